@@ -1,0 +1,30 @@
+//! The subcommands, one module each.
+
+mod django;
+mod footprint;
+mod speed;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::reprise::Reprise;
+
+#[derive(Subcommand)]
+pub enum Benchmark {
+    /// Time 40 tests of the demo shop in Reprise and in Playwright Test
+    Speed(speed::Options),
+    /// Time the Django admin suite in Reprise and in Playwright Test
+    Django(django::Options),
+    /// Measure the time of one trivial test, and Reprise's own peak memory
+    Footprint,
+}
+
+impl Benchmark {
+    pub async fn run(self, reprise: &Reprise) -> Result<()> {
+        match self {
+            Self::Speed(options) => speed::run(reprise, options).await,
+            Self::Django(options) => django::run(reprise, options).await,
+            Self::Footprint => footprint::run(reprise).await,
+        }
+    }
+}

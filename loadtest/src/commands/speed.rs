@@ -1,0 +1,43 @@
+//! Reprise against Playwright Test on the demo shop, where the application costs almost nothing.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::comparison::Comparison;
+use crate::folder::Workspace;
+use crate::loopback::Server;
+use crate::playwright::Playwright;
+use crate::reprise::{Project, Reprise};
+use crate::suite;
+
+const TESTS: usize = 40;
+
+#[derive(Args)]
+pub struct Options {
+    /// Timed runs of each tool in each mode
+    #[arg(long, default_value = "5")]
+    rounds: NonZeroU32,
+
+    /// Write the generated projects to this folder and keep them
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
+}
+
+pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
+    let workspace = Workspace::new(options.keep)?;
+    let playwright = Playwright::prepare("shop", &workspace.join("playwright"), reprise.browser()).await?;
+    let shop = Server::start(reprise_shop::app()).await?;
+    let project = Project { folder: workspace.join("reprise"), base_url: shop.url(), tests: TESTS };
+
+    let tests = suite::generate(TESTS);
+    suite::write_reprise_project(&tests, &project.folder)?;
+    suite::write_playwright_specs(&tests, playwright.suite_folder())?;
+
+    let comparison = Comparison { reprise, playwright: &playwright, project: &project, rounds: options.rounds };
+    let table = comparison.run().await?;
+    println!("The demo shop, {} steps a test. {table}", suite::STEPS);
+    Ok(())
+}

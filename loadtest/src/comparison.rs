@@ -1,0 +1,67 @@
+//! Times the same tests in Reprise and in Playwright Test.
+
+use std::num::NonZeroU32;
+
+use anyhow::Result;
+
+use crate::playwright::Playwright;
+use crate::reprise::{Project, Reprise};
+use crate::timings::Timings;
+
+pub struct Comparison<'a> {
+    pub reprise: &'a Reprise,
+    pub playwright: &'a Playwright,
+    pub project: &'a Project,
+    pub rounds: NonZeroU32,
+}
+
+struct Mode {
+    name: &'static str,
+    reprise_flags: &'static [&'static str],
+    playwright_flags: &'static [&'static str],
+}
+
+const MODES: [Mode; 2] = [
+    Mode { name: "Defaults", reprise_flags: &[], playwright_flags: &[] },
+    Mode {
+        name: "`--evidence all` against `trace: on`",
+        reprise_flags: &["--evidence", "all"],
+        playwright_flags: &["--trace", "on"],
+    },
+];
+
+impl Comparison<'_> {
+    /// Gives a Markdown table under a line that says how to read it. Fails if any test does.
+    pub async fn run(&self) -> Result<String> {
+        let (tests, rounds) = (self.project.tests, self.rounds);
+        let mut lines = vec![
+            format!("Wall time of {tests} tests on 2 workers: the median of {rounds} (min–max).\n"),
+            "| Mode | Reprise | Playwright Test | Ratio of medians |".to_owned(),
+            "|---|---|---|---|".to_owned(),
+        ];
+        for mode in &MODES {
+            let (reprise, playwright) = self.measure(mode).await?;
+            let ratio = playwright.median().div_duration_f64(reprise.median());
+            lines.push(format!("| {} | {reprise} | {playwright} | {ratio:.2}× |", mode.name));
+        }
+        Ok(lines.join("\n"))
+    }
+
+    /// The tools alternate so that a change in the machine's load falls on both.
+    async fn measure(&self, mode: &Mode) -> Result<(Timings, Timings)> {
+        // Reprise writes its recordings here and Playwright fills its cache of compiled specs.
+        eprintln!("{}: warming up", mode.name);
+        self.reprise.time(self.project, mode.reprise_flags).await?;
+        self.playwright.time(self.project, mode.playwright_flags).await?;
+
+        let (mut reprise, mut playwright) = (Timings::default(), Timings::default());
+        for round in 1..=self.rounds.get() {
+            let ours = self.reprise.time(self.project, mode.reprise_flags).await?;
+            let theirs = self.playwright.time(self.project, mode.playwright_flags).await?;
+            eprintln!("{}: round {round}: Reprise {ours:.2?}, Playwright {theirs:.2?}", mode.name);
+            reprise.push(ours);
+            playwright.push(theirs);
+        }
+        Ok((reprise, playwright))
+    }
+}

@@ -1,0 +1,47 @@
+//! Benchmarks of the `reprise` binary. Results go to standard output as Markdown, progress to standard error.
+
+mod commands;
+mod comparison;
+mod django_admin;
+mod folder;
+mod loopback;
+mod memory;
+mod playwright;
+mod process;
+mod reprise;
+mod suite;
+mod timings;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Parser;
+
+use crate::commands::Benchmark;
+use crate::reprise::Reprise;
+
+/// Benchmarks Reprise against applications that it starts on this machine.
+#[derive(Parser)]
+#[command(name = "reprise-loadtest", version)]
+struct Arguments {
+    /// The binary to measure [default: `reprise` beside this program]
+    #[arg(long, global = true, value_name = "PATH")]
+    reprise: Option<PathBuf>,
+
+    #[command(subcommand)]
+    benchmark: Benchmark,
+}
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build; use --release for figures worth keeping");
+    }
+    let reprise = Reprise::locate(arguments.reprise)?;
+    // Dropping the benchmark stops its processes and removes its temporary folders.
+    tokio::select! {
+        result = arguments.benchmark.run(&reprise) => result,
+        _ = tokio::signal::ctrl_c() => bail!("interrupted"),
+    }
+}

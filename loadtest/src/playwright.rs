@@ -1,0 +1,95 @@
+//! Runs a suite from `loadtest/playwright` in Playwright Test.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use tokio::process::Command;
+
+use crate::folder;
+use crate::process::Running;
+use crate::reprise::Project;
+
+const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/playwright");
+const SHARED_FILES: [&str; 3] = ["package.json", "settings.ts", "fixtures.ts"];
+const CLI: &str = "node_modules/@playwright/test/cli.js";
+
+pub struct Playwright {
+    suite_folder: PathBuf,
+    browser: PathBuf,
+}
+
+impl Playwright {
+    /// Copies `suite` to `root`, so that a run writes nothing into the checkout.
+    pub async fn prepare(suite: &str, root: &Path, browser: &Path) -> Result<Self> {
+        let sources = Path::new(SOURCES);
+        install(sources).await?;
+        let suite_folder = root.join(suite);
+        folder::copy_files(&sources.join(suite), &suite_folder)?;
+        for name in SHARED_FILES {
+            fs::copy(sources.join(name), root.join(name)).with_context(|| format!("cannot copy {name}"))?;
+        }
+        let modules = root.join("node_modules");
+        if !modules.exists() {
+            std::os::unix::fs::symlink(sources.join("node_modules"), &modules)
+                .with_context(|| format!("cannot link {}", modules.display()))?;
+        }
+        Ok(Self { suite_folder, browser: browser.to_owned() })
+    }
+
+    pub fn suite_folder(&self) -> &Path {
+        &self.suite_folder
+    }
+
+    /// The wall time of a run in which the counterpart of every test of `project` passed.
+    pub async fn time(&self, project: &Project, flags: &[&str]) -> Result<Duration> {
+        // Playwright would otherwise delete the last run's traces on the clock.
+        let results = self.suite_folder.join("test-results");
+        if results.exists() {
+            fs::remove_dir_all(&results)?;
+        }
+        let report = results.join("report.json");
+
+        // Not through npx, whose own start-up would count against Playwright.
+        let mut command = Command::new("node");
+        command
+            .arg(Path::new(SOURCES).join(CLI))
+            .args(["test", "--reporter=dot,json"])
+            .args(flags)
+            .env("BASE_URL", &project.base_url)
+            .env("CHROMIUM", &self.browser)
+            .env("PLAYWRIGHT_JSON_OUTPUT_FILE", &report)
+            .current_dir(&self.suite_folder);
+        let run = Running::start(&mut command)?.finish().await?;
+        ensure!(run.status.success(), "Playwright failed ({}):\n{}{}", run.status, run.stdout, run.stderr);
+
+        let report = fs::read_to_string(&report).context("Playwright wrote no report")?;
+        let passed = serde_json::from_str::<Report>(&report)?.stats.expected;
+        ensure!(passed == project.tests, "Playwright passed {passed} tests, not {}", project.tests);
+        Ok(run.wall_time)
+    }
+}
+
+async fn install(sources: &Path) -> Result<()> {
+    if sources.join(CLI).exists() {
+        return Ok(());
+    }
+    eprintln!("installing Playwright Test");
+    let mut command = Command::new("npm");
+    command.args(["ci", "--no-audit", "--no-fund"]).current_dir(sources);
+    let run = Running::start(&mut command)?.finish().await?;
+    ensure!(run.status.success(), "`npm ci` failed in {}:\n{}", sources.display(), run.stderr);
+    Ok(())
+}
+
+#[derive(Deserialize)]
+struct Report {
+    stats: Stats,
+}
+
+#[derive(Deserialize)]
+struct Stats {
+    expected: usize,
+}

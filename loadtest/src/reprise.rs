@@ -1,0 +1,115 @@
+//! Runs `reprise run` and reads its JSON report.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use tokio::process::Command;
+
+use crate::process::{Finished, Running};
+
+pub struct Reprise {
+    binary: PathBuf,
+    browser: PathBuf,
+}
+
+/// A folder of tests, and the application that they run against.
+pub struct Project {
+    pub folder: PathBuf,
+    pub base_url: String,
+    /// How many must pass, so that a run which leaves some out cannot look fast.
+    pub tests: usize,
+}
+
+impl Reprise {
+    pub fn locate(binary: Option<PathBuf>) -> Result<Self> {
+        let binary = match binary {
+            Some(path) => path,
+            None => std::env::current_exe()?.with_file_name("reprise"),
+        };
+        // Absolute, because it is started from each project's folder.
+        let binary = binary.canonicalize().with_context(|| {
+            format!("cannot find {}; run `cargo build --release` or pass --reprise", binary.display())
+        })?;
+        let browser = which::which("chromium-headless-shell")
+            .context("chromium-headless-shell is not on PATH; install the package of that name")?;
+        Ok(Self { binary, browser })
+    }
+
+    pub fn browser(&self) -> &Path {
+        &self.browser
+    }
+
+    /// The wall time of a run in which every test passed.
+    pub async fn time(&self, project: &Project, flags: &[&str]) -> Result<Duration> {
+        let finished = self.start(project, flags)?.finish().await?;
+        project.ensure_passed(&finished)?;
+        Ok(finished.wall_time)
+    }
+
+    pub fn start(&self, project: &Project, flags: &[&str]) -> Result<Running> {
+        let mut command = Command::new(&self.binary);
+        // Every option has a variable, and an inherited one could change the run or send it to a server.
+        for (name, _) in std::env::vars_os() {
+            if name.to_string_lossy().starts_with("REPRISE_") {
+                command.env_remove(name);
+            }
+        }
+        command
+            .args(["run", "--workers", "2", "--base-url", project.base_url.as_str(), "--json"])
+            .args(flags)
+            .env("REPRISE_CHROMIUM", &self.browser)
+            .current_dir(&project.folder);
+        Running::start(&mut command)
+    }
+}
+
+impl Project {
+    /// A pass on a rerun does not count, since Playwright is given no retries.
+    pub fn ensure_passed(&self, run: &Finished) -> Result<()> {
+        let report: Report = serde_json::from_str(&run.stdout)
+            .with_context(|| format!("reprise printed no report ({}):\n{}", run.status, run.stderr))?;
+        let failures: Vec<String> = report.tests.iter().filter_map(TestResult::failure).collect();
+        ensure!(failures.is_empty(), "tests did not pass in Reprise:\n{}", failures.join("\n"));
+        ensure!(report.tests.len() == self.tests, "Reprise ran {} tests, not {}", report.tests.len(), self.tests);
+        ensure!(run.status.success(), "reprise failed ({}):\n{}", run.status, run.stderr);
+        Ok(())
+    }
+}
+
+#[derive(Deserialize)]
+struct Report {
+    tests: Vec<TestResult>,
+}
+
+#[derive(Deserialize)]
+struct TestResult {
+    id: String,
+    status: String,
+    attempts: Vec<Attempt>,
+}
+
+#[derive(Deserialize)]
+struct Attempt {
+    steps: Vec<StepResult>,
+}
+
+#[derive(Deserialize)]
+struct StepResult {
+    text: String,
+    status: String,
+    #[serde(default)]
+    error: serde_json::Value,
+}
+
+impl TestResult {
+    fn failure(&self) -> Option<String> {
+        if self.status == "passed" && self.attempts.len() == 1 {
+            return None;
+        }
+        let failed = self.attempts.iter().flat_map(|attempt| &attempt.steps).find(|step| step.status == "failed");
+        let detail = failed.map(|step| format!("\n    {}: {}", step.text, step.error)).unwrap_or_default();
+        Some(format!("  {}: {} (attempts: {}){detail}", self.id, self.status, self.attempts.len()))
+    }
+}

@@ -1,0 +1,55 @@
+//! One description of the shop's benchmark tests, written out for each tool so that both do the same work.
+
+mod flows;
+mod sentences;
+mod specs;
+
+pub use flows::generate;
+pub use sentences::write_reprise_project;
+pub use specs::write_playwright_specs;
+
+pub const STEPS: usize = 10;
+
+/// Stands in a typed value for what must differ from one run to the next.
+const UNIQUE: &str = "{{unique}}";
+
+pub struct Test {
+    flow: &'static str,
+    number: usize,
+    steps: [Step; STEPS],
+}
+
+impl Test {
+    fn id(&self) -> String {
+        format!("{}-{:03}", self.flow, self.number)
+    }
+}
+
+enum Step {
+    Open(String),
+    ClickLink(&'static str),
+    ClickButton(&'static str),
+    ClickInRow {
+        button: &'static str,
+        row: &'static str,
+    },
+    Type {
+        field: &'static str,
+        value: String,
+    },
+    Select {
+        field: &'static str,
+        option: &'static str,
+    },
+    See(String),
+    DoNotSee(&'static str),
+    SeeHeading(&'static str),
+    SeeLink(&'static str),
+    UrlContains(&'static str),
+    /// A `dt` and its `dd`.
+    TermShows {
+        term: &'static str,
+        value: String,
+    },
+    CartCount(u32),
+}
