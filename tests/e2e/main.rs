@@ -1,0 +1,33 @@
+//! Black-box tests of the `reprise` binary against real browsers. One binary, because each costs a link.
+
+/// Makes a test for each protocol, CDP and WebDriver, from functions that take a `Backend`.
+macro_rules! on_both_protocols {
+    ($($test:ident),+ $(,)?) => {
+        mod chromium {
+            $(#[test]
+            fn $test() {
+                super::$test(reprise_tests::Backend::Chromium);
+            })+
+        }
+        mod firefox {
+            $(#[test]
+            fn $test() {
+                super::$test(reprise_tests::Backend::Firefox);
+            })+
+        }
+    };
+}
+
+mod applications;
+mod check;
+mod commands;
+mod conformance;
+mod environments;
+mod exit_codes;
+mod grid;
+mod lifecycle;
+mod recordings;
+mod reports;
+mod scheduling;
+mod secrets;
+mod selection;

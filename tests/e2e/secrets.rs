@@ -1,0 +1,99 @@
+//! A secret reaches the application and nothing else.
+
+use std::fs;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use reprise_tests::{Backend, Project, Site, files_under};
+
+/// URL, JSON and HTML encodings all leave letters and digits alone, so a search for either end of the secret
+/// finds it in each of them, and also when it was cut short.
+const ENDS: [&str; 2] = ["Kestrel4471", "Plover9283"];
+const SECRET: &str = r#"Kestrel4471 "&<é>\ +%/'~(Plover9283"#;
+
+const PAGE: &str = r#"
+    <label>Password <input id="field" type="password"></label>
+    <button onclick="leak(field.value)">Sign in</button>
+    <button onclick="throw new Error(field.value)">Break</button>
+    <dl><dt>Greeting</dt><dd id="greeting">none</dd></dl>
+    <a id="profile" href="/">Profile</a>
+    <script>
+      function leak(password) {
+        greeting.textContent = document.title = "Hello " + password;
+        profile.title = password;
+        profile.href = "echo?" + new URLSearchParams({ password });
+        history.replaceState(null, "", "?password=" + encodeURIComponent(password));
+        console.log(password, { password });
+        console.error(JSON.stringify({ password }));
+        say(JSON.stringify({ password }));
+        fetch("echo?status=401&raw=" + password);
+        hit("login?" + new URLSearchParams({ password }), password);
+      }
+    </script>"#;
+
+on_both_protocols!(a_secret_appears_nowhere_in_any_encoding);
+
+fn a_secret_appears_nowhere_in_any_encoding(backend: Backend) {
+    let site = Site::start();
+    site.page("/", PAGE);
+    let project = Project::configured(&site, &["secrets: {password: {env: FIXTURE_PASSWORD}}"], "");
+    project.write(
+        "sign-in.steps.yaml",
+        r#"steps:
+  - I open "/"
+  - I type "{{secret.password}}" into "Password"
+  - I click "Sign in"
+  - I see "Done"
+"#,
+    );
+    project.test("passes", "", &["use: sign-in", r#"I click "Profile""#, r#"I see the "Echo" heading"#]);
+    // Each failure puts the secret in a different part of a message.
+    let failures = [
+        ("value", r#"the "Greeting" shows "Goodbye""#),
+        ("address", r#"the URL contains "nowhere""#),
+        ("expected", r#"I see "Goodbye {{secret.password}}""#),
+        ("nearest", r#"I click the "Kestrel" link"#),
+    ];
+    for (id, step) in failures {
+        project.test(id, "", &["use: sign-in", r#"I click "Break""#, &format!("and: {step}\n    timeout: 500ms")]);
+    }
+
+    let args = ["--evidence", "all", "--junit", "junit.xml", "--html", "report.html"];
+    let output = project.prepare_run(backend, &args).env("FIXTURE_PASSWORD", SECRET).output();
+
+    let report = output.assert_exit(1).report();
+    report.assert_status("passes", "passed");
+    for (id, _) in failures {
+        report.assert_status(id, "failed");
+    }
+    assert_eq!(site.hit_lines(), vec![format!("POST login {SECRET}"); 5]);
+    assert!(project.recording("passes").contains("{{secret.password}}"));
+
+    let shown = project.reprise(&["runs", "show", &report.run]).output();
+    shown.assert_exit(0);
+    let mut places = vec![
+        ("the output of run".to_owned(), output.to_string()),
+        ("the output of runs show".to_owned(), shown.to_string()),
+    ];
+    for file in files_under(project.root()) {
+        let bytes = fs::read(&file).expect("the run's files are readable");
+        places.push((file.display().to_string(), String::from_utf8_lossy(&bytes).into_owned()));
+    }
+    for written in ["junit.xml", "report.html", ".reprise/evidence"] {
+        assert!(places.iter().any(|(place, _)| place.contains(written)), "there is no {written} to search");
+    }
+    let leaks: Vec<String> =
+        places.iter().filter_map(|(place, text)| Some(format!("{place}: {}", find_secret(text)?))).collect();
+    assert!(leaks.is_empty(), "the secret leaked:\n{}", leaks.join("\n"));
+}
+
+/// The text around a trace of the secret. Case is ignored, because matching works on lower-cased text.
+fn find_secret(text: &str) -> Option<String> {
+    let text = text.to_ascii_lowercase();
+    let mut traces: Vec<String> = ENDS.iter().map(|end| end.to_ascii_lowercase()).collect();
+    // Base 64 spells the same bytes in three ways, by their offset.
+    traces.extend((0..3).map(|offset| STANDARD.encode(&SECRET.as_bytes()[offset..offset + 12]).to_ascii_lowercase()));
+    let at = traces.iter().find_map(|trace| text.find(trace.as_str()))?;
+    let around = &text.as_bytes()[at.saturating_sub(60)..text.len().min(at + 80)];
+    Some(String::from_utf8_lossy(around).into_owned())
+}
