@@ -1,0 +1,153 @@
+//! The command line.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use reprise_domain::files::config::{BrowserName, parse_base_url};
+use reprise_domain::suite::Shard;
+use std::path::PathBuf;
+use url::Url;
+
+/// Browser tests in plain language
+#[derive(Parser)]
+#[command(name = "reprise", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run tests in a browser
+    Run(Box<Run>),
+    /// Report every mistake in the project's files, with no browser
+    Check(Choice),
+    /// Start a project with one test
+    Init(Init),
+    /// Say what is missing on this machine, and how to install it
+    Doctor,
+    /// Read past runs
+    #[command(subcommand)]
+    Runs(Runs),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Which tests, against what.
+#[derive(Args, Default)]
+pub struct Choice {
+    /// Test files, folders or ids [default: every test]
+    pub paths: Vec<PathBuf>,
+    /// Only the tests of this plan in reprise.yaml
+    #[arg(long, value_name = "NAME", env = "REPRISE_PLAN")]
+    pub plan: Option<String>,
+    /// Only tests with this tag; may be repeated
+    #[arg(long, value_delimiter = ',', env = "REPRISE_TAG")]
+    pub tag: Vec<String>,
+    /// Leave out tests with this tag; may be repeated
+    #[arg(long, value_name = "TAG", value_delimiter = ',', env = "REPRISE_EXCLUDE_TAG")]
+    pub exclude_tag: Vec<String>,
+    /// Only part I of N
+    #[arg(long, value_name = "I/N", env = "REPRISE_SHARD")]
+    pub shard: Option<Shard>,
+    /// The environment in reprise.yaml [default: the first]
+    #[arg(long, value_name = "NAME", env = "REPRISE_ENV")]
+    pub env: Option<String>,
+    /// The application's address, in place of the environment's
+    #[arg(long, value_name = "URL", value_parser = parse_base_url, env = "REPRISE_BASE_URL", hide_env_values = true)]
+    pub base_url: Option<Url>,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// The browser, in place of the environment's
+    #[arg(long, value_parser = browser_name(), env = "REPRISE_BROWSER")]
+    pub browser: Option<BrowserName>,
+    /// How many tests run at once [default: one for each core, up to 8]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), env = "REPRISE_WORKERS")]
+    pub workers: Option<u16>,
+    /// Which steps keep a picture
+    #[arg(long, value_enum, default_value_t = Pictures::Failures, env = "REPRISE_EVIDENCE")]
+    pub evidence: Pictures,
+    /// Show the browser's windows
+    #[arg(long, env = "REPRISE_HEADED", value_parser = clap::builder::FalseyValueParser::new())]
+    pub headed: bool,
+    /// How to drive the browser; `auto` is CDP for Chromium and WebDriver for Firefox
+    #[arg(long, value_enum, default_value_t = Protocol::Auto, env = "REPRISE_DRIVER")]
+    pub driver: Protocol,
+    /// Take browsers from this WebDriver server or grid
+    #[arg(long, value_name = "URL", env = "REPRISE_WEBDRIVER_URL", hide_env_values = true)]
+    pub webdriver_url: Option<Url>,
+    #[command(flatten)]
+    pub reports: Reports,
+}
+
+#[derive(Args)]
+pub struct Reports {
+    /// Print the result as JSON, and all else on standard error
+    #[arg(long)]
+    pub json: bool,
+    /// Write a JUnit XML report
+    #[arg(long, value_name = "FILE", env = "REPRISE_JUNIT")]
+    pub junit: Option<PathBuf>,
+    /// Write a self-contained HTML report
+    #[arg(long, value_name = "FILE", env = "REPRISE_HTML")]
+    pub html: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Pictures {
+    Failures,
+    All,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Protocol {
+    Auto,
+    Webdriver,
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// The folder of the new project
+    #[arg(default_value = ".")]
+    pub folder: PathBuf,
+    /// The application's address
+    #[arg(long, value_name = "URL", value_parser = parse_base_url, default_value = "http://127.0.0.1:8000")]
+    pub base_url: Url,
+}
+
+#[derive(Subcommand)]
+pub enum Runs {
+    /// List the latest runs
+    List {
+        #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=1000))]
+        limit: u32,
+        /// Print the list as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show a run, one of its tests, or one step's evidence
+    Show(Show),
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// A run's id, or `last`
+    #[arg(default_value = "last")]
+    pub run: String,
+    /// Show every step of this test
+    #[arg(long, value_name = "ID")]
+    pub test: Option<String>,
+    /// Print this step's evidence as JSON
+    #[arg(long, value_name = "N", requires = "test")]
+    pub step: Option<u32>,
+    #[command(flatten)]
+    pub reports: Reports,
+}
+
+fn browser_name() -> impl TypedValueParser<Value = BrowserName> {
+    PossibleValuesParser::new(BrowserName::ALL.map(|(name, _)| name))
+        .map(|name| BrowserName::from_word(&name).unwrap_or_default())
+}

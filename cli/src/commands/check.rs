@@ -1,0 +1,20 @@
+//! `reprise check`.
+
+use crate::arguments::Choice;
+use crate::exit::{Exit, Failure};
+use crate::folder::Folder;
+use crate::report;
+use reprise_domain::suite::Options;
+use reprise_domain::text::count;
+
+pub fn check(choice: &Choice) -> Result<Exit, Failure> {
+    let folder = Folder::find(&choice.paths)?;
+    let options = folder.options(choice);
+    let (suite, submission) =
+        folder.gather(Options { every_secret: options.selection == Default::default(), ..options })?;
+    let (_, warnings) = submission.read_recordings().unwrap_or_default();
+    warnings.iter().for_each(|warning| report::to_stderr(&report::warning(warning)));
+    let steps = suite.tests.iter().map(|test| test.steps.len() + test.after.len()).sum();
+    report::to_stdout(&format!("No mistakes in {} ({}).", count(suite.tests.len(), "test"), count(steps, "step")));
+    Ok(Exit::Success)
+}

@@ -1,0 +1,175 @@
+//! A project on disk: finding its root, reading its files and writing its recordings.
+
+use crate::arguments::Choice;
+use crate::exit::Failure;
+use reprise_domain::files::limits;
+use reprise_domain::files::project::{Sources, kind_of};
+use reprise_domain::problem::{Place, Problem};
+use reprise_domain::recording;
+use reprise_domain::secret::Secret;
+use reprise_domain::suite::{self, Options, Refusal, Selection, Submission, Suite, Surroundings};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+pub struct Folder {
+    pub root: PathBuf,
+}
+
+impl Folder {
+    /// The nearest folder with a `reprise.yaml` at or above the first path, or above the current folder;
+    /// else the current folder.
+    pub fn find(paths: &[PathBuf]) -> Result<Self, Failure> {
+        let current = env::current_dir().and_then(fs::canonicalize).map_err(Failure::unable)?;
+        let first = paths.first().and_then(|path| path.canonicalize().ok());
+        let root = first.iter().chain([&current]).flat_map(|start| start.ancestors()).find(|folder| is_root(folder));
+        Ok(Self { root: root.unwrap_or(&current).to_owned() })
+    }
+
+    pub fn data(&self) -> PathBuf {
+        self.root.join(".reprise")
+    }
+
+    pub fn options(&self, choice: &Choice) -> Options {
+        // What is not a file or a folder in the project may be a test's id.
+        let from_root = |path: &PathBuf| {
+            let found = [std::path::absolute(path).ok(), path.canonicalize().ok()].into_iter().flatten();
+            let inside = found
+                .filter(|found| found.exists())
+                .filter_map(|found| Some(found.strip_prefix(&self.root).ok()?.to_owned()));
+            let plain = inside
+                .into_iter()
+                .find(|inside| !inside.components().any(|part| part == std::path::Component::ParentDir));
+            plain.as_ref().unwrap_or(path).to_string_lossy().into_owned()
+        };
+        let (tags, exclude_tags) = (choice.tag.clone(), choice.exclude_tag.clone());
+        let paths = choice.paths.iter().map(from_root).collect();
+        Options {
+            selection: Selection { paths, plan: choice.plan.clone(), tags, exclude_tags, shard: choice.shard },
+            environment: choice.env.clone(),
+            base_url: choice.base_url.clone(),
+            ..Options::default()
+        }
+    }
+
+    /// Reads and checks all that a run with these options needs.
+    pub fn gather(&self, options: Options) -> Result<(Suite, Submission), Failure> {
+        let (sources, unreadable) = self.sources();
+        let outside = Machine { root: &self.root, variables: RefCell::default() };
+        let suite = match suite::prepare(&sources, &options, &outside) {
+            Ok(suite) if unreadable.is_empty() => suite,
+            prepared => {
+                let mut refusal = prepared.err().unwrap_or_default();
+                refusal
+                    .problems
+                    .retain(|problem| !unreadable.iter().any(|other| other.place.file == problem.place.file));
+                refusal.problems.splice(..0, unreadable);
+                return Err(Failure::refused(&refusal, &sources));
+            }
+        };
+        let mut submission =
+            Submission { sources, variables: outside.variables.into_inner(), options, ..Submission::default() };
+        for test in &suite.tests {
+            for path in test.assets() {
+                let bytes =
+                    fs::read(self.root.join(path)).map_err(|error| Failure::Usage(format!("{path}: {error}")))?;
+                submission.assets.insert(path.to_owned(), bytes);
+            }
+            let path = recording::path(&test.id);
+            match fs::read(self.root.join(&path)) {
+                Ok(bytes) => drop(
+                    submission.recordings.insert(test.id.clone(), encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
+                ),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => return Err(Failure::Usage(format!("{path}: {error}"))),
+            }
+        }
+        submission.read_recordings().map_err(|refusal: Refusal| Failure::refused(&refusal, &Sources::new()))?;
+        Ok((suite, submission))
+    }
+
+    /// A file that cannot be read is a problem, and stays among the sources so that its id is still known.
+    fn sources(&self) -> (Sources, Vec<Problem>) {
+        let (mut sources, mut problems) = (Sources::new(), Vec::new());
+        let is_foreign =
+            |folder: &Path| folder.ends_with("node_modules") || folder.join("CACHEDIR.TAG").exists() || is_root(folder);
+        let mut walk = ignore::WalkBuilder::new(&self.root);
+        // A test that git ignores is still a test.
+        walk.standard_filters(false).hidden(true).follow_links(true);
+        walk.filter_entry(move |entry| {
+            !(entry.file_type().is_some_and(|kind| kind.is_dir()) && is_foreign(entry.path()))
+        });
+        for entry in walk.build() {
+            let (path, read) = match &entry {
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => (entry.path(), None),
+                Err(ignore::Error::WithPath { path, err }) => (path.as_path(), Some(Err(err.to_string()))),
+                _ => continue,
+            };
+            let name = path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().into_owned();
+            if kind_of(&name).is_some() {
+                let text = read.unwrap_or_else(|| read_text(path));
+                problems.extend(
+                    text.as_ref().err().map(|help| Place::start_of(&name).problem("the file cannot be read", help)),
+                );
+                sources.insert(name, text.unwrap_or_default());
+            }
+        }
+        (sources, problems)
+    }
+}
+
+fn is_root(folder: &Path) -> bool {
+    ["reprise.yaml", "reprise.yml"].iter().any(|name| folder.join(name).is_file())
+}
+
+fn read_text(path: &Path) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    let limit = limits::FILE_BYTES as u64 + 1;
+    fs::File::open(path)
+        .and_then(|file| file.take(limit).read_to_end(&mut bytes))
+        .map_err(|error| error.to_string())?;
+    match encoding_rs::UTF_8.decode(&bytes) {
+        _ if bytes.len() > limits::FILE_BYTES => Err("it is larger than 1 MiB; split it".to_owned()),
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err("it is not UTF-8; save it with that encoding".to_owned()),
+    }
+}
+
+/// Replaces a file whole or not at all, making its folder if need be.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    let mode =
+        fs::metadata(&path).map_or_else(|_| fs::Permissions::from_mode(0o666), |existing| existing.permissions());
+    let mut file = tempfile::Builder::new().permissions(mode).tempfile_in(folder)?;
+    file.write_all(bytes)?;
+    Ok(file.persist(&path).map(drop)?)
+}
+
+/// This machine, which notes the environment variables that it is asked for so that only those are submitted.
+struct Machine<'a> {
+    root: &'a Path,
+    variables: RefCell<BTreeMap<String, Secret>>,
+}
+
+impl Surroundings for Machine<'_> {
+    fn variable(&self, name: &str) -> Option<Secret> {
+        let value = Secret::new(env::var(name).ok()?);
+        self.variables.borrow_mut().insert(name.to_owned(), value.clone());
+        Some(value)
+    }
+
+    fn asset(&self, path: &str) -> Result<(), String> {
+        let real = self.root.join(path).canonicalize().map_err(|_| "there is no such file")?;
+        match real.metadata().map_err(|error| error.to_string())? {
+            _ if !real.starts_with(self.root) => Err("it links to a file outside the project".to_owned()),
+            file if !file.is_file() => Err("it is not a file".to_owned()),
+            file if file.len() > limits::ASSET_BYTES as u64 => Err("it is larger than 32 MiB".to_owned()),
+            _ => Ok(()),
+        }
+    }
+}

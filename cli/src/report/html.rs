@@ -1,0 +1,71 @@
+//! `--html`: one file with its pictures inside it, and no script.
+
+use super::{duration, label, tally, time};
+use crate::embedded::Embedded;
+use crate::exit::Failure;
+use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use reprise_domain::result::{Attempt, Evidence, Run, Status, StepResult, TestResult};
+use reprise_proto::v1::evidence_ref::{OfStep, What};
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    run: &'a Run,
+    tests: Vec<(&'a TestResult, Vec<Vec<Step<'a>>>)>,
+}
+
+struct Step<'a> {
+    result: &'a StepResult,
+    /// Base64.
+    picture: Option<String>,
+    /// For a failed step, what went wrong in the browser from the attempt's start up to it.
+    troubles: Vec<String>,
+}
+
+pub async fn document(run: &Run, embedded: &Embedded) -> Result<String, Failure> {
+    let mut tests = Vec::new();
+    for test in &run.tests {
+        let mut attempts = Vec::new();
+        for attempt in &test.attempts {
+            attempts.push(steps(attempt, embedded).await?);
+        }
+        tests.push((test, attempts));
+    }
+    tests.sort_by_key(|(test, _)| {
+        (test.status != Status::Failed, matches!(test.status, Status::Passed | Status::Skipped))
+    });
+    Page { run, tests }.render().map_err(Failure::unable)
+}
+
+async fn steps<'a>(attempt: &'a Attempt, embedded: &Embedded) -> Result<Vec<Step<'a>>, Failure> {
+    let (mut steps, mut troubles) = (Vec::new(), Vec::new());
+    let last_failure = attempt.steps.iter().rfind(|step| step.status == Status::Failed).map_or(0, |step| step.number);
+    for result in &attempt.steps {
+        if result.number <= last_failure {
+            let json = embedded
+                .evidence(What::Step(OfStep { attempt: attempt.id.to_string(), number: result.number }))
+                .await?;
+            troubles.extend(troubles_in(serde_json::from_slice(&json).map_err(Failure::unable)?));
+        }
+        // Evidence may have been deleted to free space, which is no reason to lose the rest of the report.
+        let picture = match result.picture.clone() {
+            Some(key) => embedded.evidence(What::Key(key)).await.ok().map(|bytes| BASE64_STANDARD.encode(bytes)),
+            None => None,
+        };
+        let troubles = if result.status == Status::Failed { std::mem::take(&mut troubles) } else { Vec::new() };
+        steps.push(Step { result, picture, troubles });
+    }
+    Ok(steps)
+}
+
+fn troubles_in(Evidence { errors, console, requests, .. }: Evidence) -> impl Iterator<Item = String> {
+    let requests = requests.into_iter().filter_map(|request| {
+        let answer =
+            request.status.filter(|status| *status >= 400).map(|status| status.to_string()).or(request.error)?;
+        Some(format!("{} {} → {answer}", request.method, request.url))
+    });
+    let console =
+        console.into_iter().filter(|line| line.level == "error").map(|line| format!("console: {}", line.text));
+    requests.chain(errors.into_iter().map(|error| format!("uncaught: {error}"))).chain(console)
+}

@@ -1,0 +1,72 @@
+//! `--json`. Fields are only ever added.
+
+use super::{evidence_path, time};
+use crate::folder::Folder;
+use reprise_domain::result::{Attempt, Run, Status, StepResult, TestResult};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+pub fn document(run: &Run, folder: &Folder) -> String {
+    /// Tests are written one at a time, since a tree of them all would be the largest thing in the process.
+    struct Tests<'a>(&'a Run, &'a Folder);
+    impl Serialize for Tests<'_> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_seq(self.0.tests.iter().map(|result| test(result, self.1)))
+        }
+    }
+    #[derive(Serialize)]
+    struct Document<'a> {
+        #[serde(flatten)]
+        head: Value,
+        tests: Tests<'a>,
+    }
+    serde_json::to_string_pretty(&Document { head: head(run), tests: Tests(run, folder) })
+        .expect("JSON values have string keys")
+}
+
+pub fn list(runs: &[Run]) -> String {
+    format!("{:#}", runs.iter().map(head).collect::<Value>())
+}
+
+fn head(run: &Run) -> Value {
+    let counts: serde_json::Map<_, _> =
+        Status::ALL.iter().map(|status| (status.as_str().to_owned(), run.count(*status).into())).collect();
+    json!({
+        "run": run.id, "project": run.project, "environment": run.environment, "base_url": run.base_url,
+        "browser": run.browser, "state": run.state, "error": run.error, "counts": counts,
+        "started_at": time(run.started_at).to_string(), "duration_ms": run.duration_ms(),
+    })
+}
+
+fn test(test: &TestResult, folder: &Folder) -> Value {
+    let about = &test.about;
+    json!({
+        "id": test.id, "name": about.name, "file": about.file, "domain": about.domain, "priority": about.priority,
+        "tags": about.tags, "tickets": about.tickets, "status": test.status, "reason": test.reason,
+        "attempts": test.attempts.iter().map(|each| attempt(each, folder)).collect::<Value>(),
+    })
+}
+
+fn attempt(attempt: &Attempt, folder: &Folder) -> Value {
+    let steps = |clean_up| {
+        attempt.steps.iter().filter(|each| each.clean_up == clean_up).map(|each| step(each, folder)).collect::<Value>()
+    };
+    json!({
+        "status": attempt.status, "reason": attempt.reason, "started_at": time(attempt.started_at).to_string(),
+        "duration_ms": attempt.duration_ms(), "steps": steps(false), "after": steps(true),
+    })
+}
+
+fn step(step: &StepResult, folder: &Folder) -> Value {
+    let path = |key: &Option<String>| key.as_ref().map(|key| evidence_path(folder, key));
+    let mut value = json!({
+        "number": step.number, "text": step.text, "place": step.place.to_string(), "status": step.status,
+        "mode": step.mode, "error": step.failure.as_ref().map(|failure| &failure.message), "note": step.note,
+        "duration_ms": step.duration_ms, "screenshot": path(&step.picture), "snapshot": path(&step.snapshot),
+    });
+    if let Some(failure) = &step.failure {
+        (value["expected"], value["actual"], value["nearest"]) =
+            (json!(failure.expected), json!(failure.actual), json!(failure.nearest));
+    }
+    value
+}

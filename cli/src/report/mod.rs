@@ -1,0 +1,100 @@
+//! Everything that Reprise shows. Text from tests and pages is escaped for wherever it goes.
+
+mod html;
+pub mod json;
+mod junit;
+pub mod problems;
+pub mod progress;
+pub mod terminal;
+
+use crate::arguments::Reports;
+use crate::embedded::Embedded;
+use crate::exit::Failure;
+use crate::folder::Folder;
+use reprise_domain::result::{Run, Status};
+use std::io::Write;
+use std::path::Path;
+use std::{fs, io};
+
+/// Finds out before the run, rather than after it, that a report has nowhere to go.
+/// It also empties an earlier run's report, which CI must never take for this one's.
+pub fn prepare_files(reports: &Reports) -> Result<(), Failure> {
+    let mut paths = reports.junit.iter().chain(&reports.html);
+    paths.try_for_each(|path| write(path, "").map_err(|error| Failure::Usage(unwritable(path, &error))))
+}
+
+pub async fn publish(run: &Run, reports: &Reports, embedded: &Embedded, folder: &Folder) -> Result<(), Failure> {
+    if reports.json {
+        console::set_colors_enabled(console::colors_enabled_stderr());
+        to_stderr(&terminal::summary(run, folder));
+        to_stdout(&json::document(run, folder));
+    } else {
+        to_stdout(&terminal::summary(run, folder));
+    }
+    let save =
+        |path: &Path, content: String| write(path, &content).map_err(|error| Failure::Unable(unwritable(path, &error)));
+    if let Some(path) = &reports.junit {
+        save(path, junit::document(run, folder)?)?;
+    }
+    if let Some(path) = &reports.html {
+        save(path, html::document(run, embedded).await?)?;
+    }
+    Ok(())
+}
+
+fn write(path: &Path, content: &str) -> io::Result<()> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    fs::write(path, content)
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> String {
+    format!("{} cannot be written: {error}", path.display())
+}
+
+// A closed pipe, as in `reprise runs list | head -1`, is no error.
+pub fn to_stdout(text: &str) {
+    let _ = writeln!(io::stdout(), "{text}");
+}
+
+pub fn to_stderr(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+pub fn warning(text: &str) -> String {
+    format!("{}: {}", console::style("warning").yellow().for_stderr(), plain(text))
+}
+
+/// Text that cannot move a terminal's cursor, reorder its line, or give CI a command.
+pub fn plain(text: &str) -> String {
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(is_unsafe, " ").replace("##[", "## [").replace("##vso[", "## vso[")
+}
+
+pub fn duration(milliseconds: u64) -> String {
+    match milliseconds {
+        0..1000 => format!("{milliseconds} ms"),
+        1000..60_000 => format!("{:.1} s", milliseconds as f64 / 1000.0),
+        _ => format!("{} min {} s", milliseconds / 60_000, milliseconds / 1000 % 60),
+    }
+}
+
+pub fn time(milliseconds: i64) -> jiff::Timestamp {
+    jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default()
+}
+
+pub fn label(status: Status) -> String {
+    status.as_str().replace('_', " ")
+}
+
+/// `3 passed, 1 failed`.
+pub fn tally(run: &Run) -> String {
+    let counted = Status::ALL.iter().map(|&status| (run.count(status), status)).filter(|(count, _)| *count > 0);
+    counted.map(|(count, status)| format!("{count} {}", label(status))).collect::<Vec<_>>().join(", ")
+}
+
+/// Where a piece of evidence is, from the current folder if it is under it.
+pub fn evidence_path(folder: &Folder, key: &str) -> String {
+    let path = folder.data().join(key);
+    let current = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(current).unwrap_or(&path).display().to_string()
+}

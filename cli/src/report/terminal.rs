@@ -1,0 +1,113 @@
+//! Results as text.
+
+use super::{duration, evidence_path, label, plain, tally, time};
+use crate::folder::Folder;
+use console::{StyledObject, style};
+use reprise_domain::result::{Run, RunState, Status, StepResult, TestResult};
+
+/// What went wrong in each test, and then the counts.
+pub fn summary(run: &Run, folder: &Folder) -> String {
+    let mut text = String::from("\n");
+    for test in &run.tests {
+        let failed = test
+            .attempts
+            .last()
+            .into_iter()
+            .flat_map(|attempt| &attempt.steps)
+            .filter(|step| step.status == Status::Failed);
+        for step in failed.filter(|step| step.clean_up || test.status == Status::Failed) {
+            let heading = if step.clean_up { style("Clean-up failed:").yellow() } else { style("Failed:").red() };
+            text += &format!("{} {}\n{}\n\n", heading.bold(), title(test), failure(step, folder));
+        }
+    }
+    let state = match run.state {
+        RunState::Finished => format!(" in {}", duration(run.duration_ms())),
+        state => format!(" ({})", state.as_str()),
+    };
+    let counts = if run.passed() { style(tally(run)).green() } else { style(tally(run)).red() };
+    format!("{text}{}{state}. Run {}", counts.bold(), run.id)
+}
+
+/// A failed step: its place, what was expected and found, and where its screenshot is.
+pub fn failure(step: &StepResult, folder: &Folder) -> String {
+    let failure = step.failure.clone().unwrap_or_default();
+    let details = [
+        ("error", Some(failure.message)),
+        ("expected", failure.expected),
+        ("actual", failure.actual),
+        ("nearest", Some(failure.nearest.join(", ")).filter(|nearest| !nearest.is_empty())),
+        ("screenshot", step.picture.as_ref().map(|key| evidence_path(folder, key))),
+    ];
+    let head = format!("  step {} at {}: {}", step.number, plain(&step.place.to_string()), plain(&step.text));
+    let lines = details
+        .into_iter()
+        .filter_map(|(name, value)| Some(format!("\n    {:<11} {}", format!("{name}:"), plain(&value?))));
+    [head].into_iter().chain(lines).collect()
+}
+
+pub fn test_line(test: &TestResult) -> String {
+    let detail = match (&test.reason, test.failed_step()) {
+        (Some(reason), _) => format!(": {}", plain(reason)),
+        (None, Some(step)) => format!(" at step {}", step.number),
+        (None, None) => String::new(),
+    };
+    let took = if test.attempts.is_empty() { String::new() } else { format!(" ({})", duration(test.duration_ms())) };
+    format!("  {} {}{detail}{}", status(test.status), title(test), style(took).dim())
+}
+
+pub fn steps(test: &TestResult, folder: &Folder) -> String {
+    let mut lines = Vec::new();
+    for (attempt, number) in test.attempts.iter().zip(1..) {
+        lines.push(format!("  attempt {number}"));
+        for step in &attempt.steps {
+            let kind = if step.clean_up { "clean-up, " } else { "" };
+            let detail = format!("({kind}{}, {})", step.mode.as_str(), duration(step.duration_ms.into()));
+            lines.push(format!(
+                "  {:>4}. {} {} {}",
+                step.number,
+                status(step.status),
+                plain(&step.text),
+                style(detail).dim()
+            ));
+            let files = step.snapshot.iter().chain(&step.picture).map(|key| evidence_path(folder, key));
+            lines.extend(
+                step.note
+                    .iter()
+                    .map(|note| plain(note))
+                    .chain(files)
+                    .map(|line| format!("{:21}{}", "", style(line).dim())),
+            );
+        }
+    }
+    lines.join("\n")
+}
+
+pub fn list_line(run: &Run) -> String {
+    let started = time(run.started_at).to_zoned_datetime(jiff::tz::TimeZone::system());
+    let state =
+        if run.state == RunState::Finished { duration(run.duration_ms()) } else { run.state.as_str().to_owned() };
+    format!(
+        "{}  {}  {:<10} {state:>10}  {}",
+        run.id,
+        started.strftime("%Y-%m-%d %H:%M"),
+        plain(&run.environment),
+        tally(run)
+    )
+}
+
+fn title(test: &TestResult) -> String {
+    match test.about.name == test.id.as_str() {
+        true => plain(test.id.as_str()),
+        false => format!("{} {}", plain(&test.about.name), style(format!("[{}]", plain(test.id.as_str()))).dim()),
+    }
+}
+
+fn status(status: Status) -> StyledObject<String> {
+    let word = style(format!("{:<12}", label(status)));
+    match status {
+        Status::Passed => word.green(),
+        Status::Failed => word.red(),
+        Status::NotVerified | Status::Unverifiable => word.yellow(),
+        Status::Skipped | Status::Pending => word.dim(),
+    }
+}

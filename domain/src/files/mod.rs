@@ -1,0 +1,25 @@
+//! Reading what users write. Every reader returns what it understood and reports all the mistakes it met.
+
+pub mod config;
+mod fields;
+pub mod project;
+pub mod test_file;
+mod yaml;
+
+pub use fields::{Named, parse_duration};
+
+/// The stated limits on input. `docs/test-files.md` lists them for users.
+pub mod limits {
+    pub const FILE_BYTES: usize = 1 << 20;
+    pub const NESTING: usize = 32;
+    /// Values in one file once its aliases are expanded.
+    pub const NODES: usize = 50_000;
+    /// Text in one file once its aliases are expanded.
+    pub const EXPANDED_BYTES: usize = 4 << 20;
+    /// Steps in one test once its shared steps are expanded.
+    pub const STEPS: usize = 1_000;
+    pub const SHARED_DEPTH: usize = 16;
+    pub const SENTENCE_CHARS: usize = 10_000;
+    /// One uploaded file or script.
+    pub const ASSET_BYTES: usize = 32 << 20;
+}

@@ -1,0 +1,64 @@
+//! What a runner is given for one attempt, and what it hands back.
+
+use crate::ids::AttemptId;
+use crate::recording::Recording;
+use crate::result::{Evidence, Status, StepResult};
+use crate::secret::Secret;
+use crate::suite::{Environment, Test};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub attempt: AttemptId,
+    pub test: Test,
+    pub environment: Environment,
+    pub recording: Option<Recording>,
+    pub inherited: Carry,
+    /// The test signs a role in, so its cookies and storage are wanted back.
+    pub keeps_session: bool,
+    pub all_pictures: bool,
+    /// Uploads and scripts by path from the project root. They travel beside the rest, as bytes.
+    #[serde(skip)]
+    pub assets: BTreeMap<String, Vec<u8>>,
+}
+
+/// What passes from a test to those behind it. It is held in memory and never stored.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Carry {
+    pub remembered: BTreeMap<String, Secret>,
+    /// Cookies and storage, in the engine's own format.
+    pub session: Option<Secret>,
+}
+
+/// One finished step, already masked.
+#[derive(Clone, Debug, Default)]
+pub struct StepReport {
+    pub result: StepResult,
+    pub evidence: Evidence,
+    /// The page as HTML without scripts.
+    pub snapshot: Option<String>,
+    /// There is no snapshot because the page is as it was in the last one.
+    pub same_page: bool,
+    /// A JPEG.
+    pub picture: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub status: Status,
+    /// Why the attempt has no verdict of its own, or what it lacks.
+    pub reason: Option<String>,
+    /// No browser could be started, so no other attempt can work either.
+    pub no_browser: bool,
+    /// Present when the attempt passed and its recording has to change.
+    pub recording: Option<Recording>,
+    pub carry: Carry,
+}
+
+impl Outcome {
+    pub fn unverifiable(reason: impl Into<String>) -> Self {
+        let reason = Some(reason.into());
+        Self { status: Status::Unverifiable, reason, no_browser: false, recording: None, carry: Carry::default() }
+    }
+}

@@ -1,0 +1,24 @@
+//! The rules of Reprise: test files, sentences, matching, recordings, results and scheduling.
+//!
+//! Nothing here reads a file, a socket or a clock, so every rule can be tested as data.
+
+pub mod files;
+pub mod ids;
+pub mod job;
+pub mod page;
+pub mod placeholder;
+pub mod problem;
+pub mod recording;
+pub mod result;
+pub mod schedule;
+pub mod secret;
+pub mod sentence;
+pub mod suite;
+pub mod text;
+
+/// Property tests that try the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(7357), failure_persistence: None, ..Config::default() }
+}

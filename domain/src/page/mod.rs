@@ -1,0 +1,263 @@
+//! The page observes and this module judges: what is asked of a page, what it answers, and the rules between.
+//!
+//! `engine/page/src/protocol.ts` is the other side of these types.
+
+pub mod judge;
+pub mod locate;
+mod query;
+mod scope;
+mod sorting;
+pub mod typed;
+
+pub use query::{Look, Query, Want};
+
+use crate::text;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// What a page and its frames showed at one moment, narrowed by a [`Query`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Observation {
+    pub url: String,
+    pub title: String,
+    pub language: String,
+    /// The status with which the top document was served.
+    pub http_status: Option<u16>,
+    /// Nothing is visible at all.
+    pub blank: bool,
+    /// Part of the page could not be read, so the absence of something proves nothing.
+    pub partial: bool,
+    pub invalid_selector: bool,
+    pub passages: Vec<Passage>,
+    pub elements: Vec<Element>,
+    pub areas: Vec<Area>,
+    pub columns: Vec<Column>,
+    /// The names of files whose download has finished and that no check has counted yet.
+    pub downloads: Vec<String>,
+}
+
+/// A place in document order: the index of each enclosing frame in its page, and then the node's own.
+pub type Position = Vec<u32>;
+
+/// One or more lines of visible text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Passage {
+    pub frame: Position,
+    /// Each text node's index and text. A line break stands between blocks.
+    pub pieces: Vec<(u32, String)>,
+    /// The elements here whose whole text is close to what was looked for.
+    pub wholes: Vec<(u32, String)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Element {
+    /// The page's handle for acting on it.
+    pub node: u64,
+    pub at: Position,
+    /// The index of its last descendant.
+    pub end: u32,
+    /// Its ARIA role, or `file`, `clickable`, `text` or `value` (a labelled value).
+    pub role: String,
+    pub tag: String,
+    pub input_type: String,
+    pub href: String,
+    pub names: Vec<Label>,
+    pub text: String,
+    /// A field's value: each is a true way to state it, as an option has a label and a value.
+    pub values: Vec<String>,
+    pub editable: bool,
+    pub disabled: bool,
+    pub checked: Option<bool>,
+    /// It is behind a modal dialog.
+    pub blocked: bool,
+    /// It shows a picture or a symbol and no words.
+    pub icon: bool,
+    /// It is a password field, or a secret was typed into it.
+    pub secret: bool,
+    /// Words from its attributes that say what it is for.
+    pub hints: String,
+    pub signals: Option<Signals>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    pub source: Source,
+    pub text: String,
+}
+
+/// Where a name comes from, the best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    Text,
+    Label,
+    Aria,
+    Placeholder,
+    Title,
+    Alt,
+    /// Text that stands beside it without being tied to it.
+    Near,
+}
+
+/// What may identify an element once its name has changed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Signals {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub test_id: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub id: String,
+    /// Its `name` attribute.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub field: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub classes: String,
+    /// Words that describe its icon.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub icon: String,
+    /// The address that its form is sent to.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub form: String,
+    /// The visible text before it and after it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub before: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub after: String,
+    /// The first text of the row that it is in.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub row: String,
+    /// The name of the section that it is in.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub section: String,
+    /// The landmark that it is in, such as `banner` or `dialog`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub landmark: String,
+    /// Left, top, width and height on the page.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub place: String,
+}
+
+/// A container that may be the one that a scope names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Area {
+    /// Which of the query's scopes it answers.
+    pub scope: usize,
+    pub frame: Position,
+    pub names: Vec<String>,
+    /// Used only if no other area has the name.
+    pub weak: bool,
+    /// One range, or for `next to` each container around the words, from the smallest outwards.
+    pub rings: Vec<Ring>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Ring {
+    pub start: u32,
+    pub end: u32,
+    /// Ranges inside it that belong to something else, such as the other rows of a list.
+    pub holes: Vec<(u32, u32)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub at: Position,
+    pub names: Vec<String>,
+    pub cells: Vec<String>,
+}
+
+impl Observation {
+    /// Adds what the frame at `frame` showed.
+    pub fn absorb(&mut self, frame: &[u32], mut inner: Self) {
+        let passages = inner.passages.iter_mut().map(|passage| &mut passage.frame);
+        let positions = passages
+            .chain(inner.elements.iter_mut().map(|element| &mut element.at))
+            .chain(inner.areas.iter_mut().map(|area| &mut area.frame))
+            .chain(inner.columns.iter_mut().map(|column| &mut column.at));
+        positions.for_each(|position| *position = [frame, position].concat());
+        self.blank &= inner.blank;
+        self.partial |= inner.partial;
+        self.passages.append(&mut inner.passages);
+        self.elements.append(&mut inner.elements);
+        self.areas.append(&mut inner.areas);
+        self.columns.append(&mut inner.columns);
+        self.elements.sort_by(|a, b| a.at.cmp(&b.at));
+    }
+}
+
+/// Elements that can stand in for one another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Pressed,
+    Filled,
+    Toggled,
+    Plain,
+}
+
+impl Element {
+    pub fn name(&self) -> &str {
+        self.names.iter().min_by_key(|label| label.source).map_or("", |label| &label.text)
+    }
+
+    pub fn frame(&self) -> &[u32] {
+        self.at.split_last().map_or(&[], |(_, frame)| frame)
+    }
+
+    pub fn index(&self) -> u32 {
+        self.at.last().copied().unwrap_or(0)
+    }
+
+    pub fn family(&self) -> Family {
+        match self.role.as_str() {
+            "button" | "link" | "tab" | "menuitem" | "option" | "treeitem" | "clickable" => Family::Pressed,
+            "textbox" | "searchbox" | "spinbutton" | "combobox" | "listbox" | "slider" | "file" => Family::Filled,
+            "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio" => Family::Toggled,
+            _ => Family::Plain,
+        }
+    }
+
+    pub fn holds(&self, other: &Self) -> bool {
+        self.frame() == other.frame() && self.index() < other.index() && other.index() <= self.end
+    }
+}
+
+/// How a person would point it out: `the "Edit" link in the row "Jug"`.
+impl fmt::Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", describe(&self.role, self.name()))?;
+        let elsewhere = |place: &&String| !place.is_empty() && !text::same(place, self.name());
+        let (row, section) = self.signals.as_ref().map(|signals| (&signals.row, &signals.section)).unzip();
+        match (row.filter(elsewhere), section.filter(elsewhere)) {
+            (Some(row), _) => write!(f, " in the row {}", text::quoted(row)),
+            (_, Some(section)) => write!(f, " in the {} section", text::quoted(section)),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn describe(role: &str, name: &str) -> String {
+    match name {
+        "" => format!("an unnamed {}", noun(role)),
+        name => format!("the {} {}", text::quoted(name), noun(role)),
+    }
+}
+
+/// What a sentence would call an element with this role.
+pub fn noun(role: &str) -> &str {
+    match role {
+        "textbox" | "searchbox" | "spinbutton" | "file" => "field",
+        "combobox" | "listbox" => "dropdown",
+        "menuitem" | "menuitemcheckbox" | "menuitemradio" => "menu item",
+        "img" => "image",
+        "clickable" => "element",
+        "columnheader" => "column header",
+        "listitem" => "item",
+        role => role,
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,152 @@
+//! What to ask a page. A query only narrows: the page may answer with more than the words name, never less.
+
+use super::{Element, Family};
+use crate::sentence::{Check, Kind, Name, Scope, ScopeKind, State, Target};
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Query {
+    pub look: Look,
+    pub words: String,
+    pub css: Option<String>,
+    /// Empty for any role.
+    pub roles: Vec<&'static str>,
+    pub scopes: Vec<(ScopeKind, String)>,
+    /// Match the words against attributes too.
+    pub hints: bool,
+    /// Include file inputs that are hidden.
+    pub files: bool,
+    pub signals: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Look {
+    /// Only the address and the title.
+    #[default]
+    Page,
+    Text,
+    Elements,
+    /// Elements and labelled values.
+    Values,
+    Columns,
+    /// Every control and heading.
+    Inventory,
+}
+
+/// What a sentence's verb needs its target to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Want {
+    Any,
+    Editable,
+    List,
+    Checkable,
+    File,
+    Field,
+    Control,
+    Labelled,
+}
+
+const FIELDS: &[&str] =
+    &["textbox", "searchbox", "spinbutton", "combobox", "listbox", "slider", "file", "checkbox", "radio", "switch"];
+
+impl Query {
+    pub fn for_target(target: &Target, want: Want) -> Self {
+        Self {
+            look: if want == Want::Labelled { Look::Values } else { Look::Elements },
+            words: target.words().unwrap_or_default().to_owned(),
+            css: if let Name::Css(selector) = &target.name { Some(selector.clone()) } else { None },
+            roles: target.kind.map(roles).unwrap_or_default().to_vec(),
+            hints: matches!(target.name, Name::Unquoted(_)),
+            files: want == Want::File,
+            ..Self::within(&target.scopes)
+        }
+    }
+
+    pub fn for_check(check: &Check) -> Self {
+        match (check, check.target()) {
+            (Check::Text { text, scopes, .. }, _) => {
+                Self { look: Look::Text, words: text.clone(), ..Self::within(scopes) }
+            }
+            (Check::Sorted { column, scopes, .. }, _) => {
+                Self { look: Look::Columns, words: column.clone(), ..Self::within(scopes) }
+            }
+            (_, Some(target)) => Self::for_target(target, Want::of(check)),
+            (_, None) => Self::default(),
+        }
+    }
+
+    pub fn inventory(scopes: &[Scope]) -> Self {
+        Self { look: Look::Inventory, signals: true, files: true, ..Self::within(scopes) }
+    }
+
+    pub fn within(scopes: &[Scope]) -> Self {
+        let scopes = scopes.iter().map(|scope| (scope.kind, scope.words.clone().unwrap_or_default())).collect();
+        Self { scopes, ..Self::default() }
+    }
+}
+
+impl Want {
+    pub fn of(check: &Check) -> Self {
+        match check {
+            Check::Value { .. } => Self::Field,
+            Check::Shows { .. } => Self::Labelled,
+            Check::State { state: State::Checked | State::Unchecked, .. } => Self::Checkable,
+            Check::State { .. } => Self::Control,
+            _ => Self::Any,
+        }
+    }
+
+    /// How well an element suits the verb, 0 being best.
+    pub fn fit(self, element: &Element) -> Option<u8> {
+        let (role, family) = (element.role.as_str(), element.family());
+        let pressable = match family {
+            Family::Plain => 2,
+            _ => u8::from(role == "clickable"),
+        };
+        match self {
+            Self::Any => Some(pressable),
+            Self::Editable => element.editable.then_some(0),
+            Self::List if matches!(role, "combobox" | "listbox" | "radiogroup") => Some(0),
+            Self::List => (matches!(role, "button" | "clickable" | "group") || element.editable).then_some(1),
+            Self::Checkable => element.checked.map(|_| u8::from(family != Family::Toggled)),
+            Self::File => Some(if role == "file" { 0 } else { 1 + pressable }),
+            Self::Field => (!element.values.is_empty()).then_some(0),
+            Self::Control => (family != Family::Plain || role == "group").then_some(pressable),
+            Self::Labelled => Some(0),
+        }
+    }
+}
+
+/// The roles that a kind stands for, the plainest meaning first. Empty for any role.
+pub(super) fn roles(kind: Kind) -> &'static [&'static str] {
+    match kind {
+        Kind::Button => &["button", "clickable", "file"],
+        Kind::Link => &["link"],
+        Kind::Field => FIELDS,
+        Kind::Checkbox => &["checkbox", "switch", "menuitemcheckbox"],
+        Kind::Switch => &["switch", "checkbox", "button"],
+        Kind::Radio => &["radio", "menuitemradio"],
+        Kind::Tab => &["tab"],
+        Kind::MenuItem => &["menuitem", "menuitemcheckbox", "menuitemradio"],
+        Kind::Option => &["option", "radio", "menuitemradio"],
+        Kind::Heading => &["heading", "columnheader"],
+        Kind::Image => &["img"],
+        Kind::Icon => &["button", "link", "clickable", "img"],
+        Kind::Dropdown => &["combobox", "listbox", "button"],
+        Kind::List => &["listbox", "combobox", "list"],
+        Kind::Slider => &["slider"],
+        Kind::Row => &["row", "listitem"],
+        Kind::Item => &["listitem", "article", "treeitem", "menuitem", "option"],
+        Kind::Cell => &["cell", "gridcell", "rowheader"],
+        Kind::ColumnHeader => &["columnheader"],
+        Kind::Dialog => &["dialog"],
+        Kind::Menu => &["menu", "menubar", "navigation", "combobox", "button"],
+        Kind::Table => &["table", "grid"],
+        Kind::Form => &["form"],
+        Kind::Section => &["region", "group", "tabpanel", "form", "heading"],
+        Kind::Alert => &["alert", "status"],
+        Kind::Tooltip => &["tooltip"],
+        Kind::Text | Kind::Element => &[],
+    }
+}

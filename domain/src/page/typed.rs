@@ -1,0 +1,47 @@
+//! Whether a field took what was typed into it.
+
+/// A field may format what it is given: add separators, a dialling code or empty decimals, or change the case.
+/// It may not lose a letter, a digit, a sign or a decimal point.
+pub fn was_taken(typed: &str, value: &str) -> bool {
+    let (typed, value) = (typed.to_lowercase(), value.to_lowercase());
+    let significant = |text: &str| -> Vec<char> {
+        let text = text.trim();
+        let is_separator = |at: usize, c: char| c.is_whitespace() || "()/".contains(c) || (c == '-' && at > 0);
+        text.char_indices().filter(|(at, c)| !is_separator(*at, *c)).map(|(_, c)| c).collect()
+    };
+    let without_code =
+        value.strip_prefix('+').and_then(|rest| rest.split_once([' ', '(', '-'])).map(|(_, number)| number);
+    let without_decimals = value.strip_suffix(".00").or(value.strip_suffix(",00"));
+    let without_zero = value.strip_suffix('0').filter(|_| typed.contains(['.', ',']) && value.contains(['.', ',']));
+    let wanted = significant(&typed);
+    [Some(value.as_str()), without_code, without_decimals, without_zero].into_iter().flatten().any(|value| {
+        let mut rest = wanted.iter().peekable();
+        let only_formatting_added =
+            significant(value).iter().all(|c| rest.next_if(|next| *next == c).is_some() || !c.is_alphanumeric());
+        only_formatting_added && rest.peek().is_none()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn formatting_is_allowed_and_loss_is_not() {
+        for (typed, value, expected) in [
+            ("5551234567", "(555) 123-4567", true),
+            ("555-123-4567", "+1 555 123 4567", true),
+            ("1200", "$1,200.00", true),
+            ("12.5", "12.50", true),
+            ("ab1", "AB1", true),
+            ("", "(___) ___", true),
+            ("hello", "hllo", false),
+            ("12.5", "125", false),
+            ("-5", "5", false),
+            ("12", "120", false),
+            ("new", "oldnew", false),
+            ("a@b.c", "ab.c", false),
+            ("", "old", false),
+        ] {
+            assert_eq!(super::was_taken(typed, value), expected, "{typed} as {value}");
+        }
+    }
+}

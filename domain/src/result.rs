@@ -1,0 +1,288 @@
+//! What happened in a run, from the whole of it down to one step's evidence.
+
+use crate::ids::{AttemptId, RunId, TestId};
+use crate::page::Observation;
+use crate::problem::Place;
+use crate::sentence::Check;
+use crate::suite::About;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub id: RunId,
+    pub project: String,
+    pub environment: String,
+    pub base_url: String,
+    pub browser: String,
+    pub state: RunState,
+    /// Why Reprise itself could not finish the run.
+    pub error: Option<String>,
+    /// Milliseconds since the Unix epoch, as are all times here.
+    pub started_at: i64,
+    pub finished_at: Option<i64>,
+    pub tests: Vec<TestResult>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TestResult {
+    pub id: TestId,
+    pub about: About,
+    pub status: Status,
+    /// Why it was skipped, is unverifiable or is not verified.
+    pub reason: Option<String>,
+    pub attempts: Vec<Attempt>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Attempt {
+    pub id: AttemptId,
+    pub status: Status,
+    pub reason: Option<String>,
+    pub started_at: i64,
+    pub finished_at: Option<i64>,
+    /// The test's steps and then its clean-up.
+    pub steps: Vec<StepResult>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StepResult {
+    /// Counted from 1, through the steps and on through the clean-up.
+    pub number: u32,
+    pub text: String,
+    pub place: Place,
+    pub clean_up: bool,
+    pub status: Status,
+    pub mode: Mode,
+    pub failure: Option<Failure>,
+    /// Why an optional step was skipped.
+    pub note: Option<String>,
+    pub duration_ms: u32,
+    /// Keys in the evidence store.
+    pub picture: Option<String>,
+    pub snapshot: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub kind: FailureKind,
+    pub message: String,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    /// The names on the page most like the step's words.
+    pub nearest: Vec<String>,
+}
+
+/// An enum that is stored and shown by fixed words.
+macro_rules! worded {
+    ($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        pub enum $name { $($(#[$note])* #[serde(rename = $word)] $variant,)* }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $word,)* }
+            }
+
+            pub fn from_word(word: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|known| known.as_str() == word)
+            }
+        }
+    };
+}
+
+worded! {
+    RunState {
+        #[default]
+        Running = "running",
+        Finished = "finished",
+        Cancelled = "cancelled",
+    }
+}
+
+worded! {
+    /// A step is only ever passed, failed or skipped.
+    Status {
+        #[default]
+        Pending = "pending",
+        Passed = "passed",
+        Failed = "failed",
+        /// Every step worked, but no check was confirmed.
+        NotVerified = "not_verified",
+        /// The test could not be tried, which says nothing about the application.
+        Unverifiable = "unverifiable",
+        Skipped = "skipped",
+    }
+}
+
+worded! {
+    /// How a step was worked out.
+    Mode {
+        #[default]
+        Grammar = "grammar",
+        Replay = "replay",
+    }
+}
+
+worded! {
+    FailureKind {
+        /// The step could not be carried out as it is written.
+        #[default]
+        Step = "step",
+        NotFound = "not_found",
+        NoScope = "no_scope",
+        Ambiguous = "ambiguous",
+        Covered = "covered",
+        /// The element is there but disabled, moving or out of reach.
+        NotReady = "not_ready",
+        /// The element was acted on and did not take the value.
+        NoEffect = "no_effect",
+        Mismatch = "mismatch",
+        ErrorPage = "error_page",
+        Dialog = "dialog",
+        Navigation = "navigation",
+        /// The page was still loading or writing when the time ran out.
+        Busy = "busy",
+        Hang = "hang",
+        Browser = "browser",
+        Cancelled = "cancelled",
+    }
+}
+
+/// What one step saw. Stored as JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    pub url: String,
+    pub console: Vec<ConsoleLine>,
+    /// Exceptions that nothing caught.
+    pub errors: Vec<String>,
+    pub requests: Vec<Request>,
+    pub choices: Vec<Choice>,
+    pub check: Option<CheckEvidence>,
+    /// What could not be collected, so that its absence is not read as "nothing happened".
+    pub missing: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ConsoleLine {
+    pub level: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub method: String,
+    pub url: String,
+    pub kind: RequestKind,
+    /// Without this or an error, the request was still unanswered.
+    pub status: Option<u16>,
+    pub error: Option<String>,
+    /// The test's own `requests to … answer` step gave the answer.
+    pub stubbed: bool,
+    pub started_at: i64,
+    pub duration_ms: u32,
+}
+
+worded! {
+    RequestKind {
+        Document = "document",
+        /// A script or a style sheet.
+        Code = "code",
+        Fetch = "fetch",
+        #[default]
+        Other = "other",
+    }
+}
+
+/// How an element was chosen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub element: String,
+    pub why: String,
+    /// The frames that lead to it, by their place in each page.
+    pub frame: Vec<u32>,
+    pub runners_up: Vec<String>,
+}
+
+/// Enough to judge a check again with no browser.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckEvidence {
+    /// With its placeholders filled.
+    pub check: Check,
+    /// The page before the action that the check follows.
+    pub before: Option<Observation>,
+    pub after: Observation,
+}
+
+/// The one stream that feeds every reporter.
+#[derive(Clone, Debug, PartialEq)]
+pub enum RunEvent {
+    Started(Run),
+    Warning(String),
+    AttemptStarted(TestId),
+    StepFinished(TestId, Box<StepResult>),
+    /// The new content of a test's recording.
+    Recorded(TestId, String),
+    TestFinished(TestResult),
+    Finished(Run),
+}
+
+impl Run {
+    pub fn count(&self, status: Status) -> usize {
+        self.tests.iter().filter(|test| test.status == status).count()
+    }
+
+    /// Whether it ran to its end and every test that was not skipped passed.
+    pub fn passed(&self) -> bool {
+        let whole = self.state == RunState::Finished && self.error.is_none();
+        whole && self.tests.iter().all(|test| matches!(test.status, Status::Passed | Status::Skipped))
+    }
+
+    pub fn duration_ms(&self) -> u64 {
+        self.finished_at.map_or(0, |end| (end - self.started_at).max(0).unsigned_abs())
+    }
+}
+
+impl TestResult {
+    pub fn duration_ms(&self) -> u64 {
+        self.attempts.iter().map(Attempt::duration_ms).sum()
+    }
+
+    /// The step at which the last attempt failed.
+    pub fn failed_step(&self) -> Option<&StepResult> {
+        self.attempts.last()?.failed_step()
+    }
+}
+
+impl Attempt {
+    pub fn duration_ms(&self) -> u64 {
+        self.finished_at.map_or(0, |end| (end - self.started_at).max(0).unsigned_abs())
+    }
+
+    pub fn failed_step(&self) -> Option<&StepResult> {
+        self.steps.iter().find(|step| step.status == Status::Failed && !step.clean_up)
+    }
+}
+
+impl Failure {
+    pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), ..Self::default() }
+    }
+
+    pub fn comparing(self, expected: impl Into<String>, actual: impl Into<String>) -> Self {
+        Self { expected: Some(expected.into()), actual: Some(actual.into()), ..self }
+    }
+}
+
+impl FailureKind {
+    /// Whether the step found nothing to act on or to confirm, which an optional step may.
+    pub fn is_absence(self) -> bool {
+        matches!(
+            self,
+            Self::NotFound | Self::NoScope | Self::Covered | Self::NotReady | Self::Mismatch | Self::ErrorPage
+        )
+    }
+}

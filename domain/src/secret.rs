@@ -1,0 +1,195 @@
+//! Secrets, and the mask that keeps them out of everything that is stored or shown.
+
+use data_encoding::{BASE64_NOPAD, BASE64URL_NOPAD, HEXLOWER};
+use regex::{Regex, RegexBuilder};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+/// Text that cannot be printed by accident.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Secret(String);
+
+impl Secret {
+    pub const MAX_BYTES: usize = 16 << 10;
+
+    pub fn new(text: impl Into<String>) -> Self {
+        Self(text.into())
+    }
+
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(MASK)
+    }
+}
+
+pub const MASK: &str = "[secret]";
+
+/// Finds secrets in any letter case and in any mix of URL, JSON and HTML escapes, and as Base64 or hex.
+#[derive(Clone, Debug, Default)]
+pub struct Mask {
+    /// Longest secret first, so that one which contains another is hidden whole.
+    patterns: Vec<(usize, Regex)>,
+}
+
+impl Mask {
+    pub fn new<'a>(secrets: impl IntoIterator<Item = &'a Secret>) -> Self {
+        let mut mask = Self::default();
+        secrets.into_iter().for_each(|secret| mask.add(secret));
+        mask
+    }
+
+    pub fn add(&mut self, secret: &Secret) {
+        let text = secret.expose().trim();
+        if text.is_empty() {
+            return;
+        }
+        let mut forms = vec![text.chars().map(any_escape).collect::<String>()];
+        forms.extend(whole_encodings(secret.expose()).iter().map(|form| form.chars().map(url_escape).collect()));
+        let regex = RegexBuilder::new(&forms.join("|")).case_insensitive(true).size_limit(1 << 30).build();
+        // Were the pattern ever refused, hiding everything is the safe way to fail.
+        let regex = regex.or_else(|_| Regex::new("(?s).+")).expect("a constant pattern");
+        self.patterns.push((text.len(), regex));
+        self.patterns.sort_by_key(|(length, _)| std::cmp::Reverse(*length));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
+    }
+
+    pub fn finds(&self, text: &str) -> bool {
+        self.patterns.iter().any(|(_, regex)| regex.is_match(text))
+    }
+
+    pub fn text<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let mut spans: Vec<_> =
+            self.patterns.iter().flat_map(|(_, regex)| regex.find_iter(text)).map(|found| found.range()).collect();
+        if spans.is_empty() {
+            return Cow::Borrowed(text);
+        }
+        spans.sort_by_key(|span| span.start);
+        let (mut masked, mut done) = (String::new(), 0);
+        for span in spans {
+            if span.start >= done {
+                masked.push_str(&text[done..span.start]);
+                masked.push_str(MASK);
+            }
+            done = done.max(span.end);
+        }
+        Cow::Owned(masked + &text[done..])
+    }
+
+    /// The value with every string in it masked, or `None` if a secret is also one of its fixed words.
+    pub fn value<T: Serialize + DeserializeOwned>(&self, value: T) -> Option<T> {
+        if self.is_empty() {
+            return Some(value);
+        }
+        map_strings(&value, &|text| self.text(text).into_owned())
+    }
+}
+
+/// Rewrites every string in a value. Enum tags are left alone, as they are keys or stand under `FIXED_KEYS`.
+pub fn map_strings<T: Serialize + DeserializeOwned>(value: &T, change: &dyn Fn(&str) -> String) -> Option<T> {
+    const FIXED_KEYS: [&str; 5] = ["status", "mode", "source", "kind", "how"];
+    fn walk(value: &mut Value, change: &dyn Fn(&str) -> String) {
+        match value {
+            Value::String(text) => *text = change(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| walk(item, change)),
+            Value::Object(fields) => fields
+                .iter_mut()
+                .filter(|(key, value)| !(value.is_string() && FIXED_KEYS.contains(&key.as_str())))
+                .for_each(|(_, value)| walk(value, change)),
+            _ => {}
+        }
+    }
+    let mut tree = serde_json::to_value(value).ok()?;
+    walk(&mut tree, change);
+    serde_json::from_value(tree).ok()
+}
+
+fn url_escape(c: char) -> String {
+    if c.is_ascii_alphanumeric() {
+        return c.to_string();
+    }
+    let percent: String = c.to_string().bytes().map(|byte| format!("%(?:25)*{byte:02x}")).collect();
+    format!(r"(?:\\*{}|{percent})", regex::escape(&c.to_string()))
+}
+
+fn any_escape(c: char) -> String {
+    if c.is_ascii_alphanumeric() {
+        return c.to_string();
+    }
+    let code = u32::from(c);
+    let mut forms = format!(r"(?:{}|&(?:amp;)*(?:#0*{code}|#x0*{code:x}|[a-z]{{2,8}});|", url_escape(c));
+    for unit in c.encode_utf16(&mut [0; 2]) {
+        let _ = write!(forms, r"(?:\\+|%5c|%)u{unit:04x}");
+    }
+    let _ = write!(forms, r"|\\+x{code:02x}|%{code:02x}|(?:%5c)+{}", url_escape(c));
+    match c {
+        // A page collapses white space, and a form sends `+` for it.
+        c if c.is_whitespace() => forms + r"|\s|\+|%2b|\\+[nrt])*",
+        _ => forms + ")",
+    }
+}
+
+/// Base64 depends on where in a longer text the secret starts, so there are three cores, each in two alphabets.
+fn whole_encodings(text: &str) -> Vec<String> {
+    let mut forms = vec![HEXLOWER.encode(text.as_bytes())];
+    for encoding in [BASE64_NOPAD, BASE64URL_NOPAD] {
+        forms.push(encoding.encode(text.as_bytes()));
+        for offset in 0..3 {
+            let encoded = encoding.encode(&[&vec![0; offset], text.as_bytes()].concat());
+            let (start, end) = ((offset * 4).div_ceil(3), (offset + text.len()) * 4 / 3);
+            forms.extend(encoded.get(start..end).map(str::to_owned));
+        }
+    }
+    forms.retain(|form| form.len() >= 6);
+    forms
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(48))]
+        #[test]
+        fn no_encoding_of_a_secret_survives(secret in "[a-z]{3}[ -~é€😀]{3,12}[0-9]") {
+            let mask = Mask::new([&Secret::new(&secret)]);
+            let url = utf8_percent_encode(&secret, NON_ALPHANUMERIC).to_string();
+            let json = serde_json::to_string(&secret).unwrap();
+            let json = &json[1..json.len() - 1];
+            for form in [
+                secret.to_uppercase(),
+                url::form_urlencoded::byte_serialize(secret.as_bytes()).collect(),
+                utf8_percent_encode(&url, NON_ALPHANUMERIC).to_string(),
+                utf8_percent_encode(json, NON_ALPHANUMERIC).to_string(),
+                secret.replace('&', "&amp;").replace('<', "&lt;").replace('\'', "&#39;"),
+                BASE64_NOPAD.encode(secret.as_bytes()),
+                json.to_owned(),
+                url,
+            ] {
+                let text = format!("«{form}»");
+                prop_assert_eq!(mask.text(&text), "«[secret]»", "{}", form);
+            }
+            let inside_base64 = BASE64_NOPAD.encode(format!("user:{secret}!").as_bytes());
+            prop_assert!(mask.finds(&inside_base64));
+        }
+    }
+
+    #[test]
+    fn overlapping_secrets_are_hidden_whole() {
+        let mask = Mask::new([&Secret::new("kettle"), &Secret::new("plum-kettle-41")]);
+        assert_eq!(mask.text("a plum-kettle-41 b kettle"), "a [secret] b [secret]");
+    }
+}

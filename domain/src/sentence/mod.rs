@@ -1,0 +1,218 @@
+//! What a step's sentence means. Its strings are templates until an attempt fills them.
+
+mod grammar;
+pub mod keys;
+mod target;
+mod tokens;
+
+pub use grammar::{SentenceError, parse};
+pub use target::{Kind, Name, Ordinal, Scope, ScopeKind, Target};
+pub use tokens::has_open_quote;
+
+use serde::{Deserialize, Serialize};
+use std::convert::Infallible;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sentence {
+    Act(Action),
+    Check(Check),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Open(String),
+    Reload,
+    Back,
+    Forward,
+    Point(Gesture, Target),
+    Type(String, Target),
+    Select(String, Target),
+    SetChecked(bool, Target),
+    Press(String, Option<Target>),
+    Upload(String, Target),
+    Drag(Target, Target),
+    AnswerDialog {
+        accept: bool,
+        text: Option<String>,
+    },
+    SwitchTab,
+    CloseTab,
+    Remember(Target, String),
+    /// Waits as the check would, but confirms nothing.
+    WaitUntil(Check),
+    RunScript(String),
+    Stub {
+        address: String,
+        status: u16,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gesture {
+    Click,
+    DoubleClick,
+    RightClick,
+    Hover,
+    Scroll,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Check {
+    Text { text: String, scopes: Vec<Scope>, present: bool },
+    Sees { target: Target, present: bool },
+    Count { target: Target, count: String },
+    Value { target: Target, value: String },
+    Shows { target: Target, text: String, whole: bool },
+    State { target: Target, state: State },
+    Url { text: String, whole: bool },
+    Title { text: String, whole: bool },
+    Download(String),
+    Sorted { column: String, scopes: Vec<Scope>, ascending: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Enabled,
+    Disabled,
+    Checked,
+    Unchecked,
+}
+
+/// The names by which recordings know sentences.
+pub const VERBS: [&str; 23] = [
+    "open",
+    "reload",
+    "back",
+    "forward",
+    "click",
+    "double_click",
+    "right_click",
+    "hover",
+    "scroll",
+    "type",
+    "select",
+    "check",
+    "uncheck",
+    "press",
+    "upload",
+    "drag",
+    "dialog",
+    "tab",
+    "remember",
+    "wait",
+    "script",
+    "stub",
+    "verify",
+];
+
+impl Sentence {
+    pub fn verb(&self) -> &'static str {
+        let Self::Act(action) = self else { return "verify" };
+        match action {
+            Action::Open(_) => "open",
+            Action::Reload => "reload",
+            Action::Back => "back",
+            Action::Forward => "forward",
+            Action::Point(Gesture::Click, _) => "click",
+            Action::Point(Gesture::DoubleClick, _) => "double_click",
+            Action::Point(Gesture::RightClick, _) => "right_click",
+            Action::Point(Gesture::Hover, _) => "hover",
+            Action::Point(Gesture::Scroll, _) => "scroll",
+            Action::Type(..) => "type",
+            Action::Select(..) => "select",
+            Action::SetChecked(true, _) => "check",
+            Action::SetChecked(false, _) => "uncheck",
+            Action::Press(..) => "press",
+            Action::Upload(..) => "upload",
+            Action::Drag(..) => "drag",
+            Action::AnswerDialog { .. } => "dialog",
+            Action::SwitchTab | Action::CloseTab => "tab",
+            Action::Remember(..) => "remember",
+            Action::WaitUntil(_) => "wait",
+            Action::RunScript(_) => "script",
+            Action::Stub { .. } => "stub",
+        }
+    }
+
+    /// The project file that the sentence uploads or runs.
+    pub fn asset(&self) -> Option<&str> {
+        match self {
+            Self::Act(Action::Upload(file, _) | Action::RunScript(file)) => Some(file),
+            _ => None,
+        }
+    }
+
+    pub fn map_text(&self, mut change: impl FnMut(&str) -> String) -> Self {
+        let Ok(changed) = self.try_map_text::<Infallible>(|text| Ok(change(text)));
+        changed
+    }
+
+    /// The same sentence with each of its strings changed.
+    pub fn try_map_text<E>(&self, mut change: impl FnMut(&str) -> Result<String, E>) -> Result<Self, E> {
+        let mut changed = self.clone();
+        for text in changed.texts() {
+            *text = change(text)?;
+        }
+        Ok(changed)
+    }
+
+    fn texts(&mut self) -> Vec<&mut String> {
+        let action = match self {
+            Self::Check(check) | Self::Act(Action::WaitUntil(check)) => return check.texts(),
+            Self::Act(action) => action,
+        };
+        match action {
+            Action::Open(text) | Action::RunScript(text) | Action::Stub { address: text, .. } => vec![text],
+            Action::Point(_, target) | Action::SetChecked(_, target) | Action::Remember(target, _) => {
+                target.texts().collect()
+            }
+            Action::Type(text, target) | Action::Select(text, target) | Action::Upload(text, target) => {
+                target.texts().chain([text]).collect()
+            }
+            Action::Press(key, target) => target.iter_mut().flat_map(Target::texts).chain([key]).collect(),
+            Action::Drag(from, to) => from.texts().chain(to.texts()).collect(),
+            Action::AnswerDialog { text, .. } => text.iter_mut().collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Check {
+    /// Whether the check holds by something being absent, which an unfinished page would also satisfy.
+    pub fn is_negative(&self) -> bool {
+        match self {
+            Self::Text { present, .. } | Self::Sees { present, .. } => !present,
+            Self::Count { count, .. } => count.trim() == "0",
+            _ => false,
+        }
+    }
+
+    pub fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Sees { target, .. }
+            | Self::Count { target, .. }
+            | Self::Value { target, .. }
+            | Self::Shows { target, .. }
+            | Self::State { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+
+    fn texts(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Text { text, scopes, .. } | Self::Sorted { column: text, scopes, .. } => {
+                scopes.iter_mut().filter_map(|scope| scope.words.as_mut()).chain([text]).collect()
+            }
+            Self::Sees { target, .. } | Self::State { target, .. } => target.texts().collect(),
+            Self::Count { target, count: text }
+            | Self::Value { target, value: text }
+            | Self::Shows { target, text, .. } => target.texts().chain([text]).collect(),
+            Self::Url { text, .. } | Self::Title { text, .. } | Self::Download(text) => vec![text],
+        }
+    }
+}

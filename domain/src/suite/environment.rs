@@ -1,0 +1,144 @@
+//! The environment that a run uses, with its secrets looked up.
+
+use super::{Options, Refusal, Surroundings};
+use crate::files::Named;
+use crate::files::config::{self, BrowserSettings, Config, Setting};
+use crate::placeholder::Values;
+use crate::problem::{Place, Problem, suggest};
+use crate::secret::Secret;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::time::Duration;
+use url::Url;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Environment {
+    pub name: String,
+    pub base_url: Option<Url>,
+    pub ready_url: Option<Url>,
+    pub variables: BTreeMap<String, String>,
+    pub secrets: BTreeMap<String, Secret>,
+    pub browser: BrowserSettings,
+    /// Sent to the origin of `base_url` and to no other.
+    pub headers: Vec<(String, Secret)>,
+    /// Credentials that are masked though no placeholder names them.
+    pub hidden: Vec<Secret>,
+    pub timeout: Option<Duration>,
+}
+
+impl Environment {
+    /// An address as a step gives it. A path goes under `base_url`, keeping any folder that the base has.
+    pub fn address(&self, text: &str) -> Result<Url, String> {
+        let text = text.trim();
+        if let Ok(url) = Url::parse(text) {
+            let is_web = matches!(url.scheme(), "http" | "https");
+            return is_web
+                .then_some(url)
+                .ok_or_else(|| "only paths and http:// or https:// addresses can be opened".into());
+        }
+        let base = self.base_url.as_ref().ok_or("a path needs `base_url` in reprise.yaml, or --base-url")?;
+        let prefix = base.path().trim_end_matches('/');
+        let has_prefix =
+            text.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?', '#']));
+        let path = if has_prefix && text.starts_with('/') {
+            text.to_owned()
+        } else {
+            format!("{prefix}/{}", text.trim_start_matches('/'))
+        };
+        Url::parse(&format!("{}{path}", base.origin().ascii_serialization())).map_err(|error| error.to_string())
+    }
+
+    /// What runs share when they share locks: the application at one address.
+    pub fn key(&self) -> String {
+        self.base_url.as_ref().map_or_else(String::new, |url| url.as_str().trim_end_matches('/').to_owned())
+    }
+}
+
+pub(super) fn resolve(
+    config: &Config,
+    options: &Options,
+    outside: &dyn Surroundings,
+    refusal: &mut Refusal,
+) -> Option<(Environment, config::Environment)> {
+    let chosen = match &options.environment {
+        Some(name) => config.environments.get_key_value(name),
+        None => config.environments.first(),
+    };
+    if let (Some(name), None) = (&options.environment, chosen) {
+        refusal.usage.push(format!("unknown environment `{name}`: {}", suggest(name, config.environments.keys())));
+        return None;
+    }
+    let (name, declared) =
+        chosen.map_or_else(|| ("default".into(), Default::default()), |(name, e)| (name.clone(), e.clone()));
+    let problems = &mut refusal.problems;
+    let look_up = |variable: &str| outside.variable(variable).filter(|value| !value.expose().is_empty());
+    let mut environment = Environment {
+        name,
+        base_url: options.base_url.clone().or(declared.base_url.clone()),
+        variables: declared.variables.clone(),
+        browser: BrowserSettings { name: options.browser.unwrap_or(declared.browser.name), ..declared.browser.clone() },
+        timeout: declared.timeout,
+        ..Environment::default()
+    };
+    for (name, variable) in &declared.secrets {
+        match look_up(&variable.name) {
+            Some(value) if value.expose().len() > Secret::MAX_BYTES => {
+                problems.push(variable.place.problem(format!("the secret `{name}` is over the limit of 16 KiB"), ""));
+            }
+            None if options.every_secret && !variable.name.is_empty() => problems.push(unset_secret(name, variable)),
+            value => environment.secrets.extend(value.map(|value| (name.clone(), value))),
+        }
+    }
+    if let Some(ready) = &declared.ready_url {
+        let invalid = |help| problems.push(ready.place.problem("`ready_url` cannot be used", help));
+        environment.ready_url = environment.address(&ready.name).map_err(invalid).ok();
+    }
+    let values =
+        Values { variables: declared.variables.clone(), secrets: environment.secrets.clone(), unique: String::new() };
+    let mut read = |setting: &Setting| {
+        let (value, place) = match setting {
+            Setting::FromEnv(variable) => {
+                (look_up(&variable.name).ok_or_else(|| unset(&variable.name)), &variable.place)
+            }
+            Setting::Text(text) => {
+                (values.fill(&text.name, &jiff::ZonedDateTime::default()).map(Secret::new), &text.place)
+            }
+        };
+        let value = value.and_then(single_line).map_err(|help| problems.push(unusable(place, help))).ok()?;
+        if matches!(setting, Setting::FromEnv(_)) {
+            environment.hidden.push(value.clone());
+        }
+        Some(value)
+    };
+    let mut headers: Vec<_> =
+        declared.headers.iter().filter_map(|(name, value)| Some((name.clone(), read(value)?))).collect();
+    if let Some((user, password)) = &declared.basic_auth
+        && let (Some(user), Some(password)) = (read(user), read(password))
+    {
+        let pair = data_encoding::BASE64.encode(format!("{}:{}", user.expose(), password.expose()).as_bytes());
+        headers.push(("Authorization".to_owned(), Secret::new(format!("Basic {pair}"))));
+        environment.hidden.push(Secret::new(pair));
+    }
+    environment.headers = headers;
+    Some((environment, declared))
+}
+
+pub(super) fn unset_secret(name: &str, variable: &Named) -> Problem {
+    variable.place.problem(format!("the secret `{name}` is not set"), unset(&variable.name))
+}
+
+fn unset(variable: &str) -> String {
+    format!("set the environment variable {variable}")
+}
+
+fn unusable(place: &Place, help: String) -> Problem {
+    place.problem("this value cannot be sent", help)
+}
+
+fn single_line(value: Secret) -> Result<Secret, String> {
+    let text = value.expose().trim();
+    match text.contains(char::is_control) {
+        true => Err("a header's value must be one line".to_owned()),
+        false => Ok(Secret::new(text)),
+    }
+}

@@ -1,0 +1,164 @@
+//! When two pieces of text say the same thing.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Text without the differences that matching ignores: case, white space, normal form and curly quotes.
+pub fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    let visible = |c: &char| !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fe0f}');
+    for c in text.chars().filter(visible).flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc() {
+        match c {
+            '‘' | '’' | '‚' | 'ʼ' => folded.push('\''),
+            '“' | '”' | '„' => folded.push('"'),
+            '…' => folded.push_str("..."),
+            // The dot that lower-casing leaves behind from a Turkish İ.
+            '\u{307}' if folded.ends_with('i') => {}
+            c if c.is_whitespace() && (folded.is_empty() || folded.ends_with(' ')) => {}
+            c if c.is_whitespace() => folded.push(' '),
+            c => folded.push(c),
+        }
+    }
+    folded.truncate(folded.trim_end().len());
+    folded
+}
+
+/// Folded text less a label's trailing `:` or `*`.
+pub fn fold_label(text: &str) -> String {
+    let folded = fold(text);
+    match folded.trim_end_matches([':', '：', '*', ' ']) {
+        "" => folded,
+        label => label.to_owned(),
+    }
+}
+
+pub fn same(a: &str, b: &str) -> bool {
+    fold_label(a) == fold_label(b)
+}
+
+/// Whether `name` is `words` with an icon character before or after it, as in `🛒 Cart` or `Next »`.
+pub fn same_but_for_icons(name: &str, words: &str) -> bool {
+    let name = fold_label(name);
+    let is_glyph = |c: char| matches!(c, '\u{2190}'..='\u{21ff}' | '\u{2300}'..='\u{2bff}' | '\u{e000}'..='\u{f8ff}' | '\u{1f000}'..);
+    let is_icon = |word: &&str| word.chars().all(|c| is_glyph(c) || "+×<>«»‹›·•|".contains(c));
+    let parts: Vec<&str> = name.split(' ').skip_while(is_icon).collect();
+    let kept = parts.len() - parts.iter().rev().take_while(|part| is_icon(part)).count();
+    kept > 0 && same(parts[..kept].join(" ").trim_matches(is_glyph), words)
+}
+
+/// Whether `needle` occurs in `text` without starting or ending inside a word or a number.
+pub fn contains(text: &str, needle: &str) -> bool {
+    let (text, needle) = (fold(text), fold_label(needle));
+    occurrences(&text, &needle).next().is_some()
+}
+
+/// The byte offsets at which folded `needle` stands whole in folded `text`.
+pub fn occurrences<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let starts =
+        text.char_indices().map(|(at, _)| at).filter(move |&at| !needle.is_empty() && text[at..].starts_with(needle));
+    starts.filter(move |&at| is_boundary(text, at) && is_boundary(text, at + needle.len()))
+}
+
+fn is_boundary(text: &str, at: usize) -> bool {
+    let (mut before, mut after) = (text[..at].chars().rev(), text[at..].chars());
+    let (Some(left), Some(right)) = (before.next(), after.next()) else { return true };
+    let (far_left, far_right) = (before.next(), after.next());
+    let joins = |a: Option<char>, joint: char, b: Option<char>| match (a, joint, b) {
+        (Some(a), '.' | ',' | ':', Some(b)) => a.is_numeric() && b.is_numeric(),
+        (Some(a), '\'', Some(b)) => is_word(a) && is_word(b),
+        _ => false,
+    };
+    let is_amount = right.is_numeric() || ("$€£¥".contains(right) && far_right.is_some_and(char::is_numeric));
+    let after_minus = matches!(left, '-' | '−') && is_amount && !far_left.is_some_and(char::is_alphanumeric);
+    !((is_word(left) && is_word(right))
+        || is_combining_mark(right)
+        || joins(Some(left), right, far_right)
+        || joins(far_left, left, Some(right))
+        || after_minus)
+}
+
+/// Scripts written without spaces have no word edges that could be seen here.
+fn is_word(c: char) -> bool {
+    let unspaced = matches!(c, '\u{e00}'..='\u{fff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}');
+    !unspaced && (c.is_alphanumeric() || c == '_' || is_combining_mark(c))
+}
+
+/// Up to `count` of `names`, the most like `words` first.
+pub fn nearest<T>(words: &str, names: impl IntoIterator<Item = (String, T)>, count: usize) -> Vec<T> {
+    let words = fold_label(words);
+    let likeness = |name: &str| {
+        let name: String = fold_label(name).chars().take(200).collect();
+        let nested = !name.is_empty() && (name.contains(&words) || words.contains(&name));
+        strsim::sorensen_dice(&name, &words) + strsim::jaro(&name, &words) / 4.0 + f64::from(u8::from(nested)) / 4.0
+    };
+    let mut scored: Vec<(f64, T)> = names.into_iter().map(|(name, item)| (likeness(&name), item)).collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().take(count).map(|(_, item)| item).collect()
+}
+
+/// Text on one line, in quotes, cut between words if it is long.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", shorten(text, 160))
+}
+
+pub fn shorten(text: &str, limit: usize) -> String {
+    let mut short = String::new();
+    for word in text.split_whitespace() {
+        // A whole word or none: half of a secret would slip past the mask.
+        if !short.is_empty() && short.len() + word.len() > limit {
+            return short + " …";
+        }
+        short = if short.is_empty() { word.to_owned() } else { format!("{short} {word}") };
+    }
+    short
+}
+
+/// `1 test` or `3 tests`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_match_never_starts_or_ends_inside_a_word_or_number() {
+        for (text, needle, expected) in [
+            ("11 items", "1 item", false),
+            ("1 items", "1 item", false),
+            ("You have 1 item.", "1 item", true),
+            ("$5.50", "5", false),
+            ("$5.50", "50", false),
+            ("1,500", "500", false),
+            ("Total -12", "12", false),
+            ("Total -$12", "$12", false),
+            ("A-12", "12", true),
+            ("10:30", "30", false),
+            ("Don't", "Don", false),
+            ("Unpaid", "paid", false),
+            ("Yes, I’m  SURE", "yes, i'm sure", true),
+            ("Cafe\u{301} noir", "café", true),
+            ("Café", "cafe", false),
+            ("STRASSE", "Straße", true),
+            ("ご注文ありがとう", "注文", true),
+            ("Name", "Name:", true),
+            ("anything", "", false),
+        ] {
+            assert_eq!(contains(text, needle), expected, "{needle:?} in {text:?}");
+        }
+    }
+
+    #[test]
+    fn icons_are_no_part_of_a_name() {
+        for (name, words, expected) in [
+            ("🛒 Cart", "Cart", true),
+            ("Next »", "next", true),
+            ("+ Add", "Add", true),
+            ("C++", "C", false),
+            ("- 5", "5", false),
+        ] {
+            assert_eq!(same_but_for_icons(name, words), expected, "{name:?}");
+        }
+    }
+}

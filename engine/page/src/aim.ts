@@ -1,0 +1,162 @@
+// Finds a point at which real input will reach an element, and stops input that would land on anything else.
+
+import { afterQueuedTasks, later, listen, nextFrame, now, restyled } from "./change";
+import { elementOf } from "./handles";
+import { labelsOf, nameOf } from "./names";
+import type { Aim, Obstacle } from "./protocol";
+import { isControl, isDisabled, roleOf } from "./roles";
+import { around, scan } from "./scan";
+import { closest, elementAt, holds, parentOf } from "./tree";
+import { beginAction, tasks } from "./work";
+
+export interface Needs {
+  enabled: boolean;
+  /** A field may lie under its own placeholder or decoration. */
+  field: boolean;
+  guard: boolean;
+}
+
+const MOVES = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|(max|min)?(width|height)|flex|grid|offset)/i;
+const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.1], [0.96, 0.9]];
+
+export async function aim(handle: number, needs: Needs): Promise<Aim | Obstacle> {
+  guarded = undefined;
+  const element = elementOf(handle);
+  if (!element) return { obstacle: "gone" };
+  if (needs.enabled && isDisabled(element)) return { obstacle: "disabled" };
+  if (await isMoving(element)) return { obstacle: "moving" };
+  if (!element.isConnected) return { obstacle: "gone" };
+  const labels = labelsOf(element);
+  let cover: Element | null = null;
+  const accepts = (hit: Element): boolean => {
+    const owner = [element, ...labels].find((outer) => holds(outer, hit));
+    // A click on another control inside it would be a click on the wrong element.
+    if (owner) return [element, owner].includes(closest(hit, (inner) => inner === owner || isSeparateControl(inner, element)) as HTMLElement);
+    if (holds(hit, element) && !isControl(roleOf(element)) && getComputedStyle(element).pointerEvents === "none") return true;
+    if (needs.field && decorates(hit, element)) return true;
+    if (!holds(hit, element)) cover ??= hit;
+    return false;
+  };
+  // A sticky header or footer may hide it in one position and not in another.
+  for (const block of [undefined, "center", "start", "end"] as const) {
+    for (const target of [element, ...labels]) {
+      if (block) target.scrollIntoView({ block, inline: "center", behavior: "instant" });
+      const point = spotOn(target, accepts, !block);
+      if (!point) continue;
+      if (needs.guard) guard(elementAt(point.x, point.y), [element, ...labels]);
+      beginAction();
+      return point;
+    }
+  }
+  return cover ? coveredBy(cover) : { obstacle: "unreachable" };
+}
+
+function isSeparateControl(inner: Element, target: Element): boolean {
+  const role = roleOf(inner);
+  return isControl(role) && role !== "option" && roleOf(target) !== "combobox" && inner.textContent?.trim() !== target.textContent?.trim();
+}
+
+function decorates(hit: Element, field: Element): boolean {
+  const wrapper = closest(field, (outer) => holds(outer, hit));
+  const height = field.getBoundingClientRect().height;
+  return !!wrapper && !isControl(roleOf(hit)) && wrapper.getBoundingClientRect().height <= height + 40 && hit.getBoundingClientRect().height <= height + 40;
+}
+
+/** With `centreOnly`, anything less than a clear centre is a reason to scroll first. */
+function spotOn(target: Element, accepts: (hit: Element) => boolean, centreOnly: boolean): Aim | undefined {
+  const range = document.createRange();
+  range.selectNodeContents(target);
+  const sized = (rects: DOMRectList): DOMRect[] => [...rects].filter((rect) => rect.width > 1 && rect.height > 1);
+  const own = sized(target.getClientRects());
+  for (const rect of (own.length ? own : sized(range.getClientRects())).slice(0, 4)) {
+    const [left, top] = [Math.max(rect.left, 0), Math.max(rect.top, 0)];
+    const [width, height] = [Math.min(rect.right, innerWidth) - left, Math.min(rect.bottom, innerHeight) - top];
+    if (width <= 1 || height <= 1) continue;
+    for (const [across, down] of centreOnly ? SPOTS.slice(0, 1) : SPOTS) {
+      const point = { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
+      const hit = elementAt(point.x, point.y);
+      if (hit && accepts(hit)) return point;
+    }
+  }
+}
+
+function coveredBy(hit: Element): Obstacle {
+  const page = scan();
+  const box = page.byElement.get(closest(hit, (outer) => page.byElement.has(outer)) ?? hit);
+  const floats = (element: Element): boolean => /fixed|absolute|sticky/.test(getComputedStyle(element).position);
+  const dialog = around(box, (outer) => outer.role === "dialog");
+  const layer = dialog ?? around(box, (outer) => floats(outer.element)) ?? box;
+  // A backdrop has no name, but the dialog that it belongs to has.
+  const isBare = layer && !layer.role && !layer.children.length;
+  const owner = page.boxes.findLast((other) => other.role === "dialog" && other.visible && (isBare || (layer && holds(layer.element, other.element))));
+  const cover = dialog ?? owner ?? layer;
+  return { obstacle: "covered", role: cover?.role || "element", name: cover ? nameOf(page, cover) : "" };
+}
+
+/** Frames are waited for only when something suggests movement, since each costs as much as a whole step. */
+async function isMoving(element: Element): Promise<boolean> {
+  const running = document.getAnimations().flatMap((animation) => (animation.playState === "running" ? (animation.effect as KeyframeEffect) : []));
+  const moving = running.filter((effect) => effect.target && effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => key !== "offset" && MOVES.test(key))));
+  const carries = (effect: KeyframeEffect): boolean => !effect.pseudoElement && holds(effect.target!, element);
+  const ends = (effect: KeyframeEffect): boolean => Number(effect.getComputedTiming().endTime) < Infinity;
+  if (moving.some((effect) => carries(effect) && ends(effect))) return true;
+  let scripted = false;
+  for (let outer: Element | null = element; outer; outer = parentOf(outer)) scripted ||= now() - (restyled.get(outer) ?? -1000) < 100;
+  if (!scripted && !moving.some((effect) => carries(effect) || ends(effect)) && ![...tasks].some((task) => task.kind === "frame")) return false;
+  const centre = (): number[] => {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    return [left + width / 2, top + height / 2];
+  };
+  const before = centre();
+  await new Promise((resolve) => (scripted || nextFrame(() => nextFrame(resolve)), later(resolve, 60)));
+  return centre().some((position, axis) => Math.abs(position - before[axis]) > 0.5);
+}
+
+/** Maps a point in a frame to this document, scrolling to it and checking that nothing lies over the frame. */
+export async function aimThrough(handle: number, inner: Aim, mayScroll: boolean): Promise<Aim | Obstacle> {
+  const frame = elementOf(handle);
+  if (!frame) return { obstacle: "gone" };
+  if (await isMoving(frame)) return { obstacle: "moving" };
+  const [rect, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
+  const scale = rect.width / frame.offsetWidth;
+  const x = rect.left + (frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * scale;
+  const y = rect.top + (frame.clientTop + parseFloat(style.paddingTop) + inner.y) * scale;
+  const hit = elementAt(x, y);
+  if (hit === frame) return beginAction(), { x, y };
+  if (!mayScroll) return hit ? coveredBy(hit) : { obstacle: "unreachable" };
+  frame.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  if (rect.height > innerHeight) scrollBy({ top: inner.y * scale - rect.height / 2, behavior: "instant" });
+  return aimThrough(handle, inner, false);
+}
+
+type Landing = "none" | "hit" | "missed";
+let guarded: { targets: Element[]; landing: Landing } | undefined;
+
+function guard(hit: Element | null, targets: Element[]): void {
+  guarded = { targets: hit && holds(hit, targets[0]) ? [hit, ...targets] : hit ? [...targets, hit] : targets, landing: "none" };
+  guardInput();
+}
+
+function screen(event: Event): void {
+  if (!guarded || !event.isTrusted) return;
+  if (guarded.landing === "none") guarded.landing = guarded.targets.some((target) => event.composedPath().includes(target)) ? "hit" : "missed";
+  if (guarded.landing === "hit") return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** Listens before the page's own scripts do. `document.open` drops listeners, so this is called again before input. */
+export function guardInput(): void {
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"]) {
+    listen.call(window, type, screen, true);
+  }
+}
+
+/** Where the guarded input went. In a new document nothing was guarded, so it must have hit. */
+export async function landed(): Promise<Landing> {
+  for (const end = now() + 1000; guarded?.landing === "none" && now() < end; ) await new Promise((resolve) => later(resolve, 10));
+  await afterQueuedTasks();
+  const landing = guarded?.landing ?? "hit";
+  guarded = undefined;
+  return landing;
+}

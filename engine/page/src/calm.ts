@@ -1,0 +1,104 @@
+// Whether the page has done enough of its work for a step to go on.
+
+import { changed, listen, now, version, wake } from "./change";
+import { Calm } from "./protocol";
+import { progress, type Task, tasks } from "./work";
+
+export interface State {
+  version: number;
+  /** What is in the way, as words for an error message. */
+  busy?: string;
+  /** The page is loading or fetching, so a step's time does not run out yet. */
+  fetching: boolean;
+  /** The last action's writes are unanswered, so nothing on the page can be believed yet. */
+  writing: boolean;
+  loading: boolean;
+  leaving: boolean;
+  writes: number;
+}
+
+// All in milliseconds. `docs/waiting.md` explains each.
+const ACTION_TIMER = 1000;
+const SETTLING_TIMER = 2000;
+const START_UP_TIMER = 100;
+const LOAD_AFTER_PARSING = 3000;
+const START_UP_READ = 1000;
+const ACTION_READ = 3000;
+const LONG_POLL = 10_000;
+
+let parsed = document.readyState === "loading" ? Infinity : now();
+
+export function trackLoading(): void {
+  listen.call(window, "DOMContentLoaded", () => ((parsed = now()), wake()), true);
+  listen.call(window, "pageshow", wake);
+}
+
+function isLoading(): boolean {
+  return document.readyState !== "complete" && now() - parsed < LOAD_AFTER_PARSING;
+}
+
+function isOwed(task: Task): boolean {
+  return task.kind === "write" && task.action > 0 && !task.background && !(task.foreign && now() - task.started > LONG_POLL);
+}
+
+function holdsUp(task: Task, calm: Calm, patience: number): boolean {
+  const age = now() - task.started;
+  const caused = task.action > 0 && task.action === progress.action;
+  if (task.kind === "leave" || isOwed(task)) return true;
+  if (calm === Calm.Idle) return task.delay - age <= patience;
+  if (task.background) return false;
+  if (task.kind === "frame") return age < START_UP_TIMER;
+  if (task.kind === "timer") {
+    if (calm === Calm.Settled) return task.delay <= SETTLING_TIMER;
+    return caused ? task.delay <= ACTION_TIMER : task.delay <= START_UP_TIMER && now() - parsed < START_UP_READ;
+  }
+  if (calm === Calm.Settled || (calm === Calm.Fetched && caused)) return age < Math.max(LONG_POLL, patience);
+  return calm !== Calm.Written && age < (caused || calm === Calm.Fetched ? ACTION_READ : START_UP_READ);
+}
+
+function isFading(): boolean {
+  return document.getAnimations().some((animation) => {
+    const end = Number(animation.effect?.getComputedTiming().endTime);
+    return animation.playState === "running" && end - Number(animation.currentTime) <= SETTLING_TIMER;
+  });
+}
+
+/** `patience` is the step's timeout. */
+export function state(calm: Calm, patience: number): State {
+  const all = [...tasks];
+  const loading = isLoading();
+  const isFetch = (task: Task): boolean =>
+    (task.kind === "read" || task.kind === "write") && !task.background && (task.action > 0 || now() - task.started < LONG_POLL);
+  return {
+    version: version.any,
+    busy:
+      (loading ? "the page to load" : undefined) ??
+      (all.find(isOwed) ?? all.find((task) => holdsUp(task, calm, patience)))?.label ??
+      (calm >= Calm.Settled && isFading() ? "an animation" : undefined) ??
+      (calm === Calm.Idle && progress.feeds > 0 ? "a timer" : undefined),
+    fetching: loading || all.some(isFetch),
+    writing: all.some(isOwed),
+    loading,
+    leaving: all.some((task) => task.kind === "leave"),
+    writes: progress.writes,
+  };
+}
+
+/** Waits until `done`, for at most `limit` milliseconds. */
+export async function until(done: () => boolean, limit: number): Promise<void> {
+  for (const end = now() + limit; !done() && now() < end; ) await changed(version.any, Math.min(50, end - now()));
+}
+
+/** Waits for the very short timers with which a field rewrites what was typed. Says whether there were any. */
+export async function afterEcho(): Promise<boolean> {
+  const isEcho = (task: Task): boolean =>
+    task.action === progress.action && !task.background && (task.kind === "timer" || task.kind === "frame") && task.delay <= START_UP_TIMER;
+  const echoing = (): boolean => [...tasks].some(isEcho);
+  const echoed = echoing();
+  await until(() => !echoing(), 3 * START_UP_TIMER);
+  return echoed;
+}
+
+export function loaded(limit: number): Promise<void> {
+  return until(() => !isLoading(), limit);
+}

@@ -1,0 +1,67 @@
+// Wakes a waiting step when the page changes, rather than after a sleep.
+
+export const later = setTimeout.bind(window);
+export const nextFrame = requestAnimationFrame.bind(window);
+export const now = performance.now.bind(performance);
+export const listen = EventTarget.prototype.addEventListener;
+
+/** `content` counts changes to the DOM and to fields; `any` also counts the page's work ending. */
+export const version = { content: 0, any: 0 };
+/** When a script last set each element's inline style, which is how it would move one. */
+export const restyled = new WeakMap<Node, number>();
+
+let waiting: (() => void)[] = [];
+const watched = new WeakSet<Node>();
+const observer = new MutationObserver(note);
+
+function note(records: MutationRecord[]): void {
+  if (!records.length) return;
+  for (const record of records) if (record.attributeName === "style") restyled.set(record.target, now());
+  contentChanged();
+}
+
+/** Watching starts at the first look, since recording every node while a page is parsed would slow it. */
+export function watch(root: Node): void {
+  if (watched.has(root)) return note(observer.takeRecords());
+  watched.add(root);
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  contentChanged();
+}
+
+export function contentChanged(): void {
+  version.content++;
+  wake();
+}
+
+export function wake(): void {
+  version.any++;
+  const woken = waiting;
+  waiting = [];
+  for (const resume of woken) resume();
+}
+
+/** Resolves at the first change after `seen`, or after `limit` milliseconds for what styles alone change. */
+export function changed(seen: number, limit: number): Promise<void> | void {
+  if (seen !== version.any) return;
+  return new Promise((resolve) => {
+    waiting.push(resolve);
+    later(resolve, limit);
+  });
+}
+
+let channel: MessageChannel | undefined;
+const hops: (() => void)[] = [];
+
+/** Runs after the tasks that are queued now, which is when frameworks have drawn what just happened. */
+export function afterQueuedTasks(): Promise<void> {
+  if (!channel) (channel = new MessageChannel()).port1.onmessage = () => hops.shift()?.();
+  const port = channel.port2;
+  const hop = (): Promise<void> => new Promise((resolve) => (hops.push(resolve), port.postMessage(0)));
+  return hop().then(hop);
+}
+
+/** Runs once the page has drawn, or soon in a tab that is not being drawn. */
+export async function afterPaint(): Promise<void> {
+  await new Promise((resolve) => (nextFrame(resolve), later(resolve, 50)));
+  await afterQueuedTasks();
+}

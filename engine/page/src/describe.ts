@@ -1,0 +1,84 @@
+// One element as the engine sees it.
+
+import { handleOf } from "./handles";
+import type { Described, Label } from "./protocol";
+import { FILLED, isChecked, isControl, isDisabled, isEditable, isRichText } from "./roles";
+import { allInside, around, type Box, contains, type Scan } from "./scan";
+import { iconWords } from "./signals";
+import { brief, hasWords, tidy, wordsOf } from "./text";
+import { attribute, closest, elementAt, holds } from "./tree";
+
+/** The fields that a secret was typed into. */
+export const secretFields = new WeakSet<Element>();
+
+export function isSecret(element: Element): boolean {
+  return secretFields.has(element) || (element as HTMLInputElement).type === "password";
+}
+
+export function describe(page: Scan, box: Box, names: Label[]): Described {
+  const { element, role } = box;
+  const text = wordsOf(page, box);
+  const href = role === "link" ? attribute(element, "href").trim() : "";
+  return {
+    node: handleOf(element),
+    at: [box.index],
+    end: box.end,
+    role: role || "text",
+    tag: element.localName,
+    input_type: element.matches("input,button") ? (element as HTMLInputElement).type : undefined,
+    href: address(href),
+    names,
+    text: brief(text, 20_000),
+    values: fieldValues(page, box),
+    editable: isEditable(element),
+    disabled: isDisabled(element),
+    checked: isChecked(element, role),
+    icon: (isControl(role) || role === "img") && !FILLED.has(role) && (!hasWords(text) || text.length === 1),
+    secret: isSecret(element),
+  };
+}
+
+/** Links that go nowhere by themselves have no address to share. */
+function address(href: string): string {
+  const url = /^(#!?|#0|javascript:.*|)$/i.test(href) ? null : URL.parse(href, document.baseURI);
+  return !url ? "" : url.origin === location.origin ? url.href.slice(url.origin.length) : url.href;
+}
+
+export function fieldValues(page: Scan, box: Box): string[] {
+  const { element, role } = box;
+  if (element instanceof HTMLSelectElement) {
+    const chosen = [...element.selectedOptions];
+    return [chosen.map((option) => option.label).join(", "), chosen.map((option) => option.value).join(", ")];
+  }
+  if (role === "file") return [[...((element as HTMLInputElement).files ?? [])].map((file) => file.name).join(", ")];
+  if (isRichText(element)) return [(element as HTMLElement).innerText.trim()];
+  if (isEditable(element) || element.matches("output,progress,meter")) return [String((element as HTMLInputElement).value)];
+  const stated = ["aria-valuetext", "aria-valuenow"].map((name) => attribute(element, name)).filter(Boolean);
+  if (stated.length) return stated;
+  if (role === "listbox" || role === "radiogroup") {
+    const chosen = allInside(box, (option) => isChecked(option.element, option.role));
+    return [chosen.map((option) => wordsOf(page, option)).join(", ")];
+  }
+  const inner = FILLED.has(role) && element.querySelector("input");
+  return FILLED.has(role) || element.matches("[aria-haspopup=listbox]") ? [(inner && inner.value) || wordsOf(page, box)] : [];
+}
+
+export function hintsOf(box: Box): string {
+  const own = ["name", "id", "type", "autocomplete", "data-testid", "role"].map((name) => attribute(box.element, name));
+  const searches = FILLED.has(box.role) && around(box, (outer) => outer.role === "search");
+  const drawn = FILLED.has(box.role) ? "" : `${attribute(box.element, "class")} ${iconWords(box)}`;
+  return tidy([...own, searches ? "search" : "", drawn].join(" ").replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " "));
+}
+
+/** A test for being behind a dialog, where a person could not reach it. */
+export function blockedTest(page: Scan): (box: Box) => boolean {
+  const dialogs = page.boxes.filter((box) => box.role === "dialog" && box.visible);
+  const modal = dialogs.findLast((box) => box.element.matches(":modal,[aria-modal=true]"));
+  return (box) => {
+    if (closest(box.element, (outer) => outer.hasAttribute("inert"))) return true;
+    if (!dialogs.length || contains(modal ?? dialogs[dialogs.length - 1], box)) return false;
+    // A dialog's own lists often open outside it, and are then on top.
+    const hit = elementAt(box.rect.left + box.rect.width / 2, box.rect.top + box.rect.height / 2);
+    return hit ? !holds(box.element, hit) && !holds(hit, box.element) : !!modal;
+  };
+}

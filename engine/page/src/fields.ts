@@ -1,0 +1,142 @@
+// The parts of typing, choosing and ticking that happen inside the page.
+
+import { afterEcho } from "./calm";
+import { afterQueuedTasks, contentChanged, listen } from "./change";
+import { isSecret, secretFields } from "./describe";
+import { elementOf, handleOf } from "./handles";
+import type { Obstacle } from "./protocol";
+import { isChecked, isDisabled, isRichText, roleOf } from "./roles";
+import { veil } from "./snapshot";
+import { attribute, closest, focused, holds, referenced } from "./tree";
+import { beginAction, hook } from "./work";
+
+export interface Typing {
+  /** Something listens to keys here, so text must arrive key by key. */
+  keys: boolean;
+  /** A date, colour or slider, whose keys differ from one locale to the next. */
+  picker: boolean;
+  multiline: boolean;
+  empty: boolean;
+}
+
+const keyListeners = new WeakSet<EventTarget>();
+/** The fields that received input since typing began: a code may spread over one box a digit. */
+let touched = new Set<Element>();
+
+export function trackFields(): void {
+  hook(EventTarget.prototype, "addEventListener", (native, target: EventTarget | undefined, args: unknown[]) => {
+    if (/^key(down|press|up)$/.test(args[0] as string)) keyListeners.add(target ?? window);
+    return native.apply(target ?? window, args);
+  });
+  listen.call(window, "input", (event) => (touched.add(event.composedPath()[0] as Element), contentChanged()), true);
+}
+
+function hearsKeys(target: EventTarget): boolean {
+  const handlers = target as HTMLElement;
+  return keyListeners.has(target) || !!(handlers.onkeydown ?? handlers.onkeypress ?? handlers.onkeyup);
+}
+
+function valueOf(element: Element): string {
+  return isRichText(element) ? (element as HTMLElement).innerText.trim() : (element as HTMLInputElement).value;
+}
+
+export function focus(handle: number): Obstacle | undefined {
+  const element = elementOf(handle);
+  element?.focus({ preventScroll: true });
+  return !element ? { obstacle: "gone" } : holds(element, focused()) ? undefined : { obstacle: "unfocused" };
+}
+
+/** Focuses a field and selects what it holds, so that typing replaces it. */
+export function startTyping(handle: number, secret: boolean, length: number): Typing | Obstacle {
+  const field = elementOf<HTMLInputElement>(handle);
+  const refusal = focus(handle);
+  if (refusal || !field) return refusal ?? { obstacle: "gone" };
+  // Some fields are read-only until they have the focus.
+  if (field.readOnly || attribute(field, "aria-readonly") === "true") return { obstacle: "read_only" };
+  if (secret) {
+    secretFields.add(field);
+    veil(field);
+  }
+  if (isRichText(field)) getSelection()?.selectAllChildren(field);
+  else field.select();
+  touched = new Set();
+  const spills = field.maxLength > 0 && field.maxLength < length;
+  return {
+    keys: spills || hearsKeys(window) || hearsKeys(document) || !!closest(field, (outer) => hearsKeys(outer) || (outer.parentNode && hearsKeys(outer.parentNode))),
+    picker: /^(date|time|datetime-local|month|week|color|range)$/.test(field.type ?? ""),
+    multiline: field.localName !== "input",
+    empty: !valueOf(field),
+  };
+}
+
+function announce(field: Element): Promise<void> {
+  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+  return afterQueuedTasks();
+}
+
+export function setPicker(handle: number, value: string): Promise<void> | undefined {
+  const field = elementOf(handle);
+  if (!field) return;
+  // Frameworks shadow `value` on the element to notice their own writes, and would take this for one.
+  Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set?.call(field, value);
+  return announce(field);
+}
+
+/** What the field holds now; nothing if the page has replaced it and the focus is not in its successor. */
+export async function readBack(handle: number): Promise<{ value: string; secret: boolean } | undefined> {
+  await afterQueuedTasks();
+  await afterEcho();
+  const field = elementOf<HTMLInputElement>(handle) ?? [...touched].findLast((other) => other.isConnected);
+  if (!field) return;
+  const boxes = [...touched].filter((other) => (other as HTMLInputElement).maxLength > 0);
+  const parts = (field as HTMLInputElement).maxLength > 0 && boxes.includes(field) ? boxes : [field];
+  if (secretFields.has(field)) parts.forEach((part) => (secretFields.add(part), veil(part)));
+  // An inline suggestion stands selected after what was typed.
+  const input = field as HTMLInputElement;
+  const suggests = /both|inline/.test(attribute(field, "aria-autocomplete")) && input.selectionStart;
+  return { value: suggests ? input.value.slice(0, suggests) : parts.map(valueOf).join(""), secret: isSecret(field) };
+}
+
+export function options(handle: number): { label: string; value: string; disabled: boolean }[] {
+  const all = [...(elementOf<HTMLSelectElement>(handle)?.options ?? [])];
+  return all.map((option) => ({ label: option.label, value: option.value, disabled: isDisabled(option) || !!option.hidden }));
+}
+
+/** A native list opens outside the page, where no input can be sent. Says whether the choice stayed. */
+export async function choose(handle: number, index: number): Promise<boolean> {
+  const select = elementOf<HTMLSelectElement>(handle);
+  const option = select?.options[index];
+  if (!select || !option) return false;
+  select.focus({ preventScroll: true });
+  beginAction();
+  if (option.selected) return true;
+  option.selected = true;
+  await announce(select);
+  return option.selected || !option.isConnected;
+}
+
+/** Those of the options that belong to a made-up list: inside it, in a list that it controls, or in no other's. */
+export function optionsOf(handle: number, candidates: number[], inside: boolean): number[] {
+  const list = elementOf(handle);
+  const controlled = (owner: Element): Element[] => [...referenced(owner, "aria-controls"), ...referenced(owner, "aria-owns")];
+  const own = !list ? [] : inside ? [list] : controlled(list);
+  const others = [...document.querySelectorAll("select,[role=combobox],[role=radiogroup]")].filter((other) => other !== list);
+  const foreign = others.flatMap((other) => [other, ...controlled(other)]).filter((other) => !list || !holds(other, list));
+  return candidates.filter((candidate) => {
+    const isIn = (container: Element): boolean => holds(container, elementOf(candidate) ?? null);
+    return elementOf(candidate) && (own.length ? own.some(isIn) : !foreign.some(isIn));
+  });
+}
+
+/** Starts an action of keys alone. Gives the frame that has the focus, if one has. */
+export function beginKeys(): number | undefined {
+  beginAction();
+  const active = focused();
+  return active && roleOf(active) === "frame" ? handleOf(active) : undefined;
+}
+
+export function toggleState(handle: number): { checked?: boolean; expanded: boolean } | undefined {
+  const element = elementOf(handle);
+  return element && { checked: isChecked(element, roleOf(element)), expanded: attribute(element, "aria-expanded") === "true" };
+}

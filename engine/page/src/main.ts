@@ -1,0 +1,45 @@
+// Runs in every document before the page's own scripts, and answers the engine's calls.
+
+import { aim, aimThrough, guardInput, landed } from "./aim";
+import { afterEcho, loaded, state, trackLoading } from "./calm";
+import { afterPaint, afterQueuedTasks, changed } from "./change";
+import { finishDrag, trackDrags } from "./drag";
+import { beginKeys, choose, focus, options, optionsOf, readBack, setPicker, startTyping, toggleState, trackFields } from "./fields";
+import { expectChooser, upload } from "./files";
+import { elementOf } from "./handles";
+import { address, observe } from "./observe";
+import { Calm } from "./protocol";
+import { blot, snapshot, texts } from "./snapshot";
+import { restoreStorage, saveStorage } from "./storage";
+import { beginAction, trackWork } from "./work";
+
+/** Ends an action: waits a moment for a new document to load, and takes its snapshot if it has. */
+async function arrive(limit: number, always: boolean): Promise<unknown> {
+  await loaded(limit);
+  const { loading, leaving, version } = state(Calm.Written, 0);
+  return { loading, leaving, version, url: address(), snapshot: loading || leaving ? undefined : snapshot(always) };
+}
+
+const insertText = (text: string): boolean => document.execCommand("insertText", false, text);
+const travel = (steps: number): void => history.go(steps);
+
+const methods: Record<string, (...args: never[]) => unknown> = {
+  afterEcho, afterQueuedTasks, aim, aimThrough, arrive, beginAction, blot, changed, choose, expectChooser, focus,
+  insertText, landed, observe, options, optionsOf, beginKeys, afterPaint, finishDrag, readBack, restoreStorage, saveStorage, setPicker, snapshot,
+  startTyping, texts, toggleState, travel, upload,
+};
+
+const stringify = JSON.stringify;
+
+async function call(method: string, args: never[]): Promise<string> {
+  const json = stringify((await methods[method](...args)) ?? null);
+  // Half of a surrogate pair is legal in a page and in no Rust string.
+  return json.includes("\\ud") ? json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape)) : json;
+}
+
+Object.defineProperty(window, Symbol.for("reprise"), { value: { document, call, elementOf }, configurable: true });
+trackWork();
+trackLoading();
+trackFields();
+trackDrags();
+guardInput();

@@ -1,0 +1,115 @@
+// Every name by which a person or a screen reader might know an element, each with its source.
+
+import type { Label, Source } from "./protocol";
+import { FILLED, isControl, PRESSED, TOGGLED } from "./roles";
+import { allInside, around, type Box, firstInside, type Scan } from "./scan";
+import { bareText, brief, hasLetters, hasWords, linesOf, shownText, spokenText, textBesideControls, tidy, wordsOf } from "./text";
+import { attribute, referenced } from "./tree";
+
+const NAMED_BY_CONTENT = /^(heading|cell|gridcell|rowheader|columnheader|tooltip|alert|status|listitem|)$/;
+const TITLED = /^(group|region|form|dialog|table|grid|article|navigation|complementary|radiogroup|tabpanel|search|menu|list|listitem)$/;
+const LONGEST_NAME = 2000;
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  const labels = (element as HTMLInputElement).labels;
+  return labels instanceof NodeList ? [...labels] : [];
+}
+
+export function namesOf(page: Scan, box: Box): Label[] {
+  const { element, role } = box;
+  const names: Label[] = [];
+  const add = (source: Source, raw: string | null | undefined): void => {
+    const text = raw && tidy(raw);
+    if (text && text.length <= LONGEST_NAME && !names.some((name) => name.text === text)) names.push({ source, text });
+  };
+  const byContent = PRESSED.has(role) || TOGGLED.has(role) || NAMED_BY_CONTENT.test(role);
+  const labels = labelsOf(element);
+  if (byContent) {
+    add("text", wordsOf(page, box));
+    add("text", shownText(page, box));
+  }
+  for (const label of labels) {
+    const drawn = page.byElement.get(label);
+    if (!drawn) continue;
+    add("label", textBesideControls(page, drawn));
+    if (!label.contains(element) || !shownText(page, box)) add("label", shownText(page, drawn));
+    else add("label", bareText(page, drawn));
+  }
+  if (role === "row") box.children.forEach((cell) => add("text", wordsOf(page, cell)));
+  if (role === "listitem") add("text", textBesideControls(page, box));
+  const textOf = (other: Element): string => {
+    const drawn = page.byElement.get(other);
+    return (drawn && (spokenText(page, drawn) || shownText(page, drawn))) || attribute(other, "aria-label") || (other.textContent ?? "");
+  };
+  const labellers = referenced(element, "aria-labelledby");
+  add("label", labellers.filter((other) => other !== element).map(textOf).join(" "));
+  add("aria", labellers.map(textOf).join(" "));
+  add("aria", attribute(element, "aria-label"));
+  if (TITLED.test(role)) add("label", titleOf(page, box));
+  labels.forEach((label) => add("aria", label.contains(element) && !page.byElement.has(label) ? "" : textOf(label)));
+  add("placeholder", attribute(element, "placeholder") || attribute(element, "aria-placeholder") || attribute(element, "data-placeholder"));
+  add("title", attribute(element, "title"));
+  add("alt", attribute(element, "alt"));
+  if (role === "frame") add("title", attribute(element, "name"));
+  if (role === "img") add("alt", element.querySelector("title")?.textContent);
+  if (byContent && role) {
+    add(firstInside(box, (inner) => inner.role === "img") ? "alt" : "aria", spokenText(page, box));
+    if (isControl(role)) addNamesOfParts(page, box, add);
+  }
+  const isLabelled = names.some((name) => name.source === "label" || name.source === "text");
+  if (!isLabelled && (FILLED.has(role) || TOGGLED.has(role))) add("near", nearbyLabel(page, box));
+  labels.forEach((label) => page.byElement.has(label) && add("near", bareText(page, page.byElement.get(label)!)));
+  // A made-up dropdown shows its prompt where a native one has a label.
+  if (role === "combobox") add("near", wordsOf(page, box));
+  return names;
+}
+
+function addNamesOfParts(page: Scan, box: Box, add: (source: Source, text: string | null | undefined) => void): void {
+  // An icon's own name stands for the control only when the control has no words: "Delete" is not "[Save] Delete".
+  if (!hasLetters(wordsOf(page, box))) {
+    for (const { element } of allInside(box, (part) => part.glyph || part.element.matches("[alt],[title],[aria-label]"))) {
+      const inner = element.querySelector("title")?.textContent;
+      add("alt", attribute(element, "alt") || attribute(element, "aria-label") || attribute(element, "title") || inner);
+    }
+    const drawn = ["::before", "::after"].map((pseudo) => /^"(.*)"$/.exec(getComputedStyle(box.element, pseudo).content)?.[1] ?? "");
+    if (hasLetters(drawn.join(""))) add("text", drawn.join(" "));
+  }
+  const heading = box.role === "link" && firstInside(box, (inner) => inner.role === "heading");
+  if (heading) add("near", wordsOf(page, heading));
+}
+
+/** A container's legend, caption or summary, or the heading that it starts with. */
+export function titleOf(page: Scan, box: Box): string {
+  const title =
+    box.children.find((child) => /^(legend|caption|summary)$/.test(child.element.localName)) ??
+    firstInside(box, (inner) => inner.role === "heading" && inner.visible);
+  if (!title) return "";
+  const leads = title.role !== "heading" || box.role === "dialog" || !linesOf(page, box.from, title.from).length;
+  return leads ? textBesideControls(page, title) || wordsOf(page, title) || spokenText(page, title) : "";
+}
+
+/** The words that a person would take for a field's label, though the markup does not say so. */
+function nearbyLabel(page: Scan, field: Box): string {
+  const isField = (box: Box): boolean => box.visible && (FILLED.has(box.role) || TOGGLED.has(box.role));
+  // The label of a ready-made widget is on its wrapper, and the input inside has none.
+  const wrapper = around(field.parent, (outer) => FILLED.has(outer.role) || outer.element.shadowRoot);
+  const wrapped = wrapper && (attribute(wrapper.element, "aria-label") || attribute(wrapper.element, "label"));
+  if (wrapped) return wrapped;
+  const follows = TOGGLED.has(field.role);
+  for (let box = field, levels = 0; box.parent && levels < 5; box = box.parent, levels++) {
+    const siblings = box.parent.children;
+    const side = follows ? siblings.slice(siblings.indexOf(box) + 1) : siblings.slice(0, siblings.indexOf(box)).reverse();
+    const other = side.find((sibling) => isField(sibling) || firstInside(sibling, isField) || isControl(sibling.role));
+    const [from, to] = follows ? [box.to, other?.from ?? box.parent.to] : [other?.to ?? box.parent.from, box.from];
+    const line = linesOf(page, from, to).at(follows ? 0 : -1);
+    const isTaken = side.some(({ element, from: start }) => start >= from && start < to && (element as HTMLLabelElement).control?.checkVisibility());
+    if (line && hasWords(line)) return isTaken || line.length > 80 ? "" : line;
+    if (other || allInside(box.parent, isField).length > 1) break;
+  }
+  return "";
+}
+
+/** The name by which an error message would call it. */
+export function nameOf(page: Scan, box: Box): string {
+  return brief(namesOf(page, box)[0]?.text ?? linesOf(page, box.from, box.to)[0] ?? "", 100);
+}

@@ -1,0 +1,109 @@
+// Answers a query about this document. Its frames are listed for the engine to ask in turn.
+
+import { areasOf, isHeaderRow } from "./areas";
+import { type State, state } from "./calm";
+import { blockedTest, describe, hintsOf } from "./describe";
+import { handleOf } from "./handles";
+import { labelsOf, namesOf } from "./names";
+import type { Calm, Described, Observation, Query } from "./protocol";
+import { isControl } from "./roles";
+import { around, type Box, type Scan, scan } from "./scan";
+import { signalsOf } from "./signals";
+import { hasChanged } from "./snapshot";
+import { hasLetters, linesOf, Search, wordsOf } from "./text";
+import { attribute } from "./tree";
+import { columns, labelledValues } from "./values";
+
+export interface Sight {
+  observations: Observation[];
+  frames: [node: number, index: number][];
+  state: State;
+  /** The page has changed since its last snapshot. */
+  changed: boolean;
+}
+
+const MOST_RESULTS = 5000;
+
+/** Several queries share one scan, so they see the same moment. */
+export function observe(queries: Query[], calm: Calm, patience: number): Sight {
+  const page = scan();
+  const frames = page.boxes.filter((box) => box.role === "frame" && box.visible);
+  return {
+    observations: queries.map((query) => answer(page, query)),
+    frames: frames.map((box) => [handleOf(box.element), box.index]),
+    state: state(calm, patience),
+    changed: hasChanged(),
+  };
+}
+
+function answer(page: Scan, query: Query): Observation {
+  const search = new Search(page, query.words);
+  const observation: Observation = {
+    url: address(),
+    title: document.title,
+    language: document.documentElement?.lang ?? "",
+    blank: !page.pieces.some((piece) => piece.shown && piece.text.trim()) && !page.boxes.some((box) => box.visible && isControl(box.role)),
+    areas: query.scopes.flatMap(([kind, words], scope) => areasOf(page, kind, words).map((area) => ({ ...area, scope }))),
+  };
+  if (query.look === "text") observation.passages = search.passages();
+  else if (query.look === "columns") observation.columns = columns(page, search);
+  else if (query.css !== null && !isSelector(query.css)) observation.invalid_selector = true;
+  else if (query.look !== "page") observation.elements = elements(page, query, search);
+  if (query.look === "values" && !query.roles.length) observation.elements?.push(...labelledValues(page, search));
+  for (const results of [observation.passages, observation.elements]) {
+    if (results?.splice(MOST_RESULTS).length) observation.partial = true;
+  }
+  return observation;
+}
+
+/** On its own error page, Firefox still gives the address that failed as the location. */
+export function address(): string {
+  return document.documentURI.startsWith("about:") ? document.documentURI : location.href;
+}
+
+function isSelector(css: string): boolean {
+  try {
+    document.createElement("p").matches(css);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function elements(page: Scan, query: Query, search: Search): Described[] {
+  const plain = new Set(query.roles.length || query.css !== null ? [] : search.boxes().filter((box) => standsAlone(page, box)));
+  const isCandidate = (box: Box): boolean => {
+    const { element, role } = box;
+    if (query.css !== null) return element.matches(query.css);
+    if (query.look === "inventory") return isControl(role) || role === "heading";
+    if (query.roles.length) return (query.roles.includes(role) && !isHeaderRow(box)) || (query.roles.includes("img") && isBareIcon(box));
+    const isNamed = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") || element.hasAttribute("title");
+    return isControl(role) || plain.has(box) || isNamed || /^(img|status|progressbar|meter|group|radiogroup)$/.test(role);
+  };
+  const isReachable = (box: Box): boolean =>
+    box.visible ||
+    (query.files && box.role === "file") ||
+    (/^(checkbox|radio|switch|file)$/.test(box.role) && labelsOf(box.element).some((label) => page.byElement.get(label)?.visible));
+  const isBlocked = blockedTest(page);
+  return page.boxes.flatMap((box) => {
+    if (!isCandidate(box) || !isReachable(box)) return [];
+    if (isBareIcon(box)) box.role = "img";
+    // Text inside a control counts by itself only where `standsAlone` says so.
+    const names = namesOf(page, box).filter((name) => box.role || name.source !== "text" || plain.has(box) || query.css !== null);
+    const hints = query.hints ? hintsOf(box) : undefined;
+    if (query.words && !names.some((name) => search.fits(name.text)) && !(hints && search.fits(hints))) return [];
+    return { ...describe(page, box, names), hints, blocked: isBlocked(box), signals: query.signals ? signalsOf(page, box) : undefined };
+  });
+}
+
+function isBareIcon({ role, glyph, element }: Box): boolean {
+  return !role && (glyph || (!element.firstChild && /icon|\b(fa|bi|mdi)\b/.test(attribute(element, "class"))));
+}
+
+/** Whether text is more than some of a control's words, as "save" is in "Don't save". */
+function standsAlone(page: Scan, box: Box): boolean {
+  const control = around(box.parent, (outer) => isControl(outer.role) || outer.element.localName === "label");
+  if (!control) return true;
+  const own = wordsOf(page, box);
+  return linesOf(page, control.from, control.to).some((line) => line.includes(own) && !hasLetters(line.replace(own, "")));
+}

@@ -1,0 +1,79 @@
+// What an element is, and what state it is in.
+
+import { attribute, closest } from "./tree";
+
+const BY_TAG = new Map(
+  Object.entries({
+    article: "article", aside: "complementary", button: "button", details: "group", dialog: "dialog", fieldset: "group",
+    footer: "contentinfo", form: "form", frame: "frame", h1: "heading", h2: "heading", h3: "heading", h4: "heading",
+    h5: "heading", h6: "heading", header: "banner", iframe: "frame", img: "img", li: "listitem", main: "main",
+    menu: "list", meter: "meter", nav: "navigation", ol: "list", option: "option", output: "status",
+    progress: "progressbar", search: "search", section: "region", summary: "button", svg: "img", table: "table",
+    td: "cell", textarea: "textbox", tr: "row", ul: "list",
+  }),
+);
+
+const BY_TYPE = new Map(
+  Object.entries({
+    button: "button", checkbox: "checkbox", file: "file", image: "button", number: "spinbutton", radio: "radio",
+    range: "slider", reset: "button", search: "searchbox", submit: "button",
+  }),
+);
+
+const words = (list: string): Set<string> => new Set(list.split(" "));
+export const PRESSED = words("button link tab menuitem option treeitem clickable");
+export const FILLED = words("textbox searchbox spinbutton combobox listbox slider file");
+export const TOGGLED = words("checkbox radio switch menuitemcheckbox menuitemradio");
+
+export function isControl(role: string): boolean {
+  return PRESSED.has(role) || FILLED.has(role) || TOGGLED.has(role);
+}
+
+/** The role that the markup gives; empty if it gives none. */
+export function roleOf(element: Element): string {
+  const given = attribute(element, "role").trim().split(" ")[0];
+  if (given && given !== "none" && given !== "presentation" && given !== "generic") {
+    return given === "alertdialog" ? "dialog" : given === "image" ? "img" : given;
+  }
+  const tag = element.localName;
+  if (tag === "input") return BY_TYPE.get((element as HTMLInputElement).type) ?? "textbox";
+  if (tag === "a") return element.hasAttribute("href") ? "link" : "";
+  if (tag === "select") return isListBox(element as HTMLSelectElement) ? "listbox" : "combobox";
+  if (tag === "th") {
+    const leadsRow = attribute(element, "scope") === "row" || element.parentElement?.querySelector(":scope>td");
+    return leadsRow && !element.closest("thead") && attribute(element, "scope") !== "col" ? "rowheader" : "columnheader";
+  }
+  return isRichText(element) ? "textbox" : given ? "" : (BY_TAG.get(tag) ?? "");
+}
+
+export function isListBox(select: HTMLSelectElement): boolean {
+  return select.multiple || select.size > 1;
+}
+
+export function isRichText(element: Element): boolean {
+  const editable = element.hasAttribute("contenteditable") || (element.localName === "body" && document.designMode === "on");
+  return editable && (element as HTMLElement).isContentEditable;
+}
+
+export function isEditable(element: Element): boolean {
+  if (element.localName !== "input") return element.localName === "textarea" || isRichText(element);
+  return !/^(button|checkbox|file|hidden|image|radio|reset|submit)$/.test((element as HTMLInputElement).type);
+}
+
+export function isDisabled(element: Element): boolean {
+  const disables = (outer: Element): boolean =>
+    attribute(outer, "aria-disabled") === "true" || (outer.matches(":disabled") && (outer === element || outer.localName !== "fieldset"));
+  return closest(element, disables) !== null;
+}
+
+export function isChecked(element: Element, role: string): boolean | undefined {
+  const input = element as HTMLInputElement;
+  if (element.localName === "input" && /^(checkbox|radio)$/.test(input.type)) return input.checked;
+  if (element.localName === "option") return (element as HTMLOptionElement).selected;
+  const state = attribute(element, "aria-checked") || attribute(element, "aria-pressed") || attribute(element, "aria-selected");
+  return state || TOGGLED.has(role) ? state === "true" : undefined;
+}
+
+export function headingRank(element: Element): number {
+  return Number(attribute(element, "aria-level")) || Number(element.localName[1]) || 2;
+}

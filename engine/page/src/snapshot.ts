@@ -1,0 +1,111 @@
+// The page as inert HTML, and the hiding of secrets before a picture is taken.
+
+import { version, watch } from "./change";
+import { isSecret } from "./describe";
+import { elementOf, handleOf } from "./handles";
+import { isEditable } from "./roles";
+import { scan } from "./scan";
+import { read } from "./text";
+
+export interface Snapshot {
+  /** Absent when nothing has changed since the last one. */
+  html?: string;
+  /** The frames, each marked in the HTML by its handle. */
+  frames: number[];
+  truncated: boolean;
+}
+
+const LONGEST = 4 << 20;
+const VOID = /^(area|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+const DROPPED = /^(script|noscript|base|meta|object|embed)$/;
+const DROPPED_ATTRIBUTE = /^(on|srcdoc$|value$|checked$|selected$|nonce$|integrity$)|[^\w:.-]/;
+const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", '"': "&quot;" };
+
+const escape = (text: string): string => text.replace(/[&<"]/g, (character) => ESCAPES[character]);
+let taken = -1;
+
+export function hasChanged(): boolean {
+  return taken !== version.content;
+}
+
+export function snapshot(always: boolean): Snapshot {
+  watch(document);
+  const result: Snapshot = { frames: [], truncated: false };
+  if (!hasChanged() && !always) return result;
+  const policy = `<meta http-equiv="Content-Security-Policy" content="script-src 'none'">`;
+  let html = `${document.compatMode === "CSS1Compat" ? "<!doctype html>" : ""}<meta charset="utf-8">${policy}<base href="${escape(document.baseURI)}">`;
+
+  const writeSheets = (sheets: readonly CSSStyleSheet[]): void => {
+    for (const sheet of sheets) html += `<style>${[...sheet.cssRules].map((rule) => rule.cssText).join("").replaceAll("</", "<\\/")}</style>`;
+  };
+  const writeChildren = (parent: Node): void => {
+    for (let node = parent.firstChild; node; node = node.nextSibling) {
+      result.truncated ||= html.length > LONGEST;
+      if (result.truncated) return;
+      if (node.nodeType === 3) html += escape((node as Text).data);
+      else if (node.nodeType === 1) write(node as Element);
+    }
+  };
+  const write = (element: Element): void => {
+    const tag = element.localName;
+    if (DROPPED.test(tag)) return;
+    // Styling libraries insert rules that the element's text does not have.
+    if (tag === "style") return writeSheets([(element as HTMLStyleElement).sheet ?? []].flat());
+    const isFrame = tag === "iframe" || tag === "frame";
+    const field = element as HTMLInputElement;
+    html += `<${tag}`;
+    for (const name of element.getAttributeNames()) {
+      const value = element.getAttribute(name) ?? "";
+      if (!DROPPED_ATTRIBUTE.test(name) && !(isFrame && name === "src") && !/^\s*javascript:/i.test(value)) html += ` ${name}="${escape(value)}"`;
+    }
+    if (isFrame) html += ` data-reprise-frame="${result.frames[result.frames.push(handleOf(element)) - 1]}"`;
+    if (tag === "input" && field.type !== "hidden") html += ` value="${isSecret(field) ? "•".repeat(field.value ? 8 : 0) : escape(field.value)}"${field.checked ? " checked" : ""}`;
+    if (tag === "option" && (element as HTMLOptionElement).selected) html += " selected";
+    html += ">";
+    if (VOID.test(tag)) return;
+    if (element.shadowRoot) {
+      watch(element.shadowRoot);
+      html += '<template shadowrootmode="open">';
+      writeSheets(element.shadowRoot.adoptedStyleSheets);
+      writeChildren(element.shadowRoot);
+      html += "</template>";
+    }
+    if (isEditable(element) && isSecret(element)) html += "••••••••";
+    else if (tag === "textarea") html += escape(field.value);
+    else if (!isFrame) writeChildren(element);
+    html += `</${tag}>`;
+  };
+
+  writeChildren(document);
+  // A frame's changes are not seen from here, so a page with frames is always taken again.
+  taken = result.frames.length ? -1 : version.content;
+  return { ...result, html };
+}
+
+/** Every text on screen, for the engine to search: the page itself is never told a secret that it was not sent. */
+export function texts(): [number, string][] {
+  const page = scan();
+  return page.boxes.flatMap((box): [number, string][] => {
+    const { element } = box;
+    const isField = isEditable(element) || element.localName === "select";
+    const own = (): string => read(page, box.from, box.to, (piece) => piece.shown && (piece.box === box || piece.box.inline));
+    const text = isField ? `${(element as HTMLInputElement).value ?? ""} ${element.textContent}` : box.inline ? "" : own();
+    return text.trim() ? [[handleOf(element), text]] : [];
+  });
+}
+
+export function veil(element: Element): void {
+  (element as HTMLElement).style?.setProperty("-webkit-text-security", "disc", "important");
+}
+
+const blotted = new Map<HTMLElement, string>();
+
+/** Blacks elements out for one picture. An empty list restores them. */
+export function blot(handles: number[]): void {
+  for (const [element, filter] of blotted) element.style.filter = filter;
+  blotted.clear();
+  for (const element of handles.flatMap((handle) => elementOf(handle) ?? [])) {
+    blotted.set(element, element.style.filter);
+    element.style.setProperty("filter", "contrast(0) blur(12px)", "important");
+  }
+}

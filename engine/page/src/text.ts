@@ -1,0 +1,135 @@
+// Reading a scan's text, and narrowing it by a step's words. The exact rules of matching are in Rust.
+
+import type { Passage } from "./protocol";
+import { isControl } from "./roles";
+import { around, type Box, type Piece, type Scan } from "./scan";
+
+export function tidy(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+export function hasLetters(text: string): boolean {
+  return /[a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff\u3040-\ud7ff]/i.test(text);
+}
+
+export function hasWords(text: string): boolean {
+  return hasLetters(text) || /\d/.test(text);
+}
+
+/** Cuts between words, since half of a secret would slip past the mask. */
+export function brief(text: string, limit: number): string {
+  return text.length <= limit ? text : text.slice(0, Math.max(0, text.lastIndexOf(" ", limit)));
+}
+
+export function read(page: Scan, from: number, to: number, wanted: (piece: Piece) => boolean): string {
+  let text = "";
+  for (let at = from; at < to; at++) if (wanted(page.pieces[at])) text += page.pieces[at].text;
+  return text;
+}
+
+export function shownText(page: Scan, box: Box): string {
+  return tidy(read(page, box.from, box.to, (piece) => piece.shown));
+}
+
+export function spokenText(page: Scan, box: Box): string {
+  return tidy(read(page, box.from, box.to, (piece) => piece.spoken));
+}
+
+/** Visible text without the icons in it. */
+export function wordsOf(page: Scan, box: Box): string {
+  return tidy(read(page, box.from, box.to, (piece) => piece.shown && !piece.box.glyph));
+}
+
+/** Visible text without the controls in it: a row's own words, or a label's. */
+export function textBesideControls(page: Scan, box: Box): string {
+  const isOwn = (piece: Piece): boolean => around(piece.box, (outer) => outer === box || isControl(outer.role)) === box;
+  return tidy(read(page, box.from, box.to, (piece) => piece.shown && !piece.box.glyph && isOwn(piece)));
+}
+
+/** The text that lies directly in the box. */
+export function bareText(page: Scan, box: Box): string {
+  return tidy(read(page, box.from, box.to, (piece) => piece.shown && piece.box === box));
+}
+
+export function linesOf(page: Scan, from: number, to: number): string[] {
+  return read(page, from, to, (piece) => piece.shown && !piece.box.glyph).split("\n").map(tidy).filter(hasWords);
+}
+
+const squeeze = (text: string): string =>
+  text.normalize("NFKD").toUpperCase().toLowerCase().replace(/[\s\u00ad\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f]+/g, "").replaceAll("ς", "σ");
+const strip = (text: string): string => squeeze(text).replace(/[!-/:-@[-`{-~\u02bc\u2010-\u2027]+/g, "");
+
+/** Looks for words with all spacing, punctuation, case and accents ignored. */
+export class Search {
+  private readonly loosen: (text: string) => string;
+  private readonly needle: string;
+  /** For each piece, how much loosened visible text comes before it. */
+  private readonly offsets: number[] = [0];
+  private haystack = "";
+
+  constructor(private readonly page: Scan, words: string) {
+    this.loosen = strip(words) ? strip : (text) => squeeze(text).replace(/[\u02bc\u2018-\u201f'"]/g, "'");
+    this.needle = this.loosen(words);
+  }
+
+  fits(text: string): boolean {
+    return !this.needle || (!!text && this.loosen(text).includes(this.needle));
+  }
+
+  /** The first and last piece of each occurrence in the visible text. */
+  private occurrences(): [number, number][] {
+    const { offsets, needle } = this;
+    if (offsets.length === 1) {
+      for (const piece of this.page.pieces) {
+        if (piece.shown && piece.text !== " " && piece.text !== "\n") this.haystack += this.loosen(piece.text);
+        offsets.push(this.haystack.length);
+      }
+    }
+    const found: [number, number][] = [];
+    for (let at = -1, first = 0; needle && (at = this.haystack.indexOf(needle, at + 1)) >= 0; ) {
+      while (offsets[first + 1] <= at) first++;
+      let last = first;
+      while (offsets[last + 1] < at + needle.length) last++;
+      if (found.at(-1)?.[0] !== first || found.at(-1)?.[1] !== last) found.push([first, last]);
+    }
+    return found;
+  }
+
+  /** The smallest box around an occurrence, and those around it that add only punctuation. */
+  private wrappers(first: number, last: number): Box[] {
+    const length = (box: Box): number => this.offsets[box.to] - this.offsets[box.from];
+    const boxes: Box[] = [];
+    let box = around(this.page.pieces[first].box, (outer) => outer.to > last);
+    for (const least = box && length(box); box?.parent && length(box) === least; box = box.parent) {
+      if (!boxes.length || shownText(this.page, box) !== shownText(this.page, boxes[boxes.length - 1])) boxes.push(box);
+    }
+    return boxes;
+  }
+
+  boxes(): Box[] {
+    return [...new Set(this.occurrences().flatMap(([first, last]) => this.wrappers(first, last)))];
+  }
+
+  /** The lines in which the words occur; with no words, every line. */
+  passages(): Passage[] {
+    const { pieces } = this.page;
+    const spans: { from: number; to: number; wholes: [number, string][] }[] = [];
+    if (!this.needle) spans.push({ from: 0, to: pieces.length, wholes: [] });
+    for (const [first, last] of this.occurrences()) {
+      let [from, to] = [first, last];
+      while (from > 0 && pieces[from - 1].text !== "\n") from--;
+      while (to < pieces.length && pieces[to].text !== "\n") to++;
+      let span = spans.at(-1);
+      if (span && from < span.to) span.to = to;
+      else spans.push((span = { from, to, wholes: [] }));
+      for (const box of this.wrappers(first, last)) {
+        const text = wordsOf(this.page, box);
+        if (text.length <= 2 * this.needle.length + 20) span.wholes.push([box.index, text]);
+      }
+    }
+    return spans.map(({ from, to, wholes }) => ({
+      pieces: pieces.slice(from, to).filter((piece) => piece.shown && !piece.box.glyph).map((piece) => [piece.index, piece.text]),
+      wholes,
+    }));
+  }
+}

@@ -1,0 +1,73 @@
+// Labelled values: `dt` and `dd`, `th` and `td`, `Total: 12`, and whole columns.
+
+import { isHeaderRow, isMidSentence } from "./areas";
+import { fieldValues } from "./describe";
+import { handleOf } from "./handles";
+import { namesOf } from "./names";
+import type { Column, Described, Source } from "./protocol";
+import { FILLED, isControl } from "./roles";
+import { allInside, around, type Box, firstInside, type Scan } from "./scan";
+import { hasWords, linesOf, type Search, textBesideControls, wordsOf } from "./text";
+
+export function labelledValues(page: Scan, search: Search): Described[] {
+  return search.boxes().flatMap((words) => {
+    const values: Described[] = [];
+    const add = (source: Source, label: string, box: Box, text = valueIn(page, box)): void => {
+      const { element, index, end } = box;
+      values.push({ node: handleOf(element), at: [index], end, role: "value", tag: element.localName, names: [{ source, text: label }], text });
+    };
+    const label = around(words, (box) => box.element.localName === "dt" || /^(rowheader|columnheader|term)$/.test(box.role));
+    const after = (box: Box): Box[] => box.parent?.children.slice(box.parent.children.indexOf(box) + 1) ?? [];
+    if (label?.role === "columnheader") {
+      cellsUnder(label).forEach((cell) => add("near", wordsOf(page, label), cell));
+    } else if (label?.role === "rowheader") {
+      const cells = after(label).filter((cell) => cell.visible && textBesideControls(page, cell));
+      (cells.length ? cells : after(label).slice(0, 1)).forEach((cell) => add("label", wordsOf(page, label), cell));
+    } else if (label) {
+      const rest = after(label);
+      const end = rest.findIndex((box) => box.element.localName !== "dd" && box.role !== "definition");
+      const details = rest.slice(0, end < 0 ? undefined : end);
+      if (details.length) add("label", wordsOf(page, label), details[0], details.map((box) => valueIn(page, box)).join(" "));
+    }
+    const line = around(words, (box) => /[:：]\s*\S/.test(wordsOf(page, box)) || (!box.inline && linesOf(page, box.parent?.from ?? 0, box.parent?.to ?? 0).length > 1));
+    for (const text of line ? linesOf(page, line.from, line.to).flatMap((text) => text.split(/\s[|·•]\s|[,;]\s(?=[^,;:]+:\s)/)) : []) {
+      const [, name, value] = /^(.+?)[:：]\s*(\S.*)$/.exec(text) ?? [];
+      if (name && search.fits(name)) add("label", name, words, value);
+    }
+    if (!values.length && !isMidSentence(page, words) && !isControl(words.role)) {
+      const whole = around(words, (box) => !box.parent || wordsOf(page, box.parent) !== wordsOf(page, words));
+      const next = whole && after(whole).find((box) => box.visible && hasWords(valueIn(page, box)));
+      if (next && linesOf(page, next.from, next.to).length <= 1) add("near", wordsOf(page, words), next);
+    }
+    return values;
+  });
+}
+
+function valueIn(page: Scan, box: Box): string {
+  const field = firstInside(box, (inner) => inner.visible && FILLED.has(inner.role) && (inner.element as HTMLInputElement).type !== "password");
+  const text = wordsOf(page, box);
+  return text || !field ? text : (fieldValues(page, field)[0] ?? "");
+}
+
+const span = (cell: Box): number => (cell.element as HTMLTableCellElement).colSpan || 1;
+
+function cellsUnder(header: Box): Box[] {
+  const row = around(header, (box) => box.role === "row");
+  const table = around(row, (box) => /^(table|grid|treegrid)$/.test(box.role));
+  if (!row || !table) return [];
+  const rows = allInside(table, (box) => box.role === "row").filter((other) => other.visible && !isHeaderRow(other) && !other.element.closest("tfoot"));
+  // Cells are matched by where they are drawn, which spanning cells and hidden columns cannot throw off.
+  const x = header.rect.left + Math.min(header.rect.width / 2, 8);
+  const isUnder = (cell: Box): boolean => cell.rect.left <= x && x < cell.rect.right && span(cell) <= span(header);
+  return rows.flatMap((other) => allInside(other, (box) => /^(cell|gridcell|rowheader)$/.test(box.role)).find(isUnder) ?? []);
+}
+
+export function columns(page: Scan, search: Search): Column[] {
+  return page.boxes.flatMap((header) => {
+    if (header.role !== "columnheader" || !header.visible) return [];
+    const parts = allInside(header, (box) => isControl(box.role)).map((box) => wordsOf(page, box));
+    const names = [...namesOf(page, header).map((name) => name.text), textBesideControls(page, header), ...parts];
+    if (!names.some((name) => search.fits(name))) return [];
+    return [{ at: [header.index] as [number], names, cells: cellsUnder(header).map((cell) => valueIn(page, cell)) }];
+  });
+}

@@ -1,0 +1,291 @@
+//! What a session's browser has reported, in the same terms for both back ends.
+
+use super::Frame;
+use reprise_domain::result::{ConsoleLine, Evidence, Request, RequestKind};
+use reprise_domain::text::shorten;
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::watch;
+use tokio::time::Instant;
+
+/// Of console lines, errors and requests, each, for one step.
+const MOST_KEPT: usize = 300;
+const LONGEST_TEXT: usize = 2000;
+/// A script or a frame that has not arrived by then is taken to be one that the page can do without.
+const LATE: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Default)]
+pub struct Activity(watch::Sender<State>);
+
+#[derive(Default)]
+pub struct State {
+    /// The open tabs, oldest first.
+    pub tabs: Vec<Tab>,
+    pub dialog: Option<Dialog>,
+    /// The browser itself is gone.
+    pub lost: bool,
+    /// The names of finished downloads.
+    pub downloads: Vec<String>,
+    pub downloading: HashMap<String, String>,
+    pub picture: Option<Picture>,
+    in_flight: HashMap<String, (Frame, Instant, Request)>,
+    log: Evidence,
+    dropped: bool,
+}
+
+#[derive(Default)]
+pub struct Tab {
+    pub id: String,
+    pub opener: Option<String>,
+    pub crashed: bool,
+    /// It has been sent to a web address at least once.
+    pub has_page: bool,
+    /// Counts the top frame's navigations that have ended, in any way.
+    pub arrivals: u64,
+    pub http_status: Option<u16>,
+    /// Why the top frame's last navigation got no answer.
+    pub load_error: Option<String>,
+    navigating: HashMap<String, Instant>,
+    /// The status of a document that has answered but not yet replaced the one on screen.
+    next_status: Option<u16>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dialog {
+    pub frame: Frame,
+    pub kind: String,
+    pub message: String,
+    pub default: String,
+}
+
+#[derive(Clone)]
+pub struct Picture {
+    pub tab: String,
+    pub base64: Arc<str>,
+    /// Seconds since the Unix epoch.
+    pub drawn_at: f64,
+}
+
+impl Activity {
+    pub fn read<T>(&self, read: impl FnOnce(&State) -> T) -> T {
+        read(&self.0.borrow())
+    }
+
+    pub fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut result = None;
+        self.0.send_modify(|state| result = Some(change(state)));
+        result.expect("send_modify always calls its closure")
+    }
+
+    /// Resolves as soon as `find` gives something.
+    pub async fn until<T>(&self, mut find: impl FnMut(&State) -> Option<T>) -> T {
+        let mut changes = self.0.subscribe();
+        loop {
+            if let Some(found) = find(&changes.borrow_and_update()) {
+                return found;
+            }
+            // The sender is in `self`, so it cannot have closed.
+            let _ = changes.changed().await;
+        }
+    }
+}
+
+impl State {
+    pub fn tab(&self, id: &str) -> Option<&Tab> {
+        self.tabs.iter().find(|tab| tab.id == id)
+    }
+
+    pub fn tab_mut(&mut self, id: &str) -> Option<&mut Tab> {
+        self.tabs.iter_mut().find(|tab| tab.id == id)
+    }
+
+    pub fn tab_opened(&mut self, id: &str, opener: Option<&str>) {
+        if self.tab(id).is_none() {
+            self.tabs.push(Tab { id: id.to_owned(), opener: opener.map(str::to_owned), ..Tab::default() });
+        }
+    }
+
+    pub fn frame_closed(&mut self, frame: &Frame) {
+        self.navigation_ended(frame);
+        self.abandon(|from, _| from == frame || (frame.is_top() && from.tab == frame.tab));
+        self.tabs.retain(|tab| tab.id != frame.id);
+        self.dialog.take_if(|dialog| dialog.frame.tab == frame.id);
+    }
+
+    pub fn navigation_started(&mut self, frame: &Frame) {
+        if let Some(tab) = self.tab_mut(&frame.tab) {
+            tab.navigating.entry(frame.id.clone()).or_insert_with(Instant::now);
+            tab.load_error.take_if(|_| frame.is_top());
+        }
+    }
+
+    /// A new document has replaced the frame's last one.
+    pub fn committed(&mut self, frame: &Frame) {
+        self.navigation_started_at_least(frame);
+        self.navigation_ended(frame);
+        self.abandon(|from, request| {
+            request.kind != RequestKind::Document && (from == frame || (frame.is_top() && from.tab == frame.tab))
+        });
+        if let Some(tab) = self.tab_mut(&frame.id) {
+            tab.http_status = tab.next_status.take();
+            tab.has_page |= tab.http_status.is_some();
+            tab.navigating.clear();
+        }
+    }
+
+    fn navigation_started_at_least(&mut self, frame: &Frame) {
+        if let Some(tab) = self.tab_mut(&frame.tab) {
+            tab.navigating.entry(frame.id.clone()).or_insert_with(Instant::now);
+        }
+    }
+
+    /// The address changed within one document.
+    pub fn moved(&mut self, frame: &Frame) {
+        if !self.awaits_document(frame) {
+            self.navigation_started_at_least(frame);
+            self.navigation_ended(frame);
+        }
+    }
+
+    /// The frame stopped loading, though a navigation that has only just begun may not have.
+    pub fn stopped(&mut self, frame: &Frame) {
+        if !self.awaits_document(frame) {
+            self.navigation_ended(frame);
+        }
+    }
+
+    fn awaits_document(&self, frame: &Frame) -> bool {
+        self.in_flight.values().any(|(from, _, request)| {
+            from == frame && request.kind == RequestKind::Document && request.status.is_none()
+        })
+    }
+
+    pub fn navigation_ended(&mut self, frame: &Frame) {
+        if let Some(tab) = self.tab_mut(&frame.tab) {
+            tab.arrivals += u64::from(tab.navigating.remove(&frame.id).is_some() && frame.is_top());
+        }
+    }
+
+    pub fn is_navigating(&self, frame: &Frame) -> bool {
+        let since = self.tab(&frame.tab).and_then(|tab| tab.navigating.get(&frame.id));
+        since.is_some_and(|since| frame.is_top() || since.elapsed() < LATE)
+    }
+
+    /// A form that the frame sent and that has not been answered.
+    pub fn is_submitting(&self, tab: &str) -> bool {
+        let submits = |request: &Request| {
+            request.kind == RequestKind::Document && request.method != "GET" && request.status.is_none()
+        };
+        self.in_flight.values().any(|(from, _, request)| from.tab == tab && submits(request))
+    }
+
+    /// A script or style sheet that the frame is still waiting for.
+    pub fn loading_code(&self, frame: &Frame) -> Option<String> {
+        let is_code = |(from, since, request): &&(Frame, Instant, Request)| {
+            from == frame && request.kind == RequestKind::Code && since.elapsed() < LATE
+        };
+        self.in_flight.values().find(is_code).map(|(_, _, request)| request.url.clone())
+    }
+
+    pub fn request_sent(&mut self, id: &str, frame: &Frame, method: &str, url: &str, kind: RequestKind) {
+        if url.starts_with("http") {
+            let (method, url) = (method.to_owned(), clip(url));
+            let request = Request {
+                method,
+                url,
+                kind,
+                started_at: jiff::Timestamp::now().as_millisecond(),
+                ..Request::default()
+            };
+            self.in_flight.insert(id.to_owned(), (frame.clone(), Instant::now(), request));
+        }
+    }
+
+    pub fn request_stubbed(&mut self, id: &str) {
+        if let Some((.., request)) = self.in_flight.get_mut(id) {
+            request.stubbed = true;
+        }
+    }
+
+    pub fn request_answered(&mut self, id: &str, status: u16) {
+        let Some((frame, _, request)) = self.in_flight.get_mut(id) else { return };
+        request.status = Some(status);
+        if request.kind == RequestKind::Document {
+            let frame = frame.clone();
+            if let Some(tab) = self.tab_mut(&frame.id) {
+                tab.next_status = Some(status);
+            }
+            if matches!(status, 204 | 205) {
+                self.navigation_ended(&frame);
+            }
+        }
+    }
+
+    pub fn request_ended(&mut self, id: &str, error: Option<&str>) {
+        let Some((frame, since, mut request)) = self.in_flight.remove(id) else { return };
+        request.duration_ms = since.elapsed().as_millis() as u32;
+        request.error = error.map(str::to_owned);
+        let unanswered = request.kind == RequestKind::Document && request.status.is_none();
+        if let Some(error) = error.filter(|error| unanswered && !error.contains("ABORTED"))
+            && let Some(tab) = self.tab_mut(&frame.id)
+        {
+            tab.load_error = Some(format!("could not load {}: {error}", request.url));
+            self.navigation_ended(&frame);
+        }
+        self.dropped |= keep(&mut self.log.requests, request);
+    }
+
+    /// A browser does not always say what became of a request whose document has gone.
+    fn abandon(&mut self, is_over: impl Fn(&Frame, &Request) -> bool) {
+        let over: Vec<String> = self
+            .in_flight
+            .iter()
+            .filter(|(_, (from, _, request))| is_over(from, request))
+            .map(|(id, _)| id.clone())
+            .collect();
+        over.iter().for_each(|id| self.request_ended(id, None));
+    }
+
+    pub fn download_ended(&mut self, id: &str, complete: bool) {
+        let name = self.downloading.remove(id);
+        self.downloads.extend(name.filter(|_| complete));
+    }
+
+    pub fn console(&mut self, level: &str, text: &str) {
+        let level = if level == "warning" { "warn" } else { level };
+        self.dropped |= keep(&mut self.log.console, ConsoleLine { level: level.to_owned(), text: clip(text) });
+    }
+
+    pub fn uncaught(&mut self, text: &str) {
+        self.dropped |= keep(&mut self.log.errors, clip(text));
+    }
+
+    /// What has happened since the last call. With `last`, also the requests that are still open.
+    pub fn take_evidence(&mut self, last: bool) -> Evidence {
+        let mut evidence = std::mem::take(&mut self.log);
+        let open = self.in_flight.values().filter(|_| last).take(MOST_KEPT);
+        evidence.requests.extend(
+            open.map(|(_, since, request)| Request {
+                duration_ms: since.elapsed().as_millis() as u32,
+                ..request.clone()
+            }),
+        );
+        evidence.requests.sort_by_key(|request| request.started_at);
+        if std::mem::take(&mut self.dropped) {
+            evidence.missing.push(format!("console lines, errors or requests after the first {MOST_KEPT} of each"));
+        }
+        evidence
+    }
+}
+
+/// Says whether the item had to be dropped.
+fn keep<T>(list: &mut Vec<T>, item: T) -> bool {
+    let full = list.len() >= MOST_KEPT;
+    list.extend((!full).then_some(item));
+    full
+}
+
+fn clip(text: &str) -> String {
+    if text.len() <= LONGEST_TEXT { text.to_owned() } else { shorten(text, LONGEST_TEXT) }
+}

@@ -1,0 +1,95 @@
+//! A local Chromium over the DevTools protocol, with a fresh browser context for each session.
+
+mod connection;
+mod context;
+mod events;
+mod session;
+
+use super::process::Group;
+use super::{Browser, Error, Result, Session, lock, programs, text};
+use async_trait::async_trait;
+use command_fds::{CommandFdExt, FdMapping};
+use connection::Connection;
+use context::Context;
+use events::Router;
+use reprise_domain::files::config::BrowserSettings;
+use serde_json::json;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+use tokio::net::unix::pipe;
+use tokio::process::Command;
+
+pub struct Chromium {
+    connection: Arc<Connection>,
+    router: Arc<Mutex<Router>>,
+    downloads: PathBuf,
+    group: tokio::sync::Mutex<Group>,
+}
+
+impl Chromium {
+    /// Sharing a process saves its start-up, but its one main thread and one crash are shared too.
+    pub const SESSIONS: usize = 4;
+
+    pub async fn start(headed: bool) -> Result<Self> {
+        let program =
+            if headed { programs::CHROMIUM } else { programs::HEADLESS_CHROMIUM }.find().map_err(Error::Launch)?;
+        let mut group = Group::new()?;
+        let mut command = Command::new(&program);
+        command.args(programs::chromium_switches(headed)).args(["--remote-debugging-pipe", "--no-startup-window"]);
+        command.arg(format!("--user-data-dir={}", group.folder().join("profile").display()));
+        let (output, input) = attach_pipes(&mut command).map_err(|error| Error::Launch(error.to_string()))?;
+        group.start(command).await?;
+        let (connection, router) = (Arc::<Connection>::default(), Arc::<Mutex<Router>>::default());
+        let (serving, routing) = (connection.clone(), router.clone());
+        tokio::spawn(async move {
+            serving.clone().serve(output, input, |event| lock(&routing).route(&serving, event)).await;
+            lock(&routing).lose_all();
+        });
+        let attach =
+            json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{"type": "page"}]});
+        let started =
+            tokio::time::timeout(Duration::from_secs(60), connection.send("", "Target.setAutoAttach", attach)).await;
+        match started {
+            Ok(Ok(_)) => {
+                Ok(Self { connection, router, downloads: group.folder().join("downloads"), group: group.into() })
+            }
+            Ok(Err(error)) => Err(group.abandon(&program.display().to_string(), &error.to_string()).await),
+            Err(_) => Err(group.abandon(&program.display().to_string(), "it did not answer in 60 s").await),
+        }
+    }
+}
+
+/// Chromium reads commands from descriptor 3 and answers on 4.
+fn attach_pipes(command: &mut Command) -> std::io::Result<(pipe::Sender, pipe::Receiver)> {
+    let ((commands, output), (input, answers)) = (std::io::pipe()?, std::io::pipe()?);
+    let mappings = vec![
+        FdMapping { parent_fd: commands.into(), child_fd: 3 },
+        FdMapping { parent_fd: answers.into(), child_fd: 4 },
+    ];
+    command.fd_mappings(mappings).map_err(std::io::Error::other)?;
+    Ok((pipe::Sender::from_owned_fd(output.into())?, pipe::Receiver::from_owned_fd(input.into())?))
+}
+
+#[async_trait]
+impl Browser for Chromium {
+    fn is_alive(&self) -> bool {
+        self.connection.is_open()
+    }
+
+    async fn open(&self, settings: &BrowserSettings) -> Result<Box<dyn Session>> {
+        let created = self.connection.send("", "Target.createBrowserContext", json!({})).await?;
+        let context = Arc::new(Context::new(text(&created["browserContextId"]), settings, self.connection.clone()));
+        lock(&self.router).add(&context);
+        let downloads = json!({
+            "behavior": "allowAndName", "browserContextId": context.id, "downloadPath": self.downloads, "eventsEnabled": true,
+        });
+        self.connection.tell("", "Browser.setDownloadBehavior", downloads);
+        context.new_tab().await?;
+        Ok(Box::new(context))
+    }
+
+    async fn close(&self) {
+        self.group.lock().await.end().await;
+    }
+}

@@ -1,0 +1,102 @@
+//! Where the browsers and their drivers are on this machine.
+
+use std::path::PathBuf;
+
+#[derive(Debug)]
+pub struct Program {
+    pub name: &'static str,
+    /// The environment variable that overrides the search.
+    pub variable: &'static str,
+    candidates: &'static [&'static str],
+    /// The command that installs it on Debian or Ubuntu.
+    pub install: &'static str,
+}
+
+const CHROMIUMS: [&str; 9] = [
+    "chromium-headless-shell",
+    "chrome-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "microsoft-edge",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+];
+
+/// The headless shell if there is one, since it opens a page three times as fast.
+pub const HEADLESS_CHROMIUM: Program = Program {
+    name: "Chromium",
+    variable: "REPRISE_CHROMIUM",
+    candidates: &CHROMIUMS,
+    install: "sudo apt-get install chromium-headless-shell (on Ubuntu: `make browser` in Reprise's source)",
+};
+
+pub const CHROMIUM: Program = Program {
+    name: "Chromium with windows",
+    variable: "REPRISE_CHROMIUM",
+    candidates: CHROMIUMS.split_at(2).1,
+    install: "sudo apt-get install chromium",
+};
+
+pub const CHROMEDRIVER: Program = Program {
+    name: "chromedriver",
+    variable: "REPRISE_CHROMEDRIVER",
+    candidates: &["chromedriver"],
+    install: "sudo apt-get install chromium-driver",
+};
+
+pub const FIREFOX: Program = Program {
+    name: "Firefox",
+    variable: "REPRISE_FIREFOX",
+    candidates: &["firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"],
+    install: "sudo apt-get install firefox-esr",
+};
+
+pub const GECKODRIVER: Program = Program {
+    name: "geckodriver",
+    variable: "REPRISE_GECKODRIVER",
+    candidates: &["geckodriver"],
+    install: "cargo install --locked geckodriver",
+};
+
+impl Program {
+    /// The error says how to get the program.
+    pub fn find(&self) -> Result<PathBuf, String> {
+        let Self { name, variable, install, .. } = self;
+        match std::env::var_os(variable).filter(|path| !path.is_empty()) {
+            Some(path) => which::which(&path).map_err(|_| {
+                format!(
+                    "{variable} is `{}`, which is not a program. Correct it, or unset it and run: {install}",
+                    path.display()
+                )
+            }),
+            None => (self.candidates.iter().find_map(|candidate| which::which(candidate).ok()))
+                .ok_or_else(|| format!("{name} is not installed. Set {variable} to its path, or run: {install}")),
+        }
+    }
+}
+
+/// The switches that Chromium gets on either back end.
+pub(super) fn chromium_switches(headed: bool) -> Vec<String> {
+    // Frames stay in their page's process, and a page keeps its process and frame from one load to the next:
+    // each new one costs more than a whole step.
+    let features = "BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,IsolateOrigins,site-per-process,\
+        IsolateSandboxedIframes,OriginKeyedProcessesByDefault,SpareRendererForSitePerProcess,PaintHolding,Translate,MediaRouter,\
+        OptimizationHints,HttpsUpgrades,AutofillServerCommunication,DialMediaRouteProvider,PasswordLeakDetection";
+    let always = "disable-site-isolation-trials disable-back-forward-cache allow-pre-commit-input no-first-run \
+        no-default-browser-check disable-background-networking disable-component-update disable-sync disable-quic \
+        disable-extensions disable-default-apps disable-breakpad disable-crash-reporter disable-dev-shm-usage \
+        disable-background-timer-throttling disable-backgrounding-occluded-windows disable-renderer-backgrounding \
+        disable-ipc-flooding-protection disable-hang-monitor disable-popup-blocking disable-prompt-on-repost \
+        disable-field-trial-config disable-smooth-scrolling password-store=basic use-mock-keychain mute-audio \
+        force-color-profile=srgb enable-automation";
+    // With no mouse attached, a headless browser would tell pages that nothing can hover.
+    let headless = "headless disable-gpu hide-scrollbars \
+        blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
+    let switches = always.split_whitespace().chain(headless.split_whitespace().filter(|_| !headed));
+    // Chromium refuses to run its sandbox as root.
+    let unsandboxed = rustix::process::geteuid().is_root() || std::env::var_os("REPRISE_NO_SANDBOX").is_some();
+    let switches = switches.chain(unsandboxed.then_some("no-sandbox")).map(|switch| format!("--{switch}"));
+    switches.chain([format!("--disable-features={features}")]).collect()
+}

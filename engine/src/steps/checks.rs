@@ -1,0 +1,138 @@
+//! Checks: looking until one holds on a page that can be believed.
+
+use super::Performer;
+use super::finding::Wanted;
+use crate::browser::activity::Dialog;
+use crate::capture::Snapshot;
+use crate::patience::busy;
+use crate::sight::{Calm, Work};
+use crate::tab::{Halt, Result};
+use reprise_domain::page::judge::{Held, judge};
+use reprise_domain::page::locate::shown;
+use reprise_domain::page::{Observation, Passage, Query, Want};
+use reprise_domain::result::{CheckEvidence, Failure, FailureKind};
+use reprise_domain::secret::{MASK, Secret};
+use reprise_domain::sentence::{Check, Target};
+use reprise_domain::text;
+
+impl Performer<'_, '_> {
+    pub(super) async fn check(&mut self, check: &Check) -> Result<()> {
+        self.checks.clear();
+        let before = self.scene.before.remove(&self.index);
+        let was_whole = self.entry.as_ref().is_some_and(|entry| entry.whole);
+        let held_before = before.as_ref().map(|before| judge(check, before, was_whole).is_ok());
+        let (mut after, judged) = match self.watch(check, held_before, was_whole).await {
+            Err(Halt::Dialog(dialog)) if self.expects_dialog && matches!(check, Check::Text { .. }) => {
+                let shown = as_page(&dialog, &self.traces.url);
+                let judged = judge(check, &shown, was_whole);
+                (shown, judged)
+            }
+            watched => watched?,
+        };
+        let mut before = before;
+        [Some(&mut after), before.as_mut()].into_iter().flatten().for_each(hide_passwords);
+        self.traces.check = Some(CheckEvidence { check: check.clone(), before, after });
+        match (judged, check) {
+            (Ok(_), Check::Download(name)) => self.scene.tab.session.activity().update(|state| {
+                // Each download is counted once, so a second check needs a second download.
+                state.downloads.iter().position(|file| text::same(file, name)).map(|at| state.downloads.remove(at));
+            }),
+            (Ok(held), _) => self.traces.whole = held.whole,
+            (Err(failure), Check::Text { text, scopes, present })
+                if *present || failure.kind == FailureKind::NoScope =>
+            {
+                let target = Target { scopes: scopes.clone(), ..Target::named(text, None) };
+                return Err(self.with_nearest(failure, &target).await.into());
+            }
+            (Err(failure), _) => {
+                let target =
+                    check.target().filter(|_| failure.kind != FailureKind::Mismatch).cloned().unwrap_or_default();
+                return Err(self.with_nearest(failure, &target).await.into());
+            }
+        }
+        Ok(())
+    }
+
+    async fn watch(
+        &mut self,
+        check: &Check,
+        held_before: Option<bool>,
+        was_whole: bool,
+    ) -> Result<(Observation, std::result::Result<Held, Failure>)> {
+        let calm = calm_for(check, held_before);
+        let mut query = Query::for_check(check);
+        // A message may come and go while the action's timers run. It counts, unless a write or a navigation followed.
+        let mut glimpse: Option<((u64, u64), Observation, Held)> = None;
+        loop {
+            let mut sight = self.look(query.clone(), calm).await?;
+            let (page, work) = (sight.observations.remove(0), sight.work);
+            let judged = judge(check, &page, was_whole);
+            if !query.signals && judged.as_ref().is_err_and(|failure| failure.kind == FailureKind::Ambiguous) {
+                query.signals = true;
+                continue;
+            }
+            let tab = &self.scene.tab;
+            let moment = (work.writes, tab.state(|state| state.tab(&tab.id).map_or(0, |tab| tab.arrivals)));
+            match (&work.busy, &judged, glimpse.take().filter(|(then, ..)| *then == moment)) {
+                (None, Ok(_), _) => {
+                    self.traces.snapshot = (!sight.changed).then(Snapshot::default);
+                    return Ok((page, judged));
+                }
+                (None, Err(_), Some((_, page, held))) => return Ok((page, Ok(held))),
+                (Some(_), Ok(held), _)
+                    if calm == Calm::Written && held_before == Some(false) && is_only_timers(&work) =>
+                {
+                    glimpse = Some((moment, page.clone(), *held));
+                }
+                (_, _, earlier) => glimpse = earlier,
+            }
+            if !self.patience.wait(&mut self.scene.tab, &work).await? {
+                return Ok((page, work.busy.map_or(judged, |what| Err(busy(&what)))));
+            }
+        }
+    }
+
+    pub(super) async fn remember(&mut self, target: &Target, name: &str) -> Result<()> {
+        let read = self.with_element(Wanted::first(target, Want::Labelled), async |_, element, _| {
+            Ok(match shown(element).trim() {
+                "" => Err(Failure::new(
+                    FailureKind::Mismatch,
+                    format!("{target} is empty, so there is nothing to remember"),
+                )),
+                value => Ok(Secret::new(value)),
+            })
+        });
+        let value = read.await?;
+        self.scene.remembered.insert(name.to_owned(), value);
+        Ok(())
+    }
+}
+
+/// Something new on the page shows that the action took effect. Anything else could be left over from before it,
+/// or be a page that has not finished, so it is believed only once the page has fetched what it asked for.
+fn calm_for(check: &Check, held_before: Option<bool>) -> Calm {
+    match (check, held_before) {
+        _ if check.is_negative() => Calm::Settled,
+        (Check::Count { .. } | Check::Sorted { .. }, _) | (_, Some(true)) => Calm::Fetched,
+        (Check::Value { .. } | Check::Shows { .. } | Check::State { .. }, None) => Calm::Fetched,
+        _ => Calm::Written,
+    }
+}
+
+fn is_only_timers(work: &Work) -> bool {
+    !work.writing && !work.loading && !work.leaving
+}
+
+/// While a native dialog is open, its message is all that can be seen.
+fn as_page(dialog: &Dialog, url: &str) -> Observation {
+    let passages = vec![Passage { pieces: vec![(0, dialog.message.clone())], ..Passage::default() }];
+    Observation { url: url.to_owned(), passages, partial: true, ..Observation::default() }
+}
+
+fn hide_passwords(page: &mut Observation) {
+    let secret = page.elements.iter_mut().filter(|element| element.secret);
+    secret
+        .flat_map(|element| &mut element.values)
+        .filter(|value| !value.is_empty())
+        .for_each(|value| *value = MASK.to_owned());
+}

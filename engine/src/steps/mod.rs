@@ -1,0 +1,180 @@
+//! Carrying out one sentence.
+
+mod checks;
+mod choosing;
+mod finding;
+mod moving;
+mod pointing;
+mod typing;
+
+pub use moving::load;
+
+use crate::browser::intercept::{Rules, Stub};
+use crate::capture::Snapshot;
+use crate::patience::Patience;
+use crate::sight::{Calm, Sight};
+use crate::tab::{Halt, Result, Tab};
+use reprise_domain::job::Job;
+use reprise_domain::page::{Observation, Query};
+use reprise_domain::recording::{Entry, Fingerprint};
+use reprise_domain::result::{CheckEvidence, Choice, Failure, FailureKind};
+use reprise_domain::secret::{Mask, Secret};
+use reprise_domain::sentence::{Action, Check, Sentence};
+use std::collections::{BTreeMap, HashMap};
+
+/// What lasts from one step to the next.
+pub struct Scene<'a> {
+    pub tab: Tab<'a>,
+    pub rules: Rules,
+    pub remembered: BTreeMap<String, Secret>,
+    /// For each coming check, by its step's index, the page before the action that it follows.
+    before: HashMap<usize, Observation>,
+}
+
+/// What a step leaves behind, whether or not it passes.
+#[derive(Default)]
+pub struct Traces {
+    /// Input has reached the page, so the step can be neither repeated nor skipped.
+    pub sent: bool,
+    pub url: String,
+    pub choices: Vec<Choice>,
+    pub check: Option<CheckEvidence>,
+    pub snapshot: Option<Snapshot>,
+    pub elements: Vec<Fingerprint>,
+    pub whole: bool,
+}
+
+pub struct Performer<'s, 'a> {
+    pub job: &'a Job,
+    pub scene: &'s mut Scene<'a>,
+    pub mask: &'s Mask,
+    pub patience: Patience,
+    pub index: usize,
+    /// What is recorded for this step, with its placeholders filled.
+    pub entry: Option<Entry>,
+    /// The step's elements are to be described for the recording.
+    pub records: bool,
+    /// The checks that come straight after, by their steps' indexes.
+    pub checks: Vec<(usize, Check)>,
+    /// The next action answers a dialog.
+    pub expects_dialog: bool,
+    pub new_snapshot: bool,
+    pub traces: &'s mut Traces,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(tab: Tab<'a>, rules: Rules, remembered: BTreeMap<String, Secret>) -> Self {
+        Self { tab, rules, remembered, before: HashMap::new() }
+    }
+
+    /// Makes the session usable for clean-up, whatever state the test left it in.
+    pub async fn recover(&mut self, is_stuck: bool) -> Result<()> {
+        let session = self.tab.session;
+        let recover = async {
+            if let Some(dialog) = self.tab.state(|state| state.dialog.clone()) {
+                moving::answer(&self.tab, &dialog, false, None).await?;
+            }
+            if is_stuck || self.tab.state(|state| state.tabs.is_empty()) {
+                let fresh = session.new_tab().await?;
+                let _ = session.close_tab(&self.tab.id).await;
+                self.tab.enter(&fresh).await?;
+            }
+            // Clean-up has to reach the real server.
+            if !std::mem::take(&mut self.rules.stubs).is_empty() {
+                session.intercept(self.rules.clone()).await?;
+            }
+            Ok(())
+        };
+        tokio::time::timeout(crate::patience::DEFAULT_TIMEOUT * 2, recover).await.unwrap_or(Err(Halt::Gone))
+    }
+}
+
+impl Performer<'_, '_> {
+    pub async fn perform(mut self, sentence: &Sentence) -> Result<()> {
+        let action = match sentence {
+            Sentence::Check(check) | Sentence::Act(Action::WaitUntil(check)) => return self.check(check).await,
+            Sentence::Act(action) => action,
+        };
+        self.scene.before.clear();
+        // An action often ends the very document that it was sent to.
+        let outcome = match self.act(action).await {
+            Err(Halt::Gone) if self.traces.sent => self.arrive().await,
+            Ok(()) => self.arrive().await,
+            failed => failed,
+        };
+        match outcome {
+            Err(Halt::Dialog(_)) if self.traces.sent && self.expects_dialog => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    async fn act(&mut self, action: &Action) -> Result<()> {
+        match action {
+            Action::Open(address) => self.open(Some(address)).await,
+            Action::Reload => self.open(None).await,
+            Action::Back => self.travel(-1).await,
+            Action::Forward => self.travel(1).await,
+            Action::SwitchTab => self.switch_tab().await,
+            Action::CloseTab => self.close_tab().await,
+            Action::AnswerDialog { accept, text } => self.answer_dialog(*accept, text.as_deref()).await,
+            Action::Point(gesture, target) => self.point(*gesture, target).await,
+            Action::Drag(from, to) => self.drag(from, to).await,
+            Action::Type(text, target) => self.type_into(text, target).await,
+            Action::Press(chord, target) => self.press(chord, target.as_ref()).await,
+            Action::Select(option, target) => self.select(option, target).await,
+            Action::SetChecked(checked, target) => self.set_checked(*checked, target).await,
+            Action::Upload(file, target) => self.upload(file, target).await,
+            Action::Remember(target, name) => self.remember(target, name).await,
+            Action::RunScript(file) => self.run_script(file).await,
+            Action::Stub { address, status } => self.stub(address, *status).await,
+            Action::WaitUntil(check) => self.check(check).await,
+        }
+    }
+
+    /// Looks at the page with `query` first, and notes in the same look what the coming checks see before the action.
+    async fn look(&mut self, query: Query, calm: Calm) -> Result<Sight> {
+        let coming = self.checks.iter().filter(|_| !self.traces.sent);
+        let queries: Vec<Query> = [query].into_iter().chain(coming.map(|(_, check)| Query::for_check(check))).collect();
+        let mut sight = self.patience.look(&mut self.scene.tab, &queries, calm).await?;
+        if sight.observations.len() != queries.len() {
+            return Err(Failure::new(FailureKind::Step, "the page's own scripts keep it from being read").into());
+        }
+        self.scene.before.extend(self.checks.iter().map(|(index, _)| *index).zip(sight.observations.drain(1..)));
+        self.traces.url.clone_from(&sight.observations[0].url);
+        Ok(sight)
+    }
+
+    /// Waits for the last action's work to end, before an action that has no target.
+    async fn settle(&mut self, calm: Calm) -> Result<Sight> {
+        loop {
+            let sight = self.look(Query::default(), calm).await?;
+            let Some(what) = &sight.work.busy else { return Ok(sight) };
+            if !self.patience.wait(&mut self.scene.tab, &sight.work).await? {
+                return Err(crate::patience::busy(what).into());
+            }
+        }
+    }
+
+    fn asset(&self, file: &str) -> Result<&[u8]> {
+        let missing = || Failure::new(FailureKind::Step, format!("`{file}` did not come with the test"));
+        Ok(self.job.assets.get(file).ok_or_else(missing)?)
+    }
+
+    async fn run_script(&mut self, file: &str) -> Result<()> {
+        self.settle(Calm::Actable).await?;
+        let source = String::from_utf8_lossy(self.asset(file)?);
+        let script =
+            format!("{}.call('beginAction',[]);(async()=>{{{source}\n}})().then(()=>{{}})", crate::tab::SCRIPT);
+        self.traces.sent = true;
+        let tab = &self.scene.tab;
+        tab.guard(tab.session.evaluate(&tab.top(), &script)).await?;
+        tab.call(&tab.top(), "afterQueuedTasks", ()).await
+    }
+
+    async fn stub(&mut self, address: &str, status: u16) -> Result<()> {
+        self.settle(Calm::Written).await?;
+        self.scene.rules.stubs.push(Stub { address: address.to_owned(), status, page: false });
+        let tab = &self.scene.tab;
+        tab.guard(tab.session.intercept(self.scene.rules.clone())).await
+    }
+}

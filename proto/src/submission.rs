@@ -1,0 +1,56 @@
+//! What a client sends to start a run.
+
+use crate::{v1, word};
+use reprise_domain::files::config::{BrowserName, parse_base_url};
+use reprise_domain::secret::Secret;
+use reprise_domain::suite::{Options, Selection, Submission};
+use tonic::Status;
+
+impl From<Submission> for v1::SubmitRequest {
+    fn from(Submission { sources, assets, recordings, variables, options }: Submission) -> Self {
+        let Selection { paths, plan, tags, exclude_tags, shard } = options.selection;
+        Self {
+            sources,
+            assets,
+            recordings: recordings.into_iter().map(|(test, text)| (test.to_string(), text)).collect(),
+            variables: variables.into_iter().map(|(name, value)| (name, value.expose().to_owned())).collect(),
+            options: Some(v1::Options {
+                paths,
+                plan,
+                tags,
+                exclude_tags,
+                shard: shard.map(|shard| format!("{}/{}", shard.index, shard.count)),
+                environment: options.environment,
+                base_url: options.base_url.map(Into::into),
+                browser: options.browser.map(|name| name.as_str().to_owned()),
+                all_pictures: options.all_pictures,
+            }),
+        }
+    }
+}
+
+impl TryFrom<v1::SubmitRequest> for Submission {
+    type Error = Status;
+
+    fn try_from(
+        v1::SubmitRequest { sources, assets, recordings, variables, options }: v1::SubmitRequest,
+    ) -> Result<Self, Status> {
+        let v1::Options { paths, plan, tags, exclude_tags, shard, environment, base_url, browser, all_pictures } =
+            options.unwrap_or_default();
+        let shard = shard.map(|shard| shard.parse()).transpose().map_err(Status::invalid_argument)?;
+        Ok(Self {
+            sources,
+            assets,
+            recordings: recordings.into_iter().map(|(test, text)| (test.into(), text)).collect(),
+            variables: variables.into_iter().map(|(name, value)| (name, Secret::new(value))).collect(),
+            options: Options {
+                selection: Selection { paths, plan, tags, exclude_tags, shard },
+                environment,
+                base_url: base_url.as_deref().map(parse_base_url).transpose().map_err(Status::invalid_argument)?,
+                browser: browser.map(|name| word("browser", &name, BrowserName::from_word)).transpose()?,
+                all_pictures,
+                every_secret: false,
+            },
+        })
+    }
+}
