@@ -4,7 +4,7 @@ use crate::dispatch::Channel;
 use crate::{Coordinator, Error};
 use futures::StreamExt;
 use reprise_domain::ids::AttemptId;
-use reprise_domain::job::Outcome;
+use reprise_domain::job::{Outcome, picture_format};
 use reprise_domain::result::{RunEvent, StepResult};
 use reprise_proto::{Assembler, Reported, v1};
 use std::pin::pin;
@@ -69,7 +69,8 @@ impl Coordinator {
             for message in batch.into_iter().flatten() {
                 match assembler.push(message).map_err(|status| Error::Invalid(status.message().to_owned()))? {
                     Some(Reported::Step { mut result, evidence_json, picture, snapshot, same_page }) => {
-                        result.picture = self.0.evidence.put(attempt, result.number, "jpg", picture).await?;
+                        result.picture =
+                            self.0.evidence.put(attempt, result.number, picture_format(&picture), picture).await?;
                         result.snapshot = self.0.evidence.put(attempt, result.number, "html", snapshot).await?;
                         if result.snapshot.is_none() && same_page {
                             result.snapshot = rows

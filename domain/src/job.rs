@@ -40,7 +40,7 @@ pub struct StepReport {
     pub snapshot: Option<String>,
     /// There is no snapshot because the page is as it was in the last one.
     pub same_page: bool,
-    /// A JPEG.
+    /// A JPEG or a PNG.
     pub picture: Option<Vec<u8>>,
 }
 
@@ -61,4 +61,9 @@ impl Outcome {
         let reason = Some(reason.into());
         Self { status: Status::Unverifiable, reason, no_browser: false, recording: None, carry: Carry::default() }
     }
+}
+
+/// `png` or `jpg`.
+pub fn picture_format(picture: &[u8]) -> &'static str {
+    if picture.starts_with(b"\x89PNG") { "png" } else { "jpg" }
 }

@@ -128,7 +128,7 @@ fn any_escape(c: char) -> String {
         return c.to_string();
     }
     let code = u32::from(c);
-    let mut forms = format!(r"(?:{}|&(?:amp;)*(?:#0*{code}|#x0*{code:x}|[a-z]{{2,8}});|", url_escape(c));
+    let mut forms = format!(r"(?:{}|\\*&(?:amp;)*(?:#0*{code}|#x0*{code:x}|[a-z]{{2,8}});|", url_escape(c));
     for unit in c.encode_utf16(&mut [0; 2]) {
         let _ = write!(forms, r"(?:\\+|%5c|%)u{unit:04x}");
     }
@@ -162,30 +162,31 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::seeded(48))]
-        #[test]
-        fn no_encoding_of_a_secret_survives(secret in "[a-z]{3}[ -~é€😀]{3,12}[0-9]") {
-            let mask = Mask::new([&Secret::new(&secret)]);
-            let url = utf8_percent_encode(&secret, NON_ALPHANUMERIC).to_string();
-            let json = serde_json::to_string(&secret).unwrap();
-            let json = &json[1..json.len() - 1];
-            for form in [
-                secret.to_uppercase(),
-                url::form_urlencoded::byte_serialize(secret.as_bytes()).collect(),
-                utf8_percent_encode(&url, NON_ALPHANUMERIC).to_string(),
-                utf8_percent_encode(json, NON_ALPHANUMERIC).to_string(),
-                secret.replace('&', "&amp;").replace('<', "&lt;").replace('\'', "&#39;"),
-                BASE64_NOPAD.encode(secret.as_bytes()),
-                json.to_owned(),
-                url,
-            ] {
-                let text = format!("«{form}»");
-                prop_assert_eq!(mask.text(&text), "«[secret]»", "{}", form);
-            }
-            let inside_base64 = BASE64_NOPAD.encode(format!("user:{secret}!").as_bytes());
-            prop_assert!(mask.finds(&inside_base64));
-        }
-    }
+           #![proptest_config(crate::seeded(48))]
+           #[test]
+           fn no_encoding_of_a_secret_survives(secret in "[a-z]{3}[ -~é€😀]{3,12}[0-9]") {
+               let mask = Mask::new([&Secret::new(&secret)]);
+               let url = utf8_percent_encode(&secret, NON_ALPHANUMERIC).to_string();
+               let json = serde_json::to_string(&secret).unwrap();
+               let json = &json[1..json.len() - 1];
+               for form in [
+                   secret.to_uppercase(),
+                   url::form_urlencoded::byte_serialize(secret.as_bytes()).collect(),
+                   utf8_percent_encode(&url, NON_ALPHANUMERIC).to_string(),
+                   utf8_percent_encode(json, NON_ALPHANUMERIC).to_string(),
+                   secret.replace('&', "&amp;").replace('<', "&lt;").replace('\'', "&#39;"),
+                   BASE64_NOPAD.encode(secret.as_bytes()),
+                   json.replace('&', "&amp;").replace('"', "&quot;"),
+    json.to_owned(),
+                   url,
+               ] {
+                   let text = format!("«{form}»");
+                   prop_assert_eq!(mask.text(&text), "«[secret]»", "{}", form);
+               }
+               let inside_base64 = BASE64_NOPAD.encode(format!("user:{secret}!").as_bytes());
+               prop_assert!(mask.finds(&inside_base64));
+           }
+       }
 
     #[test]
     fn overlapping_secrets_are_hidden_whole() {

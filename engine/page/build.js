@@ -2,7 +2,8 @@
 import { build } from "esbuild";
 
 // A page may declare its own `Map` or `Node`, so the script takes the browser's before the page runs.
-const builtIns = "Array,Element,Error,Event,File,JSON,Map,Math,Node,Object,Promise,Set,String,Symbol,URL,WeakMap,WeakSet";
+const builtIns =
+  "Array,Element,Error,Event,File,JSON,Map,Math,Node,Object,Promise,Set,String,Symbol,URL,WeakMap,WeakSet";
 
 await build({
   entryPoints: ["src/main.ts"],

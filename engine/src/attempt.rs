@@ -121,6 +121,9 @@ impl<'a> Attempt<'a> {
         if let Some(saved) = &self.job.inherited.session {
             sign_in::restore(tab, saved).await?;
         }
+        if self.job.all_pictures {
+            self.film.follow(tab).await?;
+        }
         if !self.scene.rules.is_empty() {
             tab.guard(tab.session.intercept(self.scene.rules.clone())).await?;
         }
@@ -302,7 +305,8 @@ impl<'a> Attempt<'a> {
             None if responds => Snapshot::take(tab, self.snapshot_of.0 != tab.id).await.ok(),
             None => None,
         };
-        let changed_at = jiff::Timestamp::now().as_duration().as_secs_f64();
+        let changed_at =
+            jiff::Timestamp::now().as_duration().as_secs_f64() - taken.as_ref().map_or(0.0, |taken| taken.age / 1000.0);
         missing
             .extend(taken.as_ref().filter(|snapshot| snapshot.truncated).map(|_| "the snapshot past 4 MiB".to_owned()));
         let snapshot = match taken {

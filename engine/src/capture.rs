@@ -18,6 +18,7 @@ pub struct Snapshot {
     html: Option<String>,
     frames: Vec<u64>,
     pub truncated: bool,
+    pub age: f64,
 }
 
 impl Snapshot {

@@ -106,7 +106,7 @@
   expect: {status: failed, step: 2, hits: [POST order]}
 
 - name: a slow submit is sent once
-  page: <form method="post" action="hit/order?delay=1200&to=thanks"><button>Order</button></form>
+  page: <form method="post" action="hit/order?delay=1200&to=../thanks"><button>Order</button></form>
   pages:
     thanks: <h1>Thank you</h1>
   steps:

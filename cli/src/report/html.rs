@@ -17,7 +17,7 @@ struct Page<'a> {
 
 struct Step<'a> {
     result: &'a StepResult,
-    /// Base64.
+    /// A `data:` URL.
     picture: Option<String>,
     /// For a failed step, what went wrong in the browser from the attempt's start up to it.
     troubles: Vec<String>,
@@ -50,7 +50,7 @@ async fn steps<'a>(attempt: &'a Attempt, embedded: &Embedded) -> Result<Vec<Step
         }
         // Evidence may have been deleted to free space, which is no reason to lose the rest of the report.
         let picture = match result.picture.clone() {
-            Some(key) => embedded.evidence(What::Key(key)).await.ok().map(|bytes| BASE64_STANDARD.encode(bytes)),
+            Some(key) => embedded.evidence(What::Key(key)).await.ok().map(|bytes| data_url(&bytes)),
             None => None,
         };
         let troubles = if result.status == Status::Failed { std::mem::take(&mut troubles) } else { Vec::new() };
@@ -68,4 +68,9 @@ fn troubles_in(Evidence { errors, console, requests, .. }: Evidence) -> impl Ite
     let console =
         console.into_iter().filter(|line| line.level == "error").map(|line| format!("console: {}", line.text));
     requests.chain(errors.into_iter().map(|error| format!("uncaught: {error}"))).chain(console)
+}
+
+fn data_url(picture: &[u8]) -> String {
+    let format = reprise_domain::job::picture_format(picture).replace("jpg", "jpeg");
+    format!("data:image/{format};base64,{}", BASE64_STANDARD.encode(picture))
 }

@@ -16,8 +16,17 @@ export interface Needs {
   guard: boolean;
 }
 
-const MOVES = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|(max|min)?(width|height)|flex|grid|offset)/i;
-const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.1], [0.96, 0.9]];
+const MOVES =
+  /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|(max|min)?(width|height)|flex|grid|offset)/i;
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+  [0.04, 0.1],
+  [0.96, 0.9],
+];
 
 export async function aim(handle: number, needs: Needs): Promise<Aim | Obstacle> {
   guarded = undefined;
@@ -31,8 +40,12 @@ export async function aim(handle: number, needs: Needs): Promise<Aim | Obstacle>
   const accepts = (hit: Element): boolean => {
     const owner = [element, ...labels].find((outer) => holds(outer, hit));
     // A click on another control inside it would be a click on the wrong element.
-    if (owner) return [element, owner].includes(closest(hit, (inner) => inner === owner || isSeparateControl(inner, element)) as HTMLElement);
-    if (holds(hit, element) && !isControl(roleOf(element)) && getComputedStyle(element).pointerEvents === "none") return true;
+    if (owner)
+      return [element, owner].includes(
+        closest(hit, (inner) => inner === owner || isSeparateControl(inner, element)) as HTMLElement,
+      );
+    if (holds(hit, element) && !isControl(roleOf(element)) && getComputedStyle(element).pointerEvents === "none")
+      return true;
     if (needs.field && decorates(hit, element)) return true;
     if (!holds(hit, element)) cover ??= hit;
     return false;
@@ -53,13 +66,23 @@ export async function aim(handle: number, needs: Needs): Promise<Aim | Obstacle>
 
 function isSeparateControl(inner: Element, target: Element): boolean {
   const role = roleOf(inner);
-  return isControl(role) && role !== "option" && roleOf(target) !== "combobox" && inner.textContent?.trim() !== target.textContent?.trim();
+  return (
+    isControl(role) &&
+    role !== "option" &&
+    roleOf(target) !== "combobox" &&
+    inner.textContent?.trim() !== target.textContent?.trim()
+  );
 }
 
 function decorates(hit: Element, field: Element): boolean {
   const wrapper = closest(field, (outer) => holds(outer, hit));
   const height = field.getBoundingClientRect().height;
-  return !!wrapper && !isControl(roleOf(hit)) && wrapper.getBoundingClientRect().height <= height + 40 && hit.getBoundingClientRect().height <= height + 40;
+  return (
+    !!wrapper &&
+    !isControl(roleOf(hit)) &&
+    wrapper.getBoundingClientRect().height <= height + 40 &&
+    hit.getBoundingClientRect().height <= height + 40
+  );
 }
 
 /** With `centreOnly`, anything less than a clear centre is a reason to scroll first. */
@@ -88,21 +111,35 @@ function coveredBy(hit: Element): Obstacle {
   const layer = dialog ?? around(box, (outer) => floats(outer.element)) ?? box;
   // A backdrop has no name, but the dialog that it belongs to has.
   const isBare = layer && !layer.role && !layer.children.length;
-  const owner = page.boxes.findLast((other) => other.role === "dialog" && other.visible && (isBare || (layer && holds(layer.element, other.element))));
+  const owner = page.boxes.findLast(
+    (other) => other.role === "dialog" && other.visible && (isBare || (layer && holds(layer.element, other.element))),
+  );
   const cover = dialog ?? owner ?? layer;
   return { obstacle: "covered", role: cover?.role || "element", name: cover ? nameOf(page, cover) : "" };
 }
 
 /** Frames are waited for only when something suggests movement, since each costs as much as a whole step. */
 async function isMoving(element: Element): Promise<boolean> {
-  const running = document.getAnimations().flatMap((animation) => (animation.playState === "running" ? (animation.effect as KeyframeEffect) : []));
-  const moving = running.filter((effect) => effect.target && effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => key !== "offset" && MOVES.test(key))));
+  const running = document
+    .getAnimations()
+    .flatMap((animation) => (animation.playState === "running" ? (animation.effect as KeyframeEffect) : []));
+  const moving = running.filter(
+    (effect) =>
+      effect.target &&
+      effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => key !== "offset" && MOVES.test(key))),
+  );
   const carries = (effect: KeyframeEffect): boolean => !effect.pseudoElement && holds(effect.target!, element);
   const ends = (effect: KeyframeEffect): boolean => Number(effect.getComputedTiming().endTime) < Infinity;
   if (moving.some((effect) => carries(effect) && ends(effect))) return true;
   let scripted = false;
-  for (let outer: Element | null = element; outer; outer = parentOf(outer)) scripted ||= now() - (restyled.get(outer) ?? -1000) < 100;
-  if (!scripted && !moving.some((effect) => carries(effect) || ends(effect)) && ![...tasks].some((task) => task.kind === "frame")) return false;
+  for (let outer: Element | null = element; outer; outer = parentOf(outer))
+    scripted ||= now() - (restyled.get(outer) ?? -1000) < 100;
+  if (
+    !scripted &&
+    !moving.some((effect) => carries(effect) || ends(effect)) &&
+    ![...tasks].some((task) => task.kind === "frame")
+  )
+    return false;
   const centre = (): number[] => {
     const { left, top, width, height } = element.getBoundingClientRect();
     return [left + width / 2, top + height / 2];
@@ -122,7 +159,7 @@ export async function aimThrough(handle: number, inner: Aim, mayScroll: boolean)
   const x = rect.left + (frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * scale;
   const y = rect.top + (frame.clientTop + parseFloat(style.paddingTop) + inner.y) * scale;
   const hit = elementAt(x, y);
-  if (hit === frame) return beginAction(), { x, y };
+  if (hit === frame) return (beginAction(), { x, y });
   if (!mayScroll) return hit ? coveredBy(hit) : { obstacle: "unreachable" };
   frame.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   if (rect.height > innerHeight) scrollBy({ top: inner.y * scale - rect.height / 2, behavior: "instant" });
@@ -133,13 +170,17 @@ type Landing = "none" | "hit" | "missed";
 let guarded: { targets: Element[]; landing: Landing } | undefined;
 
 function guard(hit: Element | null, targets: Element[]): void {
-  guarded = { targets: hit && holds(hit, targets[0]) ? [hit, ...targets] : hit ? [...targets, hit] : targets, landing: "none" };
+  guarded = {
+    targets: hit && holds(hit, targets[0]) ? [hit, ...targets] : hit ? [...targets, hit] : targets,
+    landing: "none",
+  };
   guardInput();
 }
 
 function screen(event: Event): void {
   if (!guarded || !event.isTrusted) return;
-  if (guarded.landing === "none") guarded.landing = guarded.targets.some((target) => event.composedPath().includes(target)) ? "hit" : "missed";
+  if (guarded.landing === "none")
+    guarded.landing = guarded.targets.some((target) => event.composedPath().includes(target)) ? "hit" : "missed";
   if (guarded.landing === "hit") return;
   event.preventDefault();
   event.stopImmediatePropagation();
@@ -147,14 +188,24 @@ function screen(event: Event): void {
 
 /** Listens before the page's own scripts do. `document.open` drops listeners, so this is called again before input. */
 export function guardInput(): void {
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"]) {
+  for (const type of [
+    "pointerdown",
+    "mousedown",
+    "pointerup",
+    "mouseup",
+    "click",
+    "auxclick",
+    "dblclick",
+    "contextmenu",
+  ]) {
     listen.call(window, type, screen, true);
   }
 }
 
 /** Where the guarded input went. In a new document nothing was guarded, so it must have hit. */
 export async function landed(): Promise<Landing> {
-  for (const end = now() + 1000; guarded?.landing === "none" && now() < end; ) await new Promise((resolve) => later(resolve, 10));
+  for (const end = now() + 1000; guarded?.landing === "none" && now() < end;)
+    await new Promise((resolve) => later(resolve, 10));
   await afterQueuedTasks();
   const landing = guarded?.landing ?? "hit";
   guarded = undefined;

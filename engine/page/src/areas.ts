@@ -10,7 +10,8 @@ import { attribute } from "./tree";
 type Found = Omit<Area, "scope">;
 
 const ROLES_OF_SCOPE: Record<string, RegExp> = {
-  section: /^(group|region|form|dialog|table|grid|article|navigation|complementary|radiogroup|tabpanel|search|list|menu|frame|toolbar|listbox)$/,
+  section:
+    /^(group|region|form|dialog|table|grid|article|navigation|complementary|radiogroup|tabpanel|search|list|menu|frame|toolbar|listbox)$/,
   form: /^(form|search)$/,
   dialog: /^dialog$/,
   menu: /^(menu|menubar|navigation|listbox)$/,
@@ -22,12 +23,17 @@ const ROLES_OF_SCOPE: Record<string, RegExp> = {
   footer: /^contentinfo$/,
   sidebar: /^complementary$/,
 };
-const BOUNDS_A_SECTION = /^(group|region|form|dialog|article|navigation|complementary|tabpanel|main|contentinfo|listitem|cell)$/;
+const BOUNDS_A_SECTION =
+  /^(group|region|form|dialog|article|navigation|complementary|tabpanel|main|contentinfo|listitem|cell)$/;
 
 export function areasOf(page: Scan, kind: string, words: string): Found[] {
   const search = new Search(page, words);
-  if (kind === "next_to") return anchors(page, search).map(([box, names]) => ({ names, weak: false, rings: ringsAround(page, box) }));
-  if (kind === "row") return words ? namedRows(page, search) : everyRow(page).map((row) => ({ names: [], weak: false, rings: [ringOfRow(row)] }));
+  if (kind === "next_to")
+    return anchors(page, search).map(([box, names]) => ({ names, weak: false, rings: ringsAround(page, box) }));
+  if (kind === "row")
+    return words
+      ? namedRows(page, search)
+      : everyRow(page).map((row) => ({ names: [], weak: false, rings: [ringOfRow(row)] }));
   const areas: Found[] = [];
   const add = (names: string[], weak: boolean, ring: Ring): void => {
     if (!words || names.some((name) => search.fits(name))) areas.push({ names, weak, rings: [ring] });
@@ -36,17 +42,34 @@ export function areasOf(page: Scan, kind: string, words: string): Found[] {
   for (const box of page.boxes.filter((box) => box.visible)) {
     if (box.role === "heading") heading = box;
     if (kind === "section" && box.role === "heading" && words) add(spellings(page, box), false, ringUnder(page, box));
-    const isLabelled = kind === "section" && !isControl(box.role) && box.children.length > 0 && box.element.matches("[aria-label],[aria-labelledby]");
-    const looksTheKind = kind !== "section" && !box.role && box.element.matches(kind === "dialog" ? ".modal,.dialog" : `.${kind},#${kind}`);
+    const isLabelled =
+      kind === "section" &&
+      !isControl(box.role) &&
+      box.children.length > 0 &&
+      box.element.matches("[aria-label],[aria-labelledby]");
+    const looksTheKind =
+      kind !== "section" &&
+      !box.role &&
+      box.element.matches(kind === "dialog" ? ".modal,.dialog" : `.${kind},#${kind}`);
     if (!ROLES_OF_SCOPE[kind].test(box.role) && !isLabelled && !looksTheKind) continue;
-    const names = namesOf(page, box).filter((name) => name.source !== "text").map((name) => name.text);
+    const names = namesOf(page, box)
+      .filter((name) => name.source !== "text")
+      .map((name) => name.text);
     // The section of a heading ends at the next of its rank, even inside a form that starts with it.
-    const title = kind === "section" && !/^(group|dialog)$/.test(box.role) && firstInside(box, (inner) => inner.role === "heading");
-    const own = title && !box.element.matches("[aria-label],[aria-labelledby]") ? names.filter((name) => !spellings(page, title).includes(name)) : names;
+    const title =
+      kind === "section" && !/^(group|dialog)$/.test(box.role) && firstInside(box, (inner) => inner.role === "heading");
+    const own =
+      title && !box.element.matches("[aria-label],[aria-labelledby]")
+        ? names.filter((name) => !spellings(page, title).includes(name))
+        : names;
     add(own, looksTheKind, ringOf(box));
     if (words && kind !== "section" && !names.length) {
       const inner = firstInside(box, (child) => child.role === "heading") ?? heading;
-      add([...(inner ? spellings(page, inner) : []), ...linesOf(page, box.from, box.to).slice(0, 1)], true, ringOf(box));
+      add(
+        [...(inner ? spellings(page, inner) : []), ...linesOf(page, box.from, box.to).slice(0, 1)],
+        true,
+        ringOf(box),
+      );
     }
   }
   if (kind === "section" && words) {
@@ -59,7 +82,9 @@ export function areasOf(page: Scan, kind: string, words: string): Found[] {
 }
 
 function spellings(page: Scan, box: Box): string[] {
-  return [...new Set([wordsOf(page, box), textBesideControls(page, box), ...namesOf(page, box).map((name) => name.text)])].filter(Boolean);
+  return [
+    ...new Set([wordsOf(page, box), textBesideControls(page, box), ...namesOf(page, box).map((name) => name.text)]),
+  ].filter(Boolean);
 }
 
 /** Whether the box is only some words of a sentence that runs on around it. */
@@ -75,7 +100,11 @@ export function isMidSentence(page: Scan, box: Box): boolean {
 function anchors(page: Scan, search: Search): [Box, string[]][] {
   const boxes = new Set(search.boxes().map((box) => around(box, (outer) => !isMidSentence(page, outer)) ?? box));
   for (const box of page.boxes) {
-    if (box.visible && ["aria-label", "placeholder", "title", "alt"].some((name) => search.fits(attribute(box.element, name)))) boxes.add(box);
+    if (
+      box.visible &&
+      ["aria-label", "placeholder", "title", "alt"].some((name) => search.fits(attribute(box.element, name)))
+    )
+      boxes.add(box);
   }
   return [...boxes].map((box) => [box, spellings(page, box)]);
 }
@@ -85,7 +114,8 @@ function ringOf(box: Box, holes: Box[] = []): Ring {
 }
 
 function ringUnder(page: Scan, heading: Box): Ring {
-  const holdsMore = (box: Box): boolean => BOUNDS_A_SECTION.test(box.role) && (box.end > heading.end + 1 || box.role !== "cell");
+  const holdsMore = (box: Box): boolean =>
+    BOUNDS_A_SECTION.test(box.role) && (box.end > heading.end + 1 || box.role !== "cell");
   const bound = around(heading.parent, holdsMore) ?? page.boxes[0];
   const rank = headingRank(heading.element);
   const ends = (box: Box): boolean =>
@@ -98,20 +128,35 @@ function ringUnder(page: Scan, heading: Box): Ring {
 
 /** A panel whose title is plain text rather than a heading. */
 function panelTitledBy(page: Scan, title: Box): Box | undefined {
-  if (around(title, (outer) => isControl(outer.role) || /^(heading|row|listitem)$/.test(outer.role) || outer.element.localName === "label")) return;
+  if (
+    around(
+      title,
+      (outer) =>
+        isControl(outer.role) || /^(heading|row|listitem)$/.test(outer.role) || outer.element.localName === "label",
+    )
+  )
+    return;
   const panel = around(title, (outer) => holdsMoreThan(page, outer, title));
   return panel && !isWholePage(page, panel) && !linesOf(page, panel.from, title.from).length ? panel : undefined;
 }
 
 function holdsMoreThan(page: Scan, box: Box, anchor: Box): boolean {
-  return !!firstInside(box, (inner) => inner !== anchor && inner.visible && isControl(inner.role)) || shownText(page, box) !== shownText(page, anchor);
+  return (
+    !!firstInside(box, (inner) => inner !== anchor && inner.visible && isControl(inner.role)) ||
+    shownText(page, box) !== shownText(page, anchor)
+  );
 }
 
 function isWholePage(page: Scan, box: Box): boolean {
   if (!box.parent?.parent || box.role === "main") return true;
   const isPageTitle = (inner: Box): boolean => inner.element.localName === "h1";
   if (firstInside(box, (inner) => inner.role === "main")) return true;
-  return !!firstInside(box, isPageTitle) && box.role !== "banner" && box.rect.height > 200 && shownText(page, box) === shownText(page, page.boxes[0]);
+  return (
+    !!firstInside(box, isPageTitle) &&
+    box.role !== "banner" &&
+    box.rect.height > 200 &&
+    shownText(page, box) === shownText(page, page.boxes[0])
+  );
 }
 
 const isListed = (box: Box): boolean => /^(row|listitem|treeitem)$/.test(box.role);
@@ -119,22 +164,30 @@ const isListed = (box: Box): boolean => /^(row|listitem|treeitem)$/.test(box.rol
 /** The siblings of `item` that are to their own words what `item` is to `anchor`: the other rows of a list. */
 function rivalsOf(page: Scan, item: Box, anchor: Box): Box[] {
   const tag = item.element.localName;
-  const siblings = item.parent?.children.filter((other) => other !== item && other.visible && other.element.localName === tag) ?? [];
+  const siblings =
+    item.parent?.children.filter((other) => other !== item && other.visible && other.element.localName === tag) ?? [];
   if (isListed(item) || item.role === "article" || tag === "tbody") return siblings;
-  if (/cell|header/.test(item.role) || isControl(item.role) && item.role !== "clickable") return [];
+  if (/cell|header/.test(item.role) || (isControl(item.role) && item.role !== "clickable")) return [];
   const path: Box[] = [];
   for (let box = anchor; box !== item && box.parent; box = box.parent) path.unshift(box);
   const firstClass = (box: Box): string => attribute(box.element, "class").split(" ")[0];
-  const isTitle = !!around(anchor, (box) => box.index > item.index && (box.role === "heading" || /^(label|legend|dt)$/.test(box.element.localName)));
+  const isTitle = !!around(
+    anchor,
+    (box) => box.index > item.index && (box.role === "heading" || /^(label|legend|dt)$/.test(box.element.localName)),
+  );
   const counterpart = (box: Box, depth: number, strict: boolean): boolean => {
-    if (depth === path.length) return hasWords(depth ? (isControl(anchor.role) ? wordsOf : textBesideControls)(page, box) : bareText(page, box));
-    const fits = (child: Box): boolean => child.element.localName === path[depth].element.localName && (!strict || firstClass(child) === firstClass(path[depth]));
+    if (depth === path.length)
+      return hasWords(depth ? (isControl(anchor.role) ? wordsOf : textBesideControls)(page, box) : bareText(page, box));
+    const fits = (child: Box): boolean =>
+      child.element.localName === path[depth].element.localName &&
+      (!strict || firstClass(child) === firstClass(path[depth]));
     return box.children.some((child) => fits(child) && counterpart(child, depth + 1, strict));
   };
   return siblings.filter((other) => {
     if (isTitle) return counterpart(other, 0, false);
     const stacked = other.rect.top >= item.rect.bottom - 1 || other.rect.bottom <= item.rect.top + 1;
-    const alike = firstClass(other) === firstClass(item) && (stacked || (!!firstClass(item) && holdsMoreThan(page, item, anchor)));
+    const alike =
+      firstClass(other) === firstClass(item) && (stacked || (!!firstClass(item) && holdsMoreThan(page, item, anchor)));
     // A bare line of text is a rival only if it has something of its own, such as a button, that could be mistaken.
     return alike && counterpart(other, 0, true) && (path.length > 0 || other.children.length > 0);
   });
@@ -157,11 +210,16 @@ function ringsAround(page: Scan, anchor: Box): Ring[] {
 export function rowOf(page: Scan, anchor: Box): Box | undefined {
   const listed = around(anchor, isListed);
   if (listed) return listed;
-  const isRich = (box: Box): boolean => (box === anchor ? box.children.length > 0 && hasWords(bareText(page, box)) : holdsMoreThan(page, box, anchor));
+  const isRich = (box: Box): boolean =>
+    box === anchor ? box.children.length > 0 && hasWords(bareText(page, box)) : holdsMoreThan(page, box, anchor);
   const candidates: Box[] = [];
-  for (let box: Box | undefined = anchor; box && !isWholePage(page, box) && candidates.length < 6; box = box.parent) candidates.push(box);
-  const isNamedRow = (box: Box): boolean => box.role === "article" || /(^|[\s_-])(row|item|card|line|entry)(\s|$)/.test(attribute(box.element, "class"));
-  const isOneLine = (box: Box): boolean => box.rect.height <= Math.max(60, 2 * anchor.rect.height) && box.children.every((child) => !child.visible || child.rect.top < anchor.rect.bottom);
+  for (let box: Box | undefined = anchor; box && !isWholePage(page, box) && candidates.length < 6; box = box.parent)
+    candidates.push(box);
+  const isNamedRow = (box: Box): boolean =>
+    box.role === "article" || /(^|[\s_-])(row|item|card|line|entry)(\s|$)/.test(attribute(box.element, "class"));
+  const isOneLine = (box: Box): boolean =>
+    box.rect.height <= Math.max(60, 2 * anchor.rect.height) &&
+    box.children.every((child) => !child.visible || child.rect.top < anchor.rect.bottom);
   return (
     candidates.find((box) => isRich(box) && rivalsOf(page, box, anchor).length) ??
     candidates.find((box) => isRich(box) && (isOneLine(box) || (isNamedRow(box) && !firstInside(box, isListed)))) ??
@@ -170,7 +228,15 @@ export function rowOf(page: Scan, anchor: Box): Box | undefined {
 }
 
 function ringOfRow(row: Box): Ring {
-  return ringOf(row, isListed(row) ? allInside(row, (inner) => inner.role === row.role && hasWords(inner.element.textContent ?? "") && !isActionList(inner)) : []);
+  return ringOf(
+    row,
+    isListed(row)
+      ? allInside(
+          row,
+          (inner) => inner.role === row.role && hasWords(inner.element.textContent ?? "") && !isActionList(inner),
+        )
+      : [],
+  );
 }
 
 /** An item that holds one control and nothing else is a row's button, not a row of its own. */
@@ -192,5 +258,9 @@ export function isHeaderRow(box: Box): boolean {
 
 function everyRow(page: Scan): Box[] {
   const rows = page.boxes.filter((box) => box.visible && box.role === "row" && !isHeaderRow(box));
-  return rows.length ? rows : page.boxes.filter((box) => box.visible && box.role === "listitem" && !around(box, (outer) => outer.role === "navigation"));
+  return rows.length
+    ? rows
+    : page.boxes.filter(
+        (box) => box.visible && box.role === "listitem" && !around(box, (outer) => outer.role === "navigation"),
+      );
 }

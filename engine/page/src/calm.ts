@@ -1,6 +1,6 @@
 // Whether the page has done enough of its work for a step to go on.
 
-import { changed, listen, now, version, wake } from "./change";
+import { changed, contentChanged, listen, now, version, wake } from "./change";
 import { Calm } from "./protocol";
 import { progress, type Task, tasks } from "./work";
 
@@ -29,7 +29,7 @@ const LONG_POLL = 10_000;
 let parsed = document.readyState === "loading" ? Infinity : now();
 
 export function trackLoading(): void {
-  listen.call(window, "DOMContentLoaded", () => ((parsed = now()), wake()), true);
+  listen.call(window, "DOMContentLoaded", () => ((parsed = now()), contentChanged()), true);
   listen.call(window, "pageshow", wake);
 }
 
@@ -38,7 +38,9 @@ function isLoading(): boolean {
 }
 
 function isOwed(task: Task): boolean {
-  return task.kind === "write" && task.action > 0 && !task.background && !(task.foreign && now() - task.started > LONG_POLL);
+  return (
+    task.kind === "write" && task.action > 0 && !task.background && !(task.foreign && now() - task.started > LONG_POLL)
+  );
 }
 
 function holdsUp(task: Task, calm: Calm, patience: number): boolean {
@@ -68,7 +70,9 @@ export function state(calm: Calm, patience: number): State {
   const all = [...tasks];
   const loading = isLoading();
   const isFetch = (task: Task): boolean =>
-    (task.kind === "read" || task.kind === "write") && !task.background && (task.action > 0 || now() - task.started < LONG_POLL);
+    (task.kind === "read" || task.kind === "write") &&
+    !task.background &&
+    (task.action > 0 || now() - task.started < LONG_POLL);
   return {
     version: version.any,
     busy:
@@ -86,13 +90,16 @@ export function state(calm: Calm, patience: number): State {
 
 /** Waits until `done`, for at most `limit` milliseconds. */
 export async function until(done: () => boolean, limit: number): Promise<void> {
-  for (const end = now() + limit; !done() && now() < end; ) await changed(version.any, Math.min(50, end - now()));
+  for (const end = now() + limit; !done() && now() < end;) await changed(version.any, Math.min(50, end - now()));
 }
 
 /** Waits for the very short timers with which a field rewrites what was typed. Says whether there were any. */
 export async function afterEcho(): Promise<boolean> {
   const isEcho = (task: Task): boolean =>
-    task.action === progress.action && !task.background && (task.kind === "timer" || task.kind === "frame") && task.delay <= START_UP_TIMER;
+    task.action === progress.action &&
+    !task.background &&
+    (task.kind === "timer" || task.kind === "frame") &&
+    task.delay <= START_UP_TIMER;
   const echoing = (): boolean => [...tasks].some(isEcho);
   const echoed = echoing();
   await until(() => !echoing(), 3 * START_UP_TIMER);

@@ -6,7 +6,7 @@ export const now = performance.now.bind(performance);
 export const listen = EventTarget.prototype.addEventListener;
 
 /** `content` counts changes to the DOM and to fields; `any` also counts the page's work ending. */
-export const version = { content: 0, any: 0 };
+export const version = { content: 0, any: 0, /** When `content` last grew, by `now`. */ at: 0 };
 /** When a script last set each element's inline style, which is how it would move one. */
 export const restyled = new WeakMap<Node, number>();
 
@@ -25,11 +25,12 @@ export function watch(root: Node): void {
   if (watched.has(root)) return note(observer.takeRecords());
   watched.add(root);
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-  contentChanged();
+  version.content++;
 }
 
 export function contentChanged(): void {
   version.content++;
+  version.at = now();
   wake();
 }
 

@@ -52,7 +52,8 @@ export function fieldValues(page: Scan, box: Box): string[] {
   }
   if (role === "file") return [[...((element as HTMLInputElement).files ?? [])].map((file) => file.name).join(", ")];
   if (isRichText(element)) return [(element as HTMLElement).innerText.trim()];
-  if (isEditable(element) || element.matches("output,progress,meter")) return [String((element as HTMLInputElement).value)];
+  if (isEditable(element) || element.matches("output,progress,meter"))
+    return [String((element as HTMLInputElement).value)];
   const stated = ["aria-valuetext", "aria-valuenow"].map((name) => attribute(element, name)).filter(Boolean);
   if (stated.length) return stated;
   if (role === "listbox" || role === "radiogroup") {
@@ -60,14 +61,21 @@ export function fieldValues(page: Scan, box: Box): string[] {
     return [chosen.map((option) => wordsOf(page, option)).join(", ")];
   }
   const inner = FILLED.has(role) && element.querySelector("input");
-  return FILLED.has(role) || element.matches("[aria-haspopup=listbox]") ? [(inner && inner.value) || wordsOf(page, box)] : [];
+  return FILLED.has(role) || element.matches("[aria-haspopup=listbox]")
+    ? [(inner && inner.value) || wordsOf(page, box)]
+    : [];
 }
 
 export function hintsOf(box: Box): string {
   const own = ["name", "id", "type", "autocomplete", "data-testid", "role"].map((name) => attribute(box.element, name));
   const searches = FILLED.has(box.role) && around(box, (outer) => outer.role === "search");
   const drawn = FILLED.has(box.role) ? "" : `${attribute(box.element, "class")} ${iconWords(box)}`;
-  return tidy([...own, searches ? "search" : "", drawn].join(" ").replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " "));
+  return tidy(
+    [...own, searches ? "search" : "", drawn]
+      .join(" ")
+      .replace(/([a-z])([A-Z])/g, "$1 $2")
+      .replace(/[-_]/g, " "),
+  );
 }
 
 /** A test for being behind a dialog, where a person could not reach it. */

@@ -1,32 +1,41 @@
-// Firefox lets automated input start an HTML drag but not always end one, so the page ends what is left over.
+// Over WebDriver, real input may fail to start an HTML drag or to end one, so the page plays what is left over.
 
 import { afterPaint, listen } from "./change";
 import type { Aim } from "./protocol";
-import { elementAt } from "./tree";
+import { closest, elementAt } from "./tree";
 
-let dragged: { start: DragEvent; source: EventTarget; data: DataTransfer } | undefined;
+let drag: { source: Element; data: DataTransfer; start?: Event } | undefined;
 
 export function trackDrags(): void {
-  const note = (event: Event): void => {
-    const [start, data] = [event as DragEvent, new DataTransfer()];
-    if (start.isTrusted) dragged = { start, source: event.composedPath()[0], data };
+  const press = (event: Event): void => {
+    const source = closest(event.composedPath()[0] as Element, (outer) => outer.matches?.("[draggable=true]"));
+    drag = source ? { source, data: new DataTransfer() } : undefined;
+  };
+  const start = (event: Event): void => {
+    const { dataTransfer } = event as DragEvent;
+    if (!drag || !event.isTrusted) return;
+    drag.start = event;
     // The data can be read only during the event, and only after the page's own handler has set it.
-    const copy = (): void => start.dataTransfer?.types.forEach((type) => data.setData(type, start.dataTransfer!.getData(type)));
+    const copy = (): void =>
+      dataTransfer?.types.forEach((type) => drag?.data.setData(type, dataTransfer.getData(type)));
     listen.call(window, "dragstart", copy, { once: true });
   };
-  listen.call(window, "dragstart", note, true);
-  for (const type of ["drop", "dragend"]) listen.call(window, type, () => (dragged = undefined), true);
+  listen.call(window, "pointerdown", press, true);
+  listen.call(window, "dragstart", start, true);
+  for (const type of ["drop", "dragend"]) listen.call(window, type, () => (drag = undefined), true);
 }
 
 export async function finishDrag({ x, y }: Aim): Promise<void> {
   await afterPaint();
   const target = elementAt(x, y);
-  if (!dragged || dragged.start.defaultPrevented || !target) return;
-  const { source, data } = dragged;
+  if (!drag || !target) return;
+  const { source, data, start } = drag;
   const options = { dataTransfer: data, clientX: x, clientY: y, bubbles: true, cancelable: true, composed: true };
-  const isAccepted = (to: EventTarget, type: string): boolean => !to.dispatchEvent(new DragEvent(type, options));
-  isAccepted(target, "dragenter");
-  if (isAccepted(target, "dragover")) isAccepted(target, "drop");
-  isAccepted(source, "dragend");
+  const isPrevented = (to: Element, type: string): boolean => !to.dispatchEvent(new DragEvent(type, options));
+  if (start ? start.defaultPrevented : isPrevented(source, "dragstart")) return;
+  await afterPaint();
+  isPrevented(target, "dragenter");
+  if (isPrevented(target, "dragover")) isPrevented(target, "drop");
+  isPrevented(source, "dragend");
   await afterPaint();
 }

@@ -62,7 +62,11 @@ export function startTyping(handle: number, secret: boolean, length: number): Ty
   touched = new Set();
   const spills = field.maxLength > 0 && field.maxLength < length;
   return {
-    keys: spills || hearsKeys(window) || hearsKeys(document) || !!closest(field, (outer) => hearsKeys(outer) || (outer.parentNode && hearsKeys(outer.parentNode))),
+    keys:
+      spills ||
+      hearsKeys(window) ||
+      hearsKeys(document) ||
+      !!closest(field, (outer) => hearsKeys(outer) || (outer.parentNode && hearsKeys(outer.parentNode))),
     picker: /^(date|time|datetime-local|month|week|color|range)$/.test(field.type ?? ""),
     multiline: field.localName !== "input",
     empty: !valueOf(field),
@@ -100,7 +104,11 @@ export async function readBack(handle: number): Promise<{ value: string; secret:
 
 export function options(handle: number): { label: string; value: string; disabled: boolean }[] {
   const all = [...(elementOf<HTMLSelectElement>(handle)?.options ?? [])];
-  return all.map((option) => ({ label: option.label, value: option.value, disabled: isDisabled(option) || !!option.hidden }));
+  return all.map((option) => ({
+    label: option.label,
+    value: option.value,
+    disabled: isDisabled(option) || !!option.hidden,
+  }));
 }
 
 /** A native list opens outside the page, where no input can be sent. Says whether the choice stayed. */
@@ -119,10 +127,17 @@ export async function choose(handle: number, index: number): Promise<boolean> {
 /** Those of the options that belong to a made-up list: inside it, in a list that it controls, or in no other's. */
 export function optionsOf(handle: number, candidates: number[], inside: boolean): number[] {
   const list = elementOf(handle);
-  const controlled = (owner: Element): Element[] => [...referenced(owner, "aria-controls"), ...referenced(owner, "aria-owns")];
+  const controlled = (owner: Element): Element[] => [
+    ...referenced(owner, "aria-controls"),
+    ...referenced(owner, "aria-owns"),
+  ];
   const own = !list ? [] : inside ? [list] : controlled(list);
-  const others = [...document.querySelectorAll("select,[role=combobox],[role=radiogroup]")].filter((other) => other !== list);
-  const foreign = others.flatMap((other) => [other, ...controlled(other)]).filter((other) => !list || !holds(other, list));
+  const others = [...document.querySelectorAll("select,[role=combobox],[role=radiogroup]")].filter(
+    (other) => other !== list,
+  );
+  const foreign = others
+    .flatMap((other) => [other, ...controlled(other)])
+    .filter((other) => !list || !holds(other, list));
   return candidates.filter((candidate) => {
     const isIn = (container: Element): boolean => holds(container, elementOf(candidate) ?? null);
     return elementOf(candidate) && (own.length ? own.some(isIn) : !foreign.some(isIn));
@@ -138,5 +153,10 @@ export function beginKeys(): number | undefined {
 
 export function toggleState(handle: number): { checked?: boolean; expanded: boolean } | undefined {
   const element = elementOf(handle);
-  return element && { checked: isChecked(element, roleOf(element)), expanded: attribute(element, "aria-expanded") === "true" };
+  return (
+    element && {
+      checked: isChecked(element, roleOf(element)),
+      expanded: attribute(element, "aria-expanded") === "true",
+    }
+  );
 }

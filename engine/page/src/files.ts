@@ -14,7 +14,8 @@ export interface Upload {
 let expecting = false;
 let opened: HTMLInputElement | undefined;
 
-const isFileInput = (target: unknown): target is HTMLInputElement => target instanceof HTMLInputElement && target.type === "file";
+const isFileInput = (target: unknown): target is HTMLInputElement =>
+  target instanceof HTMLInputElement && target.type === "file";
 
 function intercept(event: Event): void {
   const target = event.composedPath()[0];
@@ -34,7 +35,9 @@ export function expectChooser(): void {
     };
     hook(HTMLElement.prototype, "click", listenFirst);
     hook(EventTarget.prototype, "dispatchEvent", listenFirst);
-    hook(HTMLInputElement.prototype, "showPicker", (native, input: HTMLInputElement) => (expecting && isFileInput(input) ? input.click() : native.call(input)));
+    hook(HTMLInputElement.prototype, "showPicker", (native, input: HTMLInputElement) =>
+      expecting && isFileInput(input) ? input.click() : native.call(input),
+    );
   }
   listen.call(window, "click", intercept, true);
   expecting = true;
@@ -54,9 +57,12 @@ export async function upload(handle: number, { name, type, base64 }: Upload): Pr
   let taken = true;
   if (isFileInput(input) && !input.disabled) {
     input.files = dataTransfer.files;
-    for (const event of ["input", "change"]) input.dispatchEvent(new Event(event, { bubbles: true, composed: event === "input" }));
+    for (const event of ["input", "change"])
+      input.dispatchEvent(new Event(event, { bubbles: true, composed: event === "input" }));
   } else {
-    const send = (event: string): boolean => !!target && !target.dispatchEvent(new DragEvent(event, { dataTransfer, bubbles: true, cancelable: true, composed: true }));
+    const send = (event: string): boolean =>
+      !!target &&
+      !target.dispatchEvent(new DragEvent(event, { dataTransfer, bubbles: true, cancelable: true, composed: true }));
     taken = ["dragenter", "dragover", "drop"].map(send)[2];
   }
   await afterQueuedTasks();

@@ -4,7 +4,18 @@ import { aim, aimThrough, guardInput, landed } from "./aim";
 import { afterEcho, loaded, state, trackLoading } from "./calm";
 import { afterPaint, afterQueuedTasks, changed } from "./change";
 import { finishDrag, trackDrags } from "./drag";
-import { beginKeys, choose, focus, options, optionsOf, readBack, setPicker, startTyping, toggleState, trackFields } from "./fields";
+import {
+  beginKeys,
+  choose,
+  focus,
+  options,
+  optionsOf,
+  readBack,
+  setPicker,
+  startTyping,
+  toggleState,
+  trackFields,
+} from "./fields";
 import { expectChooser, upload } from "./files";
 import { elementOf } from "./handles";
 import { address, observe } from "./observe";
@@ -24,9 +35,35 @@ const insertText = (text: string): boolean => document.execCommand("insertText",
 const travel = (steps: number): void => history.go(steps);
 
 const methods: Record<string, (...args: never[]) => unknown> = {
-  afterEcho, afterQueuedTasks, aim, aimThrough, arrive, beginAction, blot, changed, choose, expectChooser, focus,
-  insertText, landed, observe, options, optionsOf, beginKeys, afterPaint, finishDrag, readBack, restoreStorage, saveStorage, setPicker, snapshot,
-  startTyping, texts, toggleState, travel, upload,
+  afterEcho,
+  afterQueuedTasks,
+  aim,
+  aimThrough,
+  arrive,
+  beginAction,
+  blot,
+  changed,
+  choose,
+  expectChooser,
+  focus,
+  insertText,
+  landed,
+  observe,
+  options,
+  optionsOf,
+  beginKeys,
+  afterPaint,
+  finishDrag,
+  readBack,
+  restoreStorage,
+  saveStorage,
+  setPicker,
+  snapshot,
+  startTyping,
+  texts,
+  toggleState,
+  travel,
+  upload,
 };
 
 const stringify = JSON.stringify;
@@ -34,7 +71,9 @@ const stringify = JSON.stringify;
 async function call(method: string, args: never[]): Promise<string> {
   const json = stringify((await methods[method](...args)) ?? null);
   // Half of a surrogate pair is legal in a page and in no Rust string.
-  return json.includes("\\ud") ? json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape)) : json;
+  return json.includes("\\ud")
+    ? json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape))
+    : json;
 }
 
 Object.defineProperty(window, Symbol.for("reprise"), { value: { document, call, elementOf }, configurable: true });

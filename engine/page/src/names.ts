@@ -3,11 +3,23 @@
 import type { Label, Source } from "./protocol";
 import { FILLED, isControl, PRESSED, TOGGLED } from "./roles";
 import { allInside, around, type Box, firstInside, type Scan } from "./scan";
-import { bareText, brief, hasLetters, hasWords, linesOf, shownText, spokenText, textBesideControls, tidy, wordsOf } from "./text";
+import {
+  bareText,
+  brief,
+  hasLetters,
+  hasWords,
+  linesOf,
+  shownText,
+  spokenText,
+  textBesideControls,
+  tidy,
+  wordsOf,
+} from "./text";
 import { attribute, referenced } from "./tree";
 
 const NAMED_BY_CONTENT = /^(heading|cell|gridcell|rowheader|columnheader|tooltip|alert|status|listitem|)$/;
-const TITLED = /^(group|region|form|dialog|table|grid|article|navigation|complementary|radiogroup|tabpanel|search|menu|list|listitem)$/;
+const TITLED =
+  /^(group|region|form|dialog|table|grid|article|navigation|complementary|radiogroup|tabpanel|search|menu|list|listitem)$/;
 const LONGEST_NAME = 2000;
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
@@ -39,15 +51,30 @@ export function namesOf(page: Scan, box: Box): Label[] {
   if (role === "listitem") add("text", textBesideControls(page, box));
   const textOf = (other: Element): string => {
     const drawn = page.byElement.get(other);
-    return (drawn && (spokenText(page, drawn) || shownText(page, drawn))) || attribute(other, "aria-label") || (other.textContent ?? "");
+    return (
+      (drawn && (spokenText(page, drawn) || shownText(page, drawn))) ||
+      attribute(other, "aria-label") ||
+      (other.textContent ?? "")
+    );
   };
   const labellers = referenced(element, "aria-labelledby");
-  add("label", labellers.filter((other) => other !== element).map(textOf).join(" "));
+  add(
+    "label",
+    labellers
+      .filter((other) => other !== element)
+      .map(textOf)
+      .join(" "),
+  );
   add("aria", labellers.map(textOf).join(" "));
   add("aria", attribute(element, "aria-label"));
   if (TITLED.test(role)) add("label", titleOf(page, box));
   labels.forEach((label) => add("aria", label.contains(element) && !page.byElement.has(label) ? "" : textOf(label)));
-  add("placeholder", attribute(element, "placeholder") || attribute(element, "aria-placeholder") || attribute(element, "data-placeholder"));
+  add(
+    "placeholder",
+    attribute(element, "placeholder") ||
+      attribute(element, "aria-placeholder") ||
+      attribute(element, "data-placeholder"),
+  );
   add("title", attribute(element, "title"));
   add("alt", attribute(element, "alt"));
   if (role === "frame") add("title", attribute(element, "name"));
@@ -67,11 +94,16 @@ export function namesOf(page: Scan, box: Box): Label[] {
 function addNamesOfParts(page: Scan, box: Box, add: (source: Source, text: string | null | undefined) => void): void {
   // An icon's own name stands for the control only when the control has no words: "Delete" is not "[Save] Delete".
   if (!hasLetters(wordsOf(page, box))) {
-    for (const { element } of allInside(box, (part) => part.glyph || part.element.matches("[alt],[title],[aria-label]"))) {
+    for (const { element } of allInside(
+      box,
+      (part) => part.glyph || part.element.matches("[alt],[title],[aria-label]"),
+    )) {
       const inner = element.querySelector("title")?.textContent;
       add("alt", attribute(element, "alt") || attribute(element, "aria-label") || attribute(element, "title") || inner);
     }
-    const drawn = ["::before", "::after"].map((pseudo) => /^"(.*)"$/.exec(getComputedStyle(box.element, pseudo).content)?.[1] ?? "");
+    const drawn = ["::before", "::after"].map(
+      (pseudo) => /^"(.*)"$/.exec(getComputedStyle(box.element, pseudo).content)?.[1] ?? "",
+    );
     if (hasLetters(drawn.join(""))) add("text", drawn.join(" "));
   }
   const heading = box.role === "link" && firstInside(box, (inner) => inner.role === "heading");
@@ -98,11 +130,16 @@ function nearbyLabel(page: Scan, field: Box): string {
   const follows = TOGGLED.has(field.role);
   for (let box = field, levels = 0; box.parent && levels < 5; box = box.parent, levels++) {
     const siblings = box.parent.children;
-    const side = follows ? siblings.slice(siblings.indexOf(box) + 1) : siblings.slice(0, siblings.indexOf(box)).reverse();
+    const side = follows
+      ? siblings.slice(siblings.indexOf(box) + 1)
+      : siblings.slice(0, siblings.indexOf(box)).reverse();
     const other = side.find((sibling) => isField(sibling) || firstInside(sibling, isField) || isControl(sibling.role));
     const [from, to] = follows ? [box.to, other?.from ?? box.parent.to] : [other?.to ?? box.parent.from, box.from];
     const line = linesOf(page, from, to).at(follows ? 0 : -1);
-    const isTaken = side.some(({ element, from: start }) => start >= from && start < to && (element as HTMLLabelElement).control?.checkVisibility());
+    const isTaken = side.some(
+      ({ element, from: start }) =>
+        start >= from && start < to && (element as HTMLLabelElement).control?.checkVisibility(),
+    );
     if (line && hasWords(line)) return isTaken || line.length > 80 ? "" : line;
     if (other || allInside(box.parent, isField).length > 1) break;
   }

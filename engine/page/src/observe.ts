@@ -42,8 +42,12 @@ function answer(page: Scan, query: Query): Observation {
     url: address(),
     title: document.title,
     language: document.documentElement?.lang ?? "",
-    blank: !page.pieces.some((piece) => piece.shown && piece.text.trim()) && !page.boxes.some((box) => box.visible && isControl(box.role)),
-    areas: query.scopes.flatMap(([kind, words], scope) => areasOf(page, kind, words).map((area) => ({ ...area, scope }))),
+    blank:
+      !page.pieces.some((piece) => piece.shown && piece.text.trim()) &&
+      !page.boxes.some((box) => box.visible && isControl(box.role)),
+    areas: query.scopes.flatMap(([kind, words], scope) =>
+      areasOf(page, kind, words).map((area) => ({ ...area, scope })),
+    ),
   };
   if (query.look === "text") observation.passages = search.passages();
   else if (query.look === "columns") observation.columns = columns(page, search);
@@ -71,28 +75,42 @@ function isSelector(css: string): boolean {
 }
 
 function elements(page: Scan, query: Query, search: Search): Described[] {
-  const plain = new Set(query.roles.length || query.css !== null ? [] : search.boxes().filter((box) => standsAlone(page, box)));
+  const plain = new Set(
+    query.roles.length || query.css !== null ? [] : search.boxes().filter((box) => standsAlone(page, box)),
+  );
   const isCandidate = (box: Box): boolean => {
     const { element, role } = box;
     if (query.css !== null) return element.matches(query.css);
     if (query.look === "inventory") return isControl(role) || role === "heading";
-    if (query.roles.length) return (query.roles.includes(role) && !isHeaderRow(box)) || (query.roles.includes("img") && isBareIcon(box));
-    const isNamed = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") || element.hasAttribute("title");
-    return isControl(role) || plain.has(box) || isNamed || /^(img|status|progressbar|meter|group|radiogroup)$/.test(role);
+    if (query.roles.length)
+      return (query.roles.includes(role) && !isHeaderRow(box)) || (query.roles.includes("img") && isBareIcon(box));
+    const isNamed =
+      element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") || element.hasAttribute("title");
+    return (
+      isControl(role) || plain.has(box) || isNamed || /^(img|status|progressbar|meter|group|radiogroup)$/.test(role)
+    );
   };
   const isReachable = (box: Box): boolean =>
     box.visible ||
     (query.files && box.role === "file") ||
-    (/^(checkbox|radio|switch|file)$/.test(box.role) && labelsOf(box.element).some((label) => page.byElement.get(label)?.visible));
+    (/^(checkbox|radio|switch|file)$/.test(box.role) &&
+      labelsOf(box.element).some((label) => page.byElement.get(label)?.visible));
   const isBlocked = blockedTest(page);
   return page.boxes.flatMap((box) => {
     if (!isCandidate(box) || !isReachable(box)) return [];
     if (isBareIcon(box)) box.role = "img";
     // Text inside a control counts by itself only where `standsAlone` says so.
-    const names = namesOf(page, box).filter((name) => box.role || name.source !== "text" || plain.has(box) || query.css !== null);
+    const names = namesOf(page, box).filter(
+      (name) => box.role || name.source !== "text" || plain.has(box) || query.css !== null,
+    );
     const hints = query.hints ? hintsOf(box) : undefined;
     if (query.words && !names.some((name) => search.fits(name.text)) && !(hints && search.fits(hints))) return [];
-    return { ...describe(page, box, names), hints, blocked: isBlocked(box), signals: query.signals ? signalsOf(page, box) : undefined };
+    return {
+      ...describe(page, box, names),
+      hints,
+      blocked: isBlocked(box),
+      signals: query.signals ? signalsOf(page, box) : undefined,
+    };
   });
 }
 
@@ -105,5 +123,7 @@ function standsAlone(page: Scan, box: Box): boolean {
   const control = around(box.parent, (outer) => isControl(outer.role) || outer.element.localName === "label");
   if (!control) return true;
   const own = wordsOf(page, box);
-  return linesOf(page, control.from, control.to).some((line) => line.includes(own) && !hasLetters(line.replace(own, "")));
+  return linesOf(page, control.from, control.to).some(
+    (line) => line.includes(own) && !hasLetters(line.replace(own, "")),
+  );
 }

@@ -58,7 +58,18 @@ export interface Described {
 }
 
 export type Signals = Record<
-  "test_id" | "id" | "field" | "classes" | "icon" | "form" | "before" | "after" | "row" | "section" | "landmark" | "place",
+  | "test_id"
+  | "id"
+  | "field"
+  | "classes"
+  | "icon"
+  | "form"
+  | "before"
+  | "after"
+  | "row"
+  | "section"
+  | "landmark"
+  | "place",
   string
 >;
 

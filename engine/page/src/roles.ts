@@ -4,19 +4,57 @@ import { attribute, closest } from "./tree";
 
 const BY_TAG = new Map(
   Object.entries({
-    article: "article", aside: "complementary", button: "button", details: "group", dialog: "dialog", fieldset: "group",
-    footer: "contentinfo", form: "form", frame: "frame", h1: "heading", h2: "heading", h3: "heading", h4: "heading",
-    h5: "heading", h6: "heading", header: "banner", iframe: "frame", img: "img", li: "listitem", main: "main",
-    menu: "list", meter: "meter", nav: "navigation", ol: "list", option: "option", output: "status",
-    progress: "progressbar", search: "search", section: "region", summary: "button", svg: "img", table: "table",
-    td: "cell", textarea: "textbox", tr: "row", ul: "list",
+    article: "article",
+    aside: "complementary",
+    button: "button",
+    details: "group",
+    dialog: "dialog",
+    fieldset: "group",
+    footer: "contentinfo",
+    form: "form",
+    frame: "frame",
+    h1: "heading",
+    h2: "heading",
+    h3: "heading",
+    h4: "heading",
+    h5: "heading",
+    h6: "heading",
+    header: "banner",
+    iframe: "frame",
+    img: "img",
+    li: "listitem",
+    main: "main",
+    menu: "list",
+    meter: "meter",
+    nav: "navigation",
+    ol: "list",
+    option: "option",
+    output: "status",
+    progress: "progressbar",
+    search: "search",
+    section: "region",
+    summary: "button",
+    svg: "img",
+    table: "table",
+    td: "cell",
+    textarea: "textbox",
+    tr: "row",
+    ul: "list",
   }),
 );
 
 const BY_TYPE = new Map(
   Object.entries({
-    button: "button", checkbox: "checkbox", file: "file", image: "button", number: "spinbutton", radio: "radio",
-    range: "slider", reset: "button", search: "searchbox", submit: "button",
+    button: "button",
+    checkbox: "checkbox",
+    file: "file",
+    image: "button",
+    number: "spinbutton",
+    radio: "radio",
+    range: "slider",
+    reset: "button",
+    search: "searchbox",
+    submit: "button",
   }),
 );
 
@@ -41,7 +79,9 @@ export function roleOf(element: Element): string {
   if (tag === "select") return isListBox(element as HTMLSelectElement) ? "listbox" : "combobox";
   if (tag === "th") {
     const leadsRow = attribute(element, "scope") === "row" || element.parentElement?.querySelector(":scope>td");
-    return leadsRow && !element.closest("thead") && attribute(element, "scope") !== "col" ? "rowheader" : "columnheader";
+    return leadsRow && !element.closest("thead") && attribute(element, "scope") !== "col"
+      ? "rowheader"
+      : "columnheader";
   }
   return isRichText(element) ? "textbox" : given ? "" : (BY_TAG.get(tag) ?? "");
 }
@@ -51,7 +91,8 @@ export function isListBox(select: HTMLSelectElement): boolean {
 }
 
 export function isRichText(element: Element): boolean {
-  const editable = element.hasAttribute("contenteditable") || (element.localName === "body" && document.designMode === "on");
+  const editable =
+    element.hasAttribute("contenteditable") || (element.localName === "body" && document.designMode === "on");
   return editable && (element as HTMLElement).isContentEditable;
 }
 
@@ -62,7 +103,8 @@ export function isEditable(element: Element): boolean {
 
 export function isDisabled(element: Element): boolean {
   const disables = (outer: Element): boolean =>
-    attribute(outer, "aria-disabled") === "true" || (outer.matches(":disabled") && (outer === element || outer.localName !== "fieldset"));
+    attribute(outer, "aria-disabled") === "true" ||
+    (outer.matches(":disabled") && (outer === element || outer.localName !== "fieldset"));
   return closest(element, disables) !== null;
 }
 
@@ -70,7 +112,8 @@ export function isChecked(element: Element, role: string): boolean | undefined {
   const input = element as HTMLInputElement;
   if (element.localName === "input" && /^(checkbox|radio)$/.test(input.type)) return input.checked;
   if (element.localName === "option") return (element as HTMLOptionElement).selected;
-  const state = attribute(element, "aria-checked") || attribute(element, "aria-pressed") || attribute(element, "aria-selected");
+  const state =
+    attribute(element, "aria-checked") || attribute(element, "aria-pressed") || attribute(element, "aria-selected");
   return state || TOGGLED.has(role) ? state === "true" : undefined;
 }
 

@@ -92,28 +92,56 @@ export function scan(): Scan {
     const transparent = style.opacity === "0";
     const inPlace = visibility === "visible" && overlaps(rect, inner.clip);
     // A transparent native control lies over the drawing that stands in for it.
-    const drawnOver = tag === "select" || (tag === "input" && (attribute(element, "role") === "combobox" || /^(checkbox|radio|file|range)$/.test((element as HTMLInputElement).type)));
+    const drawnOver =
+      tag === "select" ||
+      (tag === "input" &&
+        (attribute(element, "role") === "combobox" ||
+          /^(checkbox|radio|file|range)$/.test((element as HTMLInputElement).type)));
     inner.faded ||= transparent;
     inner.muted ||= attribute(element, "aria-hidden") === "true";
     inner.typed ||= isRichText(element);
     inner.pointer = style.cursor === "pointer";
-    inner.inRow = display === "contents" ? outer.inRow : display.endsWith("flex") && style.flexDirection.startsWith("row");
+    inner.inRow =
+      display === "contents" ? outer.inRow : display.endsWith("flex") && style.flexDirection.startsWith("row");
     let role = outer.typed ? "" : roleOf(element);
     const handled = (inner.pointer && !outer.pointer) || (element as HTMLElement).onclick;
-    if (!role && handled && !outer.inControl && tag !== "label" && tag !== "body") role = tag === "a" ? "link" : "clickable";
+    if (!role && handled && !outer.inControl && tag !== "label" && tag !== "body")
+      role = tag === "a" ? "link" : "clickable";
     inner.inControl ||= isControl(role) && !/^(clickable|listbox|treeitem)$/.test(role);
     const box: Box = {
-      element, parent, role, rect, children: [], index: ++count, end: count, from: found.pieces.length, to: 0,
+      element,
+      parent,
+      role,
+      rect,
+      children: [],
+      index: ++count,
+      end: count,
+      from: found.pieces.length,
+      to: 0,
       visible: inPlace && !(drawnOver ? outer.faded : inner.faded),
       inline: display === "inline" || display === "contents",
-      glyph: tag === "svg" || ((tag === "i" || tag === "span" || tag.includes("icon")) && !element.firstElementChild && ICON_FONT.test(style.fontFamily.split(",")[0])),
+      glyph:
+        tag === "svg" ||
+        ((tag === "i" || tag === "span" || tag.includes("icon")) &&
+          !element.firstElementChild &&
+          ICON_FONT.test(style.fontFamily.split(",")[0])),
     };
     found.boxes.push(box);
     found.byElement.set(element, box);
     parent?.children.push(box);
 
-    const apart = (): boolean => style.marginLeft !== "0px" || style.marginRight !== "0px" || style.paddingLeft !== "0px" || style.paddingRight !== "0px";
-    const gap = box.inline ? (tag === "br" || apart() ? " " : "") : outer.inRow || display.startsWith("inline") || display === "none" ? " " : "\n";
+    const apart = (): boolean =>
+      style.marginLeft !== "0px" ||
+      style.marginRight !== "0px" ||
+      style.paddingLeft !== "0px" ||
+      style.paddingRight !== "0px";
+    const gap = box.inline
+      ? tag === "br" || apart()
+        ? " "
+        : ""
+      : outer.inRow || display.startsWith("inline") || display === "none"
+        ? " "
+        : "\n";
     if (gap) add(box, gap, true, true);
     const clips = !box.inline && tag !== "html" && tag !== "body" && style.overflow !== "visible";
     if (clips) inner.clip = clipInside(element, rect, style, inner.clip);
@@ -121,13 +149,17 @@ export function scan(): Scan {
 
     if (tag === "img") add(box, ` ${attribute(element, "alt")} `, false, !inner.muted);
     if (tag === "input" && role === "button") add(box, buttonText(element as HTMLInputElement), box.visible, true);
-    const closed = OPAQUE.test(tag) || style.contentVisibility === "hidden" || (tag === "select" && !isListBox(element as HTMLSelectElement));
+    const closed =
+      OPAQUE.test(tag) ||
+      style.contentVisibility === "hidden" ||
+      (tag === "select" && !isListBox(element as HTMLSelectElement));
     const children = closed ? [] : childrenOf(element);
     const folded = tag === "details" && !(element as HTMLDetailsElement).open;
     if (element.shadowRoot) watch(element.shadowRoot);
     for (let at = 0; at < children.length; at++) {
       const child = children[at];
-      if (child.nodeType === 1 && (!folded || (child as Element).localName === "summary")) visit(child as Element, box, inner);
+      if (child.nodeType === 1 && (!folded || (child as Element).localName === "summary"))
+        visit(child as Element, box, inner);
       if (child.nodeType !== 3 || folded) continue;
       const text = (child as Text).data.replace(/\s+/g, " ");
       if (text === " ") add(box, text, true, true);
@@ -153,19 +185,43 @@ export function scan(): Scan {
 
 /** One pixel is how text for screen readers is hidden, so more than that must show. */
 function overlaps(rect: DOMRect, [left, top, right, bottom]: Clip): boolean {
-  return Math.min(rect.right, right) - Math.max(rect.left, left) > 1 && Math.min(rect.bottom, bottom) - Math.max(rect.top, top) > 1;
+  return (
+    Math.min(rect.right, right) - Math.max(rect.left, left) > 1 &&
+    Math.min(rect.bottom, bottom) - Math.max(rect.top, top) > 1
+  );
 }
 
 function clipInside(element: Element, rect: DOMRect, style: CSSStyleDeclaration, outer: Clip): Clip {
   const scripted = SCRIPTED_SCROLLER.test(attribute(element, "class")) || element.localName === "select";
   const shows = overlaps(rect, outer);
-  const axis = (overflow: string, low: number, high: number, outerLow: number, outerHigh: number, range: number): number[] => {
+  const axis = (
+    overflow: string,
+    low: number,
+    high: number,
+    outerLow: number,
+    outerHigh: number,
+    range: number,
+  ): number[] => {
     if (overflow === "visible") return [outerLow, outerHigh];
     const scrolls = shows && (scripted || overflow === "auto" || overflow === "scroll");
     return scrolls ? [low - range, high + range] : [Math.max(low, outerLow), Math.min(high, outerHigh)];
   };
-  const [left, right] = axis(style.overflowX, rect.left, rect.right, outer[0], outer[2], element.scrollWidth - element.clientWidth);
-  const [top, bottom] = axis(style.overflowY, rect.top, rect.bottom, outer[1], outer[3], element.scrollHeight - element.clientHeight);
+  const [left, right] = axis(
+    style.overflowX,
+    rect.left,
+    rect.right,
+    outer[0],
+    outer[2],
+    element.scrollWidth - element.clientWidth,
+  );
+  const [top, bottom] = axis(
+    style.overflowY,
+    rect.top,
+    rect.bottom,
+    outer[1],
+    outer[3],
+    element.scrollHeight - element.clientHeight,
+  );
   return [left, top, right, bottom];
 }
 

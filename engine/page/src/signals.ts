@@ -32,11 +32,16 @@ export function signalsOf(page: Scan, box: Box): Signals {
 }
 
 export function iconWords(box: Box): string {
-  const isIcon = (part: Box): boolean => part.glyph || part.role === "img" || (!part.children.length && /icon|\b(fa|bi|mdi)\b/.test(attribute(part.element, "class")));
+  const isIcon = (part: Box): boolean =>
+    part.glyph ||
+    part.role === "img" ||
+    (!part.children.length && /icon|\b(fa|bi|mdi)\b/.test(attribute(part.element, "class")));
   const describe = ({ element, glyph }: Box): string => {
     const file = attribute(element, "src") || attribute(element.querySelector("use") ?? element, "href");
     const stem = file.startsWith("data:") ? "" : (/([^/#]+?)(\.\w+)?(\?.*)?$/.exec(file)?.[1] ?? "");
-    return [attribute(element, "class"), attribute(element, "data-icon"), stem, glyph ? element.textContent : ""].join(" ");
+    return [attribute(element, "class"), attribute(element, "data-icon"), stem, glyph ? element.textContent : ""].join(
+      " ",
+    );
   };
   return (isIcon(box) ? [box] : allInside(box, isIcon)).map(describe).join(" ");
 }
@@ -51,8 +56,12 @@ function neighbour(page: Scan, start: number, step: number): string {
 /** The words that a row starts with, if the box is one of many alike. */
 function rowName(page: Scan, box: Box): string {
   const lead = (row: Box): Piece | undefined => {
-    const pieces = page.pieces.slice(row.from, Math.min(row.to, row.from + 200)).filter((piece) => isWords(piece) && (piece.index < box.index || piece.index > box.end));
-    return row.role === "row" ? pieces[0] : pieces.find((piece) => !around(piece.box, (outer) => outer.index > row.index && outer.role === "button"));
+    const pieces = page.pieces
+      .slice(row.from, Math.min(row.to, row.from + 200))
+      .filter((piece) => isWords(piece) && (piece.index < box.index || piece.index > box.end));
+    return row.role === "row"
+      ? pieces[0]
+      : pieces.find((piece) => !around(piece.box, (outer) => outer.index > row.index && outer.role === "button"));
   };
   const listed = around(box.parent, (outer) => /^(row|listitem|article)$/.test(outer.role));
   if (listed) return lead(listed)?.text ?? "";
@@ -60,7 +69,9 @@ function rowName(page: Scan, box: Box): string {
     const anchor = lead(outer)?.box;
     if (!anchor || isControl(anchor.role) || anchor.element.localName === "label") continue;
     const row = rowOf(page, anchor);
-    const twin = row?.parent?.children.some((other) => other !== row && other.element.localName === row.element.localName && other.children.length > 0);
+    const twin = row?.parent?.children.some(
+      (other) => other !== row && other.element.localName === row.element.localName && other.children.length > 0,
+    );
     return row && twin && row.index <= box.index && box.index <= row.end ? lead(outer)!.text : "";
   }
   return "";
@@ -68,7 +79,10 @@ function rowName(page: Scan, box: Box): string {
 
 function sectionName(page: Scan, box: Box): string {
   const name = (outer: Box): string => attribute(outer.element, "aria-label") || titleOf(page, outer);
-  const region = around(box.parent, (outer) => LANDMARK.test(outer.role) || (/^(group|region|form|table)$/.test(outer.role) && name(outer)));
+  const region = around(
+    box.parent,
+    (outer) => LANDMARK.test(outer.role) || (/^(group|region|form|table)$/.test(outer.role) && name(outer)),
+  );
   const headings = (page.headings ??= page.boxes.filter((other) => other.role === "heading" && other.visible));
   const heading = headings.findLast((other) => other.end < box.index && other.index > (region?.index ?? 0));
   return heading ? wordsOf(page, heading) : region ? name(region) : "";

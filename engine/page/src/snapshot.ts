@@ -1,6 +1,6 @@
 // The page as inert HTML, and the hiding of secrets before a picture is taken.
 
-import { version, watch } from "./change";
+import { now, version, watch } from "./change";
 import { isSecret } from "./describe";
 import { elementOf, handleOf } from "./handles";
 import { isEditable } from "./roles";
@@ -13,6 +13,8 @@ export interface Snapshot {
   /** The frames, each marked in the HTML by its handle. */
   frames: number[];
   truncated: boolean;
+  /** How many milliseconds ago the page last changed. */
+  age: number;
 }
 
 const LONGEST = 4 << 20;
@@ -30,13 +32,17 @@ export function hasChanged(): boolean {
 
 export function snapshot(always: boolean): Snapshot {
   watch(document);
-  const result: Snapshot = { frames: [], truncated: false };
+  const result: Snapshot = { frames: [], truncated: false, age: now() - version.at };
   if (!hasChanged() && !always) return result;
   const policy = `<meta http-equiv="Content-Security-Policy" content="script-src 'none'">`;
   let html = `${document.compatMode === "CSS1Compat" ? "<!doctype html>" : ""}<meta charset="utf-8">${policy}<base href="${escape(document.baseURI)}">`;
 
   const writeSheets = (sheets: readonly CSSStyleSheet[]): void => {
-    for (const sheet of sheets) html += `<style>${[...sheet.cssRules].map((rule) => rule.cssText).join("").replaceAll("</", "<\\/")}</style>`;
+    for (const sheet of sheets)
+      html += `<style>${[...sheet.cssRules]
+        .map((rule) => rule.cssText)
+        .join("")
+        .replaceAll("</", "<\\/")}</style>`;
   };
   const writeChildren = (parent: Node): void => {
     for (let node = parent.firstChild; node; node = node.nextSibling) {
@@ -56,10 +62,12 @@ export function snapshot(always: boolean): Snapshot {
     html += `<${tag}`;
     for (const name of element.getAttributeNames()) {
       const value = element.getAttribute(name) ?? "";
-      if (!DROPPED_ATTRIBUTE.test(name) && !(isFrame && name === "src") && !/^\s*javascript:/i.test(value)) html += ` ${name}="${escape(value)}"`;
+      if (!DROPPED_ATTRIBUTE.test(name) && !(isFrame && name === "src") && !/^\s*javascript:/i.test(value))
+        html += ` ${name}="${escape(value)}"`;
     }
     if (isFrame) html += ` data-reprise-frame="${result.frames[result.frames.push(handleOf(element)) - 1]}"`;
-    if (tag === "input" && field.type !== "hidden") html += ` value="${isSecret(field) ? "•".repeat(field.value ? 8 : 0) : escape(field.value)}"${field.checked ? " checked" : ""}`;
+    if (tag === "input" && field.type !== "hidden")
+      html += ` value="${isSecret(field) ? "•".repeat(field.value ? 8 : 0) : escape(field.value)}"${field.checked ? " checked" : ""}`;
     if (tag === "option" && (element as HTMLOptionElement).selected) html += " selected";
     html += ">";
     if (VOID.test(tag)) return;
@@ -88,8 +96,13 @@ export function texts(): [number, string][] {
   return page.boxes.flatMap((box): [number, string][] => {
     const { element } = box;
     const isField = isEditable(element) || element.localName === "select";
-    const own = (): string => read(page, box.from, box.to, (piece) => piece.shown && (piece.box === box || piece.box.inline));
-    const text = isField ? `${(element as HTMLInputElement).value ?? ""} ${element.textContent}` : box.inline ? "" : own();
+    const own = (): string =>
+      read(page, box.from, box.to, (piece) => piece.shown && (piece.box === box || piece.box.inline));
+    const text = isField
+      ? `${(element as HTMLInputElement).value ?? ""} ${element.textContent}`
+      : box.inline
+        ? ""
+        : own();
     return text.trim() ? [[handleOf(element), text]] : [];
   });
 }

@@ -36,10 +36,17 @@ async function saveStore(store: IDBObjectStore): Promise<Store> {
 /** Nothing if the origin has stored nothing. */
 export async function saveStorage(): Promise<Stored | undefined> {
   if (!location.protocol.startsWith("http")) return;
-  const stored: Stored = { origin: location.origin, local: Object.entries(localStorage), session: Object.entries(sessionStorage), databases: [] };
+  const stored: Stored = {
+    origin: location.origin,
+    local: Object.entries(localStorage),
+    session: Object.entries(sessionStorage),
+    databases: [],
+  };
   for (const { name = "" } of await indexedDB.databases()) {
     const database = await result(indexedDB.open(name));
-    const stores = [...database.objectStoreNames].map((store) => saveStore(database.transaction(store).objectStore(store)));
+    const stores = [...database.objectStoreNames].map((store) =>
+      saveStore(database.transaction(store).objectStore(store)),
+    );
     stored.databases.push({ name, version: database.version, stores: await Promise.all(stores) });
     database.close();
   }

@@ -52,11 +52,19 @@ export function bareText(page: Scan, box: Box): string {
 }
 
 export function linesOf(page: Scan, from: number, to: number): string[] {
-  return read(page, from, to, (piece) => piece.shown && !piece.box.glyph).split("\n").map(tidy).filter(hasWords);
+  return read(page, from, to, (piece) => piece.shown && !piece.box.glyph)
+    .split("\n")
+    .map(tidy)
+    .filter(hasWords);
 }
 
 const squeeze = (text: string): string =>
-  text.normalize("NFKD").toUpperCase().toLowerCase().replace(/[\s\u00ad\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f]+/g, "").replaceAll("ς", "σ");
+  text
+    .normalize("NFKD")
+    .toUpperCase()
+    .toLowerCase()
+    .replace(/[\s\u00ad\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f]+/g, "")
+    .replaceAll("ς", "σ");
 const strip = (text: string): string => squeeze(text).replace(/[!-/:-@[-`{-~\u02bc\u2010-\u2027]+/g, "");
 
 /** Looks for words with all spacing, punctuation, case and accents ignored. */
@@ -67,7 +75,10 @@ export class Search {
   private readonly offsets: number[] = [0];
   private haystack = "";
 
-  constructor(private readonly page: Scan, words: string) {
+  constructor(
+    private readonly page: Scan,
+    words: string,
+  ) {
     this.loosen = strip(words) ? strip : (text) => squeeze(text).replace(/[\u02bc\u2018-\u201f'"]/g, "'");
     this.needle = this.loosen(words);
   }
@@ -86,7 +97,7 @@ export class Search {
       }
     }
     const found: [number, number][] = [];
-    for (let at = -1, first = 0; needle && (at = this.haystack.indexOf(needle, at + 1)) >= 0; ) {
+    for (let at = -1, first = 0; needle && (at = this.haystack.indexOf(needle, at + 1)) >= 0;) {
       while (offsets[first + 1] <= at) first++;
       let last = first;
       while (offsets[last + 1] < at + needle.length) last++;
@@ -128,7 +139,10 @@ export class Search {
       }
     }
     return spans.map(({ from, to, wholes }) => ({
-      pieces: pieces.slice(from, to).filter((piece) => piece.shown && !piece.box.glyph).map((piece) => [piece.index, piece.text]),
+      pieces: pieces
+        .slice(from, to)
+        .filter((piece) => piece.shown && !piece.box.glyph)
+        .map((piece) => [piece.index, piece.text]),
       wholes,
     }));
   }

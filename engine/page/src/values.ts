@@ -14,9 +14,20 @@ export function labelledValues(page: Scan, search: Search): Described[] {
     const values: Described[] = [];
     const add = (source: Source, label: string, box: Box, text = valueIn(page, box)): void => {
       const { element, index, end } = box;
-      values.push({ node: handleOf(element), at: [index], end, role: "value", tag: element.localName, names: [{ source, text: label }], text });
+      values.push({
+        node: handleOf(element),
+        at: [index],
+        end,
+        role: "value",
+        tag: element.localName,
+        names: [{ source, text: label }],
+        text,
+      });
     };
-    const label = around(words, (box) => box.element.localName === "dt" || /^(rowheader|columnheader|term)$/.test(box.role));
+    const label = around(
+      words,
+      (box) => box.element.localName === "dt" || /^(rowheader|columnheader|term)$/.test(box.role),
+    );
     const after = (box: Box): Box[] => box.parent?.children.slice(box.parent.children.indexOf(box) + 1) ?? [];
     if (label?.role === "columnheader") {
       cellsUnder(label).forEach((cell) => add("near", wordsOf(page, label), cell));
@@ -27,10 +38,18 @@ export function labelledValues(page: Scan, search: Search): Described[] {
       const rest = after(label);
       const end = rest.findIndex((box) => box.element.localName !== "dd" && box.role !== "definition");
       const details = rest.slice(0, end < 0 ? undefined : end);
-      if (details.length) add("label", wordsOf(page, label), details[0], details.map((box) => valueIn(page, box)).join(" "));
+      if (details.length)
+        add("label", wordsOf(page, label), details[0], details.map((box) => valueIn(page, box)).join(" "));
     }
-    const line = around(words, (box) => /[:：]\s*\S/.test(wordsOf(page, box)) || (!box.inline && linesOf(page, box.parent?.from ?? 0, box.parent?.to ?? 0).length > 1));
-    for (const text of line ? linesOf(page, line.from, line.to).flatMap((text) => text.split(/\s[|·•]\s|[,;]\s(?=[^,;:]+:\s)/)) : []) {
+    const line = around(
+      words,
+      (box) =>
+        /[:：]\s*\S/.test(wordsOf(page, box)) ||
+        (!box.inline && linesOf(page, box.parent?.from ?? 0, box.parent?.to ?? 0).length > 1),
+    );
+    for (const text of line
+      ? linesOf(page, line.from, line.to).flatMap((text) => text.split(/\s[|·•]\s|[,;]\s(?=[^,;:]+:\s)/))
+      : []) {
       const [, name, value] = /^(.+?)[:：]\s*(\S.*)$/.exec(text) ?? [];
       if (name && search.fits(name)) add("label", name, words, value);
     }
@@ -44,7 +63,10 @@ export function labelledValues(page: Scan, search: Search): Described[] {
 }
 
 function valueIn(page: Scan, box: Box): string {
-  const field = firstInside(box, (inner) => inner.visible && FILLED.has(inner.role) && (inner.element as HTMLInputElement).type !== "password");
+  const field = firstInside(
+    box,
+    (inner) => inner.visible && FILLED.has(inner.role) && (inner.element as HTMLInputElement).type !== "password",
+  );
   const text = wordsOf(page, box);
   return text || !field ? text : (fieldValues(page, field)[0] ?? "");
 }
@@ -55,11 +77,15 @@ function cellsUnder(header: Box): Box[] {
   const row = around(header, (box) => box.role === "row");
   const table = around(row, (box) => /^(table|grid|treegrid)$/.test(box.role));
   if (!row || !table) return [];
-  const rows = allInside(table, (box) => box.role === "row").filter((other) => other.visible && !isHeaderRow(other) && !other.element.closest("tfoot"));
+  const rows = allInside(table, (box) => box.role === "row").filter(
+    (other) => other.visible && !isHeaderRow(other) && !other.element.closest("tfoot"),
+  );
   // Cells are matched by where they are drawn, which spanning cells and hidden columns cannot throw off.
   const x = header.rect.left + Math.min(header.rect.width / 2, 8);
   const isUnder = (cell: Box): boolean => cell.rect.left <= x && x < cell.rect.right && span(cell) <= span(header);
-  return rows.flatMap((other) => allInside(other, (box) => /^(cell|gridcell|rowheader)$/.test(box.role)).find(isUnder) ?? []);
+  return rows.flatMap(
+    (other) => allInside(other, (box) => /^(cell|gridcell|rowheader)$/.test(box.role)).find(isUnder) ?? [],
+  );
 }
 
 export function columns(page: Scan, search: Search): Column[] {

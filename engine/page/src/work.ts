@@ -16,12 +16,17 @@ export interface Task {
 }
 
 export const tasks = new Set<Task>();
-export const progress = { action: 0, writes: 0, /** Intervals and sockets, which may change the page at any time. */ feeds: 0 };
+export const progress = {
+  action: 0,
+  writes: 0,
+  /** Intervals and sockets, which may change the page at any time. */ feeds: 0,
+};
 
 /** The task whose callback is running. */
 let current: Task | undefined;
 const rounds = new Map<string, { count: number; action: number; at: number; loops: boolean }>();
-const INPUT = /^(key|mouse|pointer|touch|drag|drop|focus|blur|click|dblclick|contextmenu|input|beforeinput|change|submit)/;
+const INPUT =
+  /^(key|mouse|pointer|touch|drag|drop|focus|blur|click|dblclick|contextmenu|input|beforeinput|change|submit)/;
 
 export function beginAction(): void {
   progress.action++;
@@ -71,7 +76,11 @@ function within(task: Task, callback: Callback, self: unknown, args: unknown[]):
 }
 
 /** Replaces a method, which still looks native to a page that inspects it. */
-export function hook<T extends object>(owner: T, name: keyof T, call: (native: Callback, self: never, args: never[]) => unknown): void {
+export function hook<T extends object>(
+  owner: T,
+  name: keyof T,
+  call: (native: Callback, self: never, args: never[]) => unknown,
+): void {
   if (owner[name]) owner[name] = new Proxy(owner[name] as Callback, { apply: call as never }) as never;
 }
 
@@ -116,10 +125,16 @@ function hookRequests(): void {
   const track = <T>(task: Task, promise: unknown): Promise<T> => (promise as Promise<T>).finally(() => finish(task));
   hook(window, "fetch", (native, _, args: unknown[]) => {
     const [input, options] = args as [Request, RequestInit | undefined];
-    const task = startRequest(String(options?.method ?? input?.method ?? "GET"), String(input?.url ?? input), options?.body);
+    const task = startRequest(
+      String(options?.method ?? input?.method ?? "GET"),
+      String(input?.url ?? input),
+      options?.body,
+    );
     // Reports to another site, whose answer the page cannot or will not read.
     if (task.foreign && (options?.keepalive || options?.mode === "no-cors")) task.background = true;
-    return track<Response>(task, native.apply(window, args)).then((response) => (answered.set(response, task), response));
+    return track<Response>(task, native.apply(window, args)).then(
+      (response) => (answered.set(response, task), response),
+    );
   });
   for (const reader of ["json", "text", "blob", "arrayBuffer"] as const) {
     hook(Response.prototype, reader, (native, response: Response) => {
@@ -163,7 +178,10 @@ function hookFeeds(): void {
     return native.call(window, id);
   });
   for (const name of ["WebSocket", "EventSource", "Worker"] as const) {
-    const construct = (target: never, args: unknown[], as: never): object => (progress.feeds++, Reflect.construct(target, args, as));
+    const construct = (target: never, args: unknown[], as: never): object => (
+      progress.feeds++,
+      Reflect.construct(target, args, as)
+    );
     window[name] = new Proxy(window[name], { construct } as never) as never;
   }
 }

@@ -129,7 +129,6 @@ impl State {
         });
         if let Some(tab) = self.tab_mut(&frame.id) {
             tab.http_status = tab.next_status.take();
-            tab.has_page |= tab.http_status.is_some();
             tab.navigating.clear();
         }
     }
@@ -156,8 +155,8 @@ impl State {
     }
 
     fn awaits_document(&self, frame: &Frame) -> bool {
-        self.in_flight.values().any(|(from, _, request)| {
-            from == frame && request.kind == RequestKind::Document && request.status.is_none()
+        self.in_flight.values().any(|(from, since, request)| {
+            from == frame && request.kind == RequestKind::Document && request.status.is_none() && since.elapsed() < LATE
         })
     }
 
@@ -169,7 +168,7 @@ impl State {
 
     pub fn is_navigating(&self, frame: &Frame) -> bool {
         let since = self.tab(&frame.tab).and_then(|tab| tab.navigating.get(&frame.id));
-        since.is_some_and(|since| frame.is_top() || since.elapsed() < LATE)
+        since.is_some_and(|since| frame.is_top() || since.elapsed() < LATE) || self.awaits_document(frame)
     }
 
     /// A form that the frame sent and that has not been answered.
@@ -214,7 +213,10 @@ impl State {
         if request.kind == RequestKind::Document {
             let frame = frame.clone();
             if let Some(tab) = self.tab_mut(&frame.id) {
-                tab.next_status = Some(status);
+                // Chromedriver may tell of the answer only after it has told of the new document.
+                let is_shown = tab.http_status.is_none() && !tab.navigating.contains_key(&frame.id);
+                *(if is_shown { &mut tab.http_status } else { &mut tab.next_status }) = Some(status);
+                tab.has_page = true;
             }
             if matches!(status, 204 | 205) {
                 self.navigation_ended(&frame);

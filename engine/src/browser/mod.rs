@@ -20,8 +20,6 @@ use url::Url;
 /// The script that runs in every document. `page/build.js` writes it.
 pub const PAGE_SCRIPT: &str = include_str!("../../page/bundle.js");
 
-const JPEG_QUALITY: u8 = 70;
-
 /// How this machine starts its browsers.
 #[derive(Clone, Debug, Default)]
 pub struct Launch {
@@ -82,7 +80,7 @@ pub trait Session: Send + Sync {
     async fn new_tab(&self) -> Result<String>;
     async fn show_tab(&self, tab: &str) -> Result<()>;
     async fn close_tab(&self, tab: &str) -> Result<()>;
-    /// A JPEG of the viewport.
+    /// The viewport of the tab that was last shown, as a JPEG or a PNG.
     async fn screenshot(&self, tab: &str) -> Result<Vec<u8>>;
     /// Starts sending the tab's pictures to the activity as they are drawn. `false` if this back end cannot.
     async fn film(&self, tab: &str) -> Result<bool>;
@@ -153,11 +151,6 @@ pub struct Cookie {
 /// A string field of a protocol message; empty if it is absent.
 fn text(value: &serde_json::Value) -> &str {
     value.as_str().unwrap_or_default()
-}
-
-fn decode_picture(base64: &str) -> Result<Vec<u8>> {
-    use base64::Engine;
-    base64::prelude::BASE64_STANDARD.decode(base64).map_err(|error| Error::Refused(error.to_string()))
 }
 
 /// A poisoned lock holds only tables that stay valid whichever line panicked.

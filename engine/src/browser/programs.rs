@@ -92,7 +92,7 @@ pub(super) fn chromium_switches(headed: bool) -> Vec<String> {
         disable-field-trial-config disable-smooth-scrolling password-store=basic use-mock-keychain mute-audio \
         force-color-profile=srgb enable-automation";
     // With no mouse attached, a headless browser would tell pages that nothing can hover.
-    let headless = "headless disable-gpu hide-scrollbars \
+    let headless = "headless disable-gpu in-process-gpu enable-features=NetworkServiceInProcess2 hide-scrollbars \
         blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
     let switches = always.split_whitespace().chain(headless.split_whitespace().filter(|_| !headed));
     // Chromium refuses to run its sandbox as root.

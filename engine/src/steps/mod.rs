@@ -164,10 +164,12 @@ impl Performer<'_, '_> {
         self.settle(Calm::Actable).await?;
         let source = String::from_utf8_lossy(self.asset(file)?);
         let script =
-            format!("{}.call('beginAction',[]);(async()=>{{{source}\n}})().then(()=>{{}})", crate::tab::SCRIPT);
+            format!("{}.call('beginAction',[]);(async()=>{{{source}\n}})().then(()=>{{}},String)", crate::tab::SCRIPT);
         self.traces.sent = true;
         let tab = &self.scene.tab;
-        tab.guard(tab.session.evaluate(&tab.top(), &script)).await?;
+        if let Some(thrown) = tab.guard(tab.session.evaluate(&tab.top(), &script)).await? {
+            return Err(crate::browser::Error::Script(thrown).into());
+        }
         tab.call(&tab.top(), "afterQueuedTasks", ()).await
     }
 

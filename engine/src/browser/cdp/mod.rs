@@ -20,10 +20,14 @@ use std::time::Duration;
 use tokio::net::unix::pipe;
 use tokio::process::Command;
 
+type Opening = tokio::task::JoinHandle<Result<Arc<Context>>>;
+
 pub struct Chromium {
     connection: Arc<Connection>,
     router: Arc<Mutex<Router>>,
     downloads: PathBuf,
+    /// A context being opened ahead of need, in the moments when the running tests are waiting.
+    spare: Mutex<Option<(BrowserSettings, Opening)>>,
     group: tokio::sync::Mutex<Group>,
 }
 
@@ -51,11 +55,33 @@ impl Chromium {
         let started =
             tokio::time::timeout(Duration::from_secs(60), connection.send("", "Target.setAutoAttach", attach)).await;
         match started {
-            Ok(Ok(_)) => {
-                Ok(Self { connection, router, downloads: group.folder().join("downloads"), group: group.into() })
-            }
+            Ok(Ok(_)) => Ok(Self {
+                connection,
+                router,
+                spare: Mutex::default(),
+                downloads: group.folder().join("downloads"),
+                group: group.into(),
+            }),
             Ok(Err(error)) => Err(group.abandon(&program.display().to_string(), &error.to_string()).await),
             Err(_) => Err(group.abandon(&program.display().to_string(), "it did not answer in 60 s").await),
+        }
+    }
+}
+
+impl Chromium {
+    fn new_context(&self, settings: &BrowserSettings) -> impl Future<Output = Result<Arc<Context>>> + use<> {
+        let (connection, router) = (self.connection.clone(), self.router.clone());
+        let (settings, downloads) = (settings.clone(), self.downloads.clone());
+        async move {
+            let created = connection.send("", "Target.createBrowserContext", json!({})).await?;
+            let context = Arc::new(Context::new(text(&created["browserContextId"]), &settings, connection.clone()));
+            lock(&router).add(&context);
+            let downloads = json!({
+                "behavior": "allowAndName", "browserContextId": context.id, "downloadPath": downloads, "eventsEnabled": true,
+            });
+            connection.tell("", "Browser.setDownloadBehavior", downloads);
+            context.new_tab().await?;
+            Ok(context)
         }
     }
 }
@@ -78,15 +104,18 @@ impl Browser for Chromium {
     }
 
     async fn open(&self, settings: &BrowserSettings) -> Result<Box<dyn Session>> {
-        let created = self.connection.send("", "Target.createBrowserContext", json!({})).await?;
-        let context = Arc::new(Context::new(text(&created["browserContextId"]), settings, self.connection.clone()));
-        lock(&self.router).add(&context);
-        let downloads = json!({
-            "behavior": "allowAndName", "browserContextId": context.id, "downloadPath": self.downloads, "eventsEnabled": true,
-        });
-        self.connection.tell("", "Browser.setDownloadBehavior", downloads);
-        context.new_tab().await?;
-        Ok(Box::new(context))
+        let next = (settings.clone(), tokio::spawn(self.new_context(settings)));
+        let spare = lock(&self.spare).replace(next);
+        if let Some((made_for, opening)) = spare
+            && let Ok(Ok(context)) = opening.await
+        {
+            let is_sound = context.activity.read(|state| !state.lost && state.tabs.iter().any(|tab| !tab.crashed));
+            if is_sound && made_for == *settings {
+                return Ok(Box::new(context));
+            }
+            context.close().await?;
+        }
+        Ok(Box::new(self.new_context(settings).await?))
     }
 
     async fn close(&self) {

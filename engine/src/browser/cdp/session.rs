@@ -4,12 +4,15 @@ use super::context::Context;
 use super::events::exception;
 use crate::browser::activity::Activity;
 use crate::browser::intercept::Rules;
-use crate::browser::{Cookie, Error, Frame, JPEG_QUALITY, Mouse, Result, Session, Stroke, decode_picture, lock, text};
+use crate::browser::{Cookie, Error, Frame, Mouse, Result, Session, Stroke, lock, text};
 use async_trait::async_trait;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::future::try_join_all;
 use serde_json::{Value, json};
 use std::sync::Arc;
 use url::Url;
+
+const JPEG_QUALITY: u8 = 70;
 
 impl Context {
     async fn run(&self, frame: &Frame, expression: &str) -> Result<Value> {
@@ -131,7 +134,8 @@ impl Session for Arc<Context> {
 
     async fn screenshot(&self, tab: &str) -> Result<Vec<u8>> {
         let format = json!({"format": "jpeg", "quality": JPEG_QUALITY, "optimizeForSpeed": true});
-        decode_picture(text(&self.send(tab, "Page.captureScreenshot", format).await?["data"]))
+        let taken = self.send(tab, "Page.captureScreenshot", format).await?;
+        BASE64_STANDARD.decode(text(&taken["data"])).map_err(|error| Error::Refused(error.to_string()))
     }
 
     async fn film(&self, tab: &str) -> Result<bool> {

@@ -53,6 +53,15 @@ pub fn capabilities(name: BrowserName, headed: bool, binary: Option<&Path>) -> M
                 // As in Chromium, a page that is gone back to loads again, and frames share their page's process.
                 "browser.sessionhistory.max_total_viewers": 0,
                 "fission.webContentIsolationStrategy": 0,
+                // A content process takes longer to start than a short test does to run, so one is kept for all.
+                "dom.ipc.processCount": 1,
+                "dom.ipc.keepProcessesAlive.web": 1,
+                "dom.ipc.processPrelaunch.enabled": false,
+                "browser.newtab.preload": false,
+                "browser.pagethumbnails.capturing_disabled": true,
+                "browser.cache.disk.enable": false,
+                "places.history.enabled": false,
+                "toolkit.storage.synchronous": 0,
                 "general.smoothScroll": false,
                 "browser.download.alwaysOpenPanel": false,
                 "pdfjs.disabled": true,

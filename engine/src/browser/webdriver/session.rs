@@ -3,7 +3,7 @@
 use super::Link;
 use crate::browser::activity::Activity;
 use crate::browser::intercept::Rules;
-use crate::browser::{Cookie, Error, Frame, JPEG_QUALITY, Mouse, Result, Session, Stroke, decode_picture, lock, text};
+use crate::browser::{Cookie, Error, Frame, Mouse, Result, Session, Stroke, lock, text};
 use async_trait::async_trait;
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -29,7 +29,14 @@ impl Context {
     }
 
     async fn run(&self, frame: &Frame, expression: &str) -> Result<Value> {
-        let params = json!({"expression": expression, "target": {"context": frame.id}, "awaitPromise": true});
+        let mut target = json!({"context": frame.id});
+        // Chromedriver never finds the realm of a pop-up's first document by itself.
+        if self.activity.read(|state| state.tabs.first().is_some_and(|first| first.id != frame.tab)) {
+            let realms = self.link.send("script.getRealms", json!({"context": frame.id, "type": "window"})).await?;
+            let own = realms["realms"].as_array().into_iter().flatten().rfind(|realm| realm["sandbox"].is_null());
+            target = json!({"realm": own.ok_or(Error::Gone)?["realm"]});
+        }
+        let params = json!({"expression": expression, "target": target, "awaitPromise": true});
         let mut answer = self.link.send("script.evaluate", params).await?;
         match answer.get("exceptionDetails") {
             Some(details) => Err(Error::Script(text(&details["text"]).to_owned())),
@@ -134,11 +141,8 @@ impl Session for Arc<Context> {
         self.link.send("browsingContext.close", json!({"context": tab})).await.map(drop)
     }
 
-    async fn screenshot(&self, tab: &str) -> Result<Vec<u8>> {
-        let format = json!({"type": "image/jpeg", "quality": f64::from(JPEG_QUALITY) / 100.0});
-        decode_picture(text(
-            &self.link.send("browsingContext.captureScreenshot", json!({"context": tab, "format": format})).await?["data"],
-        ))
+    async fn screenshot(&self, _: &str) -> Result<Vec<u8>> {
+        self.link.classic.screenshot_as_png().await.map_err(|error| self.link.classify(&error.to_string()))
     }
 
     async fn film(&self, _: &str) -> Result<bool> {
