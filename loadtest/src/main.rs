@@ -4,6 +4,7 @@ mod commands;
 mod comparison;
 mod django_admin;
 mod folder;
+mod heal;
 mod loopback;
 mod memory;
 mod playwright;

@@ -12,7 +12,7 @@ use crate::folder;
 use crate::process::Running;
 use crate::reprise::Project;
 
-const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/playwright");
+pub const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/playwright");
 const SHARED_FILES: [&str; 3] = ["package.json", "settings.ts", "fixtures.ts"];
 const CLI: &str = "node_modules/@playwright/test/cli.js";
 

@@ -48,6 +48,15 @@ impl Reprise {
         Ok(finished.wall_time)
     }
 
+    /// The results of a run in which tests may fail.
+    pub async fn results(&self, project: &Project, flags: &[&str]) -> Result<Vec<TestResult>> {
+        let run = self.start(project, flags)?.finish().await?;
+        let tests = Report::read(&run)?.tests;
+        ensure!(matches!(run.status.code(), Some(0 | 1)), "reprise failed ({}):\n{}", run.status, run.stderr);
+        ensure!(tests.len() == project.tests, "Reprise ran {} tests, not {}", tests.len(), project.tests);
+        Ok(tests)
+    }
+
     pub fn start(&self, project: &Project, flags: &[&str]) -> Result<Running> {
         let mut command = Command::new(&self.binary);
         // Every option has a variable, and an inherited one could change the run or send it to a server.
@@ -68,8 +77,7 @@ impl Reprise {
 impl Project {
     /// A pass on a rerun does not count, since Playwright is given no retries.
     pub fn ensure_passed(&self, run: &Finished) -> Result<()> {
-        let report: Report = serde_json::from_str(&run.stdout)
-            .with_context(|| format!("reprise printed no report ({}):\n{}", run.status, run.stderr))?;
+        let report = Report::read(run)?;
         let failures: Vec<String> = report.tests.iter().filter_map(TestResult::failure).collect();
         ensure!(failures.is_empty(), "tests did not pass in Reprise:\n{}", failures.join("\n"));
         ensure!(report.tests.len() == self.tests, "Reprise ran {} tests, not {}", report.tests.len(), self.tests);
@@ -83,10 +91,19 @@ struct Report {
     tests: Vec<TestResult>,
 }
 
+impl Report {
+    fn read(run: &Finished) -> Result<Self> {
+        serde_json::from_str(&run.stdout)
+            .with_context(|| format!("reprise printed no report ({}):\n{}", run.status, run.stderr))
+    }
+}
+
 #[derive(Deserialize)]
-struct TestResult {
-    id: String,
+pub struct TestResult {
+    pub id: String,
     status: String,
+    #[serde(default)]
+    pub healed: bool,
     attempts: Vec<Attempt>,
 }
 
@@ -104,11 +121,25 @@ struct StepResult {
 }
 
 impl TestResult {
+    pub fn passed(&self) -> bool {
+        self.status == "passed"
+    }
+
+    /// The error of the first step that failed.
+    pub fn step_error(&self) -> Option<String> {
+        let error = &self.failed_step()?.error;
+        Some(error.as_str().map_or_else(|| error.to_string(), str::to_owned))
+    }
+
+    fn failed_step(&self) -> Option<&StepResult> {
+        self.attempts.iter().flat_map(|attempt| &attempt.steps).find(|step| step.status == "failed")
+    }
+
     fn failure(&self) -> Option<String> {
-        if self.status == "passed" && self.attempts.len() == 1 {
+        if self.passed() && self.attempts.len() == 1 {
             return None;
         }
-        let failed = self.attempts.iter().flat_map(|attempt| &attempt.steps).find(|step| step.status == "failed");
+        let failed = self.failed_step();
         let detail = failed.map(|step| format!("\n    {}: {}", step.text, step.error)).unwrap_or_default();
         Some(format!("  {}: {} (attempts: {}){detail}", self.id, self.status, self.attempts.len()))
     }

@@ -2,6 +2,7 @@
 
 mod django;
 mod footprint;
+mod heal;
 mod speed;
 
 use anyhow::Result;
@@ -17,6 +18,8 @@ pub enum Benchmark {
     Django(django::Options),
     /// Measure the time of one trivial test, and Reprise's own peak memory
     Footprint,
+    /// Count how often Reprise heals a changed page, refuses, or acts on the wrong element
+    Heal(heal::Options),
 }
 
 impl Benchmark {
@@ -25,6 +28,7 @@ impl Benchmark {
             Self::Speed(options) => speed::run(reprise, options).await,
             Self::Django(options) => django::run(reprise, options).await,
             Self::Footprint => footprint::run(reprise).await,
+            Self::Heal(options) => heal::run(reprise, options).await,
         }
     }
 }

@@ -1,0 +1,72 @@
+//! How often Reprise heals a changed page, refuses, or acts on the wrong element, beside two plain locators.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use crate::django_admin::DjangoAdmin;
+use crate::folder::Workspace;
+use crate::heal::{Baseline, Half, Report, Scripts, Site, Version, record, replay};
+use crate::reprise::Reprise;
+
+#[derive(Args)]
+pub struct Options {
+    /// The pages and rewordings to use; figures worth publishing come from the held-out half
+    #[arg(long, value_enum, default_value = "held-out")]
+    half: Half,
+
+    /// Decides which changes each control gets, and their wordings
+    #[arg(long, default_value = "1", value_name = "N")]
+    seed: u64,
+
+    /// Run only the cases whose name (page--control--change) contains this
+    #[arg(long, value_name = "SUBSTRING", allow_hyphen_values = true)]
+    only: Option<String>,
+
+    /// Write the pages and the project to this folder and keep them
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
+
+    /// Leave out the role locator and the XPath
+    #[arg(long)]
+    no_baselines: bool,
+
+    /// List each case that was dropped or not healed, and each wrong action
+    #[arg(long)]
+    verbose: bool,
+}
+
+pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
+    let workspace = Workspace::new(options.keep)?;
+    let folder = workspace.join("heal");
+    // A heal kept from an earlier run would be replayed rather than found.
+    ensure!(!folder.exists(), "{} exists; remove it or keep this run elsewhere", folder.display());
+    let scripts = Scripts::compile(&folder, reprise.browser()).await?;
+
+    let admin = DjangoAdmin::start("new").await?;
+    let only = options.only.unwrap_or_default();
+    let generated = scripts.generate(options.half, options.seed, &only, &admin.url()).await?;
+    admin.stop().await?;
+    ensure!(!generated.cases.is_empty(), "no case that counts has {only:?} in its name");
+
+    let site = Site::start(folder.join("site")).await?;
+    let recording = record(reprise, &site, folder.join("reprise"), generated.cases).await?;
+    site.show(Version::Changed);
+    let trials = replay(reprise, &site, &recording).await?;
+
+    let mut baselines = Vec::new();
+    if !options.no_baselines {
+        for baseline in Baseline::ALL {
+            scripts.try_baseline(baseline, &site.url()).await?;
+            baselines.push((baseline, site.take_actions()));
+        }
+    }
+
+    let report = Report { trials, baselines, dropped: &generated.dropped, unrecorded: &recording.unrecorded };
+    println!("The {} half, seed {}. {}", options.half.name(), options.seed, report.summary());
+    if options.verbose {
+        println!("\n{}", report.details());
+    }
+    Ok(())
+}
