@@ -3,6 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use reprise_domain::files::config::{BrowserName, parse_base_url};
+use reprise_domain::model::Tier;
 use reprise_domain::suite::Shard;
 use std::path::PathBuf;
 use url::Url;
@@ -28,6 +29,12 @@ pub enum Command {
     /// Read past runs
     #[command(subcommand)]
     Runs(Runs),
+    /// Review the heals that passing tests have kept
+    #[command(subcommand)]
+    Heals(Pending),
+    /// Review the checks that a model made of free-form sentences
+    #[command(subcommand)]
+    Checks(Pending),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -70,6 +77,12 @@ pub struct Run {
     /// Which steps keep a picture
     #[arg(long, value_enum, default_value_t = Pictures::Failures, env = "REPRISE_EVIDENCE")]
     pub evidence: Pictures,
+    /// Which of the models in reprise.yaml to use
+    #[arg(long, value_parser = tier(), default_value = "default", env = "REPRISE_MODEL")]
+    pub model: Tier,
+    /// Exit 1 if a test passed only with a heal
+    #[arg(long, env = "REPRISE_FAIL_ON_HEAL", value_parser = clap::builder::FalseyValueParser::new())]
+    pub fail_on_heal: bool,
     /// Show the browser's windows
     #[arg(long, env = "REPRISE_HEADED", value_parser = clap::builder::FalseyValueParser::new())]
     pub headed: bool,
@@ -145,6 +158,37 @@ pub struct Show {
     pub step: Option<u32>,
     #[command(flatten)]
     pub reports: Reports,
+}
+
+#[derive(Subcommand)]
+pub enum Pending {
+    /// List those that wait for a decision
+    List {
+        /// Print the list as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Agree with them; a heal's new words are written into its step
+    Accept(Which),
+    /// Discard them; a rejected heal is never made again
+    Reject(Which),
+}
+
+#[derive(Args)]
+pub struct Which {
+    /// A test's id or file
+    #[arg(required_unless_present = "all")]
+    pub test: Option<String>,
+    /// Only this step of the test
+    #[arg(long, value_name = "N", requires = "test")]
+    pub step: Option<usize>,
+    /// Those of every test
+    #[arg(long, conflicts_with = "test")]
+    pub all: bool,
+}
+
+fn tier() -> impl TypedValueParser<Value = Tier> {
+    PossibleValuesParser::new(Tier::ALL.iter().map(|tier| tier.as_str())).map(|name| Tier::from_word(&name).unwrap_or_default())
 }
 
 fn browser_name() -> impl TypedValueParser<Value = BrowserName> {

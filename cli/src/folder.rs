@@ -4,6 +4,7 @@ use crate::arguments::Choice;
 use crate::exit::Failure;
 use reprise_domain::files::limits;
 use reprise_domain::files::project::{Sources, kind_of};
+use reprise_domain::ids::TestId;
 use reprise_domain::problem::{Place, Problem};
 use reprise_domain::recording;
 use reprise_domain::secret::Secret;
@@ -77,21 +78,14 @@ impl Folder {
                     fs::read(self.root.join(path)).map_err(|error| Failure::Usage(format!("{path}: {error}")))?;
                 submission.assets.insert(path.to_owned(), bytes);
             }
-            let path = recording::path(&test.id);
-            match fs::read(self.root.join(&path)) {
-                Ok(bytes) => drop(
-                    submission.recordings.insert(test.id.clone(), encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
-                ),
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                Err(error) => return Err(Failure::Usage(format!("{path}: {error}"))),
-            }
+            submission.recordings.extend(read_recording(&self.root, &test.id)?.map(|text| (test.id.clone(), text)));
         }
         submission.read_recordings().map_err(|refusal: Refusal| Failure::refused(&refusal, &Sources::new()))?;
         Ok((suite, submission))
     }
 
     /// A file that cannot be read is a problem, and stays among the sources so that its id is still known.
-    fn sources(&self) -> (Sources, Vec<Problem>) {
+    pub fn sources(&self) -> (Sources, Vec<Problem>) {
         let (mut sources, mut problems) = (Sources::new(), Vec::new());
         let is_foreign =
             |folder: &Path| folder.ends_with("node_modules") || folder.join("CACHEDIR.TAG").exists() || is_root(folder);
@@ -122,6 +116,16 @@ impl Folder {
 
 fn is_root(folder: &Path) -> bool {
     ["reprise.yaml", "reprise.yml"].iter().any(|name| folder.join(name).is_file())
+}
+
+/// One that is not text is damaged, which its reader will say.
+pub fn read_recording(root: &Path, test: &TestId) -> Result<Option<String>, Failure> {
+    let path = recording::path(test);
+    match fs::read(root.join(&path)) {
+        Ok(bytes) => Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Failure::Usage(format!("{path}: {error}"))),
+    }
 }
 
 fn read_text(path: &Path) -> Result<String, String> {
@@ -157,6 +161,10 @@ struct Machine<'a> {
 }
 
 impl Surroundings for Machine<'_> {
+    fn recording(&self, test: &TestId) -> Option<String> {
+        read_recording(self.root, test).ok()?
+    }
+
     fn variable(&self, name: &str) -> Option<Secret> {
         let value = Secret::new(env::var(name).ok()?);
         self.variables.borrow_mut().insert(name.to_owned(), value.clone());

@@ -5,6 +5,7 @@ mod commands;
 mod embedded;
 mod exit;
 mod folder;
+mod recorded;
 mod report;
 
 use arguments::{Arguments, Command};
@@ -31,6 +32,8 @@ async fn execute(command: Command) -> Result<Exit, Failure> {
         Command::Init(arguments) => commands::init::init(&arguments),
         Command::Doctor => Ok(commands::doctor::doctor().await),
         Command::Runs(command) => commands::runs::runs(command).await,
+        Command::Heals(command) => commands::heals::heals(command).await,
+        Command::Checks(command) => commands::checks::checks(command),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "reprise", &mut script);

@@ -63,7 +63,9 @@ impl LiveRun {
         let upstream = self.schedule.upstream(index);
         let login = upstream.iter().find(|&&up| Some(&self.suite.tests[up].id) == test.login.as_ref());
         Job {
+            run: self.head.id.clone(),
             attempt,
+            model: self.suite.model.clone(),
             environment: self.suite.environment.clone(),
             recording: self.recordings.get(&test.id).cloned(),
             inherited: Carry {

@@ -1,6 +1,7 @@
 //! What a runner is given for one attempt, and what it hands back.
 
-use crate::ids::AttemptId;
+use crate::ids::{AttemptId, RunId};
+use crate::model::Model;
 use crate::recording::Recording;
 use crate::result::{Evidence, Status, StepResult};
 use crate::secret::Secret;
@@ -10,7 +11,9 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
+    pub run: RunId,
     pub attempt: AttemptId,
+    pub model: Option<Model>,
     pub test: Test,
     pub environment: Environment,
     pub recording: Option<Recording>,
@@ -51,7 +54,7 @@ pub struct Outcome {
     pub reason: Option<String>,
     /// No browser could be started, so no other attempt can work either.
     pub no_browser: bool,
-    /// Present when the attempt passed and its recording has to change.
+    /// Present when the recording has to change.
     pub recording: Option<Recording>,
     pub carry: Carry,
 }
@@ -61,6 +64,10 @@ impl Outcome {
         let reason = Some(reason.into());
         Self { status: Status::Unverifiable, reason, no_browser: false, recording: None, carry: Carry::default() }
     }
+}
+
+pub fn picture_type(picture: &[u8]) -> &'static str {
+    if picture_format(picture) == "png" { "image/png" } else { "image/jpeg" }
 }
 
 /// `png` or `jpg`.

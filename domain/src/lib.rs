@@ -2,7 +2,10 @@
 //!
 //! Nothing here reads a file, a socket or a clock, so every rule can be tested as data.
 
+pub mod agent;
 pub mod files;
+pub mod heal;
+pub mod model;
 pub mod ids;
 pub mod job;
 pub mod page;

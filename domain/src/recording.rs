@@ -5,9 +5,10 @@
 
 use crate::ids::TestId;
 use crate::page::{Element, Signals};
-use crate::sentence::VERBS;
+use crate::result::Healer;
+use crate::sentence::{self, VERBS};
 use crate::suite::Step;
-use crate::text;
+use crate::{placeholder, text};
 use serde::{Deserialize, Serialize};
 use sha1::Digest;
 use similar::{Algorithm, DiffOp};
@@ -35,6 +36,34 @@ pub struct Entry {
     /// One for each target of the sentence.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub elements: Vec<Fingerprint>,
+    /// What those elements have become. The step is reported as healed until a person accepts them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub heals: Vec<KeptHeal>,
+    /// The names of elements that a person has said this step's are not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rejected: Vec<String>,
+    /// What a model made of a free-form sentence. With none, it is asked on every run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plan: Vec<Entry>,
+    /// The plan's checks may only be the page describing itself, and no person has accepted them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unaccepted: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct KeptHeal {
+    /// Which of the entry's elements, from 0.
+    pub element: usize,
+    /// What the step should say instead, if any words name the new element.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub words: Option<String>,
+    pub score: f64,
+    pub margin: f64,
+    pub by: Healer,
+    /// Counts the runs that have added heals to this recording.
+    pub round: u32,
+    pub to: Fingerprint,
 }
 
 /// An element as it was, with placeholders in place of their values.
@@ -46,13 +75,14 @@ pub struct Fingerprint {
     pub tag: String,
     #[serde(default, rename = "type", skip_serializing_if = "String::is_empty")]
     pub input_type: String,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub href: String,
     #[serde(flatten)]
     pub signals: Signals,
     /// The names of the similar controls that stood with it, nearest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub others: Vec<String>,
+    /// Plain text on the page had the same words, and must not be clicked in its place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub echoed: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -89,10 +119,18 @@ impl Recording {
             )));
         }
         let recording: Self = serde_saphyr::from_str(text).map_err(damaged)?;
-        match recording.steps.iter().find(|entry| !VERBS.contains(&entry.action.as_str())) {
-            Some(entry) => Err(Unreadable::Unknown(format!("it has the unknown action `{}`", entry.action))),
+        let is_planned_rightly = |planned: &Entry| sentence::parse(&planned.step).is_ok_and(|sentence| sentence.verb() == planned.action);
+        let unknown = recording.steps.iter().find(|entry| !VERBS.contains(&entry.action.as_str()));
+        match unknown.or_else(|| recording.steps.iter().flat_map(|entry| &entry.plan).find(|planned| !is_planned_rightly(planned))) {
+            Some(entry) => Err(Unreadable::Unknown(format!("it has the unknown action `{}` for `{}`", entry.action, entry.step))),
             None => Ok(recording),
         }
+    }
+
+    /// The last round of heals that no person has looked at; 0 if there are none.
+    pub fn heal_rounds(&self) -> u32 {
+        let entries = self.steps.iter().flat_map(|entry| entry.plan.iter().chain([entry]));
+        entries.flat_map(|entry| &entry.heals).map(|heal| heal.round).max().unwrap_or(0)
     }
 
     pub fn write(&self) -> String {
@@ -124,34 +162,89 @@ impl Recording {
 }
 
 impl Entry {
-    pub fn of(step: &Step) -> Self {
-        let digest = || data_encoding::HEXLOWER.encode(&sha1::Sha1::digest(text::fold(&step.bound))[..3]);
-        Self {
-            step: step.text.clone(),
-            with: if step.bound == step.text { String::new() } else { digest() },
-            action: step.sentence.verb().to_owned(),
-            ..Self::default()
-        }
+    /// One sentence of a model's plan.
+    pub fn planned(text: &str, sentence: &sentence::Sentence) -> Self {
+        Self { step: text.to_owned(), action: sentence.verb().to_owned(), ..Self::default() }
     }
+
+    pub fn is_healed(&self) -> bool {
+        !self.heals.is_empty() || self.plan.iter().any(Self::is_healed)
+    }
+
+    pub fn reject_heals(&mut self) {
+        self.rejected.extend(self.heals.drain(..).map(|heal| heal.to.alias()));
+        self.plan.iter_mut().for_each(Self::reject_heals);
+    }
+
+    /// The entry as it will be once `step` says the healed elements' own words. The error says why it cannot.
+    pub fn accepted(&self, step: &Step) -> Result<Self, &'static str> {
+        let (mut entry, mut bound) = (self.clone(), step.bound.clone());
+        entry.step.clone_from(&step.text);
+        for heal in &self.heals {
+            let words = heal.words.as_ref().ok_or("no words name the new element alone; give it a label")?;
+            let reword = |text: &str| sentence::reword(text, heal.element, words).ok_or("its sentence cannot take the new words");
+            let reworded = reword(&entry.step)?;
+            if placeholder::names(&entry.step).iter().any(|name| !placeholder::names(&reworded).contains(name)) {
+                return Err("the element's name comes from a placeholder; change its value");
+            }
+            (entry.step, bound) = (reworded, reword(&bound)?);
+            entry.elements.get_mut(heal.element).into_iter().for_each(|element| *element = heal.to.clone());
+        }
+        let planned = |planned: &Self| planned.accepted(&Step { text: planned.step.clone(), bound: planned.step.clone(), ..step.clone() });
+        let plan = self.plan.iter().map(planned).collect::<Result<_, _>>()?;
+        Ok(Self { with: digest(&entry.step, &bound), heals: Vec::new(), plan, ..entry })
+    }
+
+    pub fn forget_heals_after(&mut self, round: u32) {
+        self.heals.retain(|heal| heal.round <= round);
+        self.plan.iter_mut().for_each(|planned| planned.forget_heals_after(round));
+    }
+
+    /// The same with each text that came from the page changed.
+    pub fn map_text(mut self, change: &dyn Fn(&str) -> String) -> Self {
+        let elements = self.elements.iter_mut().chain(self.heals.iter_mut().map(|heal| &mut heal.to));
+        elements.for_each(|element| *element = element.map_text(change));
+        self.rejected.iter_mut().for_each(|name| *name = change(name));
+        self
+    }
+
+    pub fn of(step: &Step) -> Self {
+        Self { with: digest(&step.text, &step.bound), ..Self::planned(&step.text, &step.sentence) }
+    }
+}
+
+fn digest(text: &str, bound: &str) -> String {
+    if bound == text { String::new() } else { data_encoding::HEXLOWER.encode(&sha1::Sha1::digest(text::fold(bound))[..3]) }
 }
 
 impl Fingerprint {
     const MAX_OTHERS: usize = 40;
 
-    /// `page` is every control that was on the page with it.
-    pub fn of(element: &Element, page: &[Element]) -> Self {
-        let mut others: Vec<&Element> =
-            page.iter().filter(|other| other.at != element.at && other.family() == element.family()).collect();
+    /// `page` is the controls that were in the step's scopes with it.
+    pub fn of(element: &Element, page: &[&Element]) -> Self {
+        let mut others: Vec<&Element> = page.iter().copied().filter(|other| other.at != element.at && other.family() == element.family()).collect();
+        let mut names: Vec<_> = element.names.iter().collect();
+        names.sort_by_key(|name| name.source);
         others.sort_by_key(|other| (other.frame() != element.frame(), other.index().abs_diff(element.index())));
         Self {
             role: element.role.clone(),
-            names: distinct(element.names.iter().map(|name| name.text.as_str())),
+            names: distinct(names.iter().map(|name| name.text.clone())),
             tag: element.tag.clone(),
             input_type: element.input_type.clone(),
-            href: element.href.clone(),
             signals: element.signals.clone().unwrap_or_default(),
-            others: distinct(others.iter().map(|other| other.name())).into_iter().take(Self::MAX_OTHERS).collect(),
+            others: distinct(others.iter().map(|other| other.alias())).into_iter().take(Self::MAX_OTHERS).collect(),
+ echoed: false,
         }
+    }
+
+    /// As `Element::alias` gave it.
+    pub fn alias(&self) -> String {
+        let names = self.names.iter().map(|name| crate::page::Label { source: crate::page::Source::Text, text: name.clone() }).collect();
+        Element { names, signals: Some(self.signals.clone()), ..Element::default() }.alias()
+    }
+
+    pub fn describe(&self) -> String {
+        crate::page::describe(&self.role, self.names.first().map_or("", String::as_str))
     }
 
     /// The same with each text from the page changed. Its role, tag and type are no such text.
@@ -183,9 +276,9 @@ impl Fingerprint {
     }
 }
 
-fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
     let names: indexmap::IndexSet<String> =
-        names.map(|name| text::shorten(name, 120)).filter(|name| !name.is_empty()).collect();
+        names.map(|name| text::shorten(&name, 120)).filter(|name| !name.is_empty()).collect();
     names.into_iter().collect()
 }
 

@@ -1,6 +1,7 @@
 //! What happened in a run, from the whole of it down to one step's evidence.
 
 use crate::ids::{AttemptId, RunId, TestId};
+use crate::model::Usage;
 use crate::page::Observation;
 use crate::problem::Place;
 use crate::sentence::Check;
@@ -54,8 +55,10 @@ pub struct StepResult {
     pub status: Status,
     pub mode: Mode,
     pub failure: Option<Failure>,
-    /// Why an optional step was skipped.
+    /// Why an optional step was skipped, what a model made of the step, or why no heal was made.
     pub note: Option<String>,
+    pub heals: Vec<Heal>,
+    pub usage: Usage,
     pub duration_ms: u32,
     /// Keys in the evidence store.
     pub picture: Option<String>,
@@ -93,6 +96,8 @@ macro_rules! worded {
     };
 }
 
+pub(crate) use worded;
+
 worded! {
     RunState {
         #[default]
@@ -123,7 +128,27 @@ worded! {
         #[default]
         Grammar = "grammar",
         Replay = "replay",
+        Heal = "heal",
+        Model = "model",
     }
+}
+
+worded! {
+    Healer {
+        #[default]
+        Rules = "rules",
+        Model = "model",
+    }
+}
+
+/// A step acted on the element that its recorded one has become. The step's picture shows it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Heal {
+    pub from: String,
+    pub to: String,
+    pub score: f64,
+    pub margin: f64,
+    pub by: Healer,
 }
 
 worded! {
@@ -146,6 +171,10 @@ worded! {
         /// The page was still loading or writing when the time ran out.
         Busy = "busy",
         Hang = "hang",
+        /// The model answered, but not with a way to carry the step out.
+        Agent = "agent",
+        /// The model did not answer.
+        Model = "model",
         Browser = "browser",
         Cancelled = "cancelled",
     }
@@ -161,7 +190,7 @@ pub struct Evidence {
     pub errors: Vec<String>,
     pub requests: Vec<Request>,
     pub choices: Vec<Choice>,
-    pub check: Option<CheckEvidence>,
+    pub checks: Vec<CheckEvidence>,
     /// What could not be collected, so that its absence is not read as "nothing happened".
     pub missing: Vec<String>,
 }
@@ -235,6 +264,10 @@ impl Run {
         self.tests.iter().filter(|test| test.status == status).count()
     }
 
+    pub fn usage(&self) -> Usage {
+        self.tests.iter().flat_map(|test| &test.attempts).flat_map(|attempt| &attempt.steps).map(|step| step.usage).sum()
+    }
+
     /// Whether it ran to its end and every test that was not skipped passed.
     pub fn passed(&self) -> bool {
         let whole = self.state == RunState::Finished && self.error.is_none();
@@ -249,6 +282,16 @@ impl Run {
 impl TestResult {
     pub fn duration_ms(&self) -> u64 {
         self.attempts.iter().map(Attempt::duration_ms).sum()
+    }
+
+    /// The steps of a passed test that acted on a healed element.
+    pub fn healed_steps(&self) -> impl Iterator<Item = &StepResult> {
+        let steps = self.attempts.last().filter(|_| self.status == Status::Passed).into_iter().flat_map(|attempt| &attempt.steps);
+        steps.filter(|step| !step.heals.is_empty())
+    }
+
+    pub fn is_healed(&self) -> bool {
+        self.healed_steps().next().is_some()
     }
 
     /// The step at which the last attempt failed.

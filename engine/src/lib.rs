@@ -6,6 +6,8 @@
 mod attempt;
 mod browser;
 mod capture;
+mod filling;
+mod oracle;
 mod patience;
 mod sight;
 mod sign_in;
@@ -23,12 +25,13 @@ use tokio_util::sync::CancellationToken;
 /// The browsers of one machine. They start on first need and are shared between attempts.
 pub struct Engine {
     pool: Pool,
+    models: reprise_model::Models,
     ready: browser::ready::Ready,
 }
 
 impl Engine {
     pub fn new(launch: Launch) -> Self {
-        Self { pool: Pool::new(launch), ready: browser::ready::Ready::default() }
+        Self { pool: Pool::new(launch), models: reprise_model::Models::default(), ready: browser::ready::Ready::default() }
     }
 
     /// Runs the job's steps and then its clean-up, sending each step as it ends.
@@ -45,7 +48,7 @@ impl Engine {
             Some(Err(outcome)) => return outcome,
             None => return Outcome::unverifiable(attempt::CANCELLED),
         };
-        let outcome = attempt::run(job, lease.session(), reports, cancel).await;
+        let outcome = attempt::run(job, lease.session(), &self.models, reports, cancel).await;
         self.pool.release(lease).await;
         outcome
     }

@@ -2,9 +2,10 @@
 
 use crate::v1::run_event::{Event, Recorded, StepFinished};
 use crate::{all, v1, word};
+use reprise_domain::model::Usage;
 use reprise_domain::problem::Place;
 use reprise_domain::result::{
-    Attempt, Failure, FailureKind, Mode, Run, RunEvent, RunState, Status, StepResult, TestResult,
+    Attempt, Failure, FailureKind, Heal, Healer, Mode, Run, RunEvent, RunState, Status, StepResult, TestResult,
 };
 use reprise_domain::suite::{About, Priority};
 
@@ -92,11 +93,26 @@ impl TryFrom<v1::Attempt> for Attempt {
 
 impl From<StepResult> for v1::Step {
     fn from(step: StepResult) -> Self {
-        let StepResult { number, text, place, clean_up, status, mode, failure, note, duration_ms, picture, snapshot } =
-            step;
-        let Place { file, line, column } = place;
-        let (status, mode, failure) = (status.as_str().into(), mode.as_str().into(), failure.map(Into::into));
-        Self { number, text, file, line, column, clean_up, status, mode, failure, note, duration_ms, picture, snapshot }
+        let heal = |Heal { from, to, score, margin, by }| v1::Heal { from, to, score, margin, by: by.as_str().into() };
+        Self {
+            number: step.number,
+            text: step.text,
+            file: step.place.file,
+            line: step.place.line,
+            column: step.place.column,
+            clean_up: step.clean_up,
+            status: step.status.as_str().into(),
+            mode: step.mode.as_str().into(),
+            failure: step.failure.map(Into::into),
+            note: step.note,
+            duration_ms: step.duration_ms,
+            picture: step.picture,
+            snapshot: step.snapshot,
+            heals: step.heals.into_iter().map(heal).collect(),
+            model_calls: step.usage.calls,
+            model_tokens: step.usage.tokens,
+            model_cost: step.usage.cost,
+        }
     }
 }
 
@@ -104,24 +120,22 @@ impl TryFrom<v1::Step> for StepResult {
     type Error = tonic::Status;
 
     fn try_from(step: v1::Step) -> Converted<Self> {
-        let v1::Step {
-            number,
-            text,
-            file,
-            line,
-            column,
-            clean_up,
-            status,
-            mode,
-            failure,
-            note,
-            duration_ms,
-            picture,
-            snapshot,
-        } = step;
-        let (status, mode) = (word("status", &status, Status::from_word)?, word("mode", &mode, Mode::from_word)?);
-        let (place, failure) = (Place { file, line, column }, failure.map(Failure::try_from).transpose()?);
-        Ok(Self { number, text, place, clean_up, status, mode, failure, note, duration_ms, picture, snapshot })
+        let heal = |v1::Heal { from, to, score, margin, by }| Ok(Heal { from, to, score, margin, by: word("healer", &by, Healer::from_word)? });
+        Ok(Self {
+            number: step.number,
+            text: step.text,
+            place: Place { file: step.file, line: step.line, column: step.column },
+            clean_up: step.clean_up,
+            status: word("status", &step.status, Status::from_word)?,
+            mode: word("mode", &step.mode, Mode::from_word)?,
+            failure: step.failure.map(Failure::try_from).transpose()?,
+            note: step.note,
+            heals: step.heals.into_iter().map(heal).collect::<Converted<_>>()?,
+            usage: Usage { calls: step.model_calls, tokens: step.model_tokens, cost: step.model_cost },
+            duration_ms: step.duration_ms,
+            picture: step.picture,
+            snapshot: step.snapshot,
+        })
     }
 }
 

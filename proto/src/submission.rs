@@ -2,6 +2,7 @@
 
 use crate::{v1, word};
 use reprise_domain::files::config::{BrowserName, parse_base_url};
+use reprise_domain::model::Tier;
 use reprise_domain::secret::Secret;
 use reprise_domain::suite::{Options, Selection, Submission};
 use tonic::Status;
@@ -24,6 +25,7 @@ impl From<Submission> for v1::SubmitRequest {
                 base_url: options.base_url.map(Into::into),
                 browser: options.browser.map(|name| name.as_str().to_owned()),
                 all_pictures: options.all_pictures,
+ model: options.model.as_str().to_owned(),
             }),
         }
     }
@@ -35,7 +37,7 @@ impl TryFrom<v1::SubmitRequest> for Submission {
     fn try_from(
         v1::SubmitRequest { sources, assets, recordings, variables, options }: v1::SubmitRequest,
     ) -> Result<Self, Status> {
-        let v1::Options { paths, plan, tags, exclude_tags, shard, environment, base_url, browser, all_pictures } =
+        let v1::Options { paths, plan, tags, exclude_tags, shard, environment, base_url, browser, all_pictures, model } =
             options.unwrap_or_default();
         let shard = shard.map(|shard| shard.parse()).transpose().map_err(Status::invalid_argument)?;
         Ok(Self {
@@ -50,6 +52,7 @@ impl TryFrom<v1::SubmitRequest> for Submission {
                 browser: browser.map(|name| word("browser", &name, BrowserName::from_word)).transpose()?,
                 all_pictures,
                 every_secret: false,
+ model: if model.is_empty() { Tier::Default } else { word("model", &model, Tier::from_word)? },
             },
         })
     }

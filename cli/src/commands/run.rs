@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 pub async fn run(arguments: arguments::Run) -> Result<Exit, Failure> {
     let folder = Folder::find(&arguments.choice.paths)?;
     let options = Options {
-        browser: arguments.browser,
+        browser: arguments.browser, model: arguments.model,
         all_pictures: arguments.evidence == Pictures::All,
         ..folder.options(&arguments.choice)
     };
@@ -54,6 +54,7 @@ pub async fn run(arguments: arguments::Run) -> Result<Exit, Failure> {
     match &run.error {
         Some(error) => Err(Failure::unable(error)),
         None if interrupts.count > 0 => Ok(Exit::Interrupted),
+        None if arguments.fail_on_heal && run.tests.iter().any(|test| test.is_healed()) => Ok(Exit::TestsFailed),
         None if run.passed() => Ok(Exit::Success),
         None => Ok(Exit::TestsFailed),
     }

@@ -1,6 +1,6 @@
 //! `--html`: one file with its pictures inside it, and no script.
 
-use super::{duration, label, tally, time};
+use super::{duration, label, model_use, tally, time};
 use crate::embedded::Embedded;
 use crate::exit::Failure;
 use askama::Template;
@@ -71,6 +71,5 @@ fn troubles_in(Evidence { errors, console, requests, .. }: Evidence) -> impl Ite
 }
 
 fn data_url(picture: &[u8]) -> String {
-    let format = reprise_domain::job::picture_format(picture).replace("jpg", "jpeg");
-    format!("data:image/{format};base64,{}", BASE64_STANDARD.encode(picture))
+    format!("data:{};base64,{}", reprise_domain::job::picture_type(picture), BASE64_STANDARD.encode(picture))
 }

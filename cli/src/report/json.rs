@@ -20,7 +20,9 @@ pub fn document(run: &Run, folder: &Folder) -> String {
         head: Value,
         tests: Tests<'a>,
     }
-    serde_json::to_string_pretty(&Document { head: head(run), tests: Tests(run, folder) })
+    let (mut head, usage) = (head(run), run.usage());
+    (head["model_calls"], head["model_tokens"], head["model_cost"]) = (json!(usage.calls), json!(usage.tokens), json!(usage.cost));
+    serde_json::to_string_pretty(&Document { head, tests: Tests(run, folder) })
         .expect("JSON values have string keys")
 }
 
@@ -42,7 +44,7 @@ fn test(test: &TestResult, folder: &Folder) -> Value {
     let about = &test.about;
     json!({
         "id": test.id, "name": about.name, "file": about.file, "domain": about.domain, "priority": about.priority,
-        "tags": about.tags, "tickets": about.tickets, "status": test.status, "reason": test.reason,
+        "tags": about.tags, "tickets": about.tickets, "status": test.status, "reason": test.reason, "healed": test.is_healed(),
         "attempts": test.attempts.iter().map(|each| attempt(each, folder)).collect::<Value>(),
     })
 }
@@ -64,6 +66,8 @@ fn step(step: &StepResult, folder: &Folder) -> Value {
         "mode": step.mode, "error": step.failure.as_ref().map(|failure| &failure.message), "note": step.note,
         "duration_ms": step.duration_ms, "screenshot": path(&step.picture), "snapshot": path(&step.snapshot),
     });
+    value["heals"] = json!(step.heals);
+    value["heals"].as_array_mut().into_iter().flatten().for_each(|heal| heal["screenshot"] = json!(path(&step.picture)));
     if let Some(failure) = &step.failure {
         (value["expected"], value["actual"], value["nearest"]) =
             (json!(failure.expected), json!(failure.actual), json!(failure.nearest));

@@ -32,6 +32,10 @@ fn case(test: &TestResult, folder: &Folder) -> TestCase {
     }
     let mut case = TestCase::new(test.about.name.as_str(), status);
     case.set_classname(test.id.as_str()).set_time(Duration::from_millis(test.duration_ms()));
+    if test.is_healed() {
+        let heals: Vec<String> = test.healed_steps().map(|step| terminal::healed(step, folder)).collect();
+        case.set_system_out(format!("Passed with heal:\n{}", heals.join("\n")));
+    }
     let mut steps = test.attempts.last().into_iter().flat_map(|attempt| &attempt.steps);
     if let Some(step) = steps.find(|step| step.clean_up && step.status == Status::Failed) {
         case.set_system_err(format!("Clean-up failed:\n{}", describe(step)));

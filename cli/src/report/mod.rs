@@ -89,7 +89,18 @@ pub fn label(status: Status) -> String {
 /// `3 passed, 1 failed`.
 pub fn tally(run: &Run) -> String {
     let counted = Status::ALL.iter().map(|&status| (run.count(status), status)).filter(|(count, _)| *count > 0);
-    counted.map(|(count, status)| format!("{count} {}", label(status))).collect::<Vec<_>>().join(", ")
+    let healed = run.tests.iter().filter(|test| test.is_healed()).count();
+    let part = |(count, status)| match status {
+        Status::Passed if healed > 0 => format!("{count} passed ({healed} with heal)"),
+        _ => format!("{count} {}", label(status)),
+    };
+    counted.map(part).collect::<Vec<_>>().join(", ")
+}
+
+pub fn model_use(run: &Run) -> Option<String> {
+    let usage = Some(run.usage()).filter(|usage| usage.calls > 0)?;
+    let cost = usage.cost.map_or_else(|| "no `price` is set".to_owned(), |cost| format!("about ${cost:.4}"));
+    Some(format!("Model: {}, {} tokens, {cost}", reprise_domain::text::count(usage.calls as usize, "call"), usage.tokens))
 }
 
 /// Where a piece of evidence is, from the current folder if it is under it.

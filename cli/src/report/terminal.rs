@@ -1,6 +1,6 @@
 //! Results as text.
 
-use super::{duration, evidence_path, label, plain, tally, time};
+use super::{duration, evidence_path, label, model_use, plain, tally, time};
 use crate::folder::Folder;
 use console::{StyledObject, style};
 use reprise_domain::result::{Run, RunState, Status, StepResult, TestResult};
@@ -20,6 +20,13 @@ pub fn summary(run: &Run, folder: &Folder) -> String {
             text += &format!("{} {}\n{}\n\n", heading.bold(), title(test), failure(step, folder));
         }
     }
+    for (test, step) in run.tests.iter().flat_map(|test| test.healed_steps().map(move |step| (test, step))) {
+        text += &format!("{} {}\n{}\n\n", style("Healed:").yellow().bold(), title(test), healed(step, folder));
+    }
+    if run.tests.iter().any(TestResult::is_healed) {
+        text += "To put the new words in the tests: reprise heals accept --all\n\n";
+    }
+    text.extend(model_use(run).map(|used| format!("{used}\n")));
     let state = match run.state {
         RunState::Finished => format!(" in {}", duration(run.duration_ms())),
         state => format!(" ({})", state.as_str()),
@@ -32,16 +39,29 @@ pub fn summary(run: &Run, folder: &Folder) -> String {
 pub fn failure(step: &StepResult, folder: &Folder) -> String {
     let failure = step.failure.clone().unwrap_or_default();
     let details = [
+        ("carried out", step.note.clone()),
         ("error", Some(failure.message)),
         ("expected", failure.expected),
         ("actual", failure.actual),
         ("nearest", Some(failure.nearest.join(", ")).filter(|nearest| !nearest.is_empty())),
         ("screenshot", step.picture.as_ref().map(|key| evidence_path(folder, key))),
     ];
+    block(step, details)
+}
+
+pub fn healed(step: &StepResult, folder: &Folder) -> String {
+    let heals = step.heals.iter().flat_map(|heal| {
+        let now = format!("{} (score {:.2}, margin {:.2}, by {})", heal.to, heal.score, heal.margin, heal.by.as_str());
+        [("was", Some(heal.from.clone())), ("now", Some(now))]
+    });
+    block(step, heals.chain([("screenshot", step.picture.as_ref().map(|key| evidence_path(folder, key)))]))
+}
+
+fn block(step: &StepResult, details: impl IntoIterator<Item = (&'static str, Option<String>)>) -> String {
     let head = format!("  step {} at {}: {}", step.number, plain(&step.place.to_string()), plain(&step.text));
     let lines = details
         .into_iter()
-        .filter_map(|(name, value)| Some(format!("\n    {:<11} {}", format!("{name}:"), plain(&value?))));
+        .filter_map(|(name, value)| Some(format!("\n    {:<12} {}", format!("{name}:"), plain(&value?))));
     [head].into_iter().chain(lines).collect()
 }
 
@@ -49,7 +69,8 @@ pub fn test_line(test: &TestResult) -> String {
     let detail = match (&test.reason, test.failed_step()) {
         (Some(reason), _) => format!(": {}", plain(reason)),
         (None, Some(step)) => format!(" at step {}", step.number),
-        (None, None) => String::new(),
+        (None, None) if test.is_healed() => style(" with heal").yellow().to_string(),
+(None, None) => String::new(),
     };
     let took = if test.attempts.is_empty() { String::new() } else { format!(" ({})", duration(test.duration_ms())) };
     format!("  {} {}{detail}{}", status(test.status), title(test), style(took).dim())

@@ -1,6 +1,8 @@
 //! `reprise.yaml`: environments, roles and plans.
 
 use super::fields::{Named, Reader, parse_duration};
+use super::model_config::{self, Models};
+use crate::model::HealLimits;
 use super::yaml::{self, Node, Value};
 use crate::problem::{Place, Problem};
 use indexmap::IndexMap;
@@ -16,6 +18,8 @@ pub struct Config {
     /// Each role's login test.
     pub roles: IndexMap<String, Named>,
     pub plans: IndexMap<String, Plan>,
+    pub models: Models,
+    pub heal: HealLimits,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -29,6 +33,7 @@ pub struct Environment {
     pub headers: Vec<(String, Setting)>,
     pub basic_auth: Option<(Setting, Setting)>,
     pub timeout: Option<Duration>,
+    pub allowed_origins: Vec<Url>,
 }
 
 /// A value written in the file, where it may hold placeholders, or taken from an environment variable.
@@ -94,11 +99,13 @@ impl Default for BrowserSettings {
 pub fn read(file: &str, source: &str, problems: &mut Vec<Problem>) -> Option<Config> {
     let root = yaml::parse(file, source, problems)?;
     let reader = &mut Reader { problems };
-    let fields = reader.fields(&root, file, &["project", "environments", "roles", "plans"]);
+    let fields = reader.fields(&root, file, &["project", "environments", "roles", "plans", "model", "heal"]);
     let section = |name: &str| fields.get(name).copied();
     Some(Config {
         project: section("project").and_then(|node| reader.prose(node, "`project`")),
         environments: each(reader, section("environments"), "`environments`", |r, node| Some(environment(r, node))),
+        models: section("model").map(|node| model_config::models(reader, node)).unwrap_or_default(),
+        heal: section("heal").map(|node| model_config::heal_limits(reader, node)).unwrap_or_default(),
         roles: each(reader, section("roles"), "`roles`", role),
         plans: each(reader, section("plans"), "`plans`", |reader, node| Some(plan(reader, node))),
     })
@@ -126,7 +133,7 @@ fn each<T, C: FromIterator<(String, T)>>(
 }
 
 fn environment(reader: &mut Reader, node: &Node) -> Environment {
-    let known = ["base_url", "ready_url", "variables", "secrets", "browser", "headers", "basic_auth", "timeout"];
+    let known = ["base_url", "ready_url", "variables", "secrets", "browser", "headers", "basic_auth", "timeout", "allowed_origins"];
     let fields = reader.fields(node, "an environment", &known);
     let field = |name: &str| fields.get(name).copied();
     let headers: Vec<(String, Setting)> = each(reader, field("headers"), "`headers`", setting);
@@ -135,7 +142,9 @@ fn environment(reader: &mut Reader, node: &Node) -> Environment {
             reader.report(&value.place, format!("`{name}` is not a header name"), "use letters, digits and `-`");
         }
     }
+    let origins = field("allowed_origins").map(super::fields::items).unwrap_or_default();
     Environment {
+        allowed_origins: origins.iter().filter_map(|node| reader.parsed(Some(&node), "an origin", parse_base_url)).collect(),
         base_url: reader.parsed(fields.get("base_url"), "`base_url`", parse_base_url),
         ready_url: field("ready_url").and_then(|node| reader.named(node, "`ready_url`")),
         variables: each(reader, field("variables"), "`variables`", |reader, node| reader.prose(node, "a variable")),
@@ -148,7 +157,7 @@ fn environment(reader: &mut Reader, node: &Node) -> Environment {
 }
 
 /// A malformed secret is still declared, so that its uses are not reported as well.
-fn secret(reader: &mut Reader, node: &Node) -> Named {
+pub(super) fn secret(reader: &mut Reader, node: &Node) -> Named {
     let variable = match &node.value {
         Value::Map(_) => {
             let fields = reader.fields(node, "a secret", &["env"]);
@@ -177,7 +186,7 @@ fn basic_auth(reader: &mut Reader, node: &Node) -> Option<(Setting, Setting)> {
     Some((setting(reader, user?)?, setting(reader, password?)?))
 }
 
-fn required<'n>(reader: &mut Reader, node: Option<&&'n Node>, place: &Place, key: &str) -> Option<&'n Node> {
+pub(super) fn required<'n>(reader: &mut Reader, node: Option<&&'n Node>, place: &Place, key: &str) -> Option<&'n Node> {
     if node.is_none() {
         reader.report(place, format!("`{key}` is missing"), format!("add `{key}: …`"));
     }

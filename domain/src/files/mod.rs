@@ -1,7 +1,9 @@
 //! Reading what users write. Every reader returns what it understood and reports all the mistakes it met.
 
 pub mod config;
+pub mod edit;
 mod fields;
+pub mod model_config;
 pub mod project;
 pub mod test_file;
 mod yaml;

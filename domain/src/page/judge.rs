@@ -4,7 +4,7 @@ use super::locate::{self, Miss, missing_scope, shown};
 use super::scope::Scopes;
 use super::{Element, Observation, Passage, Want, sorting};
 use crate::result::{Failure, FailureKind};
-use crate::sentence::{Check, Scope, State, Target};
+use crate::sentence::{Check, Kind, Scope, State, Target};
 use crate::text::{self, quoted};
 
 /// A check that held.
@@ -27,7 +27,7 @@ pub fn judge(check: &Check, page: &Observation, was_whole: bool) -> Result<Held,
         Check::Text { text, scopes, present } => return sees_text(text, scopes, *present, page, was_whole),
         Check::Sees { target, present: true } if all(target)?.is_empty() => Err(Miss::NotFound(0).failure(target)),
         Check::Sees { present: true, .. } => Ok(()),
-        Check::Sees { target, present: false } => match all(target)?.first() {
+        Check::Sees { target, present: false } => match all(target)?.into_iter().chain(drawn_as_buttons(target, page)).next() {
             Some(found) => {
                 Err(mismatch(format!("{target} is on the page"), "nothing with that name", found.to_string()))
             }
@@ -65,6 +65,12 @@ pub fn judge(check: &Check, page: &Observation, was_whole: bool) -> Result<Held,
         Check::Sorted { column, scopes, ascending } => sorting::judge(column, scopes, *ascending, page),
     }
     .map(|()| Held::default())
+}
+
+/// A person who is told that there is no such button would not accept a link that looks just like one.
+fn drawn_as_buttons<'o>(target: &Target, page: &'o Observation) -> impl Iterator<Item = &'o Element> {
+    let links = (target.kind == Some(Kind::Button)).then(|| locate::all(&Target { kind: Some(Kind::Link), ..target.clone() }, page));
+    links.into_iter().flatten().flatten().filter(|link| link.button_like)
 }
 
 /// Absence means nothing on a page that is not the application's.
@@ -131,7 +137,11 @@ fn sight(passage: &Passage, needle: &str, within: &Scopes) -> Option<Sighting> {
         return Some(Sighting { line: lines[start..end].join(" "), whole: false });
     };
     let is_it = |text: &str| text::same(text, needle) || text::same_but_for_icons(text, needle);
-    let negated = |line: &str| ["not", "no", "never"].iter().any(|no| text::contains(line, &format!("{no} {needle}")));
+    let negated = |line: &str| {
+        let (line, needle) = (text::fold(line), text::fold_label(needle));
+        let is_denial = |word: &str| ["not", "no", "never"].contains(&word) || word.ends_with("n't");
+        text::occurrences(&line, &needle).all(|at| line[..at].split_whitespace().rev().take(3).any(is_denial))
+    };
     let whole = lines.iter().any(|line| is_it(line))
         || (passage.wholes.iter().any(|(index, text)| allowed(*index) && is_it(text)) && !negated(line));
     Some(Sighting { line: (*line).to_owned(), whole })
@@ -149,13 +159,18 @@ fn in_state(element: &Element, target: &Target, state: State) -> Result<(), Fail
 
 /// A whole address may be given from its path on, with or without the query.
 fn is_address(url: &str, expected: &str, whole: bool) -> bool {
+    // A path is not looked for in the query, where the page that a sign-in will return to is kept.
+    let (before_query, query) = url.split_once('?').unwrap_or((url, ""));
+    let without_query = format!("{before_query}{}", query.find('#').map_or("", |at| &query[at..]));
+    let url = if expected.starts_with('/') && !expected.contains(['?', '=']) { &without_query } else { url };
     let decoded = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
     let forms = [url.to_owned(), decoded.replace('+', " "), decoded.into_owned()];
     forms.iter().any(|form| match whole {
         false => text::contains(form, expected),
         true => {
             let path = form.match_indices('/').nth(2).map_or("", |(at, _)| &form[at..]);
-            [form.as_str(), path, path.split(['?', '#']).next().unwrap_or(path)].contains(&expected)
+            let without_anchor = path.split_once('#').filter(|(_, anchor)| !anchor.starts_with(['/', '!'])).map_or(path, |(path, _)| path);
+            [form.as_str(), path, without_anchor].contains(&expected)
         }
     })
 }

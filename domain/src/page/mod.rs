@@ -8,6 +8,7 @@ mod query;
 mod scope;
 mod sorting;
 pub mod typed;
+pub mod wording;
 
 pub use query::{Look, Query, Want};
 
@@ -35,6 +36,9 @@ pub struct Observation {
     pub columns: Vec<Column>,
     /// The names of files whose download has finished and that no check has counted yet.
     pub downloads: Vec<String>,
+    /// The origin of the document, and then of each frame that was read, by its position.
+    pub origin: String,
+    pub frame_origins: Vec<(Position, String)>,
 }
 
 /// A place in document order: the index of each enclosing frame in its page, and then the node's own.
@@ -68,6 +72,10 @@ pub struct Element {
     pub text: String,
     /// A field's value: each is a true way to state it, as an option has a label and a value.
     pub values: Vec<String>,
+    /// A native list's options, in an inventory.
+    pub options: Vec<String>,
+    /// It is a link drawn as a button.
+    pub button_like: bool,
     pub editable: bool,
     pub disabled: bool,
     pub checked: Option<bool>,
@@ -110,7 +118,16 @@ pub struct Signals {
     pub test_id: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
-    /// Its `name` attribute.
+    /// Where a link leads, with `*` for each id that it shares with the page's own address.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub link: String,
+    /// The path of its page, with `*` for each id.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub page: String,
+    /// It is in one of several records of a table or a list, rather than in a menu.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub listed: bool,
+    /// Its `name` attribute, with the `value` of a box or a button.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub field: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -118,9 +135,9 @@ pub struct Signals {
     /// Words that describe its icon.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub icon: String,
-    /// The address that its form is sent to.
+    /// For a form's first submit button, where the form is sent.
     #[serde(skip_serializing_if = "String::is_empty")]
-    pub form: String,
+    pub submits: String,
     /// The visible text before it and after it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub before: String,
@@ -170,6 +187,19 @@ pub struct Column {
 }
 
 impl Observation {
+    /// The lines of its text.
+    pub fn lines(&self) -> Vec<String> {
+        let texts = self.passages.iter().map(|passage| passage.pieces.iter().map(|(_, text)| text.as_str()).collect::<String>());
+        texts.flat_map(|text| text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect::<Vec<_>>()).collect()
+    }
+
+    /// Forgets what the frames of other origins showed.
+    pub fn keep_origins(&mut self, is_allowed: impl Fn(&str) -> bool) {
+        let foreign: Vec<&Position> = self.frame_origins.iter().filter(|(_, origin)| !is_allowed(origin)).map(|(frame, _)| frame).collect();
+        self.elements.retain(|element| !foreign.iter().any(|frame| element.frame().starts_with(frame)));
+        self.passages.retain(|passage| !foreign.iter().any(|frame| passage.frame.starts_with(frame)));
+    }
+
     /// Adds what the frame at `frame` showed.
     pub fn absorb(&mut self, frame: &[u32], mut inner: Self) {
         let passages = inner.passages.iter_mut().map(|passage| &mut passage.frame);
@@ -178,6 +208,7 @@ impl Observation {
             .chain(inner.areas.iter_mut().map(|area| &mut area.frame))
             .chain(inner.columns.iter_mut().map(|column| &mut column.at));
         positions.for_each(|position| *position = [frame, position].concat());
+        self.frame_origins.push((frame.to_vec(), inner.origin));
         self.blank &= inner.blank;
         self.partial |= inner.partial;
         self.passages.append(&mut inner.passages);
@@ -197,6 +228,19 @@ pub enum Family {
     Plain,
 }
 
+const UNNAMED: &str = "(unnamed)";
+
+impl Family {
+    pub fn of(role: &str) -> Self {
+        match role {
+            "button" | "link" | "tab" | "menuitem" | "option" | "treeitem" | "clickable" => Self::Pressed,
+            "textbox" | "searchbox" | "spinbutton" | "combobox" | "listbox" | "slider" | "file" => Self::Filled,
+            "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio" => Self::Toggled,
+            _ => Self::Plain,
+        }
+    }
+}
+
 impl Element {
     pub fn name(&self) -> &str {
         self.names.iter().min_by_key(|label| label.source).map_or("", |label| &label.text)
@@ -211,12 +255,17 @@ impl Element {
     }
 
     pub fn family(&self) -> Family {
-        match self.role.as_str() {
-            "button" | "link" | "tab" | "menuitem" | "option" | "treeitem" | "clickable" => Family::Pressed,
-            "textbox" | "searchbox" | "spinbutton" | "combobox" | "listbox" | "slider" | "file" => Family::Filled,
-            "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio" => Family::Toggled,
-            _ => Family::Plain,
-        }
+        Family::of(&self.role)
+    }
+
+    pub fn has_words(&self) -> bool {
+        self.name().contains(char::is_alphanumeric)
+    }
+
+    /// Its name, or for a nameless control whatever else tells it from the others.
+    pub fn alias(&self) -> String {
+        let Signals { icon, field, .. } = self.signals.clone().unwrap_or_default();
+        text::shorten([self.name(), &icon, &field].into_iter().find(|name| !name.is_empty()).unwrap_or(UNNAMED), 120)
     }
 
     pub fn holds(&self, other: &Self) -> bool {

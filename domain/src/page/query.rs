@@ -71,6 +71,9 @@ impl Query {
             (Check::Sorted { column, scopes, .. }, _) => {
                 Self { look: Look::Columns, words: column.clone(), ..Self::within(scopes) }
             }
+            (Check::Sees { present: false, .. }, Some(target)) if target.kind == Some(Kind::Button) => {
+                Self { roles: [roles(Kind::Button), roles(Kind::Link)].concat(), ..Self::for_target(target, Want::Any) }
+            }
             (_, Some(target)) => Self::for_target(target, Want::of(check)),
             (_, None) => Self::default(),
         }

@@ -2,12 +2,14 @@
 
 mod grammar;
 pub mod keys;
+mod reword;
 mod target;
 mod tokens;
 
 pub use grammar::{SentenceError, parse};
 pub use target::{Kind, Name, Ordinal, Scope, ScopeKind, Target};
-pub use tokens::has_open_quote;
+pub use reword::reword;
+pub use tokens::{has_open_quote, quote, quoted_parts};
 
 use serde::{Deserialize, Serialize};
 use std::convert::Infallible;
@@ -17,6 +19,8 @@ use std::convert::Infallible;
 pub enum Sentence {
     Act(Action),
     Check(Check),
+    /// One for a model to work out, with the hint to give if there is none.
+    Free { help: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,7 +88,7 @@ pub enum State {
 }
 
 /// The names by which recordings know sentences.
-pub const VERBS: [&str; 23] = [
+pub const VERBS: [&str; 24] = [
     "open",
     "reload",
     "back",
@@ -108,11 +112,16 @@ pub const VERBS: [&str; 23] = [
     "script",
     "stub",
     "verify",
+    "model",
 ];
 
 impl Sentence {
     pub fn verb(&self) -> &'static str {
-        let Self::Act(action) = self else { return "verify" };
+        let action = match self {
+ Self::Act(action) => action,
+ Self::Check(_) => return "verify",
+ Self::Free { .. } => return "model",
+ };
         match action {
             Action::Open(_) => "open",
             Action::Reload => "reload",
@@ -165,6 +174,7 @@ impl Sentence {
         let action = match self {
             Self::Check(check) | Self::Act(Action::WaitUntil(check)) => return check.texts(),
             Self::Act(action) => action,
+ Self::Free { .. } => return Vec::new(),
         };
         match action {
             Action::Open(text) | Action::RunScript(text) | Action::Stub { address: text, .. } => vec![text],

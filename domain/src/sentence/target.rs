@@ -1,7 +1,6 @@
 //! The part of a sentence that names an element: its words, kind, position and scopes.
 
-use super::tokens::Token;
-use crate::text::quoted;
+use super::tokens::{Token, quote};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -140,6 +139,12 @@ impl Target {
     pub fn as_text(&self) -> Option<&str> {
         let plain = matches!(self.kind, None | Some(Kind::Text)) && self.ordinal.is_none();
         self.words().filter(|_| plain && !matches!(self.name, Name::Unquoted(_)))
+    }
+
+    /// The words of this target as a template, with what `change` makes of each of its texts.
+    pub fn written(mut self, change: impl Fn(&str) -> String) -> String {
+        self.texts().for_each(|text| *text = change(text));
+        self.to_string()
     }
 
     pub(super) fn texts(&mut self) -> impl Iterator<Item = &mut String> {
@@ -306,15 +311,15 @@ impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let noun = self.kind.map(|kind| format!(" {}", kind.noun())).unwrap_or_default();
         match &self.name {
-            Name::Whole(words) if self.kind.is_none() && self.ordinal.is_none() => write!(f, "{}", quoted(words))?,
+            Name::Whole(words) if self.kind.is_none() && self.ordinal.is_none() => write!(f, "{}", quote(words))?,
             name => {
                 article(f, self.ordinal)?;
                 match name {
                     Name::Any => write!(f, "{noun}")?,
-                    Name::Whole(words) => write!(f, " {}{noun}", quoted(words))?,
-                    Name::Containing(words) => write!(f, "{noun} containing {}", quoted(words))?,
+                    Name::Whole(words) => write!(f, " {}{noun}", quote(words))?,
+                    Name::Containing(words) => write!(f, "{noun} containing {}", quote(words))?,
                     Name::Unquoted(words) => write!(f, " {words}{noun}")?,
-                    Name::Css(selector) => write!(f, " element {}", quoted(selector))?,
+                    Name::Css(selector) => write!(f, " element {}", quote(selector))?,
                 }
             }
         }
@@ -324,7 +329,7 @@ impl fmt::Display for Target {
 
 impl fmt::Display for Scope {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (noun, words) = (self.kind.noun(), self.words.as_deref().map(quoted));
+        let (noun, words) = (self.kind.noun(), self.words.as_deref().map(quote));
         if self.kind == ScopeKind::NextTo {
             return write!(f, "next to {}", words.unwrap_or_default());
         }

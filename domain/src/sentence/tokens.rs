@@ -27,6 +27,20 @@ pub fn has_open_quote(text: &str) -> bool {
     split(text) == Err(QuoteError::Unclosed)
 }
 
+/// Text in quotes, such that a sentence reads it back as it is.
+pub fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// What a sentence has in quotes, and its bare placeholders and addresses.
+pub fn quoted_parts(sentence: &str) -> Vec<String> {
+    let quoted = |token| match token {
+        Token::Quoted(text) => Some(text),
+        Token::Word(_) => None,
+    };
+    split(sentence).unwrap_or_default().into_iter().filter_map(quoted).collect()
+}
+
 pub fn split(sentence: &str) -> Result<Vec<Token>, QuoteError> {
     let chars: Vec<char> = sentence.chars().collect();
     let (mut tokens, mut rest) = (Vec::new(), chars.as_slice());

@@ -3,6 +3,7 @@
 use super::{Options, Refusal, Surroundings};
 use crate::files::Named;
 use crate::files::config::{self, BrowserSettings, Config, Setting};
+use crate::model::{HealLimits, Model, Tier};
 use crate::placeholder::Values;
 use crate::problem::{Place, Problem, suggest};
 use crate::secret::Secret;
@@ -24,6 +25,9 @@ pub struct Environment {
     /// Credentials that are masked though no placeholder names them.
     pub hidden: Vec<Secret>,
     pub timeout: Option<Duration>,
+    /// Where a model may go, besides the origin of `base_url`.
+    pub allowed_origins: Vec<Url>,
+    pub heal: HealLimits,
 }
 
 impl Environment {
@@ -46,6 +50,10 @@ impl Environment {
             format!("{prefix}/{}", text.trim_start_matches('/'))
         };
         Url::parse(&format!("{}{path}", base.origin().ascii_serialization())).map_err(|error| error.to_string())
+    }
+
+    pub fn allows(&self, address: &str) -> bool {
+        Url::parse(address).is_ok_and(|url| self.base_url.iter().chain(&self.allowed_origins).any(|allowed| allowed.origin() == url.origin()))
     }
 
     /// What runs share when they share locks: the application at one address.
@@ -78,6 +86,8 @@ pub(super) fn resolve(
         variables: declared.variables.clone(),
         browser: BrowserSettings { name: options.browser.unwrap_or(declared.browser.name), ..declared.browser.clone() },
         timeout: declared.timeout,
+ allowed_origins: declared.allowed_origins.clone(),
+ heal: config.heal,
         ..Environment::default()
     };
     for (name, variable) in &declared.secrets {
@@ -121,6 +131,21 @@ pub(super) fn resolve(
     }
     environment.headers = headers;
     Some((environment, declared))
+}
+
+/// A tier's model with its key, or why there is none. The strong tier falls back on the default.
+pub(super) fn model(config: &Config, tier: Tier, outside: &dyn Surroundings) -> Result<Model, String> {
+    let declared = match tier {
+        Tier::None => return Err("the model is switched off".to_owned()),
+        Tier::Strong => config.models.strong.as_ref().or(config.models.default.as_ref()),
+        Tier::Default => config.models.default.as_ref(),
+    };
+    let declared = declared.ok_or("no `model` is set in reprise.yaml")?;
+    let look_up = |variable: &Named| {
+        let key = outside.variable(&variable.name).filter(|key| !key.expose().is_empty());
+        key.ok_or_else(|| format!("the model's key is not in {}", variable.name))
+    };
+    Ok(Model { key: declared.key.as_ref().map(look_up).transpose()?, ..declared.model.clone() })
 }
 
 pub(super) fn unset_secret(name: &str, variable: &Named) -> Problem {

@@ -10,6 +10,7 @@ pub use selection::{Selection, Shard, is_under};
 use crate::files::config::BrowserName;
 use crate::files::project::{self, Sources};
 use crate::ids::TestId;
+use crate::model::{Model, Tier};
 use crate::problem::{Place, Problem};
 use crate::recording::{self, Recording, Unreadable};
 use crate::secret::Secret;
@@ -23,6 +24,7 @@ use url::Url;
 pub struct Suite {
     pub project: Option<String>,
     pub environment: Environment,
+    pub model: Option<Model>,
     /// The chosen tests and all that they need, in order of id.
     pub tests: Vec<Test>,
 }
@@ -80,6 +82,7 @@ pub struct Options {
     pub environment: Option<String>,
     pub base_url: Option<Url>,
     pub browser: Option<BrowserName>,
+    pub model: Tier,
     /// Keep a picture of every step, not only of a failure.
     pub all_pictures: bool,
     /// Require the secrets that no chosen test uses, too.
@@ -99,6 +102,7 @@ pub trait Surroundings {
     fn variable(&self, name: &str) -> Option<Secret>;
     /// Whether a path from the project root can be uploaded or run; the error says why not.
     fn asset(&self, path: &str) -> Result<(), String>;
+    fn recording(&self, test: &TestId) -> Option<String>;
 }
 
 /// Everything that a client sends to start a run.
@@ -143,6 +147,10 @@ impl std::fmt::Display for Refusal {
 }
 
 impl Surroundings for Submission {
+    fn recording(&self, test: &TestId) -> Option<String> {
+        self.recordings.get(test).cloned()
+    }
+
     fn variable(&self, name: &str) -> Option<Secret> {
         self.variables.get(name).cloned()
     }
@@ -161,7 +169,11 @@ pub fn prepare(sources: &Sources, options: &Options, outside: &dyn Surroundings)
         let (environment, declared) = environment::resolve(config, options, outside, &mut refusal)?;
         let mut tests: Vec<Test> = chosen.ok()?.iter().map(|id| project.tests[id].clone()).collect();
         usage::check(&mut tests, &project, &environment, &declared, outside, &mut refusal.problems);
-        Some(Suite { project: config.project.clone(), environment, tests })
+        let model = environment::model(config, options.model, outside);
+        if let Err(why) = &model {
+            refusal.problems.extend(tests.iter().flat_map(|test| usage::needing_a_model(test, why, outside)));
+        }
+        Some(Suite { project: config.project.clone(), environment, model: model.ok(), tests })
     });
     refusal.problems.sort();
     refusal.problems.dedup_by(|a, b| (&a.place, &a.message) == (&b.place, &b.message));

@@ -7,6 +7,7 @@ use crate::files::config;
 use crate::files::project::{self, Project};
 use crate::placeholder::{self, Placeholder, Values};
 use crate::problem::{Problem, suggest};
+use crate::recording::Recording;
 use crate::sentence::{Action, Sentence};
 use std::collections::BTreeSet;
 
@@ -38,6 +39,26 @@ pub(super) fn check(
             known.extend(remembers(step));
         }
     }
+}
+
+/// The free-form steps that no recording can replay.
+pub(super) fn needing_a_model(test: &Test, why_none: &str, outside: &dyn Surroundings) -> Vec<Problem> {
+    let steps = || test.steps.iter().chain(&test.after);
+    if test.skip.is_some() || !steps().any(|step| matches!(step.sentence, Sentence::Free { .. })) {
+        return Vec::new();
+    }
+    let recording = outside.recording(&test.id).and_then(|text| Recording::read(&text).ok());
+    let entries = recording.map(|recording| recording.align(steps())).unwrap_or_default();
+    let problem = |(index, step): (usize, &Step)| {
+        let Sentence::Free { help } = &step.sentence else { return None };
+        let what = match entries.get(index).and_then(Option::as_ref) {
+            Some(entry) if !entry.plan.is_empty() => return None,
+            Some(_) => "this sentence has to be worked out on every run",
+            None => "this is not a sentence that Reprise knows",
+        };
+        Some(step.place.problem(format!("{what}, and {why_none}"), help))
+    };
+    steps().enumerate().filter_map(problem).collect()
 }
 
 fn remembers(step: &Step) -> Option<String> {

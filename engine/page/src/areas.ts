@@ -4,7 +4,7 @@ import { namesOf } from "./names";
 import type { Area, Ring } from "./protocol";
 import { headingRank, isControl } from "./roles";
 import { allInside, around, type Box, firstInside, type Scan } from "./scan";
-import { bareText, hasWords, linesOf, Search, shownText, textBesideControls, wordsOf } from "./text";
+import { bareText, hasLetters, hasWords, linesOf, Search, shownText, textBesideControls, wordsOf } from "./text";
 import { attribute } from "./tree";
 
 type Found = Omit<Area, "scope">;
@@ -25,6 +25,8 @@ const ROLES_OF_SCOPE: Record<string, RegExp> = {
 };
 const BOUNDS_A_SECTION =
   /^(group|region|form|dialog|article|navigation|complementary|tabpanel|main|contentinfo|listitem|cell)$/;
+
+const CARD = /(^|\s)([\w-]+[-_])?(card|panel|tile|widget|section)(\s|$)/;
 
 export function areasOf(page: Scan, kind: string, words: string): Found[] {
   const search = new Search(page, words);
@@ -115,7 +117,8 @@ function ringOf(box: Box, holes: Box[] = []): Ring {
 
 function ringUnder(page: Scan, heading: Box): Ring {
   const holdsMore = (box: Box): boolean =>
-    BOUNDS_A_SECTION.test(box.role) && (box.end > heading.end + 1 || box.role !== "cell");
+    (BOUNDS_A_SECTION.test(box.role) && box.role !== "cell") ||
+    ((box.role === "cell" || CARD.test(attribute(box.element, "class"))) && holdsMoreThan(page, box, heading) && !linesOf(page, box.from, heading.from).length);
   const bound = around(heading.parent, holdsMore) ?? page.boxes[0];
   const rank = headingRank(heading.element);
   const ends = (box: Box): boolean =>
@@ -159,6 +162,10 @@ function isWholePage(page: Scan, box: Box): boolean {
   );
 }
 
+function sharesClass(one: Box, other: Box): boolean {
+  return [...one.element.classList].some((name) => other.element.classList.contains(name));
+}
+
 const isListed = (box: Box): boolean => /^(row|listitem|treeitem)$/.test(box.role);
 
 /** The siblings of `item` that are to their own words what `item` is to `anchor`: the other rows of a list. */
@@ -186,8 +193,11 @@ function rivalsOf(page: Scan, item: Box, anchor: Box): Box[] {
   return siblings.filter((other) => {
     if (isTitle) return counterpart(other, 0, false);
     const stacked = other.rect.top >= item.rect.bottom - 1 || other.rect.bottom <= item.rect.top + 1;
-    const alike =
-      firstClass(other) === firstClass(item) && (stacked || (!!firstClass(item) && holdsMoreThan(page, item, anchor)));
+    const isWhole = holdsMoreThan(page, item, anchor);
+    const alike = sharesClass(item, other) ? stacked || isWhole : stacked && !firstClass(item) && !firstClass(other);
+    // Cards may differ inside: one is sold out, or has its name as a link.
+    const leadsWithWords = hasLetters(linesOf(page, other.from, firstInside(other, (inner) => inner.role === "button")?.from ?? other.from).join(""));
+    if (alike && isWhole && leadsWithWords) return true;
     // A bare line of text is a rival only if it has something of its own, such as a button, that could be mistaken.
     return alike && counterpart(other, 0, true) && (path.length > 0 || other.children.length > 0);
   });
@@ -248,7 +258,9 @@ function isActionList(item: Box): boolean {
 function namedRows(page: Scan, search: Search): Found[] {
   return anchors(page, search).flatMap(([anchor, names]) => {
     const row = rowOf(page, anchor);
-    return row ? [{ names, weak: !isListed(row) && !rivalsOf(page, row, anchor).length, rings: [ringOfRow(row)] }] : [];
+    // A row is known by its first words before any others: Alice's own row, not that of someone whom she manages.
+    const isTitle = row && !hasLetters(linesOf(page, row.from, anchor.from).join(""));
+    return row ? [{ names, weak: !isTitle || (!isListed(row) && !rivalsOf(page, row, anchor).length), rings: [ringOfRow(row)] }] : [];
   });
 }
 

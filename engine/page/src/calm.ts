@@ -39,7 +39,7 @@ function isLoading(): boolean {
 
 function isOwed(task: Task): boolean {
   return (
-    task.kind === "write" && task.action > 0 && !task.background && !(task.foreign && now() - task.started > LONG_POLL)
+    task.kind === "write" && task.action > 0 && !task.background && !(task.doubtful && now() - task.started > LONG_POLL)
   );
 }
 
@@ -54,8 +54,9 @@ function holdsUp(task: Task, calm: Calm, patience: number): boolean {
     if (calm === Calm.Settled) return task.delay <= SETTLING_TIMER;
     return caused ? task.delay <= ACTION_TIMER : task.delay <= START_UP_TIMER && now() - parsed < START_UP_READ;
   }
-  if (calm === Calm.Settled || (calm === Calm.Fetched && caused)) return age < Math.max(LONG_POLL, patience);
-  return calm !== Calm.Written && age < (caused || calm === Calm.Fetched ? ACTION_READ : START_UP_READ);
+  if (calm === Calm.Settled || (calm === Calm.Fetched && caused)) return age < (task.doubtful ? ACTION_READ : Math.max(LONG_POLL, patience));
+  // The reads of a page's start-up are timed from that, or a page that polls would never be done with them.
+  return calm !== Calm.Written && (task.action ? age : now() - parsed) < (caused || calm === Calm.Fetched ? ACTION_READ : START_UP_READ);
 }
 
 function isFading(): boolean {

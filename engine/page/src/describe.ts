@@ -1,6 +1,7 @@
 // One element as the engine sees it.
 
 import { handleOf } from "./handles";
+import { linkOf } from "./names";
 import type { Described, Label } from "./protocol";
 import { FILLED, isChecked, isControl, isDisabled, isEditable, isRichText } from "./roles";
 import { allInside, around, type Box, contains, type Scan } from "./scan";
@@ -18,7 +19,6 @@ export function isSecret(element: Element): boolean {
 export function describe(page: Scan, box: Box, names: Label[]): Described {
   const { element, role } = box;
   const text = wordsOf(page, box);
-  const href = role === "link" ? attribute(element, "href").trim() : "";
   return {
     node: handleOf(element),
     at: [box.index],
@@ -26,7 +26,8 @@ export function describe(page: Scan, box: Box, names: Label[]): Described {
     role: role || "text",
     tag: element.localName,
     input_type: element.matches("input,button") ? (element as HTMLInputElement).type : undefined,
-    href: address(href),
+    href: element.matches("[onclick],[data-method],[data-turbo-method]") ? "" : linkOf(box),
+ button_like: role === "link" && /(^|[\s_-])(btn|button)([\s_-]|$)/i.test(attribute(element, "class")),
     names,
     text: brief(text, 20_000),
     values: fieldValues(page, box),
@@ -38,12 +39,6 @@ export function describe(page: Scan, box: Box, names: Label[]): Described {
   };
 }
 
-/** Links that go nowhere by themselves have no address to share. */
-function address(href: string): string {
-  const url = /^(#!?|#0|javascript:.*|)$/i.test(href) ? null : URL.parse(href, document.baseURI);
-  return !url ? "" : url.origin === location.origin ? url.href.slice(url.origin.length) : url.href;
-}
-
 export function fieldValues(page: Scan, box: Box): string[] {
   const { element, role } = box;
   if (element instanceof HTMLSelectElement) {
@@ -52,6 +47,9 @@ export function fieldValues(page: Scan, box: Box): string[] {
   }
   if (role === "file") return [[...((element as HTMLInputElement).files ?? [])].map((file) => file.name).join(", ")];
   if (isRichText(element)) return [(element as HTMLElement).innerText.trim()];
+  // A made-up dropdown often shows its choice beside an empty input.
+  const wrapper = role === "combobox" && isEditable(element) && !(element as HTMLInputElement).value && around(box, (outer) => outer.rect.height > box.rect.height + 24 || wordsOf(page, outer));
+  if (wrapper && wrapper.rect.height <= box.rect.height + 24 && !wrapper.element.querySelector("label,[class*=laceholder]") && wrapper.element.localName !== "label") return [wordsOf(page, wrapper)];
   if (isEditable(element) || element.matches("output,progress,meter"))
     return [String((element as HTMLInputElement).value)];
   const stated = ["aria-valuetext", "aria-valuenow"].map((name) => attribute(element, name)).filter(Boolean);
@@ -82,11 +80,18 @@ export function hintsOf(box: Box): string {
 export function blockedTest(page: Scan): (box: Box) => boolean {
   const dialogs = page.boxes.filter((box) => box.role === "dialog" && box.visible);
   const modal = dialogs.findLast((box) => box.element.matches(":modal,[aria-modal=true]"));
+  // A layer over the whole window is a modal, whatever its markup says.
+  const fills = (element: Element): boolean => {
+    const { width, height } = element.getBoundingClientRect();
+    return width >= innerWidth - 20 && height >= innerHeight - 20 && getComputedStyle(element).position === "fixed";
+  };
+  let layer: Element | null | undefined;
   return (box) => {
     if (closest(box.element, (outer) => outer.hasAttribute("inert"))) return true;
-    if (!dialogs.length || contains(modal ?? dialogs[dialogs.length - 1], box)) return false;
+    if (layer === undefined) layer = closest(elementAt(innerWidth - 24, innerHeight - 4), fills);
+    if (dialogs.length ? contains(modal ?? dialogs[dialogs.length - 1], box) : !layer || holds(layer, box.element)) return false;
     // A dialog's own lists often open outside it, and are then on top.
     const hit = elementAt(box.rect.left + box.rect.width / 2, box.rect.top + box.rect.height / 2);
-    return hit ? !holds(box.element, hit) && !holds(hit, box.element) : !!modal;
+    return hit ? !holds(box.element, hit) && !holds(hit, box.element) : !!modal || !!layer;
   };
 }

@@ -8,7 +8,8 @@ import type { Obstacle } from "./protocol";
 import { isChecked, isDisabled, isRichText, roleOf } from "./roles";
 import { veil } from "./snapshot";
 import { attribute, closest, focused, holds, referenced } from "./tree";
-import { beginAction, hook } from "./work";
+import { hook } from "./hooks";
+import { beginAction } from "./work";
 
 export interface Typing {
   /** Something listens to keys here, so text must arrive key by key. */
@@ -140,7 +141,10 @@ export function optionsOf(handle: number, candidates: number[], inside: boolean)
     .filter((other) => !list || !holds(other, list));
   return candidates.filter((candidate) => {
     const isIn = (container: Element): boolean => holds(container, elementOf(candidate) ?? null);
-    return elementOf(candidate) && (own.length ? own.some(isIn) : !foreign.some(isIn));
+    // A menu of plain links counts only right beside the button that opened it.
+    const option = elementOf(candidate);
+    if (option && /^(link|button|)$/.test(roleOf(option))) return option !== list && (own.length ? own : [list?.nextElementSibling ?? []].flat()).some(isIn);
+    return option && (own.length ? own.some(isIn) : !foreign.some(isIn));
   });
 }
 

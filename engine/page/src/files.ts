@@ -3,7 +3,8 @@
 import { until } from "./calm";
 import { afterQueuedTasks, listen, wake } from "./change";
 import { elementOf } from "./handles";
-import { beginAction, hook } from "./work";
+import { hook } from "./hooks";
+import { beginAction } from "./work";
 
 export interface Upload {
   name: string;

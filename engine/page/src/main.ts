@@ -20,9 +20,10 @@ import { expectChooser, upload } from "./files";
 import { elementOf } from "./handles";
 import { address, observe } from "./observe";
 import { Calm } from "./protocol";
-import { blot, snapshot, texts } from "./snapshot";
+import { blot, outline, snapshot, texts } from "./snapshot";
 import { restoreStorage, saveStorage } from "./storage";
-import { beginAction, trackWork } from "./work";
+import { trackWork } from "./hooks";
+import { beginAction } from "./work";
 
 /** Ends an action: waits a moment for a new document to load, and takes its snapshot if it has. */
 async function arrive(limit: number, always: boolean): Promise<unknown> {
@@ -49,6 +50,7 @@ const methods: Record<string, (...args: never[]) => unknown> = {
   insertText,
   landed,
   observe,
+  outline,
   options,
   optionsOf,
   beginKeys,

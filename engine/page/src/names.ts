@@ -2,13 +2,13 @@
 
 import type { Label, Source } from "./protocol";
 import { FILLED, isControl, PRESSED, TOGGLED } from "./roles";
-import { allInside, around, type Box, firstInside, type Scan } from "./scan";
+import { allInside, around, type Box, firstInside, type Piece, type Scan } from "./scan";
 import {
   bareText,
   brief,
   hasLetters,
   hasWords,
-  linesOf,
+  linesOf, read,
   shownText,
   spokenText,
   textBesideControls,
@@ -48,7 +48,7 @@ export function namesOf(page: Scan, box: Box): Label[] {
     else add("label", bareText(page, drawn));
   }
   if (role === "row") box.children.forEach((cell) => add("text", wordsOf(page, cell)));
-  if (role === "listitem") add("text", textBesideControls(page, box));
+  if (/^(listitem|alert|status)$/.test(role)) add("text", textBesideControls(page, box));
   const textOf = (other: Element): string => {
     const drawn = page.byElement.get(other);
     return (
@@ -106,6 +106,10 @@ function addNamesOfParts(page: Scan, box: Box, add: (source: Source, text: strin
     );
     if (hasLetters(drawn.join(""))) add("text", drawn.join(" "));
   }
+  const isCount = (piece: Piece): boolean => piece.box !== box && /^\(?\d+\+?\)?$/.test(piece.text.trim());
+  const isBadge = (piece: Piece): boolean => isCount(piece) && (!piece.box.inline || piece.box.element.hasAttribute("class"));
+  const withoutBadge = read(page, box.from, box.to, (piece) => piece.shown && !piece.box.glyph && !isBadge(piece));
+  if (hasLetters(withoutBadge)) add("near", withoutBadge);
   const heading = box.role === "link" && firstInside(box, (inner) => inner.role === "heading");
   if (heading) add("near", wordsOf(page, heading));
 }
@@ -149,4 +153,11 @@ function nearbyLabel(page: Scan, field: Box): string {
 /** The name by which an error message would call it. */
 export function nameOf(page: Scan, box: Box): string {
   return brief(namesOf(page, box)[0]?.text ?? linesOf(page, box.from, box.to)[0] ?? "", 100);
+}
+
+/** Where a link leads. One that goes nowhere by itself has no address to share with another. */
+export function linkOf({ element, role }: Box): string {
+  const href = role === "link" ? attribute(element, "href").trim() : "";
+  const url = /^(#[!/0]?|javascript:.*|)$/i.test(href) ? null : URL.parse(href, document.baseURI);
+  return !url ? "" : url.origin === location.origin ? url.href.slice(url.origin.length) : url.href;
 }

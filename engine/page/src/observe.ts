@@ -5,7 +5,7 @@ import { type State, state } from "./calm";
 import { blockedTest, describe, hintsOf } from "./describe";
 import { handleOf } from "./handles";
 import { labelsOf, namesOf } from "./names";
-import type { Calm, Described, Observation, Query } from "./protocol";
+import type { Calm, Described, Label, Observation, Query } from "./protocol";
 import { isControl } from "./roles";
 import { around, type Box, type Scan, scan } from "./scan";
 import { signalsOf } from "./signals";
@@ -40,6 +40,7 @@ function answer(page: Scan, query: Query): Observation {
   const search = new Search(page, query.words);
   const observation: Observation = {
     url: address(),
+    origin,
     title: document.title,
     language: document.documentElement?.lang ?? "",
     blank:
@@ -53,6 +54,7 @@ function answer(page: Scan, query: Query): Observation {
   else if (query.look === "columns") observation.columns = columns(page, search);
   else if (query.css !== null && !isSelector(query.css)) observation.invalid_selector = true;
   else if (query.look !== "page") observation.elements = elements(page, query, search);
+  if (query.look === "elements" && query.css === null) addContainers(page, query, observation.elements ?? []);
   if (query.look === "values" && !query.roles.length) observation.elements?.push(...labelledValues(page, search));
   for (const results of [observation.passages, observation.elements]) {
     if (results?.splice(MOST_RESULTS).length) observation.partial = true;
@@ -109,9 +111,25 @@ function elements(page: Scan, query: Query, search: Search): Described[] {
       ...describe(page, box, names),
       hints,
       blocked: isBlocked(box),
-      signals: query.signals ? signalsOf(page, box) : undefined,
+      signals: query.signals || (query.look === "inventory" && !names.length) ? signalsOf(page, box) : undefined,
+      options: query.look === "inventory" ? [...(box.element instanceof HTMLSelectElement ? box.element.options : [])].slice(0, 50).map((option) => option.label) : undefined,
     };
   });
+}
+
+const SCOPE_OF_ROLE: Record<string, string> = { row: "row", listitem: "row", dialog: "dialog", region: "section", form: "form", table: "table" };
+
+/** Whatever can be named as a scope can also be seen, and so must not pass for absent. */
+function addContainers(page: Scan, query: Query, found: Described[]): void {
+  const [role] = query.roles;
+  for (const { names, rings } of SCOPE_OF_ROLE[role] && (query.words || role === "dialog") ? areasOf(page, SCOPE_OF_ROLE[role], query.words) : []) {
+    const box = page.boxes.find((box) => box.index === rings[0].start);
+    const labels = names.map((text): Label => ({ source: "near", text }));
+    const known = found.find((other) => other.at[0] === box?.index);
+    if (known) known.names.push(...labels);
+    else if (box) found.push({ ...describe(page, box, labels), role });
+  }
+  found.sort((a, b) => a.at[0] - b.at[0]);
 }
 
 function isBareIcon({ role, glyph, element }: Box): boolean {

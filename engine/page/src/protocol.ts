@@ -14,6 +14,7 @@ export interface Query {
 export interface Observation {
   url: string;
   title: string;
+  origin: string;
   language: string;
   blank: boolean;
   partial?: boolean;
@@ -47,6 +48,8 @@ export interface Described {
   names: Label[];
   text: string;
   values?: string[];
+  options?: string[];
+  button_like?: boolean;
   editable?: boolean;
   disabled?: boolean;
   checked?: boolean;
@@ -57,19 +60,8 @@ export interface Described {
   signals?: Signals;
 }
 
-export type Signals = Record<
-  | "test_id"
-  | "id"
-  | "field"
-  | "classes"
-  | "icon"
-  | "form"
-  | "before"
-  | "after"
-  | "row"
-  | "section"
-  | "landmark"
-  | "place",
+export type Signals = { listed: boolean } & Record<
+  "test_id" | "id" | "link" | "page" | "field" | "classes" | "icon" | "submits" | "before" | "after" | "row" | "section" | "landmark" | "place",
   string
 >;
 

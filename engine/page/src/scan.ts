@@ -49,6 +49,8 @@ interface Context {
   anchorClip: Clip;
   faded: boolean;
   muted: boolean;
+  /** Turned round in depth, so that its back is to the front. */
+  flipped: boolean;
   typed: boolean;
   pointer: boolean;
   inControl: boolean;
@@ -60,7 +62,7 @@ const UNDRAWN = /^(script|style|head|template|noscript|title|desc|defs|symbol|me
 const OPAQUE = /^(iframe|frame|canvas|video|audio|object|embed|textarea|progress|meter|img|input)$/;
 const ICON_FONT = /icon|symbols|awesome/i;
 /** Scripted scroll bars hide their overflow, yet a person can reach it. */
-const SCRIPTED_SCROLLER = /scroll|virtual|\bps\b/i;
+const SCRIPTED_SCROLLER = /scrollbar|scroller|virtual|\bps\b/i;
 
 export function scan(): Scan {
   const found: Scan = { boxes: [], pieces: [], byElement: new Map() };
@@ -69,7 +71,8 @@ export function scan(): Scan {
   watch(document);
   const scroller = document.scrollingElement ?? root;
   const viewport: Clip = [0, 0, innerWidth, innerHeight];
-  const page: Clip = [innerWidth - Math.max(innerWidth, scroller.scrollWidth), -scrollY, Infinity, Infinity];
+  const cutsSides = [root, document.body].some((outer) => outer && /hidden|clip/.test(getComputedStyle(outer).overflowX));
+  const page: Clip = [innerWidth - Math.max(innerWidth, scroller.scrollWidth), -scrollY, cutsSides ? innerWidth : Infinity, Infinity];
   let count = 0;
 
   const add = (box: Box, text: string, shown: boolean, spoken: boolean, index = box.index): void => {
@@ -97,7 +100,8 @@ export function scan(): Scan {
       (tag === "input" &&
         (attribute(element, "role") === "combobox" ||
           /^(checkbox|radio|file|range)$/.test((element as HTMLInputElement).type)));
-    inner.faded ||= transparent;
+    if (style.transform.startsWith("matrix3d") && new DOMMatrix(style.transform).m33 < 0) inner.flipped = !outer.flipped;
+    inner.faded ||= transparent || (inner.flipped && style.backfaceVisibility === "hidden");
     inner.muted ||= attribute(element, "aria-hidden") === "true";
     inner.typed ||= isRichText(element);
     inner.pointer = style.cursor === "pointer";
@@ -178,7 +182,7 @@ export function scan(): Scan {
     box.to = found.pieces.length;
   };
 
-  const flags = { faded: false, muted: false, typed: false, pointer: false, inControl: false, inRow: false };
+  const flags = { faded: false, flipped: false, muted: false, typed: false, pointer: false, inControl: false, inRow: false };
   visit(root, undefined, { clip: page, anchorClip: page, ...flags });
   return found;
 }

@@ -1,9 +1,9 @@
 // What may identify an element once its name has changed.
 
 import { rowOf } from "./areas";
-import { titleOf } from "./names";
+import { linkOf, titleOf } from "./names";
 import type { Signals } from "./protocol";
-import { isControl } from "./roles";
+import { FILLED, isControl } from "./roles";
 import { allInside, around, type Box, type Piece, type Scan } from "./scan";
 import { brief, hasWords, tidy, wordsOf } from "./text";
 import { attribute } from "./tree";
@@ -13,22 +13,47 @@ const LANDMARK = /^(dialog|banner|contentinfo|navigation|complementary|menu|main
 
 export function signalsOf(page: Scan, box: Box): Signals {
   const { element, rect } = box;
-  const form = (element as HTMLInputElement).form;
   const short = (text: string): string => brief(tidy(text), 80);
+  const field = attribute(element, "name");
+  const sendsItsValue = field && element.matches("button,[type=radio],[type=checkbox],[type=submit]") && element.hasAttribute("value");
+  const row = rowName(page, box);
+  const record = around(box.parent, (outer) => /^(row|listitem|article)$/.test(outer.role));
+  const landmark = around(box.parent, (outer) => LANDMARK.test(outer.role))?.role ?? "";
   return {
     test_id: TEST_IDS.map((name) => attribute(element, name)).find(Boolean) ?? "",
     id: attribute(element, "id"),
-    field: attribute(element, "name"),
+    link: withoutOwnIds(linkOf(box)),
+    page: location.pathname.replace(ID, "*") + (/^#[/!]/.test(location.hash) ? location.hash.split("?")[0].replace(ID, "*") : ""),
+    listed: (!!row || (!!record && box.role === "link")) && /^(main|dialog|)$/.test(landmark),
+    field: sendsItsValue ? `${field}=${attribute(element, "value")}` : field,
     classes: short(attribute(element, "class")),
     icon: short(iconWords(box)),
-    form: attribute(element, "formaction") || (form instanceof Element ? attribute(form, "action").split("?")[0] : ""),
+    submits: withoutOwnIds(submitted(element)),
     before: short(neighbour(page, box.from - 1, -1)),
     after: short(neighbour(page, box.to, 1)),
-    row: short(rowName(page, box)),
+    row: short(row),
     section: short(sectionName(page, box)),
-    landmark: around(box.parent, (outer) => LANDMARK.test(outer.role))?.role ?? "",
+    landmark,
     place: [rect.left + scrollX, rect.top + scrollY, rect.width, rect.height].map(Math.round).join(" "),
   };
+}
+
+/** A part of a path that has a digit in it. */
+const ID = /[^/]*\d[^/]*/g;
+
+/** The record that the page is about differs from run to run, and so does every link to it. */
+function withoutOwnIds(address: string): string {
+  const own: string[] = location.pathname.match(ID) ?? [];
+  return address.replace(ID, (id) => (own.includes(id) ? "*" : id));
+}
+
+/** Where the element sends its form, if it is the button that Enter would press. */
+function submitted(element: Element): string {
+  const { form, type } = element as HTMLInputElement;
+  if (!(form instanceof Element) || type !== "submit") return "";
+  const first = form.querySelector("button:not([type=button],[type=reset]),[type=submit]");
+  const action = attribute(element, "formaction") || attribute(form, "action");
+  return first === element ? (URL.parse(action, document.baseURI)?.pathname ?? "") : "";
 }
 
 export function iconWords(box: Box): string {
@@ -43,7 +68,9 @@ export function iconWords(box: Box): string {
       " ",
     );
   };
-  return (isIcon(box) ? [box] : allInside(box, isIcon)).map(describe).join(" ");
+  const parts = allInside(box, isIcon);
+  // A control with nothing in it is drawn by its own classes.
+  return (parts.length ? parts : isIcon(box) || (isControl(box.role) && !FILLED.has(box.role) && !box.element.textContent?.trim()) ? [box] : []).map(describe).join(" ");
 }
 
 const isWords = (piece: Piece): boolean => piece.shown && !piece.box.glyph && hasWords(piece.text);

@@ -122,3 +122,13 @@ export function blot(handles: number[]): void {
     element.style.setProperty("filter", "contrast(0) blur(12px)", "important");
   }
 }
+
+let outlined: Animation | undefined;
+
+/** Points an element out for one picture, without touching its attributes. 0 takes the mark away. */
+export function outline(handle: number): void {
+  outlined?.cancel();
+  const element = elementOf(handle);
+  element?.scrollIntoView({ block: "nearest", behavior: "instant" });
+  outlined = element?.animate({ outline: "3px solid #e8590c", outlineOffset: "2px" }, { fill: "forwards" });
+}

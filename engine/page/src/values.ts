@@ -32,8 +32,9 @@ export function labelledValues(page: Scan, search: Search): Described[] {
     if (label?.role === "columnheader") {
       cellsUnder(label).forEach((cell) => add("near", wordsOf(page, label), cell));
     } else if (label?.role === "rowheader") {
-      const cells = after(label).filter((cell) => cell.visible && textBesideControls(page, cell));
-      (cells.length ? cells : after(label).slice(0, 1)).forEach((cell) => add("label", wordsOf(page, label), cell));
+      const [next, ...rest] = after(label);
+      const cells = next ? [next, ...rest.filter((cell) => cell.visible && textBesideControls(page, cell))] : [];
+      cells.forEach((cell) => add("label", wordsOf(page, label), cell));
     } else if (label) {
       const rest = after(label);
       const end = rest.findIndex((box) => box.element.localName !== "dd" && box.role !== "definition");
@@ -55,7 +56,7 @@ export function labelledValues(page: Scan, search: Search): Described[] {
     }
     if (!values.length && !isMidSentence(page, words) && !isControl(words.role)) {
       const whole = around(words, (box) => !box.parent || wordsOf(page, box.parent) !== wordsOf(page, words));
-      const next = whole && after(whole).find((box) => box.visible && hasWords(valueIn(page, box)));
+      const next = whole && after(whole).find((box) => (!box.inline && !box.glyph && box.role !== "img") || hasWords(valueIn(page, box)));
       if (next && linesOf(page, next.from, next.to).length <= 1) add("near", wordsOf(page, words), next);
     }
     return values;

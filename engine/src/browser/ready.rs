@@ -1,6 +1,7 @@
 //! Waits for an environment's `ready_url`, so that tests can start together with the application.
 
 use reprise_domain::suite::Environment;
+use reprise_model::http_client;
 use std::collections::HashMap;
 use std::time::Duration;
 use tokio::sync::Mutex;
@@ -46,16 +47,5 @@ async fn ask(url: &Url, environment: &Environment) -> Result<(), String> {
     match request.send().await.map_err(|_| "did not answer")?.status().as_u16() {
         200..400 => Ok(()),
         status => Err(format!("answered {status}")),
-    }
-}
-
-/// A client that takes no proxy to reach this machine.
-pub fn http_client(url: &Url) -> reqwest::ClientBuilder {
-    let builder = reqwest::Client::builder();
-    // Reading the system's certificates takes longer than a short test.
-    let builder = if url.scheme() == "http" { builder.tls_certs_only([]) } else { builder };
-    match url.host_str() {
-        Some("localhost" | "127.0.0.1" | "[::1]") => builder.no_proxy(),
-        _ => builder,
     }
 }

@@ -31,13 +31,13 @@ impl Performer<'_, '_> {
         };
         let mut before = before;
         [Some(&mut after), before.as_mut()].into_iter().flatten().for_each(hide_passwords);
-        self.traces.check = Some(CheckEvidence { check: check.clone(), before, after });
+        self.traces.checks.push(CheckEvidence { check: check.clone(), before, after });
         match (judged, check) {
             (Ok(_), Check::Download(name)) => self.scene.tab.session.activity().update(|state| {
                 // Each download is counted once, so a second check needs a second download.
                 state.downloads.iter().position(|file| text::same(file, name)).map(|at| state.downloads.remove(at));
             }),
-            (Ok(held), _) => self.traces.whole = held.whole,
+            (Ok(held), _) => self.learned.whole = held.whole,
             (Err(failure), Check::Text { text, scopes, present })
                 if *present || failure.kind == FailureKind::NoScope =>
             {
@@ -60,6 +60,7 @@ impl Performer<'_, '_> {
         was_whole: bool,
     ) -> Result<(Observation, std::result::Result<Held, Failure>)> {
         let calm = calm_for(check, held_before);
+        let is_message = calm == Calm::Written && matches!(check, Check::Text { .. } | Check::Sees { .. });
         let mut query = Query::for_check(check);
         // A message may come and go while the action's timers run. It counts, unless a write or a navigation followed.
         let mut glimpse: Option<((u64, u64), Observation, Held)> = None;
@@ -80,7 +81,7 @@ impl Performer<'_, '_> {
                 }
                 (None, Err(_), Some((_, page, held))) => return Ok((page, Ok(held))),
                 (Some(_), Ok(held), _)
-                    if calm == Calm::Written && held_before == Some(false) && is_only_timers(&work) =>
+                    if is_message && held_before == Some(false) && is_only_timers(&work) =>
                 {
                     glimpse = Some((moment, page.clone(), *held));
                 }
@@ -120,7 +121,7 @@ fn calm_for(check: &Check, held_before: Option<bool>) -> Calm {
 }
 
 fn is_only_timers(work: &Work) -> bool {
-    !work.writing && !work.loading && !work.leaving
+    !work.fetching && !work.writing && !work.loading && !work.leaving
 }
 
 /// While a native dialog is open, its message is all that can be seen.

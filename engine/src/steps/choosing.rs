@@ -83,7 +83,7 @@ impl Performer<'_, '_> {
             }
             [first, ..] => first,
         };
-        self.traces.sent = true;
+        self.sent = true;
         match self.scene.tab.call(&located.frame, "choose", (list.node, index)).await? {
             true => Ok(Ok(())),
             false => Err(failure(FailureKind::NoEffect, "did not keep the choice").into()),
@@ -99,7 +99,7 @@ impl Performer<'_, '_> {
         is_inside: bool,
     ) -> Result<()> {
         let wanted = Target::named(option, None);
-        let roles = vec!["option", "menuitem", "menuitemradio", "menuitemcheckbox", "radio", "treeitem"];
+        let roles = vec!["option", "menuitem", "menuitemradio", "menuitemcheckbox", "radio", "treeitem", "link", "button", "clickable"];
         let query = Query { roles, ..Query::for_target(&wanted, Want::Any) };
         loop {
             let mut sight = self.look(query.clone(), Calm::Actable).await?;
@@ -117,12 +117,14 @@ impl Performer<'_, '_> {
                     Failure::new(FailureKind::Mismatch, format!("{target} has no option {}", quoted(option)))
                 }
                 (None, Err(miss)) => miss.failure(&wanted),
+                // In a list of several choices, a click would take the choice away again.
+                (None, Ok(found)) if is_inside && found.element.checked == Some(true) => return Ok(()),
                 (None, Ok(found)) => {
-                    let opened = std::mem::take(&mut self.traces.sent);
+                    let opened = std::mem::take(&mut self.sent);
                     match self.click(Gesture::Click, &wanted, found.element, located).await? {
                         Ok(()) => return Ok(()),
                         Err(failure) => {
-                            self.traces.sent = opened;
+                            self.sent = opened;
                             failure
                         }
                     }
@@ -175,7 +177,7 @@ impl Performer<'_, '_> {
             Ok(opened.map(|()| (element.node, located.frame.clone())))
         });
         let (node, frame) = open.await.map_err(interrupted)?;
-        self.traces.sent = true;
+        self.sent = true;
         match self.scene.tab.call(&frame, "upload", (node, upload)).await? {
             true => Ok(()),
             false => Err(Failure::new(

@@ -1,10 +1,11 @@
 //! Waiting until a step's words name one element, and that element can be reached.
 
 use super::Performer;
+use super::healing::healed_element;
 use crate::browser::{Point, Spot};
-use crate::patience::busy;
+use crate::patience::{Patience, busy};
 use crate::sight::{Calm, Located, Sight};
-use crate::tab::{Result, unless_gone};
+use crate::tab::{Halt, Result, unless_gone};
 use reprise_domain::page::locate::{self, Found, Miss};
 use reprise_domain::page::{self, Element, Family, Look, Query, Want};
 use reprise_domain::recording::Fingerprint;
@@ -50,13 +51,13 @@ pub struct Obstacle {
 pub struct Wanted<'t> {
     pub target: &'t Target,
     pub want: Want,
-    /// Which of the step's recorded elements it is; `None` for one that is not recorded.
-    pub slot: Option<usize>,
+    /// Which of the sentence's targets it is, from 0.
+    pub slot: usize,
 }
 
 impl<'t> Wanted<'t> {
     pub fn first(target: &'t Target, want: Want) -> Self {
-        Self { target, want, slot: Some(0) }
+        Self { target, want, slot: 0 }
     }
 }
 
@@ -72,9 +73,17 @@ impl Performer<'_, '_> {
     ) -> Result<T> {
         let mut query = Query::for_target(wanted.target, wanted.want);
         let mut calm = if wanted.want == Want::Labelled { Calm::Fetched } else { Calm::Actable };
+        let mut may_heal = self.may_heal(wanted);
         loop {
-            let sight = self.look(query.clone(), calm).await?;
-            let failure = match (&sight.work.busy, self.choose(wanted, &sight)) {
+            let heal = self.known_heal(wanted).cloned();
+            let inventory = heal.as_ref().map(|_| Query::inventory(&wanted.target.scopes));
+            let sight = self.look_at([query.clone()].into_iter().chain(inventory).collect(), calm).await?;
+            let mut chosen = self.choose(wanted, &sight);
+            let is_nameless = matches!(chosen, Err(Miss::NotFound(0)));
+            if let Some(element) = heal.filter(|_| is_nameless).and_then(|heal| healed_element(&heal, wanted, &sight)) {
+                chosen = Ok((Found { element, runners_up: Vec::new() }, "the step's words name nothing, and the recorded element has become this"));
+            }
+            let failure = match (&sight.work.busy, chosen) {
                 (Some(what), _) => busy(what),
                 (None, Err(Miss::InvalidSelector)) => return Err(Miss::InvalidSelector.failure(wanted.target).into()),
                 // Where each one stands may settle the tie, and is needed to list them.
@@ -86,25 +95,33 @@ impl Performer<'_, '_> {
                     continue;
                 }
                 (None, Ok((found, why))) => {
-                    let element = found.element;
-                    let located = sight.frames.get(element.frame()).ok_or(crate::tab::Halt::Gone)?;
-                    let sent = self.traces.sent;
-                    let tried = match self.note(wanted, &found, why).await {
-                        Ok(()) => attempt(self, element, located).await,
-                        Err(halt) => Err(halt),
+                    let (element, sent) = (found.element, self.sent);
+                    let located = sight.frames.get(element.frame()).ok_or(Halt::Gone)?;
+                    let tried = async {
+                        if is_nameless && let Err(why) = self.use_heal(wanted, element, located).await? {
+                            return Err(unhealed(wanted.target, &why).into());
+                        }
+                        self.note(wanted, &found, why).await?;
+                        attempt(self, element, located).await
                     };
-                    match tried {
+                    match tried.await {
                         Ok(Ok(done)) => return Ok(done),
                         Ok(Err(failure)) => failure,
-                        Err(crate::tab::Halt::Gone) if self.traces.sent == sent => {
-                            Miss::NotFound(0).failure(wanted.target)
-                        }
+                        Err(Halt::Gone) if self.sent == sent => Miss::NotFound(0).failure(wanted.target),
                         Err(halt) => return Err(halt),
                     }
                 }
             };
-            if !self.patience.wait(&mut self.scene.tab, &sight.work).await? {
+            if self.patience.wait(&mut self.scene.tab, &sight.work).await? {
+                continue;
+            }
+            // Only now is it certain that the element is not merely late.
+            if !(is_nameless && failure.kind == FailureKind::NotFound && std::mem::take(&mut may_heal)) {
                 return Err(self.with_nearest(failure, wanted.target).await.into());
+            }
+            match self.heal(wanted).await? {
+                Ok(()) => self.patience = Patience::new(self.scene.tab.timeout, false),
+                Err(why) => return Err(self.with_nearest(unhealed(wanted.target, &why), wanted.target).await.into()),
             }
         }
     }
@@ -140,8 +157,8 @@ impl Performer<'_, '_> {
         }
     }
 
-    fn recorded(&self, wanted: Wanted<'_>) -> Option<&Fingerprint> {
-        self.entry.as_ref()?.elements.get(wanted.slot?)
+    pub(super) fn recorded(&self, wanted: Wanted<'_>) -> Option<&Fingerprint> {
+        self.entry.as_ref()?.elements.get(wanted.slot)
     }
 
     /// The words decide. The recording only settles a tie between elements that the words fit equally.
@@ -152,6 +169,7 @@ impl Performer<'_, '_> {
     ) -> std::result::Result<(Found<'o>, &'static str), Miss<'o>> {
         let recorded = self.recorded(wanted);
         match locate::choose(wanted.target, wanted.want, &sight.observations[0]) {
+            Ok(found) if found.element.family() == Family::Plain && recorded.is_some_and(|recorded| recorded.echoed) => Err(Miss::NotFound(0)),
             Ok(found) => {
                 let why = match recorded.map(|recorded| recorded.agrees_with(found.element)) {
                     None => "the step's words name it",
@@ -183,28 +201,30 @@ impl Performer<'_, '_> {
 
     /// Keeps how the element was chosen, and describes it if the step is being recorded.
     async fn note(&mut self, wanted: Wanted<'_>, found: &Found<'_>, why: &str) -> Result<()> {
-        let Some(slot) = wanted.slot else { return Ok(()) };
+        let slot = wanted.slot;
         let Found { element, runners_up } = found;
         let runners_up = runners_up.iter().map(ToString::to_string).collect();
-        self.traces.choices.truncate(slot);
-        self.traces.choices.push(Choice {
+                let choice = Choice {
             element: element.to_string(),
             why: why.to_owned(),
             frame: element.frame().to_vec(),
-            runners_up,
-        });
-        if !self.records || wanted.want == Want::Labelled {
+            runners_up };
+ match self.traces.choices.get_mut(self.first_choice + slot) {
+ Some(earlier) => *earlier = choice,
+ None => self.traces.choices.push(choice),
+ }
+ if !self.records || self.sent || wanted.want == Want::Labelled || self.learned.elements.len() > slot + 1 {
             return Ok(());
         }
-        let queries = [
-            Query { signals: true, ..Query::for_target(wanted.target, wanted.want) },
-            Query { signals: false, ..Query::inventory(&[]) },
-        ];
-        let sight = self.scene.tab.look(&queries, Calm::Written).await?.ok_or(crate::tab::Halt::Gone)?;
-        let [named, all] = &sight.observations[..] else { return Err(crate::tab::Halt::Gone) };
-        let described = named.elements.iter().find(|other| other.node == element.node).ok_or(crate::tab::Halt::Gone)?;
-        self.traces.elements.truncate(slot);
-        self.traces.elements.push(Fingerprint::of(described, &all.elements));
+        let queries = [Query { signals: true, ..Query::for_target(wanted.target, wanted.want) }, Query { signals: false, ..Query::inventory(&wanted.target.scopes) }];
+        let sight = self.scene.tab.look(&queries, Calm::Written).await?.ok_or(Halt::Gone)?;
+        let [named, all] = &sight.observations[..] else { return Err(Halt::Gone) };
+        let described = named.elements.iter().find(|other| other.node == element.node).ok_or(Halt::Gone)?;
+        let is_echo = |other: &&Element| other.family() == Family::Plain && !element.holds(other) && !other.holds(element);
+        let echoed = element.family() != Family::Plain && found.runners_up.iter().any(is_echo);
+        let controls = locate::in_scope(wanted.target, Want::Any, all).unwrap_or_default();
+        self.learned.elements.truncate(slot);
+        self.learned.elements.push(Fingerprint { echoed, ..Fingerprint::of(described, &controls) });
         Ok(())
     }
 
@@ -224,14 +244,8 @@ impl Performer<'_, '_> {
             sight.observations.iter().flat_map(|page| &page.elements).filter(|element| !element.name().is_empty());
         let mut names: Vec<(String, String)> =
             elements.map(|element| (element.name().to_owned(), element.to_string())).collect();
-        for passage in sight.observations.iter().flat_map(|page| &page.passages) {
-            let text: String = passage.pieces.iter().map(|(_, text)| text.as_str()).collect();
-            names.extend(
-                text.lines()
-                    .filter(|line| !line.trim().is_empty())
-                    .map(|line| (line.trim().to_owned(), format!("the text {}", text::quoted(line)))),
-            );
-        }
+        let lines = sight.observations.iter().flat_map(|page| page.lines());
+        names.extend(lines.map(|line| (line.clone(), format!("the text {}", text::quoted(&line)))));
         let mut seen = std::collections::HashSet::new();
         names.retain(|(name, _)| seen.insert(text::fold_label(name)));
         Failure { nearest: words.map(|words| text::nearest(words, names, 4)).unwrap_or_default(), ..failure }
@@ -258,4 +272,10 @@ impl Obstacle {
         };
         Failure::new(FailureKind::NotReady, format!("{target} {state}")).comparing("ready for input", state)
     }
+}
+
+fn unhealed(target: &Target, why: &str) -> Failure {
+    let failure = Miss::NotFound(0).failure(target);
+    let message = if why.is_empty() { failure.message.clone() } else { format!("{}, and did not heal: {why}", failure.message) };
+    Failure { message, ..failure }
 }

@@ -3,10 +3,12 @@
 mod checks;
 mod choosing;
 mod finding;
+mod healing;
 mod moving;
 mod pointing;
 mod typing;
 
+pub use healing::{Healing, words_for};
 pub use moving::load;
 
 use crate::browser::intercept::{Rules, Stub};
@@ -16,9 +18,11 @@ use crate::sight::{Calm, Sight};
 use crate::tab::{Halt, Result, Tab};
 use reprise_domain::job::Job;
 use reprise_domain::page::{Observation, Query};
-use reprise_domain::recording::{Entry, Fingerprint};
-use reprise_domain::result::{CheckEvidence, Choice, Failure, FailureKind};
-use reprise_domain::secret::{Mask, Secret};
+use reprise_domain::recording::Entry;
+use reprise_domain::result::{CheckEvidence, Choice, Failure, FailureKind, Heal};
+use crate::filling::Filler;
+use reprise_domain::model::Usage;
+use reprise_domain::secret::Secret;
 use reprise_domain::sentence::{Action, Check, Sentence};
 use std::collections::{BTreeMap, HashMap};
 
@@ -38,16 +42,26 @@ pub struct Traces {
     pub sent: bool,
     pub url: String,
     pub choices: Vec<Choice>,
-    pub check: Option<CheckEvidence>,
+    pub checks: Vec<CheckEvidence>,
     pub snapshot: Option<Snapshot>,
-    pub elements: Vec<Fingerprint>,
-    pub whole: bool,
+    pub heals: Vec<Heal>,
+    /// The healed element, outlined, before it was acted on.
+    pub picture: Option<Vec<u8>>,
+    pub note: Option<String>,
+    pub usage: Usage,
 }
 
 pub struct Performer<'s, 'a> {
     pub job: &'a Job,
     pub scene: &'s mut Scene<'a>,
-    pub mask: &'s Mask,
+    pub filler: &'s Filler,
+    pub healing: Healing<'s>,
+    /// This sentence's input has reached the page.
+    pub sent: bool,
+    /// What it adds to the recording, with the page's own text.
+    pub learned: Entry,
+    /// Where its choices start among the step's.
+    pub first_choice: usize,
     pub patience: Patience,
     pub index: usize,
     /// What is recorded for this step, with its placeholders filled.
@@ -90,20 +104,27 @@ impl<'a> Scene<'a> {
 }
 
 impl Performer<'_, '_> {
-    pub async fn perform(mut self, sentence: &Sentence) -> Result<()> {
+    pub async fn perform(mut self, sentence: &Sentence) -> Result<Entry> {
+        let outcome = self.carry_out(sentence).await;
+        self.traces.sent |= self.sent;
+        outcome.map(|()| self.learned)
+    }
+
+    async fn carry_out(&mut self, sentence: &Sentence) -> Result<()> {
         let action = match sentence {
+            Sentence::Free { .. } => return Err(Failure::new(FailureKind::Step, "this sentence is not in the grammar").into()),
             Sentence::Check(check) | Sentence::Act(Action::WaitUntil(check)) => return self.check(check).await,
             Sentence::Act(action) => action,
         };
         self.scene.before.clear();
         // An action often ends the very document that it was sent to.
         let outcome = match self.act(action).await {
-            Err(Halt::Gone) if self.traces.sent => self.arrive().await,
+            Err(Halt::Gone) if self.sent => self.arrive().await,
             Ok(()) => self.arrive().await,
             failed => failed,
         };
         match outcome {
-            Err(Halt::Dialog(_)) if self.traces.sent && self.expects_dialog => Ok(()),
+            Err(Halt::Dialog(_)) if self.sent && self.expects_dialog => Ok(()),
             outcome => outcome,
         }
     }
@@ -133,13 +154,18 @@ impl Performer<'_, '_> {
 
     /// Looks at the page with `query` first, and notes in the same look what the coming checks see before the action.
     async fn look(&mut self, query: Query, calm: Calm) -> Result<Sight> {
-        let coming = self.checks.iter().filter(|_| !self.traces.sent);
-        let queries: Vec<Query> = [query].into_iter().chain(coming.map(|(_, check)| Query::for_check(check))).collect();
+        self.look_at(vec![query], calm).await
+    }
+
+    async fn look_at(&mut self, own: Vec<Query>, calm: Calm) -> Result<Sight> {
+        let count = own.len();
+        let coming = self.checks.iter().filter(|_| !self.sent);
+        let queries: Vec<Query> = own.into_iter().chain(coming.map(|(_, check)| Query::for_check(check))).collect();
         let mut sight = self.patience.look(&mut self.scene.tab, &queries, calm).await?;
         if sight.observations.len() != queries.len() {
             return Err(Failure::new(FailureKind::Step, "the page's own scripts keep it from being read").into());
         }
-        self.scene.before.extend(self.checks.iter().map(|(index, _)| *index).zip(sight.observations.drain(1..)));
+        self.scene.before.extend(self.checks.iter().map(|(index, _)| *index).zip(sight.observations.drain(count..)));
         self.traces.url.clone_from(&sight.observations[0].url);
         Ok(sight)
     }
@@ -165,7 +191,7 @@ impl Performer<'_, '_> {
         let source = String::from_utf8_lossy(self.asset(file)?);
         let script =
             format!("{}.call('beginAction',[]);(async()=>{{{source}\n}})().then(()=>{{}},String)", crate::tab::SCRIPT);
-        self.traces.sent = true;
+        self.sent = true;
         let tab = &self.scene.tab;
         if let Some(thrown) = tab.guard(tab.session.evaluate(&tab.top(), &script)).await? {
             return Err(crate::browser::Error::Script(thrown).into());

@@ -59,7 +59,7 @@ impl Performer<'_, '_> {
         if self.scene.tab.state(|state| state.tab(&self.scene.tab.id).is_none_or(|tab| tab.has_page)) {
             self.settle(Calm::Written).await?;
         }
-        self.traces.sent = true;
+        self.sent = true;
         load(&self.scene.tab, &self.patience, url.as_ref()).await
     }
 
@@ -68,7 +68,7 @@ impl Performer<'_, '_> {
         let (tab, nowhere) =
             (&self.scene.tab, || Failure::new(FailureKind::Navigation, "the history has no page that way"));
         let (top, before) = (tab.top(), tab.state(|state| arrivals(state, &tab.id)));
-        self.traces.sent = true;
+        self.sent = true;
         unless_gone(tab.call::<()>(&top, "travel", (steps,)).await)?;
         let moved = |state: &State| (state.is_navigating(&top) || arrivals(state, &tab.id) > before).then_some(());
         tab.until(tab.timeout.max(Duration::from_secs(2)), moved).await?.ok_or_else(nowhere)?;
@@ -92,7 +92,7 @@ impl Performer<'_, '_> {
                 return Err(Failure::new(FailureKind::NotFound, "no new tab has opened").into());
             }
         };
-        (self.traces.sent, self.new_snapshot) = (true, true);
+        (self.sent, self.new_snapshot) = (true, true);
         self.scene.tab.enter(&opened).await?;
         // A tab starts blank, and may not have been sent to its address yet.
         let tab = &self.scene.tab;
@@ -105,7 +105,7 @@ impl Performer<'_, '_> {
     pub(super) async fn close_tab(&mut self) -> Result<()> {
         self.settle(Calm::Written).await?;
         let tab = &self.scene.tab;
-        (self.traces.sent, self.new_snapshot) = (true, true);
+        (self.sent, self.new_snapshot) = (true, true);
         tab.guard(tab.session.close_tab(&tab.id)).await?;
         // This ends with `Gone` as soon as the tab has.
         tab.until(self.patience.left(), |_| None::<()>).await?;
@@ -117,7 +117,7 @@ impl Performer<'_, '_> {
             Err(Halt::Dialog(dialog)) => dialog,
             other => return other,
         };
-        self.traces.sent = true;
+        self.sent = true;
         answer(&self.scene.tab, &dialog, accept, text).await?;
         self.scene.tab.call(&dialog.frame, "landed", ()).await.map(|_: String| ())
     }

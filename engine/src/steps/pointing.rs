@@ -23,7 +23,7 @@ impl Performer<'_, '_> {
                 .await;
         }
         let Reached { located, spot, .. } = self.reach(wanted, Needs::default()).await?;
-        self.traces.sent = true;
+        self.sent = true;
         if gesture == Gesture::Hover {
             self.mouse(&located, &[Mouse::Move { to: spot, held: false }]).await?;
         }
@@ -46,12 +46,12 @@ impl Performer<'_, '_> {
         let (right, clicks) = (gesture == Gesture::RightClick, if gesture == Gesture::DoubleClick { 2 } else { 1 });
         let presses = (1..=clicks).flat_map(|count| [Mouse::Down { at, right, count }, Mouse::Up { at, right, count }]);
         let moves: Vec<Mouse> = [Mouse::Move { to: at, held: false }].into_iter().chain(presses).collect();
-        let was_sent = std::mem::replace(&mut self.traces.sent, true);
+        let was_sent = std::mem::replace(&mut self.sent, true);
         self.mouse(located, &moves).await?;
         match self.scene.tab.call::<String>(&located.frame, "landed", ()).await?.as_str() {
             "hit" => Ok(Ok(())),
             "missed" => {
-                self.traces.sent = was_sent;
+                self.sent = was_sent;
                 Ok(Err(Failure::new(
                     FailureKind::NotReady,
                     format!("{target} moves away or is covered when the pointer comes"),
@@ -62,18 +62,18 @@ impl Performer<'_, '_> {
     }
 
     pub(super) async fn drag(&mut self, from: &Target, to: &Target) -> Result<()> {
-        let destination = Wanted { target: to, want: Want::Any, slot: Some(1) };
+        let destination = Wanted { target: to, want: Want::Any, slot: 1 };
         let source = Wanted::first(from, Want::Any);
         // Both must be there before the button goes down, and finding one may scroll the other.
         self.reach(source, Needs::default()).await?;
         self.reach(destination, Needs::default()).await?;
-        let start = self.reach(Wanted { slot: None, ..source }, Needs { enabled: true, ..Needs::default() }).await?;
+        let start = self.reach(source, Needs { enabled: true, ..Needs::default() }).await?;
         let at = start.spot;
-        self.traces.sent = true;
+        self.sent = true;
         self.mouse(&start.located, &[Mouse::Move { to: at, held: false }, Mouse::Down { at, right: false, count: 1 }])
             .await?;
         let spot = |element: &Element, located: &Located| (element.node, located.clone());
-        let found = self.with_element(Wanted { slot: None, ..destination }, async |_, element, located| {
+        let found = self.with_element(destination, async |_, element, located| {
             Ok(Ok(spot(element, located)))
         });
         let (node, located) = found.await?;

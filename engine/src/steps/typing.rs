@@ -34,7 +34,7 @@ struct ReadBack {
 
 impl Performer<'_, '_> {
     pub(super) async fn type_into(&mut self, text: &str, target: &Target) -> Result<()> {
-        let is_secret = self.mask.finds(text);
+        let is_secret = self.filler.mask.finds(text);
         let prepare = self.with_element(Wanted::first(target, Want::Editable), async |this, element, located| {
             if let Err(failure) = this.aim(target, element.node, located, FIELD).await? {
                 return Ok(Err(failure));
@@ -51,7 +51,7 @@ impl Performer<'_, '_> {
         } else {
             text.trim_end_matches(['\r', '\n']).replace(['\r', '\n'], " ")
         };
-        self.traces.sent = true;
+        self.sent = true;
         match text.as_str() {
             text if typing.picker => self.scene.tab.call(&frame, "setPicker", (node, text)).await?,
             "" if typing.empty => {}
@@ -122,7 +122,7 @@ impl Performer<'_, '_> {
             }
             None => self.focused_frame().await?,
         };
-        self.traces.sent = true;
+        self.sent = true;
         self.strike(&frame, &keys).await?;
         self.scene.tab.call(&frame, "afterQueuedTasks", ()).await
     }

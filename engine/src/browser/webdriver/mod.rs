@@ -6,7 +6,7 @@ mod service;
 mod session;
 
 use super::process::Group;
-use super::ready::http_client;
+use reprise_model::http_client;
 use super::{Browser, Driver, Error, Launch, PAGE_SCRIPT, Result, Session, lock, text};
 use async_trait::async_trait;
 use reprise_domain::files::config::{BrowserName, BrowserSettings};

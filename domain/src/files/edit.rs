@@ -1,0 +1,64 @@
+//! Replacing one sentence in a file, leaving every other byte as it is.
+
+use super::yaml::single_quoted;
+use crate::problem::Place;
+use granit_parser::{Event, Parser, ScalarStyle};
+use std::ops::Range;
+
+/// `None` if the text at `place` is no longer `old`.
+pub fn replace_sentence(source: &str, place: &Place, old: &str, new: &str) -> Option<String> {
+    let (mark, body) = source.split_at(source.len() - source.trim_start_matches('\u{feff}').len());
+    let before = scalars(body)?;
+    let is_here = |scalar: &Scalar| (scalar.line, scalar.column) == (place.line as usize, place.column as usize);
+    let index = before.iter().position(|scalar| is_here(scalar) && scalar.text.contains(old))?;
+    let Scalar { text, bytes, style, .. } = &before[index];
+    let new = text.replacen(old, new, 1);
+    let in_its_own_style = match style {
+        ScalarStyle::DoubleQuoted { .. } => serde_json::to_string(&new).ok()?,
+        ScalarStyle::SingleQuoted { .. } => single_quoted(&new),
+        _ => body[bytes.clone()].replacen(text.trim(), new.trim(), 1),
+    };
+    let mut expected: Vec<&str> = before.iter().map(|scalar| scalar.text.as_str()).collect();
+    expected[index] = &new;
+    // New words may need quotes that the old ones did not, so each spelling is read back.
+    let mut edits = [in_its_own_style, new.clone(), single_quoted(&new)].into_iter().map(|spelling| format!("{}{spelling}{}", &body[..bytes.start], &body[bytes.end..]));
+    let edited = edits.find(|edited| scalars(edited).is_some_and(|after| after.iter().map(|scalar| scalar.text.as_str()).eq(expected.iter().copied())))?;
+    Some(format!("{mark}{edited}"))
+}
+
+struct Scalar {
+    text: String,
+    style: ScalarStyle,
+    bytes: Range<usize>,
+    line: usize,
+    column: usize,
+}
+
+fn scalars(source: &str) -> Option<Vec<Scalar>> {
+    let mut found = Vec::new();
+    for event in Parser::new_from_str(source) {
+        if let (Event::Scalar { value, style, .. }, span) = event.ok()? {
+            found.push(Scalar { text: value.into_owned(), style, bytes: span.byte_range()?, line: span.start.line(), column: span.start.col() + 1 });
+        }
+    }
+    Some(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn layout_comments_and_quoting_stay() {
+        for (written, new, expected) in [
+            (r#"I click "A"  # why"#, r#"I click "B""#, r#"I click "B"  # why"#),
+            (r#"'I click "A"' # why"#, r#"I click "it's""#, r#"'I click "it''s"' # why"#),
+            (r#""I click \"A\"""#, r#"I click "B""#, r#""I click \"B\"""#),
+            (r#"I click "A""#, r#"I click "No #1: B""#, r#"'I click "No #1: B"'"#),
+        ] {
+            let file = |step: &str| format!("\u{feff}# é\r\nsteps:\r\n  - when:  {step}\r\n\r\n  - I click \"A\"\r\n");
+            let place = Place { file: String::new(), line: 3, column: 12 };
+            assert_eq!(replace_sentence(&file(written), &place, r#"I click "A""#, new), Some(file(expected)));
+        }
+    }
+}

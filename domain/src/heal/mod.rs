@@ -1,0 +1,242 @@
+//! Which element a recorded one has become, when the step's words name nothing any more.
+//!
+//! Ids, classes and places pass from one element to another, so they only ever support a candidate.
+//! It must also do the same thing: by the meaning of its name, or by where it leads or what it sends.
+
+pub mod meaning;
+
+use crate::page::{Element, Family, Signals};
+use crate::recording::Fingerprint;
+use crate::text;
+use meaning::{DOUBTFUL, Relation};
+
+/// A heal needs this score, and this much more than the runner-up on what is not mere position.
+const THRESHOLD: f64 = 0.5;
+const MARGIN: f64 = 0.15;
+
+/// What each agreement adds to a score: its weight, and whether it tells one of two look-alikes from the other.
+const MEANING: f64 = 0.5;
+#[rustfmt::skip]
+const WEIGHTS: [(Signal, f64, bool); 11] = [
+    (|old, new| same(&old.link, &new.link),       0.35, true),
+    (|old, new| same(&old.field, &new.field),     0.35, true),
+    (|old, new| same(&old.submits, &new.submits), 0.15, true),
+    (|old, new| same(&old.test_id, &new.test_id), 0.15, true),
+    (|old, new| same(&old.id, &new.id),           0.10, false),
+    (|old, new| same(&old.row, &new.row),         0.10, true),
+    (|old, new| same(&old.section, &new.section), 0.06, false),
+    (|old, new| same(&old.before, &new.before),   0.06, false),
+    (|old, new| same(&old.after, &new.after),     0.06, false),
+    (|old, new| same(&old.classes, &new.classes), 0.04, false),
+    (nearness,                                    0.08, false),
+];
+type Signal = fn(&Signals, &Signals) -> f64;
+
+#[derive(Debug)]
+pub enum Verdict<'e> {
+    Healed(Candidate<'e>),
+    /// These passed every guard, but none is clearly it. The best is first.
+    Unsure(Vec<Candidate<'e>>),
+    /// Nothing may be taken for it; the text says why not for the element that came closest.
+    Gone(Option<String>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Candidate<'e> {
+    pub element: &'e Element,
+    /// From 0 to 1.
+    pub score: f64,
+    pub margin: f64,
+    /// The part of the score that is not mere position.
+    substance: f64,
+    does_the_same: bool,
+}
+
+/// `page` holds the controls in the step's scopes that suit its verb; `rejected` the names that a person has ruled out.
+pub fn heal<'e>(recorded: &Fingerprint, page: &[&'e Element], rejected: &[String]) -> Verdict<'e> {
+    let family = Family::of(&recorded.role);
+    let peers: Vec<&Element> = page.iter().copied().filter(|element| element.family() == family && family != Family::Plain).collect();
+    let vanished: Vec<&String> = recorded.others.iter().filter(|name| !peers.iter().any(|peer| is_named(peer, name))).collect();
+    let is_familiar = vanished.len() * 2 <= recorded.others.len() && !recorded.others.is_empty();
+    let (mut candidates, mut refusal) = (Vec::new(), None::<(f64, String)>);
+    for element in peers.iter().copied().filter(|element| !element.blocked && !was_another(recorded, element)) {
+        let new = element.signals.clone().unwrap_or_default();
+        let agreement = |telling: bool| -> f64 {
+            WEIGHTS.iter().filter(|(.., tells)| *tells || !telling).map(|(signal, weight, _)| signal(&recorded.signals, &new) * weight).sum()
+        };
+        match likeness(recorded, element, &new, &vanished, rejected) {
+            Err(why) if refusal.as_ref().is_none_or(|(best, _)| agreement(false) > *best) => {
+                refusal = Some((agreement(false), format!("{element} is not it: {why}")));
+            }
+            Err(_) => {}
+            Ok(likeness) => candidates.push(Candidate {
+                element,
+                score: MEANING * likeness + agreement(false),
+                substance: MEANING * likeness + agreement(true),
+                does_the_same: does_the_same(recorded, element, &new, likeness, is_familiar),
+                margin: 0.0,
+            }),
+        }
+    }
+    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+    // Links to one address are one candidate.
+    let mut seen = std::collections::HashSet::new();
+    candidates.retain(|candidate| candidate.element.href.is_empty() || seen.insert(&candidate.element.href));
+    let substances: Vec<f64> = candidates.iter().map(|candidate| candidate.substance).collect();
+    for (index, candidate) in candidates.iter_mut().enumerate() {
+        let rival = substances.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, substance)| *substance).fold(0.0, f64::max);
+        (candidate.margin, candidate.score) = (hundredths(candidate.substance - rival), hundredths(candidate.score));
+    }
+    match candidates.first() {
+        Some(best) if best.does_the_same && best.score >= THRESHOLD && best.margin >= MARGIN => Verdict::Healed(best.clone()),
+        Some(_) => Verdict::Unsure(candidates),
+        None => Verdict::Gone(refusal.filter(|(agreement, _)| *agreement >= 0.1).map(|(_, why)| why)),
+    }
+}
+
+/// The element that an earlier heal found, if it is still as it was then.
+pub fn find_again<'e>(healed: &Fingerprint, page: &[&'e Element]) -> Option<&'e Element> {
+    let is_it = |element: &&Element| {
+        let new = element.signals.clone().unwrap_or_default();
+        let looks_the_same = !healed.names.is_empty() || (new.icon == healed.signals.icon && new.field == healed.signals.field);
+        !element.blocked && healed.agrees_with(element) && looks_the_same && !is_in_another_row(healed, &new)
+    };
+    match page.iter().copied().filter(is_it).collect::<Vec<_>>()[..] {
+        [only] => Some(only),
+        ref several if several.iter().all(|link| !link.href.is_empty() && link.href == several[0].href) => several.first().copied(),
+        ref several => healed.singles_out(several),
+    }
+}
+
+/// Whether it stood beside the recorded element under the name that it still has.
+fn was_another(recorded: &Fingerprint, element: &Element) -> bool {
+    let is_twin_in_place = recorded.names.iter().any(|name| is_named(element, name))
+        && element.signals.as_ref().is_some_and(|new| same(&new.row, &recorded.signals.row) > 0.0);
+    !is_twin_in_place && recorded.others.iter().any(|other| text::same(other, &element.alias()))
+}
+
+/// The guards that no heal may cross, whoever proposes it. Past them, how alike the names are.
+fn likeness(recorded: &Fingerprint, element: &Element, new: &Signals, vanished: &[&String], rejected: &[String]) -> Result<f64, &'static str> {
+    let is_password = |input_type: &str| input_type == "password";
+    if rejected.iter().any(|name| text::same(name, &element.alias())) {
+        return Err("that heal was rejected");
+    }
+    if is_password(&recorded.input_type) != is_password(&element.input_type) || (recorded.role == "radio") != (element.role == "radio") {
+        return Err("it takes another kind of value");
+    }
+    if is_in_another_row(recorded, new) {
+        return Err("it is in another row");
+    }
+    if is_other_record(&recorded.signals.link, &new.link) {
+        return Err("it leads to another record");
+    }
+    let relate = |old: &str| match element.has_words() {
+        true => meaning::relate(old, element.name()),
+        false => meaning::relate_icon(old, &format!("{} {}", element.name(), new.icon)),
+    };
+    let old_name = recorded.names.first().cloned().unwrap_or_else(|| meaning::split_identifier(&recorded.signals.icon));
+    let best = match relate(&old_name) {
+        Relation::Turned(why) => return Err(why),
+        Relation::Likeness(likeness) => likeness,
+    };
+    let pairs = recorded.names.iter().flat_map(|old| element.names.iter().map(move |new| meaning::relate(old, &new.text)));
+    // An element that kept a telling id and took a name to match has not been replaced.
+    let kept_ids = [(&recorded.signals.id, &new.id), (&recorded.signals.test_id, &new.test_id)].into_iter().filter(|(old, new)| same(old, new) > 0.0);
+    let by_id = kept_ids.map(|(id, _)| meaning::relate_icon(element.name(), id)).map(|relation| score(relation) * 0.8);
+    let best = pairs.map(score).chain(by_id).fold(best, f64::max);
+    if vanished.iter().any(|other| score(relate(other)) >= best.max(DOUBTFUL) && !recorded.names.contains(other)) && !is_same_function(&recorded.signals, new) {
+        return Err("it may be another control that was renamed");
+    }
+    Ok(best)
+}
+
+fn does_the_same(recorded: &Fingerprint, element: &Element, new: &Signals, likeness: f64, is_familiar: bool) -> bool {
+    let old = &recorded.signals;
+    let differs = |a: &str, b: &str| !a.is_empty() && !b.is_empty() && a != b;
+    let is_marked = same(&old.test_id, &new.test_id) + same(&old.id, &new.id) > 0.0;
+    let has_its_neighbours = same(&old.before, &new.before) + same(&old.after, &new.after) + same(&old.section, &new.section) > 0.0;
+    // A "Next" on another page is that page's own button, however like "Continue" it sounds.
+    let is_same_place = !differs(&old.page, &new.page) && (is_marked || has_its_neighbours || is_familiar);
+    let has_its_name = recorded.names.iter().any(|name| is_named(element, name));
+    let by_name = likeness > DOUBTFUL && (is_same_place || has_its_name) && (likeness >= 0.95 || !differs(&old.link, &new.link));
+    by_name || (is_same_function(old, new) && (is_same_place || likeness > DOUBTFUL))
+}
+
+fn is_same_function(old: &Signals, new: &Signals) -> bool {
+    same(&old.link, &new.link) + same(&old.field, &new.field) > 0.0
+}
+
+/// A row matters for one of many alike controls. A control of its own may move into a row or out of one.
+fn is_in_another_row(recorded: &Fingerprint, new: &Signals) -> bool {
+    let had_twins = recorded.others.iter().any(|other| recorded.names.iter().any(|name| text::same(name, other)));
+    let (old, new) = (&recorded.signals.row, &new.row);
+    !old.is_empty() && !text::same(old, new) && (had_twins || !new.is_empty())
+}
+
+/// `/orders/12` and `/orders/13`.
+fn is_other_record(old: &str, new: &str) -> bool {
+    old != new && old.replace(char::is_numeric, "") == new.replace(char::is_numeric, "")
+}
+
+fn is_named(element: &Element, name: &str) -> bool {
+    text::same(&element.alias(), name) || element.names.iter().any(|label| text::same(&label.text, name))
+}
+
+fn score(relation: Relation) -> f64 {
+    match relation {
+        Relation::Likeness(likeness) => likeness,
+        Relation::Turned(_) => 0.0,
+    }
+}
+
+fn same(old: &str, new: &str) -> f64 {
+    f64::from(u8::from(!old.is_empty() && text::same(old, new)))
+}
+
+/// 1 at the same corner, falling to 0 at 200 pixels.
+fn nearness(old: &Signals, new: &Signals) -> f64 {
+    let corner = |signals: &Signals| {
+        let mut numbers = signals.place.split(' ').map(str::parse::<f64>);
+        Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+    };
+    corner(old).zip(corner(new)).map_or(0.0, |(a, b)| (1.0 - (a.0 - b.0).hypot(a.1 - b.1) / 200.0).max(0.0))
+}
+
+fn hundredths(value: f64) -> f64 {
+    (value.clamp(0.0, 1.0) * 100.0).round() / 100.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::page::{Label, Source};
+    use proptest::prelude::*;
+
+    const NAMES: [&str; 10] = ["Save", "Save changes", "Delete", "Cancel", "Log in", "Sign in", "Next", "Back", "Export", "Zorp"];
+
+    fn button(index: u32, name: &str, id: u8) -> Element {
+        let signals = Signals { id: format!("b{id}"), section: "Profile".into(), place: format!("{} 0 50 20", index * 60), ..Signals::default() };
+        let names = vec![Label { source: Source::Text, text: name.into() }];
+        Element { at: vec![index], role: "button".into(), names, signals: Some(signals), ..Element::default() }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(500))]
+        #[test]
+        fn a_heal_is_never_an_old_neighbour_or_another_meaning(
+            before in prop::sample::subsequence(NAMES.to_vec(), 1..5).prop_shuffle(),
+            after in prop::collection::vec((prop::sample::select(NAMES.to_vec()), 0..4u8), 0..5),
+        ) {
+            let old: Vec<Element> = before.iter().zip(0..).map(|(name, index)| button(index, name, index as u8)).collect();
+            let new: Vec<Element> = after.iter().filter(|(name, _)| *name != before[0]).zip(0..).map(|((name, id), index)| button(index, name, *id)).collect();
+            let recorded = Fingerprint::of(&old[0], &old.iter().collect::<Vec<_>>());
+            if let Verdict::Healed(Candidate { element, .. }) = heal(&recorded, &new.iter().collect::<Vec<_>>(), &[]) {
+                let mut pair = [before[0], element.name()];
+                pair.sort_unstable();
+                prop_assert!(!before.contains(&element.name()));
+                prop_assert!([["Save", "Save changes"], ["Log in", "Sign in"], ["Back", "Cancel"]].contains(&pair), "{pair:?}");
+                prop_assert_eq!(new.iter().filter(|other| other.name() == element.name()).count(), 1);
+            }
+        }
+    }
+}

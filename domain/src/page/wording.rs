@@ -1,0 +1,55 @@
+//! Words that name a given element, for a step that a heal rewrites or that a model worked out.
+
+use super::{Element, Source};
+use crate::sentence::{Kind, Name, Scope, ScopeKind, Target};
+
+const LONGEST_NAME: usize = 80;
+
+/// Targets that may name the element within `scopes`, the plainest first. The page decides which of them does.
+/// With `may_narrow`, some add a scope of their own.
+pub fn candidates(element: &Element, scopes: &[Scope], may_narrow: bool) -> Vec<Target> {
+    let signals = element.signals.clone().unwrap_or_default();
+    let kind = kind_of(element);
+    let mut labels: Vec<_> = element.names.iter().filter(|label| label.text.len() <= LONGEST_NAME).collect();
+    labels.sort_by_key(|label| (!label.text.contains(char::is_alphanumeric), label.source));
+    let tidy = |label: &super::Label| match label.source {
+        Source::Label | Source::Near => label.text.trim_end_matches([':', '*', ' ']).to_owned(),
+        _ => label.text.clone(),
+    };
+    let mut heads: Vec<(Name, Option<Kind>)> = labels.into_iter().take(2).map(|label| (Name::Whole(tidy(label)), kind)).collect();
+    if heads.is_empty() {
+        let drawn = signals.icon.split([' ', '-', '_']).rfind(|word| word.len() > 2 && word.chars().all(|c| c.is_ascii_lowercase()) && *word != "icon");
+        heads.extend(drawn.map(|word| (Name::Unquoted(word.to_owned()), Some(Kind::Icon))));
+        heads.extend(kind.map(|kind| (Name::Any, Some(if element.icon { Kind::Icon } else { kind }))));
+    }
+    let scope = |kind, words: &String| vec![Scope { kind, words: Some(words.clone()), containing: false, ordinal: None }];
+    let narrower = [(ScopeKind::Row, &signals.row), (ScopeKind::Section, &signals.section), (ScopeKind::NextTo, &signals.before)];
+    let narrower = narrower.into_iter().filter(|(_, words)| may_narrow && !words.is_empty()).map(|(kind, words)| scope(kind, words));
+    let mut targets = Vec::new();
+    for own in [Vec::new()].into_iter().chain(narrower) {
+        let scopes = [&own[..], scopes].concat();
+        targets.extend(heads.iter().map(|(name, kind)| Target { name: name.clone(), kind: *kind, ordinal: None, scopes: scopes.clone() }));
+    }
+    let is_plain = |id: &&String| id.starts_with(char::is_alphabetic) && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    let by_id = Some(&signals.id).filter(is_plain).map(|id| Name::Css(format!("#{id}")));
+    targets.extend(by_id.map(|name| Target { name, scopes: scopes.to_vec(), ..Target::default() }));
+    targets
+}
+
+fn kind_of(element: &Element) -> Option<Kind> {
+    Some(match element.role.as_str() {
+        "button" => Kind::Button,
+        "link" => Kind::Link,
+        "textbox" | "searchbox" | "spinbutton" | "combobox" | "listbox" | "file" => Kind::Field,
+        "checkbox" => Kind::Checkbox,
+        "switch" => Kind::Switch,
+        "radio" => Kind::Radio,
+        "slider" => Kind::Slider,
+        "tab" => Kind::Tab,
+        "option" => Kind::Option,
+        "menuitem" | "menuitemcheckbox" | "menuitemradio" => Kind::MenuItem,
+        "heading" => Kind::Heading,
+        _ if element.icon => Kind::Icon,
+        _ => return None,
+    })
+}

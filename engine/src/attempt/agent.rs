@@ -1,0 +1,213 @@
+//! Free-form sentences. A model turns one into sentences of the grammar, which run and replay like any other.
+
+use super::{Attempt, Move};
+use crate::oracle::Oracle;
+use crate::steps::{Traces, words_for};
+use reprise_domain::agent::{self, Reply, Turn, View, trust};
+use reprise_domain::heal::meaning::destroys_unasked;
+use reprise_domain::page::{Element, Want};
+use reprise_domain::placeholder;
+use reprise_domain::recording::Entry;
+use reprise_domain::result::{Failure, FailureKind};
+use reprise_domain::sentence::{self, Sentence};
+use reprise_domain::text::{count, quoted, shorten};
+
+/// A model whose answers are refused this often is not going to do better.
+const MOST_REFUSALS: usize = 3;
+const MOST_CHECKS: usize = 8;
+
+/// A step that a model is working on.
+#[derive(Default)]
+struct Task {
+    index: usize,
+    plan: Vec<Entry>,
+    /// What the model is told it has done.
+    history: Vec<String>,
+    depends_on_data: bool,
+}
+
+enum Turned {
+    Acted,
+    Finished(Entry),
+    /// The answer was not carried out, for this reason.
+    Refused(String),
+}
+
+impl<'a> Attempt<'a> {
+    pub(super) async fn work_out(&mut self, index: usize, recorded: Option<Entry>, traces: &mut Traces) -> Result<Entry, Failure> {
+        let step = self.steps[index];
+        let entry = match (recorded.filter(|entry| !entry.plan.is_empty()), self.oracle) {
+            (Some(entry), _) => self.replay(index, entry, traces).await?,
+            (None, Some(oracle)) => self.ask(index, oracle, traces).await?,
+            (None, None) => return Err(Failure::new(FailureKind::Model, "this sentence needs a model, and there is none")),
+        };
+        let is_check = !entry.plan.is_empty() && entry.plan.iter().all(|planned| planned.action == "verify");
+        if is_check && entry.unaccepted && !step.optional {
+            let (id, number) = (&self.job.test.id, index + 1);
+            let doubt = format!("a model chose what step {number} expects; read it with `reprise checks list`, then `reprise checks accept {id} --step {number}`");
+            self.doubt.get_or_insert(doubt);
+        }
+        self.confirmed |= is_check && !entry.unaccepted && !step.optional;
+        Ok(entry)
+    }
+
+    async fn replay(&mut self, index: usize, mut entry: Entry, traces: &mut Traces) -> Result<Entry, Failure> {
+        for planned in &mut entry.plan {
+            let sentence = sentence::parse(&planned.step).map_err(|error| Failure::new(FailureKind::Step, error.message))?;
+            *planned = self.follow(index, &sentence, Ok(planned.clone()), traces).await?;
+        }
+        Ok(entry)
+    }
+
+    /// Carries out one sentence of a plan.
+    async fn follow(&mut self, index: usize, sentence: &Sentence, entry: Result<Entry, Entry>, traces: &mut Traces) -> Result<Entry, Failure> {
+        let text = entry.as_ref().unwrap_or_else(|bare| bare).step.clone();
+        traces.note = Some(traces.note.take().map_or_else(|| text.clone(), |earlier| format!("{earlier}; {text}")));
+        self.perform(Move { index, text: &text, sentence, following: 0..0 }, entry, traces).await
+    }
+
+    async fn ask(&mut self, index: usize, oracle: Oracle<'a>, traces: &mut Traces) -> Result<Entry, Failure> {
+        let sentence = self.steps[index].bound.as_str();
+        self.filler.prepare(sentence, &self.scene.remembered)?;
+        let mut task = Task { index, depends_on_data: trust::is_about_data(sentence), ..Task::default() };
+        let mut refusals = 0;
+        for _ in 0..oracle.model.limits.turns {
+            let page = oracle.view(&mut self.scene.tab, sentence, |_| true).await?;
+            let (kind, values) = (if trust::is_claim(sentence) { "check" } else { "act" }, self.filler.public_values(sentence));
+            let turn = Turn { task: kind, sentence, values, done_so_far: &task.history, recorded: None, page: &page };
+            let turned = match oracle.ask(&mut self.scene.tab, &self.filler, &turn, &mut traces.usage).await? {
+                Ok(reply) => self.obey(&mut task, reply, &page, traces).await?,
+                Err(why) => Turned::Refused(why),
+            };
+            match turned {
+                Turned::Acted => {}
+                Turned::Finished(entry) => return Ok(entry),
+                Turned::Refused(why) => {
+                    refusals += 1;
+                    if refusals == MOST_REFUSALS {
+                        return Err(Failure::new(FailureKind::Agent, format!("the model gave no usable answer: {why}")));
+                    }
+                    task.history.push(format!("refused: {why}"));
+                }
+            }
+        }
+        let turns = count(oracle.model.limits.turns as usize, "turn");
+        Err(Failure::new(FailureKind::Agent, format!("the model had not finished after {turns}")))
+    }
+
+    async fn obey(&mut self, task: &mut Task, reply: Reply, page: &View, traces: &mut Traces) -> Result<Turned, Failure> {
+        let step = self.steps[task.index];
+        let (is_claim, refuse) = (trust::is_claim(&step.bound), |why: &str| Ok(Turned::Refused(why.to_owned())));
+        match reply {
+            Reply::Cannot { reason } if is_claim => {
+                let reason = shorten(&reason, 300);
+                if !step.optional {
+                    self.doubt.get_or_insert(format!("step {} could not be made into a check: {reason}", task.index + 1));
+                }
+                traces.note = Some(format!("not checked: {reason}"));
+                Ok(Turned::Finished(Entry::of(step)))
+            }
+            Reply::Cannot { reason } => {
+                let kind = if step.optional { FailureKind::NotFound } else { FailureKind::Agent };
+                Err(Failure::new(kind, format!("the model could not do this: {}", shorten(&reason, 300))))
+            }
+            Reply::Verify { checks } if task.plan.is_empty() => self.verify(task.index, &checks, traces).await,
+            Reply::Verify { .. } => refuse("a step either acts or checks; answer `done`"),
+            Reply::Heal { .. } => refuse("this is not a heal"),
+            _ if is_claim => refuse("the sentence is a check; answer `verify` or `cannot`"),
+            Reply::Done { .. } if task.plan.is_empty() => refuse("nothing has been done yet"),
+            Reply::Done { depends_on_data } => {
+                let plan = if depends_on_data || task.depends_on_data || step.optional { Vec::new() } else { std::mem::take(&mut task.plan) };
+                Ok(Turned::Finished(Entry { plan, ..Entry::of(step) }))
+            }
+            action => self.act(task, &action, page, traces).await,
+        }
+    }
+
+    async fn act(&mut self, task: &mut Task, reply: &Reply, page: &View, traces: &mut Traces) -> Result<Turned, Failure> {
+        let sentence = self.steps[task.index].bound.as_str();
+        let element = match reply.element().map(|reference| page.element(reference)) {
+            Some(None) => return Ok(Turned::Refused("the page has no element with that ref".to_owned())),
+            found => found.flatten(),
+        };
+        let (request, value) = (self.filler.refill(sentence), reply.value().unwrap_or_default());
+        if let Some(why) = self.objection(reply, element, &request) {
+            return Ok(Turned::Refused(why));
+        }
+        let want = match reply {
+            Reply::Type { .. } => Want::Editable,
+            Reply::Select { .. } => Want::List,
+            Reply::Check { .. } | Reply::Uncheck { .. } => Want::Checkable,
+            _ => Want::Any,
+        };
+        let target = match element {
+            Some(element) => match words_for(&mut self.scene.tab, element, want, &[], true).await? {
+                Some(target) => target.written(|text| self.filler.generalise(text)),
+                None => return Ok(Turned::Refused(format!("{element} cannot take that action"))),
+            },
+            None => String::new(),
+        };
+        // The model may have written a value where the sentence has its placeholder.
+        let template = if value.contains("{{") { value.to_owned() } else { self.filler.generalise(value) };
+        let text = reply.sentence(&target, &template).unwrap_or_default();
+        let allowed = [placeholder::names(sentence), placeholder::names(&target), self.filler.public_names()].concat();
+        let parsed = match agent::admit(&text, &allowed) {
+            Ok(parsed) => parsed,
+            Err(why) => return Ok(Turned::Refused(why)),
+        };
+        let is_copied = matches!(reply, Reply::Type { .. }) && page.shows(value) && !reprise_domain::text::contains(&request, value);
+        task.depends_on_data |= is_copied || element.is_some_and(|element| trust::is_picked_from_list(element, &request));
+        task.plan.push(self.follow(task.index, &parsed, Err(Entry::planned(&text, &parsed)), traces).await?);
+        task.history.push(text);
+        Ok(Turned::Acted)
+    }
+
+    /// What a page might talk a model into, and the sentence has not asked for.
+    fn objection(&self, reply: &Reply, element: Option<&Element>, request: &str) -> Option<String> {
+        let environment = &self.job.environment;
+        let is_outside = |address: &str| !environment.address(address).is_ok_and(|url| environment.allows(url.as_str()));
+        let filled = self.filler.refill(reply.value().unwrap_or_default());
+        match (reply, element) {
+            (Reply::Type { .. }, _) => None,
+            _ if self.filler.mask.finds(&filled) => Some("a secret may only be typed into a field".to_owned()),
+            (Reply::Open { .. }, _) if is_outside(&filled) => Some("that address is outside the allowed origins".to_owned()),
+            (Reply::Click { .. }, Some(link)) if !link.href.is_empty() && !link.href.starts_with('/') && is_outside(&link.href) => {
+                Some("that link leads outside the allowed origins".to_owned())
+            }
+            (Reply::Click { .. }, Some(control)) if destroys_unasked(&control.alias(), request) => {
+                Some(format!("{} is destructive, and the sentence does not ask for that", quoted(&control.alias())))
+            }
+            (Reply::Open { .. } | Reply::Select { .. }, _) if destroys_unasked(&filled.replace(['/', '_', '?', '='], " "), request) => {
+                Some("that is destructive, and the sentence does not ask for it".to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    /// The engine judges the model's checks. One that fails, fails the step: the model is not asked for a kinder one.
+    async fn verify(&mut self, index: usize, texts: &[String], traces: &mut Traces) -> Result<Turned, Failure> {
+        let step = self.steps[index];
+        let allowed = [placeholder::names(&step.bound), self.filler.public_names()].concat();
+        let mut checks = Vec::new();
+        for text in texts {
+            let text = if text.contains("{{") { text.clone() } else { self.filler.generalise_quoted(text) };
+            match agent::admit(&text, &allowed) {
+                Ok(Sentence::Check(check)) => checks.push((text, check)),
+                Ok(_) => return Ok(Turned::Refused(format!("{} is not a check", quoted(&text)))),
+                Err(why) => return Ok(Turned::Refused(why)),
+            }
+        }
+        if !(1..=MOST_CHECKS).contains(&checks.len()) {
+            return Ok(Turned::Refused(format!("give from 1 to {MOST_CHECKS} checks")));
+        }
+        let parsed: Vec<_> = checks.iter().map(|(_, check)| check.clone()).collect();
+        // Checks in place of an action would leave the action undone, so a person has to look at those too.
+        let is_trusted = trust::is_claim(&step.bound) && trust::follows_from(&step.bound, &parsed);
+        let mut entry = Entry { unaccepted: !is_trusted, ..Entry::of(step) };
+        for (text, check) in checks {
+            let sentence = Sentence::Check(check);
+            entry.plan.push(self.follow(index, &sentence, Err(Entry::planned(&text, &sentence)), traces).await?);
+        }
+        Ok(Turned::Finished(entry))
+    }
+}

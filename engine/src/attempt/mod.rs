@@ -1,0 +1,260 @@
+//! One attempt: its steps in order, its clean-up, and the recording at the end.
+
+mod agent;
+
+use crate::browser::Session;
+use crate::browser::intercept::Rules;
+use crate::capture::Camera;
+use crate::filling::Filler;
+use crate::oracle::Oracle;
+use crate::patience::{DEFAULT_TIMEOUT, Patience};
+use crate::sight::Calm;
+use crate::sign_in;
+use crate::steps::{Healing, Performer, Scene, Traces};
+use crate::tab::{self, Tab};
+use reprise_domain::job::{Carry, Job, Outcome, StepReport};
+use reprise_domain::recording::{self, Entry, Recording};
+use reprise_domain::result::{Failure, FailureKind, Mode, Status, StepResult};
+use reprise_domain::sentence::{Action, Check, Sentence};
+use reprise_domain::suite::Step;
+use reprise_model::Models;
+use std::ops::Range;
+use std::time::Duration;
+use tokio::sync::mpsc;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+pub const CANCELLED: &str = "the run was cancelled";
+/// How long clean-up may take once a run is cancelled.
+const TO_CLEAN_UP: Duration = Duration::from_secs(10);
+
+pub async fn run(job: &Job, session: &dyn Session, models: &Models, reports: mpsc::Sender<StepReport>, cancel: CancellationToken) -> Outcome {
+    let mut attempt = Attempt::new(job, Tab::new(session, cancel.clone()), models, reports);
+    if let Err(halt) = attempt.prepare().await {
+        return Outcome::unverifiable(format!("the browser could not be set up: {}", attempt.filler.mask.text(&Failure::from(halt).message)));
+    }
+    let mut failure = attempt.run_steps(0..job.test.steps.len()).await;
+    let mut carry = Carry { remembered: attempt.scene.remembered.clone(), session: None };
+    if job.keeps_session && failure.is_none() {
+        match sign_in::save(&mut attempt.scene.tab).await {
+            Ok(saved) => carry.session = Some(saved),
+            Err(halt) => failure = Some(Failure::new(FailureKind::Browser, format!("the session could not be saved: {}", Failure::from(halt).message))),
+        }
+    }
+    let (confirmed, doubt) = (attempt.confirmed, attempt.doubt.take());
+    attempt.clean_up(failure.as_ref(), &cancel).await;
+    let (status, reason) = match failure {
+        Some(Failure { kind: FailureKind::Browser | FailureKind::Cancelled | FailureKind::Model, message, .. }) => (Status::Unverifiable, Some(message)),
+        Some(_) => (Status::Failed, None),
+        None if doubt.is_some() => (Status::NotVerified, doubt),
+        None if confirmed => (Status::Passed, None),
+        None => (Status::NotVerified, Some("no check was confirmed: add a step such as `I see \"…\"`".to_owned())),
+    };
+    let reason = reason.map(|reason| attempt.filler.mask.text(&reason).into_owned());
+    let recording = attempt.recording(status).filter(|new| Some(new) != job.recording.as_ref());
+    Outcome { status, reason, no_browser: false, recording, carry }
+}
+
+struct Attempt<'a> {
+    job: &'a Job,
+    /// The steps and then the clean-up, with what is recorded for each.
+    steps: Vec<&'a Step>,
+    entries: Vec<Option<Entry>>,
+    scene: Scene<'a>,
+    filler: Filler,
+    camera: Camera,
+    oracle: Option<Oracle<'a>>,
+    confirmed: bool,
+    /// Why the test cannot count as verified, whatever else it confirms.
+    doubt: Option<String>,
+    /// How many of its elements have been healed.
+    heals: u32,
+    reports: mpsc::Sender<StepReport>,
+}
+
+/// One sentence of the grammar: a step's own, or one of those that a model made of it.
+struct Move<'m> {
+    index: usize,
+    /// With its placeholders, as is `sentence`.
+    text: &'m str,
+    sentence: &'m Sentence,
+    /// The steps that follow it directly, up to the end of the test or of its clean-up.
+    following: Range<usize>,
+}
+
+impl<'a> Attempt<'a> {
+    fn new(job: &'a Job, tab: Tab<'a>, models: &'a Models, reports: mpsc::Sender<StepReport>) -> Self {
+        let environment = &job.environment;
+        let steps: Vec<&Step> = job.test.steps.iter().chain(&job.test.after).collect();
+        let entries = job.recording.as_ref().map_or_else(|| vec![None; steps.len()], |recording| recording.align(steps.iter().copied()));
+        let rules = Rules { origin: environment.base_url.as_ref().map(url::Url::origin), headers: environment.headers.clone(), stubs: Vec::new() };
+        Self {
+            scene: Scene::new(tab, rules, job.inherited.remembered.clone()),
+            filler: Filler::new(job),
+            camera: Camera::new(job.all_pictures),
+            oracle: Oracle::new(job, models),
+            confirmed: false,
+            doubt: None,
+            heals: 0,
+            job,
+            steps,
+            entries,
+            reports,
+        }
+    }
+
+    async fn prepare(&mut self) -> tab::Result<()> {
+        let tab = &mut self.scene.tab;
+        if let Some(saved) = &self.job.inherited.session {
+            sign_in::restore(tab, saved).await?;
+        }
+        self.camera.follow(tab).await?;
+        if !self.scene.rules.is_empty() {
+            tab.guard(tab.session.intercept(self.scene.rules.clone())).await?;
+        }
+        Ok(())
+    }
+
+    /// Runs the steps up to the first that fails, and reports the rest as skipped.
+    async fn run_steps(&mut self, range: Range<usize>) -> Option<Failure> {
+        let mut failure = None;
+        for index in range.clone() {
+            let report = match failure {
+                None => self.run_step(index, range.end).await,
+                Some(_) => StepReport { result: self.result(index, Status::Skipped), ..StepReport::default() },
+            };
+            failure = failure.or_else(|| report.result.failure.clone());
+            // With no one left to hear, the attempt still goes on to its clean-up.
+            let _ = self.reports.send(report).await;
+        }
+        failure
+    }
+
+    async fn clean_up(&mut self, failure: Option<&Failure>, cancel: &CancellationToken) {
+        if self.job.test.after.is_empty() {
+            return;
+        }
+        let grace = CancellationToken::new();
+        self.scene.tab.cancel = grace.clone();
+        let work = async {
+            // If this fails, the first clean-up step says why.
+            let _ = self.scene.recover(failure.is_some_and(|failure| matches!(failure.kind, FailureKind::Hang | FailureKind::Busy))).await;
+            self.run_steps(self.job.test.steps.len()..self.steps.len()).await;
+        };
+        let give_up = async {
+            cancel.cancelled().await;
+            tokio::time::sleep(TO_CLEAN_UP).await;
+            grace.cancel();
+            std::future::pending().await
+        };
+        tokio::select! { () = work => {}, () = give_up => {} }
+    }
+
+    async fn run_step(&mut self, index: usize, end: usize) -> StepReport {
+        let (step, started) = (self.steps[index], Instant::now());
+        self.scene.tab.timeout = step.timeout.or(self.job.environment.timeout).unwrap_or(DEFAULT_TIMEOUT);
+        let (mut traces, mut result) = (Traces::default(), self.result(index, Status::Passed));
+        let was_recorded = self.entries[index].is_some();
+        match self.perform_step(index, end, &mut traces).await {
+            Ok(entry) => self.entries[index] = Some(entry),
+            Err(failure) if step.optional && !traces.sent && failure.kind.is_absence() => {
+                (result.status, traces.note) = (Status::Skipped, Some(failure.message));
+            }
+            Err(failure) => (result.status, result.failure) = (Status::Failed, Some(self.filler.mask.value(failure).unwrap_or_default())),
+        }
+        result.mode = match (traces.heals.is_empty(), traces.usage.calls) {
+            (false, _) => Mode::Heal,
+            (true, 1..) => Mode::Model,
+            (true, 0) if was_recorded => Mode::Replay,
+            (true, 0) => Mode::Grammar,
+        };
+        let mask = &self.filler.mask;
+        (result.note, result.heals) = mask.value((traces.note.take(), std::mem::take(&mut traces.heals))).unwrap_or_default();
+        (result.usage, result.duration_ms) = (traces.usage, started.elapsed().as_millis() as u32);
+        self.camera.capture(&mut self.scene.tab, mask, result, traces, index + 1 == end).await
+    }
+
+    /// Gives what is to be recorded for the step.
+    async fn perform_step(&mut self, index: usize, end: usize, traces: &mut Traces) -> Result<Entry, Failure> {
+        let (step, recorded) = (self.steps[index], self.entries[index].clone());
+        let entry = match &step.sentence {
+            Sentence::Free { .. } => self.work_out(index, recorded, traces).await?,
+            sentence => {
+                let own = Move { index, text: &step.bound, sentence, following: index + 1..end };
+                let entry = self.perform(own, recorded.ok_or_else(|| Entry::of(step)), traces).await?;
+                self.confirmed |= matches!(sentence, Sentence::Check(_)) && !step.optional;
+                entry
+            }
+        };
+        // The last action's writes must land before the browser is taken away.
+        if index + 1 == end && traces.sent {
+            Patience::new(self.scene.tab.timeout, false).calm(&mut self.scene.tab, &[], Calm::Written).await?;
+            traces.snapshot = None;
+        }
+        Ok(entry)
+    }
+
+    /// `recorded` is the move's entry, or as an error the bare entry to be filled in. Gives the entry to keep.
+    async fn perform(&mut self, Move { index, text, sentence, following }: Move<'_>, recorded: Result<Entry, Entry>, traces: &mut Traces) -> Result<Entry, Failure> {
+        let step = self.steps[index];
+        self.filler.prepare(text, &self.scene.remembered)?;
+        let sentence = self.filler.sentence(sentence)?;
+        let is_check = |at: &usize| matches!(self.steps[*at].sentence, Sentence::Check(_));
+        let filled_check = |at: usize| match self.filler.sentence(&self.steps[at].sentence) {
+            Ok(Sentence::Check(check)) => Some((at, check)),
+            _ => None,
+        };
+        let checks: Vec<(usize, Check)> = following.clone().take_while(is_check).filter_map(filled_check).collect();
+        let next_action = following.clone().find(|at| !is_check(at)).map(|at| &self.steps[at].sentence);
+        let limits = self.job.environment.heal;
+        let rounds = self.job.recording.as_ref().map_or(0, Recording::heal_rounds);
+        let healing = Healing { allowed: !step.optional && limits.per_test > 0, so_far: self.heals, rounds, limits, oracle: self.oracle, sentence: text };
+        let healed_before = traces.heals.len();
+        let performer = Performer {
+            job: self.job,
+            filler: &self.filler,
+            patience: Patience::new(self.scene.tab.timeout, step.optional && step.timeout.is_none()),
+            entry: recorded.clone().ok().map(|entry| entry.map_text(&|text| self.filler.refill(text))),
+            records: recorded.is_err() && !step.optional,
+            expects_dialog: matches!(next_action, Some(Sentence::Act(Action::AnswerDialog { .. }))),
+            new_snapshot: !self.camera.has_seen(&self.scene.tab),
+            first_choice: traces.choices.len(),
+            learned: Entry::default(),
+            sent: false,
+            scene: &mut self.scene,
+            healing,
+            index,
+            checks,
+            traces,
+        };
+        let Entry { whole, elements, heals, .. } = performer.perform(&sentence).await?.map_text(&|text| self.filler.generalise(text));
+        self.heals += (traces.heals.len() - healed_before) as u32;
+        Ok(match recorded {
+            Err(bare) => Entry { whole: whole && !step.optional, elements, ..bare },
+            Ok(mut entry) => {
+                entry.heals.retain(|old| heals.iter().all(|new| new.element != old.element));
+                entry.heals.extend(heals);
+                entry
+            }
+        })
+    }
+
+    fn result(&self, index: usize, status: Status) -> StepResult {
+        let (step, clean_up) = (self.steps[index], index >= self.job.test.steps.len());
+        StepResult { number: index as u32 + 1, text: step.text.clone(), place: step.place.clone(), clean_up, status, ..StepResult::default() }
+    }
+
+    /// A test is recorded when it passes, and also when only a person's acceptance of a check is lacking,
+    /// though a heal is kept only on a pass.
+    fn recording(&self, status: Status) -> Option<Recording> {
+        let awaits_a_person = status == Status::NotVerified && self.entries.iter().flatten().any(|entry| entry.unaccepted);
+        // A step that has not passed yet is recorded bare if it is optional, and otherwise left for a later run.
+        let entry = |(step, entry): (&&Step, &Option<Entry>)| entry.clone().or_else(|| step.optional.then(|| Entry::of(step)));
+        let mut recording = Recording { version: recording::VERSION, steps: self.steps.iter().zip(&self.entries).filter_map(entry).collect() };
+        if awaits_a_person {
+            let rounds = self.job.recording.as_ref().map_or(0, Recording::heal_rounds);
+            recording.steps.iter_mut().for_each(|entry| entry.forget_heals_after(rounds));
+        }
+        (status == Status::Passed || awaits_a_person).then_some(recording)
+    }
+}

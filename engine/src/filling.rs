@@ -1,0 +1,88 @@
+//! An attempt's placeholders: their values on the way to the page, and the mask and placeholders on the way back.
+
+use jiff::ZonedDateTime;
+use reprise_domain::job::Job;
+use reprise_domain::placeholder::{self, Placeholder, Values};
+use reprise_domain::result::{Failure, FailureKind};
+use reprise_domain::secret::{Mask, Secret};
+use reprise_domain::sentence::{Action, Sentence};
+use std::collections::BTreeMap;
+
+pub struct Filler {
+    pub mask: Mask,
+    values: Values,
+    /// The placeholders filled so far, with their values.
+    filled: BTreeMap<String, String>,
+    /// `{{today}}` is the browser's today.
+    zone: jiff::tz::TimeZone,
+    now: ZonedDateTime,
+}
+
+impl Filler {
+    pub fn new(job: &Job) -> Self {
+        let environment = &job.environment;
+        // A letter first, so that it also serves where a name may not start with a digit.
+        let unique: String = std::iter::once(fastrand::lowercase()).chain(std::iter::repeat_with(|| fastrand::digit(36)).take(7)).collect();
+        let zone = environment.browser.timezone.as_ref().and_then(|name| jiff::tz::TimeZone::get(name).ok());
+        let key = job.model.as_ref().and_then(|model| model.key.as_ref());
+        Self {
+            mask: Mask::new(environment.secrets.values().chain(&environment.hidden).chain(key)),
+            filled: BTreeMap::from([("unique".to_owned(), unique.clone())]),
+            values: Values { variables: environment.variables.clone(), secrets: environment.secrets.clone(), unique },
+            zone: zone.unwrap_or_else(jiff::tz::TimeZone::system),
+            now: ZonedDateTime::default(),
+        }
+    }
+
+    /// Fixes the values of the placeholders in `text` for the action that is about to be carried out.
+    pub fn prepare(&mut self, text: &str, remembered: &BTreeMap<String, Secret>) -> Result<(), Failure> {
+        self.now = jiff::Timestamp::now().to_zoned_datetime(self.zone.clone());
+        self.values.variables.extend(remembered.iter().map(|(name, value)| (name.clone(), value.expose().to_owned())));
+        for name in placeholder::names(text) {
+            let value = self.values.value(&name, &self.now).map_err(unusable)?;
+            if matches!(placeholder::parse(&name), Ok(Placeholder::Totp(_))) {
+                self.mask.add(&Secret::new(&value));
+            }
+            self.filled.insert(name, value);
+        }
+        Ok(())
+    }
+
+    pub fn sentence(&self, sentence: &Sentence) -> Result<Sentence, Failure> {
+        let is_address = matches!(sentence, Sentence::Act(Action::Open(_) | Action::Stub { .. }));
+        let fill = if is_address { Values::fill_address } else { Values::fill };
+        sentence.try_map_text(|text| fill(&self.values, text, &self.now)).map_err(unusable)
+    }
+
+    /// Text from a recording, as it would be on the page now.
+    pub fn refill(&self, text: &str) -> String {
+        self.values.fill(text, &self.now).unwrap_or_else(|_| text.to_owned())
+    }
+
+    /// Text from the page as a template, fit for a recording.
+    pub fn generalise(&self, text: &str) -> String {
+        let values: Vec<(String, String)> = self.filled.clone().into_iter().collect();
+        self.mask.text(&placeholder::generalise(&text.replace("{{", "\\{{"), &values)).into_owned()
+    }
+
+    /// A sentence with the values in its quotes turned into their placeholders.
+    pub fn generalise_quoted(&self, sentence: &str) -> String {
+        let quoted = sentence.split('"').zip([false, true].into_iter().cycle());
+        quoted.map(|(part, is_quoted)| if is_quoted { self.generalise(part) } else { part.to_owned() }).collect::<Vec<_>>().join("\"")
+    }
+
+    /// The placeholders that a model may use though its sentence does not name them.
+    pub fn public_names(&self) -> Vec<String> {
+        self.filled.iter().filter(|(_, value)| !self.mask.finds(value)).map(|(name, _)| name.clone()).collect()
+    }
+
+    /// The values that a model may be told for the placeholders in `text`.
+    pub fn public_values(&self, text: &str) -> BTreeMap<String, String> {
+        let value = |name: String| Some((self.filled.get(&name).filter(|value| !self.mask.finds(value))?.clone(), name));
+        placeholder::names(text).into_iter().filter_map(value).map(|(value, name)| (name, value)).collect()
+    }
+}
+
+fn unusable(why: String) -> Failure {
+    Failure::new(FailureKind::Step, why)
+}

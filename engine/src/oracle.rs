@@ -1,0 +1,60 @@
+//! Asking the model about the page. It is shown only allowed origins, and never a secret.
+
+use crate::capture;
+use crate::filling::Filler;
+use crate::patience::Patience;
+use crate::sight::Calm;
+use crate::tab::{Result, Tab};
+use reprise_domain::agent::{Reply, SYSTEM_PROMPT, Turn, View};
+use reprise_domain::job::Job;
+use reprise_domain::model::{Model, Usage};
+use reprise_domain::page::{Element, Look, Query};
+use reprise_domain::result::{Failure, FailureKind};
+use reprise_domain::secret::map_strings;
+use reprise_model::{Models, Prompt};
+
+#[derive(Clone, Copy)]
+pub struct Oracle<'a> {
+    job: &'a Job,
+    pub model: &'a Model,
+    models: &'a Models,
+}
+
+impl<'a> Oracle<'a> {
+    pub fn new(job: &'a Job, models: &'a Models) -> Option<Self> {
+        Some(Self { job, model: job.model.as_ref()?, models })
+    }
+
+    /// The settled page, with only those of its controls that `shown` keeps.
+    pub async fn view(&self, tab: &mut Tab<'_>, sentence: &str, shown: impl Fn(&Element) -> bool) -> Result<View> {
+        let queries = [Query::inventory(&[]), Query { look: Look::Text, ..Query::default() }];
+        let sight = Patience::new(tab.timeout, false).calm(tab, &queries, Calm::Fetched).await?;
+        let [mut controls, mut text] = sight.observations.try_into().map_err(|_| crate::tab::Halt::Gone)?;
+        let is_allowed = |origin: &str| self.job.environment.allows(origin);
+        if text.url != "about:blank" && !is_allowed(&text.url) {
+            let message = format!("the page is on {}, where the model may not go. If it should, add that to `allowed_origins`", text.origin);
+            return Err(Failure::new(FailureKind::Agent, message).into());
+        }
+        controls.keep_origins(is_allowed);
+        text.keep_origins(is_allowed);
+        controls.elements.retain(shown);
+        let has_foreign_frames = text.frame_origins.iter().any(|(_, origin)| !is_allowed(origin));
+        Ok(View::new(controls.elements, &text, sentence, !has_foreign_frames))
+    }
+
+    /// The inner error says what is wrong with the model's answer.
+    pub async fn ask(&self, tab: &mut Tab<'_>, filler: &Filler, turn: &Turn<'_>, usage: &mut Usage) -> Result<std::result::Result<Reply, String>> {
+        let picture = match self.model.vision && turn.page.may_be_pictured() {
+            true => Some(capture::screenshot(tab, &filler.mask).await?),
+            false => None,
+        };
+        let tree = serde_json::to_value(turn).ok().and_then(|tree| map_strings(&tree, &|text| filler.mask.text(text).into_owned()));
+        let message = tree.unwrap_or_default().to_string();
+        let prompt = Prompt { system: SYSTEM_PROMPT, message: &message, picture: picture.as_deref() };
+        match tab.cancel.run_until_cancelled(self.models.ask(self.model, &self.job.run, &prompt, usage)).await {
+            Some(Ok(answer)) => Ok(Reply::read(&answer)),
+            Some(Err(unavailable)) => Err(Failure::new(FailureKind::Model, unavailable.to_string()).into()),
+            None => Err(Failure::new(FailureKind::Cancelled, crate::attempt::CANCELLED).into()),
+        }
+    }
+}

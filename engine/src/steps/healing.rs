@@ -1,0 +1,127 @@
+//! Acting on the element that a recorded one has become.
+
+use super::Performer;
+use super::finding::Wanted;
+use crate::capture;
+use crate::oracle::Oracle;
+use crate::sight::{Calm, Located, Sight};
+use crate::tab::{Halt, Result, Tab};
+use reprise_domain::agent::{Reply, Turn};
+use reprise_domain::heal::{self, Candidate, Verdict};
+use reprise_domain::model::HealLimits;
+use reprise_domain::page::{Element, Query, Want, locate, wording};
+use reprise_domain::recording::{Fingerprint, KeptHeal};
+use reprise_domain::result::{Heal, Healer};
+use reprise_domain::sentence::{Ordinal, Scope, Target};
+use reprise_domain::text::count;
+
+#[derive(Clone, Copy)]
+pub struct Healing<'s> {
+    pub allowed: bool,
+    /// The heals that this attempt has used, and the rounds of them that its recording holds.
+    pub so_far: u32,
+    pub rounds: u32,
+    pub limits: HealLimits,
+    pub oracle: Option<Oracle<'s>>,
+    /// The sentence, for a model to read.
+    pub sentence: &'s str,
+}
+
+impl Performer<'_, '_> {
+    pub(super) fn may_heal(&self, wanted: Wanted<'_>) -> bool {
+        self.healing.allowed && wanted.want != Want::Labelled && self.recorded(wanted).is_some()
+    }
+
+    /// The heal that this attempt has made for the element, or else the one that an earlier run kept.
+    pub(super) fn known_heal(&self, wanted: Wanted<'_>) -> Option<&KeptHeal> {
+        let mut heals = self.learned.heals.iter().chain(self.entry.iter().flat_map(|entry| &entry.heals));
+        heals.find(|heal| self.may_heal(wanted) && heal.element == wanted.slot)
+    }
+
+    /// Decides what the recorded element has become. The error, which may be empty, says why nothing.
+    pub(super) async fn heal(&mut self, wanted: Wanted<'_>) -> Result<std::result::Result<(), String>> {
+        let Some(recorded) = self.recorded(wanted).cloned() else { return Ok(Err(String::new())) };
+        let sight = self.patience.look(&mut self.scene.tab, &[Query::inventory(&wanted.target.scopes)], Calm::Written).await?;
+        let page = sight.observations.first().ok_or(Halt::Gone)?;
+        if page.http_status.is_some_and(|status| status >= 400 && status != 422) {
+            return Ok(Err(String::new()));
+        }
+        let controls = locate::in_scope(wanted.target, wanted.want, page).unwrap_or_default();
+        let rejected = self.entry.as_ref().map(|entry| entry.rejected.clone()).unwrap_or_default();
+        let verdict = heal::heal(&recorded, &controls, &rejected);
+        let Healing { rounds, limits, .. } = self.healing;
+        let (candidate, by) = match verdict {
+            Verdict::Gone(why) => return Ok(Err(why.unwrap_or_default())),
+            _ if rounds >= limits.rounds => {
+                return Ok(Err(format!("this test has needed new heals in {} already: review them with `reprise heals list`", count(rounds as usize, "run"))));
+            }
+            Verdict::Healed(candidate) => (candidate, Healer::Rules),
+            Verdict::Unsure(candidates) => match self.ask_which(&recorded, &candidates).await? {
+                Some(candidate) => (candidate, Healer::Model),
+                None => return Ok(Err(format!("the closest is {}, with score {} and margin {}", candidates[0].element, candidates[0].score, candidates[0].margin))),
+            },
+        };
+        let Candidate { element, score, margin, .. } = candidate;
+        let target = words_for(&mut self.scene.tab, element, wanted.want, &wanted.target.scopes, false).await?;
+        let words = target.map(|target| Target { scopes: Vec::new(), ..target }.written(|text| self.filler.generalise(text)));
+        self.learned.heals.push(KeptHeal { element: wanted.slot, words, score, margin, by, round: rounds + 1, to: Fingerprint::of(element, &controls) });
+        Ok(Ok(()))
+    }
+
+    /// The model chooses only among elements that have passed every guard.
+    async fn ask_which<'e>(&mut self, recorded: &Fingerprint, candidates: &[Candidate<'e>]) -> Result<Option<Candidate<'e>>> {
+        let Some(oracle) = self.healing.oracle else { return Ok(None) };
+        let find = |element: &Element| candidates.iter().find(|candidate| candidate.element.node == element.node);
+        let (tab, sentence) = (&mut self.scene.tab, self.healing.sentence);
+        let page = match oracle.view(tab, sentence, |element| find(element).is_some()).await {
+            Err(Halt::Failed(failure)) if failure.kind == reprise_domain::result::FailureKind::Agent => return Ok(None),
+            page => page?,
+        };
+        let turn = Turn { task: "heal", sentence, values: self.filler.public_values(sentence), done_so_far: &[], recorded: Some(recorded), page: &page };
+        Ok(match oracle.ask(tab, self.filler, &turn, &mut self.traces.usage).await? {
+            Ok(Reply::Heal { r#ref }) => page.element(r#ref).and_then(find).cloned(),
+            _ => None,
+        })
+    }
+
+    /// Reports a heal that is about to be acted on, with a picture of its element. The error says why it may not be.
+    pub(super) async fn use_heal(&mut self, wanted: Wanted<'_>, element: &Element, located: &Located) -> Result<std::result::Result<(), String>> {
+        let (Some(kept), Some(recorded)) = (self.known_heal(wanted), self.recorded(wanted)) else { return Ok(Ok(())) };
+        let heal = Heal { from: recorded.describe(), to: kept.to.describe(), score: kept.score, margin: kept.margin, by: kept.by };
+        if self.traces.heals.contains(&heal) {
+            return Ok(Ok(()));
+        }
+        if self.healing.so_far >= self.healing.limits.per_test {
+            let most = count(self.healing.limits.per_test as usize, "heal");
+            return Ok(Err(format!("it seems to be {element} now, but a test may use only {most} (`heal.per_test`)")));
+        }
+        let tab = &mut self.scene.tab;
+        tab.call::<()>(&located.frame, "outline", (element.node,)).await?;
+        self.traces.picture = capture::screenshot(tab, &self.filler.mask).await.ok();
+        tab.call::<()>(&located.frame, "outline", (0,)).await?;
+        self.healing.so_far += 1;
+        self.traces.heals.push(heal);
+        Ok(Ok(()))
+    }
+}
+
+/// The element of a known heal, in a sight whose second observation is an inventory.
+pub(super) fn healed_element<'o>(heal: &KeptHeal, wanted: Wanted<'_>, sight: &'o Sight) -> Option<&'o Element> {
+    heal::find_again(&heal.to, &locate::in_scope(wanted.target, wanted.want, sight.observations.get(1)?).ok()?)
+}
+
+/// The plainest target that names this very element on the page as it is.
+pub async fn words_for(tab: &mut Tab<'_>, element: &Element, want: Want, scopes: &[Scope], may_narrow: bool) -> Result<Option<Target>> {
+    let targets = wording::candidates(element, scopes, may_narrow);
+    let queries: Vec<Query> = targets.iter().map(|target| Query::for_target(target, want)).collect();
+    let Some(sight) = tab.look(&queries, Calm::Written).await? else { return Ok(None) };
+    let names_it = |target: &Target, page| {
+        let found = locate::choose(target, want, page).map(|found| found.element);
+        found.is_ok_and(|found| found.node == element.node || (!found.href.is_empty() && found.href == element.href))
+    };
+    let tried = || targets.iter().zip(&sight.observations);
+    let numbered = tried().take(1).flat_map(|(target, page)| {
+        (1..=page.elements.len()).map(move |number| (Target { ordinal: Some(Ordinal::Nth(number)), ..target.clone() }, page))
+    });
+    Ok(tried().map(|(target, page)| (target.clone(), page)).chain(numbered).find(|(target, page)| names_it(target, page)).map(|(target, _)| target))
+}

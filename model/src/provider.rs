@@ -1,0 +1,66 @@
+//! One request to a provider.
+
+use crate::retry::Trouble;
+use crate::{MAX_OUTPUT_TOKENS, Prompt};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use genai::adapter::AdapterKind;
+use genai::chat::{ChatMessage, ChatOptions, ChatRequest, ContentPart};
+use genai::resolver::{AuthData, Endpoint};
+use genai::{Client, Error, ModelIden, ServiceTarget, webc};
+use reprise_domain::job::picture_type;
+use reprise_domain::model::{Model, Provider};
+use url::Url;
+
+pub struct Answer {
+    pub text: String,
+    /// Tokens, if the server counted them.
+    pub input: Option<u64>,
+    pub output: Option<u64>,
+}
+
+pub async fn call(model: &Model, prompt: &Prompt<'_>) -> Result<Answer, Trouble> {
+    // A redirect could carry the key and the page to another host.
+    let http = http_client(&model.url).redirect(reqwest::redirect::Policy::none()).build().map_err(|error| Trouble::lasting(error.to_string()))?;
+    let client = Client::builder().with_reqwest(http).build().map_err(trouble)?;
+    let adapter = if model.provider == Provider::Anthropic { AdapterKind::Anthropic } else { AdapterKind::OpenAI };
+    let target = ServiceTarget {
+        endpoint: Endpoint::from_owned(format!("{}/", model.url.as_str().trim_end_matches('/'))),
+        auth: AuthData::from_single(model.key.as_ref().map_or("none", |key| key.expose().trim())),
+        model: ModelIden::new(adapter, model.name.clone()),
+    };
+    let message = match prompt.picture {
+        None => ChatMessage::user(prompt.message),
+        Some(bytes) => {
+            let picture = ContentPart::from_binary_base64(picture_type(bytes), BASE64_STANDARD.encode(bytes), None);
+            ChatMessage::user(vec![ContentPart::from_text(prompt.message), picture])
+        }
+    };
+    let (request, options) = (ChatRequest::new(vec![message]).with_system(prompt.system), ChatOptions::default().with_max_tokens(MAX_OUTPUT_TOKENS));
+    let response = client.exec_chat(target, request, Some(&options)).await.map_err(trouble)?;
+    let count = |tokens: Option<i32>| tokens.and_then(|tokens| u64::try_from(tokens).ok());
+    Ok(Answer { input: count(response.usage.prompt_tokens), output: count(response.usage.completion_tokens), text: response.into_texts().concat() })
+}
+
+/// The library's own messages quote whole requests, so none of them is passed on.
+fn trouble(error: Error) -> Trouble {
+    match error {
+        Error::WebModelCall { webc_error, .. } | Error::WebAdapterCall { webc_error, .. } => match webc_error {
+            webc::Error::ResponseFailedStatus { status, body, headers } => Trouble::from_answer(status.as_u16(), &headers, &body),
+            webc::Error::Reqwest(error) if error.is_builder() => Trouble::lasting("its key or address cannot be sent"),
+            webc::Error::Reqwest(_) => Trouble::passing("the connection to it failed"),
+            _ => Trouble::passing("its answer was not whole JSON"),
+        },
+        _ => Trouble::lasting("its answer was not in the provider's format"),
+    }
+}
+
+/// A client that takes no proxy to reach this machine.
+pub fn http_client(url: &Url) -> reqwest::ClientBuilder {
+    let builder = reqwest::Client::builder();
+    // Reading the system's certificates takes longer than a short test.
+    let builder = if url.scheme() == "http" { builder.tls_certs_only([]) } else { builder };
+    match url.host_str() {
+        Some("localhost" | "127.0.0.1" | "[::1]") => builder.no_proxy(),
+        _ => builder,
+    }
+}

@@ -1,0 +1,82 @@
+//! Which failures pass by themselves, and how long to wait for that.
+
+use reqwest::header::HeaderMap;
+use std::time::Duration;
+
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_BACK_OFF: Duration = Duration::from_secs(30);
+/// A provider that asks for more than this is treated as down.
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
+
+#[derive(Debug)]
+pub struct Trouble {
+    pub why: String,
+    passes: bool,
+    asked_pause: Option<Duration>,
+}
+
+impl Trouble {
+    pub fn passing(why: impl Into<String>) -> Self {
+        Self { why: why.into(), passes: true, asked_pause: None }
+    }
+
+    pub fn lasting(why: impl Into<String>) -> Self {
+        Self { passes: false, ..Self::passing(why) }
+    }
+
+    pub fn from_answer(status: u16, headers: &HeaderMap, body: &str) -> Self {
+        let error = serde_json::from_str::<serde_json::Value>(body).unwrap_or_default()["error"].take();
+        // Out of money answers with the same status as too fast.
+        let described = error.to_string().to_lowercase().replace('_', " ");
+        let is_spent = ["insufficient quota", "spend limit", "spending limit", "usage limit", "credit balance"].iter().any(|sign| described.contains(sign));
+        let header = |name: &str| headers.get(name)?.to_str().ok();
+        let number = |name: &str, unit: f64| Duration::try_from_secs_f64(header(name)?.trim().parse::<f64>().ok()? * unit).ok();
+        let date = || jiff::fmt::rfc2822::parse(header("retry-after")?).ok()?.timestamp().duration_since(jiff::Timestamp::now()).try_into().ok();
+        // A refusal of the key may quote part of it.
+        let said = error["message"].as_str().filter(|_| status != 401).map(|message| format!(" ({})", reprise_domain::text::shorten(message, 200)));
+        Self {
+            why: format!("it answered {status}{}", said.unwrap_or_else(|| if status == 401 { " (check its key)".into() } else { String::new() })),
+            passes: matches!(status, 408 | 409 | 429 | 500..) && !is_spent,
+            asked_pause: number("retry-after-ms", 1e-3).or_else(|| number("retry-after", 1.0)).or_else(date),
+        }
+    }
+
+    /// How long to wait before trying again, or `None` to give up. `jitter` is from 0 to 1.
+    pub fn pause(&self, tries: u32, retries: u32, jitter: f64) -> Option<Duration> {
+        let back_off = FIRST_PAUSE.saturating_mul(1 << tries.min(16)).min(LONGEST_BACK_OFF).mul_f64(0.5 + jitter / 2.0);
+        Some(self.asked_pause.unwrap_or(back_off)).filter(|pause| self.passes && tries < retries && *pause <= LONGEST_PAUSE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    #[test]
+    fn the_providers_own_word_decides() {
+        let both = [("retry-after", "7"), ("retry-after-ms", "250")];
+        for (status, headers, body, expected) in [
+            (429, &both[..], "", Some(250)),
+            (429, &both[..1], "", Some(7000)),
+            (429, &[("retry-after", "86400")], "", None),
+            (429, &both, r#"{"error": {"code": "insufficient_quota"}}"#, None),
+            (529, &[], "", Some(500)),
+            (400, &both, "", None),
+        ] {
+            let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
+            assert_eq!(Trouble::from_answer(status, &headers, body).pause(0, 4, 1.0), expected.map(Duration::from_millis), "{status} {body}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(7357), failure_persistence: None, ..Config::default() })]
+        #[test]
+        fn back_off_grows_is_bounded_and_ends(tries in 0..100u32, retries in 0..100u32, jitter in 0.0..1.0) {
+            let pause = |tries| Trouble::passing("").pause(tries, retries, jitter);
+            prop_assert_eq!(pause(tries).is_some(), tries < retries);
+            prop_assert!(pause(tries + 1).is_none_or(|next| Some(next) >= pause(tries) && next <= LONGEST_BACK_OFF));
+        }
+    }
+}
