@@ -28,8 +28,8 @@ macro_rules! groups {
 }
 
 groups!(
-    files, forms, frames, isolation, navigation, pointer, replay, scopes, steps, targets, text, values, waiting,
-    windows
+    files, forms, frames, healing, isolation, navigation, pointer, replay, scopes, steps, targets, text, values,
+    waiting, windows
 );
 
 #[test]

@@ -18,6 +18,7 @@ macro_rules! on_both_protocols {
     };
 }
 
+mod agent;
 mod applications;
 mod check;
 mod commands;
@@ -25,7 +26,11 @@ mod conformance;
 mod environments;
 mod exit_codes;
 mod grid;
+mod heals;
 mod lifecycle;
+mod model_checks;
+mod model_errors;
+mod model_guards;
 mod recordings;
 mod reports;
 mod scheduling;

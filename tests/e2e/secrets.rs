@@ -1,10 +1,9 @@
 //! A secret reaches the application and nothing else.
 
-use std::fs;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use reprise_tests::{Backend, Project, Site, files_under};
+use reprise_tests::model::{Fixture, KEY, Provider, Reply};
+use reprise_tests::{Backend, Project, Site};
 
 /// URL, JSON and HTML encodings all leave letters and digits alone, so a search for either end of the secret
 /// finds it in each of them, and also when it was cut short.
@@ -75,13 +74,41 @@ fn a_secret_appears_nowhere_in_any_encoding(backend: Backend) {
         ("the output of run".to_owned(), output.to_string()),
         ("the output of runs show".to_owned(), shown.to_string()),
     ];
-    for file in files_under(project.root()) {
-        let bytes = fs::read(&file).expect("the run's files are readable");
-        places.push((file.display().to_string(), String::from_utf8_lossy(&bytes).into_owned()));
-    }
+    places.extend(project.contents());
     for written in ["junit.xml", "report.html", ".reprise/evidence"] {
         assert!(places.iter().any(|(place, _)| place.contains(written)), "there is no {written} to search");
     }
+    assert_no_leak(&places);
+}
+
+#[test]
+fn a_model_types_a_secret_without_seeing_it() {
+    const SIGN_IN: &str = r#"I sign in with the password "{{secret.password}}""#;
+    let fixture = Fixture::start(Provider::Anthropic);
+    fixture.test("typed", PAGE, &[SIGN_IN, r#"I see "Done""#]);
+    // The last turn is shown a page with the secret in its text, title, address and a link.
+    let turns = [Reply::type_into("Password", "{{secret.password}}"), Reply::click("Sign in"), Reply::done()];
+    fixture.model.script(SIGN_IN, &turns);
+
+    let output = fixture.prepare_run(&["--html", "report.html"]).env("FIXTURE_PASSWORD", SECRET).output();
+
+    output.report().assert_all_passed(1);
+    assert_eq!(fixture.hits("typed"), [format!("POST login {SECRET}")]);
+    assert!(fixture.project.recording("typed").contains("{{secret.password}}"));
+    let calls = fixture.model.take_calls();
+    assert!(calls[2].prompt["page"]["text"].to_string().contains("Hello"), "{:#}", calls[2].prompt);
+
+    let mut places = fixture.project.contents();
+    places.push(("the output of run".to_owned(), output.to_string()));
+    places.extend(calls.iter().map(|call| ("a request to the model".to_owned(), call.body.to_string())));
+    assert_no_leak(&places);
+    for (place, text) in &places {
+        assert!(!text.contains(KEY), "the provider's key is in {place}");
+    }
+}
+
+#[track_caller]
+fn assert_no_leak(places: &[(String, String)]) {
     let leaks: Vec<String> =
         places.iter().filter_map(|(place, text)| Some(format!("{place}: {}", find_secret(text)?))).collect();
     assert!(leaks.is_empty(), "the secret leaked:\n{}", leaks.join("\n"));

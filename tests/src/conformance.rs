@@ -50,6 +50,8 @@ struct Change {
 #[serde(deny_unknown_fields)]
 struct Expectation {
     status: String,
+    #[serde(default)]
+    healed: bool,
     step: Option<usize>,
     #[serde(default)]
     error: Vec<String>,
@@ -193,6 +195,9 @@ impl Expectation {
         let mut found = Vec::new();
         if test.status != self.status {
             found.push(format!("expected the status {}", self.status));
+        }
+        if test.healed != self.healed {
+            found.push(format!("expected `healed` to be {}", self.healed));
         }
 
         // The step that opens the page comes first, so an index in the report is a number in the case.

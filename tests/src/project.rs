@@ -86,6 +86,15 @@ impl Project {
         self.read(&format!("recordings/{id}.recording.yaml"))
     }
 
+    /// The path and the text of every file, history and evidence included.
+    pub fn contents(&self) -> Vec<(String, String)> {
+        let read = |file: &PathBuf| {
+            let bytes = fs::read(file).expect("the project's files are readable");
+            (file.display().to_string(), String::from_utf8_lossy(&bytes).into_owned())
+        };
+        files_under(self.root()).iter().map(read).collect()
+    }
+
     /// Any command, to be started in the project's root.
     pub fn reprise(&self, args: &[&str]) -> Invocation {
         Invocation::new(self.root(), args)

@@ -1,10 +1,14 @@
 //! The `--json` document, declared apart from the product's own types so that a renamed field fails the suite.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 #[derive(Debug, Deserialize)]
 pub struct Report {
     pub run: String,
+    pub model_calls: usize,
+    pub model_tokens: usize,
+    pub model_cost: Option<f64>,
     pub tests: Vec<TestResult>,
 }
 
@@ -13,6 +17,7 @@ pub struct TestResult {
     pub id: String,
     pub name: String,
     pub status: String,
+    pub healed: bool,
     pub attempts: Vec<Attempt>,
 }
 
@@ -28,6 +33,19 @@ pub struct Step {
     pub text: String,
     pub status: String,
     pub error: Option<String>,
+    pub mode: Option<String>,
+    #[serde(default)]
+    pub heals: Vec<Heal>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Heal {
+    pub from: Value,
+    pub to: Value,
+    pub score: f64,
+    pub margin: f64,
+    pub by: String,
+    pub screenshot: Option<String>,
 }
 
 impl Report {
@@ -52,6 +70,14 @@ impl Report {
         self
     }
 
+    /// The test passed, with or without a heal.
+    #[track_caller]
+    pub fn assert_healed(&self, id: &str, healed: bool) -> &Self {
+        self.assert_status(id, "passed");
+        assert!(self.test(id).healed == healed, "`healed` should be {healed} for {id}");
+        self
+    }
+
     #[track_caller]
     pub fn assert_all_passed(&self, count: usize) {
         let others: Vec<String> = self
@@ -66,6 +92,15 @@ impl Report {
 }
 
 impl TestResult {
+    /// A step of the last attempt, counted from 1.
+    #[track_caller]
+    pub fn step(&self, number: usize) -> &Step {
+        match self.attempts.last().and_then(|attempt| attempt.steps.get(number - 1)) {
+            Some(step) => step,
+            None => panic!("{} has no step {number}: {}", self.id, self.summary()),
+        }
+    }
+
     /// The status, and the step that failed in the last attempt.
     pub fn summary(&self) -> String {
         match self.attempts.last().and_then(Attempt::failure) {
