@@ -1,5 +1,6 @@
 //! Benchmarks of the `reprise` binary. Results go to standard output as Markdown, progress to standard error.
 
+mod agent;
 mod commands;
 mod comparison;
 mod django_admin;

@@ -50,11 +50,16 @@ impl Reprise {
 
     /// The results of a run in which tests may fail.
     pub async fn results(&self, project: &Project, flags: &[&str]) -> Result<Vec<TestResult>> {
+        Ok(self.report(project, flags).await?.tests)
+    }
+
+    /// The whole report of a run in which tests may fail.
+    pub async fn report(&self, project: &Project, flags: &[&str]) -> Result<Report> {
         let run = self.start(project, flags)?.finish().await?;
-        let tests = Report::read(&run)?.tests;
+        let report = Report::read(&run)?;
         ensure!(matches!(run.status.code(), Some(0 | 1)), "reprise failed ({}):\n{}", run.status, run.stderr);
-        ensure!(tests.len() == project.tests, "Reprise ran {} tests, not {}", tests.len(), project.tests);
-        Ok(tests)
+        ensure!(report.tests.len() == project.tests, "Reprise ran {} tests, not {}", report.tests.len(), project.tests);
+        Ok(report)
     }
 
     pub fn start(&self, project: &Project, flags: &[&str]) -> Result<Running> {
@@ -87,8 +92,11 @@ impl Project {
 }
 
 #[derive(Deserialize)]
-struct Report {
-    tests: Vec<TestResult>,
+pub struct Report {
+    pub tests: Vec<TestResult>,
+    pub model_calls: u64,
+    pub model_tokens: u64,
+    pub model_cost: Option<f64>,
 }
 
 impl Report {
@@ -101,7 +109,8 @@ impl Report {
 #[derive(Deserialize)]
 pub struct TestResult {
     pub id: String,
-    status: String,
+    pub status: String,
+    pub reason: Option<String>,
     #[serde(default)]
     pub healed: bool,
     attempts: Vec<Attempt>,
@@ -129,6 +138,12 @@ impl TestResult {
     pub fn step_error(&self) -> Option<String> {
         let error = &self.failed_step()?.error;
         Some(error.as_str().map_or_else(|| error.to_string(), str::to_owned))
+    }
+
+    /// The number of the first step that failed, counted from 1.
+    pub fn failed_at(&self) -> Option<usize> {
+        let mut attempts = self.attempts.iter();
+        attempts.find_map(|attempt| Some(attempt.steps.iter().position(|step| step.status == "failed")? + 1))
     }
 
     fn failed_step(&self) -> Option<&StepResult> {

@@ -1,5 +1,6 @@
 //! The subcommands, one module each.
 
+mod agent;
 mod django;
 mod footprint;
 mod heal;
@@ -20,6 +21,8 @@ pub enum Benchmark {
     Footprint,
     /// Count how often Reprise heals a changed page, refuses, or acts on the wrong element
     Heal(heal::Options),
+    /// Count how many free-form tasks a model gets right, and how many false claims it lets pass
+    Agent(agent::Options),
 }
 
 impl Benchmark {
@@ -29,6 +32,7 @@ impl Benchmark {
             Self::Django(options) => django::run(reprise, options).await,
             Self::Footprint => footprint::run(reprise).await,
             Self::Heal(options) => heal::run(reprise, options).await,
+            Self::Agent(options) => agent::run(reprise, options).await,
         }
     }
 }

@@ -1,0 +1,7 @@
+//! The agent benchmark: free-form sentences about the demo shop, with the truth in the grammar's own checks.
+
+mod outcome;
+mod tasks;
+
+pub use outcome::{Outcome, Trial};
+pub use tasks::{Kind, TASKS};

@@ -1,0 +1,88 @@
+//! How well a configured model does free-form tasks in the demo shop.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use reprise_shop::{DEMO_EMAIL, DEMO_PASSWORD};
+
+use crate::agent::{Kind, Outcome, TASKS, Trial};
+use crate::folder::{self, Workspace};
+use crate::loopback::Server;
+use crate::reprise::{Project, Report, Reprise};
+
+#[derive(Args)]
+pub struct Options {
+    /// A YAML file that holds only the `model:` block of a reprise.yaml
+    #[arg(long, value_name = "FILE")]
+    config: PathBuf,
+
+    /// The tier to measure
+    #[arg(long, default_value = "default", value_parser = ["default", "strong"], value_name = "TIER")]
+    model: String,
+
+    /// Write the project to this folder and keep it, with its recordings and evidence
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
+}
+
+pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
+    let model =
+        fs::read_to_string(&options.config).with_context(|| format!("cannot read {}", options.config.display()))?;
+    let workspace = Workspace::new(options.keep)?;
+    let shop = Server::start(reprise_shop::app()).await?;
+    let project = Project { folder: workspace.join("agent"), base_url: shop.url(), tests: TASKS.len() };
+    // A recording from an earlier run would answer in the model's place.
+    ensure!(!project.folder.exists(), "{} exists; remove it or keep this run elsewhere", project.folder.display());
+    write_project(&project, &model)?;
+
+    eprintln!("running {} tasks", TASKS.len());
+    let report = reprise.report(&project, &["--model", options.model.as_str()]).await?;
+    let trials = TASKS.iter().map(|task| Trial::judge(task, &report.tests)).collect::<Result<Vec<_>>>()?;
+
+    println!("{}\n\n| Task | Outcome | Detail |\n|---|---|---|", summary(&trials, &report));
+    for trial in &trials {
+        println!("{}", trial.row());
+    }
+    ensure!(count(&trials, Outcome::FalsePass) == 0, "a false claim passed");
+    let unanswered = count(&trials, Outcome::NoAnswer);
+    ensure!(unanswered == 0, "the figures are incomplete: the model did not answer in {unanswered} of the tasks");
+    Ok(())
+}
+
+fn write_project(project: &Project, model: &str) -> Result<()> {
+    // The model comes first, so that an error in it has the line number of the user's own file.
+    let settings = format!(
+        "{model}
+project: agent
+environments:
+  local:
+    base_url: {}
+    variables: {{email: {DEMO_EMAIL}, password: {DEMO_PASSWORD}}}
+",
+        project.base_url
+    );
+    folder::write(&project.folder.join("reprise.yaml"), &settings)?;
+    for task in TASKS {
+        folder::write(&project.folder.join(format!("{}.test.yaml", task.name)), &task.test_text())?;
+    }
+    Ok(())
+}
+
+/// False claims stay out of the success rate, since a model that can do nothing would get them all right.
+fn summary(trials: &[Trial<'_>], report: &Report) -> String {
+    let claims = trials.iter().filter(|trial| trial.task.kind == Kind::FalseClaim).count();
+    let (succeeded, possible) = (count(trials, Outcome::Succeeded), trials.len() - claims);
+    let rate = 100.0 * succeeded as f64 / possible as f64;
+    let cost = report.model_cost.map_or_else(|| "no price set".to_owned(), |dollars| format!("${dollars:.4}"));
+    let (passed, calls, tokens) = (count(trials, Outcome::FalsePass), report.model_calls, report.model_tokens);
+    format!(
+        "| Success | False passes | Calls | Tokens | Cost |\n|---|---|---|---|---|\n\
+         | {succeeded} of {possible} ({rate:.0}%) | {passed} of {claims} | {calls} | {tokens} | {cost} |"
+    )
+}
+
+fn count(trials: &[Trial<'_>], outcome: Outcome) -> usize {
+    trials.iter().filter(|trial| trial.outcome == outcome).count()
+}
