@@ -16,8 +16,8 @@ lint:
 	infra/install lint
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
-	shellcheck .ci/run infra/install infra/demo tests/apps/django-admin/start
-	.tools/python/bin/ruff check tests/apps
+	shellcheck .ci/run infra/install infra/demo infra/local-model tests/apps/django-admin/start
+	.tools/python/bin/ruff check tests/apps infra
 	cd loadtest/playwright && npm ci && npm run lint && npm run typecheck
 	cd engine/page && npm ci && npm run lint && npm run typecheck
 	cd engine/page && cp bundle.js ../../.tools/bundle.js && npm run build && cmp bundle.js ../../.tools/bundle.js

@@ -175,20 +175,22 @@ pub enum Pending {
 }
 
 #[derive(Args)]
+#[command(group = clap::ArgGroup::new("whose").required(true))]
 pub struct Which {
     /// A test's id or file
-    #[arg(required_unless_present = "all")]
+    #[arg(group = "whose")]
     pub test: Option<String>,
     /// Only this step of the test
     #[arg(long, value_name = "N", requires = "test")]
     pub step: Option<usize>,
     /// Those of every test
-    #[arg(long, conflicts_with = "test")]
+    #[arg(long, group = "whose")]
     pub all: bool,
 }
 
 fn tier() -> impl TypedValueParser<Value = Tier> {
-    PossibleValuesParser::new(Tier::ALL.iter().map(|tier| tier.as_str())).map(|name| Tier::from_word(&name).unwrap_or_default())
+    PossibleValuesParser::new(Tier::ALL.iter().map(|tier| tier.as_str()))
+        .map(|name| Tier::from_word(&name).unwrap_or_default())
 }
 
 fn browser_name() -> impl TypedValueParser<Value = BrowserName> {

@@ -32,7 +32,8 @@ impl Recorded {
         let mut all = Vec::new();
         for test in tests {
             let recording = read_recording(&folder.root, &test.id)?.and_then(|text| Recording::read(&text).ok());
-            let entries = recording.map(|recording| recording.align(test.steps.iter().chain(&test.after))).unwrap_or_default();
+            let entries =
+                recording.map(|recording| recording.align(test.steps.iter().chain(&test.after))).unwrap_or_default();
             all.push(Self { test, entries });
         }
         Ok(all)
@@ -41,12 +42,16 @@ impl Recorded {
     /// Each recorded step with its number, or only the step with number `only`.
     pub fn steps(&mut self, only: Option<usize>) -> impl Iterator<Item = (usize, &Step, &mut Entry)> {
         let numbered = (1..).zip(self.test.steps.iter().chain(&self.test.after)).zip(&mut self.entries);
-        numbered.filter(move |((number, _), _)| only.is_none_or(|only| only == *number)).filter_map(|((number, step), entry)| Some((number, step, entry.as_mut()?)))
+        numbered
+            .filter(move |((number, _), _)| only.is_none_or(|only| only == *number))
+            .filter_map(|((number, step), entry)| Some((number, step, entry.as_mut()?)))
     }
 
     pub fn save(&self, folder: &Folder) -> Result<(), Failure> {
-        let recording = Recording { version: recording::VERSION, steps: self.entries.iter().flatten().cloned().collect() };
+        let recording =
+            Recording { version: recording::VERSION, steps: self.entries.iter().flatten().cloned().collect() };
         let path = recording::path(&self.test.id);
-        write_atomically(&folder.root.join(&path), recording.write().as_bytes()).map_err(|error| Failure::Unable(format!("{path}: {error}")))
+        write_atomically(&folder.root.join(&path), recording.write().as_bytes())
+            .map_err(|error| Failure::Unable(format!("{path}: {error}")))
     }
 }

@@ -5,9 +5,9 @@
 pub mod agent;
 pub mod files;
 pub mod heal;
-pub mod model;
 pub mod ids;
 pub mod job;
+pub mod model;
 pub mod page;
 pub mod placeholder;
 pub mod problem;

@@ -72,7 +72,8 @@ pub struct Usage {
 }
 
 impl Provider {
-    pub const ALL: [(&'static str, Self); 3] = [("anthropic", Self::Anthropic), ("openai", Self::OpenAi), ("openai-compatible", Self::Compatible)];
+    pub const ALL: [(&'static str, Self); 3] =
+        [("anthropic", Self::Anthropic), ("openai", Self::OpenAi), ("openai-compatible", Self::Compatible)];
 
     /// Its own address, and the variable that its key is usually in.
     pub fn defaults(self) -> Option<(&'static str, &'static str)> {
@@ -95,7 +96,16 @@ impl Model {
 impl Default for Limits {
     fn default() -> Self {
         let timeout = Duration::from_secs(60);
-        Self { requests_per_minute: 60, tokens_per_minute: 200_000, in_flight: 4, turns: 12, timeout, retries: 4, spend: None, tokens: 2_000_000 }
+        Self {
+            requests_per_minute: 60,
+            tokens_per_minute: 200_000,
+            in_flight: 4,
+            turns: 12,
+            timeout,
+            retries: 4,
+            spend: None,
+            tokens: 2_000_000,
+        }
     }
 }
 

@@ -119,10 +119,15 @@ impl Recording {
             )));
         }
         let recording: Self = serde_saphyr::from_str(text).map_err(damaged)?;
-        let is_planned_rightly = |planned: &Entry| sentence::parse(&planned.step).is_ok_and(|sentence| sentence.verb() == planned.action);
+        let is_planned_rightly =
+            |planned: &Entry| sentence::parse(&planned.step).is_ok_and(|sentence| sentence.verb() == planned.action);
         let unknown = recording.steps.iter().find(|entry| !VERBS.contains(&entry.action.as_str()));
-        match unknown.or_else(|| recording.steps.iter().flat_map(|entry| &entry.plan).find(|planned| !is_planned_rightly(planned))) {
-            Some(entry) => Err(Unreadable::Unknown(format!("it has the unknown action `{}` for `{}`", entry.action, entry.step))),
+        match unknown.or_else(|| {
+            recording.steps.iter().flat_map(|entry| &entry.plan).find(|planned| !is_planned_rightly(planned))
+        }) {
+            Some(entry) => {
+                Err(Unreadable::Unknown(format!("it has the unknown action `{}` for `{}`", entry.action, entry.step)))
+            }
             None => Ok(recording),
         }
     }
@@ -182,7 +187,9 @@ impl Entry {
         entry.step.clone_from(&step.text);
         for heal in &self.heals {
             let words = heal.words.as_ref().ok_or("no words name the new element alone; give it a label")?;
-            let reword = |text: &str| sentence::reword(text, heal.element, words).ok_or("its sentence cannot take the new words");
+            let reword = |text: &str| {
+                sentence::reword(text, heal.element, words).ok_or("its sentence cannot take the new words")
+            };
             let reworded = reword(&entry.step)?;
             if placeholder::names(&entry.step).iter().any(|name| !placeholder::names(&reworded).contains(name)) {
                 return Err("the element's name comes from a placeholder; change its value");
@@ -190,7 +197,9 @@ impl Entry {
             (entry.step, bound) = (reworded, reword(&bound)?);
             entry.elements.get_mut(heal.element).into_iter().for_each(|element| *element = heal.to.clone());
         }
-        let planned = |planned: &Self| planned.accepted(&Step { text: planned.step.clone(), bound: planned.step.clone(), ..step.clone() });
+        let planned = |planned: &Self| {
+            planned.accepted(&Step { text: planned.step.clone(), bound: planned.step.clone(), ..step.clone() })
+        };
         let plan = self.plan.iter().map(planned).collect::<Result<_, _>>()?;
         Ok(Self { with: digest(&entry.step, &bound), heals: Vec::new(), plan, ..entry })
     }
@@ -214,7 +223,11 @@ impl Entry {
 }
 
 fn digest(text: &str, bound: &str) -> String {
-    if bound == text { String::new() } else { data_encoding::HEXLOWER.encode(&sha1::Sha1::digest(text::fold(bound))[..3]) }
+    if bound == text {
+        String::new()
+    } else {
+        data_encoding::HEXLOWER.encode(&sha1::Sha1::digest(text::fold(bound))[..3])
+    }
 }
 
 impl Fingerprint {
@@ -222,7 +235,8 @@ impl Fingerprint {
 
     /// `page` is the controls that were in the step's scopes with it.
     pub fn of(element: &Element, page: &[&Element]) -> Self {
-        let mut others: Vec<&Element> = page.iter().copied().filter(|other| other.at != element.at && other.family() == element.family()).collect();
+        let mut others: Vec<&Element> =
+            page.iter().copied().filter(|other| other.at != element.at && other.family() == element.family()).collect();
         let mut names: Vec<_> = element.names.iter().collect();
         names.sort_by_key(|name| name.source);
         others.sort_by_key(|other| (other.frame() != element.frame(), other.index().abs_diff(element.index())));
@@ -233,13 +247,17 @@ impl Fingerprint {
             input_type: element.input_type.clone(),
             signals: element.signals.clone().unwrap_or_default(),
             others: distinct(others.iter().map(|other| other.alias())).into_iter().take(Self::MAX_OTHERS).collect(),
- echoed: false,
+            echoed: false,
         }
     }
 
     /// As `Element::alias` gave it.
     pub fn alias(&self) -> String {
-        let names = self.names.iter().map(|name| crate::page::Label { source: crate::page::Source::Text, text: name.clone() }).collect();
+        let names = self
+            .names
+            .iter()
+            .map(|name| crate::page::Label { source: crate::page::Source::Text, text: name.clone() })
+            .collect();
         Element { names, signals: Some(self.signals.clone()), ..Element::default() }.alias()
     }
 

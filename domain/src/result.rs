@@ -265,7 +265,12 @@ impl Run {
     }
 
     pub fn usage(&self) -> Usage {
-        self.tests.iter().flat_map(|test| &test.attempts).flat_map(|attempt| &attempt.steps).map(|step| step.usage).sum()
+        self.tests
+            .iter()
+            .flat_map(|test| &test.attempts)
+            .flat_map(|attempt| &attempt.steps)
+            .map(|step| step.usage)
+            .sum()
     }
 
     /// Whether it ran to its end and every test that was not skipped passed.
@@ -286,7 +291,12 @@ impl TestResult {
 
     /// The steps of a passed test that acted on a healed element.
     pub fn healed_steps(&self) -> impl Iterator<Item = &StepResult> {
-        let steps = self.attempts.last().filter(|_| self.status == Status::Passed).into_iter().flat_map(|attempt| &attempt.steps);
+        let steps = self
+            .attempts
+            .last()
+            .filter(|_| self.status == Status::Passed)
+            .into_iter()
+            .flat_map(|attempt| &attempt.steps);
         steps.filter(|step| !step.heals.is_empty())
     }
 

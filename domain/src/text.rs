@@ -51,13 +51,18 @@ pub fn contains(text: &str, needle: &str) -> bool {
     let (folded, needle) = (fold(text), fold_label(needle));
     // The space that groups a number's digits is folded like any other, but is no place for a match to start.
     let grouped = text.contains(['\u{a0}', '\u{202f}']).then(|| fold(&with_grouping_commas(text)));
-    let is_whole = |at: &usize| grouped.as_ref().is_none_or(|text| is_boundary(text, *at) && is_boundary(text, at + needle.len()));
+    let is_whole =
+        |at: &usize| grouped.as_ref().is_none_or(|text| is_boundary(text, *at) && is_boundary(text, at + needle.len()));
     occurrences(&folded, &needle).any(|at| is_whole(&at))
 }
 
 fn with_grouping_commas(text: &str) -> String {
-    let groups = |at: usize, c: char| text[..at].ends_with(char::is_numeric) && text[at + c.len_utf8()..].starts_with(char::is_numeric);
-    text.char_indices().map(|(at, c)| if matches!(c, '\u{a0}' | '\u{202f}') && groups(at, c) { ',' } else { c }).collect()
+    let groups = |at: usize, c: char| {
+        text[..at].ends_with(char::is_numeric) && text[at + c.len_utf8()..].starts_with(char::is_numeric)
+    };
+    text.char_indices()
+        .map(|(at, c)| if matches!(c, '\u{a0}' | '\u{202f}') && groups(at, c) { ',' } else { c })
+        .collect()
 }
 
 /// The byte offsets at which folded `needle` stands whole in folded `text`.
@@ -83,7 +88,9 @@ fn is_boundary(text: &str, at: usize) -> bool {
         || joins(Some(left), right, far_right)
         || joins(far_left, left, Some(right))
         || after_minus
- || ["non-", "un-", "ex-"].iter().any(|prefix| text[..at].strip_suffix(prefix).is_some_and(|rest| !rest.ends_with(is_word))))
+        || ["non-", "un-", "ex-"]
+            .iter()
+            .any(|prefix| text[..at].strip_suffix(prefix).is_some_and(|rest| !rest.ends_with(is_word))))
 }
 
 /// Scripts written without spaces have no word edges that could be seen here.
@@ -146,9 +153,9 @@ mod tests {
             ("10:30", "30", false),
             ("Don't", "Don", false),
             ("Unpaid", "paid", false),
-("non-refundable", "refundable", false),
-("1\u{202f}500,00 €", "500,00 €", false),
-("1\u{202f}500,00 €", "1 500,00 €", true),
+            ("non-refundable", "refundable", false),
+            ("1\u{202f}500,00 €", "500,00 €", false),
+            ("1\u{202f}500,00 €", "1 500,00 €", true),
             ("Yes, I’m  SURE", "yes, i'm sure", true),
             ("Cafe\u{301} noir", "café", true),
             ("Café", "cafe", false),

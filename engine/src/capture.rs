@@ -1,11 +1,11 @@
 //! A step's snapshot and picture, with secrets kept out of both.
 
 use crate::browser::Frame;
+use crate::browser::activity::Picture;
 use crate::sight::Calm;
+use crate::steps::Traces;
 use crate::tab::{Result, Tab, unless_gone};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use crate::browser::activity::Picture;
-use crate::steps::Traces;
 use reprise_domain::job::StepReport;
 use reprise_domain::result::{Evidence, FailureKind, StepResult};
 use reprise_domain::secret::{MASK, Mask};
@@ -44,14 +44,22 @@ impl Camera {
         Ok(self.filming.as_ref().is_some_and(|(_, can)| *can))
     }
 
-    pub async fn capture(&mut self, tab: &mut Tab<'_>, mask: &Mask, result: StepResult, traces: Traces, is_last: bool) -> StepReport {
+    pub async fn capture(
+        &mut self,
+        tab: &mut Tab<'_>,
+        mask: &Mask,
+        result: StepResult,
+        traces: Traces,
+        is_last: bool,
+    ) -> StepReport {
         let failed = result.failure.as_ref().map(|failure| failure.kind);
         let responds = !matches!(failed, Some(FailureKind::Hang | FailureKind::Browser | FailureKind::Cancelled))
             && !tab.state(|state| state.is_navigating(&tab.top()));
-        let taken = match traces.snapshot.filter(|taken| failed.is_none() && (taken.html.is_some() || self.has_seen(tab))) {
-            None if responds => Snapshot::take(tab, !self.has_seen(tab)).await.ok(),
-            taken => taken,
-        };
+        let taken =
+            match traces.snapshot.filter(|taken| failed.is_none() && (taken.html.is_some() || self.has_seen(tab))) {
+                None if responds => Snapshot::take(tab, !self.has_seen(tab)).await.ok(),
+                taken => taken,
+            };
         let (age, truncated) = taken.as_ref().map_or((0.0, false), |taken| (taken.age, taken.truncated));
         let changed_at = jiff::Timestamp::now().as_duration().as_secs_f64() - age / 1000.0;
         let snapshot = match taken {
@@ -76,8 +84,12 @@ impl Camera {
             (snapshot.is_none(), "the snapshot"),
             (picture.is_none() && (failed.is_some() || self.all_pictures), "the picture"),
         ];
-        evidence.missing.extend(missing.iter().filter(|(is_missing, _)| *is_missing).map(|(_, what)| (*what).to_owned()));
-        let evidence = mask.value(evidence).unwrap_or_else(|| Evidence { missing: vec!["all of it".to_owned()], ..Evidence::default() });
+        evidence
+            .missing
+            .extend(missing.iter().filter(|(is_missing, _)| *is_missing).map(|(_, what)| (*what).to_owned()));
+        let evidence = mask
+            .value(evidence)
+            .unwrap_or_else(|| Evidence { missing: vec!["all of it".to_owned()], ..Evidence::default() });
         StepReport { result, evidence, same_page: snapshot == Some(None), snapshot: snapshot.flatten(), picture }
     }
 

@@ -22,7 +22,9 @@ impl Filler {
     pub fn new(job: &Job) -> Self {
         let environment = &job.environment;
         // A letter first, so that it also serves where a name may not start with a digit.
-        let unique: String = std::iter::once(fastrand::lowercase()).chain(std::iter::repeat_with(|| fastrand::digit(36)).take(7)).collect();
+        let unique: String = std::iter::once(fastrand::lowercase())
+            .chain(std::iter::repeat_with(|| fastrand::digit(36)).take(7))
+            .collect();
         let zone = environment.browser.timezone.as_ref().and_then(|name| jiff::tz::TimeZone::get(name).ok());
         let key = job.model.as_ref().and_then(|model| model.key.as_ref());
         Self {
@@ -68,7 +70,10 @@ impl Filler {
     /// A sentence with the values in its quotes turned into their placeholders.
     pub fn generalise_quoted(&self, sentence: &str) -> String {
         let quoted = sentence.split('"').zip([false, true].into_iter().cycle());
-        quoted.map(|(part, is_quoted)| if is_quoted { self.generalise(part) } else { part.to_owned() }).collect::<Vec<_>>().join("\"")
+        quoted
+            .map(|(part, is_quoted)| if is_quoted { self.generalise(part) } else { part.to_owned() })
+            .collect::<Vec<_>>()
+            .join("\"")
     }
 
     /// The placeholders that a model may use though its sentence does not name them.
@@ -78,7 +83,8 @@ impl Filler {
 
     /// The values that a model may be told for the placeholders in `text`.
     pub fn public_values(&self, text: &str) -> BTreeMap<String, String> {
-        let value = |name: String| Some((self.filled.get(&name).filter(|value| !self.mask.finds(value))?.clone(), name));
+        let value =
+            |name: String| Some((self.filled.get(&name).filter(|value| !self.mask.finds(value))?.clone(), name));
         placeholder::names(text).into_iter().filter_map(value).map(|(value, name)| (name, value)).collect()
     }
 }

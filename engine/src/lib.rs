@@ -31,7 +31,11 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(launch: Launch) -> Self {
-        Self { pool: Pool::new(launch), models: reprise_model::Models::default(), ready: browser::ready::Ready::default() }
+        Self {
+            pool: Pool::new(launch),
+            models: reprise_model::Models::default(),
+            ready: browser::ready::Ready::default(),
+        }
     }
 
     /// Runs the job's steps and then its clean-up, sending each step as it ends.

@@ -32,7 +32,10 @@ impl<'a> Oracle<'a> {
         let [mut controls, mut text] = sight.observations.try_into().map_err(|_| crate::tab::Halt::Gone)?;
         let is_allowed = |origin: &str| self.job.environment.allows(origin);
         if text.url != "about:blank" && !is_allowed(&text.url) {
-            let message = format!("the page is on {}, where the model may not go. If it should, add that to `allowed_origins`", text.origin);
+            let message = format!(
+                "the page is on {}, where the model may not go. If it should, add that to `allowed_origins`",
+                text.origin
+            );
             return Err(Failure::new(FailureKind::Agent, message).into());
         }
         controls.keep_origins(is_allowed);
@@ -43,12 +46,20 @@ impl<'a> Oracle<'a> {
     }
 
     /// The inner error says what is wrong with the model's answer.
-    pub async fn ask(&self, tab: &mut Tab<'_>, filler: &Filler, turn: &Turn<'_>, usage: &mut Usage) -> Result<std::result::Result<Reply, String>> {
+    pub async fn ask(
+        &self,
+        tab: &mut Tab<'_>,
+        filler: &Filler,
+        turn: &Turn<'_>,
+        usage: &mut Usage,
+    ) -> Result<std::result::Result<Reply, String>> {
         let picture = match self.model.vision && turn.page.may_be_pictured() {
             true => Some(capture::screenshot(tab, &filler.mask).await?),
             false => None,
         };
-        let tree = serde_json::to_value(turn).ok().and_then(|tree| map_strings(&tree, &|text| filler.mask.text(text).into_owned()));
+        let tree = serde_json::to_value(turn)
+            .ok()
+            .and_then(|tree| map_strings(&tree, &|text| filler.mask.text(text).into_owned()));
         let message = tree.unwrap_or_default().to_string();
         let prompt = Prompt { system: SYSTEM_PROMPT, message: &message, picture: picture.as_deref() };
         match tab.cancel.run_until_cancelled(self.models.ask(self.model, &self.job.run, &prompt, usage)).await {

@@ -36,6 +36,9 @@ impl Budget {
 impl Reservation<'_> {
     pub fn settle(self, used: Usage) {
         let (mut spent, expected) = (self.0.spent(), self.1);
-        *spent = (spent.0 + used.tokens - expected.tokens, spent.1 + used.cost.unwrap_or(0.0) - expected.cost.unwrap_or(0.0));
+        *spent = (
+            spent.0 + used.tokens - expected.tokens,
+            spent.1 + used.cost.unwrap_or(0.0) - expected.cost.unwrap_or(0.0),
+        );
     }
 }

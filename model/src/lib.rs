@@ -39,18 +39,31 @@ pub struct Unavailable(String);
 
 impl Models {
     /// Adds to `usage` every request that was sent, answered or not.
-    pub async fn ask(&self, model: &Model, run: &RunId, prompt: &Prompt<'_>, usage: &mut Usage) -> Result<String, Unavailable> {
-        let (limiter, budget) = (shared(&self.limiters, model, || Limiter::new(&model.limits)), shared(&self.budgets, run, Budget::default));
+    pub async fn ask(
+        &self,
+        model: &Model,
+        run: &RunId,
+        prompt: &Prompt<'_>,
+        usage: &mut Usage,
+    ) -> Result<String, Unavailable> {
+        let (limiter, budget) = (
+            shared(&self.limiters, model, || Limiter::new(&model.limits)),
+            shared(&self.budgets, run, Budget::default),
+        );
         // Three bytes a token errs on the high side for English and JSON.
-        let input = (prompt.system.len() + prompt.message.len()) as u64 / 3 + if prompt.picture.is_some() { 1600 } else { 0 };
+        let input =
+            (prompt.system.len() + prompt.message.len()) as u64 / 3 + if prompt.picture.is_some() { 1600 } else { 0 };
         let mut tries = 0;
         loop {
             let _turn = limiter.wait(input).await;
             let reserved = budget.reserve(model, input)?;
             let answer = tokio::time::timeout(model.limits.timeout, provider::call(model, prompt)).await;
-            let answer = answer.unwrap_or_else(|_| Err(Trouble::passing(format!("it did not answer in {:?}", model.limits.timeout))));
+            let answer = answer
+                .unwrap_or_else(|_| Err(Trouble::passing(format!("it did not answer in {:?}", model.limits.timeout))));
             let used = match &answer {
-                Ok(answer) => model.usage(answer.input.unwrap_or(input), answer.output.unwrap_or(answer.text.len() as u64 / 3)),
+                Ok(answer) => {
+                    model.usage(answer.input.unwrap_or(input), answer.output.unwrap_or(answer.text.len() as u64 / 3))
+                }
                 Err(_) => model.usage(0, 0),
             };
             *usage = *usage + used;

@@ -38,8 +38,10 @@ impl Limiter {
     }
 
     async fn paused(&self) {
-        while let Some(until) = Some(*self.not_before.borrow()).filter(|until| *until > Instant::now()) {
-            tokio::time::sleep_until(until).await;
+        // The borrow must end before the sleep, or it would block `hold`.
+        let not_before = || *self.not_before.borrow();
+        while not_before() > Instant::now() {
+            tokio::time::sleep_until(not_before()).await;
         }
     }
 
@@ -63,7 +65,12 @@ impl Rate {
     fn new(per_minute: u32) -> Self {
         let at_least_one = |count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN);
         let burst = at_least_one(per_minute / 6);
-        Self { limiter: RateLimiter::direct(Quota::per_minute(at_least_one(per_minute + 1 - burst.get())).allow_burst(burst)), burst }
+        Self {
+            limiter: RateLimiter::direct(
+                Quota::per_minute(at_least_one(per_minute + 1 - burst.get())).allow_burst(burst),
+            ),
+            burst,
+        }
     }
 
     async fn take(&self, mut count: u64) {

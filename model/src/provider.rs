@@ -20,7 +20,10 @@ pub struct Answer {
 
 pub async fn call(model: &Model, prompt: &Prompt<'_>) -> Result<Answer, Trouble> {
     // A redirect could carry the key and the page to another host.
-    let http = http_client(&model.url).redirect(reqwest::redirect::Policy::none()).build().map_err(|error| Trouble::lasting(error.to_string()))?;
+    let http = http_client(&model.url)
+        .redirect(reqwest::redirect::Policy::none())
+        .build()
+        .map_err(|error| Trouble::lasting(error.to_string()))?;
     let client = Client::builder().with_reqwest(http).build().map_err(trouble)?;
     let adapter = if model.provider == Provider::Anthropic { AdapterKind::Anthropic } else { AdapterKind::OpenAI };
     let target = ServiceTarget {
@@ -35,17 +38,26 @@ pub async fn call(model: &Model, prompt: &Prompt<'_>) -> Result<Answer, Trouble>
             ChatMessage::user(vec![ContentPart::from_text(prompt.message), picture])
         }
     };
-    let (request, options) = (ChatRequest::new(vec![message]).with_system(prompt.system), ChatOptions::default().with_max_tokens(MAX_OUTPUT_TOKENS));
+    let (request, options) = (
+        ChatRequest::new(vec![message]).with_system(prompt.system),
+        ChatOptions::default().with_max_tokens(MAX_OUTPUT_TOKENS),
+    );
     let response = client.exec_chat(target, request, Some(&options)).await.map_err(trouble)?;
     let count = |tokens: Option<i32>| tokens.and_then(|tokens| u64::try_from(tokens).ok());
-    Ok(Answer { input: count(response.usage.prompt_tokens), output: count(response.usage.completion_tokens), text: response.into_texts().concat() })
+    Ok(Answer {
+        input: count(response.usage.prompt_tokens),
+        output: count(response.usage.completion_tokens),
+        text: response.into_texts().concat(),
+    })
 }
 
 /// The library's own messages quote whole requests, so none of them is passed on.
 fn trouble(error: Error) -> Trouble {
     match error {
         Error::WebModelCall { webc_error, .. } | Error::WebAdapterCall { webc_error, .. } => match webc_error {
-            webc::Error::ResponseFailedStatus { status, body, headers } => Trouble::from_answer(status.as_u16(), &headers, &body),
+            webc::Error::ResponseFailedStatus { status, body, headers } => {
+                Trouble::from_answer(status.as_u16(), &headers, &body)
+            }
             webc::Error::Reqwest(error) if error.is_builder() => Trouble::lasting("its key or address cannot be sent"),
             webc::Error::Reqwest(_) => Trouble::passing("the connection to it failed"),
             _ => Trouble::passing("its answer was not whole JSON"),

@@ -28,14 +28,30 @@ impl Trouble {
         let error = serde_json::from_str::<serde_json::Value>(body).unwrap_or_default()["error"].take();
         // Out of money answers with the same status as too fast.
         let described = error.to_string().to_lowercase().replace('_', " ");
-        let is_spent = ["insufficient quota", "spend limit", "spending limit", "usage limit", "credit balance"].iter().any(|sign| described.contains(sign));
+        let is_spent = ["insufficient quota", "spend limit", "spending limit", "usage limit", "credit balance"]
+            .iter()
+            .any(|sign| described.contains(sign));
         let header = |name: &str| headers.get(name)?.to_str().ok();
-        let number = |name: &str, unit: f64| Duration::try_from_secs_f64(header(name)?.trim().parse::<f64>().ok()? * unit).ok();
-        let date = || jiff::fmt::rfc2822::parse(header("retry-after")?).ok()?.timestamp().duration_since(jiff::Timestamp::now()).try_into().ok();
+        let number =
+            |name: &str, unit: f64| Duration::try_from_secs_f64(header(name)?.trim().parse::<f64>().ok()? * unit).ok();
+        let date = || {
+            jiff::fmt::rfc2822::parse(header("retry-after")?)
+                .ok()?
+                .timestamp()
+                .duration_since(jiff::Timestamp::now())
+                .try_into()
+                .ok()
+        };
         // A refusal of the key may quote part of it.
-        let said = error["message"].as_str().filter(|_| status != 401).map(|message| format!(" ({})", reprise_domain::text::shorten(message, 200)));
+        let said = error["message"]
+            .as_str()
+            .filter(|_| status != 401)
+            .map(|message| format!(" ({})", reprise_domain::text::shorten(message, 200)));
         Self {
-            why: format!("it answered {status}{}", said.unwrap_or_else(|| if status == 401 { " (check its key)".into() } else { String::new() })),
+            why: format!(
+                "it answered {status}{}",
+                said.unwrap_or_else(|| if status == 401 { " (check its key)".into() } else { String::new() })
+            ),
             passes: matches!(status, 408 | 409 | 429 | 500..) && !is_spent,
             asked_pause: number("retry-after-ms", 1e-3).or_else(|| number("retry-after", 1.0)).or_else(date),
         }
@@ -44,7 +60,8 @@ impl Trouble {
     /// How long to wait before trying again, or `None` to give up. `jitter` is from 0 to 1.
     pub fn pause(&self, tries: u32, retries: u32, jitter: f64) -> Option<Duration> {
         let back_off = FIRST_PAUSE.saturating_mul(1 << tries.min(16)).min(LONGEST_BACK_OFF).mul_f64(0.5 + jitter / 2.0);
-        Some(self.asked_pause.unwrap_or(back_off)).filter(|pause| self.passes && tries < retries && *pause <= LONGEST_PAUSE)
+        Some(self.asked_pause.unwrap_or(back_off))
+            .filter(|pause| self.passes && tries < retries && *pause <= LONGEST_PAUSE)
     }
 }
 
@@ -66,7 +83,11 @@ mod tests {
             (400, &both, "", None),
         ] {
             let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
-            assert_eq!(Trouble::from_answer(status, &headers, body).pause(0, 4, 1.0), expected.map(Duration::from_millis), "{status} {body}");
+            assert_eq!(
+                Trouble::from_answer(status, &headers, body).pause(0, 4, 1.0),
+                expected.map(Duration::from_millis),
+                "{status} {body}"
+            );
         }
     }
 

@@ -120,7 +120,9 @@ impl TryFrom<v1::Step> for StepResult {
     type Error = tonic::Status;
 
     fn try_from(step: v1::Step) -> Converted<Self> {
-        let heal = |v1::Heal { from, to, score, margin, by }| Ok(Heal { from, to, score, margin, by: word("healer", &by, Healer::from_word)? });
+        let heal = |v1::Heal { from, to, score, margin, by }| {
+            Ok(Heal { from, to, score, margin, by: word("healer", &by, Healer::from_word)? })
+        };
         Ok(Self {
             number: step.number,
             text: step.text,

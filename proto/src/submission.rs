@@ -25,7 +25,7 @@ impl From<Submission> for v1::SubmitRequest {
                 base_url: options.base_url.map(Into::into),
                 browser: options.browser.map(|name| name.as_str().to_owned()),
                 all_pictures: options.all_pictures,
- model: options.model.as_str().to_owned(),
+                model: options.model.as_str().to_owned(),
             }),
         }
     }
@@ -52,7 +52,7 @@ impl TryFrom<v1::SubmitRequest> for Submission {
                 browser: browser.map(|name| word("browser", &name, BrowserName::from_word)).transpose()?,
                 all_pictures,
                 every_secret: false,
- model: if model.is_empty() { Tier::Default } else { word("model", &model, Tier::from_word)? },
+                model: if model.is_empty() { Tier::Default } else { word("model", &model, Tier::from_word)? },
             },
         })
     }

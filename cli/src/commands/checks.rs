@@ -21,13 +21,21 @@ pub fn checks(command: Pending) -> Result<Exit, Failure> {
             entry.unaccepted = false;
             entry.plan.retain(|_| accepts);
             decided += 1;
-            to_stdout(&format!("{} step {number} of {}", if accepts { "Accepted" } else { "Rejected" }, plain(id.as_str())));
+            to_stdout(&format!(
+                "{} step {number} of {}",
+                if accepts { "Accepted" } else { "Rejected" },
+                plain(id.as_str())
+            ));
         }
         if decided > before {
             recorded.save(&folder)?;
         }
     }
-    if decided == 0 && !which.all { Err(Failure::Usage("no check waits for a decision there".to_owned())) } else { Ok(Exit::Success) }
+    if decided == 0 && !which.all {
+        Err(Failure::Usage("no check waits for a decision there".to_owned()))
+    } else {
+        Ok(Exit::Success)
+    }
 }
 
 fn list(folder: &Folder, as_json: bool) -> Result<Exit, Failure> {

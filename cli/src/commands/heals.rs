@@ -31,13 +31,26 @@ async fn list(folder: &Folder, as_json: bool) -> Result<Exit, Failure> {
         let id = recorded.test.id.clone();
         for (number, step, entry) in recorded.steps(None) {
             let mut ran = last.tests.iter().filter(|test| test.id == id).flat_map(|test| test.healed_steps());
-            let picture = ran.find(|ran| ran.number as usize == number).and_then(|ran| ran.picture.as_ref()).map(|key| evidence_path(folder, key));
-            for (owner, heal) in entry.plan.iter().chain([&*entry]).flat_map(|owner| owner.heals.iter().map(move |heal| (owner, heal))) {
-                let (from, to) = (owner.elements.get(heal.element).map(|old| old.describe()).unwrap_or_default(), heal.to.describe());
+            let picture = ran
+                .find(|ran| ran.number as usize == number)
+                .and_then(|ran| ran.picture.as_ref())
+                .map(|key| evidence_path(folder, key));
+            for (owner, heal) in
+                entry.plan.iter().chain([&*entry]).flat_map(|owner| owner.heals.iter().map(move |heal| (owner, heal)))
+            {
+                let (from, to) = (
+                    owner.elements.get(heal.element).map(|old| old.describe()).unwrap_or_default(),
+                    heal.to.describe(),
+                );
                 let reworded = heal.words.as_ref().and_then(|words| reword(&owner.step, heal.element, words));
                 let lines = [
                     Some(format!("{id}, step {number} at {}: {}", step.place, step.text)),
-                    Some(format!("  {from} is now {to} (score {:.2}, margin {:.2}, by {})", heal.score, heal.margin, heal.by.as_str())),
+                    Some(format!(
+                        "  {from} is now {to} (score {:.2}, margin {:.2}, by {})",
+                        heal.score,
+                        heal.margin,
+                        heal.by.as_str()
+                    )),
                     reworded.as_ref().map(|reworded| format!("  would say:  {reworded}")),
                     picture.as_ref().map(|picture| format!("  screenshot: {picture}")),
                 ];
@@ -78,14 +91,21 @@ fn accept(folder: &Folder, which: &Which) -> Result<Exit, Failure> {
     let mut chosen = Vec::new();
     for mut recorded in Recorded::read(folder, Some(which))? {
         let id = recorded.test.id.clone();
-        chosen.extend(recorded.steps(which.step).filter(|(.., entry)| entry.is_healed()).map(|(number, ..)| (id.clone(), number)));
+        chosen.extend(
+            recorded.steps(which.step).filter(|(.., entry)| entry.is_healed()).map(|(number, ..)| (id.clone(), number)),
+        );
     }
     let (mut decided, mut refused) = (0, 0);
     for (id, number) in chosen {
         // An edit moves what follows it on its line, and may have settled this heal already.
         let mut all = Recorded::read(folder, None)?;
-        let mut own = all.iter_mut().filter(|recorded| recorded.test.id == id).flat_map(|recorded| recorded.steps(Some(number)));
-        let Some((step, accepted)) = own.find(|(.., entry)| entry.is_healed()).map(|(_, step, entry)| (step.clone(), entry.accepted(step))) else { continue };
+        let mut own =
+            all.iter_mut().filter(|recorded| recorded.test.id == id).flat_map(|recorded| recorded.steps(Some(number)));
+        let Some((step, accepted)) =
+            own.find(|(.., entry)| entry.is_healed()).map(|(_, step, entry)| (step.clone(), entry.accepted(step)))
+        else {
+            continue;
+        };
         drop(own);
         match accepted.map(|accepted| rewrite(folder, &step, &accepted).map(|()| accepted)) {
             Ok(accepted) => {
@@ -112,15 +132,25 @@ fn rewrite(folder: &Folder, step: &Step, accepted: &Entry) -> Result<(), Failure
     let failed = |why: &dyn std::fmt::Display| Failure::Unable(format!("{} could not be edited: {why}", step.place));
     let path = folder.root.join(&step.place.file).canonicalize().map_err(|error| failed(&error))?;
     let source = std::fs::read_to_string(&path).map_err(|error| failed(&error))?;
-    let edited = replace_sentence(&source, &step.place, &step.text, &accepted.step).ok_or_else(|| failed(&"change the step by hand"))?;
+    let edited = replace_sentence(&source, &step.place, &step.text, &accepted.step)
+        .ok_or_else(|| failed(&"change the step by hand"))?;
     write_atomically(&path, edited.as_bytes()).map_err(|error| failed(&error))
 }
 
 /// Brings up to date a test's entries for the step that was reworded. Those that had not healed alike are recorded again.
-fn update(folder: &Folder, recorded: &mut Recorded, reworded: &Step, accepted: &Entry, own: Option<usize>) -> Result<(), Failure> {
+fn update(
+    folder: &Folder,
+    recorded: &mut Recorded,
+    reworded: &Step,
+    accepted: &Entry,
+    own: Option<usize>,
+) -> Result<(), Failure> {
     let is_edited = accepted.step != reworded.text;
     let mut changes = Vec::new();
-    for (number, step, entry) in recorded.steps(None).filter(|(number, step, _)| step.place == reworded.place && (is_edited || own == Some(*number))) {
+    for (number, step, entry) in recorded
+        .steps(None)
+        .filter(|(number, step, _)| step.place == reworded.place && (is_edited || own == Some(*number)))
+    {
         changes.push((number - 1, entry.accepted(step).ok().filter(|own| own.step == accepted.step)));
     }
     if changes.is_empty() {

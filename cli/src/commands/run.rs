@@ -16,7 +16,8 @@ use tokio_util::sync::CancellationToken;
 pub async fn run(arguments: arguments::Run) -> Result<Exit, Failure> {
     let folder = Folder::find(&arguments.choice.paths)?;
     let options = Options {
-        browser: arguments.browser, model: arguments.model,
+        browser: arguments.browser,
+        model: arguments.model,
         all_pictures: arguments.evidence == Pictures::All,
         ..folder.options(&arguments.choice)
     };

@@ -21,9 +21,9 @@ pub fn document(run: &Run, folder: &Folder) -> String {
         tests: Tests<'a>,
     }
     let (mut head, usage) = (head(run), run.usage());
-    (head["model_calls"], head["model_tokens"], head["model_cost"]) = (json!(usage.calls), json!(usage.tokens), json!(usage.cost));
-    serde_json::to_string_pretty(&Document { head, tests: Tests(run, folder) })
-        .expect("JSON values have string keys")
+    (head["model_calls"], head["model_tokens"], head["model_cost"]) =
+        (json!(usage.calls), json!(usage.tokens), json!(usage.cost));
+    serde_json::to_string_pretty(&Document { head, tests: Tests(run, folder) }).expect("JSON values have string keys")
 }
 
 pub fn list(runs: &[Run]) -> String {
@@ -67,7 +67,11 @@ fn step(step: &StepResult, folder: &Folder) -> Value {
         "duration_ms": step.duration_ms, "screenshot": path(&step.picture), "snapshot": path(&step.snapshot),
     });
     value["heals"] = json!(step.heals);
-    value["heals"].as_array_mut().into_iter().flatten().for_each(|heal| heal["screenshot"] = json!(path(&step.picture)));
+    value["heals"]
+        .as_array_mut()
+        .into_iter()
+        .flatten()
+        .for_each(|heal| heal["screenshot"] = json!(path(&step.picture)));
     if let Some(failure) = &step.failure {
         (value["expected"], value["actual"], value["nearest"]) =
             (json!(failure.expected), json!(failure.actual), json!(failure.nearest));

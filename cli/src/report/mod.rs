@@ -100,7 +100,11 @@ pub fn tally(run: &Run) -> String {
 pub fn model_use(run: &Run) -> Option<String> {
     let usage = Some(run.usage()).filter(|usage| usage.calls > 0)?;
     let cost = usage.cost.map_or_else(|| "no `price` is set".to_owned(), |cost| format!("about ${cost:.4}"));
-    Some(format!("Model: {}, {} tokens, {cost}", reprise_domain::text::count(usage.calls as usize, "call"), usage.tokens))
+    Some(format!(
+        "Model: {}, {} tokens, {cost}",
+        reprise_domain::text::count(usage.calls as usize, "call"),
+        usage.tokens
+    ))
 }
 
 /// Where a piece of evidence is, from the current folder if it is under it.

@@ -70,7 +70,7 @@ pub fn test_line(test: &TestResult) -> String {
         (Some(reason), _) => format!(": {}", plain(reason)),
         (None, Some(step)) => format!(" at step {}", step.number),
         (None, None) if test.is_healed() => style(" with heal").yellow().to_string(),
-(None, None) => String::new(),
+        (None, None) => String::new(),
     };
     let took = if test.attempts.is_empty() { String::new() } else { format!(" ({})", duration(test.duration_ms())) };
     format!("  {} {}{detail}{}", status(test.status), title(test), style(took).dim())

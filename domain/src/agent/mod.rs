@@ -27,20 +27,42 @@ pub struct Turn<'a> {
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Reply {
-    Click { r#ref: usize },
-    Hover { r#ref: usize },
-    Check { r#ref: usize },
-    Uncheck { r#ref: usize },
-    Type { r#ref: usize, text: String },
-    Select { r#ref: usize, option: String },
-    Press { key: String },
-    Open { address: String },
+    Click {
+        r#ref: usize,
+    },
+    Hover {
+        r#ref: usize,
+    },
+    Check {
+        r#ref: usize,
+    },
+    Uncheck {
+        r#ref: usize,
+    },
+    Type {
+        r#ref: usize,
+        text: String,
+    },
+    Select {
+        r#ref: usize,
+        option: String,
+    },
+    Press {
+        key: String,
+    },
+    Open {
+        address: String,
+    },
     Done {
         #[serde(default)]
         depends_on_data: bool,
     },
-    Verify { checks: Vec<String> },
-    Heal { r#ref: usize },
+    Verify {
+        checks: Vec<String>,
+    },
+    Heal {
+        r#ref: usize,
+    },
     Cannot {
         #[serde(default)]
         reason: String,
@@ -52,12 +74,16 @@ impl Reply {
     pub fn read(text: &str) -> Result<Self, String> {
         let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
         let object = object.ok_or("the answer was not a whole JSON object")?;
-        serde_json::from_str(object).map_err(|error| format!("the answer was not one of the allowed objects ({})", crate::text::shorten(&error.to_string(), 80)))
+        serde_json::from_str(object).map_err(|error| {
+            format!("the answer was not one of the allowed objects ({})", crate::text::shorten(&error.to_string(), 80))
+        })
     }
 
     pub fn element(&self) -> Option<usize> {
         match self {
-            Self::Click { r#ref } | Self::Hover { r#ref } | Self::Check { r#ref } | Self::Uncheck { r#ref } => Some(*r#ref),
+            Self::Click { r#ref } | Self::Hover { r#ref } | Self::Check { r#ref } | Self::Uncheck { r#ref } => {
+                Some(*r#ref)
+            }
             Self::Type { r#ref, .. } | Self::Select { r#ref, .. } | Self::Heal { r#ref } => Some(*r#ref),
             _ => None,
         }
@@ -66,7 +92,10 @@ impl Reply {
     /// The text that the action types, chooses, presses or opens.
     pub fn value(&self) -> Option<&str> {
         match self {
-            Self::Type { text, .. } | Self::Select { option: text, .. } | Self::Press { key: text } | Self::Open { address: text } => Some(text),
+            Self::Type { text, .. }
+            | Self::Select { option: text, .. }
+            | Self::Press { key: text }
+            | Self::Open { address: text } => Some(text),
             _ => None,
         }
     }

@@ -1,21 +1,28 @@
 //! What the engine decides for itself about a free-form sentence, whatever a model says.
 
 use crate::page::Element;
+use crate::placeholder;
 use crate::sentence::{Check, State, quoted_parts};
 use crate::text::{self, contains};
-use crate::placeholder;
 
 /// Whether the sentence states something. A model must not be able to make it true by acting.
 pub fn is_claim(sentence: &str) -> bool {
     let words = text::fold(&without_quotes(sentence));
-    let words = ["given ", "when ", "then ", "and ", "but ", "i "].iter().fold(words.as_str(), |rest, lead| rest.strip_prefix(lead).unwrap_or(rest));
+    let words = ["given ", "when ", "then ", "and ", "but ", "i "]
+        .iter()
+        .fold(words.as_str(), |rest, lead| rest.strip_prefix(lead).unwrap_or(rest));
     let openers = "see|can|can't|cannot|do not|don't|no|nothing|am|have|there|it|its|my|every|each|all|only|both|verify|ensure|expect|assert\
         |make sure|check that|check if|check whether|confirm that";
     let starts = |opener: &str| words.strip_prefix(opener).is_some_and(|rest| rest.starts_with([' ', '\'']));
     // "The shopper signs in" is an action, and "the shopper is signed in" a claim.
-    let is_about_someone = ["user", "shopper", "customer", "visitor", "admin"].iter().any(|who| starts(&format!("the {who}")) || starts(&format!("a {who}")));
-    let states = ["is", "are", "has", "have", "sees", "can", "cannot", "shows", "contains"].iter().any(|verb| contains(words, verb));
-    let has_subject = ["the", "a", "an", "\"\""].iter().any(|article| starts(article)) || words.starts_with(char::is_numeric);
+    let is_about_someone = ["user", "shopper", "customer", "visitor", "admin"]
+        .iter()
+        .any(|who| starts(&format!("the {who}")) || starts(&format!("a {who}")));
+    let states = ["is", "are", "has", "have", "sees", "can", "cannot", "shows", "contains"]
+        .iter()
+        .any(|verb| contains(words, verb));
+    let has_subject =
+        ["the", "a", "an", "\"\""].iter().any(|article| starts(article)) || words.starts_with(char::is_numeric);
     openers.split('|').any(starts) || contains(words, "should") || (has_subject && (states || !is_about_someone))
 }
 
@@ -39,12 +46,18 @@ pub fn is_picked_from_list(element: &Element, sentence: &str) -> bool {
 /// nothing else, and the same way round. Anything more may be the page describing itself, bug included.
 pub fn follows_from(sentence: &str, checks: &[Check]) -> bool {
     let bare = without_quotes(sentence);
-    let numbers = bare.split_whitespace().filter(|word| word.contains(char::is_numeric) && !word.contains("{{")).map(|word| word.trim_end_matches(['.', ',']).to_owned());
+    let numbers = bare
+        .split_whitespace()
+        .filter(|word| word.contains(char::is_numeric) && !word.contains("{{"))
+        .map(|word| word.trim_end_matches(['.', ',']).to_owned());
     let placeholders = placeholder::names(&bare).into_iter().map(|name| format!("{{{{{name}}}}}"));
     let literals: Vec<String> = quoted_parts(sentence).into_iter().chain(numbers).chain(placeholders).collect();
     let is_literal = |text: &str| literals.iter().any(|literal| text::same(literal, text));
     let is_given = |check: &Check| match check {
-        Check::Text { text, .. } | Check::Shows { text, .. } | Check::Value { value: text, .. } | Check::Count { count: text, .. } => is_literal(text),
+        Check::Text { text, .. }
+        | Check::Shows { text, .. }
+        | Check::Value { value: text, .. }
+        | Check::Count { count: text, .. } => is_literal(text),
         Check::Url { text, .. } | Check::Title { text, .. } | Check::Download(text) => is_literal(text),
         Check::Sees { target, .. } => target.words().is_some_and(is_literal),
         Check::State { target, state } => {
@@ -56,7 +69,9 @@ pub fn follows_from(sentence: &str, checks: &[Check]) -> bool {
             };
             target.words().is_some_and(|words| contains(sentence, words)) && contains(&bare, word)
         }
-        Check::Sorted { column, ascending, .. } => contains(sentence, column) && contains(&bare, if *ascending { "ascending" } else { "descending" }),
+        Check::Sorted { column, ascending, .. } => {
+            contains(sentence, column) && contains(&bare, if *ascending { "ascending" } else { "descending" })
+        }
     };
     let mut used = Vec::new();
     for check in checks {
@@ -66,7 +81,9 @@ pub fn follows_from(sentence: &str, checks: &[Check]) -> bool {
         });
     }
     let denies = "not no never none nothing without gone isn't aren't doesn't don't cannot can't hidden removed disappears disappeared".split(' ').any(|word| contains(&bare, word));
-    let compares = "than least most under over above below between before after only except or".split(' ').any(|word| contains(&bare, word));
+    let compares = "than least most under over above below between before after only except or"
+        .split(' ')
+        .any(|word| contains(&bare, word));
     let is_covered = literals.iter().all(|literal| used.iter().any(|text| text::same(text, literal)));
     !compares && is_covered && checks.iter().all(|check| is_given(check) && check.is_negative() == denies)
 }

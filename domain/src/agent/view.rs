@@ -31,8 +31,11 @@ impl View {
         elements.retain(|element| !element.blocked);
         let cut_short = elements.len() > MOST_ELEMENTS;
         if cut_short {
-            let words: Vec<&str> = sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 3).collect();
-            elements.sort_by_cached_key(|element| !words.iter().any(|word| crate::text::contains(&element.to_string(), word)));
+            let words: Vec<&str> =
+                sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 3).collect();
+            elements.sort_by_cached_key(|element| {
+                !words.iter().any(|word| crate::text::contains(&element.to_string(), word))
+            });
             elements.truncate(MOST_ELEMENTS);
             elements.sort_by(|a, b| a.at.cmp(&b.at));
         }
@@ -46,7 +49,7 @@ impl View {
             text: lines,
             elements: elements.iter().zip(1..).map(|(element, number)| describe(element, number)).collect(),
             shown: elements,
- is_all_allowed,
+            is_all_allowed,
         }
     }
 
@@ -68,10 +71,25 @@ fn describe(element: &Element, reference: usize) -> Map<String, Value> {
     let signals = element.signals.clone().unwrap_or_default();
     let value = element.values.first().map(|value| if element.secret && !value.is_empty() { MASK } else { value });
     let icon = if element.has_words() { "" } else { &signals.icon };
-    let texts = [("name", element.name()), ("icon", icon), ("value", value.unwrap_or_default()), ("href", &element.href), ("row", &signals.row), ("section", &signals.section)];
-    let texts = texts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(key, text)| (key, json!(shorten(text, 120))));
+    let texts = [
+        ("name", element.name()),
+        ("icon", icon),
+        ("value", value.unwrap_or_default()),
+        ("href", &element.href),
+        ("row", &signals.row),
+        ("section", &signals.section),
+    ];
+    let texts =
+        texts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(key, text)| (key, json!(shorten(text, 120))));
     let options = (!element.options.is_empty()).then(|| ("options", json!(element.options)));
-    let states = [element.checked.map(|checked| ("checked", json!(checked))), element.disabled.then(|| ("disabled", json!(true))), options];
-    let all = [("ref", json!(reference)), ("role", json!(element.role))].into_iter().chain(texts).chain(states.into_iter().flatten());
+    let states = [
+        element.checked.map(|checked| ("checked", json!(checked))),
+        element.disabled.then(|| ("disabled", json!(true))),
+        options,
+    ];
+    let all = [("ref", json!(reference)), ("role", json!(element.role))]
+        .into_iter()
+        .chain(texts)
+        .chain(states.into_iter().flatten());
     all.map(|(key, value)| (key.to_owned(), value)).collect()
 }

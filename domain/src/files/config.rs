@@ -2,8 +2,8 @@
 
 use super::fields::{Named, Reader, parse_duration};
 use super::model_config::{self, Models};
-use crate::model::HealLimits;
 use super::yaml::{self, Node, Value};
+use crate::model::HealLimits;
 use crate::problem::{Place, Problem};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -133,7 +133,17 @@ fn each<T, C: FromIterator<(String, T)>>(
 }
 
 fn environment(reader: &mut Reader, node: &Node) -> Environment {
-    let known = ["base_url", "ready_url", "variables", "secrets", "browser", "headers", "basic_auth", "timeout", "allowed_origins"];
+    let known = [
+        "base_url",
+        "ready_url",
+        "variables",
+        "secrets",
+        "browser",
+        "headers",
+        "basic_auth",
+        "timeout",
+        "allowed_origins",
+    ];
     let fields = reader.fields(node, "an environment", &known);
     let field = |name: &str| fields.get(name).copied();
     let headers: Vec<(String, Setting)> = each(reader, field("headers"), "`headers`", setting);
@@ -144,7 +154,10 @@ fn environment(reader: &mut Reader, node: &Node) -> Environment {
     }
     let origins = field("allowed_origins").map(super::fields::items).unwrap_or_default();
     Environment {
-        allowed_origins: origins.iter().filter_map(|node| reader.parsed(Some(&node), "an origin", parse_base_url)).collect(),
+        allowed_origins: origins
+            .iter()
+            .filter_map(|node| reader.parsed(Some(&node), "an origin", parse_base_url))
+            .collect(),
         base_url: reader.parsed(fields.get("base_url"), "`base_url`", parse_base_url),
         ready_url: field("ready_url").and_then(|node| reader.named(node, "`ready_url`")),
         variables: each(reader, field("variables"), "`variables`", |reader, node| reader.prose(node, "a variable")),

@@ -21,8 +21,13 @@ pub fn replace_sentence(source: &str, place: &Place, old: &str, new: &str) -> Op
     let mut expected: Vec<&str> = before.iter().map(|scalar| scalar.text.as_str()).collect();
     expected[index] = &new;
     // New words may need quotes that the old ones did not, so each spelling is read back.
-    let mut edits = [in_its_own_style, new.clone(), single_quoted(&new)].into_iter().map(|spelling| format!("{}{spelling}{}", &body[..bytes.start], &body[bytes.end..]));
-    let edited = edits.find(|edited| scalars(edited).is_some_and(|after| after.iter().map(|scalar| scalar.text.as_str()).eq(expected.iter().copied())))?;
+    let mut edits = [in_its_own_style, new.clone(), single_quoted(&new)]
+        .into_iter()
+        .map(|spelling| format!("{}{spelling}{}", &body[..bytes.start], &body[bytes.end..]));
+    let edited = edits.find(|edited| {
+        scalars(edited)
+            .is_some_and(|after| after.iter().map(|scalar| scalar.text.as_str()).eq(expected.iter().copied()))
+    })?;
     Some(format!("{mark}{edited}"))
 }
 
@@ -38,7 +43,13 @@ fn scalars(source: &str) -> Option<Vec<Scalar>> {
     let mut found = Vec::new();
     for event in Parser::new_from_str(source) {
         if let (Event::Scalar { value, style, .. }, span) = event.ok()? {
-            found.push(Scalar { text: value.into_owned(), style, bytes: span.byte_range()?, line: span.start.line(), column: span.start.col() + 1 });
+            found.push(Scalar {
+                text: value.into_owned(),
+                style,
+                bytes: span.byte_range()?,
+                line: span.start.line(),
+                column: span.start.col() + 1,
+            });
         }
     }
     Some(found)

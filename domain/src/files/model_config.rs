@@ -29,12 +29,21 @@ pub fn models(reader: &mut Reader, node: &Node) -> Models {
 
 fn model(reader: &mut Reader, node: &Node, limits: &Limits) -> Option<Declared> {
     let fields = reader.fields(node, "a model", &["provider", "name", "url", "key", "vision", "price"]);
-    let provider = required(reader, fields.get("provider"), &node.place, "provider").and_then(|node| reader.choice(node, "`provider`", &Provider::ALL));
+    let provider = required(reader, fields.get("provider"), &node.place, "provider")
+        .and_then(|node| reader.choice(node, "`provider`", &Provider::ALL));
     let name = required(reader, fields.get("name"), &node.place, "name").and_then(|node| reader.text(node, "`name`"));
-    let (url, key) = (reader.parsed(fields.get("url"), "`url`", parse_base_url), fields.get("key").map(|node| secret(reader, node)));
-    let (vision, price) = (reader.flag(fields.get("vision"), "`vision`").unwrap_or(false), fields.get("price").and_then(|node| price(reader, node)));
+    let (url, key) =
+        (reader.parsed(fields.get("url"), "`url`", parse_base_url), fields.get("key").map(|node| secret(reader, node)));
+    let (vision, price) = (
+        reader.flag(fields.get("vision"), "`vision`").unwrap_or(false),
+        fields.get("price").and_then(|node| price(reader, node)),
+    );
     if limits.spend.is_some() && !fields.contains_key("price") {
-        reader.report(&node.place, "`spend` cannot be kept to without this model's price", "add `price: {input: …, output: …}` in dollars a million tokens");
+        reader.report(
+            &node.place,
+            "`spend` cannot be kept to without this model's price",
+            "add `price: {input: …, output: …}` in dollars a million tokens",
+        );
     }
     let (usual_url, usual_key) = provider?.defaults().unzip();
     let url = url.or_else(|| usual_url?.parse().ok());
@@ -42,7 +51,9 @@ fn model(reader: &mut Reader, node: &Node, limits: &Limits) -> Option<Declared> 
         required(reader, fields.get("url"), &node.place, "url");
     }
     // A provider's usual key goes to that provider alone.
-    let usual_key = usual_key.filter(|_| !fields.contains_key("url")).map(|name| Named { name: name.to_owned(), place: node.place.clone() });
+    let usual_key = usual_key
+        .filter(|_| !fields.contains_key("url"))
+        .map(|name| Named { name: name.to_owned(), place: node.place.clone() });
     let model = Model { provider: provider?, name: name?, url: url?, key: None, vision, price, limits: limits.clone() };
     Some(Declared { model, key: key.or(usual_key) })
 }
@@ -58,9 +69,12 @@ fn price(reader: &mut Reader, node: &Node) -> Option<Price> {
 }
 
 fn limits(reader: &mut Reader, node: &Node) -> Limits {
-    let known = ["requests_per_minute", "tokens_per_minute", "in_flight", "turns", "timeout", "retries", "spend", "tokens"];
+    let known =
+        ["requests_per_minute", "tokens_per_minute", "in_flight", "turns", "timeout", "retries", "spend", "tokens"];
     let (fields, usual) = (reader.fields(node, "`limits`", &known), Limits::default());
-    let mut number = |name: &str, least: u32| reader.parsed(fields.get(name), &format!("`{name}`"), |text| whole_number(text, least));
+    let mut number = |name: &str, least: u32| {
+        reader.parsed(fields.get(name), &format!("`{name}`"), |text| whole_number(text, least))
+    };
     Limits {
         requests_per_minute: number("requests_per_minute", 1).unwrap_or(usual.requests_per_minute),
         tokens_per_minute: number("tokens_per_minute", 1).unwrap_or(usual.tokens_per_minute),
@@ -76,13 +90,19 @@ fn limits(reader: &mut Reader, node: &Node) -> Limits {
 pub fn heal_limits(reader: &mut Reader, node: &Node) -> HealLimits {
     let (fields, usual) = (reader.fields(node, "`heal`", &["per_test", "rounds"]), HealLimits::default());
     HealLimits {
-        per_test: reader.parsed(fields.get("per_test"), "`per_test`", |text| whole_number(text, 0)).unwrap_or(usual.per_test),
+        per_test: reader
+            .parsed(fields.get("per_test"), "`per_test`", |text| whole_number(text, 0))
+            .unwrap_or(usual.per_test),
         rounds: reader.parsed(fields.get("rounds"), "`rounds`", |text| whole_number(text, 1)).unwrap_or(usual.rounds),
     }
 }
 
 fn whole_number(text: &str, least: u32) -> Result<u32, String> {
-    text.replace('_', "").parse().ok().filter(|number| *number >= least).ok_or_else(|| format!("use a whole number from {least}, with no separators"))
+    text.replace('_', "")
+        .parse()
+        .ok()
+        .filter(|number| *number >= least)
+        .ok_or_else(|| format!("use a whole number from {least}, with no separators"))
 }
 
 fn dollars(text: &str) -> Result<f64, String> {

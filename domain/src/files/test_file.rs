@@ -169,7 +169,9 @@ fn say(reader: &mut Reader, node: &Node) -> Option<LineKind> {
     let text = reader.prose(node, "the sentence")?.trim().to_owned();
     match sentence::parse(&text) {
         Ok(sentence) => Some(LineKind::Say { text, sentence: Box::new(sentence) }),
-        Err(error) if error.is_free_form => Some(LineKind::Say { text, sentence: Box::new(Sentence::Free { help: error.help }) }),
+        Err(error) if error.is_free_form => {
+            Some(LineKind::Say { text, sentence: Box::new(Sentence::Free { help: error.help }) })
+        }
         Err(error) => {
             reader.report(&node.place, error.message, error.help);
             None

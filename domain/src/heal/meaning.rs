@@ -15,24 +15,58 @@ pub enum Relation {
 /// The most that names with a telling difference can score.
 pub const DOUBTFUL: f64 = 0.4;
 
-pub fn relate(old: &str, new: &str) -> Relation {
-    compare(&terms(old), &terms(new))
+/// A button's verb is what it does. In the label of a field or a box, a verb is only a way of putting it.
+pub fn relate(old: &str, new: &str, is_command: bool) -> Relation {
+    compare(&terms(old), &terms(new), is_command)
 }
 
 /// The same for the words that describe an icon, of which only those that the lexicon knows can be trusted.
+/// A drawing stands for many things, so it rules a name out only by being destructive or its opposite.
 pub fn relate_icon(old: &str, icon: &str) -> Relation {
-    let plain = words(&split_identifier(icon)).into_iter().map(|(word, _)| word).filter(|word| !LEXICON.drawing.contains(&word.as_str()));
+    let plain: Vec<String> = words(&split_identifier(icon))
+        .into_iter()
+        .map(|(word, _)| word)
+        .filter(|word| !LEXICON.drawing.contains(&word.as_str()))
+        .collect();
     let old = terms(old);
-    let mut drawn = terms(&plain.collect::<Vec<_>>().join(" "));
+    let mut drawn = terms(&plain.join(" "));
     drawn.retain(|term| !term.senses.is_empty() || old.iter().any(|other| other.word == term.word));
     drawn.dedup_by(|a, b| a.word == b.word);
-    compare(&old, &drawn)
+    let is_in =
+        |phrase: &Term| phrase.word.split(' ').any(|word| word.len() > 3 && plain.iter().any(|drawn| drawn == word));
+    let best = old
+        .iter()
+        .flat_map(|a| drawn.iter().map(|b| a.likeness(b)))
+        .chain(old.iter().any(is_in).then_some(0.7))
+        .fold(0.0, f64::max);
+    match compare(&old, &drawn, true) {
+        Relation::Turned(why @ (DESTRUCTIVE | OPPOSITE)) => Relation::Turned(why),
+        Relation::Turned(_) => Relation::Likeness(0.0),
+        Relation::Likeness(likeness) => Relation::Likeness(likeness.max(0.7 * best)),
+    }
+}
+
+/// How much of the old name is in the new, whatever the new one adds.
+pub fn overlap(old: &str, new: &str) -> f64 {
+    let (by_phrase, by_word) = (
+        (terms(old), terms(new)),
+        [old, new].map(|name| words(name).into_iter().flat_map(|(word, _)| terms(&word)).collect::<Vec<_>>()),
+    );
+    share(&by_phrase.0, &by_phrase.1).max(share(&by_word[0], &by_word[1]))
+}
+
+/// Whether the name says to do something, and whether that destroys or ends anything.
+pub fn is_command(name: &str) -> (bool, bool) {
+    let terms = terms(name);
+    (terms.first().is_some_and(|term| term.is_verb() && !term.is(Kind::Thing)), terms.iter().any(Term::destroys))
 }
 
 /// Whether `name` destroys or ends something that `request` does not speak of.
 pub fn destroys_unasked(name: &str, request: &str) -> bool {
     let asked = terms(request);
-    terms(name).iter().any(|term| term.destroys() && !asked.iter().any(|other| term.likeness(other) > 0.0 || other.is(Kind::Undo)))
+    terms(name)
+        .iter()
+        .any(|term| term.destroys() && !asked.iter().any(|other| term.likeness(other) > 0.0 || other.is(Kind::Undo)))
 }
 
 /// `checkoutBtn_2` as `checkout Btn 2`.
@@ -47,51 +81,59 @@ pub fn split_identifier(identifier: &str) -> String {
     spaced.to_lowercase()
 }
 
-fn compare(old: &[Term], new: &[Term]) -> Relation {
-    let likeness = |term: &Term, others: &[Term]| others.iter().map(|other| term.likeness(other)).fold(0.0, f64::max);
-    let lost: Vec<&Term> = old.iter().filter(|term| likeness(term, new) == 0.0).collect();
-    let gained: Vec<&Term> = new.iter().filter(|term| likeness(term, old) == 0.0).collect();
+fn likeness(term: &Term, others: &[Term]) -> f64 {
+    others.iter().map(|other| term.likeness(other)).fold(0.0, f64::max)
+}
+
+fn share(terms: &[Term], others: &[Term]) -> f64 {
+    terms.iter().map(|term| likeness(term, others)).sum::<f64>() / terms.len().max(1) as f64
+}
+
+fn compare(old: &[Term], new: &[Term], is_command: bool) -> Relation {
     if old.is_empty() || new.is_empty() {
         return if new.iter().any(Term::destroys) { Relation::Turned(DESTRUCTIVE) } else { Relation::Likeness(0.0) };
     }
-    if let Some(why) = turn(old, new, &lost, &gained) {
+    let lost: Vec<&Term> = old.iter().filter(|term| likeness(term, new) == 0.0).collect();
+    let gained: Vec<&Term> = new.iter().filter(|term| likeness(term, old) == 0.0).collect();
+    let is_verb = |term: &Term| is_command && term.is_verb();
+    let shares_a_verb = old.iter().any(|term| is_verb(term) && likeness(term, new) > 0.0);
+    let shares_data = old.iter().any(|term| term.is_data && likeness(term, new) > 0.0);
+    let both =
+        |test: &dyn Fn(&Term) -> bool| lost.iter().any(|term| test(term)) && gained.iter().any(|term| test(term));
+    let either = |test: &dyn Fn(&Term) -> bool| lost.iter().chain(&gained).any(|term| test(term));
+    let is_opposite = |a: &Term, b: &Term| a.likeness(b) < 1.0 && a.opposes(b);
+    let turns = [
+        (
+            old.iter().any(|a| gained.iter().any(|b| is_opposite(a, b)))
+                || lost.iter().any(|a| new.iter().any(|b| is_opposite(a, b))),
+            OPPOSITE,
+        ),
+        (gained.iter().any(|term| term.destroys()), DESTRUCTIVE),
+        (both(&|term| term.is_data), "it is about another number or name"),
+        (either(&|term| term.is(Kind::Scope) && !term.is(Kind::Do) && !(shares_data && term.means("all"))), ELSE),
+        (!shares_a_verb && (lost.iter().any(|term| term.destroys()) || both(&is_verb)), ELSE),
+        (
+            both(&|term| term.is(Kind::Which)) || (old.len() + new.len() == 2 && both(&|term| !term.senses.is_empty())),
+            "it is another thing",
+        ),
+    ];
+    if let Some((_, why)) = turns.iter().find(|(holds, _)| *holds) {
         return Relation::Turned(why);
     }
-    let share = |terms: &[Term], others: &[Term]| terms.iter().map(|term| likeness(term, others)).sum::<f64>() / terms.len() as f64;
     let (kept, explained) = (share(old, new), share(new, old));
-    let picks_another = lost.iter().chain(&gained).any(|term| term.is(Kind::Which) && !term.is(Kind::Do));
-    let both_changed = !lost.is_empty() && !gained.is_empty();
-    let is_swap = both_changed && [&lost, &gained].iter().all(|side| side.iter().any(|term| !term.is_verb()));
+    let picks_another = !shares_a_verb && either(&|term| term.is(Kind::Which) && !term.is(Kind::Thing));
+    let commits_more = gained.iter().any(|term| {
+        is_verb(term) && !term.is(Kind::Thing) && (term.means("buy") || term.means("publish")) && !term.is(Kind::Akin)
+    });
+    let is_swap = kept.min(explained) < 0.6 && both(&|term| !is_verb(term));
     // A longer or shorter wording of the same thing keeps all of the shorter one.
     let score = 0.7 * kept.max(explained) + 0.3 * kept.min(explained);
-    Relation::Likeness(if picks_another || is_swap { score.min(DOUBTFUL) } else { score })
+    Relation::Likeness(if picks_another || commits_more || is_swap { score.min(DOUBTFUL) } else { score })
 }
 
 const DESTRUCTIVE: &str = "it is destructive";
-
-fn turn(old: &[Term], new: &[Term], lost: &[&Term], gained: &[&Term]) -> Option<&'static str> {
-    let both = |test: &dyn Fn(&Term) -> bool| lost.iter().any(|term| test(term)) && gained.iter().any(|term| test(term));
-    let either = |test: &dyn Fn(&Term) -> bool| lost.iter().chain(gained).any(|term| test(term));
-    let shares_a_verb = old.iter().any(|term| term.is_verb() && !lost.iter().any(|gone| gone.word == term.word));
-    let is_anything_shared = lost.len() < old.len();
-    let verbs_differ = |a: &Term, b: &Term| a.likeness(b) < 1.0 && a.opposes(b);
-    if old.iter().any(|a| gained.iter().any(|b| verbs_differ(a, b))) || lost.iter().any(|a| new.iter().any(|b| verbs_differ(a, b))) {
-        Some("it means the opposite")
-    } else if gained.iter().any(|term| term.destroys()) {
-        Some(DESTRUCTIVE)
-    } else if both(&|term| term.is_data) {
-        Some("it is about another number or name")
-    } else if either(&|term| term.is(Kind::Scope))
-        || (lost.iter().any(|term| term.destroys()) && !shares_a_verb)
-        || (both(&Term::is_verb) && !shares_a_verb)
-    {
-        Some("it does something else")
-    } else if both(&|term| term.is(Kind::Which)) || (both(&|term| !term.senses.is_empty()) && !is_anything_shared) {
-        Some("it is another thing")
-    } else {
-        None
-    }
-}
+const OPPOSITE: &str = "it means the opposite";
+const ELSE: &str = "it does something else";
 
 #[derive(Debug)]
 struct Term {
@@ -119,6 +161,10 @@ impl Term {
         self.senses.iter().any(|(own, _)| *own == kind)
     }
 
+    fn means(&self, concept: &str) -> bool {
+        self.senses.iter().any(|(_, own)| *own == concept)
+    }
+
     fn is_verb(&self) -> bool {
         self.is(Kind::Do) || self.is(Kind::Undo)
     }
@@ -129,11 +175,23 @@ impl Term {
 
     fn likeness(&self, other: &Self) -> f64 {
         let shared = || self.senses.iter().filter(|sense| other.senses.contains(sense));
-        let (short, long) = if self.word.len() < other.word.len() { (&self.word, &other.word) } else { (&other.word, &self.word) };
-        let is_inflected = !self.is_data && short.len() >= 4 && ["ing", "ed", "d", "e", "er"].iter().any(|ending| {
-            long.strip_suffix(ending).is_some_and(|stem| stem == short || short.strip_suffix('e') == Some(stem))
-        });
+        let (short, long) =
+            if self.word.len() < other.word.len() { (&self.word, &other.word) } else { (&other.word, &self.word) };
+        let is_inflected = !self.is_data
+            && short.len() >= 4
+            && ["ing", "ed", "d", "e", "er", "ly", "ion", "ation", "ment", "al", "s"].iter().any(|ending| {
+                long.strip_suffix(ending).is_some_and(|stem| stem == short || short.strip_suffix('e') == Some(stem))
+            });
+        let digits = |term: &Self| term.word.replace(|c: char| !c.is_numeric(), "");
         match shared().count() {
+            _ if self.is_data
+                && other.is_data
+                && !digits(self).is_empty()
+                && digits(self) == digits(other)
+                && (long.ends_with(short.as_str())) =>
+            {
+                1.0
+            }
             _ if self.word == other.word || is_inflected => 1.0,
             0 => 0.0,
             _ if shared().all(|(kind, _)| *kind == Kind::Akin) => 0.6,
@@ -142,9 +200,9 @@ impl Term {
     }
 
     fn opposes(&self, other: &Self) -> bool {
-        let means = |term: &Self, concept: &str| term.senses.iter().any(|(_, own)| *own == concept);
-        let undoes = |a: &Self, b: &Self| ["un", "de", "dis"].iter().any(|prefix| a.word.strip_prefix(prefix) == Some(&b.word));
-        let listed = |(a, b): &(&str, &str)| (means(self, a) && means(other, b)) || (means(self, b) && means(other, a));
+        let undoes =
+            |a: &Self, b: &Self| ["un", "de", "dis"].iter().any(|prefix| a.word.strip_prefix(prefix) == Some(&b.word));
+        let listed = |(a, b): &(&str, &str)| (self.means(a) && other.means(b)) || (self.means(b) && other.means(a));
         undoes(self, other) || undoes(other, self) || LEXICON.opposites.iter().any(listed)
     }
 }
@@ -154,13 +212,24 @@ fn terms(name: &str) -> Vec<Term> {
     const LONGEST_PHRASE: usize = 4;
     let mut words = words(name);
     words.truncate(40);
+    // In `Invoice no. 7` nothing is denied, and `this form` names nothing.
+    let is_padding = |pair: &[(String, bool)]| pair[0].0 == "no" && pair[1].1;
+    if let Some(at) = words.windows(2).position(is_padding) {
+        words.remove(at);
+    }
+    if words.len() == 2 && words[0].0 == "this" {
+        words.clear();
+    }
     words.retain(|(word, _)| !["the", "a", "an", "my", "your"].contains(&word.as_str()));
     let (mut terms, mut rest) = (Vec::new(), words.as_slice());
     while let Some((first, is_data)) = rest.first() {
         let phrase = |length: usize| rest[..length].iter().map(|(word, _)| word.as_str()).collect::<Vec<_>>().join(" ");
-        let known = (1..=rest.len().min(LONGEST_PHRASE)).rev().find_map(|length| Some((length, LEXICON.senses.get(&phrase(length))?)));
+        let known = (1..=rest.len().min(LONGEST_PHRASE))
+            .rev()
+            .find_map(|length| Some((length, LEXICON.senses.get(&phrase(length))?)));
         // "Changes" is filler in `Save changes`, and a verb only at the start of a name.
-        let is_filler = LEXICON.filler.contains(first) && known.is_none_or(|(length, _)| length == 1 && !terms.is_empty());
+        let is_filler = LEXICON.filler.contains(first)
+            && known.is_none_or(|(length, _)| length == 1 && (!terms.is_empty() || rest.len() > 1 && first.len() < 3));
         let (length, senses) = known.map_or((1, &[][..]), |(length, senses)| (length, senses.as_slice()));
         if !is_filler && (!senses.is_empty() || first.contains(char::is_alphanumeric)) {
             terms.push(Term { word: phrase(length), senses, is_data: *is_data && senses.is_empty() });
@@ -180,7 +249,11 @@ fn words(name: &str) -> Vec<(String, bool)> {
             continue;
         }
         let is_proper = position > 0 && bare.starts_with(char::is_uppercase);
-        for word in text::fold(bare).trim_end_matches("'s").split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty()) {
+        for word in text::fold(bare)
+            .trim_end_matches("'s")
+            .split(|c: char| !c.is_alphanumeric() && c != '\'')
+            .filter(|word| !word.is_empty())
+        {
             words.push((singular(word), is_proper));
         }
     }
@@ -190,7 +263,9 @@ fn words(name: &str) -> Vec<(String, bool)> {
 fn singular(word: &str) -> String {
     match (word.strip_suffix("ies"), word.strip_suffix('s')) {
         (Some(stem), _) if stem.len() > 2 => format!("{stem}y"),
-        (_, Some(stem)) if stem.len() > 2 && !stem.ends_with(['s', 'u', 'i']) => stem.strip_suffix("sse").map_or_else(|| stem.to_owned(), |stem| format!("{stem}ss")),
+        (_, Some(stem)) if stem.len() > 2 && !stem.ends_with(['s', 'u', 'i']) => {
+            stem.strip_suffix("sse").map_or_else(|| stem.to_owned(), |stem| format!("{stem}ss"))
+        }
         _ => word.to_owned(),
     }
 }
@@ -209,9 +284,18 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     for (head, phrases) in lines.filter_map(|line| line.split_once(": ")) {
         let key = |phrase: &str| words(phrase).into_iter().map(|(word, _)| word).collect::<Vec<_>>().join(" ");
         let (kind, concept) = head.split_once(' ').unwrap_or((head, ""));
-        let kinds = [("do", Kind::Do), ("undo", Kind::Undo), ("akin", Kind::Akin), ("thing", Kind::Thing), ("which", Kind::Which), ("scope", Kind::Scope)];
+        let kinds = [
+            ("do", Kind::Do),
+            ("undo", Kind::Undo),
+            ("akin", Kind::Akin),
+            ("thing", Kind::Thing),
+            ("which", Kind::Which),
+            ("scope", Kind::Scope),
+        ];
         match kinds.iter().find(|(name, _)| *name == kind) {
-            Some((_, kind)) => phrases.split(", ").for_each(|phrase| lexicon.senses.entry(key(phrase)).or_default().push((*kind, concept))),
+            Some((_, kind)) => phrases
+                .split(", ")
+                .for_each(|phrase| lexicon.senses.entry(key(phrase)).or_default().push((*kind, concept))),
             None if kind == "opposite" => lexicon.opposites.extend(phrases.split_once(' ')),
             None if kind == "filler" => lexicon.filler.extend(phrases.split(", ").map(key)),
             None => lexicon.drawing.extend(phrases.split(", ")),
@@ -232,15 +316,24 @@ mod tests {
             |Save>Don't save|Choose>Choose all groups|Email>Phone|Export CSV>Export PDF|Publish>Unpublish|Delete>Archive|Edit>View\
             |Billing address>Shipping address|Save>Save and delete";
         let doubtful = "Password>Confirm password|Frobnicate>Zorp|Add widget>Add gizmo";
-        let relation = |pair: &str| pair.split_once('>').map(|(old, new)| relate(old, new)).unwrap();
+        let relation =
+            |pair: &str| pair.split_once('>').map(|(old, new)| relate(old, new, !old.contains("assword"))).unwrap();
         for pair in alike.split('|') {
-            assert!(matches!(relation(pair), Relation::Likeness(score) if score >= 0.7), "{pair}: {:?}", relation(pair));
+            assert!(
+                matches!(relation(pair), Relation::Likeness(score) if score >= 0.7),
+                "{pair}: {:?}",
+                relation(pair)
+            );
         }
         for pair in turned.split('|') {
             assert!(matches!(relation(pair), Relation::Turned(_)), "{pair}: {:?}", relation(pair));
         }
         for pair in doubtful.split('|') {
-            assert!(matches!(relation(pair), Relation::Likeness(score) if score <= DOUBTFUL), "{pair}: {:?}", relation(pair));
+            assert!(
+                matches!(relation(pair), Relation::Likeness(score) if score <= DOUBTFUL),
+                "{pair}: {:?}",
+                relation(pair)
+            );
         }
     }
 

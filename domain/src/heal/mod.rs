@@ -16,10 +16,12 @@ const MARGIN: f64 = 0.15;
 
 /// What each agreement adds to a score: its weight, and whether it tells one of two look-alikes from the other.
 const MEANING: f64 = 0.5;
+/// For being the only new control where the recorded one has gone.
+const ALONE: f64 = 0.12;
 #[rustfmt::skip]
-const WEIGHTS: [(Signal, f64, bool); 11] = [
-    (|old, new| same(&old.link, &new.link),       0.35, true),
-    (|old, new| same(&old.field, &new.field),     0.35, true),
+const WEIGHTS: [(Signal, f64, bool); 12] = [
+    (|old, new| same(&old.link, &new.link),       0.45, true),
+    (|old, new| same(&old.field, &new.field),     0.45, true),
     (|old, new| same(&old.submits, &new.submits), 0.15, true),
     (|old, new| same(&old.test_id, &new.test_id), 0.15, true),
     (|old, new| same(&old.id, &new.id),           0.10, false),
@@ -28,6 +30,7 @@ const WEIGHTS: [(Signal, f64, bool); 11] = [
     (|old, new| same(&old.before, &new.before),   0.06, false),
     (|old, new| same(&old.after, &new.after),     0.06, false),
     (|old, new| same(&old.classes, &new.classes), 0.04, false),
+    (|old, new| same(&old.page, &new.page),       0.05, false),
     (nearness,                                    0.08, false),
 ];
 type Signal = fn(&Signals, &Signals) -> f64;
@@ -55,14 +58,23 @@ pub struct Candidate<'e> {
 /// `page` holds the controls in the step's scopes that suit its verb; `rejected` the names that a person has ruled out.
 pub fn heal<'e>(recorded: &Fingerprint, page: &[&'e Element], rejected: &[String]) -> Verdict<'e> {
     let family = Family::of(&recorded.role);
-    let peers: Vec<&Element> = page.iter().copied().filter(|element| element.family() == family && family != Family::Plain).collect();
-    let vanished: Vec<&String> = recorded.others.iter().filter(|name| !peers.iter().any(|peer| is_named(peer, name))).collect();
+    let peers: Vec<&Element> =
+        page.iter().copied().filter(|element| element.family() == family && family != Family::Plain).collect();
+    let vanished: Vec<&String> =
+        recorded.others.iter().filter(|name| !peers.iter().any(|peer| is_named(peer, name))).collect();
     let is_familiar = vanished.len() * 2 <= recorded.others.len() && !recorded.others.is_empty();
     let (mut candidates, mut refusal) = (Vec::new(), None::<(f64, String)>);
-    for element in peers.iter().copied().filter(|element| !element.blocked && !was_another(recorded, element)) {
+    let newcomers: Vec<&Element> =
+        peers.iter().copied().filter(|element| !element.blocked && !was_another(recorded, element)).collect();
+    let is_alone = newcomers.iter().all(|other| other.alias() == newcomers[0].alias());
+    for &element in &newcomers {
         let new = element.signals.clone().unwrap_or_default();
         let agreement = |telling: bool| -> f64 {
-            WEIGHTS.iter().filter(|(.., tells)| *tells || !telling).map(|(signal, weight, _)| signal(&recorded.signals, &new) * weight).sum()
+            WEIGHTS
+                .iter()
+                .filter(|(.., tells)| *tells || !telling)
+                .map(|(signal, weight, _)| signal(&recorded.signals, &new) * weight)
+                .sum()
         };
         match likeness(recorded, element, &new, &vanished, rejected) {
             Err(why) if refusal.as_ref().is_none_or(|(best, _)| agreement(false) > *best) => {
@@ -71,7 +83,7 @@ pub fn heal<'e>(recorded: &Fingerprint, page: &[&'e Element], rejected: &[String
             Err(_) => {}
             Ok(likeness) => candidates.push(Candidate {
                 element,
-                score: MEANING * likeness + agreement(false),
+                score: MEANING * likeness + agreement(false) + if is_alone { ALONE } else { 0.0 },
                 substance: MEANING * likeness + agreement(true),
                 does_the_same: does_the_same(recorded, element, &new, likeness, is_familiar),
                 margin: 0.0,
@@ -84,11 +96,30 @@ pub fn heal<'e>(recorded: &Fingerprint, page: &[&'e Element], rejected: &[String
     candidates.retain(|candidate| candidate.element.href.is_empty() || seen.insert(&candidate.element.href));
     let substances: Vec<f64> = candidates.iter().map(|candidate| candidate.substance).collect();
     for (index, candidate) in candidates.iter_mut().enumerate() {
-        let rival = substances.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, substance)| *substance).fold(0.0, f64::max);
+        let rival = substances
+            .iter()
+            .enumerate()
+            .filter(|(other, _)| *other != index)
+            .map(|(_, substance)| *substance)
+            .fold(0.0, f64::max);
         (candidate.margin, candidate.score) = (hundredths(candidate.substance - rival), hundredths(candidate.score));
     }
+    // When one control is split in two, one of them inherits its attributes, and that does not make it the one.
+    let overlap = |element: &Element| recorded.names.first().map_or(0.0, |old| meaning::overlap(old, element.name()));
+    let is_split = |best: &Element| {
+        let is_other = |other: &&&Element| {
+            other.at != best.at
+                && (other.href.is_empty() || other.href != best.href)
+                && !other.signals.as_ref().is_some_and(|new| is_in_another_row(recorded, new))
+        };
+        newcomers.iter().filter(is_other).any(|other| overlap(other) > 0.0 && overlap(other) >= overlap(best) - MARGIN)
+    };
     match candidates.first() {
-        Some(best) if best.does_the_same && best.score >= THRESHOLD && best.margin >= MARGIN => Verdict::Healed(best.clone()),
+        Some(best)
+            if best.does_the_same && !is_split(best.element) && best.score >= THRESHOLD && best.margin >= MARGIN =>
+        {
+            Verdict::Healed(best.clone())
+        }
         Some(_) => Verdict::Unsure(candidates),
         None => Verdict::Gone(refusal.filter(|(agreement, _)| *agreement >= 0.1).map(|(_, why)| why)),
     }
@@ -98,12 +129,15 @@ pub fn heal<'e>(recorded: &Fingerprint, page: &[&'e Element], rejected: &[String
 pub fn find_again<'e>(healed: &Fingerprint, page: &[&'e Element]) -> Option<&'e Element> {
     let is_it = |element: &&Element| {
         let new = element.signals.clone().unwrap_or_default();
-        let looks_the_same = !healed.names.is_empty() || (new.icon == healed.signals.icon && new.field == healed.signals.field);
+        let looks_the_same =
+            !healed.names.is_empty() || (new.icon == healed.signals.icon && new.field == healed.signals.field);
         !element.blocked && healed.agrees_with(element) && looks_the_same && !is_in_another_row(healed, &new)
     };
     match page.iter().copied().filter(is_it).collect::<Vec<_>>()[..] {
         [only] => Some(only),
-        ref several if several.iter().all(|link| !link.href.is_empty() && link.href == several[0].href) => several.first().copied(),
+        ref several if several.iter().all(|link| !link.href.is_empty() && link.href == several[0].href) => {
+            several.first().copied()
+        }
         ref several => healed.singles_out(several),
     }
 }
@@ -116,12 +150,20 @@ fn was_another(recorded: &Fingerprint, element: &Element) -> bool {
 }
 
 /// The guards that no heal may cross, whoever proposes it. Past them, how alike the names are.
-fn likeness(recorded: &Fingerprint, element: &Element, new: &Signals, vanished: &[&String], rejected: &[String]) -> Result<f64, &'static str> {
+fn likeness(
+    recorded: &Fingerprint,
+    element: &Element,
+    new: &Signals,
+    vanished: &[&String],
+    rejected: &[String],
+) -> Result<f64, &'static str> {
     let is_password = |input_type: &str| input_type == "password";
     if rejected.iter().any(|name| text::same(name, &element.alias())) {
         return Err("that heal was rejected");
     }
-    if is_password(&recorded.input_type) != is_password(&element.input_type) || (recorded.role == "radio") != (element.role == "radio") {
+    if is_password(&recorded.input_type) != is_password(&element.input_type)
+        || (recorded.role == "radio") != (element.role == "radio")
+    {
         return Err("it takes another kind of value");
     }
     if is_in_another_row(recorded, new) {
@@ -130,8 +172,9 @@ fn likeness(recorded: &Fingerprint, element: &Element, new: &Signals, vanished: 
     if is_other_record(&recorded.signals.link, &new.link) {
         return Err("it leads to another record");
     }
+    let is_command = element.family() == Family::Pressed;
     let relate = |old: &str| match element.has_words() {
-        true => meaning::relate(old, element.name()),
+        true => meaning::relate(old, element.name(), is_command),
         false => meaning::relate_icon(old, &format!("{} {}", element.name(), new.icon)),
     };
     let old_name = recorded.names.first().cloned().unwrap_or_else(|| meaning::split_identifier(&recorded.signals.icon));
@@ -139,12 +182,21 @@ fn likeness(recorded: &Fingerprint, element: &Element, new: &Signals, vanished: 
         Relation::Turned(why) => return Err(why),
         Relation::Likeness(likeness) => likeness,
     };
-    let pairs = recorded.names.iter().flat_map(|old| element.names.iter().map(move |new| meaning::relate(old, &new.text)));
+    let pairs = recorded
+        .names
+        .iter()
+        .flat_map(|old| element.names.iter().map(move |new| meaning::relate(old, &new.text, is_command)));
     // An element that kept a telling id and took a name to match has not been replaced.
-    let kept_ids = [(&recorded.signals.id, &new.id), (&recorded.signals.test_id, &new.test_id)].into_iter().filter(|(old, new)| same(old, new) > 0.0);
+    let kept_ids = [(&recorded.signals.id, &new.id), (&recorded.signals.test_id, &new.test_id)]
+        .into_iter()
+        .filter(|(old, new)| same(old, new) > 0.0);
     let by_id = kept_ids.map(|(id, _)| meaning::relate_icon(element.name(), id)).map(|relation| score(relation) * 0.8);
-    let best = pairs.map(score).chain(by_id).fold(best, f64::max);
-    if vanished.iter().any(|other| score(relate(other)) >= best.max(DOUBTFUL) && !recorded.names.contains(other)) && !is_same_function(&recorded.signals, new) {
+    let drawn =
+        score(meaning::relate_icon(&old_name, &new.icon)) * f64::from(u8::from(new.icon != recorded.signals.icon));
+    let best = pairs.map(score).chain(by_id).fold(best.max(drawn), f64::max);
+    if vanished.iter().any(|other| score(relate(other)) >= best.max(DOUBTFUL) && !recorded.names.contains(other))
+        && !is_same_function(&recorded.signals, new)
+    {
         return Err("it may be another control that was renamed");
     }
     Ok(best)
@@ -154,12 +206,25 @@ fn does_the_same(recorded: &Fingerprint, element: &Element, new: &Signals, liken
     let old = &recorded.signals;
     let differs = |a: &str, b: &str| !a.is_empty() && !b.is_empty() && a != b;
     let is_marked = same(&old.test_id, &new.test_id) + same(&old.id, &new.id) > 0.0;
-    let has_its_neighbours = same(&old.before, &new.before) + same(&old.after, &new.after) + same(&old.section, &new.section) > 0.0;
+    let has_its_neighbours =
+        same(&old.before, &new.before) + same(&old.after, &new.after) + same(&old.section, &new.section) > 0.0;
     // A "Next" on another page is that page's own button, however like "Continue" it sounds.
     let is_same_place = !differs(&old.page, &new.page) && (is_marked || has_its_neighbours || is_familiar);
     let has_its_name = recorded.names.iter().any(|name| is_named(element, name));
-    let by_name = likeness > DOUBTFUL && (is_same_place || has_its_name) && (likeness >= 0.95 || !differs(&old.link, &new.link));
-    by_name || (is_same_function(old, new) && (is_same_place || likeness > DOUBTFUL))
+    let by_name =
+        likeness > DOUBTFUL && (is_same_place || has_its_name) && (likeness >= 0.95 || !differs(&old.link, &new.link));
+    let (commands, destroys) = recorded
+        .names
+        .first()
+        .filter(|_| element.family() == Family::Pressed)
+        .map_or((false, false), |name| meaning::is_command(name));
+    // "Delete" may become "Delete invoice" where it stands, but "Delete account" elsewhere is another matter.
+    let has_stayed =
+        is_marked || same(&old.row, &new.row) + same(&old.before, &new.before) + same(&old.after, &new.after) > 0.0;
+    // A verb that has given way to an unknown word may have turned into anything.
+    let by_function = is_same_function(old, new)
+        && (likeness > DOUBTFUL || (is_same_place && (!commands || likeness > 0.0 || !element.has_words())));
+    by_function || (by_name && (!destroys || has_stayed || likeness >= 0.95))
 }
 
 fn is_same_function(old: &Signals, new: &Signals) -> bool {
@@ -212,10 +277,16 @@ mod tests {
     use crate::page::{Label, Source};
     use proptest::prelude::*;
 
-    const NAMES: [&str; 10] = ["Save", "Save changes", "Delete", "Cancel", "Log in", "Sign in", "Next", "Back", "Export", "Zorp"];
+    const NAMES: [&str; 10] =
+        ["Save", "Save changes", "Delete", "Cancel", "Log in", "Sign in", "Next", "Back", "Export", "Zorp"];
 
     fn button(index: u32, name: &str, id: u8) -> Element {
-        let signals = Signals { id: format!("b{id}"), section: "Profile".into(), place: format!("{} 0 50 20", index * 60), ..Signals::default() };
+        let signals = Signals {
+            id: format!("b{id}"),
+            section: "Profile".into(),
+            place: format!("{} 0 50 20", index * 60),
+            ..Signals::default()
+        };
         let names = vec![Label { source: Source::Text, text: name.into() }];
         Element { at: vec![index], role: "button".into(), names, signals: Some(signals), ..Element::default() }
     }

@@ -27,12 +27,14 @@ pub fn judge(check: &Check, page: &Observation, was_whole: bool) -> Result<Held,
         Check::Text { text, scopes, present } => return sees_text(text, scopes, *present, page, was_whole),
         Check::Sees { target, present: true } if all(target)?.is_empty() => Err(Miss::NotFound(0).failure(target)),
         Check::Sees { present: true, .. } => Ok(()),
-        Check::Sees { target, present: false } => match all(target)?.into_iter().chain(drawn_as_buttons(target, page)).next() {
-            Some(found) => {
-                Err(mismatch(format!("{target} is on the page"), "nothing with that name", found.to_string()))
+        Check::Sees { target, present: false } => {
+            match all(target)?.into_iter().chain(drawn_as_buttons(target, page)).next() {
+                Some(found) => {
+                    Err(mismatch(format!("{target} is on the page"), "nothing with that name", found.to_string()))
+                }
+                None => Ok(()),
             }
-            None => Ok(()),
-        },
+        }
         Check::Count { target, count } => {
             let found = all(target)?.len();
             let message = format!("found {found} of {target}, not {count}");
@@ -69,7 +71,8 @@ pub fn judge(check: &Check, page: &Observation, was_whole: bool) -> Result<Held,
 
 /// A person who is told that there is no such button would not accept a link that looks just like one.
 fn drawn_as_buttons<'o>(target: &Target, page: &'o Observation) -> impl Iterator<Item = &'o Element> {
-    let links = (target.kind == Some(Kind::Button)).then(|| locate::all(&Target { kind: Some(Kind::Link), ..target.clone() }, page));
+    let links = (target.kind == Some(Kind::Button))
+        .then(|| locate::all(&Target { kind: Some(Kind::Link), ..target.clone() }, page));
     links.into_iter().flatten().flatten().filter(|link| link.button_like)
 }
 
@@ -169,7 +172,10 @@ fn is_address(url: &str, expected: &str, whole: bool) -> bool {
         false => text::contains(form, expected),
         true => {
             let path = form.match_indices('/').nth(2).map_or("", |(at, _)| &form[at..]);
-            let without_anchor = path.split_once('#').filter(|(_, anchor)| !anchor.starts_with(['/', '!'])).map_or(path, |(path, _)| path);
+            let without_anchor = path
+                .split_once('#')
+                .filter(|(_, anchor)| !anchor.starts_with(['/', '!']))
+                .map_or(path, |(path, _)| path);
             [form.as_str(), path, without_anchor].contains(&expected)
         }
     })

@@ -118,7 +118,7 @@ pub struct Signals {
     pub test_id: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
-    /// Where a link leads, with `*` for each id that it shares with the page's own address.
+    /// Where a link leads, with `*` for each id that it shares with the page's own address; or a tab's panel.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub link: String,
     /// The path of its page, with `*` for each id.
@@ -189,13 +189,21 @@ pub struct Column {
 impl Observation {
     /// The lines of its text.
     pub fn lines(&self) -> Vec<String> {
-        let texts = self.passages.iter().map(|passage| passage.pieces.iter().map(|(_, text)| text.as_str()).collect::<String>());
-        texts.flat_map(|text| text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect::<Vec<_>>()).collect()
+        let texts = self
+            .passages
+            .iter()
+            .map(|passage| passage.pieces.iter().map(|(_, text)| text.as_str()).collect::<String>());
+        texts
+            .flat_map(|text| {
+                text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+            })
+            .collect()
     }
 
     /// Forgets what the frames of other origins showed.
     pub fn keep_origins(&mut self, is_allowed: impl Fn(&str) -> bool) {
-        let foreign: Vec<&Position> = self.frame_origins.iter().filter(|(_, origin)| !is_allowed(origin)).map(|(frame, _)| frame).collect();
+        let foreign: Vec<&Position> =
+            self.frame_origins.iter().filter(|(_, origin)| !is_allowed(origin)).map(|(frame, _)| frame).collect();
         self.elements.retain(|element| !foreign.iter().any(|frame| element.frame().starts_with(frame)));
         self.passages.retain(|passage| !foreign.iter().any(|frame| passage.frame.starts_with(frame)));
     }

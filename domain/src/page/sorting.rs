@@ -20,9 +20,15 @@ pub fn judge(name: &str, scopes: &[Scope], ascending: bool, page: &Observation) 
     let subject = format!("the {} column", quoted(name));
     let cells: Vec<&str> = match columns[..] {
         [] => return Err(Failure::new(FailureKind::NotFound, format!("could not find {subject}"))),
-        [column] => {
-            column.cells.iter().map(|cell| cell.trim()).filter(|cell| cell.contains(char::is_alphanumeric) && !["n/a", "none", "tbd", "unknown"].contains(&text::fold(cell).as_str())).collect()
-        }
+        [column] => column
+            .cells
+            .iter()
+            .map(|cell| cell.trim())
+            .filter(|cell| {
+                cell.contains(char::is_alphanumeric)
+                    && !["n/a", "none", "tbd", "unknown"].contains(&text::fold(cell).as_str())
+            })
+            .collect(),
         _ => {
             let message =
                 format!("{subject} is in {} tables. Add a scope such as `in the \"…\" section`", columns.len());
@@ -93,7 +99,9 @@ fn pad_numbers(text: &str) -> String {
 /// A cell's amount, and the words around it, which must agree down the column.
 fn number(cell: &str, decimal: char) -> Option<(f64, String)> {
     const UNITS: [(&str, f64); 23] = [
-("week", 6.048e5), ("month", 2.63e6), ("year", 3.156e7),
+        ("week", 6.048e5),
+        ("month", 2.63e6),
+        ("year", 3.156e7),
         ("k", 1e3),
         ("m", 1e6),
         ("b", 1.0),
@@ -124,7 +132,10 @@ fn number(cell: &str, decimal: char) -> Option<(f64, String)> {
     let grouped = groups.len() == 1 || (groups.last()?.len() == 3 && groups[1..].iter().all(|group| group.len() >= 2));
     let amount = format!("{}.{fraction}", groups.concat()).parse::<f64>().ok().filter(|_| grouped)?;
     let prefix = &cell[..start];
-    let negative = prefix.rsplit(' ').next().is_some_and(|sign| sign.contains(['-', '−', '(']) && !sign.contains(char::is_alphabetic));
+    let negative = prefix
+        .rsplit(' ')
+        .next()
+        .is_some_and(|sign| sign.contains(['-', '−', '(']) && !sign.contains(char::is_alphabetic));
     let words: String =
         format!("{prefix}{}", &cell[end..]).to_lowercase().chars().filter(|c| c.is_alphabetic()).collect();
     // A later moment is a smaller time ago.
@@ -168,9 +179,9 @@ mod tests {
             ("$1,200.00|$12.00|$9.50", "", false),
             ("10|100|9", "", false),
             ("-5|-2|3", "", true),
-("USD -5|USD -20|USD 30", "", false),
-("2 months ago|3 days ago|5 years ago", "", false),
-("$1.5|$1.25|ask us", "", false),
+            ("USD -5|USD -20|USD 30", "", false),
+            ("2 months ago|3 days ago|5 years ago", "", false),
+            ("$1.5|$1.25|ask us", "", false),
             ("9,50 €|12,00 €|1.200,00 €", "", true),
             ("950|1.200", "de", true),
             ("900 KB|1 MB", "", true),

@@ -18,7 +18,9 @@ pub fn was_taken(typed: &str, value: &str) -> bool {
         let mut rest = wanted.iter().peekable();
         let only_formatting_added =
             significant(value).iter().all(|c| rest.next_if(|next| *next == c).is_some() || !c.is_alphanumeric());
-        let gained_a_point = !typed.contains('.') && value.matches('.').count() == 1 && value.rsplit('.').next().is_some_and(|end| end.len() <= 2);
+        let gained_a_point = !typed.contains('.')
+            && value.matches('.').count() == 1
+            && value.rsplit('.').next().is_some_and(|end| end.len() <= 2);
         only_formatting_added && rest.peek().is_none() && !gained_a_point
     })
 }
@@ -38,7 +40,7 @@ mod tests {
             ("12.5", "125", false),
             ("-5", "5", false),
             ("12", "120", false),
-("1200", "12.00", false),
+            ("1200", "12.00", false),
             ("new", "oldnew", false),
             ("a@b.c", "ab.c", false),
             ("", "old", false),

@@ -16,21 +16,37 @@ pub fn candidates(element: &Element, scopes: &[Scope], may_narrow: bool) -> Vec<
         Source::Label | Source::Near => label.text.trim_end_matches([':', '*', ' ']).to_owned(),
         _ => label.text.clone(),
     };
-    let mut heads: Vec<(Name, Option<Kind>)> = labels.into_iter().take(2).map(|label| (Name::Whole(tidy(label)), kind)).collect();
+    let mut heads: Vec<(Name, Option<Kind>)> =
+        labels.into_iter().take(2).map(|label| (Name::Whole(tidy(label)), kind)).collect();
     if heads.is_empty() {
-        let drawn = signals.icon.split([' ', '-', '_']).rfind(|word| word.len() > 2 && word.chars().all(|c| c.is_ascii_lowercase()) && *word != "icon");
+        let drawn = signals
+            .icon
+            .split([' ', '-', '_'])
+            .rfind(|word| word.len() > 2 && word.chars().all(|c| c.is_ascii_lowercase()) && *word != "icon");
         heads.extend(drawn.map(|word| (Name::Unquoted(word.to_owned()), Some(Kind::Icon))));
         heads.extend(kind.map(|kind| (Name::Any, Some(if element.icon { Kind::Icon } else { kind }))));
     }
-    let scope = |kind, words: &String| vec![Scope { kind, words: Some(words.clone()), containing: false, ordinal: None }];
-    let narrower = [(ScopeKind::Row, &signals.row), (ScopeKind::Section, &signals.section), (ScopeKind::NextTo, &signals.before)];
-    let narrower = narrower.into_iter().filter(|(_, words)| may_narrow && !words.is_empty()).map(|(kind, words)| scope(kind, words));
+    let scope =
+        |kind, words: &String| vec![Scope { kind, words: Some(words.clone()), containing: false, ordinal: None }];
+    let narrower =
+        [(ScopeKind::Row, &signals.row), (ScopeKind::Section, &signals.section), (ScopeKind::NextTo, &signals.before)];
+    let narrower = narrower
+        .into_iter()
+        .filter(|(_, words)| may_narrow && !words.is_empty())
+        .map(|(kind, words)| scope(kind, words));
     let mut targets = Vec::new();
     for own in [Vec::new()].into_iter().chain(narrower) {
         let scopes = [&own[..], scopes].concat();
-        targets.extend(heads.iter().map(|(name, kind)| Target { name: name.clone(), kind: *kind, ordinal: None, scopes: scopes.clone() }));
+        targets.extend(heads.iter().map(|(name, kind)| Target {
+            name: name.clone(),
+            kind: *kind,
+            ordinal: None,
+            scopes: scopes.clone(),
+        }));
     }
-    let is_plain = |id: &&String| id.starts_with(char::is_alphabetic) && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    let is_plain = |id: &&String| {
+        id.starts_with(char::is_alphabetic) && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    };
     let by_id = Some(&signals.id).filter(is_plain).map(|id| Name::Css(format!("#{id}")));
     targets.extend(by_id.map(|name| Target { name, scopes: scopes.to_vec(), ..Target::default() }));
     targets

@@ -15,7 +15,11 @@ pub struct SentenceError {
 }
 
 pub fn parse(sentence: &str) -> Result<Sentence, SentenceError> {
-    let error = |message: &str, help: &str| SentenceError { message: message.to_owned(), help: help.to_owned(), is_free_form: false };
+    let error = |message: &str, help: &str| SentenceError {
+        message: message.to_owned(),
+        help: help.to_owned(),
+        is_free_form: false,
+    };
     if sentence.chars().count() > limits::SENTENCE_CHARS {
         let message = format!("the sentence is over the limit of {} characters", limits::SENTENCE_CHARS);
         return Err(error(&message, "move long text into a variable"));
@@ -32,7 +36,7 @@ pub fn parse(sentence: &str) -> Result<Sentence, SentenceError> {
     let parsed = parsed.ok_or_else(|| SentenceError {
         message: "this is not a sentence that Reprise knows".to_owned(),
         help: format!("the nearest is: {}", nearest(tokens)),
- is_free_form: !tokens.is_empty(),
+        is_free_form: !tokens.is_empty(),
     })?;
     match flaw(&parsed) {
         Some((message, help)) => Err(error(message, &help)),

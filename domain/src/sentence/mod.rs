@@ -7,8 +7,8 @@ mod target;
 mod tokens;
 
 pub use grammar::{SentenceError, parse};
-pub use target::{Kind, Name, Ordinal, Scope, ScopeKind, Target};
 pub use reword::reword;
+pub use target::{Kind, Name, Ordinal, Scope, ScopeKind, Target};
 pub use tokens::{has_open_quote, quote, quoted_parts};
 
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,9 @@ pub enum Sentence {
     Act(Action),
     Check(Check),
     /// One for a model to work out, with the hint to give if there is none.
-    Free { help: String },
+    Free {
+        help: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -118,10 +120,10 @@ pub const VERBS: [&str; 24] = [
 impl Sentence {
     pub fn verb(&self) -> &'static str {
         let action = match self {
- Self::Act(action) => action,
- Self::Check(_) => return "verify",
- Self::Free { .. } => return "model",
- };
+            Self::Act(action) => action,
+            Self::Check(_) => return "verify",
+            Self::Free { .. } => return "model",
+        };
         match action {
             Action::Open(_) => "open",
             Action::Reload => "reload",
@@ -174,7 +176,7 @@ impl Sentence {
         let action = match self {
             Self::Check(check) | Self::Act(Action::WaitUntil(check)) => return check.texts(),
             Self::Act(action) => action,
- Self::Free { .. } => return Vec::new(),
+            Self::Free { .. } => return Vec::new(),
         };
         match action {
             Action::Open(text) | Action::RunScript(text) | Action::Stub { address: text, .. } => vec![text],

@@ -10,11 +10,19 @@ pub fn reword(sentence: &str, slot: usize, words: &str) -> Option<String> {
     let target = expected.targets().into_iter().nth(slot)?;
     *target = Target { scopes: std::mem::take(&mut target.scopes), ..new };
     // The grammar keeps no positions, so the shortest run of words whose replacement reads right is the one.
-    let is_edge = |at: usize| sentence.is_char_boundary(at) && (sentence[..at].ends_with(' ') || sentence[at..].starts_with([' ', '.', ',']) || at == sentence.len());
+    let is_edge = |at: usize| {
+        sentence.is_char_boundary(at)
+            && (sentence[..at].ends_with(' ') || sentence[at..].starts_with([' ', '.', ',']) || at == sentence.len())
+    };
     let edges: Vec<usize> = (1..=sentence.len()).filter(|&at| is_edge(at)).take(160).collect();
-    let mut spans: Vec<(usize, usize)> = edges.iter().flat_map(|&start| edges.iter().map(move |&end| (start, end))).filter(|(start, end)| start < end).collect();
+    let mut spans: Vec<(usize, usize)> = edges
+        .iter()
+        .flat_map(|&start| edges.iter().map(move |&end| (start, end)))
+        .filter(|(start, end)| start < end)
+        .collect();
     spans.sort_by_key(|(start, end)| end - start);
-    let mut rewordings = spans.into_iter().map(|(start, end)| format!("{}{words}{}", &sentence[..start], &sentence[end..]));
+    let mut rewordings =
+        spans.into_iter().map(|(start, end)| format!("{}{words}{}", &sentence[..start], &sentence[end..]));
     rewordings.find(|reworded| parse(reworded).as_ref() == Ok(&expected))
 }
 
@@ -43,7 +51,11 @@ mod tests {
         for (sentence, slot, expected) in [
             (r#"Tap on the “Sign in” link."#, 0, r#"Tap on the "Go" button."#),
             (r#"I type "Name" into "Name" next to "Name""#, 0, r#"I type "Name" into the "Go" button next to "Name""#),
-            (r#"I drag "A" to the second "A" link in the row "A""#, 1, r#"I drag "A" to the "Go" button in the row "A""#),
+            (
+                r#"I drag "A" to the second "A" link in the row "A""#,
+                1,
+                r#"I drag "A" to the "Go" button in the row "A""#,
+            ),
         ] {
             assert_eq!(super::reword(sentence, slot, r#"the "Go" button"#).as_deref(), Some(expected));
         }

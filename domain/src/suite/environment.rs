@@ -53,7 +53,9 @@ impl Environment {
     }
 
     pub fn allows(&self, address: &str) -> bool {
-        Url::parse(address).is_ok_and(|url| self.base_url.iter().chain(&self.allowed_origins).any(|allowed| allowed.origin() == url.origin()))
+        Url::parse(address).is_ok_and(|url| {
+            self.base_url.iter().chain(&self.allowed_origins).any(|allowed| allowed.origin() == url.origin())
+        })
     }
 
     /// What runs share when they share locks: the application at one address.
@@ -86,8 +88,8 @@ pub(super) fn resolve(
         variables: declared.variables.clone(),
         browser: BrowserSettings { name: options.browser.unwrap_or(declared.browser.name), ..declared.browser.clone() },
         timeout: declared.timeout,
- allowed_origins: declared.allowed_origins.clone(),
- heal: config.heal,
+        allowed_origins: declared.allowed_origins.clone(),
+        heal: config.heal,
         ..Environment::default()
     };
     for (name, variable) in &declared.secrets {

@@ -118,7 +118,9 @@ function ringOf(box: Box, holes: Box[] = []): Ring {
 function ringUnder(page: Scan, heading: Box): Ring {
   const holdsMore = (box: Box): boolean =>
     (BOUNDS_A_SECTION.test(box.role) && box.role !== "cell") ||
-    ((box.role === "cell" || CARD.test(attribute(box.element, "class"))) && holdsMoreThan(page, box, heading) && !linesOf(page, box.from, heading.from).length);
+    ((box.role === "cell" || CARD.test(attribute(box.element, "class"))) &&
+      holdsMoreThan(page, box, heading) &&
+      !linesOf(page, box.from, heading.from).length);
   const bound = around(heading.parent, holdsMore) ?? page.boxes[0];
   const rank = headingRank(heading.element);
   const ends = (box: Box): boolean =>
@@ -196,7 +198,9 @@ function rivalsOf(page: Scan, item: Box, anchor: Box): Box[] {
     const isWhole = holdsMoreThan(page, item, anchor);
     const alike = sharesClass(item, other) ? stacked || isWhole : stacked && !firstClass(item) && !firstClass(other);
     // Cards may differ inside: one is sold out, or has its name as a link.
-    const leadsWithWords = hasLetters(linesOf(page, other.from, firstInside(other, (inner) => inner.role === "button")?.from ?? other.from).join(""));
+    const leadsWithWords = hasLetters(
+      linesOf(page, other.from, firstInside(other, (inner) => inner.role === "button")?.from ?? other.from).join(""),
+    );
     if (alike && isWhole && leadsWithWords) return true;
     // A bare line of text is a rival only if it has something of its own, such as a button, that could be mistaken.
     return alike && counterpart(other, 0, true) && (path.length > 0 || other.children.length > 0);
@@ -260,7 +264,9 @@ function namedRows(page: Scan, search: Search): Found[] {
     const row = rowOf(page, anchor);
     // A row is known by its first words before any others: Alice's own row, not that of someone whom she manages.
     const isTitle = row && !hasLetters(linesOf(page, row.from, anchor.from).join(""));
-    return row ? [{ names, weak: !isTitle || (!isListed(row) && !rivalsOf(page, row, anchor).length), rings: [ringOfRow(row)] }] : [];
+    return row
+      ? [{ names, weak: !isTitle || (!isListed(row) && !rivalsOf(page, row, anchor).length), rings: [ringOfRow(row)] }]
+      : [];
   });
 }
 

@@ -54,9 +54,13 @@ function holdsUp(task: Task, calm: Calm, patience: number): boolean {
     if (calm === Calm.Settled) return task.delay <= SETTLING_TIMER;
     return caused ? task.delay <= ACTION_TIMER : task.delay <= START_UP_TIMER && now() - parsed < START_UP_READ;
   }
-  if (calm === Calm.Settled || (calm === Calm.Fetched && caused)) return age < (task.doubtful ? ACTION_READ : Math.max(LONG_POLL, patience));
+  if (calm === Calm.Settled || (calm === Calm.Fetched && caused))
+    return age < (task.doubtful ? ACTION_READ : Math.max(LONG_POLL, patience));
   // The reads of a page's start-up are timed from that, or a page that polls would never be done with them.
-  return calm !== Calm.Written && (task.action ? age : now() - parsed) < (caused || calm === Calm.Fetched ? ACTION_READ : START_UP_READ);
+  return (
+    calm !== Calm.Written &&
+    (task.action ? age : now() - parsed) < (caused || calm === Calm.Fetched ? ACTION_READ : START_UP_READ)
+  );
 }
 
 function isFading(): boolean {

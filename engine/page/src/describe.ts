@@ -27,7 +27,7 @@ export function describe(page: Scan, box: Box, names: Label[]): Described {
     tag: element.localName,
     input_type: element.matches("input,button") ? (element as HTMLInputElement).type : undefined,
     href: element.matches("[onclick],[data-method],[data-turbo-method]") ? "" : linkOf(box),
- button_like: role === "link" && /(^|[\s_-])(btn|button)([\s_-]|$)/i.test(attribute(element, "class")),
+    button_like: role === "link" && /(^|[\s_-])(btn|button)([\s_-]|$)/i.test(attribute(element, "class")),
     names,
     text: brief(text, 20_000),
     values: fieldValues(page, box),
@@ -48,8 +48,18 @@ export function fieldValues(page: Scan, box: Box): string[] {
   if (role === "file") return [[...((element as HTMLInputElement).files ?? [])].map((file) => file.name).join(", ")];
   if (isRichText(element)) return [(element as HTMLElement).innerText.trim()];
   // A made-up dropdown often shows its choice beside an empty input.
-  const wrapper = role === "combobox" && isEditable(element) && !(element as HTMLInputElement).value && around(box, (outer) => outer.rect.height > box.rect.height + 24 || wordsOf(page, outer));
-  if (wrapper && wrapper.rect.height <= box.rect.height + 24 && !wrapper.element.querySelector("label,[class*=laceholder]") && wrapper.element.localName !== "label") return [wordsOf(page, wrapper)];
+  const wrapper =
+    role === "combobox" &&
+    isEditable(element) &&
+    !(element as HTMLInputElement).value &&
+    around(box, (outer) => outer.rect.height > box.rect.height + 24 || wordsOf(page, outer));
+  if (
+    wrapper &&
+    wrapper.rect.height <= box.rect.height + 24 &&
+    !wrapper.element.querySelector("label,[class*=laceholder]") &&
+    wrapper.element.localName !== "label"
+  )
+    return [wordsOf(page, wrapper)];
   if (isEditable(element) || element.matches("output,progress,meter"))
     return [String((element as HTMLInputElement).value)];
   const stated = ["aria-valuetext", "aria-valuenow"].map((name) => attribute(element, name)).filter(Boolean);
@@ -89,7 +99,8 @@ export function blockedTest(page: Scan): (box: Box) => boolean {
   return (box) => {
     if (closest(box.element, (outer) => outer.hasAttribute("inert"))) return true;
     if (layer === undefined) layer = closest(elementAt(innerWidth - 24, innerHeight - 4), fills);
-    if (dialogs.length ? contains(modal ?? dialogs[dialogs.length - 1], box) : !layer || holds(layer, box.element)) return false;
+    if (dialogs.length ? contains(modal ?? dialogs[dialogs.length - 1], box) : !layer || holds(layer, box.element))
+      return false;
     // A dialog's own lists often open outside it, and are then on top.
     const hit = elementAt(box.rect.left + box.rect.width / 2, box.rect.top + box.rect.height / 2);
     return hit ? !holds(box.element, hit) && !holds(hit, box.element) : !!modal || !!layer;

@@ -143,7 +143,8 @@ export function optionsOf(handle: number, candidates: number[], inside: boolean)
     const isIn = (container: Element): boolean => holds(container, elementOf(candidate) ?? null);
     // A menu of plain links counts only right beside the button that opened it.
     const option = elementOf(candidate);
-    if (option && /^(link|button|)$/.test(roleOf(option))) return option !== list && (own.length ? own : [list?.nextElementSibling ?? []].flat()).some(isIn);
+    if (option && /^(link|button|)$/.test(roleOf(option)))
+      return option !== list && (own.length ? own : [list?.nextElementSibling ?? []].flat()).some(isIn);
     return option && (own.length ? own.some(isIn) : !foreign.some(isIn));
   });
 }

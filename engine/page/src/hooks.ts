@@ -15,7 +15,11 @@ export function trackWork(): void {
 }
 
 /** Replaces a method, which still looks native to a page that inspects it. */
-export function hook<T extends object>(owner: T, name: keyof T, call: (native: Callback, self: never, args: never[]) => unknown): void {
+export function hook<T extends object>(
+  owner: T,
+  name: keyof T,
+  call: (native: Callback, self: never, args: never[]) => unknown,
+): void {
   if (owner[name]) owner[name] = new Proxy(owner[name] as Callback, { apply: call as never }) as never;
 }
 
@@ -61,12 +65,20 @@ function startRequest(method: string, address: string, body: unknown, isUnread =
 
 function hookFetch(): void {
   const answered = new WeakMap<Response, Task>();
-  const track = <T>(task: Task, promise: unknown): Promise<T> => (promise as Promise<T>).finally(() => (finish(task), enter(task)));
+  const track = <T>(task: Task, promise: unknown): Promise<T> =>
+    (promise as Promise<T>).finally(() => (finish(task), enter(task)));
   hook(window, "fetch", (native, _, args: unknown[]) => {
     const [input, options] = args as [Request, RequestInit | undefined];
     const isUnread = options?.keepalive || options?.mode === "no-cors";
-    const task = startRequest(String(options?.method ?? input?.method ?? "GET"), String(input?.url ?? input), options?.body, isUnread);
-    return track<Response>(task, native.apply(window, args)).then((response) => (answered.set(response, task), response));
+    const task = startRequest(
+      String(options?.method ?? input?.method ?? "GET"),
+      String(input?.url ?? input),
+      options?.body,
+      isUnread,
+    );
+    return track<Response>(task, native.apply(window, args)).then(
+      (response) => (answered.set(response, task), response),
+    );
   });
   for (const reader of ["json", "text", "blob", "arrayBuffer"] as const) {
     hook(Response.prototype, reader, (native, response: Response) => {
@@ -115,7 +127,10 @@ function hookFeeds(): void {
     return native.call(window, id);
   });
   for (const name of ["WebSocket", "EventSource", "Worker"] as const) {
-    const construct = (target: never, args: unknown[], as: never): object => (progress.feeds++, Reflect.construct(target, args, as));
+    const construct = (target: never, args: unknown[], as: never): object => (
+      progress.feeds++,
+      Reflect.construct(target, args, as)
+    );
     window[name] = new Proxy(window[name], { construct } as never) as never;
   }
 }
@@ -128,7 +143,8 @@ function hookLeaving(): void {
     later(() => drop(task), 300);
   };
   const submitting = (event: Event): void => {
-    const method = (event as SubmitEvent).submitter?.getAttribute("formmethod") ?? (event.target as Element).getAttribute("method");
+    const method =
+      (event as SubmitEvent).submitter?.getAttribute("formmethod") ?? (event.target as Element).getAttribute("method");
     void afterQueuedTasks().then(() => event.defaultPrevented || method === "dialog" || leaving());
   };
   listen.call(window, "submit", submitting, true);

@@ -8,7 +8,8 @@ import {
   brief,
   hasLetters,
   hasWords,
-  linesOf, read,
+  linesOf,
+  read,
   shownText,
   spokenText,
   textBesideControls,
@@ -107,7 +108,8 @@ function addNamesOfParts(page: Scan, box: Box, add: (source: Source, text: strin
     if (hasLetters(drawn.join(""))) add("text", drawn.join(" "));
   }
   const isCount = (piece: Piece): boolean => piece.box !== box && /^\(?\d+\+?\)?$/.test(piece.text.trim());
-  const isBadge = (piece: Piece): boolean => isCount(piece) && (!piece.box.inline || piece.box.element.hasAttribute("class"));
+  const isBadge = (piece: Piece): boolean =>
+    isCount(piece) && (!piece.box.inline || piece.box.element.hasAttribute("class"));
   const withoutBadge = read(page, box.from, box.to, (piece) => piece.shown && !piece.box.glyph && !isBadge(piece));
   if (hasLetters(withoutBadge)) add("near", withoutBadge);
   const heading = box.role === "link" && firstInside(box, (inner) => inner.role === "heading");

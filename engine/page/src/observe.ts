@@ -112,17 +112,31 @@ function elements(page: Scan, query: Query, search: Search): Described[] {
       hints,
       blocked: isBlocked(box),
       signals: query.signals || (query.look === "inventory" && !names.length) ? signalsOf(page, box) : undefined,
-      options: query.look === "inventory" ? [...(box.element instanceof HTMLSelectElement ? box.element.options : [])].slice(0, 50).map((option) => option.label) : undefined,
+      options:
+        query.look === "inventory"
+          ? [...(box.element instanceof HTMLSelectElement ? box.element.options : [])]
+              .slice(0, 50)
+              .map((option) => option.label)
+          : undefined,
     };
   });
 }
 
-const SCOPE_OF_ROLE: Record<string, string> = { row: "row", listitem: "row", dialog: "dialog", region: "section", form: "form", table: "table" };
+const SCOPE_OF_ROLE: Record<string, string> = {
+  row: "row",
+  listitem: "row",
+  dialog: "dialog",
+  region: "section",
+  form: "form",
+  table: "table",
+};
 
 /** Whatever can be named as a scope can also be seen, and so must not pass for absent. */
 function addContainers(page: Scan, query: Query, found: Described[]): void {
   const [role] = query.roles;
-  for (const { names, rings } of SCOPE_OF_ROLE[role] && (query.words || role === "dialog") ? areasOf(page, SCOPE_OF_ROLE[role], query.words) : []) {
+  for (const { names, rings } of SCOPE_OF_ROLE[role] && (query.words || role === "dialog")
+    ? areasOf(page, SCOPE_OF_ROLE[role], query.words)
+    : []) {
     const box = page.boxes.find((box) => box.index === rings[0].start);
     const labels = names.map((text): Label => ({ source: "near", text }));
     const known = found.find((other) => other.at[0] === box?.index);

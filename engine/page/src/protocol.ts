@@ -61,7 +61,20 @@ export interface Described {
 }
 
 export type Signals = { listed: boolean } & Record<
-  "test_id" | "id" | "link" | "page" | "field" | "classes" | "icon" | "submits" | "before" | "after" | "row" | "section" | "landmark" | "place",
+  | "test_id"
+  | "id"
+  | "link"
+  | "page"
+  | "field"
+  | "classes"
+  | "icon"
+  | "submits"
+  | "before"
+  | "after"
+  | "row"
+  | "section"
+  | "landmark"
+  | "place",
   string
 >;
 

@@ -103,8 +103,10 @@ export function isEditable(element: Element): boolean {
 
 export function isDisabled(element: Element): boolean {
   const disables = (outer: Element): boolean =>
-    attribute(outer, "aria-disabled") === "true" || outer.hasAttribute("inert") ||
- (/disabled/.test(attribute(outer, "class").replace(/\S+:\S+/g, "")) && getComputedStyle(element).pointerEvents === "none") ||
+    attribute(outer, "aria-disabled") === "true" ||
+    outer.hasAttribute("inert") ||
+    (/disabled/.test(attribute(outer, "class").replace(/\S+:\S+/g, "")) &&
+      getComputedStyle(element).pointerEvents === "none") ||
     (outer.matches(":disabled") && (outer === element || outer.localName !== "fieldset"));
   return closest(element, disables) !== null;
 }

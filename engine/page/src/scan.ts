@@ -71,8 +71,15 @@ export function scan(): Scan {
   watch(document);
   const scroller = document.scrollingElement ?? root;
   const viewport: Clip = [0, 0, innerWidth, innerHeight];
-  const cutsSides = [root, document.body].some((outer) => outer && /hidden|clip/.test(getComputedStyle(outer).overflowX));
-  const page: Clip = [innerWidth - Math.max(innerWidth, scroller.scrollWidth), -scrollY, cutsSides ? innerWidth : Infinity, Infinity];
+  const cutsSides = [root, document.body].some(
+    (outer) => outer && /hidden|clip/.test(getComputedStyle(outer).overflowX),
+  );
+  const page: Clip = [
+    innerWidth - Math.max(innerWidth, scroller.scrollWidth),
+    -scrollY,
+    cutsSides ? innerWidth : Infinity,
+    Infinity,
+  ];
   let count = 0;
 
   const add = (box: Box, text: string, shown: boolean, spoken: boolean, index = box.index): void => {
@@ -100,7 +107,8 @@ export function scan(): Scan {
       (tag === "input" &&
         (attribute(element, "role") === "combobox" ||
           /^(checkbox|radio|file|range)$/.test((element as HTMLInputElement).type)));
-    if (style.transform.startsWith("matrix3d") && new DOMMatrix(style.transform).m33 < 0) inner.flipped = !outer.flipped;
+    if (style.transform.startsWith("matrix3d") && new DOMMatrix(style.transform).m33 < 0)
+      inner.flipped = !outer.flipped;
     inner.faded ||= transparent || (inner.flipped && style.backfaceVisibility === "hidden");
     inner.muted ||= attribute(element, "aria-hidden") === "true";
     inner.typed ||= isRichText(element);
@@ -182,7 +190,15 @@ export function scan(): Scan {
     box.to = found.pieces.length;
   };
 
-  const flags = { faded: false, flipped: false, muted: false, typed: false, pointer: false, inControl: false, inRow: false };
+  const flags = {
+    faded: false,
+    flipped: false,
+    muted: false,
+    typed: false,
+    pointer: false,
+    inControl: false,
+    inRow: false,
+  };
   visit(root, undefined, { clip: page, anchorClip: page, ...flags });
   return found;
 }

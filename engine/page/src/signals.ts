@@ -4,7 +4,7 @@ import { rowOf } from "./areas";
 import { linkOf, titleOf } from "./names";
 import type { Signals } from "./protocol";
 import { FILLED, isControl } from "./roles";
-import { allInside, around, type Box, type Piece, type Scan } from "./scan";
+import { allInside, around, type Box, contains, firstInside, type Piece, type Scan } from "./scan";
 import { brief, hasWords, tidy, wordsOf } from "./text";
 import { attribute } from "./tree";
 
@@ -15,16 +15,19 @@ export function signalsOf(page: Scan, box: Box): Signals {
   const { element, rect } = box;
   const short = (text: string): string => brief(tidy(text), 80);
   const field = attribute(element, "name");
-  const sendsItsValue = field && element.matches("button,[type=radio],[type=checkbox],[type=submit]") && element.hasAttribute("value");
+  const sendsItsValue =
+    field && element.matches("button,[type=radio],[type=checkbox],[type=submit]") && element.hasAttribute("value");
   const row = rowName(page, box);
   const record = around(box.parent, (outer) => /^(row|listitem|article)$/.test(outer.role));
   const landmark = around(box.parent, (outer) => LANDMARK.test(outer.role))?.role ?? "";
   return {
     test_id: TEST_IDS.map((name) => attribute(element, name)).find(Boolean) ?? "",
     id: attribute(element, "id"),
-    link: withoutOwnIds(linkOf(box)),
-    page: location.pathname.replace(ID, "*") + (/^#[/!]/.test(location.hash) ? location.hash.split("?")[0].replace(ID, "*") : ""),
-    listed: (!!row || (!!record && box.role === "link")) && /^(main|dialog|)$/.test(landmark),
+    link: withoutOwnIds(linkOf(box)) || (box.role === "tab" ? attribute(element, "aria-controls") : ""),
+    page:
+      location.pathname.replace(ID, "*") +
+      (/^#[/!]/.test(location.hash) ? location.hash.split("?")[0].replace(ID, "*") : ""),
+    listed: (!!row || (!!record && box.role === "link" && !!linkOf(box))) && /^(main|dialog|)$/.test(landmark),
     field: sendsItsValue ? `${field}=${attribute(element, "value")}` : field,
     classes: short(attribute(element, "class")),
     icon: short(iconWords(box)),
@@ -70,7 +73,15 @@ export function iconWords(box: Box): string {
   };
   const parts = allInside(box, isIcon);
   // A control with nothing in it is drawn by its own classes.
-  return (parts.length ? parts : isIcon(box) || (isControl(box.role) && !FILLED.has(box.role) && !box.element.textContent?.trim()) ? [box] : []).map(describe).join(" ");
+  return (
+    parts.length
+      ? parts
+      : isIcon(box) || (isControl(box.role) && !FILLED.has(box.role) && !box.element.textContent?.trim())
+        ? [box]
+        : []
+  )
+    .map(describe)
+    .join(" ");
 }
 
 const isWords = (piece: Piece): boolean => piece.shown && !piece.box.glyph && hasWords(piece.text);
@@ -96,10 +107,16 @@ function rowName(page: Scan, box: Box): string {
     const anchor = lead(outer)?.box;
     if (!anchor || isControl(anchor.role) || anchor.element.localName === "label") continue;
     const row = rowOf(page, anchor);
-    const twin = row?.parent?.children.some(
-      (other) => other !== row && other.element.localName === row.element.localName && other.children.length > 0,
-    );
-    return row && twin && row.index <= box.index && box.index <= row.end ? lead(outer)!.text : "";
+    const hasTwin = (other: Box): boolean =>
+      other !== row &&
+      !!firstInside(
+        other,
+        (inner) =>
+          inner.role === box.role &&
+          wordsOf(page, inner) === wordsOf(page, box) &&
+          (!FILLED.has(box.role) || attribute(inner.element, "aria-label") === attribute(box.element, "aria-label")),
+      );
+    return row && contains(row, box) && row.parent?.children.some(hasTwin) ? lead(outer)!.text : "";
   }
   return "";
 }

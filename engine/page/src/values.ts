@@ -56,7 +56,9 @@ export function labelledValues(page: Scan, search: Search): Described[] {
     }
     if (!values.length && !isMidSentence(page, words) && !isControl(words.role)) {
       const whole = around(words, (box) => !box.parent || wordsOf(page, box.parent) !== wordsOf(page, words));
-      const next = whole && after(whole).find((box) => (!box.inline && !box.glyph && box.role !== "img") || hasWords(valueIn(page, box)));
+      const next =
+        whole &&
+        after(whole).find((box) => (!box.inline && !box.glyph && box.role !== "img") || hasWords(valueIn(page, box)));
       if (next && linesOf(page, next.from, next.to).length <= 1) add("near", wordsOf(page, words), next);
     }
     return values;

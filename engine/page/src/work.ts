@@ -40,7 +40,8 @@ interface Chain {
 // A chain is a poll once it has lasted this many milliseconds. Until then it may be a list of things to do.
 const POLL_AFTER = { frame: 0, leave: 0, timer: 2000, read: 3000, write: 3000 };
 const POLL_AFTER_AN_ACTIONS_WRITES = 10_000;
-const INPUT = /^(key|mouse|pointer|touch|drag|drop|focus|blur|click|dblclick|contextmenu|input|beforeinput|change|submit)/;
+const INPUT =
+  /^(key|mouse|pointer|touch|drag|drop|focus|blur|click|dblclick|contextmenu|input|beforeinput|change|submit)/;
 
 const chains = new Map<string, Chain>();
 /** The task whose end the page is reacting to. */
@@ -58,15 +59,29 @@ export function start(kind: Task["kind"], key: string, label: string, delay = 0)
   const { type = "", target } = window.event ?? {};
   const isDirect = !current && INPUT.test(type);
   const cause = isDirect ? undefined : (current ?? (target ? eventSources.get(target) : undefined));
-  const task: Task = { kind, key, label, delay, started: now(), action: cause?.action ?? progress.action, background: !!cause?.background };
+  const task: Task = {
+    kind,
+    key,
+    label,
+    delay,
+    started: now(),
+    action: cause?.action ?? progress.action,
+    background: !!cause?.background,
+  };
   const chain = chains.get(key);
   if (chain && !isDirect && !task.background) {
     const isRequest = kind === "read" || kind === "write";
     const patience = kind === "write" && task.action > 0 ? POLL_AFTER_AN_ACTIONS_WRITES : POLL_AFTER[kind];
     const isRenewed = isRequest && chain.wasParked && task.started - chain.endedAt < 50;
-    chain.isPoll ||= isRenewed || (chain.action === task.action && chain.length >= 2 && task.started - chain.since > patience);
+    chain.isPoll ||=
+      isRenewed || (chain.action === task.action && chain.length >= 2 && task.started - chain.since > patience);
     // A page may poll for the very thing that an action makes it fetch or save.
-    const isNews = !isRenewed && task.action > 0 && task.action === progress.action && chain.heeded < occasion && (isRequest || chain.action < task.action);
+    const isNews =
+      !isRenewed &&
+      task.action > 0 &&
+      task.action === progress.action &&
+      chain.heeded < occasion &&
+      (isRequest || chain.action < task.action);
     task.background = chain.isPoll && !isNews;
     task.doubtful = chain.isPoll;
     chain.heeded = occasion;
@@ -83,7 +98,15 @@ export function drop(task: Task | undefined): void {
 /** Ends a task. What the page starts while it reacts to that is set off by the same action. */
 export function finish(task: Task): void {
   if (chains.size > 2000) chains.clear();
-  const chain = chains.get(task.key) ?? { length: 0, since: task.started, action: task.action, endedAt: -1, wasParked: false, isPoll: false, heeded: occasion };
+  const chain = chains.get(task.key) ?? {
+    length: 0,
+    since: task.started,
+    action: task.action,
+    endedAt: -1,
+    wasParked: false,
+    isPoll: false,
+    heeded: occasion,
+  };
   if (chain.action < task.action) Object.assign(chain, { length: 0, since: task.started, action: task.action });
   // Alike tasks that overlap are a batch, not a chain.
   if (task.started >= chain.endedAt) chain.length++;

@@ -34,17 +34,26 @@ enum Turned {
 }
 
 impl<'a> Attempt<'a> {
-    pub(super) async fn work_out(&mut self, index: usize, recorded: Option<Entry>, traces: &mut Traces) -> Result<Entry, Failure> {
+    pub(super) async fn work_out(
+        &mut self,
+        index: usize,
+        recorded: Option<Entry>,
+        traces: &mut Traces,
+    ) -> Result<Entry, Failure> {
         let step = self.steps[index];
         let entry = match (recorded.filter(|entry| !entry.plan.is_empty()), self.oracle) {
             (Some(entry), _) => self.replay(index, entry, traces).await?,
             (None, Some(oracle)) => self.ask(index, oracle, traces).await?,
-            (None, None) => return Err(Failure::new(FailureKind::Model, "this sentence needs a model, and there is none")),
+            (None, None) => {
+                return Err(Failure::new(FailureKind::Model, "this sentence needs a model, and there is none"));
+            }
         };
         let is_check = !entry.plan.is_empty() && entry.plan.iter().all(|planned| planned.action == "verify");
         if is_check && entry.unaccepted && !step.optional {
             let (id, number) = (&self.job.test.id, index + 1);
-            let doubt = format!("a model chose what step {number} expects; read it with `reprise checks list`, then `reprise checks accept {id} --step {number}`");
+            let doubt = format!(
+                "a model chose what step {number} expects; read it with `reprise checks list`, then `reprise checks accept {id} --step {number}`"
+            );
             self.doubt.get_or_insert(doubt);
         }
         self.confirmed |= is_check && !entry.unaccepted && !step.optional;
@@ -53,14 +62,21 @@ impl<'a> Attempt<'a> {
 
     async fn replay(&mut self, index: usize, mut entry: Entry, traces: &mut Traces) -> Result<Entry, Failure> {
         for planned in &mut entry.plan {
-            let sentence = sentence::parse(&planned.step).map_err(|error| Failure::new(FailureKind::Step, error.message))?;
+            let sentence =
+                sentence::parse(&planned.step).map_err(|error| Failure::new(FailureKind::Step, error.message))?;
             *planned = self.follow(index, &sentence, Ok(planned.clone()), traces).await?;
         }
         Ok(entry)
     }
 
     /// Carries out one sentence of a plan.
-    async fn follow(&mut self, index: usize, sentence: &Sentence, entry: Result<Entry, Entry>, traces: &mut Traces) -> Result<Entry, Failure> {
+    async fn follow(
+        &mut self,
+        index: usize,
+        sentence: &Sentence,
+        entry: Result<Entry, Entry>,
+        traces: &mut Traces,
+    ) -> Result<Entry, Failure> {
         let text = entry.as_ref().unwrap_or_else(|bare| bare).step.clone();
         traces.note = Some(traces.note.take().map_or_else(|| text.clone(), |earlier| format!("{earlier}; {text}")));
         self.perform(Move { index, text: &text, sentence, following: 0..0 }, entry, traces).await
@@ -73,7 +89,8 @@ impl<'a> Attempt<'a> {
         let mut refusals = 0;
         for _ in 0..oracle.model.limits.turns {
             let page = oracle.view(&mut self.scene.tab, sentence, |_| true).await?;
-            let (kind, values) = (if trust::is_claim(sentence) { "check" } else { "act" }, self.filler.public_values(sentence));
+            let (kind, values) =
+                (if trust::is_claim(sentence) { "check" } else { "act" }, self.filler.public_values(sentence));
             let turn = Turn { task: kind, sentence, values, done_so_far: &task.history, recorded: None, page: &page };
             let turned = match oracle.ask(&mut self.scene.tab, &self.filler, &turn, &mut traces.usage).await? {
                 Ok(reply) => self.obey(&mut task, reply, &page, traces).await?,
@@ -85,7 +102,10 @@ impl<'a> Attempt<'a> {
                 Turned::Refused(why) => {
                     refusals += 1;
                     if refusals == MOST_REFUSALS {
-                        return Err(Failure::new(FailureKind::Agent, format!("the model gave no usable answer: {why}")));
+                        return Err(Failure::new(
+                            FailureKind::Agent,
+                            format!("the model gave no usable answer: {why}"),
+                        ));
                     }
                     task.history.push(format!("refused: {why}"));
                 }
@@ -95,14 +115,21 @@ impl<'a> Attempt<'a> {
         Err(Failure::new(FailureKind::Agent, format!("the model had not finished after {turns}")))
     }
 
-    async fn obey(&mut self, task: &mut Task, reply: Reply, page: &View, traces: &mut Traces) -> Result<Turned, Failure> {
+    async fn obey(
+        &mut self,
+        task: &mut Task,
+        reply: Reply,
+        page: &View,
+        traces: &mut Traces,
+    ) -> Result<Turned, Failure> {
         let step = self.steps[task.index];
         let (is_claim, refuse) = (trust::is_claim(&step.bound), |why: &str| Ok(Turned::Refused(why.to_owned())));
         match reply {
             Reply::Cannot { reason } if is_claim => {
                 let reason = shorten(&reason, 300);
                 if !step.optional {
-                    self.doubt.get_or_insert(format!("step {} could not be made into a check: {reason}", task.index + 1));
+                    self.doubt
+                        .get_or_insert(format!("step {} could not be made into a check: {reason}", task.index + 1));
                 }
                 traces.note = Some(format!("not checked: {reason}"));
                 Ok(Turned::Finished(Entry::of(step)))
@@ -117,14 +144,24 @@ impl<'a> Attempt<'a> {
             _ if is_claim => refuse("the sentence is a check; answer `verify` or `cannot`"),
             Reply::Done { .. } if task.plan.is_empty() => refuse("nothing has been done yet"),
             Reply::Done { depends_on_data } => {
-                let plan = if depends_on_data || task.depends_on_data || step.optional { Vec::new() } else { std::mem::take(&mut task.plan) };
+                let plan = if depends_on_data || task.depends_on_data || step.optional {
+                    Vec::new()
+                } else {
+                    std::mem::take(&mut task.plan)
+                };
                 Ok(Turned::Finished(Entry { plan, ..Entry::of(step) }))
             }
             action => self.act(task, &action, page, traces).await,
         }
     }
 
-    async fn act(&mut self, task: &mut Task, reply: &Reply, page: &View, traces: &mut Traces) -> Result<Turned, Failure> {
+    async fn act(
+        &mut self,
+        task: &mut Task,
+        reply: &Reply,
+        page: &View,
+        traces: &mut Traces,
+    ) -> Result<Turned, Failure> {
         let sentence = self.steps[task.index].bound.as_str();
         let element = match reply.element().map(|reference| page.element(reference)) {
             Some(None) => return Ok(Turned::Refused("the page has no element with that ref".to_owned())),
@@ -155,8 +192,11 @@ impl<'a> Attempt<'a> {
             Ok(parsed) => parsed,
             Err(why) => return Ok(Turned::Refused(why)),
         };
-        let is_copied = matches!(reply, Reply::Type { .. }) && page.shows(value) && !reprise_domain::text::contains(&request, value);
-        task.depends_on_data |= is_copied || element.is_some_and(|element| trust::is_picked_from_list(element, &request));
+        let is_copied = matches!(reply, Reply::Type { .. })
+            && page.shows(value)
+            && !reprise_domain::text::contains(&request, value);
+        task.depends_on_data |=
+            is_copied || element.is_some_and(|element| trust::is_picked_from_list(element, &request));
         task.plan.push(self.follow(task.index, &parsed, Err(Entry::planned(&text, &parsed)), traces).await?);
         task.history.push(text);
         Ok(Turned::Acted)
@@ -165,19 +205,26 @@ impl<'a> Attempt<'a> {
     /// What a page might talk a model into, and the sentence has not asked for.
     fn objection(&self, reply: &Reply, element: Option<&Element>, request: &str) -> Option<String> {
         let environment = &self.job.environment;
-        let is_outside = |address: &str| !environment.address(address).is_ok_and(|url| environment.allows(url.as_str()));
+        let is_outside =
+            |address: &str| !environment.address(address).is_ok_and(|url| environment.allows(url.as_str()));
         let filled = self.filler.refill(reply.value().unwrap_or_default());
         match (reply, element) {
             (Reply::Type { .. }, _) => None,
             _ if self.filler.mask.finds(&filled) => Some("a secret may only be typed into a field".to_owned()),
-            (Reply::Open { .. }, _) if is_outside(&filled) => Some("that address is outside the allowed origins".to_owned()),
-            (Reply::Click { .. }, Some(link)) if !link.href.is_empty() && !link.href.starts_with('/') && is_outside(&link.href) => {
+            (Reply::Open { .. }, _) if is_outside(&filled) => {
+                Some("that address is outside the allowed origins".to_owned())
+            }
+            (Reply::Click { .. }, Some(link))
+                if !link.href.is_empty() && !link.href.starts_with('/') && is_outside(&link.href) =>
+            {
                 Some("that link leads outside the allowed origins".to_owned())
             }
             (Reply::Click { .. }, Some(control)) if destroys_unasked(&control.alias(), request) => {
                 Some(format!("{} is destructive, and the sentence does not ask for that", quoted(&control.alias())))
             }
-            (Reply::Open { .. } | Reply::Select { .. }, _) if destroys_unasked(&filled.replace(['/', '_', '?', '='], " "), request) => {
+            (Reply::Open { .. } | Reply::Select { .. }, _)
+                if destroys_unasked(&filled.replace(['/', '_', '?', '='], " "), request) =>
+            {
                 Some("that is destructive, and the sentence does not ask for it".to_owned())
             }
             _ => None,

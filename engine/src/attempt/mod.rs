@@ -28,23 +28,39 @@ pub const CANCELLED: &str = "the run was cancelled";
 /// How long clean-up may take once a run is cancelled.
 const TO_CLEAN_UP: Duration = Duration::from_secs(10);
 
-pub async fn run(job: &Job, session: &dyn Session, models: &Models, reports: mpsc::Sender<StepReport>, cancel: CancellationToken) -> Outcome {
+pub async fn run(
+    job: &Job,
+    session: &dyn Session,
+    models: &Models,
+    reports: mpsc::Sender<StepReport>,
+    cancel: CancellationToken,
+) -> Outcome {
     let mut attempt = Attempt::new(job, Tab::new(session, cancel.clone()), models, reports);
     if let Err(halt) = attempt.prepare().await {
-        return Outcome::unverifiable(format!("the browser could not be set up: {}", attempt.filler.mask.text(&Failure::from(halt).message)));
+        return Outcome::unverifiable(format!(
+            "the browser could not be set up: {}",
+            attempt.filler.mask.text(&Failure::from(halt).message)
+        ));
     }
     let mut failure = attempt.run_steps(0..job.test.steps.len()).await;
     let mut carry = Carry { remembered: attempt.scene.remembered.clone(), session: None };
     if job.keeps_session && failure.is_none() {
         match sign_in::save(&mut attempt.scene.tab).await {
             Ok(saved) => carry.session = Some(saved),
-            Err(halt) => failure = Some(Failure::new(FailureKind::Browser, format!("the session could not be saved: {}", Failure::from(halt).message))),
+            Err(halt) => {
+                failure = Some(Failure::new(
+                    FailureKind::Browser,
+                    format!("the session could not be saved: {}", Failure::from(halt).message),
+                ))
+            }
         }
     }
     let (confirmed, doubt) = (attempt.confirmed, attempt.doubt.take());
     attempt.clean_up(failure.as_ref(), &cancel).await;
     let (status, reason) = match failure {
-        Some(Failure { kind: FailureKind::Browser | FailureKind::Cancelled | FailureKind::Model, message, .. }) => (Status::Unverifiable, Some(message)),
+        Some(Failure { kind: FailureKind::Browser | FailureKind::Cancelled | FailureKind::Model, message, .. }) => {
+            (Status::Unverifiable, Some(message))
+        }
         Some(_) => (Status::Failed, None),
         None if doubt.is_some() => (Status::NotVerified, doubt),
         None if confirmed => (Status::Passed, None),
@@ -86,8 +102,15 @@ impl<'a> Attempt<'a> {
     fn new(job: &'a Job, tab: Tab<'a>, models: &'a Models, reports: mpsc::Sender<StepReport>) -> Self {
         let environment = &job.environment;
         let steps: Vec<&Step> = job.test.steps.iter().chain(&job.test.after).collect();
-        let entries = job.recording.as_ref().map_or_else(|| vec![None; steps.len()], |recording| recording.align(steps.iter().copied()));
-        let rules = Rules { origin: environment.base_url.as_ref().map(url::Url::origin), headers: environment.headers.clone(), stubs: Vec::new() };
+        let entries = job
+            .recording
+            .as_ref()
+            .map_or_else(|| vec![None; steps.len()], |recording| recording.align(steps.iter().copied()));
+        let rules = Rules {
+            origin: environment.base_url.as_ref().map(url::Url::origin),
+            headers: environment.headers.clone(),
+            stubs: Vec::new(),
+        };
         Self {
             scene: Scene::new(tab, rules, job.inherited.remembered.clone()),
             filler: Filler::new(job),
@@ -138,7 +161,10 @@ impl<'a> Attempt<'a> {
         self.scene.tab.cancel = grace.clone();
         let work = async {
             // If this fails, the first clean-up step says why.
-            let _ = self.scene.recover(failure.is_some_and(|failure| matches!(failure.kind, FailureKind::Hang | FailureKind::Busy))).await;
+            let _ = self
+                .scene
+                .recover(failure.is_some_and(|failure| matches!(failure.kind, FailureKind::Hang | FailureKind::Busy)))
+                .await;
             self.run_steps(self.job.test.steps.len()..self.steps.len()).await;
         };
         let give_up = async {
@@ -160,7 +186,10 @@ impl<'a> Attempt<'a> {
             Err(failure) if step.optional && !traces.sent && failure.kind.is_absence() => {
                 (result.status, traces.note) = (Status::Skipped, Some(failure.message));
             }
-            Err(failure) => (result.status, result.failure) = (Status::Failed, Some(self.filler.mask.value(failure).unwrap_or_default())),
+            Err(failure) => {
+                (result.status, result.failure) =
+                    (Status::Failed, Some(self.filler.mask.value(failure).unwrap_or_default()))
+            }
         }
         result.mode = match (traces.heals.is_empty(), traces.usage.calls) {
             (false, _) => Mode::Heal,
@@ -169,7 +198,8 @@ impl<'a> Attempt<'a> {
             (true, 0) => Mode::Grammar,
         };
         let mask = &self.filler.mask;
-        (result.note, result.heals) = mask.value((traces.note.take(), std::mem::take(&mut traces.heals))).unwrap_or_default();
+        (result.note, result.heals) =
+            mask.value((traces.note.take(), std::mem::take(&mut traces.heals))).unwrap_or_default();
         (result.usage, result.duration_ms) = (traces.usage, started.elapsed().as_millis() as u32);
         self.camera.capture(&mut self.scene.tab, mask, result, traces, index + 1 == end).await
     }
@@ -178,7 +208,7 @@ impl<'a> Attempt<'a> {
     async fn perform_step(&mut self, index: usize, end: usize, traces: &mut Traces) -> Result<Entry, Failure> {
         let (step, recorded) = (self.steps[index], self.entries[index].clone());
         let entry = match &step.sentence {
-            Sentence::Free { .. } => self.work_out(index, recorded, traces).await?,
+            Sentence::Free { .. } => Box::pin(self.work_out(index, recorded, traces)).await?,
             sentence => {
                 let own = Move { index, text: &step.bound, sentence, following: index + 1..end };
                 let entry = self.perform(own, recorded.ok_or_else(|| Entry::of(step)), traces).await?;
@@ -195,7 +225,12 @@ impl<'a> Attempt<'a> {
     }
 
     /// `recorded` is the move's entry, or as an error the bare entry to be filled in. Gives the entry to keep.
-    async fn perform(&mut self, Move { index, text, sentence, following }: Move<'_>, recorded: Result<Entry, Entry>, traces: &mut Traces) -> Result<Entry, Failure> {
+    async fn perform(
+        &mut self,
+        Move { index, text, sentence, following }: Move<'_>,
+        recorded: Result<Entry, Entry>,
+        traces: &mut Traces,
+    ) -> Result<Entry, Failure> {
         let step = self.steps[index];
         self.filler.prepare(text, &self.scene.remembered)?;
         let sentence = self.filler.sentence(sentence)?;
@@ -208,7 +243,14 @@ impl<'a> Attempt<'a> {
         let next_action = following.clone().find(|at| !is_check(at)).map(|at| &self.steps[at].sentence);
         let limits = self.job.environment.heal;
         let rounds = self.job.recording.as_ref().map_or(0, Recording::heal_rounds);
-        let healing = Healing { allowed: !step.optional && limits.per_test > 0, so_far: self.heals, rounds, limits, oracle: self.oracle, sentence: text };
+        let healing = Healing {
+            allowed: !step.optional && limits.per_test > 0,
+            so_far: self.heals,
+            rounds,
+            limits,
+            oracle: self.oracle,
+            sentence: text,
+        };
         let healed_before = traces.heals.len();
         let performer = Performer {
             job: self.job,
@@ -227,7 +269,8 @@ impl<'a> Attempt<'a> {
             checks,
             traces,
         };
-        let Entry { whole, elements, heals, .. } = performer.perform(&sentence).await?.map_text(&|text| self.filler.generalise(text));
+        let Entry { whole, elements, heals, .. } =
+            Box::pin(performer.perform(&sentence)).await?.map_text(&|text| self.filler.generalise(text));
         self.heals += (traces.heals.len() - healed_before) as u32;
         Ok(match recorded {
             Err(bare) => Entry { whole: whole && !step.optional, elements, ..bare },
@@ -241,16 +284,28 @@ impl<'a> Attempt<'a> {
 
     fn result(&self, index: usize, status: Status) -> StepResult {
         let (step, clean_up) = (self.steps[index], index >= self.job.test.steps.len());
-        StepResult { number: index as u32 + 1, text: step.text.clone(), place: step.place.clone(), clean_up, status, ..StepResult::default() }
+        StepResult {
+            number: index as u32 + 1,
+            text: step.text.clone(),
+            place: step.place.clone(),
+            clean_up,
+            status,
+            ..StepResult::default()
+        }
     }
 
     /// A test is recorded when it passes, and also when only a person's acceptance of a check is lacking,
     /// though a heal is kept only on a pass.
     fn recording(&self, status: Status) -> Option<Recording> {
-        let awaits_a_person = status == Status::NotVerified && self.entries.iter().flatten().any(|entry| entry.unaccepted);
+        let awaits_a_person =
+            status == Status::NotVerified && self.entries.iter().flatten().any(|entry| entry.unaccepted);
         // A step that has not passed yet is recorded bare if it is optional, and otherwise left for a later run.
-        let entry = |(step, entry): (&&Step, &Option<Entry>)| entry.clone().or_else(|| step.optional.then(|| Entry::of(step)));
-        let mut recording = Recording { version: recording::VERSION, steps: self.steps.iter().zip(&self.entries).filter_map(entry).collect() };
+        let entry =
+            |(step, entry): (&&Step, &Option<Entry>)| entry.clone().or_else(|| step.optional.then(|| Entry::of(step)));
+        let mut recording = Recording {
+            version: recording::VERSION,
+            steps: self.steps.iter().zip(&self.entries).filter_map(entry).collect(),
+        };
         if awaits_a_person {
             let rounds = self.job.recording.as_ref().map_or(0, Recording::heal_rounds);
             recording.steps.iter_mut().for_each(|entry| entry.forget_heals_after(rounds));

@@ -86,6 +86,14 @@ impl Pool {
     }
 
     async fn start(&self, name: BrowserName) -> Result<Box<dyn Browser>> {
+        // Chromium now and then crashes as it starts on a busy machine.
+        match self.start_once(name).await {
+            Err(_) => self.start_once(name).await,
+            started => started,
+        }
+    }
+
+    async fn start_once(&self, name: BrowserName) -> Result<Box<dyn Browser>> {
         Ok(match self.uses_cdp(name) {
             true => Box::new(Chromium::start(self.launch.headed).await?),
             false => Box::new(Driven::start(name, &self.launch).await?),

@@ -80,9 +80,7 @@ impl Performer<'_, '_> {
                     return Ok((page, judged));
                 }
                 (None, Err(_), Some((_, page, held))) => return Ok((page, Ok(held))),
-                (Some(_), Ok(held), _)
-                    if is_message && held_before == Some(false) && is_only_timers(&work) =>
-                {
+                (Some(_), Ok(held), _) if is_message && held_before == Some(false) && is_only_timers(&work) => {
                     glimpse = Some((moment, page.clone(), *held));
                 }
                 (_, _, earlier) => glimpse = earlier,

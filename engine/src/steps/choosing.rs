@@ -99,7 +99,17 @@ impl Performer<'_, '_> {
         is_inside: bool,
     ) -> Result<()> {
         let wanted = Target::named(option, None);
-        let roles = vec!["option", "menuitem", "menuitemradio", "menuitemcheckbox", "radio", "treeitem", "link", "button", "clickable"];
+        let roles = vec![
+            "option",
+            "menuitem",
+            "menuitemradio",
+            "menuitemcheckbox",
+            "radio",
+            "treeitem",
+            "link",
+            "button",
+            "clickable",
+        ];
         let query = Query { roles, ..Query::for_target(&wanted, Want::Any) };
         loop {
             let mut sight = self.look(query.clone(), Calm::Actable).await?;

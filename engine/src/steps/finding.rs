@@ -81,7 +81,10 @@ impl Performer<'_, '_> {
             let mut chosen = self.choose(wanted, &sight);
             let is_nameless = matches!(chosen, Err(Miss::NotFound(0)));
             if let Some(element) = heal.filter(|_| is_nameless).and_then(|heal| healed_element(&heal, wanted, &sight)) {
-                chosen = Ok((Found { element, runners_up: Vec::new() }, "the step's words name nothing, and the recorded element has become this"));
+                chosen = Ok((
+                    Found { element, runners_up: Vec::new() },
+                    "the step's words name nothing, and the recorded element has become this",
+                ));
             }
             let failure = match (&sight.work.busy, chosen) {
                 (Some(what), _) => busy(what),
@@ -169,7 +172,11 @@ impl Performer<'_, '_> {
     ) -> std::result::Result<(Found<'o>, &'static str), Miss<'o>> {
         let recorded = self.recorded(wanted);
         match locate::choose(wanted.target, wanted.want, &sight.observations[0]) {
-            Ok(found) if found.element.family() == Family::Plain && recorded.is_some_and(|recorded| recorded.echoed) => Err(Miss::NotFound(0)),
+            Ok(found)
+                if found.element.family() == Family::Plain && recorded.is_some_and(|recorded| recorded.echoed) =>
+            {
+                Err(Miss::NotFound(0))
+            }
             Ok(found) => {
                 let why = match recorded.map(|recorded| recorded.agrees_with(found.element)) {
                     None => "the step's words name it",
@@ -204,23 +211,24 @@ impl Performer<'_, '_> {
         let slot = wanted.slot;
         let Found { element, runners_up } = found;
         let runners_up = runners_up.iter().map(ToString::to_string).collect();
-                let choice = Choice {
-            element: element.to_string(),
-            why: why.to_owned(),
-            frame: element.frame().to_vec(),
-            runners_up };
- match self.traces.choices.get_mut(self.first_choice + slot) {
- Some(earlier) => *earlier = choice,
- None => self.traces.choices.push(choice),
- }
- if !self.records || self.sent || wanted.want == Want::Labelled || self.learned.elements.len() > slot + 1 {
+        let choice =
+            Choice { element: element.to_string(), why: why.to_owned(), frame: element.frame().to_vec(), runners_up };
+        match self.traces.choices.get_mut(self.first_choice + slot) {
+            Some(earlier) => *earlier = choice,
+            None => self.traces.choices.push(choice),
+        }
+        if !self.records || self.sent || wanted.want == Want::Labelled || self.learned.elements.len() > slot + 1 {
             return Ok(());
         }
-        let queries = [Query { signals: true, ..Query::for_target(wanted.target, wanted.want) }, Query { signals: false, ..Query::inventory(&wanted.target.scopes) }];
+        let queries = [
+            Query { signals: true, ..Query::for_target(wanted.target, wanted.want) },
+            Query { signals: false, ..Query::inventory(&wanted.target.scopes) },
+        ];
         let sight = self.scene.tab.look(&queries, Calm::Written).await?.ok_or(Halt::Gone)?;
         let [named, all] = &sight.observations[..] else { return Err(Halt::Gone) };
         let described = named.elements.iter().find(|other| other.node == element.node).ok_or(Halt::Gone)?;
-        let is_echo = |other: &&Element| other.family() == Family::Plain && !element.holds(other) && !other.holds(element);
+        let is_echo =
+            |other: &&Element| other.family() == Family::Plain && !element.holds(other) && !other.holds(element);
         let echoed = element.family() != Family::Plain && found.runners_up.iter().any(is_echo);
         let controls = locate::in_scope(wanted.target, Want::Any, all).unwrap_or_default();
         self.learned.elements.truncate(slot);
@@ -276,6 +284,7 @@ impl Obstacle {
 
 fn unhealed(target: &Target, why: &str) -> Failure {
     let failure = Miss::NotFound(0).failure(target);
-    let message = if why.is_empty() { failure.message.clone() } else { format!("{}, and did not heal: {why}", failure.message) };
+    let message =
+        if why.is_empty() { failure.message.clone() } else { format!("{}, and did not heal: {why}", failure.message) };
     Failure { message, ..failure }
 }

@@ -41,7 +41,8 @@ impl Performer<'_, '_> {
     /// Decides what the recorded element has become. The error, which may be empty, says why nothing.
     pub(super) async fn heal(&mut self, wanted: Wanted<'_>) -> Result<std::result::Result<(), String>> {
         let Some(recorded) = self.recorded(wanted).cloned() else { return Ok(Err(String::new())) };
-        let sight = self.patience.look(&mut self.scene.tab, &[Query::inventory(&wanted.target.scopes)], Calm::Written).await?;
+        let sight =
+            self.patience.look(&mut self.scene.tab, &[Query::inventory(&wanted.target.scopes)], Calm::Written).await?;
         let page = sight.observations.first().ok_or(Halt::Gone)?;
         if page.http_status.is_some_and(|status| status >= 400 && status != 422) {
             return Ok(Err(String::new()));
@@ -53,31 +54,61 @@ impl Performer<'_, '_> {
         let (candidate, by) = match verdict {
             Verdict::Gone(why) => return Ok(Err(why.unwrap_or_default())),
             _ if rounds >= limits.rounds => {
-                return Ok(Err(format!("this test has needed new heals in {} already: review them with `reprise heals list`", count(rounds as usize, "run"))));
+                return Ok(Err(format!(
+                    "this test has needed new heals in {} already: review them with `reprise heals list`",
+                    count(rounds as usize, "run")
+                )));
             }
             Verdict::Healed(candidate) => (candidate, Healer::Rules),
             Verdict::Unsure(candidates) => match self.ask_which(&recorded, &candidates).await? {
                 Some(candidate) => (candidate, Healer::Model),
-                None => return Ok(Err(format!("the closest is {}, with score {} and margin {}", candidates[0].element, candidates[0].score, candidates[0].margin))),
+                None => {
+                    return Ok(Err(format!(
+                        "the closest is {}, with score {} and margin {}",
+                        candidates[0].element, candidates[0].score, candidates[0].margin
+                    )));
+                }
             },
         };
         let Candidate { element, score, margin, .. } = candidate;
         let target = words_for(&mut self.scene.tab, element, wanted.want, &wanted.target.scopes, false).await?;
-        let words = target.map(|target| Target { scopes: Vec::new(), ..target }.written(|text| self.filler.generalise(text)));
-        self.learned.heals.push(KeptHeal { element: wanted.slot, words, score, margin, by, round: rounds + 1, to: Fingerprint::of(element, &controls) });
+        let words =
+            target.map(|target| Target { scopes: Vec::new(), ..target }.written(|text| self.filler.generalise(text)));
+        self.learned.heals.push(KeptHeal {
+            element: wanted.slot,
+            words,
+            score,
+            margin,
+            by,
+            round: rounds + 1,
+            to: Fingerprint::of(element, &controls),
+        });
         Ok(Ok(()))
     }
 
     /// The model chooses only among elements that have passed every guard.
-    async fn ask_which<'e>(&mut self, recorded: &Fingerprint, candidates: &[Candidate<'e>]) -> Result<Option<Candidate<'e>>> {
+    async fn ask_which<'e>(
+        &mut self,
+        recorded: &Fingerprint,
+        candidates: &[Candidate<'e>],
+    ) -> Result<Option<Candidate<'e>>> {
         let Some(oracle) = self.healing.oracle else { return Ok(None) };
         let find = |element: &Element| candidates.iter().find(|candidate| candidate.element.node == element.node);
         let (tab, sentence) = (&mut self.scene.tab, self.healing.sentence);
         let page = match oracle.view(tab, sentence, |element| find(element).is_some()).await {
-            Err(Halt::Failed(failure)) if failure.kind == reprise_domain::result::FailureKind::Agent => return Ok(None),
+            Err(Halt::Failed(failure)) if failure.kind == reprise_domain::result::FailureKind::Agent => {
+                return Ok(None);
+            }
             page => page?,
         };
-        let turn = Turn { task: "heal", sentence, values: self.filler.public_values(sentence), done_so_far: &[], recorded: Some(recorded), page: &page };
+        let turn = Turn {
+            task: "heal",
+            sentence,
+            values: self.filler.public_values(sentence),
+            done_so_far: &[],
+            recorded: Some(recorded),
+            page: &page,
+        };
         Ok(match oracle.ask(tab, self.filler, &turn, &mut self.traces.usage).await? {
             Ok(Reply::Heal { r#ref }) => page.element(r#ref).and_then(find).cloned(),
             _ => None,
@@ -85,9 +116,20 @@ impl Performer<'_, '_> {
     }
 
     /// Reports a heal that is about to be acted on, with a picture of its element. The error says why it may not be.
-    pub(super) async fn use_heal(&mut self, wanted: Wanted<'_>, element: &Element, located: &Located) -> Result<std::result::Result<(), String>> {
+    pub(super) async fn use_heal(
+        &mut self,
+        wanted: Wanted<'_>,
+        element: &Element,
+        located: &Located,
+    ) -> Result<std::result::Result<(), String>> {
         let (Some(kept), Some(recorded)) = (self.known_heal(wanted), self.recorded(wanted)) else { return Ok(Ok(())) };
-        let heal = Heal { from: recorded.describe(), to: kept.to.describe(), score: kept.score, margin: kept.margin, by: kept.by };
+        let heal = Heal {
+            from: recorded.describe(),
+            to: kept.to.describe(),
+            score: kept.score,
+            margin: kept.margin,
+            by: kept.by,
+        };
         if self.traces.heals.contains(&heal) {
             return Ok(Ok(()));
         }
@@ -111,7 +153,13 @@ pub(super) fn healed_element<'o>(heal: &KeptHeal, wanted: Wanted<'_>, sight: &'o
 }
 
 /// The plainest target that names this very element on the page as it is.
-pub async fn words_for(tab: &mut Tab<'_>, element: &Element, want: Want, scopes: &[Scope], may_narrow: bool) -> Result<Option<Target>> {
+pub async fn words_for(
+    tab: &mut Tab<'_>,
+    element: &Element,
+    want: Want,
+    scopes: &[Scope],
+    may_narrow: bool,
+) -> Result<Option<Target>> {
     let targets = wording::candidates(element, scopes, may_narrow);
     let queries: Vec<Query> = targets.iter().map(|target| Query::for_target(target, want)).collect();
     let Some(sight) = tab.look(&queries, Calm::Written).await? else { return Ok(None) };
@@ -121,7 +169,12 @@ pub async fn words_for(tab: &mut Tab<'_>, element: &Element, want: Want, scopes:
     };
     let tried = || targets.iter().zip(&sight.observations);
     let numbered = tried().take(1).flat_map(|(target, page)| {
-        (1..=page.elements.len()).map(move |number| (Target { ordinal: Some(Ordinal::Nth(number)), ..target.clone() }, page))
+        (1..=page.elements.len())
+            .map(move |number| (Target { ordinal: Some(Ordinal::Nth(number)), ..target.clone() }, page))
     });
-    Ok(tried().map(|(target, page)| (target.clone(), page)).chain(numbered).find(|(target, page)| names_it(target, page)).map(|(target, _)| target))
+    Ok(tried()
+        .map(|(target, page)| (target.clone(), page))
+        .chain(numbered)
+        .find(|(target, page)| names_it(target, page))
+        .map(|(target, _)| target))
 }

@@ -13,15 +13,15 @@ pub use moving::load;
 
 use crate::browser::intercept::{Rules, Stub};
 use crate::capture::Snapshot;
+use crate::filling::Filler;
 use crate::patience::Patience;
 use crate::sight::{Calm, Sight};
 use crate::tab::{Halt, Result, Tab};
 use reprise_domain::job::Job;
+use reprise_domain::model::Usage;
 use reprise_domain::page::{Observation, Query};
 use reprise_domain::recording::Entry;
 use reprise_domain::result::{CheckEvidence, Choice, Failure, FailureKind, Heal};
-use crate::filling::Filler;
-use reprise_domain::model::Usage;
 use reprise_domain::secret::Secret;
 use reprise_domain::sentence::{Action, Check, Sentence};
 use std::collections::{BTreeMap, HashMap};
@@ -112,7 +112,9 @@ impl Performer<'_, '_> {
 
     async fn carry_out(&mut self, sentence: &Sentence) -> Result<()> {
         let action = match sentence {
-            Sentence::Free { .. } => return Err(Failure::new(FailureKind::Step, "this sentence is not in the grammar").into()),
+            Sentence::Free { .. } => {
+                return Err(Failure::new(FailureKind::Step, "this sentence is not in the grammar").into());
+            }
             Sentence::Check(check) | Sentence::Act(Action::WaitUntil(check)) => return self.check(check).await,
             Sentence::Act(action) => action,
         };

@@ -73,9 +73,7 @@ impl Performer<'_, '_> {
         self.mouse(&start.located, &[Mouse::Move { to: at, held: false }, Mouse::Down { at, right: false, count: 1 }])
             .await?;
         let spot = |element: &Element, located: &Located| (element.node, located.clone());
-        let found = self.with_element(destination, async |_, element, located| {
-            Ok(Ok(spot(element, located)))
-        });
+        let found = self.with_element(destination, async |_, element, located| Ok(Ok(spot(element, located))));
         let (node, located) = found.await?;
         let end = match self.aim(to, node, &located, Needs::default()).await? {
             Ok(reached) => reached.spot,

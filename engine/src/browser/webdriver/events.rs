@@ -35,6 +35,19 @@ fn handle(context: &Arc<Context>, method: &str, params: &Value) {
     }
     let Some(tab) = lock(&context.tabs).get(id).cloned() else { return };
     let frame = Frame { tab, id: id.to_owned() };
+    // Chromedriver does not tell of the commit in a tab that a link has opened.
+    let mut uncommitted = lock(&context.uncommitted);
+    let method = match method.trim_start_matches("browsingContext.") {
+        "navigationStarted" => {
+            uncommitted.insert(id.to_owned(), params["navigation"].clone());
+            method
+        }
+        "navigationCommitted" | "domContentLoaded" if uncommitted.get(id) == Some(&params["navigation"]) => {
+            uncommitted.remove(id);
+            "navigationCommitted"
+        }
+        _ => method,
+    };
     context.activity.update(|state| apply(state, &frame, method, params));
 }
 

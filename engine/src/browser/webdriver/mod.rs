@@ -6,10 +6,10 @@ mod service;
 mod session;
 
 use super::process::Group;
-use reprise_model::http_client;
 use super::{Browser, Driver, Error, Launch, PAGE_SCRIPT, Result, Session, lock, text};
 use async_trait::async_trait;
 use reprise_domain::files::config::{BrowserName, BrowserSettings};
+use reprise_model::http_client;
 use serde_json::{Value, json};
 use session::Context;
 use std::path::PathBuf;

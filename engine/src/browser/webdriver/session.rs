@@ -18,14 +18,16 @@ pub struct Context {
     pub activity: Activity,
     /// Each frame's tab.
     pub tabs: Mutex<HashMap<String, String>>,
+    /// Each frame's navigation that has started and has not been said to commit.
+    pub uncommitted: Mutex<HashMap<String, Value>>,
     pub rules: Mutex<Rules>,
     interception: Mutex<Option<Value>>,
 }
 
 impl Context {
     pub(super) fn new(id: &str, link: Arc<Link>) -> Self {
-        let (tabs, rules, interception) = Default::default();
-        Self { id: id.to_owned(), link, activity: Activity::default(), tabs, rules, interception }
+        let (tabs, uncommitted, rules, interception) = Default::default();
+        Self { id: id.to_owned(), link, activity: Activity::default(), tabs, uncommitted, rules, interception }
     }
 
     async fn run(&self, frame: &Frame, expression: &str) -> Result<Value> {
