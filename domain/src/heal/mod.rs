@@ -104,16 +104,7 @@ pub fn heal<'e>(recorded: &Fingerprint, page: &[&'e Element], rejected: &[String
             .fold(0.0, f64::max);
         (candidate.margin, candidate.score) = (hundredths(candidate.substance - rival), hundredths(candidate.score));
     }
-    // When one control is split in two, one of them inherits its attributes, and that does not make it the one.
-    let overlap = |element: &Element| recorded.names.first().map_or(0.0, |old| meaning::overlap(old, element.name()));
-    let is_split = |best: &Element| {
-        let is_other = |other: &&&Element| {
-            other.at != best.at
-                && (other.href.is_empty() || other.href != best.href)
-                && !other.signals.as_ref().is_some_and(|new| is_in_another_row(recorded, new))
-        };
-        newcomers.iter().filter(is_other).any(|other| overlap(other) > 0.0 && overlap(other) >= overlap(best) - MARGIN)
-    };
+    let is_split = |best: &Element| newcomers.iter().any(|other| is_rival(recorded, best, other, &vanished));
     match candidates.first() {
         Some(best)
             if best.does_the_same && !is_split(best.element) && best.score >= THRESHOLD && best.margin >= MARGIN =>
@@ -123,6 +114,17 @@ pub fn heal<'e>(recorded: &Fingerprint, page: &[&'e Element], rejected: &[String
         Some(_) => Verdict::Unsure(candidates),
         None => Verdict::Gone(refusal.filter(|(agreement, _)| *agreement >= 0.1).map(|(_, why)| why)),
     }
+}
+
+/// When one control is split in two, one of them inherits its attributes, and that does not make it the one.
+fn is_rival(recorded: &Fingerprint, best: &Element, other: &Element, vanished: &[&String]) -> bool {
+    let old = recorded.names.first().map_or("", String::as_str);
+    let likeness = |name: &str| score(meaning::relate(name, other.name(), other.family() == Family::Pressed));
+    let is_distinct = other.at != best.at && (other.href.is_empty() || other.href != best.href);
+    let is_accounted_for = other.signals.as_ref().is_some_and(|new| is_in_another_row(recorded, new))
+        || vanished.iter().any(|gone| likeness(gone) > likeness(old).max(0.7));
+    let (its_share, best_share) = (meaning::overlap(old, other.name()), meaning::overlap(old, best.name()));
+    is_distinct && !is_accounted_for && its_share > 0.0 && its_share >= (best_share - MARGIN).min(0.5)
 }
 
 /// The element that an earlier heal found, if it is still as it was then.
@@ -223,7 +225,8 @@ fn does_the_same(recorded: &Fingerprint, element: &Element, new: &Signals, liken
         is_marked || same(&old.row, &new.row) + same(&old.before, &new.before) + same(&old.after, &new.after) > 0.0;
     // A verb that has given way to an unknown word may have turned into anything.
     let by_function = is_same_function(old, new)
-        && (likeness > DOUBTFUL || (is_same_place && (!commands || likeness > 0.0 || !element.has_words())));
+        && (likeness > DOUBTFUL
+            || (!differs(&old.page, &new.page) && (!commands || likeness > 0.0 || !element.has_words())));
     by_function || (by_name && (!destroys || has_stayed || likeness >= 0.95))
 }
 

@@ -5,9 +5,10 @@ use crate::sentence::{Kind, Name, Scope, ScopeKind, Target};
 
 const LONGEST_NAME: usize = 80;
 
-/// Targets that may name the element within `scopes`, the plainest first. The page decides which of them does.
-/// With `may_narrow`, some add a scope of their own.
-pub fn candidates(element: &Element, scopes: &[Scope], may_narrow: bool) -> Vec<Target> {
+/// Targets that may name the element, the plainest first. The page decides which of them does.
+/// They keep the scopes of a target that they are to replace, and otherwise may add one.
+pub fn candidates(element: &Element, replaced: Option<&Target>) -> Vec<Target> {
+    let (scopes, may_narrow) = (replaced.map_or(&[][..], |target| &target.scopes), replaced.is_none());
     let signals = element.signals.clone().unwrap_or_default();
     let kind = kind_of(element);
     let mut labels: Vec<_> = element.names.iter().filter(|label| label.text.len() <= LONGEST_NAME).collect();
@@ -18,6 +19,9 @@ pub fn candidates(element: &Element, scopes: &[Scope], may_narrow: bool) -> Vec<
     };
     let mut heads: Vec<(Name, Option<Kind>)> =
         labels.into_iter().take(2).map(|label| (Name::Whole(tidy(label)), kind)).collect();
+    if replaced.is_some_and(|target| target.kind.is_none()) {
+        heads.splice(..0, heads.first().map(|(name, _)| (name.clone(), None)));
+    }
     if heads.is_empty() {
         let drawn = signals
             .icon

@@ -178,7 +178,7 @@ impl<'a> Attempt<'a> {
             _ => Want::Any,
         };
         let target = match element {
-            Some(element) => match words_for(&mut self.scene.tab, element, want, &[], true).await? {
+            Some(element) => match words_for(&mut self.scene.tab, element, want, None).await? {
                 Some(target) => target.written(|text| self.filler.generalise(text)),
                 None => return Ok(Turned::Refused(format!("{element} cannot take that action"))),
             },

@@ -12,7 +12,7 @@ use reprise_domain::model::HealLimits;
 use reprise_domain::page::{Element, Query, Want, locate, wording};
 use reprise_domain::recording::{Fingerprint, KeptHeal};
 use reprise_domain::result::{Heal, Healer};
-use reprise_domain::sentence::{Ordinal, Scope, Target};
+use reprise_domain::sentence::{Ordinal, Target};
 use reprise_domain::text::count;
 
 #[derive(Clone, Copy)]
@@ -71,7 +71,7 @@ impl Performer<'_, '_> {
             },
         };
         let Candidate { element, score, margin, .. } = candidate;
-        let target = words_for(&mut self.scene.tab, element, wanted.want, &wanted.target.scopes, false).await?;
+        let target = words_for(&mut self.scene.tab, element, wanted.want, Some(wanted.target)).await?;
         let words =
             target.map(|target| Target { scopes: Vec::new(), ..target }.written(|text| self.filler.generalise(text)));
         self.learned.heals.push(KeptHeal {
@@ -157,10 +157,9 @@ pub async fn words_for(
     tab: &mut Tab<'_>,
     element: &Element,
     want: Want,
-    scopes: &[Scope],
-    may_narrow: bool,
+    replaced: Option<&Target>,
 ) -> Result<Option<Target>> {
-    let targets = wording::candidates(element, scopes, may_narrow);
+    let targets = wording::candidates(element, replaced);
     let queries: Vec<Query> = targets.iter().map(|target| Query::for_target(target, want)).collect();
     let Some(sight) = tab.look(&queries, Calm::Written).await? else { return Ok(None) };
     let names_it = |target: &Target, page| {
