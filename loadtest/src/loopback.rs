@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use anyhow::{Context, Result};
 use axum::Router;
 use axum::serve::ListenerExt;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 use tokio::task::JoinHandle;
 
 /// Dropping it closes the port.
@@ -30,6 +30,17 @@ impl Server {
 
     pub fn url(&self) -> String {
         format!("http://{}", self.address)
+    }
+
+    /// Stops listening. The socket holds the port, so that connections are refused and reach no other program.
+    pub async fn refuse(&mut self) -> Result<TcpSocket> {
+        self.task.abort();
+        // The listener is closed only once its task has ended.
+        let _ = (&mut self.task).await;
+        let socket = TcpSocket::new_v4()?;
+        socket.set_reuseaddr(true)?;
+        socket.bind(self.address).with_context(|| format!("cannot hold {}", self.address))?;
+        Ok(socket)
     }
 }
 

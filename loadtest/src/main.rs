@@ -4,6 +4,7 @@ mod agent;
 mod commands;
 mod comparison;
 mod django_admin;
+mod faults;
 mod folder;
 mod heal;
 mod loopback;

@@ -9,6 +9,8 @@ use tokio::process::Command;
 
 use crate::process::{Finished, Running};
 
+const INHERITED: [&str; 4] = ["REPRISE_", "GITHUB_", "GITLAB_", "CI_"];
+
 pub struct Reprise {
     binary: PathBuf,
     browser: PathBuf,
@@ -62,20 +64,24 @@ impl Reprise {
         Ok(report)
     }
 
+    /// With no reruns, which would add to a time and give a heal or a model a second try.
     pub fn start(&self, project: &Project, flags: &[&str]) -> Result<Running> {
+        Running::start(self.command(project).args(["--workers", "2", "--no-reruns"]).args(flags))
+    }
+
+    pub fn command(&self, project: &Project) -> Command {
         let mut command = Command::new(&self.binary);
         // Every option has a variable, and an inherited one could change the run or send it to a server.
         for (name, _) in std::env::vars_os() {
-            if name.to_string_lossy().starts_with("REPRISE_") {
+            if INHERITED.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
                 command.env_remove(name);
             }
         }
         command
-            .args(["run", "--workers", "2", "--base-url", project.base_url.as_str(), "--json"])
-            .args(flags)
+            .args(["run", "--base-url", project.base_url.as_str(), "--json"])
             .env("REPRISE_CHROMIUM", &self.browser)
             .current_dir(&project.folder);
-        Running::start(&mut command)
+        command
     }
 }
 

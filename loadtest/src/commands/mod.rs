@@ -2,6 +2,7 @@
 
 mod agent;
 mod django;
+mod faults;
 mod footprint;
 mod heal;
 mod speed;
@@ -23,6 +24,8 @@ pub enum Benchmark {
     Heal(heal::Options),
     /// Count how many free-form tasks a model gets right, and how many false claims it lets pass
     Agent(agent::Options),
+    /// Count how often the review names the right cause of an injected fault
+    Faults(faults::Options),
 }
 
 impl Benchmark {
@@ -33,6 +36,7 @@ impl Benchmark {
             Self::Footprint => footprint::run(reprise).await,
             Self::Heal(options) => heal::run(reprise, options).await,
             Self::Agent(options) => agent::run(reprise, options).await,
+            Self::Faults(options) => faults::run(reprise, options).await,
         }
     }
 }
