@@ -1,8 +1,6 @@
 //! Whole suites against real applications.
 
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::process::Command;
 
 use reprise_shop::DEMO_PASSWORD;
 use reprise_tests::{Backend, Project, Server, Service, files_under};
@@ -11,7 +9,7 @@ use serde_json::Value;
 on_both_protocols!(the_django_admin_suite_passes, the_demo_shop_suite_passes);
 
 fn the_django_admin_suite_passes(backend: Backend) {
-    let admin = django_admin("old");
+    let admin = Service::django_admin("old");
     let project = Project::copy_of("tests/apps/django-admin/project");
 
     let output = project.run(backend, &["--base-url", &admin.url()]);
@@ -26,7 +24,7 @@ fn the_django_admin_suite_ends_as_expected_after_the_upgrade() {
         serde_json::from_str(include_str!("../apps/django-admin/expected.json")).unwrap();
     let project = Project::copy_of("tests/apps/django-admin/project");
     let run_on = |version| {
-        let admin = django_admin(version);
+        let admin = Service::django_admin(version);
         project.run(Backend::Chromium, &["--base-url", &admin.url()]).report()
     };
     run_on("old").assert_all_passed(expected.len());
@@ -62,12 +60,4 @@ fn the_demo_shop_suite_passes(backend: Backend) {
 
     output.report().assert_all_passed(count);
     output.assert_exit(0);
-}
-
-fn django_admin(version: &str) -> Service {
-    Service::start(|port| {
-        let mut command = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("apps/django-admin/start"));
-        command.arg(version).arg(port.to_string());
-        command
-    })
 }

@@ -1,6 +1,7 @@
 //! The harness of the end-to-end suite. It knows Reprise as users do: a binary, some files and its output.
 
 pub mod conformance;
+mod features;
 pub mod model;
 pub mod process;
 mod project;
@@ -10,8 +11,9 @@ mod server;
 mod service;
 mod site;
 
+pub use features::{Behaviour, Features};
 pub use project::{Project, files_under};
-pub use report::{Attempt, Heal, Report, Step, TestResult};
+pub use report::{Attempt, Finding, Heal, Report, Step, TestResult};
 pub use reprise::{Backend, Invocation, Output, Running};
 pub use server::Server;
 pub use service::Service;

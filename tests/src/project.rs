@@ -109,6 +109,11 @@ impl Project {
     pub fn run(&self, backend: Backend, args: &[&str]) -> Output {
         self.prepare_run(backend, args).output()
     }
+
+    /// `reprise run --json` over CDP, to its end, with the review free to rerun tests.
+    pub fn run_with_reruns(&self, args: &[&str]) -> Output {
+        Invocation::run_with_reruns(self.root(), Backend::Chromium, args).args(&["--json"]).output()
+    }
 }
 
 /// Every file below a folder, sorted; none if the folder is absent.

@@ -10,6 +10,26 @@ pub struct Report {
     pub model_tokens: usize,
     pub model_cost: Option<f64>,
     pub tests: Vec<TestResult>,
+    /// A run that was cancelled may have no review.
+    pub verdict: Option<String>,
+    pub headline: Option<String>,
+    pub summary: Option<String>,
+    #[serde(default)]
+    pub findings: Vec<Finding>,
+    #[serde(default)]
+    pub regressions: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Finding {
+    pub section: String,
+    pub cause: Option<String>,
+    pub summary: String,
+    pub tests: Vec<String>,
+    pub confidence: String,
+    pub evidence: Vec<String>,
+    pub suggestion: Option<String>,
+    pub intermittent: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -18,12 +38,16 @@ pub struct TestResult {
     pub name: String,
     pub status: String,
     pub healed: bool,
+    pub flaky: bool,
+    pub cause: Option<String>,
     pub attempts: Vec<Attempt>,
 }
 
 #[derive(Debug, Deserialize)]
 pub struct Attempt {
     pub status: String,
+    pub alone: bool,
+    pub hypothesis: Option<String>,
     pub steps: Vec<Step>,
     pub after: Vec<Step>,
 }
@@ -70,6 +94,20 @@ impl Report {
         self
     }
 
+    #[track_caller]
+    pub fn assert_verdict(&self, verdict: &str) -> &Self {
+        assert_eq!(self.verdict.as_deref(), Some(verdict), "{:#?}", self.findings);
+        self
+    }
+
+    #[track_caller]
+    pub fn only_finding(&self) -> &Finding {
+        match self.findings.as_slice() {
+            [finding] => finding,
+            findings => panic!("expected one finding: {findings:#?}"),
+        }
+    }
+
     /// The test passed, with or without a heal.
     #[track_caller]
     pub fn assert_healed(&self, id: &str, healed: bool) -> &Self {
@@ -91,7 +129,31 @@ impl Report {
     }
 }
 
+impl Finding {
+    #[track_caller]
+    pub fn assert_is(&self, section: &str, cause: &str) -> &Self {
+        assert_eq!((self.section.as_str(), self.cause.as_deref()), (section, Some(cause)), "{self:#?}");
+        self
+    }
+
+    pub fn ids(&self) -> Vec<&str> {
+        let mut ids: Vec<&str> = self.tests.iter().map(String::as_str).collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    /// All that the finding says.
+    pub fn text(&self) -> String {
+        format!("{}\n{}\n{}", self.summary, self.evidence.join("\n"), self.suggestion.as_deref().unwrap_or_default())
+    }
+}
+
 impl TestResult {
+    /// The status of each attempt.
+    pub fn outcomes(&self) -> Vec<&str> {
+        self.attempts.iter().map(|attempt| attempt.status.as_str()).collect()
+    }
+
     /// A step of the last attempt, counted from 1.
     #[track_caller]
     pub fn step(&self, number: usize) -> &Step {

@@ -12,7 +12,13 @@ use crate::Report;
 use crate::process::{eventually, stop};
 
 /// Given to every `reprise run` of the suite, each unless the test passes that option itself.
-const COMMON_RUN_OPTIONS: &[&[&str]] = &[&["--workers", "2"]];
+const COMMON_RUN_OPTIONS: &[&[&str]] = &[&["--workers", "2"], &[NO_RERUNS]];
+
+/// A rerun would repeat what a test counts, and hide a failure that it should see.
+const NO_RERUNS: &str = "--no-reruns";
+
+/// A CI job's variables would give every run that job's commit and branch.
+const CI_PREFIXES: [&str; 3] = ["GITHUB_", "GITLAB_", "CI_"];
 
 /// Only there to end a command that hangs; it is no claim about speed.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -46,13 +52,26 @@ impl Invocation {
         command.args(args).current_dir(folder).stdin(Stdio::null()).env("NO_COLOR", "1");
         // A developer's own settings must not send the suite to a team server.
         command.env_remove("REPRISE_SERVER").env_remove("REPRISE_TOKEN");
+        for (name, _) in env::vars_os() {
+            if CI_PREFIXES.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+                command.env_remove(name);
+            }
+        }
         Self { command }
     }
 
     pub fn run(folder: &Path, backend: Backend, args: &[&str]) -> Self {
+        Self::run_without(folder, backend, args, &[])
+    }
+
+    pub fn run_with_reruns(folder: &Path, backend: Backend, args: &[&str]) -> Self {
+        Self::run_without(folder, backend, args, &[NO_RERUNS])
+    }
+
+    fn run_without(folder: &Path, backend: Backend, args: &[&str], left_out: &[&str]) -> Self {
         let mut invocation = Self::new(folder, &["run"]).args(args).args(backend.args());
         for option in COMMON_RUN_OPTIONS {
-            if !args.contains(&option[0]) {
+            if !args.contains(&option[0]) && !left_out.contains(&option[0]) {
                 invocation = invocation.args(option);
             }
         }

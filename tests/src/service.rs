@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::net::{TcpListener, TcpStream};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -34,6 +35,15 @@ impl Service {
         eventually(PATIENCE, || answers() || !matches!(service.child.try_wait(), Ok(None)));
         assert!(answers(), "{command:?} does not answer:\n{}", service.log());
         service
+    }
+
+    /// `version` is `old` or `new`.
+    pub fn django_admin(version: &str) -> Self {
+        Self::start(|port| {
+            let mut command = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("apps/django-admin/start"));
+            command.arg(version).arg(port.to_string());
+            command
+        })
     }
 
     pub fn url(&self) -> String {

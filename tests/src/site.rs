@@ -1,7 +1,7 @@
 //! The application under test: pages that a test supplies, and endpoints that record what a browser did.
 //! The README of this crate lists the endpoints.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
@@ -40,6 +40,7 @@ pub struct Hit {
 #[derive(Default)]
 struct Content {
     pages: HashMap<String, String>,
+    queued_pages: HashMap<String, VecDeque<String>>,
     hits: Vec<Hit>,
 }
 
@@ -76,6 +77,11 @@ impl Site {
         let other = format!("http://localhost:{}", self.other_port());
         let html = html.replace("$MAIN", &self.url()).replace("$OTHER", &other);
         lock(&self.content).pages.insert(path.to_owned(), html);
+    }
+
+    /// Queues a page that answers one request, ahead of the lasting one.
+    pub fn page_once(&self, path: &str, html: &str) {
+        lock(&self.content).queued_pages.entry(path.to_owned()).or_default().push_back(html.to_owned());
     }
 
     /// The hits so far, in the order of their arrival.
@@ -180,7 +186,9 @@ async fn read_body(request: Request) -> String {
 }
 
 fn page(content: &Mutex<Content>, path: &str) -> Response {
-    let text = lock(content).pages.get(path).cloned();
+    let mut content = lock(content);
+    let queued = content.queued_pages.get_mut(path).and_then(VecDeque::pop_front);
+    let text = queued.or_else(|| content.pages.get(path).cloned());
     match text {
         Some(text) if path.ends_with(".js") => ([(header::CONTENT_TYPE, "text/javascript")], text).into_response(),
         Some(text) if text.starts_with("<!doctype") => Html(text).into_response(),
