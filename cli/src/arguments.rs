@@ -1,6 +1,6 @@
 //! The command line.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use reprise_domain::files::config::{BrowserName, parse_base_url};
 use reprise_domain::model::Tier;
@@ -29,6 +29,27 @@ pub enum Command {
     /// Read past runs
     #[command(subcommand)]
     Runs(Runs),
+    /// Print a run's review
+    Review {
+        /// A run's id, or `last`
+        #[arg(default_value = "last")]
+        run: String,
+        /// Print it as Markdown
+        #[arg(long)]
+        markdown: bool,
+    },
+    /// Explain why one test of a run did not pass
+    Diagnose {
+        /// A run's id, or `last`
+        run: String,
+        /// A test's id or file
+        test: String,
+    },
+    /// List what changed from one run to another
+    Compare { from: String, to: String },
+    /// What only a person can fix
+    #[command(subcommand)]
+    Todos(Todos),
     /// Review the heals that passing tests have kept
     #[command(subcommand)]
     Heals(Pending),
@@ -81,10 +102,19 @@ pub struct Run {
     #[arg(long, value_parser = tier(), default_value = "default", env = "REPRISE_MODEL")]
     pub model: Tier,
     /// Exit 1 if a test passed only with a heal
-    #[arg(long, env = "REPRISE_FAIL_ON_HEAL", value_parser = clap::builder::FalseyValueParser::new())]
+    #[arg(long, env = "REPRISE_FAIL_ON_HEAL", value_parser = FalseyValueParser::new())]
     pub fail_on_heal: bool,
+    /// Exit 1 if a test passed only on a rerun
+    #[arg(long, env = "REPRISE_FAIL_ON_FLAKY", value_parser = FalseyValueParser::new())]
+    pub fail_on_flaky: bool,
+    /// Exit 0 if an earlier commit already failed in just the same way
+    #[arg(long, env = "REPRISE_GATE_REGRESSIONS", value_parser = FalseyValueParser::new())]
+    pub gate_regressions: bool,
+    /// Review the first attempts without running any test again
+    #[arg(long, env = "REPRISE_NO_RERUNS", value_parser = FalseyValueParser::new())]
+    pub no_reruns: bool,
     /// Show the browser's windows
-    #[arg(long, env = "REPRISE_HEADED", value_parser = clap::builder::FalseyValueParser::new())]
+    #[arg(long, env = "REPRISE_HEADED", value_parser = FalseyValueParser::new())]
     pub headed: bool,
     /// How to drive the browser; `auto` is CDP for Chromium and WebDriver for Firefox
     #[arg(long, value_enum, default_value_t = Protocol::Auto, env = "REPRISE_DRIVER")]
@@ -94,6 +124,43 @@ pub struct Run {
     pub webdriver_url: Option<Url>,
     #[command(flatten)]
     pub reports: Reports,
+    #[command(flatten)]
+    pub origin: Origin,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "What is being tested (filled in on GitHub Actions and GitLab CI)")]
+pub struct Origin {
+    /// The application's commit
+    #[arg(long, value_name = "SHA", env = "REPRISE_COMMIT")]
+    pub commit: Option<String>,
+    /// Its branch
+    #[arg(long, value_name = "NAME", env = "REPRISE_BRANCH")]
+    pub branch: Option<String>,
+    /// The branch to compare with [default: main or master]
+    #[arg(long, value_name = "NAME", env = "REPRISE_BASE_BRANCH")]
+    pub base_branch: Option<String>,
+    /// Its pull or merge request
+    #[arg(long, value_name = "NUMBER", env = "REPRISE_PR")]
+    pub pr: Option<String>,
+    /// Who or what started the run
+    #[arg(long, value_name = "NAME", env = "REPRISE_TRIGGERED_BY")]
+    pub triggered_by: Option<String>,
+    /// The deployment's name or version
+    #[arg(long, value_name = "NAME", env = "REPRISE_DEPLOYMENT")]
+    pub deployment: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Todos {
+    /// List the open todos
+    List {
+        /// Print the list as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Close a todo; if its need comes back, a new one is opened
+    Done { id: i64 },
 }
 
 #[derive(Args)]

@@ -5,6 +5,7 @@ mod commands;
 mod embedded;
 mod exit;
 mod folder;
+mod origin;
 mod recorded;
 mod report;
 
@@ -32,6 +33,10 @@ async fn execute(command: Command) -> Result<Exit, Failure> {
         Command::Init(arguments) => commands::init::init(&arguments),
         Command::Doctor => Ok(commands::doctor::doctor().await),
         Command::Runs(command) => commands::runs::runs(command).await,
+        Command::Review { run, markdown } => commands::review::review(&run, markdown).await,
+        Command::Diagnose { run, test } => commands::review::diagnose(&run, &test).await,
+        Command::Compare { from, to } => commands::review::compare(&from, &to).await,
+        Command::Todos(command) => commands::todos::todos(command).await,
         Command::Heals(command) => commands::heals::heals(command).await,
         Command::Checks(command) => commands::checks::checks(command),
         Command::Completions { shell } => {

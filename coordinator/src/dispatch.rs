@@ -1,4 +1,4 @@
-//! The one owner of the live runs: it starts attempts, takes their outcomes and ends runs.
+//! The one owner of the live runs: it starts attempts, takes their outcomes and begins each round of reruns.
 //! Every change is stored before anyone is told of it.
 
 use crate::evidence::Evidence;
@@ -6,15 +6,16 @@ use crate::feed::Feed;
 use crate::live::LiveRun;
 use crate::owner::Owner;
 use crate::store::Store;
-use crate::{Error, Result, now, random_name};
+use crate::{Error, Result, now, random_name, verdict};
 use reprise_domain::ids::{AttemptId, RunId, TestId};
 use reprise_domain::job::{Job, Outcome};
-use reprise_domain::result::{Attempt, Run, RunEvent, RunState, Status, StepResult};
-use reprise_domain::schedule::{Progress, Schedule};
+use reprise_domain::result::{Context, Run, RunEvent, Status, StepResult};
+use reprise_domain::review;
+use reprise_domain::schedule::Schedule;
 use reprise_domain::suite::{self, Submission};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
-use tokio::sync::{Mutex, watch};
+use tokio::sync::{Mutex, MutexGuard, watch};
 use tokio_util::sync::CancellationToken;
 
 /// Another process frees its locks without telling this one.
@@ -25,6 +26,8 @@ pub struct Dispatcher {
     pub evidence: Evidence,
     owner: Owner,
     runs: Mutex<Vec<LiveRun>>,
+    /// How to follow and to stop each run, until its review is recorded.
+    open: Mutex<HashMap<RunId, (Feed, CancellationToken)>>,
     changed: watch::Sender<()>,
 }
 
@@ -37,7 +40,7 @@ pub struct Channel {
 
 impl Dispatcher {
     pub fn new(store: Store, evidence: Evidence, owner: Owner) -> Self {
-        Self { store, evidence, owner, runs: Mutex::default(), changed: watch::Sender::default() }
+        Self { store, evidence, owner, runs: Mutex::default(), open: Mutex::default(), changed: watch::Sender::default() }
     }
 
     pub async fn submit(&self, submission: Submission) -> Result<RunId> {
@@ -50,23 +53,22 @@ impl Dispatcher {
             environment: suite.environment.name.clone(),
             base_url: suite.environment.key(),
             browser: suite.environment.browser.name.as_str().to_owned(),
+            context: Context { purpose: suite.purpose.clone(), ..submission.options.context.clone() },
             started_at: now(),
             ..Run::default()
         };
         let durations = self.store.durations(&head.project).await?;
         let schedule = Schedule::new(&suite.tests, |test| durations.get(&test.id).copied());
         let run = LiveRun::new(head.clone(), suite, schedule, recordings, submission);
-        let whole = Run {
-            tests: (0..run.progress.len()).map(|index| run.result(index, Status::Pending, None)).collect(),
-            ..head
-        };
-        self.store.add_run(&whole, &self.owner.id).await?;
+        let whole = Run { tests: (0..run.progress.len()).map(|index| run.result(index, Status::Pending, None)).collect(), ..head };
+        self.store.add_run(&whole, &run.suite.tests, &self.owner.id).await?;
         let id = whole.id.clone();
-        run.feed.push(RunEvent::Started(whole));
+        self.open.lock().await.insert(id.clone(), (run.feed.clone(), run.cancel.clone()));
+        run.feed.push(RunEvent::Started(Box::new(whole)));
         warnings.into_iter().for_each(|warning| run.feed.push(RunEvent::Warning(warning)));
         let mut runs = self.runs.lock().await;
         runs.push(run);
-        self.advance(&mut runs).await;
+        self.advance(runs).await;
         Ok(id)
     }
 
@@ -77,28 +79,23 @@ impl Dispatcher {
             changed.mark_unchanged();
             let mut is_locked_out = false;
             for run in self.runs.lock().await.iter_mut() {
-                let Some(first) = run.schedule.ready(&run.suite.tests, &run.progress, &BTreeSet::new()).next() else {
-                    continue;
-                };
+                let Some(first) = run.next_ready(&BTreeSet::new()) else { continue };
                 let held = match run.suite.tests[first].locks.is_empty() {
                     true => BTreeSet::new(),
                     false => self.store.held_locks(&run.head).await?,
                 };
-                let (next, started_at) = (run.schedule.ready(&run.suite.tests, &run.progress, &held).next(), now());
-                if let Some(index) = next
-                    && self
-                        .store
-                        .start_attempt(&run.head, &run.next_attempt(), &run.suite.tests[index], started_at)
-                        .await?
-                {
-                    run.feed.push(RunEvent::AttemptStarted(run.suite.tests[index].id.clone()));
-                    return Ok(run.start(index, started_at));
+                if let Some(index) = run.next_ready(&held) {
+                    let (attempt, test) = (run.next_attempt(index, now()), &run.suite.tests[index]);
+                    if self.store.start_attempt(&run.head, &attempt, test).await? {
+                        run.feed.push(RunEvent::AttemptStarted(test.id.clone(), attempt.hypothesis.clone()));
+                        return Ok(run.start(index, attempt));
+                    }
                 }
                 is_locked_out = true;
             }
             tokio::select! {
                 _ = changed.changed() => {}
-                () = tokio::time::sleep(LOCK_POLL), if is_locked_out => self.cancel_orphans().await?,
+                () = tokio::time::sleep(LOCK_POLL), if is_locked_out => self.settle_orphans().await?,
             }
         }
     }
@@ -107,11 +104,7 @@ impl Dispatcher {
         let runs = self.runs.lock().await;
         let of_run = |run: &LiveRun| {
             let (index, _) = run.running.get(attempt)?;
-            Some(Channel {
-                test: run.suite.tests[*index].id.clone(),
-                feed: run.feed.clone(),
-                cancel: run.cancel.clone(),
-            })
+            Some(Channel { test: run.suite.tests[*index].id.clone(), feed: run.feed.clone(), cancel: run.cancel.clone() })
         };
         runs.iter().find_map(of_run).ok_or_else(|| Error::NotFound(format!("attempt `{attempt}` is not running")))
     }
@@ -119,84 +112,83 @@ impl Dispatcher {
     /// Ends an attempt. If its steps could not be stored, `outcome` is that error and the run stops.
     pub async fn finish(&self, id: &AttemptId, steps: Vec<StepResult>, outcome: Result<Outcome>) {
         let mut runs = self.runs.lock().await;
-        let Some((run, (index, started_at))) =
-            runs.iter_mut().find_map(|run| run.running.remove(id).map(|found| (run, found)))
-        else {
-            return;
-        };
-        let Outcome { status, reason, no_browser, recording, carry } = outcome.unwrap_or_else(|error| {
-            stop(run, error.to_string());
+        let Some(run) = runs.iter_mut().find(|run| run.running.contains_key(id)) else { return };
+        let mut outcome = outcome.unwrap_or_else(|error| {
+            run.stop(error.to_string());
             Outcome::unverifiable("its result could not be stored")
         });
-        if no_browser {
-            stop(run, reason.clone().unwrap_or_default());
+        if outcome.no_browser {
+            run.stop(outcome.reason.replace("no browser could be started".to_owned()).unwrap_or_default());
         }
-        let mut result =
-            run.result(index, status, if no_browser { Some("no browser could be started".to_owned()) } else { reason });
-        result.attempts.push(Attempt {
-            id: id.clone(),
-            status,
-            reason: result.reason.clone(),
-            started_at,
-            finished_at: Some(now()),
-            steps,
-        });
-        if let Err(error) = self.store.finish_tests(&run.head, std::slice::from_ref(&result)).await {
-            stop(run, error.to_string());
+        let (recording, trace) = (outcome.recording.take(), std::mem::take(&mut outcome.trace));
+        let Some(result) = run.end(id, steps, outcome, now()) else { return };
+        if let Err(error) = self.store.finish_attempt(&run.head, &result, &trace, run.wants_to_be_alone()).await {
+            run.stop(error.to_string());
         }
-        (run.progress[index], run.carries[index]) = (Progress::Done(status), carry);
         if let Some(recording) = recording {
             run.feed.push(RunEvent::Recorded(result.id.clone(), recording.write()));
         }
         run.feed.push(RunEvent::TestFinished(result));
-        self.advance(&mut runs).await;
+        self.advance(runs).await;
     }
 
     pub async fn cancel(&self, id: &RunId) {
-        let mut runs = self.runs.lock().await;
-        runs.iter().filter(|run| run.head.id == *id).for_each(|run| run.cancel.cancel());
-        self.advance(&mut runs).await;
+        self.open.lock().await.get(id).iter().for_each(|(_, cancel)| cancel.cancel());
+        self.advance(self.runs.lock().await).await;
     }
 
     pub async fn feed(&self, id: &RunId) -> Option<Feed> {
-        self.runs.lock().await.iter().find(|run| run.head.id == *id).map(|run| run.feed.clone())
+        self.open.lock().await.get(id).map(|(feed, _)| feed.clone())
     }
 
-    /// Marks as cancelled the runs of processes that have died, and frees their locks.
-    pub async fn cancel_orphans(&self) -> Result<()> {
-        for (run, owner) in self.store.open_runs().await? {
+    /// Drops the reruns that have waited past their review's deadline, so that the results are released as they are.
+    pub async fn release_overdue(&self, now: i64) {
+        let mut runs = self.runs.lock().await;
+        if runs.iter_mut().filter_map(|run| run.release_if_overdue(now)).count() > 0 {
+            self.advance(runs).await;
+        }
+    }
+
+    /// Ends the runs of processes that have died, and frees their locks. One that had tried every test is
+    /// reviewed from what it stored; any other is cancelled.
+    pub async fn settle_orphans(&self) -> Result<()> {
+        for (id, owner) in self.store.open_runs().await? {
             if owner != self.owner.id && !self.owner.is_alive(&owner) {
-                self.store.abandon_run(&run, now()).await?;
+                let state = self.store.abandon_run(&id).await?;
+                let run = Run { state, tests: Vec::new(), ..self.store.run(&id).await? };
+                verdict::record(&self.store, run, None, &CancellationToken::new()).await?;
             }
         }
         Ok(())
     }
 
-    /// Settles the tests that can no longer start, ends the runs that are over, and wakes the runners.
-    async fn advance(&self, runs: &mut Vec<LiveRun>) {
+    /// Settles the tests that can no longer start, begins rounds of reruns, wakes the runners, and ends the runs that are over.
+    async fn advance(&self, mut runs: MutexGuard<'_, Vec<LiveRun>>) {
         for run in runs.iter_mut() {
-            let results = run.rule_out();
-            if let Err(error) = self.store.finish_tests(&run.head, &results).await {
-                stop(run, error.to_string());
+            if let Err(error) = self.move_on(run).await {
+                run.stop(error.to_string());
                 run.rule_out();
             }
-            results.into_iter().for_each(|result| run.feed.push(RunEvent::TestFinished(result)));
         }
-        for LiveRun { mut head, cancel, feed, .. } in runs.extract_if(.., |run| run.is_over()).collect::<Vec<_>>() {
-            head.state = if cancel.is_cancelled() { RunState::Cancelled } else { RunState::Finished };
-            head.finished_at = Some(now());
-            let stored = async {
-                self.store.finish_run(&head).await?;
-                self.store.run(&head.id).await
-            };
-            let whole = stored.await.unwrap_or_else(|error| Run { error: Some(error.to_string()), ..head });
-            feed.push(RunEvent::Finished(whole));
-        }
+        let over: Vec<LiveRun> = runs.extract_if(.., |run| run.is_over()).collect();
+        drop(runs);
         self.changed.send_replace(());
+        for run in over {
+            let (head, model) = (run.final_head(), run.suite.strong.as_ref());
+            let recorded = verdict::record(&self.store, head.clone(), model, &run.cancel).await;
+            run.feed.push(RunEvent::Finished(Box::new(recorded.unwrap_or_else(|error| Run { error: Some(error.to_string()), ..head }))));
+            self.open.lock().await.remove(&run.head.id);
+        }
     }
-}
 
-fn stop(run: &mut LiveRun, why: String) {
-    run.head.error.get_or_insert(why);
-    run.cancel.cancel();
+    async fn move_on(&self, run: &mut LiveRun) -> Result<()> {
+        let results = run.rule_out();
+        self.store.settle_tests(&run.head.id, &results).await?;
+        results.into_iter().for_each(|result| run.feed.push(RunEvent::TestFinished(result)));
+        if run.is_over() && run.may_rerun() {
+            let cases = self.store.cases(&run.head).await?;
+            run.begin_round(review::next_round(&cases, run.rounds, run.suite.strong.is_some()));
+        }
+        Ok(())
+    }
 }

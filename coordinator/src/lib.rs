@@ -8,6 +8,7 @@ mod live;
 mod owner;
 mod runs_service;
 mod store;
+mod verdict;
 mod work_service;
 
 use dispatch::Dispatcher;
@@ -48,8 +49,17 @@ impl Coordinator {
             store::Store::open(&folder.join("history.db")).await?
         };
         let dispatcher = Dispatcher::new(store, evidence::Evidence::in_folder(folder)?, owner);
-        dispatcher.cancel_orphans().await?;
-        Ok(Self(Arc::new(dispatcher)))
+        dispatcher.settle_orphans().await?;
+        let dispatcher = Arc::new(dispatcher);
+        let watched = Arc::downgrade(&dispatcher);
+        tokio::spawn(async move {
+            while let Some(dispatcher) = watched.upgrade() {
+                dispatcher.release_overdue(now()).await;
+                drop(dispatcher);
+                tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+            }
+        });
+        Ok(Self(dispatcher))
     }
 
     /// The gRPC services.

@@ -38,7 +38,7 @@ impl v1::runs_server::Runs for Coordinator {
                     return Err(Status::failed_precondition(format!("run `{id}` belongs to another process")));
                 }
                 let tests = run.tests.clone().into_iter().map(RunEvent::TestFinished);
-                stream::iter([RunEvent::Started(run.clone())].into_iter().chain(tests).chain([RunEvent::Finished(run)]))
+                stream::iter([RunEvent::Started(Box::new(run.clone()))].into_iter().chain(tests).chain([RunEvent::Finished(Box::new(run))]))
                     .boxed()
             }
         };
@@ -47,6 +47,15 @@ impl v1::runs_server::Runs for Coordinator {
 
     async fn cancel(&self, request: Request<v1::RunRef>) -> Answer<v1::Empty> {
         self.0.cancel(&request.into_inner().run.into()).await;
+        Ok(Response::new(v1::Empty {}))
+    }
+
+    async fn list_todos(&self, _: Request<v1::Empty>) -> Answer<v1::Todos> {
+        Ok(Response::new(v1::Todos { todos: self.0.store.open_todos().await?.into_iter().map(Into::into).collect() }))
+    }
+
+    async fn close_todo(&self, request: Request<v1::TodoRef>) -> Answer<v1::Empty> {
+        self.0.store.close_todo(request.into_inner().id, crate::now()).await?;
         Ok(Response::new(v1::Empty {}))
     }
 

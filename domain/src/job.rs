@@ -4,6 +4,7 @@ use crate::ids::{AttemptId, RunId};
 use crate::model::Model;
 use crate::recording::Recording;
 use crate::result::{Evidence, Status, StepResult};
+use crate::review::Trace;
 use crate::secret::Secret;
 use crate::suite::{Environment, Test};
 use serde::{Deserialize, Serialize};
@@ -57,12 +58,13 @@ pub struct Outcome {
     /// Present when the recording has to change.
     pub recording: Option<Recording>,
     pub carry: Carry,
+    pub trace: Trace,
 }
 
 impl Outcome {
     pub fn unverifiable(reason: impl Into<String>) -> Self {
         let reason = Some(reason.into());
-        Self { status: Status::Unverifiable, reason, no_browser: false, recording: None, carry: Carry::default() }
+        Self { status: Status::Unverifiable, reason, no_browser: false, recording: None, carry: Carry::default(), trace: Trace::default() }
     }
 }
 

@@ -13,6 +13,7 @@ pub mod placeholder;
 pub mod problem;
 pub mod recording;
 pub mod result;
+pub mod review;
 pub mod schedule;
 pub mod secret;
 pub mod sentence;

@@ -4,6 +4,7 @@ use crate::ids::{AttemptId, RunId, TestId};
 use crate::model::Usage;
 use crate::page::Observation;
 use crate::problem::Place;
+use crate::review::Review;
 use crate::sentence::Check;
 use crate::suite::About;
 use serde::{Deserialize, Serialize};
@@ -21,7 +22,24 @@ pub struct Run {
     /// Milliseconds since the Unix epoch, as are all times here.
     pub started_at: i64,
     pub finished_at: Option<i64>,
+    pub context: Context,
     pub tests: Vec<TestResult>,
+    /// Recorded as the run ends.
+    pub review: Option<Review>,
+}
+
+/// What a run is testing, and why.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Context {
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+    /// The branch whose results this one's are compared with.
+    pub base_branch: Option<String>,
+    pub pr: Option<String>,
+    pub triggered_by: Option<String>,
+    pub deployment: Option<String>,
+    /// That of its plan.
+    pub purpose: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +55,10 @@ pub struct TestResult {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Attempt {
     pub id: AttemptId,
+    /// What a rerun is meant to show.
+    pub hypothesis: Option<String>,
+    /// No other attempt touched its environment meanwhile.
+    pub alone: bool,
     pub status: Status,
     pub reason: Option<String>,
     pub started_at: i64,
@@ -234,6 +256,8 @@ pub struct Choice {
     /// The frames that lead to it, by their place in each page.
     pub frame: Vec<u32>,
     pub runners_up: Vec<String>,
+    /// It is a password field.
+    pub secret: bool,
 }
 
 /// Enough to judge a check again with no browser.
@@ -249,14 +273,15 @@ pub struct CheckEvidence {
 /// The one stream that feeds every reporter.
 #[derive(Clone, Debug, PartialEq)]
 pub enum RunEvent {
-    Started(Run),
+    Started(Box<Run>),
     Warning(String),
-    AttemptStarted(TestId),
+    /// With its hypothesis, if it is a rerun.
+    AttemptStarted(TestId, Option<String>),
     StepFinished(TestId, Box<StepResult>),
     /// The new content of a test's recording.
     Recorded(TestId, String),
     TestFinished(TestResult),
-    Finished(Run),
+    Finished(Box<Run>),
 }
 
 impl Run {
@@ -265,12 +290,14 @@ impl Run {
     }
 
     pub fn usage(&self) -> Usage {
-        self.tests
-            .iter()
-            .flat_map(|test| &test.attempts)
-            .flat_map(|attempt| &attempt.steps)
-            .map(|step| step.usage)
-            .sum()
+        self.tests.iter().map(TestResult::usage).chain(self.review.as_ref().map(|review| review.usage)).sum()
+    }
+
+    /// Whether it ran to its end, and every test that did not pass was skipped or failed just so on an earlier commit.
+    pub fn has_no_regressions(&self) -> bool {
+        let is_excused = |test: &TestResult| self.review.as_ref().is_some_and(|review| review.excused.contains(&test.id));
+        let is_fine = |test: &TestResult| matches!(test.status, Status::Passed | Status::Skipped) || is_excused(test);
+        self.state == RunState::Finished && self.tests.iter().all(is_fine)
     }
 
     /// Whether it ran to its end and every test that was not skipped passed.
@@ -291,10 +318,7 @@ impl TestResult {
 
     /// The steps of a passed test that acted on a healed element.
     pub fn healed_steps(&self) -> impl Iterator<Item = &StepResult> {
-        let steps = self
-            .attempts
-            .last()
-            .filter(|_| self.status == Status::Passed)
+        let steps = self.decisive().filter(|_| self.status == Status::Passed)
             .into_iter()
             .flat_map(|attempt| &attempt.steps);
         steps.filter(|step| !step.heals.is_empty())
@@ -304,9 +328,22 @@ impl TestResult {
         self.healed_steps().next().is_some()
     }
 
-    /// The step at which the last attempt failed.
+    /// It failed, and passed on a rerun.
+    pub fn is_flaky(&self) -> bool {
+        self.status == Status::Passed && self.attempts.iter().any(|attempt| attempt.status != Status::Passed)
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.attempts.iter().flat_map(|attempt| &attempt.steps).map(|step| step.usage).sum()
+    }
+
+    /// The attempt that gave the result: the last, unless that one could not be tried.
+    pub fn decisive(&self) -> Option<&Attempt> {
+        self.attempts.iter().rfind(|attempt| attempt.status == self.status)
+    }
+
     pub fn failed_step(&self) -> Option<&StepResult> {
-        self.attempts.last()?.failed_step()
+        self.decisive()?.failed_step()
     }
 }
 

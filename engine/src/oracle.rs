@@ -63,7 +63,7 @@ impl<'a> Oracle<'a> {
         let message = tree.unwrap_or_default().to_string();
         let prompt = Prompt { system: SYSTEM_PROMPT, message: &message, picture: picture.as_deref() };
         match tab.cancel.run_until_cancelled(self.models.ask(self.model, &self.job.run, &prompt, usage)).await {
-            Some(Ok(answer)) => Ok(Reply::read(&answer)),
+            Some(Ok(answer)) => Ok(reprise_domain::agent::json_object(&answer)),
             Some(Err(unavailable)) => Err(Failure::new(FailureKind::Model, unavailable.to_string()).into()),
             None => Err(Failure::new(FailureKind::Cancelled, crate::attempt::CANCELLED).into()),
         }

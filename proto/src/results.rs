@@ -1,22 +1,33 @@
 //! Runs and their events.
 
-use crate::v1::run_event::{Event, Recorded, StepFinished};
+use crate::v1::run_event::{AttemptStarted, Event, Recorded, StepFinished};
 use crate::{all, v1, word};
 use reprise_domain::model::Usage;
 use reprise_domain::problem::Place;
 use reprise_domain::result::{
-    Attempt, Failure, FailureKind, Heal, Healer, Mode, Run, RunEvent, RunState, Status, StepResult, TestResult,
+    Attempt, Context, Failure, FailureKind, Heal, Healer, Mode, Run, RunEvent, RunState, Status, StepResult, TestResult,
 };
+use reprise_domain::review::Todo;
 use reprise_domain::suite::{About, Priority};
 
 type Converted<T> = Result<T, tonic::Status>;
 
 impl From<Run> for v1::Run {
-    fn from(
-        Run { id, project, environment, base_url, browser, state, error, started_at, finished_at, tests }: Run,
-    ) -> Self {
-        let (id, state, tests) = (id.to_string(), state.as_str().into(), tests.into_iter().map(Into::into).collect());
-        Self { id, project, environment, base_url, browser, state, error, started_at, finished_at, tests }
+    fn from(run: Run) -> Self {
+        Self {
+            id: run.id.to_string(),
+            project: run.project,
+            environment: run.environment,
+            base_url: run.base_url,
+            browser: run.browser,
+            state: run.state.as_str().into(),
+            error: run.error,
+            started_at: run.started_at,
+            finished_at: run.finished_at,
+            tests: run.tests.into_iter().map(Into::into).collect(),
+            context: Some(run.context.into()),
+            review_json: run.review.and_then(|review| serde_json::to_string(&review).ok()),
+        }
     }
 }
 
@@ -24,9 +35,45 @@ impl TryFrom<v1::Run> for Run {
     type Error = tonic::Status;
 
     fn try_from(run: v1::Run) -> Converted<Self> {
-        let v1::Run { id, project, environment, base_url, browser, state, error, started_at, finished_at, tests } = run;
-        let (id, state, tests) = (id.into(), word("state", &state, RunState::from_word)?, all(tests)?);
-        Ok(Self { id, project, environment, base_url, browser, state, error, started_at, finished_at, tests })
+        let review = run.review_json.map(|json| serde_json::from_str(&json)).transpose();
+        Ok(Self {
+            id: run.id.into(),
+            project: run.project,
+            environment: run.environment,
+            base_url: run.base_url,
+            browser: run.browser,
+            state: word("state", &run.state, RunState::from_word)?,
+            error: run.error,
+            started_at: run.started_at,
+            finished_at: run.finished_at,
+            tests: all(run.tests)?,
+            context: run.context.unwrap_or_default().into(),
+            review: review.map_err(|error| tonic::Status::invalid_argument(format!("malformed review: {error}")))?,
+        })
+    }
+}
+
+impl From<Context> for v1::Context {
+    fn from(Context { commit, branch, base_branch, pr, triggered_by, deployment, purpose }: Context) -> Self {
+        Self { commit, branch, base_branch, pr, triggered_by, deployment, purpose }
+    }
+}
+
+impl From<v1::Context> for Context {
+    fn from(v1::Context { commit, branch, base_branch, pr, triggered_by, deployment, purpose }: v1::Context) -> Self {
+        Self { commit, branch, base_branch, pr, triggered_by, deployment, purpose }
+    }
+}
+
+impl From<Todo> for v1::Todo {
+    fn from(Todo { id, environment, summary, occurrences, last_run }: Todo) -> Self {
+        Self { id, environment, summary, occurrences, last_run: last_run.to_string() }
+    }
+}
+
+impl From<v1::Todo> for Todo {
+    fn from(v1::Todo { id, environment, summary, occurrences, last_run }: v1::Todo) -> Self {
+        Self { id, environment, summary, occurrences, last_run: last_run.into() }
     }
 }
 
@@ -70,24 +117,19 @@ impl TryFrom<v1::Test> for TestResult {
 }
 
 impl From<Attempt> for v1::Attempt {
-    fn from(Attempt { id, status, reason, started_at, finished_at, steps }: Attempt) -> Self {
+    fn from(Attempt { id, hypothesis, alone, status, reason, started_at, finished_at, steps }: Attempt) -> Self {
         let steps = steps.into_iter().map(Into::into).collect();
-        Self { id: id.to_string(), status: status.as_str().into(), reason, started_at, finished_at, steps }
+        Self { id: id.to_string(), hypothesis, alone, status: status.as_str().into(), reason, started_at, finished_at, steps }
     }
 }
 
 impl TryFrom<v1::Attempt> for Attempt {
     type Error = tonic::Status;
 
-    fn try_from(v1::Attempt { id, status, reason, started_at, finished_at, steps }: v1::Attempt) -> Converted<Self> {
-        Ok(Self {
-            id: id.into(),
-            status: word("status", &status, Status::from_word)?,
-            reason,
-            started_at,
-            finished_at,
-            steps: all(steps)?,
-        })
+    fn try_from(attempt: v1::Attempt) -> Converted<Self> {
+        let v1::Attempt { id, hypothesis, alone, status, reason, started_at, finished_at, steps } = attempt;
+        let (id, status, steps) = (id.into(), word("status", &status, Status::from_word)?, all(steps)?);
+        Ok(Self { id, hypothesis, alone, status, reason, started_at, finished_at, steps })
     }
 }
 
@@ -158,15 +200,15 @@ impl TryFrom<v1::Failure> for Failure {
 impl From<RunEvent> for v1::RunEvent {
     fn from(event: RunEvent) -> Self {
         let event = match event {
-            RunEvent::Started(run) => Event::Started(run.into()),
+            RunEvent::Started(run) => Event::Started((*run).into()),
             RunEvent::Warning(text) => Event::Warning(text),
-            RunEvent::AttemptStarted(test) => Event::AttemptStarted(test.to_string()),
+            RunEvent::AttemptStarted(test, hypothesis) => Event::AttemptStarted(AttemptStarted { test: test.to_string(), hypothesis }),
             RunEvent::StepFinished(test, step) => {
                 Event::StepFinished(StepFinished { test: test.to_string(), step: Some((*step).into()) })
             }
             RunEvent::Recorded(test, content) => Event::Recorded(Recorded { test: test.to_string(), content }),
             RunEvent::TestFinished(test) => Event::TestFinished(test.into()),
-            RunEvent::Finished(run) => Event::Finished(run.into()),
+            RunEvent::Finished(run) => Event::Finished((*run).into()),
         };
         Self { event: Some(event) }
     }
@@ -177,15 +219,15 @@ impl TryFrom<v1::RunEvent> for RunEvent {
 
     fn try_from(event: v1::RunEvent) -> Converted<Self> {
         Ok(match event.event.ok_or_else(|| tonic::Status::invalid_argument("unknown event"))? {
-            Event::Started(run) => Self::Started(run.try_into()?),
+            Event::Started(run) => Self::Started(Box::new(run.try_into()?)),
             Event::Warning(text) => Self::Warning(text),
-            Event::AttemptStarted(test) => Self::AttemptStarted(test.into()),
+            Event::AttemptStarted(AttemptStarted { test, hypothesis }) => Self::AttemptStarted(test.into(), hypothesis),
             Event::StepFinished(StepFinished { test, step }) => {
                 Self::StepFinished(test.into(), Box::new(step.unwrap_or_default().try_into()?))
             }
             Event::Recorded(Recorded { test, content }) => Self::Recorded(test.into(), content),
             Event::TestFinished(test) => Self::TestFinished(test.try_into()?),
-            Event::Finished(run) => Self::Finished(run.try_into()?),
+            Event::Finished(run) => Self::Finished(Box::new(run.try_into()?)),
         })
     }
 }

@@ -17,13 +17,14 @@ pub async fn run(arguments: arguments::Run) -> Result<Exit, Failure> {
     let folder = Folder::find(&arguments.choice.paths)?;
     let options = Options {
         browser: arguments.browser,
-        model: arguments.model,
+        model: arguments.model, no_reruns: arguments.no_reruns, context: crate::origin::context(&arguments.origin),
         all_pictures: arguments.evidence == Pictures::All,
         ..folder.options(&arguments.choice)
     };
     let (suite, submission) = folder.gather(options)?;
     let cores = std::thread::available_parallelism().map_or(1, usize::from).min(8);
     let slots = arguments.workers.map_or(cores, usize::from).min(suite.tests.len());
+    let is_gated = arguments.gate_regressions || suite.review.gate_regressions;
     drop(suite);
     report::prepare_files(&arguments.reports)?;
     let driver = match (arguments.webdriver_url, arguments.driver) {
@@ -56,7 +57,12 @@ pub async fn run(arguments: arguments::Run) -> Result<Exit, Failure> {
         Some(error) => Err(Failure::unable(error)),
         None if interrupts.count > 0 => Ok(Exit::Interrupted),
         None if arguments.fail_on_heal && run.tests.iter().any(|test| test.is_healed()) => Ok(Exit::TestsFailed),
+        None if arguments.fail_on_flaky && run.tests.iter().any(|test| test.is_flaky()) => Ok(Exit::TestsFailed),
         None if run.passed() => Ok(Exit::Success),
+        None if is_gated && run.has_no_regressions() => {
+            report::to_stderr("An earlier commit had each of these failures, so the regression gate excuses them.");
+            Ok(Exit::Success)
+        }
         None => Ok(Exit::TestsFailed),
     }
 }
@@ -83,7 +89,7 @@ async fn follow(
             }
         };
         match event.try_into()? {
-            RunEvent::Finished(run) => return Ok(Some(run)),
+            RunEvent::Finished(run) => return Ok(Some(*run)),
             RunEvent::Recorded(test, content) => {
                 let path = recording::path(&test);
                 if let Err(error) = write_atomically(&folder.root.join(&path), content.as_bytes()) {

@@ -1,6 +1,6 @@
 //! `--html`: one file with its pictures inside it, and no script.
 
-use super::{duration, label, model_use, tally, time};
+use super::{duration, label, model_use, review, tally, time};
 use crate::embedded::Embedded;
 use crate::exit::Failure;
 use askama::Template;
@@ -12,6 +12,8 @@ use reprise_proto::v1::evidence_ref::{OfStep, What};
 #[template(path = "report.html")]
 struct Page<'a> {
     run: &'a Run,
+    /// With `data:` URLs for their pictures.
+    parts: Vec<review::Part>,
     tests: Vec<(&'a TestResult, Vec<Vec<Step<'a>>>)>,
 }
 
@@ -35,7 +37,11 @@ pub async fn document(run: &Run, embedded: &Embedded) -> Result<String, Failure>
     tests.sort_by_key(|(test, _)| {
         (test.status != Status::Failed, matches!(test.status, Status::Passed | Status::Skipped))
     });
-    Page { run, tests }.render().map_err(Failure::unable)
+    let mut parts = run.review.as_ref().map(|recorded| review::parts(run, recorded)).unwrap_or_default();
+    for entry in parts.iter_mut().flat_map(|part| &mut part.entries) {
+        entry.picture = picture(entry.picture.take(), embedded).await;
+    }
+    Page { run, parts, tests }.render().map_err(Failure::unable)
 }
 
 async fn steps<'a>(attempt: &'a Attempt, embedded: &Embedded) -> Result<Vec<Step<'a>>, Failure> {
@@ -48,11 +54,7 @@ async fn steps<'a>(attempt: &'a Attempt, embedded: &Embedded) -> Result<Vec<Step
                 .await?;
             troubles.extend(troubles_in(serde_json::from_slice(&json).map_err(Failure::unable)?));
         }
-        // Evidence may have been deleted to free space, which is no reason to lose the rest of the report.
-        let picture = match result.picture.clone() {
-            Some(key) => embedded.evidence(What::Key(key)).await.ok().map(|bytes| data_url(&bytes)),
-            None => None,
-        };
+        let picture = picture(result.picture.clone(), embedded).await;
         let troubles = if result.status == Status::Failed { std::mem::take(&mut troubles) } else { Vec::new() };
         steps.push(Step { result, picture, troubles });
     }
@@ -70,6 +72,8 @@ fn troubles_in(Evidence { errors, console, requests, .. }: Evidence) -> impl Ite
     requests.chain(errors.into_iter().map(|error| format!("uncaught: {error}"))).chain(console)
 }
 
-fn data_url(picture: &[u8]) -> String {
-    format!("data:{};base64,{}", reprise_domain::job::picture_type(picture), BASE64_STANDARD.encode(picture))
+/// As a `data:` URL. Evidence may have been deleted to free space, which is no reason to lose the rest of the report.
+async fn picture(key: Option<String>, embedded: &Embedded) -> Option<String> {
+    let bytes = embedded.evidence(What::Key(key?)).await.ok()?;
+    Some(format!("data:{};base64,{}", reprise_domain::job::picture_type(&bytes), BASE64_STANDARD.encode(&bytes)))
 }

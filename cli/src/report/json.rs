@@ -3,6 +3,7 @@
 use super::{evidence_path, time};
 use crate::folder::Folder;
 use reprise_domain::result::{Attempt, Run, Status, StepResult, TestResult};
+use reprise_domain::review::Finding;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -11,7 +12,7 @@ pub fn document(run: &Run, folder: &Folder) -> String {
     struct Tests<'a>(&'a Run, &'a Folder);
     impl Serialize for Tests<'_> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            serializer.collect_seq(self.0.tests.iter().map(|result| test(result, self.1)))
+            serializer.collect_seq(self.0.tests.iter().map(|result| test(result, self.0, self.1)))
         }
     }
     #[derive(Serialize)]
@@ -23,6 +24,10 @@ pub fn document(run: &Run, folder: &Folder) -> String {
     let (mut head, usage) = (head(run), run.usage());
     (head["model_calls"], head["model_tokens"], head["model_cost"]) =
         (json!(usage.calls), json!(usage.tokens), json!(usage.cost));
+    let review = run.review.clone().unwrap_or_default();
+    let regressions = review.regressions.iter().flat_map(|regression| &regression.tests).map(|regressed| json!(regressed.test));
+    (head["findings"], head["regressions"]) = (review.findings.iter().map(finding).collect(), regressions.collect());
+    (head["summary"], head["excused"], head["regressions_by_domain"]) = (json!(review.summary), json!(review.excused), json!(review.regressions));
     serde_json::to_string_pretty(&Document { head, tests: Tests(run, folder) }).expect("JSON values have string keys")
 }
 
@@ -31,20 +36,30 @@ pub fn list(runs: &[Run]) -> String {
 }
 
 fn head(run: &Run) -> Value {
+    let review = run.review.as_ref();
     let counts: serde_json::Map<_, _> =
         Status::ALL.iter().map(|status| (status.as_str().to_owned(), run.count(*status).into())).collect();
     json!({
         "run": run.id, "project": run.project, "environment": run.environment, "base_url": run.base_url,
         "browser": run.browser, "state": run.state, "error": run.error, "counts": counts,
-        "started_at": time(run.started_at).to_string(), "duration_ms": run.duration_ms(),
+        "started_at": time(run.started_at).to_string(), "duration_ms": run.duration_ms(), "context": run.context,
+        "verdict": review.map(|review| review.verdict), "headline": review.map(|review| &review.headline),
     })
 }
 
-fn test(test: &TestResult, folder: &Folder) -> Value {
+fn finding(Finding { section, diagnosis, tests, intermittent, .. }: &Finding) -> Value {
+    json!({
+        "section": section, "cause": diagnosis.cause, "summary": diagnosis.summary, "tests": tests, "intermittent": intermittent,
+        "confidence": diagnosis.confidence, "evidence": diagnosis.evidence, "suggestion": diagnosis.suggestion,
+    })
+}
+
+fn test(test: &TestResult, run: &Run, folder: &Folder) -> Value {
     let about = &test.about;
     json!({
         "id": test.id, "name": about.name, "file": about.file, "domain": about.domain, "priority": about.priority,
         "tags": about.tags, "tickets": about.tickets, "status": test.status, "reason": test.reason, "healed": test.is_healed(),
+        "flaky": test.is_flaky(), "cause": run.review.as_ref().and_then(|review| review.diagnosis(&test.id)?.cause),
         "attempts": test.attempts.iter().map(|each| attempt(each, folder)).collect::<Value>(),
     })
 }
@@ -54,7 +69,8 @@ fn attempt(attempt: &Attempt, folder: &Folder) -> Value {
         attempt.steps.iter().filter(|each| each.clean_up == clean_up).map(|each| step(each, folder)).collect::<Value>()
     };
     json!({
-        "status": attempt.status, "reason": attempt.reason, "started_at": time(attempt.started_at).to_string(),
+        "status": attempt.status, "alone": attempt.alone, "hypothesis": attempt.hypothesis,
+        "reason": attempt.reason, "started_at": time(attempt.started_at).to_string(),
         "duration_ms": attempt.duration_ms(), "steps": steps(false), "after": steps(true),
     })
 }

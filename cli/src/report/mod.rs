@@ -5,6 +5,7 @@ pub mod json;
 mod junit;
 pub mod problems;
 pub mod progress;
+pub mod review;
 pub mod terminal;
 
 use crate::arguments::Reports;

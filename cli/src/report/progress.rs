@@ -33,7 +33,13 @@ impl Progress {
                 self.say(&format!("Running {} in {}{target}", count(run.tests.len(), "test"), run.browser));
             }
             RunEvent::Warning(text) => self.say(&warning(text)),
-            RunEvent::AttemptStarted(test) => self.running.push((test.clone(), String::new())),
+            RunEvent::AttemptStarted(test, hypothesis) => {
+                if let Some(hypothesis) = hypothesis {
+                    self.bar.inc_length(1);
+                    self.say(&plain(&format!("  {:<12} {test}: {hypothesis}", "rerun")));
+                }
+                self.running.push((test.clone(), String::new()));
+            }
             RunEvent::StepFinished(test, step) => {
                 self.running
                     .iter_mut()

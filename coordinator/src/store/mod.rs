@@ -1,5 +1,6 @@
-//! The history, in SQL. `write` changes it and `read` asks it.
+//! The database. `write` and `read` keep runs as they go, and `history` what outlasts them.
 
+mod history;
 mod read;
 mod write;
 
@@ -11,6 +12,9 @@ use std::time::Duration;
 
 /// Each runs once, in order. One that has been released is never edited.
 const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/1.sql")];
+
+/// Rows in one statement, well under the limit on bound values.
+const ROWS: usize = 500;
 
 pub struct Store(SqlitePool);
 

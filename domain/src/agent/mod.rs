@@ -70,15 +70,6 @@ pub enum Reply {
 }
 
 impl Reply {
-    /// The one JSON object in a reply, which models like to wrap in a code fence or a remark.
-    pub fn read(text: &str) -> Result<Self, String> {
-        let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
-        let object = object.ok_or("the answer was not a whole JSON object")?;
-        serde_json::from_str(object).map_err(|error| {
-            format!("the answer was not one of the allowed objects ({})", crate::text::shorten(&error.to_string(), 80))
-        })
-    }
-
     pub fn element(&self) -> Option<usize> {
         match self {
             Self::Click { r#ref } | Self::Hover { r#ref } | Self::Check { r#ref } | Self::Uncheck { r#ref } => {
@@ -115,6 +106,13 @@ impl Reply {
             _ => return None,
         })
     }
+}
+
+/// The one JSON object in a reply, which models like to wrap in a code fence or a remark.
+pub fn json_object<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
+    let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
+    let object = object.ok_or("the answer was not a whole JSON object")?;
+    serde_json::from_str(object).map_err(|error| format!("the answer was not one of the allowed objects ({})", crate::text::shorten(&error.to_string(), 80)))
 }
 
 /// Reads a sentence that a model wrote. It may use only the placeholders in `allowed`.

@@ -20,6 +20,20 @@ pub struct Config {
     pub plans: IndexMap<String, Plan>,
     pub models: Models,
     pub heal: HealLimits,
+    pub review: ReviewSettings,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ReviewSettings {
+    /// How long after its last attempt a run may wait for a rerun.
+    pub deadline: Duration,
+    pub gate_regressions: bool,
+}
+
+impl Default for ReviewSettings {
+    fn default() -> Self {
+        Self { deadline: Duration::from_secs(4 * 3600), gate_regressions: false }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,6 +59,7 @@ pub enum Setting {
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
+    pub purpose: Option<String>,
     pub tags: Vec<String>,
     pub exclude_tags: Vec<String>,
     pub tests: Vec<Named>,
@@ -99,13 +114,14 @@ impl Default for BrowserSettings {
 pub fn read(file: &str, source: &str, problems: &mut Vec<Problem>) -> Option<Config> {
     let root = yaml::parse(file, source, problems)?;
     let reader = &mut Reader { problems };
-    let fields = reader.fields(&root, file, &["project", "environments", "roles", "plans", "model", "heal"]);
+    let fields = reader.fields(&root, file, &["project", "environments", "roles", "plans", "model", "heal", "review"]);
     let section = |name: &str| fields.get(name).copied();
     Some(Config {
         project: section("project").and_then(|node| reader.prose(node, "`project`")),
         environments: each(reader, section("environments"), "`environments`", |r, node| Some(environment(r, node))),
         models: section("model").map(|node| model_config::models(reader, node)).unwrap_or_default(),
         heal: section("heal").map(|node| model_config::heal_limits(reader, node)).unwrap_or_default(),
+        review: section("review").map(|node| review(reader, node)).unwrap_or_default(),
         roles: each(reader, section("roles"), "`roles`", role),
         plans: each(reader, section("plans"), "`plans`", |reader, node| Some(plan(reader, node))),
     })
@@ -269,10 +285,19 @@ fn role(reader: &mut Reader, node: &Node) -> Option<Named> {
 }
 
 fn plan(reader: &mut Reader, node: &Node) -> Plan {
-    let fields = reader.fields(node, "a plan", &["tags", "exclude_tags", "tests"]);
+    let fields = reader.fields(node, "a plan", &["tags", "exclude_tags", "tests", "purpose"]);
     Plan {
+ purpose: fields.get("purpose").and_then(|node| reader.prose(node, "`purpose`")),
         tags: reader.words(fields.get("tags"), "a tag"),
         exclude_tags: reader.words(fields.get("exclude_tags"), "a tag"),
         tests: reader.names(fields.get("tests"), "a test"),
+    }
+}
+
+fn review(reader: &mut Reader, node: &Node) -> ReviewSettings {
+    let (fields, usual) = (reader.fields(node, "`review`", &["deadline", "gate_regressions"]), ReviewSettings::default());
+    ReviewSettings {
+        deadline: reader.parsed(fields.get("deadline"), "`deadline`", parse_duration).unwrap_or(usual.deadline),
+        gate_regressions: reader.flag(fields.get("gate_regressions"), "`gate_regressions`").unwrap_or(usual.gate_regressions),
     }
 }

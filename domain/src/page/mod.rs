@@ -76,6 +76,8 @@ pub struct Element {
     pub options: Vec<String>,
     /// It is a link drawn as a button.
     pub button_like: bool,
+    /// The browser has kept its form back because of it.
+    pub invalid: bool,
     pub editable: bool,
     pub disabled: bool,
     pub checked: Option<bool>,

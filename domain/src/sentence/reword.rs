@@ -28,7 +28,7 @@ pub fn reword(sentence: &str, slot: usize, words: &str) -> Option<String> {
 
 impl Sentence {
     /// The targets that an action acts on, in the order of its recording's elements.
-    fn targets(&mut self) -> Vec<&mut Target> {
+    pub fn targets(&mut self) -> Vec<&mut Target> {
         match self {
             Self::Act(Action::Drag(from, to)) => vec![from, to],
             Self::Act(

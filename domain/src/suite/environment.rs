@@ -58,6 +58,13 @@ impl Environment {
         })
     }
 
+    /// Whether a request goes to the application rather than to a third party. Its API may be on a sibling host.
+    pub fn is_own(&self, url: &Url) -> bool {
+        let site = |url: &Url| url.domain().and_then(|domain| Some(domain.split_once('.')?.1.to_owned())).filter(|parent| parent.contains('.'));
+        let is_sibling = |base: &Url| site(url).is_some_and(|parent| Some(&parent) == site(base).as_ref() || Some(parent.as_str()) == base.domain());
+        self.base_url.as_ref().is_none_or(is_sibling) || self.allows(url.as_str())
+    }
+
     /// What runs share when they share locks: the application at one address.
     pub fn key(&self) -> String {
         self.base_url.as_ref().map_or_else(String::new, |url| url.as_str().trim_end_matches('/').to_owned())

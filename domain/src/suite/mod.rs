@@ -7,7 +7,8 @@ mod usage;
 pub use environment::Environment;
 pub use selection::{Selection, Shard, is_under};
 
-use crate::files::config::BrowserName;
+use crate::files::config::{BrowserName, ReviewSettings};
+use crate::result::Context;
 use crate::files::project::{self, Sources};
 use crate::ids::TestId;
 use crate::model::{Model, Tier};
@@ -25,6 +26,10 @@ pub struct Suite {
     pub project: Option<String>,
     pub environment: Environment,
     pub model: Option<Model>,
+    /// For the review: reruns after a mistake of the model's, and unclear failures.
+    pub strong: Option<Model>,
+    pub purpose: Option<String>,
+    pub review: ReviewSettings,
     /// The chosen tests and all that they need, in order of id.
     pub tests: Vec<Test>,
 }
@@ -83,6 +88,8 @@ pub struct Options {
     pub base_url: Option<Url>,
     pub browser: Option<BrowserName>,
     pub model: Tier,
+    pub no_reruns: bool,
+    pub context: Context,
     /// Keep a picture of every step, not only of a failure.
     pub all_pictures: bool,
     /// Require the secrets that no chosen test uses, too.
@@ -173,7 +180,10 @@ pub fn prepare(sources: &Sources, options: &Options, outside: &dyn Surroundings)
         if let Err(why) = &model {
             refusal.problems.extend(tests.iter().flat_map(|test| usage::needing_a_model(test, why, outside)));
         }
-        Some(Suite { project: config.project.clone(), environment, model: model.ok(), tests })
+        let model = model.ok();
+        let strong = model.as_ref().and_then(|_| environment::model(config, Tier::Strong, outside).ok()).or(model.clone());
+        let purpose = options.selection.plan.as_ref().and_then(|name| config.plans.get(name)?.purpose.clone());
+        Some(Suite { project: config.project.clone(), environment, model, strong, purpose, review: config.review, tests })
     });
     refusal.problems.sort();
     refusal.problems.dedup_by(|a, b| (&a.place, &a.message) == (&b.place, &b.message));

@@ -12,6 +12,9 @@ import { attribute, closest, elementAt, holds } from "./tree";
 /** The fields that a secret was typed into. */
 export const secretFields = new WeakSet<Element>();
 
+/** The fields for which the browser has kept a form back. */
+export const refused = new WeakSet<EventTarget>();
+
 export function isSecret(element: Element): boolean {
   return secretFields.has(element) || (element as HTMLInputElement).type === "password";
 }
@@ -31,6 +34,7 @@ export function describe(page: Scan, box: Box, names: Label[]): Described {
     names,
     text: brief(text, 20_000),
     values: fieldValues(page, box),
+    invalid: refused.has(element) && element.matches(":invalid"),
     editable: isEditable(element),
     disabled: isDisabled(element),
     checked: isChecked(element, role),

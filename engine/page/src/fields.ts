@@ -2,7 +2,7 @@
 
 import { afterEcho } from "./calm";
 import { afterQueuedTasks, contentChanged, listen } from "./change";
-import { isSecret, secretFields } from "./describe";
+import { isSecret, refused, secretFields } from "./describe";
 import { elementOf, handleOf } from "./handles";
 import type { Obstacle } from "./protocol";
 import { isChecked, isDisabled, isRichText, roleOf } from "./roles";
@@ -29,6 +29,7 @@ export function trackFields(): void {
     if (/^key(down|press|up)$/.test(args[0] as string)) keyListeners.add(target ?? window);
     return native.apply(target ?? window, args);
   });
+  listen.call(window, "invalid", (event) => refused.add(event.composedPath()[0]), true);
   listen.call(window, "input", (event) => (touched.add(event.composedPath()[0] as Element), contentChanged()), true);
 }
 

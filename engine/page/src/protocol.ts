@@ -50,6 +50,7 @@ export interface Described {
   values?: string[];
   options?: string[];
   button_like?: boolean;
+  invalid?: boolean;
   editable?: boolean;
   disabled?: boolean;
   checked?: boolean;

@@ -1,5 +1,6 @@
 //! One attempt: its steps in order, its clean-up, and the recording at the end.
 
+mod aftermath;
 mod agent;
 
 use crate::browser::Session;
@@ -15,6 +16,7 @@ use crate::tab::{self, Tab};
 use reprise_domain::job::{Carry, Job, Outcome, StepReport};
 use reprise_domain::recording::{self, Entry, Recording};
 use reprise_domain::result::{Failure, FailureKind, Mode, Status, StepResult};
+use reprise_domain::review::{StepTrace, Trace};
 use reprise_domain::sentence::{Action, Check, Sentence};
 use reprise_domain::suite::Step;
 use reprise_model::Models;
@@ -68,7 +70,7 @@ pub async fn run(
     };
     let reason = reason.map(|reason| attempt.filler.mask.text(&reason).into_owned());
     let recording = attempt.recording(status).filter(|new| Some(new) != job.recording.as_ref());
-    Outcome { status, reason, no_browser: false, recording, carry }
+    Outcome { status, reason, no_browser: false, recording, carry, trace: attempt.trace }
 }
 
 struct Attempt<'a> {
@@ -85,6 +87,7 @@ struct Attempt<'a> {
     doubt: Option<String>,
     /// How many of its elements have been healed.
     heals: u32,
+    trace: Trace,
     reports: mpsc::Sender<StepReport>,
 }
 
@@ -119,6 +122,7 @@ impl<'a> Attempt<'a> {
             confirmed: false,
             doubt: None,
             heals: 0,
+ trace: Trace::default(),
             job,
             steps,
             entries,
@@ -201,7 +205,17 @@ impl<'a> Attempt<'a> {
         (result.note, result.heals) =
             mask.value((traces.note.take(), std::mem::take(&mut traces.heals))).unwrap_or_default();
         (result.usage, result.duration_ms) = (traces.usage, started.elapsed().as_millis() as u32);
-        self.camera.capture(&mut self.scene.tab, mask, result, traces, index + 1 == end).await
+        let report = self.camera.capture(&mut self.scene.tab, mask, result, traces, index + 1 == end).await;
+        if !report.result.clean_up {
+            let mut recorded = self.entries[index].iter().flat_map(|entry| &entry.elements);
+            let (listed, changed_page) = (recorded.any(|element| element.signals.listed && element.role == "link"), report.snapshot.is_some());
+            self.trace.steps.push(StepTrace { listed, changed_page, ..StepTrace::new(step, &report.result, &report.evidence, &self.job.environment) });
+            if let Some(failure) = &report.result.failure {
+                // A page that cannot say more leaves the review with less.
+                let _ = self.look_into(index, failure.kind).await;
+            }
+        }
+        report
     }
 
     /// Gives what is to be recorded for the step.

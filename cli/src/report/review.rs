@@ -1,0 +1,147 @@
+//! The review, laid out once for the terminal, Markdown and HTML.
+
+use super::{evidence_path, plain};
+use crate::folder::Folder;
+use console::style;
+use reprise_domain::result::{Run, StepResult};
+use reprise_domain::review::{Diagnosis, Finding, Review, Section, Verdict};
+
+/// Past this, a finding's tests are counted rather than named.
+const MOST_TESTS: usize = 12;
+
+pub struct Part {
+    pub title: &'static str,
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    pub summary: String,
+    pub label: String,
+    pub details: Vec<(&'static str, String)>,
+    /// A key in the evidence store.
+    pub picture: Option<String>,
+}
+
+pub fn parts(run: &Run, review: &Review) -> Vec<Part> {
+    let titles = [
+        (Section::Issues, "Issues"),
+        (Section::Setup, "Setup, not a bug in the code"),
+        (Section::Flaky, "Flaky, passed on a rerun"),
+        (Section::TestsToUpdate, "Tests to update"),
+    ];
+    let findings = |section| review.findings.iter().filter(|finding| finding.section == section).map(|finding| entry(run, finding)).collect();
+    let sections = titles.into_iter().map(|(section, title)| Part { title, entries: findings(section) });
+    sections.chain([Part { title: "New regressions", entries: regressions(run, review) }]).filter(|part| !part.entries.is_empty()).collect()
+}
+
+pub fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Verified => "Verified",
+        Verdict::NeedsAttention => "Needs attention",
+        Verdict::Broken => "Broken",
+    }
+}
+
+pub fn cause(diagnosis: &Diagnosis) -> String {
+    diagnosis.cause.map(|cause| format!("{}, {} confidence", cause.as_str().replace('_', " "), diagnosis.confidence.as_str())).unwrap_or_default()
+}
+
+fn entry(run: &Run, finding: &Finding) -> Entry {
+    let diagnosis = &finding.diagnosis;
+    let step = shown_step(run, finding);
+    let failure = step.and_then(|step| step.failure.clone()).unwrap_or_default();
+    let more = finding.tests.len().checked_sub(MOST_TESTS + 1).map(|more| format!("and {} more", more + 1));
+    let tests: Vec<String> = finding.tests.iter().take(MOST_TESTS).map(ToString::to_string).chain(more).collect();
+    let details = [
+        ("tests", Some(tests.join(", "))),
+        ("step", step.map(|step| format!("{} at {}: {}", step.number, step.place, step.text))),
+        ("carried out", step.and_then(|step| step.note.clone())),
+        ("error", Some(failure.message).filter(|message| !message.is_empty() && !diagnosis.summary.contains(message))),
+        ("expected", failure.expected),
+        ("actual", failure.actual),
+        ("nearest", Some(failure.nearest.join(", ")).filter(|nearest| !nearest.is_empty())),
+    ];
+    let evidence = diagnosis.evidence.iter().map(|line| ("evidence", Some(line.clone())));
+    let details = details.into_iter().chain(evidence).chain([("to do", diagnosis.suggestion.clone())]);
+    Entry {
+        summary: diagnosis.summary.clone(),
+        label: if finding.intermittent { format!("intermittent {}", cause(diagnosis)) } else { cause(diagnosis) },
+        details: details.filter_map(|(name, value)| Some((name, value?))).collect(),
+        picture: step.and_then(|step| step.picture.clone()),
+    }
+}
+
+fn shown_step<'r>(run: &'r Run, finding: &Finding) -> Option<&'r StepResult> {
+    let (attempt, number) = finding.shown_at?;
+    let test = run.tests.iter().find(|test| test.id == finding.diagnosis.test)?;
+    test.attempts.get(attempt - 1)?.steps.iter().find(|step| step.number == number)
+}
+
+fn regressions(run: &Run, review: &Review) -> Vec<Entry> {
+    let entry = |regression: &reprise_domain::review::guard::Regression| {
+        let test = |test: &reprise_domain::review::guard::Regressed| {
+            let suspects = test.suspects.as_ref().map(|range| format!("; suspect commits {range}"));
+            ("test", format!("{} passed in run {} and fails in run {}{}", test.test, test.passed_in, run.id, suspects.unwrap_or_default()))
+        };
+        Entry {
+            summary: if regression.domain.is_empty() { "tests with no domain".to_owned() } else { regression.domain.clone() },
+            label: if regression.fell_together { "fell together" } else { "" }.to_owned(),
+            details: regression.tests.iter().map(test).collect(),
+            picture: None,
+        }
+    };
+    review.regressions.iter().map(entry).collect()
+}
+
+/// The summary, with what was tested.
+pub fn lead(run: &Run, review: &Review) -> String {
+    let context = &run.context;
+    let facts = [("commit", &context.commit), ("branch", &context.branch), ("pull request", &context.pr), ("deployment", &context.deployment), ("triggered by", &context.triggered_by)];
+    let facts: Vec<String> = facts.iter().filter_map(|(name, value)| Some(format!("{name} {}", value.as_ref()?))).collect();
+    if facts.is_empty() { review.summary.clone() } else { format!("{} Tested: {}.", review.summary, facts.join(", ")) }
+}
+
+pub fn text(run: &Run, review: &Review, folder: &Folder) -> String {
+    let head = style(format!("{}: {}", verdict(review.verdict), review.headline)).bold();
+    let head = match review.verdict {
+        Verdict::Verified => head.green(),
+        Verdict::NeedsAttention => head.yellow(),
+        Verdict::Broken => head.red(),
+    };
+    let mut text = format!("{head}\n{}\n", plain(&lead(run, review)));
+    for Part { title, entries } in parts(run, review) {
+        text += &format!("\n{}\n", style(title).bold().underlined());
+        for (Entry { summary, label, details, picture }, number) in entries.into_iter().zip(1..) {
+            let label = if label.is_empty() { label } else { format!(" ({label})") };
+            text += &format!("  {number}. {}{}\n", plain(&summary), style(label).dim());
+            let picture = picture.map(|key| ("screenshot", evidence_path(folder, &key)));
+            text.extend(details.into_iter().chain(picture).map(|(name, value)| format!("     {:<12} {}\n", format!("{name}:"), plain(&value))));
+        }
+    }
+    text
+}
+
+pub fn markdown(run: &Run, review: &Review, folder: &Folder) -> String {
+    let mut text = format!("# {}: {}\n\n{}\n", verdict(review.verdict), review.headline, escaped(&lead(run, review)));
+    for Part { title, entries } in parts(run, review) {
+        text += &format!("\n## {title}\n");
+        for Entry { summary, label, details, picture } in entries {
+            text += &format!("\n**{}** {label}\n\n", escaped(&summary));
+            let picture = picture.map(|key| ("screenshot", evidence_path(folder, &key)));
+            text.extend(details.into_iter().chain(picture).map(|(name, value)| format!("- {name}: {}\n", escaped(&value))));
+        }
+    }
+    text
+}
+
+/// Text that cannot become a link, an image, a tag or a mention.
+fn escaped(text: &str) -> String {
+    let escape = |c: char| match c {
+        '<' => "&lt;".to_owned(),
+        '&' => "&amp;".to_owned(),
+        '@' => "@\u{200b}".to_owned(),
+        c if "\\`*_[]>#|~!$".contains(c) => format!("\\{c}"),
+        c => c.to_string(),
+    };
+    plain(text).trim().replace("://", ":\u{200b}//").chars().map(escape).collect()
+}

@@ -1,0 +1,171 @@
+//! From a run's evidence to reruns, or to one verdict. It reads tests and never changes them.
+
+mod cause;
+mod clash;
+mod findings;
+pub mod guard;
+mod neighbours;
+mod reruns;
+pub mod second_opinion;
+mod symptoms;
+mod trace;
+
+pub use findings::conclude;
+pub use reruns::{MOST_RERUNS, MOST_ROUNDS, Rerun, next_round};
+pub use trace::{Call, StepTrace, Trace};
+
+use crate::ids::{RunId, TestId};
+use crate::model::Usage;
+use crate::result::{Attempt, Status, TestResult, worded};
+use serde::{Deserialize, Serialize};
+
+/// One test as the review sees it.
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    pub result: TestResult,
+    /// One for each attempt.
+    pub traces: Vec<Trace>,
+    pub links: Links,
+    pub past: Past,
+}
+
+/// What a test's file says about its place among the others.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Links {
+    pub login: Option<TestId>,
+    pub needs: Vec<TestId>,
+    pub never_rerun: bool,
+}
+
+/// A test's history in the same environment, before this run.
+#[derive(Clone, Debug, Default)]
+pub struct Past {
+    pub last_pass: Option<Trace>,
+    /// Newest first.
+    pub results: Vec<guard::Earlier>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    pub verdict: Verdict,
+    pub headline: String,
+    pub summary: String,
+    pub findings: Vec<Finding>,
+    /// One for each test that failed at least once, or never got a verdict of its own.
+    pub diagnoses: Vec<Diagnosis>,
+    pub regressions: Vec<guard::Regression>,
+    /// The tests whose failure an earlier commit already had.
+    pub excused: Vec<TestId>,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Diagnosis {
+    pub test: TestId,
+    /// `None` where the evidence is too thin.
+    pub cause: Option<Cause>,
+    pub confidence: Confidence,
+    pub summary: String,
+    pub evidence: Vec<String>,
+    pub suggestion: Option<String>,
+    /// The same for all failures with one root cause, and from run to run.
+    pub key: String,
+}
+
+/// One root cause, with all the tests that it reached.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub section: Section,
+    /// That of its first test.
+    pub diagnosis: Diagnosis,
+    pub tests: Vec<TestId>,
+    /// The application failed, and then passed on a rerun.
+    pub intermittent: bool,
+    /// The first test's attempt and step that show it, each counted from 1.
+    pub shown_at: Option<(usize, u32)>,
+}
+
+/// Something that only a person can fix.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Todo {
+    pub id: i64,
+    pub environment: String,
+    pub summary: String,
+    pub occurrences: u32,
+    pub last_run: RunId,
+}
+
+worded! {
+    Verdict {
+        Verified = "verified",
+        #[default]
+        NeedsAttention = "needs_attention",
+        Broken = "broken",
+    }
+}
+
+worded! {
+    Cause {
+        #[default]
+        ProductBug = "product_bug",
+        OutdatedTest = "outdated_test",
+        TestData = "test_data",
+        Timing = "timing",
+        AgentMistake = "agent_mistake",
+        Environment = "environment",
+        /// Or a third party.
+        Credentials = "credentials",
+    }
+}
+
+worded! {
+    Confidence {
+        #[default]
+        Low = "low",
+        Medium = "medium",
+        High = "high",
+    }
+}
+
+worded! {
+    Section {
+        #[default]
+        Issues = "issues",
+        Setup = "setup",
+        Flaky = "flaky",
+        TestsToUpdate = "tests_to_update",
+    }
+}
+
+impl Review {
+    pub fn diagnosis(&self, test: &TestId) -> Option<&Diagnosis> {
+        self.diagnoses.binary_search_by(|diagnosis| diagnosis.test.cmp(test)).ok().map(|index| &self.diagnoses[index])
+    }
+
+    /// What only a person can fix.
+    pub fn needs(&self) -> impl Iterator<Item = &Diagnosis> {
+        self.findings.iter().filter(|finding| finding.section == Section::Setup && finding.diagnosis.cause.is_some()).map(|finding| &finding.diagnosis)
+    }
+}
+
+impl Links {
+    pub fn upstream(&self) -> impl Iterator<Item = &TestId> {
+        self.login.iter().chain(&self.needs)
+    }
+}
+
+impl Case {
+    /// The attempts that did not pass, with their indexes and traces.
+    fn failures(&self) -> impl DoubleEndedIterator<Item = (usize, &Attempt, &Trace)> {
+        let attempts = self.result.attempts.iter().zip(&self.traces).enumerate();
+        attempts.filter(|(_, (attempt, _))| matches!(attempt.status, Status::Failed | Status::Unverifiable)).map(|(index, (attempt, trace))| (index, attempt, trace))
+    }
+
+    /// Whether it passed in one of its last five runs.
+    fn passed_recently(&self) -> bool {
+        self.past.results.iter().take(5).any(|earlier| earlier.failure.is_none())
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,96 @@
+//! Which tests to run again, and what each rerun is meant to show.
+
+use super::cause::{self, EXPIRED_SESSION};
+use super::neighbours::Neighbours;
+use super::symptoms::Symptoms;
+use super::{Case, Cause, Confidence, clash};
+use crate::ids::TestId;
+use crate::result::{Attempt, FailureKind, Status};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+pub const MOST_RERUNS: usize = 2;
+pub const MOST_ROUNDS: u32 = 3;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rerun {
+    pub hypothesis: String,
+    /// With no other attempt in its environment.
+    pub alone: bool,
+    /// With the strong model.
+    pub strong: bool,
+}
+
+/// The attempts of the next round, after `rounds` of them. The tests that a rerun may unblock are among them.
+pub fn next_round(cases: &[Case], rounds: u32, has_model: bool) -> BTreeMap<TestId, Rerun> {
+    let mut round = BTreeMap::new();
+    if rounds >= MOST_ROUNDS {
+        return round;
+    }
+    let run = Neighbours::new(cases);
+    for case in cases.iter().filter(|case| matches!(case.result.status, Status::Failed | Status::Unverifiable) && may_rerun(case)) {
+        if let Some((rerun, login)) = plan(case, &run, has_model) {
+            round.insert(case.result.id.clone(), rerun);
+            let hypothesis = "its session has ended; a fresh one should last".to_owned();
+            round.extend(login.map(|login| (login.clone(), Rerun { hypothesis, alone: true, strong: false })));
+        }
+    }
+    let mut blocked: Vec<&Case> = cases.iter().filter(|case| case.result.status == Status::Unverifiable && case.result.attempts.is_empty()).collect();
+    while let Some((index, through)) = blocked.iter().enumerate().find_map(|(index, case)| Some((index, unblocked_by(case, &run, &round)?))) {
+        let rerun = Rerun { hypothesis: format!("it was blocked by `{through}`, which was run again"), ..Rerun::default() };
+        round.insert(blocked.swap_remove(index).result.id.clone(), rerun);
+    }
+    round
+}
+
+fn may_rerun(case: &Case) -> bool {
+    !case.links.never_rerun && case.result.attempts.len() <= MOST_RERUNS
+}
+
+fn unblocked_by<'c>(case: &'c Case, run: &Neighbours, round: &BTreeMap<TestId, Rerun>) -> Option<&'c TestId> {
+    let may_pass = |id: &TestId| round.contains_key(id) || run.case(id).is_some_and(|upstream| upstream.result.status == Status::Passed);
+    case.links.upstream().find(|id| round.contains_key(id)).filter(|_| case.links.upstream().all(may_pass))
+}
+
+/// The rerun that could answer a question, with the login test that must be run again first.
+fn plan<'c>(case: &'c Case, run: &Neighbours, has_model: bool) -> Option<(Rerun, Option<&'c TestId>)> {
+    let (index, attempt, trace) = case.failures().next_back()?;
+    let symptoms = Symptoms::new(case, attempt, trace, run)?;
+    let diagnosis = cause::diagnose(&symptoms);
+    let as_it_is = |hypothesis: &str| Some((Rerun { hypothesis: hypothesis.to_owned(), ..Rerun::default() }, None));
+    let was_alone = case.result.attempts.iter().any(|attempt| attempt.alone);
+    if diagnosis.key.starts_with(EXPIRED_SESSION) {
+        let login = case.links.login.as_ref().filter(|login| !was_alone && run.case(login).is_some_and(may_rerun))?;
+        let hypothesis = "another test ended the shared session; it should pass after a fresh login".to_owned();
+        return Some((Rerun { hypothesis, alone: true, strong: false }, Some(login)));
+    }
+    if let Some(clash) = clash::suspect(&symptoms, &diagnosis).filter(|_| !was_alone) {
+        let hypothesis = format!("{} while it ran; it should pass alone", clash.describe());
+        return Some((Rerun { hypothesis, alone: true, strong: false }, None));
+    }
+    if case.result.attempts[..index].iter().any(|earlier| is_same_failure(earlier, attempt)) {
+        return None;
+    }
+    match diagnosis.cause {
+        _ if matches!(symptoms.failure.kind, FailureKind::Cancelled | FailureKind::Model) => None,
+        Some(Cause::Timing) => as_it_is("the application was slow; it may not be again"),
+        Some(Cause::Environment) => as_it_is("the environment was down; it may be back"),
+        Some(Cause::AgentMistake) if has_model => {
+            Some((Rerun { hypothesis: "the model chose wrongly; the strong one may not".to_owned(), alone: false, strong: true }, None))
+        }
+        Some(Cause::AgentMistake) => None,
+        Some(Cause::ProductBug) if case.passed_recently() || diagnosis.confidence == Confidence::Low => as_it_is("the application failed; a rerun shows whether it always does"),
+        Some(Cause::Credentials) if case.passed_recently() => as_it_is("it was let in recently; the refusal may have passed"),
+        Some(Cause::OutdatedTest) if symptoms.failure.kind == FailureKind::Covered => as_it_is("what covered the page may come only sometimes"),
+        Some(Cause::OutdatedTest | Cause::TestData) if case.passed_recently() && diagnosis.confidence < Confidence::High => {
+            as_it_is("it passed recently; the page may only have been late")
+        }
+        None => as_it_is("the cause is unclear; a rerun shows whether it repeats"),
+        Some(_) => None,
+    }
+}
+
+fn is_same_failure(a: &Attempt, b: &Attempt) -> bool {
+    let signature = |attempt: &Attempt| attempt.failed_step().map(|step| (step.number, step.failure.as_ref().map(|failure| failure.kind)));
+    signature(a) == signature(b)
+}
