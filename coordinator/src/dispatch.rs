@@ -40,7 +40,14 @@ pub struct Channel {
 
 impl Dispatcher {
     pub fn new(store: Store, evidence: Evidence, owner: Owner) -> Self {
-        Self { store, evidence, owner, runs: Mutex::default(), open: Mutex::default(), changed: watch::Sender::default() }
+        Self {
+            store,
+            evidence,
+            owner,
+            runs: Mutex::default(),
+            open: Mutex::default(),
+            changed: watch::Sender::default(),
+        }
     }
 
     pub async fn submit(&self, submission: Submission) -> Result<RunId> {
@@ -60,7 +67,10 @@ impl Dispatcher {
         let durations = self.store.durations(&head.project).await?;
         let schedule = Schedule::new(&suite.tests, |test| durations.get(&test.id).copied());
         let run = LiveRun::new(head.clone(), suite, schedule, recordings, submission);
-        let whole = Run { tests: (0..run.progress.len()).map(|index| run.result(index, Status::Pending, None)).collect(), ..head };
+        let whole = Run {
+            tests: (0..run.progress.len()).map(|index| run.result(index, Status::Pending, None)).collect(),
+            ..head
+        };
         self.store.add_run(&whole, &run.suite.tests, &self.owner.id).await?;
         let id = whole.id.clone();
         self.open.lock().await.insert(id.clone(), (run.feed.clone(), run.cancel.clone()));
@@ -104,7 +114,11 @@ impl Dispatcher {
         let runs = self.runs.lock().await;
         let of_run = |run: &LiveRun| {
             let (index, _) = run.running.get(attempt)?;
-            Some(Channel { test: run.suite.tests[*index].id.clone(), feed: run.feed.clone(), cancel: run.cancel.clone() })
+            Some(Channel {
+                test: run.suite.tests[*index].id.clone(),
+                feed: run.feed.clone(),
+                cancel: run.cancel.clone(),
+            })
         };
         runs.iter().find_map(of_run).ok_or_else(|| Error::NotFound(format!("attempt `{attempt}` is not running")))
     }
@@ -176,7 +190,9 @@ impl Dispatcher {
         for run in over {
             let (head, model) = (run.final_head(), run.suite.strong.as_ref());
             let recorded = verdict::record(&self.store, head.clone(), model, &run.cancel).await;
-            run.feed.push(RunEvent::Finished(Box::new(recorded.unwrap_or_else(|error| Run { error: Some(error.to_string()), ..head }))));
+            run.feed.push(RunEvent::Finished(Box::new(
+                recorded.unwrap_or_else(|error| Run { error: Some(error.to_string()), ..head }),
+            )));
             self.open.lock().await.remove(&run.head.id);
         }
     }

@@ -36,7 +36,13 @@ pub struct LiveRun {
 }
 
 impl LiveRun {
-    pub fn new(head: Run, suite: Suite, schedule: Schedule, recordings: BTreeMap<TestId, Recording>, submission: Submission) -> Self {
+    pub fn new(
+        head: Run,
+        suite: Suite,
+        schedule: Schedule,
+        recordings: BTreeMap<TestId, Recording>,
+        submission: Submission,
+    ) -> Self {
         Self {
             progress: vec![Progress::Waiting; suite.tests.len()],
             carries: vec![Carry::default(); suite.tests.len()],
@@ -72,7 +78,10 @@ impl LiveRun {
     }
 
     pub fn next_attempt(&self, index: usize, started_at: i64) -> Attempt {
-        let (id, hypothesis) = (format!("{}.{}", self.head.id, self.attempts + 1).into(), self.reruns.get(&index).map(|(rerun, _)| rerun.hypothesis.clone()));
+        let (id, hypothesis) = (
+            format!("{}.{}", self.head.id, self.attempts + 1).into(),
+            self.reruns.get(&index).map(|(rerun, _)| rerun.hypothesis.clone()),
+        );
         Attempt { id, hypothesis, alone: self.is_alone(index), started_at, ..Attempt::default() }
     }
 
@@ -105,12 +114,19 @@ impl LiveRun {
     pub fn end(&mut self, id: &AttemptId, steps: Vec<StepResult>, outcome: Outcome, at: i64) -> Option<TestResult> {
         let (index, attempt) = self.running.remove(id)?;
         // A rerun that could not be tried says less than the result that it was to test.
-        let earlier = self.reruns.get(&index).map(|(_, status)| *status).filter(|status| *status != Status::Unverifiable);
+        let earlier =
+            self.reruns.get(&index).map(|(_, status)| *status).filter(|status| *status != Status::Unverifiable);
         let mut result = match earlier.filter(|_| outcome.status == Status::Unverifiable) {
             Some(status) => self.result(index, status, None),
             None => self.result(index, outcome.status, outcome.reason.clone()),
         };
-        result.attempts.push(Attempt { status: outcome.status, reason: outcome.reason, finished_at: Some(at), steps, ..attempt });
+        result.attempts.push(Attempt {
+            status: outcome.status,
+            reason: outcome.reason,
+            finished_at: Some(at),
+            steps,
+            ..attempt
+        });
         (self.progress[index], self.last_attempt_at) = (Progress::Done(result.status), at);
         if outcome.status == Status::Passed {
             self.carries[index] = outcome.carry;
@@ -119,7 +135,10 @@ impl LiveRun {
     }
 
     pub fn may_rerun(&self) -> bool {
-        let has_failures = self.progress.iter().any(|progress| matches!(progress, Progress::Done(Status::Failed | Status::Unverifiable)));
+        let has_failures = self
+            .progress
+            .iter()
+            .any(|progress| matches!(progress, Progress::Done(Status::Failed | Status::Unverifiable)));
         has_failures && !self.options.no_reruns && !self.is_released && !self.cancel.is_cancelled()
     }
 
@@ -135,10 +154,14 @@ impl LiveRun {
     }
 
     pub fn release_if_overdue(&mut self, now: i64) -> Option<()> {
-        let is_overdue = (now - self.last_attempt_at).max(0).unsigned_abs() > self.suite.review.deadline.as_millis() as u64;
-        (self.rounds > 0 && self.running.is_empty() && is_overdue && !std::mem::replace(&mut self.is_released, true)).then(|| {
-            self.feed.push(RunEvent::Warning("the review's deadline has passed, so its waiting reruns are dropped".to_owned()));
-        })
+        let is_overdue =
+            (now - self.last_attempt_at).max(0).unsigned_abs() > self.suite.review.deadline.as_millis() as u64;
+        (self.rounds > 0 && self.running.is_empty() && is_overdue && !std::mem::replace(&mut self.is_released, true))
+            .then(|| {
+                self.feed.push(RunEvent::Warning(
+                    "the review's deadline has passed, so its waiting reruns are dropped".to_owned(),
+                ));
+            })
     }
 
     /// Gives a result to each waiting test that will never start, and to those behind it.
@@ -147,7 +170,8 @@ impl LiveRun {
         let mut results = Vec::new();
         loop {
             let waiting = (0..self.progress.len()).filter(|&index| self.progress[index] == Progress::Waiting);
-            let mut ruled: Vec<_> = waiting.filter_map(|index| Some((index, self.reason_not_to_start(index)?))).collect();
+            let mut ruled: Vec<_> =
+                waiting.filter_map(|index| Some((index, self.reason_not_to_start(index)?))).collect();
             if ruled.is_empty() {
                 let behind = |(index, up)| (index, (Status::Unverifiable, self.blocked_by(index, up)));
                 ruled = self.schedule.blocked(&self.progress).map(behind).collect();
@@ -166,7 +190,9 @@ impl LiveRun {
     fn reason_not_to_start(&self, index: usize) -> Option<(Status, String)> {
         let stopped = if self.head.error.is_some() { "the run could not go on" } else { "the run was cancelled" };
         let skipped = self.suite.tests[index].skip.clone().map(|reason| (Status::Skipped, reason));
-        skipped.or_else(|| (self.cancel.is_cancelled() || self.is_released).then(|| (Status::Unverifiable, stopped.to_owned())))
+        skipped.or_else(|| {
+            (self.cancel.is_cancelled() || self.is_released).then(|| (Status::Unverifiable, stopped.to_owned()))
+        })
     }
 
     fn blocked_by(&self, index: usize, up: usize) -> String {
@@ -197,6 +223,9 @@ impl LiveRun {
     }
 
     pub fn final_head(&self) -> Run {
-        Run { state: if self.cancel.is_cancelled() { RunState::Cancelled } else { RunState::Finished }, ..self.head.clone() }
+        Run {
+            state: if self.cancel.is_cancelled() { RunState::Cancelled } else { RunState::Finished },
+            ..self.head.clone()
+        }
     }
 }

@@ -38,8 +38,13 @@ impl v1::runs_server::Runs for Coordinator {
                     return Err(Status::failed_precondition(format!("run `{id}` belongs to another process")));
                 }
                 let tests = run.tests.clone().into_iter().map(RunEvent::TestFinished);
-                stream::iter([RunEvent::Started(Box::new(run.clone()))].into_iter().chain(tests).chain([RunEvent::Finished(Box::new(run))]))
-                    .boxed()
+                stream::iter(
+                    [RunEvent::Started(Box::new(run.clone()))]
+                        .into_iter()
+                        .chain(tests)
+                        .chain([RunEvent::Finished(Box::new(run))]),
+                )
+                .boxed()
             }
         };
         Ok(Response::new(events.map(|event| Ok(event.into())).boxed()))

@@ -64,7 +64,14 @@ pub struct Outcome {
 impl Outcome {
     pub fn unverifiable(reason: impl Into<String>) -> Self {
         let reason = Some(reason.into());
-        Self { status: Status::Unverifiable, reason, no_browser: false, recording: None, carry: Carry::default(), trace: Trace::default() }
+        Self {
+            status: Status::Unverifiable,
+            reason,
+            no_browser: false,
+            recording: None,
+            carry: Carry::default(),
+            trace: Trace::default(),
+        }
     }
 }
 

@@ -295,7 +295,8 @@ impl Run {
 
     /// Whether it ran to its end, and every test that did not pass was skipped or failed just so on an earlier commit.
     pub fn has_no_regressions(&self) -> bool {
-        let is_excused = |test: &TestResult| self.review.as_ref().is_some_and(|review| review.excused.contains(&test.id));
+        let is_excused =
+            |test: &TestResult| self.review.as_ref().is_some_and(|review| review.excused.contains(&test.id));
         let is_fine = |test: &TestResult| matches!(test.status, Status::Passed | Status::Skipped) || is_excused(test);
         self.state == RunState::Finished && self.tests.iter().all(is_fine)
     }
@@ -318,9 +319,8 @@ impl TestResult {
 
     /// The steps of a passed test that acted on a healed element.
     pub fn healed_steps(&self) -> impl Iterator<Item = &StepResult> {
-        let steps = self.decisive().filter(|_| self.status == Status::Passed)
-            .into_iter()
-            .flat_map(|attempt| &attempt.steps);
+        let steps =
+            self.decisive().filter(|_| self.status == Status::Passed).into_iter().flat_map(|attempt| &attempt.steps);
         steps.filter(|step| !step.heals.is_empty())
     }
 

@@ -119,7 +119,16 @@ impl TryFrom<v1::Test> for TestResult {
 impl From<Attempt> for v1::Attempt {
     fn from(Attempt { id, hypothesis, alone, status, reason, started_at, finished_at, steps }: Attempt) -> Self {
         let steps = steps.into_iter().map(Into::into).collect();
-        Self { id: id.to_string(), hypothesis, alone, status: status.as_str().into(), reason, started_at, finished_at, steps }
+        Self {
+            id: id.to_string(),
+            hypothesis,
+            alone,
+            status: status.as_str().into(),
+            reason,
+            started_at,
+            finished_at,
+            steps,
+        }
     }
 }
 
@@ -202,7 +211,9 @@ impl From<RunEvent> for v1::RunEvent {
         let event = match event {
             RunEvent::Started(run) => Event::Started((*run).into()),
             RunEvent::Warning(text) => Event::Warning(text),
-            RunEvent::AttemptStarted(test, hypothesis) => Event::AttemptStarted(AttemptStarted { test: test.to_string(), hypothesis }),
+            RunEvent::AttemptStarted(test, hypothesis) => {
+                Event::AttemptStarted(AttemptStarted { test: test.to_string(), hypothesis })
+            }
             RunEvent::StepFinished(test, step) => {
                 Event::StepFinished(StepFinished { test: test.to_string(), step: Some((*step).into()) })
             }

@@ -25,8 +25,8 @@ impl From<Submission> for v1::SubmitRequest {
                 base_url: options.base_url.map(Into::into),
                 browser: options.browser.map(|name| name.as_str().to_owned()),
                 all_pictures: options.all_pictures,
- no_reruns: options.no_reruns,
- context: Some(options.context.into()),
+                no_reruns: options.no_reruns,
+                context: Some(options.context.into()),
                 model: options.model.as_str().to_owned(),
             }),
         }
@@ -39,8 +39,20 @@ impl TryFrom<v1::SubmitRequest> for Submission {
     fn try_from(
         v1::SubmitRequest { sources, assets, recordings, variables, options }: v1::SubmitRequest,
     ) -> Result<Self, Status> {
-        let v1::Options { paths, plan, tags, exclude_tags, shard, environment, base_url, browser, all_pictures, model, no_reruns, context } =
-            options.unwrap_or_default();
+        let v1::Options {
+            paths,
+            plan,
+            tags,
+            exclude_tags,
+            shard,
+            environment,
+            base_url,
+            browser,
+            all_pictures,
+            model,
+            no_reruns,
+            context,
+        } = options.unwrap_or_default();
         let shard = shard.map(|shard| shard.parse()).transpose().map_err(Status::invalid_argument)?;
         Ok(Self {
             sources,
@@ -54,8 +66,8 @@ impl TryFrom<v1::SubmitRequest> for Submission {
                 browser: browser.map(|name| word("browser", &name, BrowserName::from_word)).transpose()?,
                 all_pictures,
                 every_secret: false,
- no_reruns,
- context: context.unwrap_or_default().into(),
+                no_reruns,
+                context: context.unwrap_or_default().into(),
                 model: if model.is_empty() { Tier::Default } else { word("model", &model, Tier::from_word)? },
             },
         })

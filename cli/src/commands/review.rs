@@ -27,11 +27,18 @@ pub async fn diagnose(id: &str, test: &str) -> Result<Exit, Failure> {
         to_stdout("There is nothing to diagnose.");
         return Ok(Exit::Success);
     };
-    let cause = Some(report::review::cause(diagnosis)).filter(|cause| !cause.is_empty()).unwrap_or_else(|| "unclear".to_owned());
+    let cause = Some(report::review::cause(diagnosis))
+        .filter(|cause| !cause.is_empty())
+        .unwrap_or_else(|| "unclear".to_owned());
     let evidence = diagnosis.evidence.iter().map(|line| ("evidence", line));
-    let lines = [("cause", &cause), ("why", &diagnosis.summary)].into_iter().chain(evidence).chain(diagnosis.suggestion.iter().map(|advice| ("to do", advice)));
+    let lines = [("cause", &cause), ("why", &diagnosis.summary)]
+        .into_iter()
+        .chain(evidence)
+        .chain(diagnosis.suggestion.iter().map(|advice| ("to do", advice)));
     lines.for_each(|(name, value)| to_stdout(&format!("  {:<12} {}", format!("{name}:"), plain(value))));
-    for (step, number) in test.attempts.iter().zip(1..).filter_map(|(attempt, number)| Some((attempt.failed_step()?, number))) {
+    for (step, number) in
+        test.attempts.iter().zip(1..).filter_map(|(attempt, number)| Some((attempt.failed_step()?, number)))
+    {
         to_stdout(&format!("\nAttempt {number}\n{}", terminal::failure(step, &folder)));
     }
     Ok(Exit::Success)
@@ -44,7 +51,12 @@ pub async fn compare(from: &str, to: &str) -> Result<Exit, Failure> {
     for (side, run) in [&from, &to].into_iter().enumerate() {
         run.tests.iter().for_each(|test| statuses.entry(&test.id).or_default()[side] = Some(test.status));
     }
-    let commits = from.context.commit.as_ref().zip(to.context.commit.as_ref()).map(|(from, to)| format!(", commits {from}..{to}"));
+    let commits = from
+        .context
+        .commit
+        .as_ref()
+        .zip(to.context.commit.as_ref())
+        .map(|(from, to)| format!(", commits {from}..{to}"));
     to_stdout(&plain(&format!("From run {} to run {}{}", from.id, to.id, commits.unwrap_or_default())));
     let group = |statuses: &[Option<Status>; 2]| match statuses {
         [Some(Status::Passed), Some(Status::Failed)] => Some("Newly failing"),
@@ -55,7 +67,11 @@ pub async fn compare(from: &str, to: &str) -> Result<Exit, Failure> {
     for title in ["Newly failing", "Fixed", "Still failing", "Otherwise changed"] {
         let line = |(id, statuses): (&&TestId, &[Option<Status>; 2])| {
             let [before, after] = statuses.map(|status| status.map_or_else(|| "not run".to_owned(), label));
-            let why = to.review.as_ref().and_then(|review| review.diagnosis(id)).map(|diagnosis| format!(": {}", diagnosis.summary));
+            let why = to
+                .review
+                .as_ref()
+                .and_then(|review| review.diagnosis(id))
+                .map(|diagnosis| format!(": {}", diagnosis.summary));
             format!("\n  {}", plain(&format!("{id} ({before} → {after}){}", why.unwrap_or_default())))
         };
         let lines: String = statuses.iter().filter(|(_, statuses)| group(statuses) == Some(title)).map(line).collect();
@@ -68,5 +84,7 @@ pub async fn compare(from: &str, to: &str) -> Result<Exit, Failure> {
 }
 
 fn recorded(run: &Run) -> Result<&Review, Failure> {
-    run.review.as_ref().ok_or_else(|| Failure::Usage(format!("run `{}` is still going, so it has no review yet", run.id)))
+    run.review
+        .as_ref()
+        .ok_or_else(|| Failure::Usage(format!("run `{}` is still going, so it has no review yet", run.id)))
 }

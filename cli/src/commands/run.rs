@@ -17,7 +17,9 @@ pub async fn run(arguments: arguments::Run) -> Result<Exit, Failure> {
     let folder = Folder::find(&arguments.choice.paths)?;
     let options = Options {
         browser: arguments.browser,
-        model: arguments.model, no_reruns: arguments.no_reruns, context: crate::origin::context(&arguments.origin),
+        model: arguments.model,
+        no_reruns: arguments.no_reruns,
+        context: crate::origin::context(&arguments.origin),
         all_pictures: arguments.evidence == Pictures::All,
         ..folder.options(&arguments.choice)
     };

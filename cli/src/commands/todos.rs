@@ -18,12 +18,24 @@ pub async fn todos(command: Todos) -> Result<Exit, Failure> {
         }
         Todos::List { json } => {
             let todos: Vec<Todo> = match folder.data().is_dir() {
-                true => Embedded::start(&folder).await?.runs().list_todos(v1::Empty {}).await?.into_inner().todos.into_iter().map(Into::into).collect(),
+                true => Embedded::start(&folder)
+                    .await?
+                    .runs()
+                    .list_todos(v1::Empty {})
+                    .await?
+                    .into_inner()
+                    .todos
+                    .into_iter()
+                    .map(Into::into)
+                    .collect(),
                 false => Vec::new(),
             };
             let line = |todo: &Todo| {
                 let seen = count(todo.occurrences as usize, "occurrence");
-                plain(&format!("{:>3}  {} ({}, {seen}, last in run {})", todo.id, todo.summary, todo.environment, todo.last_run))
+                plain(&format!(
+                    "{:>3}  {} ({}, {seen}, last in run {})",
+                    todo.id, todo.summary, todo.environment, todo.last_run
+                ))
             };
             to_stdout(&match json {
                 true => serde_json::to_string_pretty(&todos).map_err(Failure::unable)?,

@@ -25,9 +25,11 @@ pub fn document(run: &Run, folder: &Folder) -> String {
     (head["model_calls"], head["model_tokens"], head["model_cost"]) =
         (json!(usage.calls), json!(usage.tokens), json!(usage.cost));
     let review = run.review.clone().unwrap_or_default();
-    let regressions = review.regressions.iter().flat_map(|regression| &regression.tests).map(|regressed| json!(regressed.test));
+    let regressions =
+        review.regressions.iter().flat_map(|regression| &regression.tests).map(|regressed| json!(regressed.test));
     (head["findings"], head["regressions"]) = (review.findings.iter().map(finding).collect(), regressions.collect());
-    (head["summary"], head["excused"], head["regressions_by_domain"]) = (json!(review.summary), json!(review.excused), json!(review.regressions));
+    (head["summary"], head["excused"], head["regressions_by_domain"]) =
+        (json!(review.summary), json!(review.excused), json!(review.regressions));
     serde_json::to_string_pretty(&Document { head, tests: Tests(run, folder) }).expect("JSON values have string keys")
 }
 

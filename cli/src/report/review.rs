@@ -29,9 +29,14 @@ pub fn parts(run: &Run, review: &Review) -> Vec<Part> {
         (Section::Flaky, "Flaky, passed on a rerun"),
         (Section::TestsToUpdate, "Tests to update"),
     ];
-    let findings = |section| review.findings.iter().filter(|finding| finding.section == section).map(|finding| entry(run, finding)).collect();
+    let findings = |section| {
+        review.findings.iter().filter(|finding| finding.section == section).map(|finding| entry(run, finding)).collect()
+    };
     let sections = titles.into_iter().map(|(section, title)| Part { title, entries: findings(section) });
-    sections.chain([Part { title: "New regressions", entries: regressions(run, review) }]).filter(|part| !part.entries.is_empty()).collect()
+    sections
+        .chain([Part { title: "New regressions", entries: regressions(run, review) }])
+        .filter(|part| !part.entries.is_empty())
+        .collect()
 }
 
 pub fn verdict(verdict: Verdict) -> &'static str {
@@ -43,7 +48,10 @@ pub fn verdict(verdict: Verdict) -> &'static str {
 }
 
 pub fn cause(diagnosis: &Diagnosis) -> String {
-    diagnosis.cause.map(|cause| format!("{}, {} confidence", cause.as_str().replace('_', " "), diagnosis.confidence.as_str())).unwrap_or_default()
+    diagnosis
+        .cause
+        .map(|cause| format!("{}, {} confidence", cause.as_str().replace('_', " "), diagnosis.confidence.as_str()))
+        .unwrap_or_default()
 }
 
 fn entry(run: &Run, finding: &Finding) -> Entry {
@@ -81,10 +89,23 @@ fn regressions(run: &Run, review: &Review) -> Vec<Entry> {
     let entry = |regression: &reprise_domain::review::guard::Regression| {
         let test = |test: &reprise_domain::review::guard::Regressed| {
             let suspects = test.suspects.as_ref().map(|range| format!("; suspect commits {range}"));
-            ("test", format!("{} passed in run {} and fails in run {}{}", test.test, test.passed_in, run.id, suspects.unwrap_or_default()))
+            (
+                "test",
+                format!(
+                    "{} passed in run {} and fails in run {}{}",
+                    test.test,
+                    test.passed_in,
+                    run.id,
+                    suspects.unwrap_or_default()
+                ),
+            )
         };
         Entry {
-            summary: if regression.domain.is_empty() { "tests with no domain".to_owned() } else { regression.domain.clone() },
+            summary: if regression.domain.is_empty() {
+                "tests with no domain".to_owned()
+            } else {
+                regression.domain.clone()
+            },
             label: if regression.fell_together { "fell together" } else { "" }.to_owned(),
             details: regression.tests.iter().map(test).collect(),
             picture: None,
@@ -96,8 +117,15 @@ fn regressions(run: &Run, review: &Review) -> Vec<Entry> {
 /// The summary, with what was tested.
 pub fn lead(run: &Run, review: &Review) -> String {
     let context = &run.context;
-    let facts = [("commit", &context.commit), ("branch", &context.branch), ("pull request", &context.pr), ("deployment", &context.deployment), ("triggered by", &context.triggered_by)];
-    let facts: Vec<String> = facts.iter().filter_map(|(name, value)| Some(format!("{name} {}", value.as_ref()?))).collect();
+    let facts = [
+        ("commit", &context.commit),
+        ("branch", &context.branch),
+        ("pull request", &context.pr),
+        ("deployment", &context.deployment),
+        ("triggered by", &context.triggered_by),
+    ];
+    let facts: Vec<String> =
+        facts.iter().filter_map(|(name, value)| Some(format!("{name} {}", value.as_ref()?))).collect();
     if facts.is_empty() { review.summary.clone() } else { format!("{} Tested: {}.", review.summary, facts.join(", ")) }
 }
 
@@ -115,7 +143,12 @@ pub fn text(run: &Run, review: &Review, folder: &Folder) -> String {
             let label = if label.is_empty() { label } else { format!(" ({label})") };
             text += &format!("  {number}. {}{}\n", plain(&summary), style(label).dim());
             let picture = picture.map(|key| ("screenshot", evidence_path(folder, &key)));
-            text.extend(details.into_iter().chain(picture).map(|(name, value)| format!("     {:<12} {}\n", format!("{name}:"), plain(&value))));
+            text.extend(
+                details
+                    .into_iter()
+                    .chain(picture)
+                    .map(|(name, value)| format!("     {:<12} {}\n", format!("{name}:"), plain(&value))),
+            );
         }
     }
     text
@@ -128,7 +161,9 @@ pub fn markdown(run: &Run, review: &Review, folder: &Folder) -> String {
         for Entry { summary, label, details, picture } in entries {
             text += &format!("\n**{}** {label}\n\n", escaped(&summary));
             let picture = picture.map(|key| ("screenshot", evidence_path(folder, &key)));
-            text.extend(details.into_iter().chain(picture).map(|(name, value)| format!("- {name}: {}\n", escaped(&value))));
+            text.extend(
+                details.into_iter().chain(picture).map(|(name, value)| format!("- {name}: {}\n", escaped(&value))),
+            );
         }
     }
     text

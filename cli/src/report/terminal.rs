@@ -7,11 +7,19 @@ use reprise_domain::result::{Run, RunState, Status, StepResult, TestResult};
 
 /// The review, then what it leaves out, then the counts.
 pub fn summary(run: &Run, folder: &Folder) -> String {
-    let mut text = run.review.as_ref().map_or_else(|| "\n".to_owned(), |review| format!("\n{}\n", super::review::text(run, review, folder)));
+    let mut text = run
+        .review
+        .as_ref()
+        .map_or_else(|| "\n".to_owned(), |review| format!("\n{}\n", super::review::text(run, review, folder)));
     for test in &run.tests {
         let steps = test.decisive().into_iter().flat_map(|attempt| &attempt.steps);
         for step in steps.filter(|step| step.clean_up && step.status == Status::Failed) {
-            text += &format!("{} {}\n{}\n\n", style("Clean-up failed:").yellow().bold(), title(test), failure(step, folder));
+            text += &format!(
+                "{} {}\n{}\n\n",
+                style("Clean-up failed:").yellow().bold(),
+                title(test),
+                failure(step, folder)
+            );
         }
     }
     for (test, step) in run.tests.iter().flat_map(|test| test.healed_steps().map(move |step| (test, step))) {
@@ -65,7 +73,7 @@ pub fn test_line(test: &TestResult) -> String {
         (None, Some(step)) => format!(" at step {}", step.number),
         (None, None) if test.is_healed() => style(" with heal").yellow().to_string(),
         (None, None) if test.is_flaky() => style(" on a rerun").yellow().to_string(),
-(None, None) => String::new(),
+        (None, None) => String::new(),
     };
     let took = if test.attempts.is_empty() { String::new() } else { format!(" ({})", duration(test.duration_ms())) };
     format!("  {} {}{detail}{}", status(test.status), title(test), style(took).dim())
@@ -75,7 +83,11 @@ pub fn steps(test: &TestResult, folder: &Folder) -> String {
     let mut lines = Vec::new();
     for (attempt, number) in test.attempts.iter().zip(1..) {
         let why = attempt.hypothesis.as_ref().map(|hypothesis| format!(": {}", plain(hypothesis)));
-        lines.push(format!("  attempt {number}{}{}", if attempt.alone { ", alone" } else { "" }, why.unwrap_or_default()));
+        lines.push(format!(
+            "  attempt {number}{}{}",
+            if attempt.alone { ", alone" } else { "" },
+            why.unwrap_or_default()
+        ));
         for step in &attempt.steps {
             let kind = if step.clean_up { "clean-up, " } else { "" };
             let detail = format!("({kind}{}, {})", step.mode.as_str(), duration(step.duration_ms.into()));
@@ -101,8 +113,12 @@ pub fn steps(test: &TestResult, folder: &Folder) -> String {
 
 pub fn list_line(run: &Run) -> String {
     let started = time(run.started_at).to_zoned_datetime(jiff::tz::TimeZone::system());
-    let verdict = run.review.as_ref().filter(|_| run.state == RunState::Finished).map(|review| super::review::verdict(review.verdict));
- let state = verdict.unwrap_or(run.state.as_str());
+    let verdict = run
+        .review
+        .as_ref()
+        .filter(|_| run.state == RunState::Finished)
+        .map(|review| super::review::verdict(review.verdict));
+    let state = verdict.unwrap_or(run.state.as_str());
     format!(
         "{}  {}  {:<10} {state:<15}  {}",
         run.id,

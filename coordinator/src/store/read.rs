@@ -32,8 +32,8 @@ impl Store {
             attempts.entry(row.try_get::<String, _>("test_id")?.into()).or_default().push(Attempt {
                 steps: steps.remove(&id).unwrap_or_default(),
                 id: id.into(),
- hypothesis: row.try_get("hypothesis")?,
- alone: row.try_get::<i64, _>("alone")? != 0,
+                hypothesis: row.try_get("hypothesis")?,
+                alone: row.try_get::<i64, _>("alone")? != 0,
                 status: word(&row, "status", Status::from_word)?,
                 reason: row.try_get("reason")?,
                 started_at: row.try_get("started_at")?,
@@ -81,7 +81,7 @@ impl Store {
             started_at: row.try_get("started_at")?,
             finished_at: row.try_get("finished_at")?,
             context: serde_json::from_str(row.try_get("context")?)?,
- review: row.try_get::<Option<&str>, _>("review")?.map(serde_json::from_str).transpose()?,
+            review: row.try_get::<Option<&str>, _>("review")?.map(serde_json::from_str).transpose()?,
             tests: tests.iter().map(test).collect::<Result<_>>()?,
         })
     }

@@ -23,13 +23,21 @@ impl Store {
             .await?;
         for tests in tests.chunks(ROWS) {
             let as_json = |test: &Test| {
-                let links = Links { login: test.login.clone(), needs: test.needs.clone(), never_rerun: test.never_rerun };
+                let links =
+                    Links { login: test.login.clone(), needs: test.needs.clone(), never_rerun: test.never_rerun };
                 Ok((serde_json::to_string(&test.about)?, serde_json::to_string(&links)?))
             };
             let mut insert = QueryBuilder::new("INSERT INTO tests (run_id, test_id, about, links, status) ");
-            insert.push_values(tests.iter().zip(tests.iter().map(as_json).collect::<Result<Vec<_>>>()?), |mut row, (test, (about, links))| {
-                row.push_bind(run.id.as_str()).push_bind(test.id.as_str()).push_bind(about).push_bind(links).push_bind(Status::Pending.as_str());
-            });
+            insert.push_values(
+                tests.iter().zip(tests.iter().map(as_json).collect::<Result<Vec<_>>>()?),
+                |mut row, (test, (about, links))| {
+                    row.push_bind(run.id.as_str())
+                        .push_bind(test.id.as_str())
+                        .push_bind(about)
+                        .push_bind(links)
+                        .push_bind(Status::Pending.as_str());
+                },
+            );
             insert.build().execute(&mut *transaction).await?;
         }
         Ok(transaction.commit().await?)
@@ -41,7 +49,13 @@ impl Store {
         let mut transaction = self.begin().await?;
         if attempt.alone {
             let queue = query("INSERT INTO turns VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
-            queue.bind(run.id.as_str()).bind(&run.project).bind(&run.base_url).bind(attempt.started_at).execute(&mut *transaction).await?;
+            queue
+                .bind(run.id.as_str())
+                .bind(&run.project)
+                .bind(&run.base_url)
+                .bind(attempt.started_at)
+                .execute(&mut *transaction)
+                .await?;
         }
         let (turn, running, alone): (Option<String>, i64, i64) = query_as(
             "SELECT (SELECT run_id FROM turns WHERE project = $1 AND base_url = $2 ORDER BY since, run_id LIMIT 1), COUNT(*), COALESCE(SUM(alone), 0) \
@@ -66,7 +80,13 @@ impl Store {
             .await?;
         for lock in &test.locks {
             let take = query("INSERT INTO locks VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
-            let taken = take.bind(&run.project).bind(&run.base_url).bind(lock).bind(attempt.id.as_str()).execute(&mut *transaction).await?;
+            let taken = take
+                .bind(&run.project)
+                .bind(&run.base_url)
+                .bind(lock)
+                .bind(attempt.id.as_str())
+                .execute(&mut *transaction)
+                .await?;
             if taken.rows_affected() == 0 {
                 return Ok(false);
             }
@@ -135,13 +155,22 @@ impl Store {
         const WHY: &str = "the process that ran it ended";
         let mut transaction = self.begin().await?;
         for statement in [
-            query("DELETE FROM locks WHERE attempt_id IN (SELECT id FROM attempts WHERE run_id = $1)").bind(run.as_str()),
-            query("UPDATE attempts SET status = 'unverifiable', reason = $2 WHERE run_id = $1 AND status = 'pending'").bind(run.as_str()).bind(WHY),
-            query("UPDATE tests SET status = 'unverifiable', reason = $2 WHERE run_id = $1 AND status = 'pending'").bind(run.as_str()).bind(WHY),
+            query("DELETE FROM locks WHERE attempt_id IN (SELECT id FROM attempts WHERE run_id = $1)")
+                .bind(run.as_str()),
+            query("UPDATE attempts SET status = 'unverifiable', reason = $2 WHERE run_id = $1 AND status = 'pending'")
+                .bind(run.as_str())
+                .bind(WHY),
+            query("UPDATE tests SET status = 'unverifiable', reason = $2 WHERE run_id = $1 AND status = 'pending'")
+                .bind(run.as_str())
+                .bind(WHY),
         ] {
             statement.execute(&mut *transaction).await?;
         }
-        let untried = query("SELECT 1 FROM tests WHERE run_id = $1 AND reason = $2").bind(run.as_str()).bind(WHY).fetch_optional(&mut *transaction).await?;
+        let untried = query("SELECT 1 FROM tests WHERE run_id = $1 AND reason = $2")
+            .bind(run.as_str())
+            .bind(WHY)
+            .fetch_optional(&mut *transaction)
+            .await?;
         transaction.commit().await?;
         Ok(if untried.is_some() { RunState::Cancelled } else { RunState::Finished })
     }
@@ -149,6 +178,12 @@ impl Store {
 
 async fn set_result(connection: &mut SqliteConnection, run: &RunId, test: &TestResult) -> Result<()> {
     let update = query("UPDATE tests SET status = $1, reason = $2 WHERE run_id = $3 AND test_id = $4");
-    update.bind(test.status.as_str()).bind(&test.reason).bind(run.as_str()).bind(test.id.as_str()).execute(connection).await?;
+    update
+        .bind(test.status.as_str())
+        .bind(&test.reason)
+        .bind(run.as_str())
+        .bind(test.id.as_str())
+        .execute(connection)
+        .await?;
     Ok(())
 }

@@ -112,7 +112,9 @@ impl Reply {
 pub fn json_object<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
     let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
     let object = object.ok_or("the answer was not a whole JSON object")?;
-    serde_json::from_str(object).map_err(|error| format!("the answer was not one of the allowed objects ({})", crate::text::shorten(&error.to_string(), 80)))
+    serde_json::from_str(object).map_err(|error| {
+        format!("the answer was not one of the allowed objects ({})", crate::text::shorten(&error.to_string(), 80))
+    })
 }
 
 /// Reads a sentence that a model wrote. It may use only the placeholders in `allowed`.

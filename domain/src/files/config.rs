@@ -287,7 +287,7 @@ fn role(reader: &mut Reader, node: &Node) -> Option<Named> {
 fn plan(reader: &mut Reader, node: &Node) -> Plan {
     let fields = reader.fields(node, "a plan", &["tags", "exclude_tags", "tests", "purpose"]);
     Plan {
- purpose: fields.get("purpose").and_then(|node| reader.prose(node, "`purpose`")),
+        purpose: fields.get("purpose").and_then(|node| reader.prose(node, "`purpose`")),
         tags: reader.words(fields.get("tags"), "a tag"),
         exclude_tags: reader.words(fields.get("exclude_tags"), "a tag"),
         tests: reader.names(fields.get("tests"), "a test"),
@@ -295,9 +295,12 @@ fn plan(reader: &mut Reader, node: &Node) -> Plan {
 }
 
 fn review(reader: &mut Reader, node: &Node) -> ReviewSettings {
-    let (fields, usual) = (reader.fields(node, "`review`", &["deadline", "gate_regressions"]), ReviewSettings::default());
+    let (fields, usual) =
+        (reader.fields(node, "`review`", &["deadline", "gate_regressions"]), ReviewSettings::default());
     ReviewSettings {
         deadline: reader.parsed(fields.get("deadline"), "`deadline`", parse_duration).unwrap_or(usual.deadline),
-        gate_regressions: reader.flag(fields.get("gate_regressions"), "`gate_regressions`").unwrap_or(usual.gate_regressions),
+        gate_regressions: reader
+            .flag(fields.get("gate_regressions"), "`gate_regressions`")
+            .unwrap_or(usual.gate_regressions),
     }
 }

@@ -14,8 +14,19 @@ pub const EXPIRED_SESSION: &str = "the session of";
 
 type Rule = fn(&Symptoms) -> Option<Diagnosis>;
 const RULES: [Rule; 13] = [
-    outage, server_error, refused_sign_in, third_party, exception, slowness, agent, missing_page, refused_write, obstacle, dead_control,
-    missing_element, wrong_content,
+    outage,
+    server_error,
+    refused_sign_in,
+    third_party,
+    exception,
+    slowness,
+    agent,
+    missing_page,
+    refused_write,
+    obstacle,
+    dead_control,
+    missing_element,
+    wrong_content,
 ];
 
 pub fn diagnose(symptoms: &Symptoms) -> Diagnosis {
@@ -27,12 +38,21 @@ pub fn diagnose(symptoms: &Symptoms) -> Diagnosis {
     let mut diagnosis = RULES.iter().find_map(|rule| rule(symptoms)).unwrap_or_else(unclear);
     let troubles = symptoms.troubles.iter().take(3).map(|call| call.describe());
     let errors = symptoms.errors.iter().take(3).map(|error| format!("the page threw {}", quoted(error)));
-    let history = [format!("step {} {} passed here before", symptoms.step.number, if symptoms.has_passed() { "has" } else { "has not" })];
+    let history = [format!(
+        "step {} {} passed here before",
+        symptoms.step.number,
+        if symptoms.has_passed() { "has" } else { "has not" }
+    )];
     diagnosis.evidence.extend(troubles.chain(errors).chain(symptoms.differences()).chain(history));
     Diagnosis { test: symptoms.case.result.id.clone(), ..diagnosis }
 }
 
-fn found(cause: Cause, confidence: Confidence, key: impl Into<String>, summary: impl Into<String>) -> Option<Diagnosis> {
+fn found(
+    cause: Cause,
+    confidence: Confidence,
+    key: impl Into<String>,
+    summary: impl Into<String>,
+) -> Option<Diagnosis> {
     Some(Diagnosis { cause: Some(cause), confidence, key: key.into(), summary: summary.into(), ..Diagnosis::default() })
 }
 
@@ -48,13 +68,30 @@ fn at_this_step(s: &Symptoms) -> String {
 fn outage(s: &Symptoms) -> Option<Diagnosis> {
     match s.failure.kind {
         FailureKind::Browser => return found(Environment, High, "browser", &s.failure.message),
-        FailureKind::Model => return advised(found(Credentials, High, "model", &s.failure.message), "check the model's key, quota and limits"),
-        FailureKind::Cancelled => return Some(Diagnosis { summary: s.failure.message.clone(), key: "cancelled".into(), ..Diagnosis::default() }),
+        FailureKind::Model => {
+            return advised(
+                found(Credentials, High, "model", &s.failure.message),
+                "check the model's key, quota and limits",
+            );
+        }
+        FailureKind::Cancelled => {
+            return Some(Diagnosis {
+                summary: s.failure.message.clone(),
+                key: "cancelled".into(),
+                ..Diagnosis::default()
+            });
+        }
         _ => {}
     }
-    let call = s.troubles.iter().find(|call| call.is_own() && (call.error.is_some() || matches!(call.status, Some(502..=504))))?;
+    let call = s
+        .troubles
+        .iter()
+        .find(|call| call.is_own() && (call.error.is_some() || matches!(call.status, Some(502..=504))))?;
     let summary = format!("the application could not be reached: {}", call.describe());
-    advised(found(Environment, if call.kind == RequestKind::Document { High } else { Medium }, "outage", summary), "check that the environment is up")
+    advised(
+        found(Environment, if call.kind == RequestKind::Document { High } else { Medium }, "outage", summary),
+        "check that the environment is up",
+    )
 }
 
 fn server_error(s: &Symptoms) -> Option<Diagnosis> {
@@ -69,81 +106,172 @@ fn refused_sign_in(s: &Symptoms) -> Option<Diagnosis> {
     let denied = s.troubles.iter().find(|call| call.is_own() && matches!(call.status, Some(401..=403 | 429)));
     let what = denied.map_or_else(|| format!("it is on the sign-in page {}", s.last.path), |call| call.describe());
     let typed = s.trace.steps.iter().rposition(|step| step.password.is_some());
-    let was_sent = typed.is_some_and(|at| s.trace.steps[at..].iter().flat_map(|step| &step.calls).any(|call| call.is_write()));
-    let role = s.case.links.login.as_ref().filter(|login| s.run.case(login).is_some_and(|case| case.result.status == Status::Passed));
+    let was_sent =
+        typed.is_some_and(|at| s.trace.steps[at..].iter().flat_map(|step| &step.calls).any(|call| call.is_write()));
+    let role = s
+        .case
+        .links
+        .login
+        .as_ref()
+        .filter(|login| s.run.case(login).is_some_and(|case| case.result.status == Status::Passed));
     let is_signed_out = s.is_at_sign_in() || denied.is_some_and(|call| call.status == Some(401));
     match (role, typed) {
-        (Some(login), None) if is_signed_out => {
-            found(TestData, Medium, format!("{EXPIRED_SESSION} {login}"), format!("the session that `{login}` made has ended: {what}"))
-        }
+        (Some(login), None) if is_signed_out => found(
+            TestData,
+            Medium,
+            format!("{EXPIRED_SESSION} {login}"),
+            format!("the session that `{login}` made has ended: {what}"),
+        ),
         // A test may be meant to stay on the sign-in page, as when it tries a wrong password.
-        (_, Some(at)) if was_sent && (denied.is_some() || (s.is_at_sign_in() && (!s.has_passed() || s.former_page().is_some()))) => {
-            let works_elsewhere = s.trace.steps[at].password.as_deref().is_some_and(|password| s.run.passwords.contains(password));
-            let said = s.page_says("incorrect|invalid|wrong|correct|locked|expired|disabled|not match").map(|line| format!(" ({})", quoted(line)));
+        (_, Some(at))
+            if was_sent
+                && (denied.is_some() || (s.is_at_sign_in() && (!s.has_passed() || s.former_page().is_some()))) =>
+        {
+            let works_elsewhere =
+                s.trace.steps[at].password.as_deref().is_some_and(|password| s.run.passwords.contains(password));
+            let said = s
+                .page_says("incorrect|invalid|wrong|correct|locked|expired|disabled|not match")
+                .map(|line| format!(" ({})", quoted(line)));
             let summary = format!("the sign-in was refused: {what}{}", said.unwrap_or_default());
-            (!works_elsewhere).then(|| advised(found(Credentials, High, "sign-in", summary), "check the account and its password"))?
+            (!works_elsewhere)
+                .then(|| advised(found(Credentials, High, "sign-in", summary), "check the account and its password"))?
         }
-        (None, None) if denied.is_some() && s.run.passwords.is_empty() => {
-            advised(found(Credentials, Medium, "access", format!("access was refused: {what}")), "check the environment's credentials")
-        }
-        _ => denied.and_then(|call| found(ProductBug, if s.has_passed() { Medium } else { Low }, call.endpoint(), format!("{what}, though signing in works"))),
+        (None, None) if denied.is_some() && s.run.passwords.is_empty() => advised(
+            found(Credentials, Medium, "access", format!("access was refused: {what}")),
+            "check the environment's credentials",
+        ),
+        _ => denied.and_then(|call| {
+            found(
+                ProductBug,
+                if s.has_passed() { Medium } else { Low },
+                call.endpoint(),
+                format!("{what}, though signing in works"),
+            )
+        }),
     }
 }
 
 fn third_party(s: &Symptoms) -> Option<Diagnosis> {
-    let tracks = |call: &&&super::Call| ["analytic", "collect", "track", "telemetry", "beacon", "metric", "pixel"].iter().any(|sign| call.endpoint().contains(sign));
-    let call = s.troubles.iter().filter(|call| !tracks(call)).find(|call| !call.is_own() && (s.has_passed() || s.is_recent(call) || call.kind == RequestKind::Code))?;
+    let tracks = |call: &&&super::Call| {
+        ["analytic", "collect", "track", "telemetry", "beacon", "metric", "pixel"]
+            .iter()
+            .any(|sign| call.endpoint().contains(sign))
+    };
+    let call = s
+        .troubles
+        .iter()
+        .filter(|call| !tracks(call))
+        .find(|call| !call.is_own() && (s.has_passed() || s.is_recent(call) || call.kind == RequestKind::Code))?;
     let summary = format!("a third party failed: {}", call.describe());
-    advised(found(Credentials, if s.has_passed() { High } else { Medium }, &call.host, summary), format!("check {} and the application's access to it", call.host))
+    advised(
+        found(Credentials, if s.has_passed() { High } else { Medium }, &call.host, summary),
+        format!("check {} and the application's access to it", call.host),
+    )
 }
 
 fn exception(s: &Symptoms) -> Option<Diagnosis> {
     if s.failure.kind == FailureKind::Hang {
         return found(ProductBug, Medium, format!("hang on {}", pattern(&s.last.path)), &s.failure.message);
     }
-    let script = s.troubles.iter().find(|call| call.is_own() && call.kind == RequestKind::Code && call.path.ends_with("js"));
+    let script =
+        s.troubles.iter().find(|call| call.is_own() && call.kind == RequestKind::Code && call.path.ends_with("js"));
     if let Some(call) = script {
         return found(ProductBug, Medium, call.endpoint(), format!("a script is missing: {}", call.describe()));
     }
     let error = s.errors.last()?;
     let is_recent = s.tail().any(|(now, _)| now.errors.contains(error));
-    found(ProductBug, if s.has_passed() || is_recent { High } else { Low }, noise_of_error(error), format!("the page threw {}", quoted(error)))
+    found(
+        ProductBug,
+        if s.has_passed() || is_recent { High } else { Low },
+        noise_of_error(error),
+        format!("the page threw {}", quoted(error)),
+    )
 }
 
 fn slowness(s: &Symptoms) -> Option<Diagnosis> {
     let longer = format!("give step {} a longer `timeout`", s.step.number);
-    let was_open_before = |call: &super::Call| s.case.past.last_pass.iter().flat_map(|pass| pass.calls()).any(|then| then.endpoint() == call.endpoint() && then.status.is_none());
-    let unanswered = s.trace.calls().rev().find(|call| call.is_own() && call.status.is_none() && call.error.is_none() && call.is_slow() && !was_open_before(call));
+    let was_open_before = |call: &super::Call| {
+        s.case
+            .past
+            .last_pass
+            .iter()
+            .flat_map(|pass| pass.calls())
+            .any(|then| then.endpoint() == call.endpoint() && then.status.is_none())
+    };
+    let unanswered = s.trace.calls().rev().find(|call| {
+        call.is_own() && call.status.is_none() && call.error.is_none() && call.is_slow() && !was_open_before(call)
+    });
     match (s.trace.came_late, unanswered) {
-        (true, _) => advised(found(Timing, High, at_this_step(s), format!("what step {} waits for came just after its time ran out", s.step.number)), longer),
-        (_, Some(call)) => advised(found(Timing, Medium, call.endpoint(), format!("{} in {} ms", call.describe(), call.duration_ms)), longer),
-        _ if s.failure.kind == FailureKind::Busy => advised(found(Timing, Medium, at_this_step(s), &s.failure.message), longer),
+        (true, _) => advised(
+            found(
+                Timing,
+                High,
+                at_this_step(s),
+                format!("what step {} waits for came just after its time ran out", s.step.number),
+            ),
+            longer,
+        ),
+        (_, Some(call)) => advised(
+            found(Timing, Medium, call.endpoint(), format!("{} in {} ms", call.describe(), call.duration_ms)),
+            longer,
+        ),
+        _ if s.failure.kind == FailureKind::Busy => {
+            advised(found(Timing, Medium, at_this_step(s), &s.failure.message), longer)
+        }
         _ => None,
     }
 }
 
 fn agent(s: &Symptoms) -> Option<Diagnosis> {
     if s.failure.kind == FailureKind::Agent {
-        return advised(found(AgentMistake, Medium, at_this_step(s), &s.failure.message), "write the step in sentences that need no model");
+        return advised(
+            found(AgentMistake, Medium, at_this_step(s), &s.failure.message),
+            "write the step in sentences that need no model",
+        );
     }
     let before = s.attempt.steps.iter().take(s.step.number as usize - 1);
     let guessed = before.rev().find(|step| matches!(step.mode, Mode::Heal | Mode::Model))?;
-    let what = guessed.heals.first().map_or_else(|| format!("a model chose to do this: {}", guessed.note.as_deref().unwrap_or_default()), |heal| format!("{} was healed to {}", heal.from, heal.to));
+    let what = guessed.heals.first().map_or_else(
+        || format!("a model chose to do this: {}", guessed.note.as_deref().unwrap_or_default()),
+        |heal| format!("{} was healed to {}", heal.from, heal.to),
+    );
     let summary = format!("the test went wrong after step {}, where {what}", guessed.number);
-    advised(found(AgentMistake, Medium, format!("{} {}", guessed.text, s.case.result.id), summary), format!("make step {} name its element", guessed.number))
+    advised(
+        found(AgentMistake, Medium, format!("{} {}", guessed.text, s.case.result.id), summary),
+        format!("make step {} name its element", guessed.number),
+    )
 }
 
 fn missing_page(s: &Symptoms) -> Option<Diagnosis> {
-    let call = s.troubles.iter().find(|call| call.is_own() && matches!(call.status, Some(404 | 405 | 410)) && (s.is_recent(call) || call.kind == RequestKind::Document))?;
+    let call = s.troubles.iter().find(|call| {
+        call.is_own()
+            && matches!(call.status, Some(404 | 405 | 410))
+            && (s.is_recent(call) || call.kind == RequestKind::Document)
+    })?;
     let step = s.trace.steps.iter().find(|step| step.calls.iter().any(|other| std::ptr::eq(other, *call)))?;
     let was_redirected = step.calls.iter().any(|other| other.is_write() && !other.is_trouble());
     let parent = folder(&call.path);
-    let is_collection = parent.ends_with('s') || (!parent.is_empty() && s.run.folders.contains(&pattern(parent)) && !call.path.ends_with('/'));
+    let is_collection = parent.ends_with('s')
+        || (!parent.is_empty() && s.run.folders.contains(&pattern(parent)) && !call.path.ends_with('/'));
     let is_record = call.status != Some(405) && (pattern(&call.path) != call.path || is_collection);
-    match (step.action == "open" && call.kind == RequestKind::Document, is_record && !was_redirected && !call.is_write()) {
-        (true, true) => advised(found(TestData, Medium, &call.path, format!("a record is missing: {}", call.describe())), "restore it, or let the test create it"),
-        (true, false) => advised(found(OutdatedTest, Medium, &call.path, format!("the page is gone: {}", call.describe())), "open the page's new address"),
-        _ => found(ProductBug, Medium, call.endpoint(), format!("the application asked for something that it does not have: {}", call.describe())),
+    match (
+        step.action == "open" && call.kind == RequestKind::Document,
+        is_record && !was_redirected && !call.is_write(),
+    ) {
+        (true, true) => advised(
+            found(TestData, Medium, &call.path, format!("a record is missing: {}", call.describe())),
+            "restore it, or let the test create it",
+        ),
+        (true, false) => advised(
+            found(OutdatedTest, Medium, &call.path, format!("the page is gone: {}", call.describe())),
+            "open the page's new address",
+        ),
+        _ => found(
+            ProductBug,
+            Medium,
+            call.endpoint(),
+            format!("the application asked for something that it does not have: {}", call.describe()),
+        ),
     }
 }
 
@@ -152,65 +280,133 @@ fn refused_write(s: &Symptoms) -> Option<Diagnosis> {
     let exists = s.page_says("already exists|already taken|already in use|already registered|already been taken|already have|is taken|duplicate").filter(is_new);
     let conflict = s.troubles.iter().find(|call| call.is_own() && call.status == Some(409)).map(|call| call.describe());
     if let Some(what) = exists.map(quoted).or(conflict) {
-        return advised(found(TestData, High, at_this_step(s), format!("the data is there already: {what}")), "put {{unique}} in what the test creates");
+        return advised(
+            found(TestData, High, at_this_step(s), format!("the data is there already: {what}")),
+            "put {{unique}} in what the test creates",
+        );
     }
-    if let Some(line) = s.page_says("out of stock|sold out|no longer available|not in stock|doesn't exist|does not exist").filter(is_new).filter(|_| !s.seeks_own_data()) {
-        return advised(found(TestData, Medium, text::fold(line), format!("the data that the test needs is not there: {}", quoted(line))), "restore that data");
+    if let Some(line) = s
+        .page_says("out of stock|sold out|no longer available|not in stock|doesn't exist|does not exist")
+        .filter(is_new)
+        .filter(|_| !s.seeks_own_data())
+    {
+        return advised(
+            found(
+                TestData,
+                Medium,
+                text::fold(line),
+                format!("the data that the test needs is not there: {}", quoted(line)),
+            ),
+            "restore that data",
+        );
     }
-    let line = s.page_says("is required|are required|required field|must be filled|please fill|can't be blank|cannot be blank").filter(is_new).filter(|_| s.has_passed())?;
-    advised(found(OutdatedTest, Medium, at_this_step(s), format!("the form asks for more than the test gives: {}", quoted(line))), "add a step for the new field")
+    let line = s
+        .page_says("is required|are required|required field|must be filled|please fill|can't be blank|cannot be blank")
+        .filter(is_new)
+        .filter(|_| s.has_passed())?;
+    advised(
+        found(
+            OutdatedTest,
+            Medium,
+            at_this_step(s),
+            format!("the form asks for more than the test gives: {}", quoted(line)),
+        ),
+        "add a step for the new field",
+    )
 }
 
 fn obstacle(s: &Symptoms) -> Option<Diagnosis> {
     let (message, cover) = (&s.failure.message, s.failure.actual.as_deref().unwrap_or_default());
     match s.failure.kind {
-        FailureKind::Covered => advised(found(OutdatedTest, High, cover, message), format!("add a step that closes {cover}, with `optional: true` if it comes only sometimes")),
-        FailureKind::Dialog => advised(found(OutdatedTest, High, message, message), format!("add `I accept the dialog` after step {}", s.step.number)),
-        FailureKind::Ambiguous if s.last.listed || message.contains("in the row") => {
-            advised(found(TestData, Medium, at_this_step(s), format!("the data is there twice: {message}")), "remove the duplicate, or use {{unique}}")
+        FailureKind::Covered => advised(
+            found(OutdatedTest, High, cover, message),
+            format!("add a step that closes {cover}, with `optional: true` if it comes only sometimes"),
+        ),
+        FailureKind::Dialog => advised(
+            found(OutdatedTest, High, message, message),
+            format!("add `I accept the dialog` after step {}", s.step.number),
+        ),
+        FailureKind::Ambiguous if s.last.listed || message.contains("in the row") => advised(
+            found(TestData, Medium, at_this_step(s), format!("the data is there twice: {message}")),
+            "remove the duplicate, or use {{unique}}",
+        ),
+        FailureKind::Ambiguous => {
+            advised(found(OutdatedTest, Medium, at_this_step(s), message), "add a scope to the step")
         }
-        FailureKind::Ambiguous => advised(found(OutdatedTest, Medium, at_this_step(s), message), "add a scope to the step"),
-        FailureKind::NotReady | FailureKind::NoEffect if s.has_passed() => found(ProductBug, Medium, at_this_step(s), format!("{message}, and it used to work")),
+        FailureKind::NotReady | FailureKind::NoEffect if s.has_passed() => {
+            found(ProductBug, Medium, at_this_step(s), format!("{message}, and it used to work"))
+        }
         _ => None,
     }
 }
 
 fn dead_control(s: &Symptoms) -> Option<Diagnosis> {
     let action = &s.trace.steps[s.last_action()?];
-    let is_dead = s.tail().all(|(now, _)| !now.changed_page && now.calls.iter().all(|call| !call.is_own() || call.is_trouble()));
+    let is_dead =
+        s.tail().all(|(now, _)| !now.changed_page && now.calls.iter().all(|call| !call.is_own() || call.is_trouble()));
     let did_something = s.tail().filter_map(|(_, then)| then).any(|then| then.changed_page || !then.calls.is_empty());
     let key = format!("{} on {}", action.text, pattern(&action.path));
     // A browser keeps a form back, and shows nothing in the page, when a field is missing.
     match &s.trace.unfilled {
         _ if !matches!(action.action.as_str(), "click" | "press" | "double_click") || !is_dead => None,
-        Some(field) => advised(found(OutdatedTest, Medium, key, format!("the browser kept the form back for {field}")), "add a step for that field"),
-        None => found(ProductBug, if did_something { High } else { Medium }, key, format!("nothing happens on `{}`", action.text)),
+        Some(field) => advised(
+            found(OutdatedTest, Medium, key, format!("the browser kept the form back for {field}")),
+            "add a step for that field",
+        ),
+        None => found(
+            ProductBug,
+            if did_something { High } else { Medium },
+            key,
+            format!("nothing happens on `{}`", action.text),
+        ),
     }
 }
 
 fn missing_element(s: &Symptoms) -> Option<Diagnosis> {
     let (message, key) = (&s.failure.message, at_this_step(s));
-    let is_absent = matches!(s.failure.kind, FailureKind::NotFound | FailureKind::NoScope) || (s.failure.kind == FailureKind::Mismatch && s.last.action == "select");
+    let is_absent = matches!(s.failure.kind, FailureKind::NotFound | FailureKind::NoScope)
+        || (s.failure.kind == FailureKind::Mismatch && s.last.action == "select");
     let is_row = s.failure.kind == FailureKind::NoScope && (message.contains("the row") || message.contains("next to"));
-    let is_empty = s.page_says("no results|0 results|nothing found|nothing matches|no products|no items|no orders|is empty|no matches");
+    let is_empty = s.page_says(
+        "no results|0 results|nothing found|nothing matches|no products|no items|no orders|is empty|no matches",
+    );
     if !is_absent {
         None
     } else if s.seeks_own_data() && (is_row || s.last.listed || s.last.check == "element") {
         found(ProductBug, Medium, key, format!("what the test saved is not there: {message}"))
     } else if is_empty.is_some() && s.own_write().is_some() {
-        found(ProductBug, Medium, key, format!("the page says {} after the test's own write: {message}", quoted(is_empty.unwrap_or_default())))
-    } else if is_row || s.last.listed || is_empty.is_some() || s.last.action == "select" && s.failure.kind == FailureKind::Mismatch {
-        advised(found(TestData, Medium, s.failure.expected.clone().unwrap_or(key), format!("the data that the test needs is not there: {message}")), "restore it, or let the test create it")
+        found(
+            ProductBug,
+            Medium,
+            key,
+            format!("the page says {} after the test's own write: {message}", quoted(is_empty.unwrap_or_default())),
+        )
+    } else if is_row
+        || s.last.listed
+        || is_empty.is_some()
+        || s.last.action == "select" && s.failure.kind == FailureKind::Mismatch
+    {
+        advised(
+            found(
+                TestData,
+                Medium,
+                s.failure.expected.clone().unwrap_or(key),
+                format!("the data that the test needs is not there: {message}"),
+            ),
+            "restore it, or let the test create it",
+        )
     } else if let Some(line) = s.page_says(APOLOGIES) {
         found(ProductBug, Medium, key, format!("the page says {}", quoted(line)))
     } else {
         let nearest = s.failure.nearest.first();
-        let is_alike = nearest.is_some_and(|nearest| s.last.words.iter().any(|words| meaning::overlap(words, nearest) >= 0.5));
+        let is_alike =
+            nearest.is_some_and(|nearest| s.last.words.iter().any(|words| meaning::overlap(words, nearest) >= 0.5));
         let advice = match nearest.filter(|_| is_alike && s.former_page().is_none()) {
             Some(nearest) => format!("if it is the same thing, let step {} say {nearest}", s.step.number),
             None => format!("bring the steps up to step {} in line with the page", s.step.number),
         };
-        (s.has_passed() || is_alike).then(|| advised(found(OutdatedTest, Medium, key, format!("the page has changed: {message}")), advice))?
+        (s.has_passed() || is_alike)
+            .then(|| advised(found(OutdatedTest, Medium, key, format!("the page has changed: {message}")), advice))?
     }
 }
 
@@ -221,7 +417,10 @@ fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
     let bug = |summary: String| found(ProductBug, Medium, &key, summary);
     let reworded = |line: &str| {
         let advice = format!("if the new words are meant, let step {} look for {}", s.step.number, quoted(line));
-        advised(found(OutdatedTest, Medium, &key, format!("the words have changed to {}: {message}", quoted(line))), advice)
+        advised(
+            found(OutdatedTest, Medium, &key, format!("the words have changed to {}: {message}", quoted(line))),
+            advice,
+        )
     };
     let expected = s.last.words.last().map_or("", String::as_str);
     let digits = |text: &str| text.replace(|c: char| !c.is_numeric(), "");
@@ -232,23 +431,60 @@ fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
     if let Some(line) = s.page_says(APOLOGIES) {
         return bug(format!("the page says {}", quoted(line)));
     }
-    if let Some(then) = s.former_page().filter(|_| s.own_write().is_none() || s.missing_write().is_some() || s.last.check == "address") {
+    if let Some(then) =
+        s.former_page().filter(|_| s.own_write().is_none() || s.missing_write().is_some() || s.last.check == "address")
+    {
         let advice = format!("add the steps that lead from {} to {then}, or check for the new page", s.last.path);
-        return advised(found(OutdatedTest, Medium, &key, format!("the flow has changed: the test is on {}, not {then}", s.last.path)), advice);
+        return advised(
+            found(
+                OutdatedTest,
+                Medium,
+                &key,
+                format!("the flow has changed: the test is on {}, not {then}", s.last.path),
+            ),
+            advice,
+        );
     }
     if s.missing_write().is_some() && s.page_says("are you sure|confirm|really").is_some() {
-        return advised(found(OutdatedTest, Medium, &key, "the application now asks for a confirmation"), format!("confirm before step {}", s.step.number));
+        return advised(
+            found(OutdatedTest, Medium, &key, "the application now asks for a confirmation"),
+            format!("confirm before step {}", s.step.number),
+        );
     }
-    let is_data = s.seeks_own_data() || !digits(expected).is_empty() && s.trace.text.iter().any(|line| shape(line).contains(&shape(expected)));
-    let likeness = |line: &&String| if matches!(meaning::relate(expected, line, false), meaning::Relation::Turned(_)) { 0 } else { (meaning::overlap(expected, line) * 100.0) as u32 };
-    let nearest = s.trace.text.iter().filter(|line| line.len() < 300 && digits(line).contains(&digits(expected))).max_by_key(likeness).filter(|line| likeness(line) >= 50);
+    let is_data = s.seeks_own_data()
+        || !digits(expected).is_empty() && s.trace.text.iter().any(|line| shape(line).contains(&shape(expected)));
+    let likeness = |line: &&String| {
+        if matches!(meaning::relate(expected, line, false), meaning::Relation::Turned(_)) {
+            0
+        } else {
+            (meaning::overlap(expected, line) * 100.0) as u32
+        }
+    };
+    let nearest = s
+        .trace
+        .text
+        .iter()
+        .filter(|line| line.len() < 300 && digits(line).contains(&digits(expected)))
+        .max_by_key(likeness)
+        .filter(|line| likeness(line) >= 50);
     match (s.last.check.as_str(), nearest) {
-        ("value" | "absence", _) if s.has_passed() => bug(format!("wrong data where the right data used to be: {message}")),
+        ("value" | "absence", _) if s.has_passed() => {
+            bug(format!("wrong data where the right data used to be: {message}"))
+        }
         ("text", _) if is_data && (s.has_passed() || s.seeks_own_data()) => bug(format!("wrong data: {message}")),
-        ("value", _) if s.seeks_own_data() => bug(format!("the application does not show what the test gave it: {message}")),
+        ("value", _) if s.seeks_own_data() => {
+            bug(format!("the application does not show what the test gave it: {message}"))
+        }
         ("text", Some(line)) => reworded(line),
-        ("text", None) if s.own_write().is_none() && (s.last.listed || s.page_says("no results|0 results|no products|nothing found|no matches").is_some()) => {
-            advised(found(TestData, Medium, &key, format!("the data that the test needs is not there: {message}")), "restore it, or let the test create it")
+        ("text", None)
+            if s.own_write().is_none()
+                && (s.last.listed
+                    || s.page_says("no results|0 results|no products|nothing found|no matches").is_some()) =>
+        {
+            advised(
+                found(TestData, Medium, &key, format!("the data that the test needs is not there: {message}")),
+                "restore it, or let the test create it",
+            )
         }
         _ => None,
     }

@@ -17,28 +17,48 @@ pub struct Clash<'c> {
 pub fn suspect<'c>(symptoms: &Symptoms<'c>, diagnosis: &Diagnosis) -> Option<Clash<'c>> {
     let Symptoms { attempt, case, run, trace, failure, .. } = symptoms;
     let is_session = diagnosis.key.starts_with(EXPIRED_SESSION);
-    let is_about_data = matches!(failure.kind, FailureKind::Mismatch | FailureKind::NotFound | FailureKind::NoScope | FailureKind::Ambiguous | FailureKind::ErrorPage);
-    let is_open = diagnosis.cause == Some(Cause::TestData) || (diagnosis.confidence < Confidence::High && matches!(diagnosis.cause, None | Some(Cause::ProductBug | Cause::OutdatedTest)));
+    let is_about_data = matches!(
+        failure.kind,
+        FailureKind::Mismatch
+            | FailureKind::NotFound
+            | FailureKind::NoScope
+            | FailureKind::Ambiguous
+            | FailureKind::ErrorPage
+    );
+    let is_open = diagnosis.cause == Some(Cause::TestData)
+        || (diagnosis.confidence < Confidence::High
+            && matches!(diagnosis.cause, None | Some(Cause::ProductBug | Cause::OutdatedTest)));
     if !is_session && !(is_about_data && is_open) {
         return None;
     }
     // A session may have been ended long before this test began.
     let from = if is_session { i64::MIN } else { attempt.started_at };
-    let writes = &run.writes[run.writes.partition_point(|(call, _)| call.at < from)..run.writes.partition_point(|(call, _)| Some(call.at) <= attempt.finished_at)];
+    let writes = &run.writes[run.writes.partition_point(|(call, _)| call.at < from)
+        ..run.writes.partition_point(|(call, _)| Some(call.at) <= attempt.finished_at)];
     let used: Vec<&str> = trace.calls().filter(|call| call.is_own()).flat_map(|call| parts(&call.path)).collect();
     let relevance = |call: &Call, other: &Case| match is_session {
         true => {
-            let ends_sessions = ["password", "logout", "log-out", "signout", "sign-out", "session"].iter().any(|sign| call.path.contains(sign));
+            let ends_sessions = ["password", "logout", "log-out", "signout", "sign-out", "session"]
+                .iter()
+                .any(|sign| call.path.contains(sign));
             usize::from(ends_sessions && other.links.login == case.links.login)
         }
-        false => parts(&call.path).filter(|part| used.contains(part)).count() * 2 + usize::from(other.links.login.is_some() && other.links.login == case.links.login),
+        false => {
+            parts(&call.path).filter(|part| used.contains(part)).count() * 2
+                + usize::from(other.links.login.is_some() && other.links.login == case.links.login)
+        }
     };
     let others = writes.iter().rev().take(MOST_WRITES).filter(|(_, other)| other.result.id != case.result.id).rev();
-    others.map(|&(write, with)| (relevance(write, with), Clash { with, write })).filter(|(relevance, _)| *relevance > 0).max_by_key(|(relevance, _)| *relevance).map(|(_, clash)| clash)
+    others
+        .map(|&(write, with)| (relevance(write, with), Clash { with, write }))
+        .filter(|(relevance, _)| *relevance > 0)
+        .max_by_key(|(relevance, _)| *relevance)
+        .map(|(_, clash)| clash)
 }
 
 fn parts(path: &str) -> impl Iterator<Item = &str> {
-    let is_common = |part: &str| matches!(part, "" | "api" | "v1" | "v2" | "add" | "new" | "edit" | "change" | "delete" | "admin");
+    let is_common =
+        |part: &str| matches!(part, "" | "api" | "v1" | "v2" | "add" | "new" | "edit" | "change" | "delete" | "admin");
     path.split('/').filter(move |part| !is_common(part) && !part.contains(char::is_numeric))
 }
 

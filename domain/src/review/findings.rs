@@ -13,9 +13,13 @@ use std::collections::HashMap;
 /// `run` is the run without its tests. `opinions` are a model's, and settle only what the rules leave unclear.
 pub fn conclude(run: &Run, cases: &[Case], opinions: &[Diagnosis]) -> Review {
     let neighbours = Neighbours::new(cases);
-    let mut own: HashMap<&TestId, Finding> = cases.iter().filter_map(|case| Some((&case.result.id, examine(case, &neighbours)?))).collect();
+    let mut own: HashMap<&TestId, Finding> =
+        cases.iter().filter_map(|case| Some((&case.result.id, examine(case, &neighbours)?))).collect();
     for opinion in opinions {
-        if let Some(finding) = own.get_mut(&opinion.test).filter(|finding| finding.diagnosis.cause.is_none() && finding.section == Section::Issues) {
+        if let Some(finding) = own
+            .get_mut(&opinion.test)
+            .filter(|finding| finding.diagnosis.cause.is_none() && finding.section == Section::Issues)
+        {
             finding.diagnosis.evidence.push(finding.diagnosis.summary.clone());
             (finding.diagnosis.cause, finding.diagnosis.summary) = (opinion.cause, opinion.summary.clone());
             finding.section = section_of(opinion.cause);
@@ -24,9 +28,15 @@ pub fn conclude(run: &Run, cases: &[Case], opinions: &[Diagnosis]) -> Review {
     let (mut findings, mut diagnoses) = (IndexMap::<_, Finding>::new(), Vec::new());
     // Tests with evidence of their own come first, so that each finding is led by one of them.
     let (failed, blocked): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| own.contains_key(&case.result.id));
-    for case in failed.into_iter().chain(blocked.into_iter().filter(|case| matches!(case.result.status, Status::Unverifiable | Status::Pending))) {
+    for case in failed
+        .into_iter()
+        .chain(blocked.into_iter().filter(|case| matches!(case.result.status, Status::Unverifiable | Status::Pending)))
+    {
         let id = &case.result.id;
-        let finding = own.get(root(case, &neighbours)).filter(|finding| own.contains_key(id) || finding.section != Section::Flaky).cloned();
+        let finding = own
+            .get(root(case, &neighbours))
+            .filter(|finding| own.contains_key(id) || finding.section != Section::Flaky)
+            .cloned();
         let finding = finding.unwrap_or_else(|| never_started(case));
         diagnoses.push(Diagnosis { test: id.clone(), ..finding.diagnosis.clone() });
         let key = (finding.section, finding.diagnosis.cause, finding.diagnosis.key.clone());
@@ -38,16 +48,29 @@ pub fn conclude(run: &Run, cases: &[Case], opinions: &[Diagnosis]) -> Review {
         joined.tests.push(id.clone());
     }
     let mut findings: Vec<Finding> = findings.into_values().collect();
-    findings.sort_by_key(|finding| (finding.section, finding.intermittent, std::cmp::Reverse(finding.diagnosis.confidence)));
+    findings.sort_by_key(|finding| {
+        (finding.section, finding.intermittent, std::cmp::Reverse(finding.diagnosis.confidence))
+    });
     diagnoses.sort_by(|a, b| a.test.cmp(&b.test));
-    let is_confirmed = |finding: &Finding| finding.diagnosis.cause == Some(Cause::ProductBug) && !finding.intermittent && finding.diagnosis.confidence > Confidence::Low;
+    let is_confirmed = |finding: &Finding| {
+        finding.diagnosis.cause == Some(Cause::ProductBug)
+            && !finding.intermittent
+            && finding.diagnosis.confidence > Confidence::Low
+    };
     let is_whole = run.state != RunState::Cancelled && cases.iter().any(|case| case.result.status == Status::Passed);
     let verdict = match findings.iter().any(is_confirmed) {
         true => Verdict::Broken,
         false if is_whole && findings.iter().all(|finding| finding.section == Section::Flaky) => Verdict::Verified,
         false => Verdict::NeedsAttention,
     };
-    let mut review = Review { verdict, headline: headline(&findings, cases), summary: summary(run, verdict, cases), findings, diagnoses, ..Review::default() };
+    let mut review = Review {
+        verdict,
+        headline: headline(&findings, cases),
+        summary: summary(run, verdict, cases),
+        findings,
+        diagnoses,
+        ..Review::default()
+    };
     guard::compare(run, cases, &neighbours, &mut review);
     review
 }
@@ -55,7 +78,10 @@ pub fn conclude(run: &Run, cases: &[Case], opinions: &[Diagnosis]) -> Review {
 /// The test at the head of the chain that kept this one from starting; or this one, if it started.
 pub(super) fn root<'c>(case: &'c Case, run: &Neighbours<'c>) -> &'c TestId {
     let blocker = |case: &&'c Case| {
-        let upstream = case.links.upstream().filter(|_| case.result.attempts.is_empty() && case.result.status == Status::Unverifiable);
+        let upstream = case
+            .links
+            .upstream()
+            .filter(|_| case.result.attempts.is_empty() && case.result.status == Status::Unverifiable);
         upstream.filter_map(|id| run.case(id)).find(|upstream| upstream.result.status != Status::Passed)
     };
     &std::iter::successors(Some(case), blocker).last().unwrap_or(case).result.id
@@ -66,38 +92,63 @@ fn examine(case: &Case, run: &Neighbours) -> Option<Finding> {
     let result = &case.result;
     let plain = |section, cause, key: &str| {
         let summary = result.reason.clone().unwrap_or_default();
-        let diagnosis = Diagnosis { test: result.id.clone(), cause, confidence: Confidence::High, key: key.to_owned(), summary, ..Diagnosis::default() };
+        let diagnosis = Diagnosis {
+            test: result.id.clone(),
+            cause,
+            confidence: Confidence::High,
+            key: key.to_owned(),
+            summary,
+            ..Diagnosis::default()
+        };
         Finding { section, diagnosis, ..Finding::default() }
     };
     if result.status == Status::NotVerified {
         return Some(plain(Section::TestsToUpdate, None, result.reason.as_deref().unwrap_or_default()));
     }
-    let examined = case.failures().filter(|(_, attempt, _)| result.status != Status::Failed || attempt.status == Status::Failed).filter_map(|(index, attempt, trace)| {
-        let symptoms = Symptoms::new(case, attempt, trace, run)?;
-        Some((index, cause::diagnose(&symptoms), symptoms))
-    });
+    let examined = case
+        .failures()
+        .filter(|(_, attempt, _)| result.status != Status::Failed || attempt.status == Status::Failed)
+        .filter_map(|(index, attempt, trace)| {
+            let symptoms = Symptoms::new(case, attempt, trace, run)?;
+            Some((index, cause::diagnose(&symptoms), symptoms))
+        });
     let mut examined: Vec<_> = examined.collect();
     // The application's own failure is never outweighed by whatever else a rerun met.
-    let is_proof = |diagnosis: &Diagnosis| diagnosis.cause == Some(Cause::ProductBug) && diagnosis.confidence == Confidence::High;
+    let is_proof =
+        |diagnosis: &Diagnosis| diagnosis.cause == Some(Cause::ProductBug) && diagnosis.confidence == Confidence::High;
     let chosen = examined.iter().rposition(|(_, diagnosis, _)| is_proof(diagnosis)).or(examined.len().checked_sub(1));
     let Some((index, mut diagnosis, symptoms)) = chosen.map(|chosen| examined.swap_remove(chosen)) else {
         let is_cancelled = result.reason.as_deref().is_some_and(|reason| reason.contains("cancelled"));
-        return (!result.attempts.is_empty() && result.status != Status::Passed).then(|| plain(Section::Setup, (!is_cancelled).then_some(Cause::Environment), "not started"));
+        return (!result.attempts.is_empty() && result.status != Status::Passed)
+            .then(|| plain(Section::Setup, (!is_cancelled).then_some(Cause::Environment), "not started"));
     };
     let shown_at = Some((index + 1, symptoms.step.number));
     diagnosis.evidence.extend(result.attempts.iter().zip(1..).skip(1).map(|(attempt, number)| {
-        format!("attempt {number}{} {}: {}", if attempt.alone { ", alone," } else { "" }, attempt.status.as_str(), attempt.hypothesis.as_deref().unwrap_or_default())
+        format!(
+            "attempt {number}{} {}: {}",
+            if attempt.alone { ", alone," } else { "" },
+            attempt.status.as_str(),
+            attempt.hypothesis.as_deref().unwrap_or_default()
+        )
     }));
     if result.status != Status::Passed {
         let section = if result.status == Status::Unverifiable { Section::Setup } else { section_of(diagnosis.cause) };
         return Some(Finding { section, diagnosis, shown_at, ..Finding::default() });
     }
-    let has_crashed = symptoms.troubles.iter().any(|call| call.is_own() && call.status.is_some_and(|status| status >= 500 && !(502..=504).contains(&status))) || !symptoms.errors.is_empty();
+    let has_crashed =
+        symptoms.troubles.iter().any(|call| {
+            call.is_own() && call.status.is_some_and(|status| status >= 500 && !(502..=504).contains(&status))
+        }) || !symptoms.errors.is_empty();
     if has_crashed && diagnosis.cause == Some(Cause::ProductBug) {
         return Some(Finding { section: Section::Issues, diagnosis, shown_at, intermittent: true, tests: Vec::new() });
     }
     let passed_alone = result.attempts.last().is_some_and(|attempt| attempt.alone);
-    Some(Finding { section: Section::Flaky, diagnosis: after_passing(diagnosis, &symptoms, passed_alone), shown_at, ..Finding::default() })
+    Some(Finding {
+        section: Section::Flaky,
+        diagnosis: after_passing(diagnosis, &symptoms, passed_alone),
+        shown_at,
+        ..Finding::default()
+    })
 }
 
 /// A pass on a rerun is evidence too.
@@ -113,14 +164,32 @@ fn after_passing(diagnosis: Diagnosis, symptoms: &Symptoms, passed_alone: bool) 
             let other = &clash.with.result.id;
             let summary = format!("`{id}` clashed with `{other}` and passed alone: {} while it ran", clash.describe());
             let advice = format!("add `locks: [{}]` to `{id}` and `{other}`", clash.lock());
-            (Some(Cause::TestData), Confidence::High, summary, Some(advice), format!("clash of {} and {}", id.min(other), id.max(other)))
+            (
+                Some(Cause::TestData),
+                Confidence::High,
+                summary,
+                Some(advice),
+                format!("clash of {} and {}", id.min(other), id.max(other)),
+            )
         }
-        _ if diagnosis.key.starts_with(EXPIRED_SESSION) || symptoms.failure.kind == crate::result::FailureKind::Covered => return diagnosis,
+        _ if diagnosis.key.starts_with(EXPIRED_SESSION)
+            || symptoms.failure.kind == crate::result::FailureKind::Covered =>
+        {
+            return diagnosis;
+        }
         (None, None | Some(Cause::OutdatedTest | Cause::TestData)) if symptoms.last.check != "value" => {
             let summary = format!("the page was late once: {}", symptoms.failure.message);
-            (Some(Cause::Timing), Confidence::Low, summary, Some(format!("give step {} a longer `timeout`", symptoms.step.number)), diagnosis.key.clone())
+            (
+                Some(Cause::Timing),
+                Confidence::Low,
+                summary,
+                Some(format!("give step {} a longer `timeout`", symptoms.step.number)),
+                diagnosis.key.clone(),
+            )
         }
-        (None, Some(Cause::ProductBug)) => (diagnosis.cause, Confidence::Low, format!("once: {}", diagnosis.summary), None, diagnosis.key.clone()),
+        (None, Some(Cause::ProductBug)) => {
+            (diagnosis.cause, Confidence::Low, format!("once: {}", diagnosis.summary), None, diagnosis.key.clone())
+        }
         _ => return diagnosis,
     };
     Diagnosis { cause, confidence, summary, suggestion, key, ..diagnosis }
@@ -128,7 +197,13 @@ fn after_passing(diagnosis: Diagnosis, symptoms: &Symptoms, passed_alone: bool) 
 
 fn never_started(case: &Case) -> Finding {
     let summary = case.result.reason.clone().unwrap_or_else(|| "it has not run".to_owned());
-    let diagnosis = Diagnosis { test: case.result.id.clone(), confidence: Confidence::High, key: summary.clone(), summary, ..Diagnosis::default() };
+    let diagnosis = Diagnosis {
+        test: case.result.id.clone(),
+        confidence: Confidence::High,
+        key: summary.clone(),
+        summary,
+        ..Diagnosis::default()
+    };
     Finding { section: Section::Setup, diagnosis, ..Finding::default() }
 }
 
@@ -142,8 +217,11 @@ fn section_of(cause: Option<Cause>) -> Section {
 
 fn headline(findings: &[Finding], cases: &[Case]) -> String {
     let among = |keep: &dyn Fn(&Finding) -> bool| findings.iter().filter(|finding| keep(finding)).collect::<Vec<_>>();
-    let tests = |section| among(&|finding| finding.section == section).iter().map(|finding| finding.tests.len()).sum::<usize>();
-    let is_issue = |finding: &Finding, is_clear: bool| finding.section == Section::Issues && finding.diagnosis.cause.is_some() == is_clear;
+    let tests =
+        |section| among(&|finding| finding.section == section).iter().map(|finding| finding.tests.len()).sum::<usize>();
+    let is_issue = |finding: &Finding, is_clear: bool| {
+        finding.section == Section::Issues && finding.diagnosis.cause.is_some() == is_clear
+    };
     let parts = [
         (among(&|finding| is_issue(finding, true) && !finding.intermittent).len(), "issue", " to fix"),
         (among(&|finding| finding.intermittent).len(), "intermittent issue", ""),
@@ -152,7 +230,11 @@ fn headline(findings: &[Finding], cases: &[Case]) -> String {
         (tests(Section::TestsToUpdate), "test", " to update"),
         (tests(Section::Flaky), "flaky test", ""),
     ];
-    let parts: Vec<String> = parts.iter().filter(|(number, ..)| *number > 0).map(|(number, noun, rest)| format!("{}{rest}", count(*number, noun))).collect();
+    let parts: Vec<String> = parts
+        .iter()
+        .filter(|(number, ..)| *number > 0)
+        .map(|(number, noun, rest)| format!("{}{rest}", count(*number, noun)))
+        .collect();
     match cases.iter().filter(|case| case.result.status == Status::Passed).count() {
         _ if !parts.is_empty() => parts.join(", "),
         0 => "no test ran".to_owned(),
@@ -169,7 +251,16 @@ fn summary(run: &Run, verdict: Verdict, cases: &[Case]) -> String {
         Verdict::NeedsAttention => "Not proven",
         Verdict::Broken => "No",
     };
-    let purpose = run.context.purpose.as_ref().map(|purpose| format!("Purpose: {}. {answer}. ", purpose.trim().trim_end_matches('.')));
+    let purpose = run
+        .context
+        .purpose
+        .as_ref()
+        .map(|purpose| format!("Purpose: {}. {answer}. ", purpose.trim().trim_end_matches('.')));
     let reruns = (reruns > 0).then(|| format!(" The review used {}.", count(reruns, "rerun")));
-    format!("{}{passed} of {} passed.{}", purpose.unwrap_or_default(), count(ran.len(), "test"), reruns.unwrap_or_default())
+    format!(
+        "{}{passed} of {} passed.{}",
+        purpose.unwrap_or_default(),
+        count(ran.len(), "test"),
+        reruns.unwrap_or_default()
+    )
 }

@@ -48,32 +48,52 @@ pub(super) fn compare(run: &Run, cases: &[Case], neighbours: &Neighbours, review
     for case in cases.iter().filter(|case| matches!(case.result.status, Status::Passed | Status::Failed)) {
         let (result, context) = (&case.result, &run.context);
         *ran.entry(&result.about.domain).or_default() += 1;
-        let Some(baseline) = baseline(&case.past.results, context).filter(|_| result.status == Status::Failed) else { continue };
+        let Some(baseline) = baseline(&case.past.results, context).filter(|_| result.status == Status::Failed) else {
+            continue;
+        };
         let commits = baseline.commit.as_ref().zip(context.commit.as_ref());
         if baseline.failure.is_none() {
             let suspects = commits.map(|(from, to)| format!("{from}..{to}"));
-            domains.entry(&result.about.domain).or_default().push(Regressed { test: result.id.clone(), passed_in: baseline.run.clone(), suspects });
+            domains.entry(&result.about.domain).or_default().push(Regressed {
+                test: result.id.clone(),
+                passed_in: baseline.run.clone(),
+                suspects,
+            });
         } else if commits.is_some() && baseline.failure == signature(result, review.diagnosis(&result.id)) {
             review.excused.push(result.id.clone());
         }
     }
     let failed = review.excused.len();
-    let behind = cases.iter().filter(|case| case.result.status == Status::Unverifiable && review.excused[..failed].contains(findings::root(case, neighbours)));
+    let behind = cases.iter().filter(|case| {
+        case.result.status == Status::Unverifiable
+            && review.excused[..failed].contains(findings::root(case, neighbours))
+    });
     let behind: Vec<TestId> = behind.map(|case| case.result.id.clone()).collect();
     review.excused.extend(behind);
-    let group = |(domain, tests): (&str, Vec<Regressed>)| Regression { fell_together: tests.len() >= 2 && tests.len() * 2 >= ran[domain], domain: domain.to_owned(), tests };
+    let group = |(domain, tests): (&str, Vec<Regressed>)| Regression {
+        fell_together: tests.len() >= 2 && tests.len() * 2 >= ran[domain],
+        domain: domain.to_owned(),
+        tests,
+    };
     review.regressions = domains.into_iter().map(group).collect();
 }
 
 /// The result to compare with: the latest on the base branch from before this commit was first run.
 fn baseline<'e>(results: &'e [Earlier], context: &Context) -> Option<&'e Earlier> {
     let is_this_commit = |earlier: &Earlier| context.commit.is_some() && earlier.commit == context.commit;
-    let first_tried = results.iter().filter(|earlier| is_this_commit(earlier)).map(|earlier| earlier.at).min().unwrap_or(i64::MAX);
-    let on = |branch: Option<&str>| results.iter().find(|earlier| earlier.at < first_tried && earlier.branch.as_deref() == branch);
+    let first_tried =
+        results.iter().filter(|earlier| is_this_commit(earlier)).map(|earlier| earlier.at).min().unwrap_or(i64::MAX);
+    let on = |branch: Option<&str>| {
+        results.iter().find(|earlier| earlier.at < first_tried && earlier.branch.as_deref() == branch)
+    };
     let (branch, usual_bases) = (context.branch.as_deref(), ["main", "master"]);
     match context.base_branch.as_deref() {
         Some(base) => on(Some(base)),
         None if branch.is_none() => on(None).or_else(|| usual_bases.into_iter().find_map(|base| on(Some(base)))),
-        None => usual_bases.into_iter().filter(|_| !usual_bases.contains(&branch.unwrap_or_default())).find_map(|base| on(Some(base))).or_else(|| on(branch)),
+        None => usual_bases
+            .into_iter()
+            .filter(|_| !usual_bases.contains(&branch.unwrap_or_default()))
+            .find_map(|base| on(Some(base)))
+            .or_else(|| on(branch)),
     }
 }

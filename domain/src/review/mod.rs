@@ -144,7 +144,10 @@ impl Review {
 
     /// What only a person can fix.
     pub fn needs(&self) -> impl Iterator<Item = &Diagnosis> {
-        self.findings.iter().filter(|finding| finding.section == Section::Setup && finding.diagnosis.cause.is_some()).map(|finding| &finding.diagnosis)
+        self.findings
+            .iter()
+            .filter(|finding| finding.section == Section::Setup && finding.diagnosis.cause.is_some())
+            .map(|finding| &finding.diagnosis)
     }
 }
 
@@ -158,7 +161,9 @@ impl Case {
     /// The attempts that did not pass, with their indexes and traces.
     fn failures(&self) -> impl DoubleEndedIterator<Item = (usize, &Attempt, &Trace)> {
         let attempts = self.result.attempts.iter().zip(&self.traces).enumerate();
-        attempts.filter(|(_, (attempt, _))| matches!(attempt.status, Status::Failed | Status::Unverifiable)).map(|(index, (attempt, trace))| (index, attempt, trace))
+        attempts
+            .filter(|(_, (attempt, _))| matches!(attempt.status, Status::Failed | Status::Unverifiable))
+            .map(|(index, (attempt, trace))| (index, attempt, trace))
     }
 
     /// Whether it passed in one of its last five runs.

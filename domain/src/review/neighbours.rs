@@ -23,12 +23,19 @@ impl<'c> Neighbours<'c> {
     pub fn new(cases: &'c [Case]) -> Self {
         let mut all = Self { by_id: cases.iter().map(|case| (&case.result.id, case)).collect(), ..Self::default() };
         let mut folders = HashSet::new();
-        for (case, attempt, trace) in cases.iter().flat_map(|case| case.result.attempts.iter().zip(&case.traces).map(move |(a, t)| (case, a, t))) {
-            let worked = || trace.calls().filter(|call| call.is_own() && call.status.is_some_and(|status| status < 400));
+        for (case, attempt, trace) in
+            cases.iter().flat_map(|case| case.result.attempts.iter().zip(&case.traces).map(move |(a, t)| (case, a, t)))
+        {
+            let worked =
+                || trace.calls().filter(|call| call.is_own() && call.status.is_some_and(|status| status < 400));
             all.writes.extend(worked().filter(|call| call.is_write()).map(|call| (call, case)));
             folders.extend(worked().map(|call| folder(&call.path)));
             if attempt.status == Status::Passed {
-                trace.noises().collect::<HashSet<_>>().into_iter().for_each(|noise| *all.noises.entry(noise).or_default() += 1);
+                trace
+                    .noises()
+                    .collect::<HashSet<_>>()
+                    .into_iter()
+                    .for_each(|noise| *all.noises.entry(noise).or_default() += 1);
                 all.passwords.extend(trace.steps.iter().filter_map(|step| step.password.as_deref()));
             }
         }
@@ -43,7 +50,9 @@ impl<'c> Neighbours<'c> {
 
     /// One passing test may only be checking too little, so the application's own failure needs two.
     pub fn is_noise(&self, call: &Call) -> bool {
-        self.noises.get(&noise_of_call(call)).is_some_and(|count| *count >= if call.is_own() && call.is_write() { 2 } else { 1 })
+        self.noises
+            .get(&noise_of_call(call))
+            .is_some_and(|count| *count >= if call.is_own() && call.is_write() { 2 } else { 1 })
     }
 
     pub fn is_noisy_error(&self, noise: &str) -> bool {

@@ -28,16 +28,25 @@ pub fn next_round(cases: &[Case], rounds: u32, has_model: bool) -> BTreeMap<Test
         return round;
     }
     let run = Neighbours::new(cases);
-    for case in cases.iter().filter(|case| matches!(case.result.status, Status::Failed | Status::Unverifiable) && may_rerun(case)) {
+    for case in cases
+        .iter()
+        .filter(|case| matches!(case.result.status, Status::Failed | Status::Unverifiable) && may_rerun(case))
+    {
         if let Some((rerun, login)) = plan(case, &run, has_model) {
             round.insert(case.result.id.clone(), rerun);
             let hypothesis = "its session has ended; a fresh one should last".to_owned();
             round.extend(login.map(|login| (login.clone(), Rerun { hypothesis, alone: true, strong: false })));
         }
     }
-    let mut blocked: Vec<&Case> = cases.iter().filter(|case| case.result.status == Status::Unverifiable && case.result.attempts.is_empty()).collect();
-    while let Some((index, through)) = blocked.iter().enumerate().find_map(|(index, case)| Some((index, unblocked_by(case, &run, &round)?))) {
-        let rerun = Rerun { hypothesis: format!("it was blocked by `{through}`, which was run again"), ..Rerun::default() };
+    let mut blocked: Vec<&Case> = cases
+        .iter()
+        .filter(|case| case.result.status == Status::Unverifiable && case.result.attempts.is_empty())
+        .collect();
+    while let Some((index, through)) =
+        blocked.iter().enumerate().find_map(|(index, case)| Some((index, unblocked_by(case, &run, &round)?)))
+    {
+        let rerun =
+            Rerun { hypothesis: format!("it was blocked by `{through}`, which was run again"), ..Rerun::default() };
         round.insert(blocked.swap_remove(index).result.id.clone(), rerun);
     }
     round
@@ -48,7 +57,9 @@ fn may_rerun(case: &Case) -> bool {
 }
 
 fn unblocked_by<'c>(case: &'c Case, run: &Neighbours, round: &BTreeMap<TestId, Rerun>) -> Option<&'c TestId> {
-    let may_pass = |id: &TestId| round.contains_key(id) || run.case(id).is_some_and(|upstream| upstream.result.status == Status::Passed);
+    let may_pass = |id: &TestId| {
+        round.contains_key(id) || run.case(id).is_some_and(|upstream| upstream.result.status == Status::Passed)
+    };
     case.links.upstream().find(|id| round.contains_key(id)).filter(|_| case.links.upstream().all(may_pass))
 }
 
@@ -75,14 +86,27 @@ fn plan<'c>(case: &'c Case, run: &Neighbours, has_model: bool) -> Option<(Rerun,
         _ if matches!(symptoms.failure.kind, FailureKind::Cancelled | FailureKind::Model) => None,
         Some(Cause::Timing) => as_it_is("the application was slow; it may not be again"),
         Some(Cause::Environment) => as_it_is("the environment was down; it may be back"),
-        Some(Cause::AgentMistake) if has_model => {
-            Some((Rerun { hypothesis: "the model chose wrongly; the strong one may not".to_owned(), alone: false, strong: true }, None))
-        }
+        Some(Cause::AgentMistake) if has_model => Some((
+            Rerun {
+                hypothesis: "the model chose wrongly; the strong one may not".to_owned(),
+                alone: false,
+                strong: true,
+            },
+            None,
+        )),
         Some(Cause::AgentMistake) => None,
-        Some(Cause::ProductBug) if case.passed_recently() || diagnosis.confidence == Confidence::Low => as_it_is("the application failed; a rerun shows whether it always does"),
-        Some(Cause::Credentials) if case.passed_recently() => as_it_is("it was let in recently; the refusal may have passed"),
-        Some(Cause::OutdatedTest) if symptoms.failure.kind == FailureKind::Covered => as_it_is("what covered the page may come only sometimes"),
-        Some(Cause::OutdatedTest | Cause::TestData) if case.passed_recently() && diagnosis.confidence < Confidence::High => {
+        Some(Cause::ProductBug) if case.passed_recently() || diagnosis.confidence == Confidence::Low => {
+            as_it_is("the application failed; a rerun shows whether it always does")
+        }
+        Some(Cause::Credentials) if case.passed_recently() => {
+            as_it_is("it was let in recently; the refusal may have passed")
+        }
+        Some(Cause::OutdatedTest) if symptoms.failure.kind == FailureKind::Covered => {
+            as_it_is("what covered the page may come only sometimes")
+        }
+        Some(Cause::OutdatedTest | Cause::TestData)
+            if case.passed_recently() && diagnosis.confidence < Confidence::High =>
+        {
             as_it_is("it passed recently; the page may only have been late")
         }
         None => as_it_is("the cause is unclear; a rerun shows whether it repeats"),
@@ -91,6 +115,8 @@ fn plan<'c>(case: &'c Case, run: &Neighbours, has_model: bool) -> Option<(Rerun,
 }
 
 fn is_same_failure(a: &Attempt, b: &Attempt) -> bool {
-    let signature = |attempt: &Attempt| attempt.failed_step().map(|step| (step.number, step.failure.as_ref().map(|failure| failure.kind)));
+    let signature = |attempt: &Attempt| {
+        attempt.failed_step().map(|step| (step.number, step.failure.as_ref().map(|failure| failure.kind)))
+    };
     signature(a) == signature(b)
 }

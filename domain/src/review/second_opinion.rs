@@ -30,7 +30,10 @@ pub enum Progress {
 impl<'c> Inquiry<'c> {
     pub fn new(case: &'c Case, diagnosis: &Diagnosis) -> Self {
         let failure = case.result.failed_step().map(|step| json!({"step": step.text, "failure": step.failure}));
-        Self { case, message: json!({"task": "diagnose", "test": case.result.about.name, "failed": failure, "evidence": diagnosis.evidence, "read": {}}) }
+        Self {
+            case,
+            message: json!({"task": "diagnose", "test": case.result.about.name, "failed": failure, "evidence": diagnosis.evidence, "read": {}}),
+        }
     }
 
     pub fn message(&self) -> String {
@@ -38,7 +41,8 @@ impl<'c> Inquiry<'c> {
     }
 
     pub fn hear(&mut self, answer: &str) -> Progress {
-        let steps = |trace: Option<&Trace>| json!(trace.map(|trace| &trace.steps[trace.steps.len().saturating_sub(12)..]));
+        let steps =
+            |trace: Option<&Trace>| json!(trace.map(|trace| &trace.steps[trace.steps.len().saturating_sub(12)..]));
         match crate::agent::json_object(answer).ok() {
             Some(Reply::Read { what }) => {
                 let read = match what.as_str() {
@@ -52,7 +56,12 @@ impl<'c> Inquiry<'c> {
             }
             Some(Reply::Settle { cause, reason }) => {
                 let summary = format!("in a model's opinion: {}", shorten(&reason, 300));
-                Progress::Ended(Some(Diagnosis { test: self.case.result.id.clone(), cause: Some(cause), summary, ..Diagnosis::default() }))
+                Progress::Ended(Some(Diagnosis {
+                    test: self.case.result.id.clone(),
+                    cause: Some(cause),
+                    summary,
+                    ..Diagnosis::default()
+                }))
             }
             None => Progress::Ended(None),
         }

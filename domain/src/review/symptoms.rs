@@ -27,7 +27,8 @@ impl<'c> Symptoms<'c> {
         let step = attempt.failed_step()?;
         let usual: HashSet<String> = case.past.last_pass.iter().flat_map(Trace::noises).collect();
         let is_new = |call: &&Call| call.is_trouble() && !usual.contains(&noise_of_call(call)) && !run.is_noise(call);
-        let is_new_error = |error: &&String| !usual.contains(&noise_of_error(error)) && !run.is_noisy_error(&noise_of_error(error));
+        let is_new_error =
+            |error: &&String| !usual.contains(&noise_of_error(error)) && !run.is_noisy_error(&noise_of_error(error));
         Some(Self {
             troubles: trace.calls().rev().filter(is_new).collect(),
             errors: trace.steps.iter().rev().flat_map(|step| &step.errors).filter(is_new_error).collect(),
@@ -71,13 +72,15 @@ impl<'c> Symptoms<'c> {
     /// A write that followed the last action when the test passed, and that was not sent now.
     pub fn missing_write(&self) -> Option<&'c Call> {
         let sent: Vec<String> = self.trace.calls().filter(|call| self.is_recent(call)).map(Call::endpoint).collect();
-        let is_missing = |call: &&Call| call.is_own() && call.is_write() && !call.is_trouble() && !sent.contains(&call.endpoint());
+        let is_missing =
+            |call: &&Call| call.is_own() && call.is_write() && !call.is_trouble() && !sent.contains(&call.endpoint());
         self.tail().filter_map(|(_, then)| then).flat_map(|then| &then.calls).find(is_missing)
     }
 
     /// The page that the failed step was on when it passed, if it is on another now.
     pub fn former_page(&self) -> Option<&'c str> {
-        let index = if self.last.is_action() { self.trace.steps.len().checked_sub(2)? } else { self.trace.steps.len() - 1 };
+        let index =
+            if self.last.is_action() { self.trace.steps.len().checked_sub(2)? } else { self.trace.steps.len() - 1 };
         let then = self.then(index)?;
         (pattern(&then.path) != pattern(&self.last.path) && !then.path.is_empty()).then_some(then.path.as_str())
     }
@@ -85,17 +88,32 @@ impl<'c> Symptoms<'c> {
     /// The last write of this test's own that the application took, other than a sign-in.
     pub fn own_write(&self) -> Option<&'c Call> {
         let signed_in = self.trace.steps.iter().position(|step| step.password.is_some());
-        let sign_in = signed_in.and_then(|at| self.trace.steps[at..].iter().flat_map(|step| &step.calls).find(|call| call.is_write()));
-        let is_other = |call: &Call| !sign_in.is_some_and(|sign_in| std::ptr::eq(sign_in, call) && is_sign_in_path(&call.path));
-        self.trace.calls().rev().find(|call| call.is_own() && call.is_write() && !call.is_trouble() && call.status.is_some() && is_other(call))
+        let sign_in = signed_in
+            .and_then(|at| self.trace.steps[at..].iter().flat_map(|step| &step.calls).find(|call| call.is_write()));
+        let is_other =
+            |call: &Call| !sign_in.is_some_and(|sign_in| std::ptr::eq(sign_in, call) && is_sign_in_path(&call.path));
+        self.trace.calls().rev().find(|call| {
+            call.is_own() && call.is_write() && !call.is_trouble() && call.status.is_some() && is_other(call)
+        })
     }
 
     /// Whether the failed step looks for something that this very attempt put into the application.
     pub fn seeks_own_data(&self) -> bool {
-        let given = self.trace.steps.iter().filter(|step| step.is_action() && !std::ptr::eq(*step, self.last) && step.action != "open");
+        let given = self
+            .trace
+            .steps
+            .iter()
+            .filter(|step| step.is_action() && !std::ptr::eq(*step, self.last) && step.action != "open");
         let given: Vec<&String> = given.flat_map(|step| &step.words).collect();
-        let opened = |words: &str| self.trace.steps.iter().any(|step| step.action == "open" && text::contains(&step.path.replace(['-', '_'], " "), words));
-        let is_own = |words: &String| words.contains("{{unique}}") || given.iter().any(|given| text::same(given, words)) || opened(words);
+        let opened = |words: &str| {
+            self.trace
+                .steps
+                .iter()
+                .any(|step| step.action == "open" && text::contains(&step.path.replace(['-', '_'], " "), words))
+        };
+        let is_own = |words: &String| {
+            words.contains("{{unique}}") || given.iter().any(|given| text::same(given, words)) || opened(words)
+        };
         self.own_write().is_some() && self.last.words.iter().any(is_own)
     }
 
@@ -109,19 +127,27 @@ impl<'c> Symptoms<'c> {
     }
 
     pub fn is_at_sign_in(&self) -> bool {
-        let was_sent_there = self.trace.calls().any(|call| call.kind == RequestKind::Document && call.status.is_some_and(|status| (300..400).contains(&status)));
+        let was_sent_there = self.trace.calls().any(|call| {
+            call.kind == RequestKind::Document && call.status.is_some_and(|status| (300..400).contains(&status))
+        });
         is_sign_in_path(&self.last.path) && (self.trace.asks_for_password || was_sent_there)
     }
 
     /// What differs from the last time that the step worked.
     pub fn differences(&self) -> Vec<String> {
-        let page = self.former_page().map(|then| format!("when it last passed the step was on {then}; now it is on {}", self.last.path));
-        let write = self.missing_write().map(|call| format!("when it last passed, {} {} was sent here; now it is not", call.method, call.path));
+        let page = self
+            .former_page()
+            .map(|then| format!("when it last passed the step was on {then}; now it is on {}", self.last.path));
+        let write = self
+            .missing_write()
+            .map(|call| format!("when it last passed, {} {} was sent here; now it is not", call.method, call.path));
         page.into_iter().chain(write).collect()
     }
 }
 
 fn is_sign_in_path(path: &str) -> bool {
     let path = path.to_lowercase().replace(['-', '_'], "");
-    ["login", "signin", "logon", "auth/realms", "authorize", "sso", "session/new", "sessions/new"].iter().any(|sign| path.contains(sign))
+    ["login", "signin", "logon", "auth/realms", "authorize", "sso", "session/new", "sessions/new"]
+        .iter()
+        .any(|sign| path.contains(sign))
 }

@@ -9,10 +9,23 @@ fn attempt(outcome: u8, at: i64) -> (Attempt, Trace) {
     let kind = if outcome == 4 { FailureKind::Busy } else { FailureKind::Mismatch };
     let failure = (outcome > 0).then(|| Failure::new(kind, "no"));
     let status_of = if outcome > 0 { Status::Failed } else { Status::Passed };
-    let steps = vec![StepResult { number: 1, ..StepResult::default() }, StepResult { number: 2, status: status_of, failure, ..StepResult::default() }];
-    let call = Call { method: "POST".into(), path: "/cart".into(), kind: RequestKind::Fetch, status: Some(status), at, ..Call::default() };
+    let steps = vec![
+        StepResult { number: 1, ..StepResult::default() },
+        StepResult { number: 2, status: status_of, failure, ..StepResult::default() },
+    ];
+    let call = Call {
+        method: "POST".into(),
+        path: "/cart".into(),
+        kind: RequestKind::Fetch,
+        status: Some(status),
+        at,
+        ..Call::default()
+    };
     let click = StepTrace { text: "click".into(), action: "click".into(), calls: vec![call], ..StepTrace::default() };
-    let trace = Trace { steps: vec![click, StepTrace { text: "see".into(), check: "value".into(), ..StepTrace::default() }], ..Trace::default() };
+    let trace = Trace {
+        steps: vec![click, StepTrace { text: "see".into(), check: "value".into(), ..StepTrace::default() }],
+        ..Trace::default()
+    };
     (Attempt { status: status_of, steps, started_at: at - 5, finished_at: Some(at + 5), ..Attempt::default() }, trace)
 }
 
@@ -59,7 +72,8 @@ proptest! {
         }
         let review = conclude(&finished(), &cases, &[]);
         for case in &cases {
-            prop_assert!(case.result.attempts.len() <= if case.links.never_rerun { 1 } else { 1 + MOST_RERUNS });
+            let most = if case.links.never_rerun { 1 } else { 1 + MOST_RERUNS };
+ prop_assert!(case.result.attempts.len() <= most);
             let findings = review.findings.iter().flat_map(|finding| &finding.tests).filter(|test| **test == case.result.id).count();
             let is_clean = case.result.status == Status::Passed && !case.result.is_flaky();
             prop_assert_eq!(findings, usize::from(!is_clean));
@@ -81,7 +95,11 @@ fn a_model_may_name_a_cause_but_cannot_confirm_a_bug() {
     let mut inquiry = Inquiry::new(&cases[0], &unclear.diagnoses[0]);
     assert!(matches!(inquiry.hear(r#"{"do":"read","what":"page"}"#), Progress::Reading));
     assert!(inquiry.message().contains("Total: 13"));
-    let Progress::Ended(Some(opinion)) = inquiry.hear(r#"{"do":"settle","cause":"product_bug","reason":"the sum is off"}"#) else { panic!() };
+    let Progress::Ended(Some(opinion)) =
+        inquiry.hear(r#"{"do":"settle","cause":"product_bug","reason":"the sum is off"}"#)
+    else {
+        panic!()
+    };
     let settled = conclude(&finished(), &cases, &[opinion]);
     assert_eq!((settled.diagnoses[0].cause, settled.verdict), (Some(Cause::ProductBug), Verdict::NeedsAttention));
 }

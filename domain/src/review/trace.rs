@@ -77,7 +77,10 @@ impl StepTrace {
                 kind: request.kind,
                 status: request.status,
                 // A page that moves on drops its requests, which is no fault.
-                error: request.error.clone().filter(|error| !error.contains("ABORTED") && request.status.is_none_or(|status| status < 400)),
+                error: request
+                    .error
+                    .clone()
+                    .filter(|error| !error.contains("ABORTED") && request.status.is_none_or(|status| status < 400)),
                 at: request.started_at,
                 duration_ms: request.duration_ms,
             };
@@ -90,14 +93,22 @@ impl StepTrace {
             calls.truncate(MOST_CALLS);
             calls.sort_by_key(|call| call.at);
         }
-        let is_password = matches!(step.sentence, Sentence::Act(Action::Type(..))) && evidence.choices.iter().any(|choice| choice.secret);
+        let is_password = matches!(step.sentence, Sentence::Act(Action::Type(..)))
+            && evidence.choices.iter().any(|choice| choice.secret);
         Self {
             text: result.text.clone(),
             action: step.sentence.verb().to_owned(),
             check: sort_of_check(&step.sentence).to_owned(),
-            password: is_password.then(|| data_encoding::HEXLOWER.encode(&sha1::Sha1::digest(words.last().map_or("", String::as_str))[..2])),
+            password: is_password.then(|| {
+                data_encoding::HEXLOWER.encode(&sha1::Sha1::digest(words.last().map_or("", String::as_str))[..2])
+            }),
             path: Url::parse(&evidence.url).map(|url| url.path().to_owned()).unwrap_or_default(),
-            errors: evidence.errors.iter().take(5).map(|error| shorten(error.lines().next().unwrap_or_default(), 200)).collect(),
+            errors: evidence
+                .errors
+                .iter()
+                .take(5)
+                .map(|error| shorten(error.lines().next().unwrap_or_default(), 200))
+                .collect(),
             words,
             calls,
             ..Self::default()

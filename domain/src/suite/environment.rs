@@ -60,8 +60,15 @@ impl Environment {
 
     /// Whether a request goes to the application rather than to a third party. Its API may be on a sibling host.
     pub fn is_own(&self, url: &Url) -> bool {
-        let site = |url: &Url| url.domain().and_then(|domain| Some(domain.split_once('.')?.1.to_owned())).filter(|parent| parent.contains('.'));
-        let is_sibling = |base: &Url| site(url).is_some_and(|parent| Some(&parent) == site(base).as_ref() || Some(parent.as_str()) == base.domain());
+        let site = |url: &Url| {
+            url.domain()
+                .and_then(|domain| Some(domain.split_once('.')?.1.to_owned()))
+                .filter(|parent| parent.contains('.'))
+        };
+        let is_sibling = |base: &Url| {
+            site(url)
+                .is_some_and(|parent| Some(&parent) == site(base).as_ref() || Some(parent.as_str()) == base.domain())
+        };
         self.base_url.as_ref().is_none_or(is_sibling) || self.allows(url.as_str())
     }
 

@@ -8,12 +8,12 @@ pub use environment::Environment;
 pub use selection::{Selection, Shard, is_under};
 
 use crate::files::config::{BrowserName, ReviewSettings};
-use crate::result::Context;
 use crate::files::project::{self, Sources};
 use crate::ids::TestId;
 use crate::model::{Model, Tier};
 use crate::problem::{Place, Problem};
 use crate::recording::{self, Recording, Unreadable};
+use crate::result::Context;
 use crate::secret::Secret;
 use crate::sentence::Sentence;
 use serde::{Deserialize, Serialize};
@@ -181,9 +181,18 @@ pub fn prepare(sources: &Sources, options: &Options, outside: &dyn Surroundings)
             refusal.problems.extend(tests.iter().flat_map(|test| usage::needing_a_model(test, why, outside)));
         }
         let model = model.ok();
-        let strong = model.as_ref().and_then(|_| environment::model(config, Tier::Strong, outside).ok()).or(model.clone());
+        let strong =
+            model.as_ref().and_then(|_| environment::model(config, Tier::Strong, outside).ok()).or(model.clone());
         let purpose = options.selection.plan.as_ref().and_then(|name| config.plans.get(name)?.purpose.clone());
-        Some(Suite { project: config.project.clone(), environment, model, strong, purpose, review: config.review, tests })
+        Some(Suite {
+            project: config.project.clone(),
+            environment,
+            model,
+            strong,
+            purpose,
+            review: config.review,
+            tests,
+        })
     });
     refusal.problems.sort();
     refusal.problems.dedup_by(|a, b| (&a.place, &a.message) == (&b.place, &b.message));

@@ -21,13 +21,17 @@ impl Attempt<'_> {
         if !kind.is_absence() && !matches!(kind, FailureKind::Ambiguous | FailureKind::NoEffect) {
             return Ok(());
         }
-        let queries = [Query { look: Look::Text, ..Query::default() }, Query { signals: false, ..Query::inventory(&[]) }];
-        let Some(Sight { observations, .. }) = self.scene.tab.look(&queries, Calm::Written).await? else { return Ok(()) };
+        let queries =
+            [Query { look: Look::Text, ..Query::default() }, Query { signals: false, ..Query::inventory(&[]) }];
+        let Some(Sight { observations, .. }) = self.scene.tab.look(&queries, Calm::Written).await? else {
+            return Ok(());
+        };
         let [text, controls] = &observations[..] else { return Ok(()) };
         let masked = |text: &str| shorten(&self.filler.mask.text(text), 300);
         self.trace.text = text.lines().iter().take(MOST_LINES).map(|line| masked(line)).collect();
         self.trace.asks_for_password = controls.elements.iter().any(|control| control.input_type == "password");
-        self.trace.unfilled = controls.elements.iter().find(|control| control.invalid).map(|field| masked(&field.to_string()));
+        self.trace.unfilled =
+            controls.elements.iter().find(|control| control.invalid).map(|field| masked(&field.to_string()));
         self.trace.came_late = self.comes_late(index).await?;
         Ok(())
     }
@@ -39,15 +43,23 @@ impl Attempt<'_> {
             Sentence::Check(check) | Sentence::Act(Action::WaitUntil(check)) => Some(check),
             _ => None,
         };
-        let Some(query) = check.map(Query::for_check).or(target.as_ref().map(|target| Query::for_target(target, Want::Any))) else { return Ok(false) };
+        let Some(query) =
+            check.map(Query::for_check).or(target.as_ref().map(|target| Query::for_target(target, Want::Any)))
+        else {
+            return Ok(false);
+        };
         let was_whole = self.entries[index].as_ref().is_some_and(|entry| entry.whole);
         let (tab, deadline) = (&mut self.scene.tab, Instant::now() + GRACE);
         tab.timeout = GRACE;
         let mut was_absent = false;
-        while let Some(sight) = tab.look(std::slice::from_ref(&query), Calm::Idle).await?.filter(|_| Instant::now() < deadline) {
+        while let Some(sight) =
+            tab.look(std::slice::from_ref(&query), Calm::Idle).await?.filter(|_| Instant::now() < deadline)
+        {
             let is_there = sight.observations.first().is_some_and(|page| match (check, &target) {
                 (Some(check), _) => judge(check, page, was_whole).is_ok(),
-                (None, target) => target.as_ref().is_some_and(|target| locate::choose(target, Want::Any, page).is_ok_and(|found| !found.element.disabled)),
+                (None, target) => target.as_ref().is_some_and(|target| {
+                    locate::choose(target, Want::Any, page).is_ok_and(|found| !found.element.disabled)
+                }),
             });
             if is_there || sight.work.busy.is_none() {
                 return Ok(is_there && (was_absent || check.is_some()));

@@ -122,7 +122,7 @@ impl<'a> Attempt<'a> {
             confirmed: false,
             doubt: None,
             heals: 0,
- trace: Trace::default(),
+            trace: Trace::default(),
             job,
             steps,
             entries,
@@ -208,8 +208,13 @@ impl<'a> Attempt<'a> {
         let report = self.camera.capture(&mut self.scene.tab, mask, result, traces, index + 1 == end).await;
         if !report.result.clean_up {
             let mut recorded = self.entries[index].iter().flat_map(|entry| &entry.elements);
-            let (listed, changed_page) = (recorded.any(|element| element.signals.listed && element.role == "link"), report.snapshot.is_some());
-            self.trace.steps.push(StepTrace { listed, changed_page, ..StepTrace::new(step, &report.result, &report.evidence, &self.job.environment) });
+            let (listed, changed_page) =
+                (recorded.any(|element| element.signals.listed && element.role == "link"), report.snapshot.is_some());
+            self.trace.steps.push(StepTrace {
+                listed,
+                changed_page,
+                ..StepTrace::new(step, &report.result, &report.evidence, &self.job.environment)
+            });
             if let Some(failure) = &report.result.failure {
                 // A page that cannot say more leaves the review with less.
                 let _ = self.look_into(index, failure.kind).await;

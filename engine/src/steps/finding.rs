@@ -211,7 +211,13 @@ impl Performer<'_, '_> {
         let slot = wanted.slot;
         let Found { element, runners_up } = found;
         let runners_up = runners_up.iter().map(ToString::to_string).collect();
-        let choice = Choice { secret: element.input_type == "password", element: element.to_string(), why: why.to_owned(), frame: element.frame().to_vec(), runners_up };
+        let choice = Choice {
+            secret: element.input_type == "password",
+            element: element.to_string(),
+            why: why.to_owned(),
+            frame: element.frame().to_vec(),
+            runners_up,
+        };
         match self.traces.choices.get_mut(self.first_choice + slot) {
             Some(earlier) => *earlier = choice,
             None => self.traces.choices.push(choice),
