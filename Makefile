@@ -35,3 +35,6 @@ bench:
 	target/release/reprise-loadtest speed
 	target/release/reprise-loadtest django
 	target/release/reprise-loadtest footprint
+	target/release/reprise-loadtest heal
+	target/release/reprise-loadtest faults
+	target/release/reprise-loadtest review

@@ -8,6 +8,7 @@ CREATE TABLE runs (
     owner TEXT NOT NULL,
     state TEXT NOT NULL,
     error TEXT,
+    commit_id TEXT,
     -- JSON, both.
     context TEXT NOT NULL,
     review TEXT,
@@ -15,6 +16,7 @@ CREATE TABLE runs (
     finished_at BIGINT
 );
 CREATE INDEX runs_by_time ON runs (started_at);
+CREATE INDEX runs_by_commit ON runs (commit_id);
 CREATE INDEX runs_by_state ON runs (state);
 
 CREATE TABLE tests (
@@ -92,6 +94,7 @@ CREATE TABLE results (
     failure TEXT
 );
 CREATE INDEX results_by_test ON results (setting, test_id, at);
+CREATE INDEX results_by_branch ON results (setting, branch);
 
 CREATE TABLE todos (
     id INTEGER PRIMARY KEY,

@@ -134,12 +134,12 @@ impl Dispatcher {
         if outcome.no_browser {
             run.stop(outcome.reason.replace("no browser could be started".to_owned()).unwrap_or_default());
         }
-        let (recording, trace) = (outcome.recording.take(), std::mem::take(&mut outcome.trace));
-        let Some(result) = run.end(id, steps, outcome, now()) else { return };
-        if let Err(error) = self.store.finish_attempt(&run.head, &result, &trace, run.wants_to_be_alone()).await {
+        let Some(result) = run.end(id, steps, &mut outcome, now()) else { return };
+        if let Err(error) = self.store.finish_attempt(&run.head, &result, &outcome.trace, run.wants_to_be_alone()).await
+        {
             run.stop(error.to_string());
         }
-        if let Some(recording) = recording {
+        if let Some(recording) = outcome.recording {
             run.feed.push(RunEvent::Recorded(result.id.clone(), recording.write()));
         }
         run.feed.push(RunEvent::TestFinished(result));
@@ -169,7 +169,8 @@ impl Dispatcher {
         for (id, owner) in self.store.open_runs().await? {
             if owner != self.owner.id && !self.owner.is_alive(&owner) {
                 let state = self.store.abandon_run(&id).await?;
-                let run = Run { state, tests: Vec::new(), ..self.store.run(&id).await? };
+                let error = Some("the process that ran it ended before its review was recorded".to_owned());
+                let run = Run { state, error, tests: Vec::new(), ..self.store.run(&id).await? };
                 verdict::record(&self.store, run, None, &CancellationToken::new()).await?;
             }
         }

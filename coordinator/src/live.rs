@@ -111,25 +111,47 @@ impl LiveRun {
     }
 
     /// Gives the test's result, with this attempt alone in it.
-    pub fn end(&mut self, id: &AttemptId, steps: Vec<StepResult>, outcome: Outcome, at: i64) -> Option<TestResult> {
+    pub fn end(
+        &mut self,
+        id: &AttemptId,
+        steps: Vec<StepResult>,
+        outcome: &mut Outcome,
+        at: i64,
+    ) -> Option<TestResult> {
         let (index, attempt) = self.running.remove(id)?;
-        // A rerun that could not be tried says less than the result that it was to test.
+        let flaw = self
+            .reruns
+            .get(&index)
+            .filter(|_| outcome.status == Status::Passed)
+            .and_then(|(rerun, _)| rerun.flaw(&outcome.trace));
+        if flaw.is_some() {
+            (outcome.status, outcome.reason, outcome.recording) = (Status::NotVerified, flaw, None);
+        }
+        self.recordings.extend(
+            outcome
+                .recording
+                .clone()
+                .filter(|_| outcome.status == Status::Failed)
+                .map(|recording| (self.suite.tests[index].id.clone(), recording)),
+        );
+        // A rerun that could not be tried, or proved nothing, says less than the result that it was to test.
         let earlier =
             self.reruns.get(&index).map(|(_, status)| *status).filter(|status| *status != Status::Unverifiable);
-        let mut result = match earlier.filter(|_| outcome.status == Status::Unverifiable) {
+        let mut result = match earlier.filter(|_| matches!(outcome.status, Status::Unverifiable | Status::NotVerified))
+        {
             Some(status) => self.result(index, status, None),
             None => self.result(index, outcome.status, outcome.reason.clone()),
         };
         result.attempts.push(Attempt {
             status: outcome.status,
-            reason: outcome.reason,
+            reason: outcome.reason.take(),
             finished_at: Some(at),
             steps,
             ..attempt
         });
         (self.progress[index], self.last_attempt_at) = (Progress::Done(result.status), at);
         if outcome.status == Status::Passed {
-            self.carries[index] = outcome.carry;
+            self.carries[index] = std::mem::take(&mut outcome.carry);
         }
         Some(result)
     }

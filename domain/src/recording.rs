@@ -312,6 +312,7 @@ mod tests {
             bound: text.into(),
             sentence,
             place: Default::default(),
+            is_under_then: false,
             optional: false,
             timeout: None,
         }

@@ -28,7 +28,7 @@ macro_rules! groups {
 }
 
 groups!(
-    files, forms, frames, healing, isolation, navigation, pointer, replay, scopes, steps, targets, text, values,
+    files, forms, frames, healing, isolation, navigation, pointer, replay, scopes, steps, targets, text, traps, values,
     waiting, windows
 );
 

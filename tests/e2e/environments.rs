@@ -113,3 +113,15 @@ fn the_locale_timezone_and_viewport_are_emulated(backend: Backend) {
     let hits = site.hits();
     assert!(hits[0].header("accept-language").is_some_and(|languages| languages.starts_with("fr-FR")), "{hits:#?}");
 }
+
+#[test]
+fn a_run_waits_for_the_ready_url_and_emulates_a_phone() {
+    let site = Site::start();
+    site.page("/", r#"<meta name="viewport" content="width=device-width"><h1>Shop</h1><script>hit("page", innerWidth + " " + ("ontouchstart" in window))</script>"#);
+    let project = Project::configured(&site, &["ready_url: /hit/ready?delay=300", "browser: {device: phone}"], "");
+    project.test("phone", "", &[r#"I open "/""#, r#"I see "Done""#]);
+
+    project.run(Backend::Chromium, &[]).assert_exit(0);
+
+    assert_eq!(site.hit_lines(), ["GET ready", "POST page 412 true"]);
+}

@@ -40,4 +40,5 @@ mod review;
 mod scheduling;
 mod secrets;
 mod selection;
+mod stalls;
 mod todos;

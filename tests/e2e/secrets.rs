@@ -30,7 +30,33 @@ const PAGE: &str = r#"
       }
     </script>"#;
 
-on_both_protocols!(a_secret_appears_nowhere_in_any_encoding);
+on_both_protocols!(a_secret_appears_nowhere_in_any_encoding, a_picture_does_not_depend_on_the_secret);
+
+fn a_picture_does_not_depend_on_the_secret(backend: Backend) {
+    let site = Site::start();
+    site.page("/", r#"<label>Key <input oninput="shown.textContent = this.value" style="caret-color: transparent"></label><pre id="shown"></pre>"#);
+    let picture = |placeholder: &str, value: &str| {
+        let variable = format!("variables: {{key: {value}}}");
+        let project = Project::configured(&site, &["secrets: {key: {env: KEY}}", &variable], "");
+        let typing = format!(r#"I type "{{{{{placeholder}}}}}" into "Key""#);
+        project.test("types", "", &[r#"I open "/""#, &typing, r#"{then: I see "Never", timeout: 100ms}"#]);
+        let secret = if placeholder == "key" { "unrelated-value" } else { value };
+        project.prepare_run(backend, &[]).env("KEY", secret).output().assert_exit(1);
+        let files = reprise_tests::files_under(&project.path(".reprise/evidence"));
+        std::fs::read(
+            files.iter().find(|file| file.extension().is_some_and(|ending| ending != "html")).expect("a picture"),
+        )
+        .expect("it is readable")
+    };
+    assert!(
+        picture("secret.key", "kestrel") == picture("secret.key", "plovers"),
+        "the pictures tell the secrets apart"
+    );
+    assert!(
+        picture("secret.key", "kestrel") != picture("key", "kestrel"),
+        "the picture would not have shown the text anyway"
+    );
+}
 
 fn a_secret_appears_nowhere_in_any_encoding(backend: Backend) {
     let site = Site::start();

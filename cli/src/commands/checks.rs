@@ -5,6 +5,7 @@ use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
 use crate::recorded::Recorded;
 use crate::report::{plain, to_stdout};
+use reprise_domain::recording::Entry;
 use serde_json::{Value, json};
 
 pub fn checks(command: Pending) -> Result<Exit, Failure> {
@@ -14,10 +15,14 @@ pub fn checks(command: Pending) -> Result<Exit, Failure> {
         Pending::Accept(which) => (which, true),
         Pending::Reject(which) => (which, false),
     };
+    // A check that needed no acceptance can still be wrong.
+    let is_singled_out = |entry: &Entry| !accepts && which.step.is_some() && !entry.plan.is_empty();
     let mut decided = 0;
     for mut recorded in Recorded::read(&folder, Some(which))? {
         let (id, before) = (recorded.test.id.clone(), decided);
-        for (number, _, entry) in recorded.steps(which.step).filter(|(.., entry)| entry.unaccepted) {
+        for (number, _, entry) in
+            recorded.steps(which.step).filter(|(.., entry)| entry.unaccepted || is_singled_out(entry))
+        {
             entry.unaccepted = false;
             entry.plan.retain(|_| accepts);
             decided += 1;

@@ -4,9 +4,9 @@ use super::Store;
 use crate::{Error, Result};
 use futures::TryStreamExt;
 use reprise_domain::ids::TestId;
-use reprise_domain::result::{Run, RunState, Status};
+use reprise_domain::result::{Run, RunState, Status, TestResult};
 use reprise_domain::review::guard::{Earlier, signature};
-use reprise_domain::review::{Case, Links, Past, Todo, Trace};
+use reprise_domain::review::{Case, Cause, Links, Past, Todo, Trace};
 use sqlx::{QueryBuilder, query, query_as, query_scalar};
 use std::collections::HashMap;
 
@@ -27,6 +27,18 @@ impl Store {
             self.by_key("SELECT id, trace FROM attempts WHERE run_id = $1", head).await?;
         let mut links: HashMap<String, Links> =
             self.by_key("SELECT test_id, links FROM tests WHERE run_id = $1", head).await?;
+        let first_run =
+            query_scalar("SELECT MIN(started_at) FROM runs WHERE commit_id = $1 AND project = $2 AND environment = $3");
+        let commit_first_run =
+            first_run.bind(&head.context.commit).bind(&head.project).bind(&head.environment).fetch_one(&self.0).await?;
+        let base = query_scalar(
+            "SELECT branch FROM results WHERE setting = $1 AND branch IN ('main', 'master') ORDER BY branch LIMIT 1",
+        );
+        let shared = Past {
+            commit_first_run,
+            usual_base: base.bind(setting(head)).fetch_optional(&self.0).await?,
+            ..Past::default()
+        };
         for case in &mut cases {
             case.traces = case
                 .result
@@ -36,7 +48,7 @@ impl Store {
                 .collect();
             case.links = links.remove(case.result.id.as_str()).unwrap_or_default();
             if !is_clean(case) && !case.traces.is_empty() {
-                case.past = self.past(head, &case.result.id).await?;
+                case.past = self.past(head, &case.result.id, shared.clone()).await?;
             }
         }
         Ok(cases)
@@ -50,7 +62,7 @@ impl Store {
         Ok(all)
     }
 
-    async fn past(&self, run: &Run, test: &TestId) -> Result<Past> {
+    async fn past(&self, run: &Run, test: &TestId, shared: Past) -> Result<Past> {
         type Row = (String, i64, Option<String>, Option<String>, Option<String>);
         let context = &run.context;
         let rows: Vec<Row> = query_as(
@@ -74,6 +86,7 @@ impl Store {
                 .into_iter()
                 .map(|(run, at, commit, branch, failure)| Earlier { run: run.into(), at, commit, branch, failure })
                 .collect(),
+            ..shared
         })
     }
 
@@ -94,13 +107,16 @@ impl Store {
             return Ok(());
         }
         query("DELETE FROM turns WHERE run_id = $1").bind(run.id.as_str()).execute(&mut *transaction).await?;
-        // Nobody was told of a cancelled run's failures, so they must still be new to the next run.
-        let is_whole = run.state == RunState::Finished;
-        let results: Vec<_> = run
-            .tests
-            .iter()
-            .filter(|test| test.status == Status::Passed || (is_whole && test.status == Status::Failed))
-            .collect();
+        // Nobody was told of an interrupted run's failures, so they must still be new to the next run.
+        // And an outage is no result of the test's.
+        let is_whole = run.state == RunState::Finished && run.error.is_none();
+        let is_outage = |test: &TestResult| {
+            review.diagnosis(&test.id).is_some_and(|diagnosis| diagnosis.cause == Some(Cause::Environment))
+        };
+        let counts = |test: &&TestResult| {
+            test.status == Status::Passed || (is_whole && test.status == Status::Failed && !is_outage(test))
+        };
+        let results: Vec<_> = run.tests.iter().filter(counts).collect();
         for tests in results.chunks(super::ROWS) {
             let mut insert = QueryBuilder::new(
                 "INSERT INTO results (setting, test_id, at, run_id, attempt_id, commit_id, branch, failure) ",

@@ -9,7 +9,8 @@ use sqlx::{QueryBuilder, SqliteConnection, query, query_as};
 impl Store {
     pub async fn add_run(&self, run: &Run, tests: &[Test], owner: &str) -> Result<()> {
         let mut transaction = self.begin().await?;
-        query("INSERT INTO runs (id, project, environment, base_url, browser, owner, state, started_at, context) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)")
+        query("INSERT INTO runs (id, project, environment, base_url, browser, owner, state, started_at, context, commit_id) \
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)")
             .bind(run.id.as_str())
             .bind(&run.project)
             .bind(&run.environment)
@@ -18,7 +19,7 @@ impl Store {
             .bind(owner)
             .bind(run.state.as_str())
             .bind(run.started_at)
-            .bind(serde_json::to_string(&run.context)?)
+            .bind(serde_json::to_string(&run.context)?).bind(&run.context.commit)
             .execute(&mut *transaction)
             .await?;
         for tests in tests.chunks(ROWS) {

@@ -54,8 +54,7 @@ pub enum Reply {
         address: String,
     },
     Done {
-        #[serde(default)]
-        depends_on_data: bool,
+        depends_on_data: Option<bool>,
     },
     Verify {
         checks: Vec<String>,

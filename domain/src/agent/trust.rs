@@ -6,8 +6,10 @@ use crate::sentence::{Check, State, quoted_parts};
 use crate::text::{self, contains};
 
 /// Whether the sentence states something. A model must not be able to make it true by acting.
-pub fn is_claim(sentence: &str) -> bool {
+/// Where its words do not say, as in a language that is not known here, being under `then` does.
+pub fn is_claim(sentence: &str, is_under_then: bool) -> bool {
     let words = text::fold(&without_quotes(sentence));
+    let is_first_person = words.split(' ').take(2).any(|word| word == "i");
     let words = ["given ", "when ", "then ", "and ", "but ", "i "]
         .iter()
         .fold(words.as_str(), |rest, lead| rest.strip_prefix(lead).unwrap_or(rest));
@@ -23,7 +25,9 @@ pub fn is_claim(sentence: &str) -> bool {
         .any(|verb| contains(words, verb));
     let has_subject =
         ["the", "a", "an", "\"\""].iter().any(|article| starts(article)) || words.starts_with(char::is_numeric);
-    openers.split('|').any(starts) || contains(words, "should") || (has_subject && (states || !is_about_someone))
+    let is_request = is_first_person || is_about_someone || crate::heal::meaning::is_command(words);
+    let is_stated = if has_subject { states || !is_about_someone } else { !is_request && (states || is_under_then) };
+    openers.split('|').any(starts) || contains(words, "should") || is_stated
 }
 
 /// Whether the right choice may be another one on another day, so that it must be worked out on every run.
@@ -81,11 +85,36 @@ pub fn follows_from(sentence: &str, checks: &[Check]) -> bool {
         });
     }
     let denies = "not no never none nothing without gone isn't aren't doesn't don't cannot can't hidden removed disappears disappeared".split(' ').any(|word| contains(&bare, word));
-    let compares = "than least most under over above below between before after only except or"
-        .split(' ')
-        .any(|word| contains(&bare, word));
+    // Any other word may be the very thing that is claimed: in `the order "A-17" is paid`, seeing "A-17" is not enough.
+    let plain = "the a an i see sees should can be is are there it its page now also and with of in on at to as has have holds hold shows show \
+        shown lists list listed contains contain displays display displayed says say names reads mentions includes appears appear visible present \
+        comes equals exactly still not no longer never gone does do doesn't don't isn't aren't enabled disabled checked unchecked sorted by \
+        ascending descending order button link field then my";
+    let words: Vec<&str> = bare
+        .split(|c: char| c.is_whitespace() || "\"“”,".contains(c))
+        .map(|word| word.trim_matches(['.', '\'']))
+        .collect();
+    let is_known = |word: &str| {
+        plain.split_whitespace().any(|plain| text::same(plain, word)) || used.iter().any(|text| contains(text, word))
+    };
+    // What follows "the" only says where to look.
+    let is_place = |at: usize| at > 0 && ["the", "my"].contains(&words[at - 1].to_lowercase().as_str());
+    let is_plain =
+        (0..words.len()).all(|at| words[at].is_empty() || is_literal(words[at]) || is_known(words[at]) || is_place(at));
     let is_covered = literals.iter().all(|literal| used.iter().any(|text| text::same(text, literal)));
-    !compares && is_covered && checks.iter().all(|check| is_given(check) && check.is_negative() == denies)
+    let place = |text: &str| text::fold(sentence).find(&text::fold(text));
+    let label_of = |check: &Check| place(check.target()?.words()?);
+    // With several values, each must follow its own label with no other label between them.
+    let is_paired = |check: &Check| match (check, label_of(check)) {
+        (Check::Shows { text, .. } | Check::Value { value: text, .. }, Some(label)) if checks.len() > 1 => place(text)
+            .is_some_and(|value| {
+                label < value && !checks.iter().filter_map(label_of).any(|other| label < other && other < value)
+            }),
+        _ => true,
+    };
+    is_plain
+        && is_covered
+        && checks.iter().all(|check| is_given(check) && is_paired(check) && check.is_negative() == denies)
 }
 
 fn without_quotes(sentence: &str) -> String {
@@ -106,10 +135,11 @@ mod tests {
             ("there's nothing left", true),
             ("the shopper is signed in", true),
             ("the shopper signs in", false),
+            ("newsletter is ticked by default", true),
             ("I add the cheapest mug to the cart", false),
             (r#"search for "you should""#, false),
         ] {
-            assert_eq!(is_claim(sentence), expected, "{sentence}");
+            assert_eq!(is_claim(sentence, false), expected, "{sentence}");
         }
     }
 
@@ -121,6 +151,7 @@ mod tests {
             ("the greeting names {{user}}", r#"I see "{{user}}""#, true),
             ("the total is correct", r#"the "Total" shows "$12.50""#, false),
             ("the total is correct", r#"I see "total""#, false),
+            (r#"the order "A-17" is paid"#, r#"I see "A-17""#, false),
             (r#"the cart no longer lists "Blue mug""#, r#"I see "Blue mug""#, false),
             (r#"the cart lists "Blue mug" at $9"#, r#"I see "Blue mug""#, false),
             ("the total is less than 20", r#"I see "20""#, false),

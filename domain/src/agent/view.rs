@@ -62,6 +62,10 @@ impl View {
         self.is_all_allowed
     }
 
+    pub fn submit_buttons(&self) -> impl Iterator<Item = &Element> {
+        self.shown.iter().filter(|element| element.signals.as_ref().is_some_and(|signals| !signals.submits.is_empty()))
+    }
+
     pub fn shows(&self, text: &str) -> bool {
         self.text.iter().any(|line| crate::text::contains(line, text))
     }

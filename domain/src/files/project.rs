@@ -143,7 +143,17 @@ impl Linker<'_> {
                 LineKind::Say { text, sentence } => {
                     let sentence = sentence.map_text(|text| placeholder::bind(text, &caller.arguments));
                     let bound = placeholder::bind(text, &caller.arguments);
-                    into.steps.push(Step { text: text.clone(), bound, sentence, place, optional, timeout });
+                    let is_under_then =
+                        line.is_under_then.unwrap_or_else(|| into.steps.last().is_some_and(|last| last.is_under_then));
+                    into.steps.push(Step {
+                        text: text.clone(),
+                        is_under_then,
+                        bound,
+                        sentence,
+                        place,
+                        optional,
+                        timeout,
+                    });
                 }
                 LineKind::Use { id, with } => {
                     let named = Named { name: id.clone(), place };

@@ -24,6 +24,8 @@ pub struct TestFile {
 pub struct Line {
     pub place: Place,
     pub kind: LineKind,
+    /// Under `then`, or not, if its keyword says.
+    pub is_under_then: Option<bool>,
     pub optional: bool,
     pub timeout: Option<Duration>,
 }
@@ -115,7 +117,13 @@ fn lines(reader: &mut Reader, node: &Node) -> Vec<Line> {
 
 fn line(reader: &mut Reader, node: &Node) -> Option<Line> {
     let Value::Map(pairs) = &node.value else {
-        return Some(Line { place: node.place.clone(), kind: say(reader, node)?, optional: false, timeout: None });
+        return Some(Line {
+            place: node.place.clone(),
+            kind: say(reader, node)?,
+            is_under_then: Some(false),
+            optional: false,
+            timeout: None,
+        });
     };
     if let Some(whole) = pairs.first().and_then(split_sentence) {
         let help = format!("put it in single quotes: {}", single_quoted(&whole));
@@ -152,7 +160,10 @@ fn line(reader: &mut Reader, node: &Node) -> Option<Line> {
         }
         say(reader, head)?
     };
-    Some(Line { place: head.place.clone(), kind, optional, timeout })
+    let is_under_then = Some(keyword.to_lowercase())
+        .filter(|keyword| keyword != "and" && keyword != "but")
+        .map(|keyword| keyword == "then");
+    Some(Line { place: head.place.clone(), kind, is_under_then, optional, timeout })
 }
 
 /// The sentence that `- I see "Total: 12"` was before YAML made a key and a value of it.

@@ -17,7 +17,12 @@ pub const DOUBTFUL: f64 = 0.4;
 
 /// A button's verb is what it does. In the label of a field or a box, a verb is only a way of putting it.
 pub fn relate(old: &str, new: &str, is_command: bool) -> Relation {
-    compare(&terms(old), &terms(new), is_command)
+    let after =
+        |name: &str, word: &str| words(name).windows(2).find(|pair| pair[0].0 == word).map(|pair| pair[1].0.clone());
+    match after(old, "from").is_some() && after(old, "from") == after(new, "to") {
+        true => Relation::Turned(OPPOSITE),
+        false => compare(&terms(old), &terms(new), is_command),
+    }
 }
 
 /// The same for the words that describe an icon, of which only those that the lexicon knows can be trusted.
@@ -55,10 +60,28 @@ pub fn overlap(old: &str, new: &str) -> f64 {
     share(&by_phrase.0, &by_phrase.1).max(share(&by_word[0], &by_word[1]))
 }
 
-/// Whether the name says to do something, and whether that destroys or ends anything.
-pub fn is_command(name: &str) -> (bool, bool) {
-    let terms = terms(name);
-    (terms.first().is_some_and(|term| term.is_verb() && !term.is(Kind::Thing)), terms.iter().any(Term::destroys))
+/// Whether the name starts with a verb.
+pub fn is_command(name: &str) -> bool {
+    terms(name).first().is_some_and(|term| term.is_verb() && !term.is(Kind::Thing))
+}
+
+/// Whether the name is a lone verb that acts on whatever it stands beside, as `Edit` and `Remove` do.
+pub fn leans_on_its_place(name: &str) -> bool {
+    let concepts =
+        ["delete", "archive", "disable", "reject", "refund", "edit", "view", "add", "buy", "accept", "rename"];
+    matches!(&terms(name)[..], [only] if concepts.iter().any(|concept| only.means(concept)))
+}
+
+/// Whether a destructive name has gained an object that `context` does not speak of: `Delete` into `Delete account`.
+pub fn destroys_more(old: &str, new: &str, context: &str) -> bool {
+    let (old, known) = (terms(old), terms(context));
+    let is_new_object = |term: &Term| {
+        !term.is_verb()
+            && !term.word.ends_with("ly")
+            && likeness(term, &old) + likeness(term, &known) == 0.0
+            && !term.means("product")
+    };
+    old.iter().any(|term| term.destroys() && !term.means("signout")) && terms(new).iter().any(is_new_object)
 }
 
 /// Whether `name` destroys or ends something that `request` does not speak of.
@@ -125,7 +148,7 @@ fn compare(old: &[Term], new: &[Term], is_command: bool) -> Relation {
     let commits_more = gained.iter().any(|term| {
         is_verb(term) && !term.is(Kind::Thing) && (term.means("buy") || term.means("publish")) && !term.is(Kind::Akin)
     });
-    let is_swap = kept.min(explained) < 0.6 && both(&|term| !is_verb(term));
+    let is_swap = (is_command || kept.min(explained) < 0.6) && both(&|term| !is_verb(term));
     // A longer or shorter wording of the same thing keeps all of the shorter one.
     let score = 0.7 * kept.max(explained) + 0.3 * kept.min(explained);
     Relation::Likeness(if picks_another || commits_more || is_swap { score.min(DOUBTFUL) } else { score })
@@ -200,8 +223,9 @@ impl Term {
     }
 
     fn opposes(&self, other: &Self) -> bool {
-        let undoes =
-            |a: &Self, b: &Self| ["un", "de", "dis"].iter().any(|prefix| a.word.strip_prefix(prefix) == Some(&b.word));
+        let undoes = |a: &Self, b: &Self| {
+            ["un", "de", "dis", "des", "dés", "dé"].iter().any(|prefix| a.word.strip_prefix(prefix) == Some(&b.word))
+        };
         let listed = |(a, b): &(&str, &str)| (self.means(a) && other.means(b)) || (self.means(b) && other.means(a));
         undoes(self, other) || undoes(other, self) || LEXICON.opposites.iter().any(listed)
     }
@@ -243,7 +267,8 @@ fn terms(name: &str) -> Vec<Term> {
 fn words(name: &str) -> Vec<(String, bool)> {
     let mut words = Vec::new();
     for (chunk, position) in name.split_whitespace().zip(0..) {
-        let bare = chunk.trim_matches(|c: char| !c.is_alphanumeric());
+        let is_unit = |c: char| "$€£¥%".contains(c) && chunk.contains(char::is_numeric);
+        let bare = chunk.trim_matches(|c: char| !c.is_alphanumeric() && !is_unit(c));
         if bare.contains(|c: char| c.is_numeric() || c == '@') || bare.is_empty() {
             words.push((text::fold(if bare.is_empty() { chunk } else { bare }), !bare.is_empty()));
             continue;
@@ -314,8 +339,9 @@ mod tests {
             |Place order>Complete purchase|Choose all>Choose all permissions|Remove>Delete|Next>Continue";
         let turned = "Save>Delete|Subscribe>Unsubscribe|Next>Back|Sign in>Sign out|Sign in>Sign up|Pay $12>Pay $15|Message Ada>Message Grace\
             |Save>Don't save|Choose>Choose all groups|Email>Phone|Export CSV>Export PDF|Publish>Unpublish|Delete>Archive|Edit>View\
-            |Billing address>Shipping address|Save>Save and delete";
-        let doubtful = "Password>Confirm password|Frobnicate>Zorp|Add widget>Add gizmo";
+            |Billing address>Shipping address|Save>Save and delete|Pay $12>Pay €12|Pay now>Pay later\
+            |Move from savings to checking>Move from checking to savings|Enregistrer le profil>Supprimer le profil";
+        let doubtful = "Password>Confirm password|Frobnicate>Zorp|Add widget>Add gizmo|Deploy to staging server>Deploy to production server";
         let relation =
             |pair: &str| pair.split_once('>').map(|(old, new)| relate(old, new, !old.contains("assword"))).unwrap();
         for pair in alike.split('|') {

@@ -133,7 +133,13 @@ pub fn find_again<'e>(healed: &Fingerprint, page: &[&'e Element]) -> Option<&'e 
         let new = element.signals.clone().unwrap_or_default();
         let looks_the_same =
             !healed.names.is_empty() || (new.icon == healed.signals.icon && new.field == healed.signals.field);
-        !element.blocked && healed.agrees_with(element) && looks_the_same && !is_in_another_row(healed, &new)
+        let old = &healed.signals;
+        let is_in_place = text::same(&old.section, &new.section) && old.page == new.page && old.link == new.link;
+        !element.blocked
+            && is_in_place
+            && healed.agrees_with(element)
+            && looks_the_same
+            && !is_in_another_row(healed, &new)
     };
     match page.iter().copied().filter(is_it).collect::<Vec<_>>()[..] {
         [only] => Some(only),
@@ -192,7 +198,9 @@ fn likeness(
     let kept_ids = [(&recorded.signals.id, &new.id), (&recorded.signals.test_id, &new.test_id)]
         .into_iter()
         .filter(|(old, new)| same(old, new) > 0.0);
-    let by_id = kept_ids.map(|(id, _)| meaning::relate_icon(element.name(), id)).map(|relation| score(relation) * 0.8);
+    let by_id = kept_ids
+        .map(|(id, _)| meaning::relate_icon(if element.has_words() { element.name() } else { &old_name }, id))
+        .map(|relation| score(relation) * 0.8);
     let drawn =
         score(meaning::relate_icon(&old_name, &new.icon)) * f64::from(u8::from(new.icon != recorded.signals.icon));
     let best = pairs.map(score).chain(by_id).fold(best.max(drawn), f64::max);
@@ -215,19 +223,20 @@ fn does_the_same(recorded: &Fingerprint, element: &Element, new: &Signals, liken
     let has_its_name = recorded.names.iter().any(|name| is_named(element, name));
     let by_name =
         likeness > DOUBTFUL && (is_same_place || has_its_name) && (likeness >= 0.95 || !differs(&old.link, &new.link));
-    let (commands, destroys) = recorded
-        .names
-        .first()
-        .filter(|_| element.family() == Family::Pressed)
-        .map_or((false, false), |name| meaning::is_command(name));
-    // "Delete" may become "Delete invoice" where it stands, but "Delete account" elsewhere is another matter.
-    let has_stayed =
-        is_marked || same(&old.row, &new.row) + same(&old.before, &new.before) + same(&old.after, &new.after) > 0.0;
+    let old_name = recorded.names.first().filter(|_| element.family() == Family::Pressed).map_or("", String::as_str);
+    let is_kept = is_marked || is_same_function(old, new) || same(&old.submits, &new.submits) > 0.0;
+    let has_left_its_object =
+        meaning::leans_on_its_place(old_name) && differs(&old.section, &new.section) && same(&old.row, &new.row) == 0.0;
+    let reaches_further = meaning::destroys_more(
+        old_name,
+        element.name(),
+        &format!("{} {} {}", old.row, old.section, old.page.replace('/', " ")),
+    );
     // A verb that has given way to an unknown word may have turned into anything.
-    let by_function = is_same_function(old, new)
-        && (likeness > DOUBTFUL
-            || (!differs(&old.page, &new.page) && (!commands || likeness > 0.0 || !element.has_words())));
-    by_function || (by_name && (!destroys || has_stayed || likeness >= 0.95))
+    let commands = meaning::is_command(old_name) || (recorded.role == "button" && old.link.is_empty());
+    let may_be_reworded = !differs(&old.page, &new.page) && (!commands || likeness > 0.0 || !element.has_words());
+    (is_same_function(old, new) && (likeness > DOUBTFUL || may_be_reworded))
+        || (by_name && (is_kept || !(has_left_its_object || reaches_further)))
 }
 
 fn is_same_function(old: &Signals, new: &Signals) -> bool {

@@ -4,6 +4,7 @@ use super::Cause::{self, *};
 use super::Confidence::{self, *};
 use super::Diagnosis;
 use super::neighbours::folder;
+use super::phrases::{APOLOGIES, EMPTY, EXISTS, QUESTIONS, REFUSALS, REQUIRED, UNAVAILABLE};
 use super::symptoms::Symptoms;
 use super::trace::{noise_of_error, pattern};
 use crate::heal::meaning;
@@ -47,6 +48,11 @@ pub fn diagnose(symptoms: &Symptoms) -> Diagnosis {
     Diagnosis { test: symptoms.case.result.id.clone(), ..diagnosis }
 }
 
+/// The application's own server error or exception, whatever else went wrong.
+pub fn crash(symptoms: &Symptoms) -> Option<Diagnosis> {
+    server_error(symptoms).or_else(|| exception(symptoms))
+}
+
 fn found(
     cause: Cause,
     confidence: Confidence,
@@ -87,15 +93,21 @@ fn outage(s: &Symptoms) -> Option<Diagnosis> {
         .troubles
         .iter()
         .find(|call| call.is_own() && (call.error.is_some() || matches!(call.status, Some(502..=504))))?;
+    if call.kind != RequestKind::Document && s.troubles.iter().any(|call| call.is_crash()) {
+        return None;
+    }
+    // While its pages load, it is one service behind the application that is down.
+    let key =
+        if call.kind == RequestKind::Fetch && call.error.is_none() { call.endpoint() } else { "outage".to_owned() };
     let summary = format!("the application could not be reached: {}", call.describe());
     advised(
-        found(Environment, if call.kind == RequestKind::Document { High } else { Medium }, "outage", summary),
+        found(Environment, if call.kind == RequestKind::Document { High } else { Medium }, key, summary),
         "check that the environment is up",
     )
 }
 
 fn server_error(s: &Symptoms) -> Option<Diagnosis> {
-    let call = s.troubles.iter().rfind(|call| call.is_own() && call.status.is_some_and(|status| status >= 500))?;
+    let call = s.troubles.iter().rfind(|call| call.is_crash())?;
     let confidence = if s.has_passed() || s.is_recent(call) || call.is_write() { High } else { Medium };
     // Without a pass to compare with, a side request that fails early on may always have failed.
     let is_aside = !s.has_passed() && !s.is_recent(call) && !call.is_write() && call.kind == RequestKind::Fetch;
@@ -116,6 +128,12 @@ fn refused_sign_in(s: &Symptoms) -> Option<Diagnosis> {
         .filter(|login| s.run.case(login).is_some_and(|case| case.result.status == Status::Passed));
     let is_signed_out = s.is_at_sign_in() || denied.is_some_and(|call| call.status == Some(401));
     match (role, typed) {
+        (Some(_), None) if is_signed_out && s.attempt.alone => found(
+            ProductBug,
+            if s.has_passed() { Medium } else { Low },
+            at_this_step(s),
+            format!("even a fresh session is not accepted: {what}"),
+        ),
         (Some(login), None) if is_signed_out => found(
             TestData,
             Medium,
@@ -129,9 +147,7 @@ fn refused_sign_in(s: &Symptoms) -> Option<Diagnosis> {
         {
             let works_elsewhere =
                 s.trace.steps[at].password.as_deref().is_some_and(|password| s.run.passwords.contains(password));
-            let said = s
-                .page_says("incorrect|invalid|wrong|correct|locked|expired|disabled|not match")
-                .map(|line| format!(" ({})", quoted(line)));
+            let said = s.page_says(REFUSALS).map(|line| format!(" ({})", quoted(line)));
             let summary = format!("the sign-in was refused: {what}{}", said.unwrap_or_default());
             (!works_elsewhere)
                 .then(|| advised(found(Credentials, High, "sign-in", summary), "check the account and its password"))?
@@ -152,15 +168,9 @@ fn refused_sign_in(s: &Symptoms) -> Option<Diagnosis> {
 }
 
 fn third_party(s: &Symptoms) -> Option<Diagnosis> {
-    let tracks = |call: &&&super::Call| {
-        ["analytic", "collect", "track", "telemetry", "beacon", "metric", "pixel"]
-            .iter()
-            .any(|sign| call.endpoint().contains(sign))
-    };
     let call = s
         .troubles
         .iter()
-        .filter(|call| !tracks(call))
         .find(|call| !call.is_own() && (s.has_passed() || s.is_recent(call) || call.kind == RequestKind::Code))?;
     let summary = format!("a third party failed: {}", call.describe());
     advised(
@@ -199,7 +209,12 @@ fn slowness(s: &Symptoms) -> Option<Diagnosis> {
             .any(|then| then.endpoint() == call.endpoint() && then.status.is_none())
     };
     let unanswered = s.trace.calls().rev().find(|call| {
-        call.is_own() && call.status.is_none() && call.error.is_none() && call.is_slow() && !was_open_before(call)
+        call.is_own()
+            && call.status.is_none()
+            && call.error.is_none()
+            && call.is_slow()
+            && s.is_recent(call)
+            && !was_open_before(call)
     });
     match (s.trace.came_late, unanswered) {
         (true, _) => advised(
@@ -229,8 +244,12 @@ fn agent(s: &Symptoms) -> Option<Diagnosis> {
             "write the step in sentences that need no model",
         );
     }
-    let before = s.attempt.steps.iter().take(s.step.number as usize - 1);
-    let guessed = before.rev().find(|step| matches!(step.mode, Mode::Heal | Mode::Model))?;
+    // A check that passed after a guess has borne it out, and so has an earlier pass with the same heal.
+    let since_a_check = (0..s.trace.steps.len() - 1).rev().take_while(|&index| s.trace.steps[index].check.is_empty());
+    let mut unproven = since_a_check
+        .filter(|&index| !s.then(index).is_some_and(|then| then.healed))
+        .filter_map(|index| s.attempt.steps.get(index));
+    let guessed = unproven.find(|step| matches!(step.mode, Mode::Heal | Mode::Model))?;
     let what = guessed.heals.first().map_or_else(
         || format!("a model chose to do this: {}", guessed.note.as_deref().unwrap_or_default()),
         |heal| format!("{} was healed to {}", heal.from, heal.to),
@@ -277,7 +296,7 @@ fn missing_page(s: &Symptoms) -> Option<Diagnosis> {
 
 fn refused_write(s: &Symptoms) -> Option<Diagnosis> {
     let is_new = |line: &&str| !s.last.words.iter().any(|words| text::contains(line, words));
-    let exists = s.page_says("already exists|already taken|already in use|already registered|already been taken|already have|is taken|duplicate").filter(is_new);
+    let exists = s.page_says(EXISTS).filter(is_new);
     let conflict = s.troubles.iter().find(|call| call.is_own() && call.status == Some(409)).map(|call| call.describe());
     if let Some(what) = exists.map(quoted).or(conflict) {
         return advised(
@@ -285,11 +304,7 @@ fn refused_write(s: &Symptoms) -> Option<Diagnosis> {
             "put {{unique}} in what the test creates",
         );
     }
-    if let Some(line) = s
-        .page_says("out of stock|sold out|no longer available|not in stock|doesn't exist|does not exist")
-        .filter(is_new)
-        .filter(|_| !s.seeks_own_data())
-    {
+    if let Some(line) = s.page_says(UNAVAILABLE).filter(is_new).filter(|_| !s.seeks_own_data()) {
         return advised(
             found(
                 TestData,
@@ -300,10 +315,7 @@ fn refused_write(s: &Symptoms) -> Option<Diagnosis> {
             "restore that data",
         );
     }
-    let line = s
-        .page_says("is required|are required|required field|must be filled|please fill|can't be blank|cannot be blank")
-        .filter(is_new)
-        .filter(|_| s.has_passed())?;
+    let line = s.page_says(REQUIRED).filter(is_new).filter(|_| s.has_passed())?;
     advised(
         found(
             OutdatedTest,
@@ -367,9 +379,7 @@ fn missing_element(s: &Symptoms) -> Option<Diagnosis> {
     let is_absent = matches!(s.failure.kind, FailureKind::NotFound | FailureKind::NoScope)
         || (s.failure.kind == FailureKind::Mismatch && s.last.action == "select");
     let is_row = s.failure.kind == FailureKind::NoScope && (message.contains("the row") || message.contains("next to"));
-    let is_empty = s.page_says(
-        "no results|0 results|nothing found|nothing matches|no products|no items|no orders|is empty|no matches",
-    );
+    let is_empty = s.page_says(EMPTY);
     if !is_absent {
         None
     } else if s.seeks_own_data() && (is_row || s.last.listed || s.last.check == "element") {
@@ -410,8 +420,6 @@ fn missing_element(s: &Symptoms) -> Option<Diagnosis> {
     }
 }
 
-const APOLOGIES: &str = "went wrong|an error occurred|unexpected error|internal error|server error|we could not|failed to|try again|undefined|nan";
-
 fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
     let (message, key) = (&s.failure.message, at_this_step(s));
     let bug = |summary: String| found(ProductBug, Medium, &key, summary);
@@ -445,7 +453,7 @@ fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
             advice,
         );
     }
-    if s.missing_write().is_some() && s.page_says("are you sure|confirm|really").is_some() {
+    if s.missing_write().is_some() && s.page_says(QUESTIONS).is_some() {
         return advised(
             found(OutdatedTest, Medium, &key, "the application now asks for a confirmation"),
             format!("confirm before step {}", s.step.number),
@@ -453,13 +461,11 @@ fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
     }
     let is_data = s.seeks_own_data()
         || !digits(expected).is_empty() && s.trace.text.iter().any(|line| shape(line).contains(&shape(expected)));
-    let likeness = |line: &&String| {
-        if matches!(meaning::relate(expected, line, false), meaning::Relation::Turned(_)) {
-            0
-        } else {
-            (meaning::overlap(expected, line) * 100.0) as u32
-        }
+    let likeness = |line: &&String| match meaning::relate(expected, line, false) {
+        meaning::Relation::Likeness(likeness) => (likeness.max(meaning::overlap(expected, line)) * 100.0) as u32,
+        meaning::Relation::Turned(_) => 0,
     };
+    let has_new_words = !s.has_passed() || s.has_new_words();
     let nearest = s
         .trace
         .text
@@ -475,17 +481,17 @@ fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
         ("value", _) if s.seeks_own_data() => {
             bug(format!("the application does not show what the test gave it: {message}"))
         }
-        ("text", Some(line)) => reworded(line),
-        ("text", None)
-            if s.own_write().is_none()
-                && (s.last.listed
-                    || s.page_says("no results|0 results|no products|nothing found|no matches").is_some()) =>
-        {
-            advised(
-                found(TestData, Medium, &key, format!("the data that the test needs is not there: {message}")),
-                "restore it, or let the test create it",
-            )
+        ("text", Some(line)) if has_new_words || expected.split(' ').count() == 1 => reworded(line),
+        ("text", _) if s.has_passed() && s.last.words.len() > 1 => {
+            bug(format!("wrong data where the right data used to be: {message}"))
         }
+        ("text", _) if !has_new_words && s.own_write().is_some() => {
+            bug(format!("the application took the write and shows no sign of it: {message}"))
+        }
+        ("text", None) if s.own_write().is_none() && (s.last.listed || s.page_says(EMPTY).is_some()) => advised(
+            found(TestData, Medium, &key, format!("the data that the test needs is not there: {message}")),
+            "restore it, or let the test create it",
+        ),
         _ => None,
     }
 }

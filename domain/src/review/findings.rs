@@ -5,7 +5,7 @@ use super::neighbours::Neighbours;
 use super::symptoms::Symptoms;
 use super::{Case, Cause, Confidence, Diagnosis, Finding, Review, Section, Verdict, clash, guard};
 use crate::ids::TestId;
-use crate::result::{Run, RunState, Status};
+use crate::result::{FailureKind, Run, RunState, Status};
 use crate::text::count;
 use indexmap::IndexMap;
 use std::collections::HashMap;
@@ -114,9 +114,13 @@ fn examine(case: &Case, run: &Neighbours) -> Option<Finding> {
         });
     let mut examined: Vec<_> = examined.collect();
     // The application's own failure is never outweighed by whatever else a rerun met.
-    let is_proof =
-        |diagnosis: &Diagnosis| diagnosis.cause == Some(Cause::ProductBug) && diagnosis.confidence == Confidence::High;
-    let chosen = examined.iter().rposition(|(_, diagnosis, _)| is_proof(diagnosis)).or(examined.len().checked_sub(1));
+    let is_proof = |diagnosis: &Diagnosis, symptoms: &Symptoms| {
+        symptoms.has_crashed() && matches!(diagnosis.cause, Some(Cause::ProductBug | Cause::Environment))
+    };
+    let chosen = examined
+        .iter()
+        .rposition(|(_, diagnosis, symptoms)| is_proof(diagnosis, symptoms))
+        .or(examined.len().checked_sub(1));
     let Some((index, mut diagnosis, symptoms)) = chosen.map(|chosen| examined.swap_remove(chosen)) else {
         let is_cancelled = result.reason.as_deref().is_some_and(|reason| reason.contains("cancelled"));
         return (!result.attempts.is_empty() && result.status != Status::Passed)
@@ -128,18 +132,17 @@ fn examine(case: &Case, run: &Neighbours) -> Option<Finding> {
             "attempt {number}{} {}: {}",
             if attempt.alone { ", alone," } else { "" },
             attempt.status.as_str(),
-            attempt.hypothesis.as_deref().unwrap_or_default()
+            attempt.reason.as_deref().or(attempt.hypothesis.as_deref()).unwrap_or_default()
         )
     }));
     if result.status != Status::Passed {
         let section = if result.status == Status::Unverifiable { Section::Setup } else { section_of(diagnosis.cause) };
         return Some(Finding { section, diagnosis, shown_at, ..Finding::default() });
     }
-    let has_crashed =
-        symptoms.troubles.iter().any(|call| {
-            call.is_own() && call.status.is_some_and(|status| status >= 500 && !(502..=504).contains(&status))
-        }) || !symptoms.errors.is_empty();
-    if has_crashed && diagnosis.cause == Some(Cause::ProductBug) {
+    if is_proof(&diagnosis, &symptoms) {
+        if let Some(crash) = cause::crash(&symptoms).filter(|_| diagnosis.cause != Some(Cause::ProductBug)) {
+            diagnosis = Diagnosis { test: diagnosis.test, evidence: diagnosis.evidence, ..crash };
+        }
         return Some(Finding { section: Section::Issues, diagnosis, shown_at, intermittent: true, tests: Vec::new() });
     }
     let passed_alone = result.attempts.last().is_some_and(|attempt| attempt.alone);
@@ -172,13 +175,16 @@ fn after_passing(diagnosis: Diagnosis, symptoms: &Symptoms, passed_alone: bool) 
                 format!("clash of {} and {}", id.min(other), id.max(other)),
             )
         }
-        _ if diagnosis.key.starts_with(EXPIRED_SESSION)
-            || symptoms.failure.kind == crate::result::FailureKind::Covered =>
-        {
+        _ if diagnosis.key.starts_with(EXPIRED_SESSION) || symptoms.failure.kind == FailureKind::Covered => {
             return diagnosis;
         }
-        (None, None | Some(Cause::OutdatedTest | Cause::TestData)) if symptoms.last.check != "value" => {
-            let summary = format!("the page was late once: {}", symptoms.failure.message);
+        (None, None | Some(Cause::OutdatedTest | Cause::TestData))
+            if symptoms.last.check != "value" || symptoms.failure.kind != FailureKind::Mismatch =>
+        {
+            let summary = format!(
+                "it passed when run again as it was, so the page may have been late: {}",
+                symptoms.failure.message
+            );
             (
                 Some(Cause::Timing),
                 Confidence::Low,

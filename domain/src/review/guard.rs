@@ -1,7 +1,7 @@
 //! What newly fails, and what an earlier commit already had.
 
 use super::neighbours::Neighbours;
-use super::{Case, Diagnosis, Review, findings};
+use super::{Case, Diagnosis, Past, Review, findings};
 use crate::ids::{RunId, TestId};
 use crate::result::{Context, Run, Status, TestResult};
 use serde::{Deserialize, Serialize};
@@ -40,7 +40,8 @@ pub struct Regressed {
 pub fn signature(result: &TestResult, diagnosis: Option<&Diagnosis>) -> Option<String> {
     let step = result.failed_step().filter(|_| result.status == Status::Failed)?;
     let cause = diagnosis.and_then(|diagnosis| diagnosis.cause).map_or("unclear", |cause| cause.as_str());
-    Some(format!("{cause} {} {} {}", step.failure.as_ref()?.kind.as_str(), step.number, step.text))
+    let root = diagnosis.map_or("", |diagnosis| &diagnosis.key);
+    Some(format!("{cause} {} {} {}\n{root}", step.failure.as_ref()?.kind.as_str(), step.number, step.text))
 }
 
 pub(super) fn compare(run: &Run, cases: &[Case], neighbours: &Neighbours, review: &mut Review) {
@@ -48,7 +49,7 @@ pub(super) fn compare(run: &Run, cases: &[Case], neighbours: &Neighbours, review
     for case in cases.iter().filter(|case| matches!(case.result.status, Status::Passed | Status::Failed)) {
         let (result, context) = (&case.result, &run.context);
         *ran.entry(&result.about.domain).or_default() += 1;
-        let Some(baseline) = baseline(&case.past.results, context).filter(|_| result.status == Status::Failed) else {
+        let Some(baseline) = baseline(&case.past, context).filter(|_| result.status == Status::Failed) else {
             continue;
         };
         let commits = baseline.commit.as_ref().zip(context.commit.as_ref());
@@ -79,21 +80,14 @@ pub(super) fn compare(run: &Run, cases: &[Case], neighbours: &Neighbours, review
 }
 
 /// The result to compare with: the latest on the base branch from before this commit was first run.
-fn baseline<'e>(results: &'e [Earlier], context: &Context) -> Option<&'e Earlier> {
-    let is_this_commit = |earlier: &Earlier| context.commit.is_some() && earlier.commit == context.commit;
-    let first_tried =
-        results.iter().filter(|earlier| is_this_commit(earlier)).map(|earlier| earlier.at).min().unwrap_or(i64::MAX);
+fn baseline<'e>(past: &'e Past, context: &Context) -> Option<&'e Earlier> {
+    let is_earlier = |earlier: &&Earlier| past.commit_first_run.is_none_or(|first| earlier.at < first);
     let on = |branch: Option<&str>| {
-        results.iter().find(|earlier| earlier.at < first_tried && earlier.branch.as_deref() == branch)
+        past.results.iter().filter(is_earlier).find(|earlier| earlier.branch.as_deref() == branch)
     };
-    let (branch, usual_bases) = (context.branch.as_deref(), ["main", "master"]);
-    match context.base_branch.as_deref() {
-        Some(base) => on(Some(base)),
-        None if branch.is_none() => on(None).or_else(|| usual_bases.into_iter().find_map(|base| on(Some(base)))),
-        None => usual_bases
-            .into_iter()
-            .filter(|_| !usual_bases.contains(&branch.unwrap_or_default()))
-            .find_map(|base| on(Some(base)))
-            .or_else(|| on(branch)),
+    match (context.base_branch.as_deref(), context.branch.as_deref()) {
+        (Some(base), _) => on(Some(base)),
+        (None, None) => on(None).or_else(|| on(past.usual_base.as_deref())),
+        (None, branch) => on(past.usual_base.as_deref().or(branch)),
     }
 }

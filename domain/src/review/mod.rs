@@ -5,6 +5,7 @@ mod clash;
 mod findings;
 pub mod guard;
 mod neighbours;
+mod phrases;
 mod reruns;
 pub mod second_opinion;
 mod symptoms;
@@ -43,6 +44,10 @@ pub struct Past {
     pub last_pass: Option<Trace>,
     /// Newest first.
     pub results: Vec<guard::Earlier>,
+    /// When any run of this commit first started.
+    pub commit_first_run: Option<i64>,
+    /// `main` or `master`, if any test has a result there.
+    pub usual_base: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

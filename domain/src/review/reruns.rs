@@ -19,6 +19,16 @@ pub struct Rerun {
     pub alone: bool,
     /// With the strong model.
     pub strong: bool,
+    /// The index of a check that failed after a write, which may have left behind the very thing that it looks for.
+    pub tainted_check: Option<usize>,
+}
+
+impl Rerun {
+    /// Why a rerun that passed proves nothing, if that is so.
+    pub fn flaw(&self, trace: &super::Trace) -> Option<String> {
+        let index = self.tainted_check.filter(|&index| trace.steps.get(index).is_some_and(|step| step.held_before))?;
+        Some(format!("what step {} checks was there before its action, left by the attempt that failed", index + 1))
+    }
 }
 
 /// The attempts of the next round, after `rounds` of them. The tests that a rerun may unblock are among them.
@@ -33,9 +43,9 @@ pub fn next_round(cases: &[Case], rounds: u32, has_model: bool) -> BTreeMap<Test
         .filter(|case| matches!(case.result.status, Status::Failed | Status::Unverifiable) && may_rerun(case))
     {
         if let Some((rerun, login)) = plan(case, &run, has_model) {
-            round.insert(case.result.id.clone(), rerun);
+            round.insert(case.result.id.clone(), Rerun { tainted_check: tainted_check(case), ..rerun });
             let hypothesis = "its session has ended; a fresh one should last".to_owned();
-            round.extend(login.map(|login| (login.clone(), Rerun { hypothesis, alone: true, strong: false })));
+            round.extend(login.map(|login| (login.clone(), Rerun { hypothesis, alone: true, ..Rerun::default() })));
         }
     }
     let mut blocked: Vec<&Case> = cases
@@ -52,8 +62,15 @@ pub fn next_round(cases: &[Case], rounds: u32, has_model: bool) -> BTreeMap<Test
     round
 }
 
+fn tainted_check(case: &Case) -> Option<usize> {
+    let (.., trace) = case.failures().next_back()?;
+    let (failed, has_written) = (trace.steps.last()?, trace.calls().any(|call| call.is_own() && call.is_write()));
+    (has_written && !failed.check.is_empty() && !failed.held_before).then(|| trace.steps.len() - 1)
+}
+
 fn may_rerun(case: &Case) -> bool {
-    !case.links.never_rerun && case.result.attempts.len() <= MOST_RERUNS
+    let has_proved_nothing = case.result.attempts.last().is_some_and(|attempt| attempt.status == Status::NotVerified);
+    !has_proved_nothing && !case.links.never_rerun && case.result.attempts.len() <= MOST_RERUNS
 }
 
 fn unblocked_by<'c>(case: &'c Case, run: &Neighbours, round: &BTreeMap<TestId, Rerun>) -> Option<&'c TestId> {
@@ -73,11 +90,11 @@ fn plan<'c>(case: &'c Case, run: &Neighbours, has_model: bool) -> Option<(Rerun,
     if diagnosis.key.starts_with(EXPIRED_SESSION) {
         let login = case.links.login.as_ref().filter(|login| !was_alone && run.case(login).is_some_and(may_rerun))?;
         let hypothesis = "another test ended the shared session; it should pass after a fresh login".to_owned();
-        return Some((Rerun { hypothesis, alone: true, strong: false }, Some(login)));
+        return Some((Rerun { hypothesis, alone: true, ..Rerun::default() }, Some(login)));
     }
     if let Some(clash) = clash::suspect(&symptoms, &diagnosis).filter(|_| !was_alone) {
         let hypothesis = format!("{} while it ran; it should pass alone", clash.describe());
-        return Some((Rerun { hypothesis, alone: true, strong: false }, None));
+        return Some((Rerun { hypothesis, alone: true, ..Rerun::default() }, None));
     }
     if case.result.attempts[..index].iter().any(|earlier| is_same_failure(earlier, attempt)) {
         return None;
@@ -89,8 +106,8 @@ fn plan<'c>(case: &'c Case, run: &Neighbours, has_model: bool) -> Option<(Rerun,
         Some(Cause::AgentMistake) if has_model => Some((
             Rerun {
                 hypothesis: "the model chose wrongly; the strong one may not".to_owned(),
-                alone: false,
                 strong: true,
+                ..Rerun::default()
             },
             None,
         )),
@@ -104,10 +121,8 @@ fn plan<'c>(case: &'c Case, run: &Neighbours, has_model: bool) -> Option<(Rerun,
         Some(Cause::OutdatedTest) if symptoms.failure.kind == FailureKind::Covered => {
             as_it_is("what covered the page may come only sometimes")
         }
-        Some(Cause::OutdatedTest | Cause::TestData)
-            if case.passed_recently() && diagnosis.confidence < Confidence::High =>
-        {
-            as_it_is("it passed recently; the page may only have been late")
+        Some(Cause::OutdatedTest | Cause::TestData) if diagnosis.confidence < Confidence::High => {
+            as_it_is("the page may only have been late")
         }
         None => as_it_is("the cause is unclear; a rerun shows whether it repeats"),
         Some(_) => None,

@@ -26,9 +26,17 @@ impl<'c> Symptoms<'c> {
     pub fn new(case: &'c Case, attempt: &'c Attempt, trace: &'c Trace, run: &'c Neighbours<'c>) -> Option<Self> {
         let step = attempt.failed_step()?;
         let usual: HashSet<String> = case.past.last_pass.iter().flat_map(Trace::noises).collect();
-        let is_new = |call: &&Call| call.is_trouble() && !usual.contains(&noise_of_call(call)) && !run.is_noise(call);
-        let is_new_error =
-            |error: &&String| !usual.contains(&noise_of_error(error)) && !run.is_noisy_error(&noise_of_error(error));
+        // With a pass of its own to go by, another test that overlooks a crash does not make it noise.
+        let is_unproven = case.past.last_pass.is_none();
+        let is_noise = |call: &Call| {
+            call.is_tracking()
+                || usual.contains(&noise_of_call(call))
+                || ((is_unproven || !call.is_crash()) && run.is_noise(call))
+        };
+        let is_new = |call: &&Call| call.is_trouble() && !is_noise(call);
+        let is_new_error = |error: &&String| {
+            !usual.contains(&noise_of_error(error)) && !(is_unproven && run.is_noisy_error(&noise_of_error(error)))
+        };
         Some(Self {
             troubles: trace.calls().rev().filter(is_new).collect(),
             errors: trace.steps.iter().rev().flat_map(|step| &step.errors).filter(is_new_error).collect(),
@@ -40,6 +48,25 @@ impl<'c> Symptoms<'c> {
             run,
             step,
         })
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        let is_outage = |call: &&Call| call.is_own() && (call.error.is_some() || call.status > Some(500));
+        // An exception is to be expected of a page whose requests fail.
+        self.troubles.iter().any(|call| call.is_crash())
+            || (!self.errors.is_empty() && !self.troubles.iter().any(is_outage))
+    }
+
+    /// Whether the page has words that it had neither in the last pass nor before the last action.
+    pub fn has_new_words(&self) -> bool {
+        let before_the_action = &self.trace.steps[..self.last_action().unwrap_or(0)];
+        let earlier = self.case.past.last_pass.iter().flat_map(|pass| &pass.steps).chain(before_the_action);
+        let known: HashSet<&u16> = earlier.flat_map(|step| &step.texts).collect();
+        self.trace
+            .steps
+            .iter()
+            .rfind(|step| step.changed_page)
+            .is_some_and(|now| now.texts.iter().any(|text| !known.contains(text)))
     }
 
     pub fn has_passed(&self) -> bool {
@@ -117,11 +144,19 @@ impl<'c> Symptoms<'c> {
         self.own_write().is_some() && self.last.words.iter().any(is_own)
     }
 
-    /// The first line on the page with one of these phrases, which are separated by `|`.
+    /// The first line on the page with one of these phrases, unless the page had the phrase when all was well.
     pub fn page_says(&self, phrases: &str) -> Option<&'c str> {
+        let before_the_action = &self.trace.steps[..self.last_action().unwrap_or(0)];
+        let earlier = self.case.past.last_pass.iter().flat_map(|pass| &pass.steps).chain(before_the_action);
+        let page = pattern(&self.last.path);
+        let usual: Vec<&String> = earlier
+            .filter(|step| !step.phrases.is_empty() && pattern(&step.path) == page)
+            .flat_map(|step| &step.phrases)
+            .collect();
+        let new: Vec<&str> = phrases.split('|').filter(|phrase| !usual.iter().any(|usual| usual == phrase)).collect();
         let says = |line: &&String| {
-            let folded = text::fold(line);
-            phrases.split('|').any(|phrase| text::occurrences(&folded, phrase).next().is_some())
+            let lower = line.to_lowercase();
+            new.iter().any(|phrase| lower.contains(phrase) && text::contains(line, phrase))
         };
         self.trace.text.iter().find(says).map(String::as_str)
     }
@@ -147,7 +182,9 @@ impl<'c> Symptoms<'c> {
 
 fn is_sign_in_path(path: &str) -> bool {
     let path = path.to_lowercase().replace(['-', '_'], "");
-    ["login", "signin", "logon", "auth/realms", "authorize", "sso", "session/new", "sessions/new"]
-        .iter()
-        .any(|sign| path.contains(sign))
+    let is_sign = |part: &str| {
+        ["login", "signin", "logon", "auth0", "authorize", "sso", "session", "sessions"]
+            .contains(&part.split('.').next().unwrap_or(part))
+    };
+    path.split('/').any(is_sign)
 }

@@ -50,7 +50,7 @@ proptest! {
         let mut cases: Vec<Case> = shapes.iter().enumerate().map(|(index, (needs, [has_role, never_rerun, has_passed], _))| Case {
             result: TestResult { id: id(index), status: Status::Unverifiable, ..TestResult::default() },
             links: Links { needs: needs.iter().filter(|need| **need < index).map(|need| id(*need)).collect(), login: (*has_role && index > 0).then(|| id(0)), never_rerun: *never_rerun },
-            past: if *has_passed { Past { last_pass: Some(attempt(0, 0).1), results: vec![guard::Earlier::default()] } } else { Past::default() },
+            past: if *has_passed { Past { last_pass: Some(attempt(0, 0).1), results: vec![guard::Earlier::default()], ..Past::default() } } else { Past::default() },
             traces: Vec::new(),
         }).collect();
         let mut round: std::collections::BTreeMap<_, _> = (0..cases.len()).map(|index| (id(index), Rerun::default())).collect();

@@ -1,6 +1,8 @@
 //! An attempt's evidence, cut down to what tells one cause from another.
 
-use crate::result::{Evidence, RequestKind, StepResult};
+use crate::job::StepReport;
+use crate::page::judge::judge;
+use crate::result::RequestKind;
 use crate::sentence::{Action, Check, Sentence};
 use crate::suite::{Environment, Step};
 use crate::text::shorten;
@@ -42,6 +44,14 @@ pub struct StepTrace {
     /// The page's path at its end.
     pub path: String,
     pub changed_page: bool,
+    /// The telling phrases in its snapshot.
+    pub phrases: Vec<String>,
+    /// Digests of the words in its snapshot.
+    pub texts: Vec<u16>,
+    /// It acted on a healed element.
+    pub healed: bool,
+    /// Its check was true before the action that it follows, too.
+    pub held_before: bool,
     pub calls: Vec<Call>,
     pub errors: Vec<String>,
 }
@@ -61,7 +71,8 @@ pub struct Call {
 }
 
 impl StepTrace {
-    pub fn new(step: &Step, result: &StepResult, evidence: &Evidence, environment: &Environment) -> Self {
+    pub fn new(step: &Step, report: &StepReport, environment: &Environment) -> Self {
+        let StepReport { result, evidence, snapshot, .. } = report;
         let mut words = Vec::new();
         step.sentence.map_text(|text| {
             words.push(text.to_owned());
@@ -84,7 +95,10 @@ impl StepTrace {
                 at: request.started_at,
                 duration_ms: request.duration_ms,
             };
-            let is_dropped = request.error.is_some() && call.error.is_none() && request.status.is_none();
+            let is_dropped = request.error.is_some()
+                && call.error.is_none()
+                && request.status.is_none()
+                && !(call.kind == RequestKind::Fetch && call.is_slow());
             (!is_dropped && (call.kind != RequestKind::Code || call.is_trouble() || call.is_slow())).then_some(call)
         };
         let mut calls: Vec<Call> = evidence.requests.iter().filter(is_telling).filter_map(call).collect();
@@ -111,6 +125,14 @@ impl StepTrace {
                 .collect(),
             words,
             calls,
+            changed_page: snapshot.is_some(),
+            phrases: snapshot.as_deref().map(super::phrases::all_in).unwrap_or_default(),
+            texts: snapshot.as_deref().map(super::phrases::digests).unwrap_or_default(),
+            healed: !result.heals.is_empty(),
+            held_before: evidence
+                .checks
+                .iter()
+                .any(|seen| seen.before.as_ref().is_some_and(|before| judge(&seen.check, before, false).is_ok())),
             ..Self::default()
         }
     }
@@ -146,8 +168,20 @@ impl Call {
         self.error.is_some() || self.status.is_some_and(|status| status >= 400)
     }
 
+    /// The application's own code failed, rather than something in front of it.
+    pub fn is_crash(&self) -> bool {
+        self.is_own() && self.status.is_some_and(|status| status >= 500 && !(502..=504).contains(&status))
+    }
+
+    pub fn is_tracking(&self) -> bool {
+        let endpoint = self.endpoint();
+        ["analytic", "/collect", "/track", "telemetry", "beacon", "/metrics", "pixel"]
+            .iter()
+            .any(|sign| endpoint.contains(sign))
+    }
+
     pub fn is_slow(&self) -> bool {
-        self.duration_ms >= 1000
+        self.duration_ms >= 800
     }
 
     /// `POST /orders/*`: the same for every record.
@@ -166,10 +200,22 @@ impl Call {
     }
 }
 
-/// A path with `*` for each part that has a digit in it, but for versions such as `v2`.
+/// A path with `*` for each part that names a record: an id, or what follows a plural such as `/products`.
 pub fn pattern(path: &str) -> String {
-    let is_id = |part: &str| part.contains(char::is_numeric) && !(part.len() <= 3 && part.starts_with('v'));
-    path.split('/').map(|part| if is_id(part) { "*" } else { part }).collect::<Vec<_>>().join("/")
+    let is_id = |part: &str| {
+        part.matches(char::is_numeric).count() >= part.len().clamp(1, 2)
+            || part.split('-').any(|word| word.parse::<u64>().is_ok())
+    };
+    let is_collection = |part: &str| {
+        part.ends_with('s') && !["settings", "preferences", "accounts", "docs", "tools", "status"].contains(&part)
+    };
+    let is_verb = |part: &str| {
+        ["", "new", "add", "edit", "search", "export", "import", "remove", "delete"].contains(&part)
+            || part.contains('.')
+    };
+    let parts: Vec<&str> = path.split('/').collect();
+    let is_record = |at: usize| is_id(parts[at]) || (at > 0 && is_collection(parts[at - 1]) && !is_verb(parts[at]));
+    (0..parts.len()).map(|at| if is_record(at) { "*" } else { parts[at] }).collect::<Vec<_>>().join("/")
 }
 
 impl Trace {

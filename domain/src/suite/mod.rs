@@ -76,6 +76,7 @@ pub struct Step {
     pub bound: String,
     pub sentence: Sentence,
     pub place: Place,
+    pub is_under_then: bool,
     pub optional: bool,
     pub timeout: Option<Duration>,
 }

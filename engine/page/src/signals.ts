@@ -14,9 +14,6 @@ const LANDMARK = /^(dialog|banner|contentinfo|navigation|complementary|menu|main
 export function signalsOf(page: Scan, box: Box): Signals {
   const { element, rect } = box;
   const short = (text: string): string => brief(tidy(text), 80);
-  const field = attribute(element, "name");
-  const sendsItsValue =
-    field && element.matches("button,[type=radio],[type=checkbox],[type=submit]") && element.hasAttribute("value");
   const row = rowName(page, box);
   const record = around(box.parent, (outer) => /^(row|listitem|article)$/.test(outer.role));
   const landmark = around(box.parent, (outer) => LANDMARK.test(outer.role))?.role ?? "";
@@ -28,7 +25,7 @@ export function signalsOf(page: Scan, box: Box): Signals {
       location.pathname.replace(ID, "*") +
       (/^#[/!]/.test(location.hash) ? location.hash.split("?")[0].replace(ID, "*") : ""),
     listed: (!!row || (!!record && box.role === "link" && !!linkOf(box))) && /^(main|dialog|)$/.test(landmark),
-    field: sendsItsValue ? `${field}=${attribute(element, "value")}` : field,
+    field: sentAs(element),
     classes: short(attribute(element, "class")),
     icon: short(iconWords(box)),
     submits: withoutOwnIds(submitted(element)),
@@ -48,6 +45,18 @@ const ID = /[^/]*\d[^/]*/g;
 function withoutOwnIds(address: string): string {
   const own: string[] = location.pathname.match(ID) ?? [];
   return address.replace(ID, (id) => (own.includes(id) ? "*" : id));
+}
+
+/** What the server receives from this control and from no other. */
+function sentAs(element: Element): string {
+  const [name, value] = [attribute(element, "name"), attribute(element, "value")];
+  if (!name || !element.matches("button,[type=radio],[type=checkbox],[type=submit]")) return name;
+  const namesakes = (element.getRootNode() as Document).querySelectorAll(
+    `[name="${CSS.escape(name)}"]:not([type=hidden])`,
+  );
+  if (element.matches("[type=checkbox]") && namesakes.length === 1 && !name.endsWith("[]")) return name;
+  // A button's name is often the same on every form, and a number is often only a position.
+  return /^\d*$/.test(value) ? "" : `${name}=${value}`;
 }
 
 /** Where the element sends its form, if it is the button that Enter would press. */

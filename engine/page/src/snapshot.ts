@@ -113,12 +113,14 @@ export function veil(element: Element): void {
 
 const blotted = new Map<HTMLElement, string>();
 
-/** Blacks elements out for one picture. An empty list restores them. */
+/** Hides the text of elements for one picture. An empty list restores them. */
 export function blot(handles: number[]): void {
-  for (const [element, filter] of blotted) element.style.filter = filter;
+  for (const [element, style] of blotted) element.style.cssText = style;
   blotted.clear();
   for (const element of handles.flatMap((handle) => elementOf(handle) ?? [])) {
-    blotted.set(element, element.style.filter);
+    blotted.set(element, element.style.cssText);
+    veil(element);
+    // Dots are not drawn everywhere, as in a closed list.
     element.style.setProperty("filter", "contrast(0) blur(12px)", "important");
   }
 }

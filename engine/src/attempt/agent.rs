@@ -10,6 +10,7 @@ use reprise_domain::placeholder;
 use reprise_domain::recording::Entry;
 use reprise_domain::result::{Failure, FailureKind};
 use reprise_domain::sentence::{self, Sentence};
+use reprise_domain::suite::Step;
 use reprise_domain::text::{count, quoted, shorten};
 
 /// A model whose answers are refused this often is not going to do better.
@@ -24,6 +25,13 @@ struct Task {
     /// What the model is told it has done.
     history: Vec<String>,
     depends_on_data: bool,
+}
+
+impl Task {
+    fn finish(&mut self, step: &Step, depends_on_data: bool) -> Entry {
+        let is_replayable = !depends_on_data && !self.depends_on_data && !step.optional;
+        Entry { plan: if is_replayable { std::mem::take(&mut self.plan) } else { Vec::new() }, ..Entry::of(step) }
+    }
 }
 
 enum Turned {
@@ -79,7 +87,8 @@ impl<'a> Attempt<'a> {
     ) -> Result<Entry, Failure> {
         let text = entry.as_ref().unwrap_or_else(|bare| bare).step.clone();
         traces.note = Some(traces.note.take().map_or_else(|| text.clone(), |earlier| format!("{earlier}; {text}")));
-        self.perform(Move { index, text: &text, sentence, following: 0..0 }, entry, traces).await
+        let end = if index < self.job.test.steps.len() { self.job.test.steps.len() } else { self.steps.len() };
+        self.perform(Move { index, text: &text, sentence, following: index + 1..end }, entry, traces).await
     }
 
     async fn ask(&mut self, index: usize, oracle: Oracle<'a>, traces: &mut Traces) -> Result<Entry, Failure> {
@@ -89,8 +98,10 @@ impl<'a> Attempt<'a> {
         let mut refusals = 0;
         for _ in 0..oracle.model.limits.turns {
             let page = oracle.view(&mut self.scene.tab, sentence, |_| true).await?;
-            let (kind, values) =
-                (if trust::is_claim(sentence) { "check" } else { "act" }, self.filler.public_values(sentence));
+            let (kind, values) = (
+                if trust::is_claim(sentence, self.steps[index].is_under_then) { "check" } else { "act" },
+                self.filler.public_values(sentence),
+            );
             let turn = Turn { task: kind, sentence, values, done_so_far: &task.history, recorded: None, page: &page };
             let turned = match oracle.ask(&mut self.scene.tab, &self.filler, &turn, &mut traces.usage).await? {
                 Ok(reply) => self.obey(&mut task, reply, &page, traces).await?,
@@ -123,7 +134,8 @@ impl<'a> Attempt<'a> {
         traces: &mut Traces,
     ) -> Result<Turned, Failure> {
         let step = self.steps[task.index];
-        let (is_claim, refuse) = (trust::is_claim(&step.bound), |why: &str| Ok(Turned::Refused(why.to_owned())));
+        let (is_claim, refuse) =
+            (trust::is_claim(&step.bound, step.is_under_then), |why: &str| Ok(Turned::Refused(why.to_owned())));
         match reply {
             Reply::Cannot { reason } if is_claim => {
                 let reason = shorten(&reason, 300);
@@ -143,14 +155,7 @@ impl<'a> Attempt<'a> {
             Reply::Heal { .. } => refuse("this is not a heal"),
             _ if is_claim => refuse("the sentence is a check; answer `verify` or `cannot`"),
             Reply::Done { .. } if task.plan.is_empty() => refuse("nothing has been done yet"),
-            Reply::Done { depends_on_data } => {
-                let plan = if depends_on_data || task.depends_on_data || step.optional {
-                    Vec::new()
-                } else {
-                    std::mem::take(&mut task.plan)
-                };
-                Ok(Turned::Finished(Entry { plan, ..Entry::of(step) }))
-            }
+            Reply::Done { depends_on_data } => Ok(Turned::Finished(task.finish(step, depends_on_data != Some(false)))),
             action => self.act(task, &action, page, traces).await,
         }
     }
@@ -168,7 +173,7 @@ impl<'a> Attempt<'a> {
             found => found.flatten(),
         };
         let (request, value) = (self.filler.refill(sentence), reply.value().unwrap_or_default());
-        if let Some(why) = self.objection(reply, element, &request) {
+        if let Some(why) = self.objection(reply, element, page, &request) {
             return Ok(Turned::Refused(why));
         }
         let want = match reply {
@@ -199,11 +204,15 @@ impl<'a> Attempt<'a> {
             is_copied || element.is_some_and(|element| trust::is_picked_from_list(element, &request));
         task.plan.push(self.follow(task.index, &parsed, Err(Entry::planned(&text, &parsed)), traces).await?);
         task.history.push(text);
+        // A dialog is open only if the next step answers it.
+        if self.scene.tab.state(|state| state.dialog.is_some()) {
+            return Ok(Turned::Finished(task.finish(self.steps[task.index], false)));
+        }
         Ok(Turned::Acted)
     }
 
     /// What a page might talk a model into, and the sentence has not asked for.
-    fn objection(&self, reply: &Reply, element: Option<&Element>, request: &str) -> Option<String> {
+    fn objection(&self, reply: &Reply, element: Option<&Element>, page: &View, request: &str) -> Option<String> {
         let environment = &self.job.environment;
         let is_outside =
             |address: &str| !environment.address(address).is_ok_and(|url| environment.allows(url.as_str()));
@@ -221,6 +230,11 @@ impl<'a> Attempt<'a> {
             }
             (Reply::Click { .. }, Some(control)) if destroys_unasked(&control.alias(), request) => {
                 Some(format!("{} is destructive, and the sentence does not ask for that", quoted(&control.alias())))
+            }
+            (Reply::Press { .. }, _)
+                if page.submit_buttons().any(|button| destroys_unasked(&button.alias(), request)) =>
+            {
+                Some("a key could send a destructive form here; click the control instead".to_owned())
             }
             (Reply::Open { .. } | Reply::Select { .. }, _)
                 if destroys_unasked(&filled.replace(['/', '_', '?', '='], " "), request) =>
@@ -249,12 +263,14 @@ impl<'a> Attempt<'a> {
         }
         let parsed: Vec<_> = checks.iter().map(|(_, check)| check.clone()).collect();
         // Checks in place of an action would leave the action undone, so a person has to look at those too.
-        let is_trusted = trust::is_claim(&step.bound) && trust::follows_from(&step.bound, &parsed);
-        let mut entry = Entry { unaccepted: !is_trusted, ..Entry::of(step) };
-        for (text, check) in checks {
-            let sentence = Sentence::Check(check);
-            entry.plan.push(self.follow(index, &sentence, Err(Entry::planned(&text, &sentence)), traces).await?);
-        }
+        let is_trusted = trust::is_claim(&step.bound, step.is_under_then) && trust::follows_from(&step.bound, &parsed);
+        let plan = checks.into_iter().map(|(text, check)| Entry::planned(&text, &Sentence::Check(check))).collect();
+        let made = Entry { unaccepted: !is_trusted, plan, ..Entry::of(step) };
+        let entry = self.replay(index, made.clone(), traces).await.inspect_err(|failure| {
+            if failure.kind.is_absence() && !step.optional {
+                self.failed_check = Some((index, made));
+            }
+        })?;
         Ok(Turned::Finished(entry))
     }
 }

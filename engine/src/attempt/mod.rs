@@ -88,6 +88,8 @@ struct Attempt<'a> {
     /// How many of its elements have been healed.
     heals: u32,
     trace: Trace,
+    /// Checks that a model has just made and that failed, with their step.
+    failed_check: Option<(usize, Entry)>,
     reports: mpsc::Sender<StepReport>,
 }
 
@@ -122,6 +124,7 @@ impl<'a> Attempt<'a> {
             confirmed: false,
             doubt: None,
             heals: 0,
+            failed_check: None,
             trace: Trace::default(),
             job,
             steps,
@@ -208,13 +211,8 @@ impl<'a> Attempt<'a> {
         let report = self.camera.capture(&mut self.scene.tab, mask, result, traces, index + 1 == end).await;
         if !report.result.clean_up {
             let mut recorded = self.entries[index].iter().flat_map(|entry| &entry.elements);
-            let (listed, changed_page) =
-                (recorded.any(|element| element.signals.listed && element.role == "link"), report.snapshot.is_some());
-            self.trace.steps.push(StepTrace {
-                listed,
-                changed_page,
-                ..StepTrace::new(step, &report.result, &report.evidence, &self.job.environment)
-            });
+            let listed = recorded.any(|element| element.signals.listed && element.role == "link");
+            self.trace.steps.push(StepTrace { listed, ..StepTrace::new(step, &report, &self.job.environment) });
             if let Some(failure) = &report.result.failure {
                 // A page that cannot say more leaves the review with less.
                 let _ = self.look_into(index, failure.kind).await;
@@ -315,7 +313,19 @@ impl<'a> Attempt<'a> {
 
     /// A test is recorded when it passes, and also when only a person's acceptance of a check is lacking,
     /// though a heal is kept only on a pass.
+    /// Of a failure, only a model's failed check is kept, so that the next run cannot be given a kinder one.
     fn recording(&self, status: Status) -> Option<Recording> {
+        if let Some((index, check)) = self.failed_check.clone().filter(|_| status == Status::Failed) {
+            let mut entries = self
+                .job
+                .recording
+                .as_ref()
+                .map(|recording| recording.align(self.steps.iter().copied()))
+                .unwrap_or_default();
+            entries.resize(self.steps.len(), None);
+            entries[index] = Some(check);
+            return Some(Recording { version: recording::VERSION, steps: entries.into_iter().flatten().collect() });
+        }
         let awaits_a_person =
             status == Status::NotVerified && self.entries.iter().flatten().any(|entry| entry.unaccepted);
         // A step that has not passed yet is recorded bare if it is optional, and otherwise left for a later run.

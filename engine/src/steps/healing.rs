@@ -51,9 +51,13 @@ impl Performer<'_, '_> {
         let rejected = self.entry.as_ref().map(|entry| entry.rejected.clone()).unwrap_or_default();
         let verdict = heal::heal(&recorded, &controls, &rejected);
         let Healing { rounds, limits, .. } = self.healing;
+        // An element that has only moved since it was healed needs no new round.
+        let is_again =
+            |heal: &&KeptHeal| matches!(&verdict, Verdict::Healed(candidate) if heal.to.agrees_with(candidate.element));
+        let kept = self.known_heal(wanted).filter(is_again).map(|heal| heal.round);
         let (candidate, by) = match verdict {
             Verdict::Gone(why) => return Ok(Err(why.unwrap_or_default())),
-            _ if rounds >= limits.rounds => {
+            _ if rounds >= limits.rounds && kept.is_none() => {
                 return Ok(Err(format!(
                     "this test has needed new heals in {} already: review them with `reprise heals list`",
                     count(rounds as usize, "run")
@@ -80,7 +84,7 @@ impl Performer<'_, '_> {
             score,
             margin,
             by,
-            round: rounds + 1,
+            round: kept.unwrap_or(rounds + 1),
             to: Fingerprint::of(element, &controls),
         });
         Ok(Ok(()))

@@ -5,6 +5,7 @@ mod django;
 mod faults;
 mod footprint;
 mod heal;
+mod review;
 mod speed;
 
 use anyhow::Result;
@@ -26,6 +27,8 @@ pub enum Benchmark {
     Agent(agent::Options),
     /// Count how often the review names the right cause of an injected fault
     Faults(faults::Options),
+    /// Time the review of 10,000 results
+    Review,
 }
 
 impl Benchmark {
@@ -37,6 +40,10 @@ impl Benchmark {
             Self::Heal(options) => heal::run(reprise, options).await,
             Self::Agent(options) => agent::run(reprise, options).await,
             Self::Faults(options) => faults::run(reprise, options).await,
+            Self::Review => {
+                review::run();
+                Ok(())
+            }
         }
     }
 }
