@@ -89,7 +89,7 @@ pub fn follows_from(sentence: &str, checks: &[Check]) -> bool {
     let plain = "the a an i see sees should can be is are there it its page now also and with of in on at to as has have holds hold shows show \
         shown lists list listed contains contain displays display displayed says say names reads mentions includes appears appear visible present \
         comes equals exactly still not no longer never gone does do doesn't don't isn't aren't enabled disabled checked unchecked sorted by \
-        ascending descending order button link field then my";
+        ascending descending order button link field then my that";
     let words: Vec<&str> = bare
         .split(|c: char| c.is_whitespace() || "\"“”,".contains(c))
         .map(|word| word.trim_matches(['.', '\'']))

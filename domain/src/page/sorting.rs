@@ -140,7 +140,7 @@ fn number(cell: &str, decimal: char) -> Option<(f64, String)> {
         format!("{prefix}{}", &cell[end..]).to_lowercase().chars().filter(|c| c.is_alphabetic()).collect();
     // A later moment is a smaller time ago.
     let (words, negative) = words.strip_suffix("ago").map_or((words.as_str(), negative), |unit| (unit, !negative));
-    let singular = words.strip_suffix('s').unwrap_or(&words);
+    let singular = words.strip_suffix('s').unwrap_or(words);
     let unit =
         UNITS.iter().find(|(unit, _)| *unit == words).or_else(|| UNITS.iter().find(|(unit, _)| *unit == singular));
     let (scale, words) = unit.map_or((1.0, singular), |(_, scale)| (*scale, ""));

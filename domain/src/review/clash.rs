@@ -28,7 +28,8 @@ pub fn suspect<'c>(symptoms: &Symptoms<'c>, diagnosis: &Diagnosis) -> Option<Cla
     let is_open = diagnosis.cause == Some(Cause::TestData)
         || (diagnosis.confidence < Confidence::High
             && matches!(diagnosis.cause, None | Some(Cause::ProductBug | Cause::OutdatedTest)));
-    if !is_session && !(is_about_data && is_open) {
+    let may_be_clash = is_session || (is_about_data && is_open);
+    if !may_be_clash {
         return None;
     }
     // A session may have been ended long before this test began.

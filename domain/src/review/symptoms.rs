@@ -35,7 +35,8 @@ impl<'c> Symptoms<'c> {
         };
         let is_new = |call: &&Call| call.is_trouble() && !is_noise(call);
         let is_new_error = |error: &&String| {
-            !usual.contains(&noise_of_error(error)) && !(is_unproven && run.is_noisy_error(&noise_of_error(error)))
+            let noise = noise_of_error(error);
+            !(usual.contains(&noise) || (is_unproven && run.is_noisy_error(&noise)))
         };
         Some(Self {
             troubles: trace.calls().rev().filter(is_new).collect(),

@@ -12,9 +12,11 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// How long an answer, good or bad, stands before the address is asked again.
 const REMEMBERED: Duration = Duration::from_secs(30);
 
+type Answer = (Instant, Result<(), String>);
+
 #[derive(Default)]
 pub struct Ready {
-    answers: Mutex<HashMap<Url, (Instant, Result<(), String>)>>,
+    answers: Mutex<HashMap<Url, Answer>>,
 }
 
 impl Ready {
