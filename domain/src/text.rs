@@ -5,6 +5,9 @@ use unicode_normalization::char::is_combining_mark;
 
 /// Text without the differences that matching ignores: case, white space, normal form and curly quotes.
 pub fn fold(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return text.to_ascii_lowercase();
+    }
     let mut folded = String::with_capacity(text.len());
     let visible = |c: &char| !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fe0f}');
     for c in text.chars().filter(visible).flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc() {

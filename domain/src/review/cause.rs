@@ -420,6 +420,17 @@ fn missing_element(s: &Symptoms) -> Option<Diagnosis> {
     }
 }
 
+/// The few lines that share the most words with `expected`, then those nearest in length. Weighing meaning is slow.
+fn shortlist<'t>(lines: impl Iterator<Item = &'t String>, expected: &str) -> impl Iterator<Item = &'t String> {
+    let words = expected.to_lowercase();
+    let mut lines: Vec<&String> = lines.collect();
+    lines.sort_by_cached_key(|line| {
+        let lower = line.to_lowercase();
+        (words.split(' ').filter(|word| !lower.contains(word)).count(), line.len().abs_diff(expected.len()))
+    });
+    lines.into_iter().take(8)
+}
+
 fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
     let (message, key) = (&s.failure.message, at_this_step(s));
     let bug = |summary: String| found(ProductBug, Medium, &key, summary);
@@ -466,13 +477,8 @@ fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
         meaning::Relation::Turned(_) => 0,
     };
     let has_new_words = !s.has_passed() || s.has_new_words();
-    let nearest = s
-        .trace
-        .text
-        .iter()
-        .filter(|line| line.len() < 300 && digits(line).contains(&digits(expected)))
-        .max_by_key(likeness)
-        .filter(|line| likeness(line) >= 50);
+    let lines = s.trace.text.iter().filter(|line| line.len() < 300 && digits(line).contains(&digits(expected)));
+    let nearest = shortlist(lines, expected).max_by_key(likeness).filter(|line| likeness(line) >= 50);
     match (s.last.check.as_str(), nearest) {
         ("value" | "absence", _) if s.has_passed() => {
             bug(format!("wrong data where the right data used to be: {message}"))

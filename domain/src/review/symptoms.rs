@@ -155,11 +155,13 @@ impl<'c> Symptoms<'c> {
             .flat_map(|step| &step.phrases)
             .collect();
         let new: Vec<&str> = phrases.split('|').filter(|phrase| !usual.iter().any(|usual| usual == phrase)).collect();
+        let page = self.trace.text.join("\n").to_lowercase();
+        let new: Vec<&str> = new.into_iter().filter(|phrase| page.contains(phrase)).collect();
         let says = |line: &&String| {
             let lower = line.to_lowercase();
             new.iter().any(|phrase| lower.contains(phrase) && text::contains(line, phrase))
         };
-        self.trace.text.iter().find(says).map(String::as_str)
+        self.trace.text.iter().filter(|_| !new.is_empty()).find(says).map(String::as_str)
     }
 
     pub fn is_at_sign_in(&self) -> bool {
