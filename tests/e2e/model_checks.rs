@@ -24,7 +24,9 @@ fn a_value_from_the_sentence_is_trusted_and_never_asked_for_again() {
         fixture.model.script(sentence, &[Reply::verify(r#"I see "Cart""#)]);
     }
     fixture.run(&[]).report().assert_status("quoted", "failed").assert_status("variable", "failed");
-    assert!(fixture.model.take_calls().is_empty(), "the model was asked for a kinder check");
+    // The review may ask for the cause, which cannot change a result.
+    let tasks: Vec<_> = fixture.model.take_calls().iter().map(|call| call.prompt["task"].clone()).collect();
+    assert!(tasks.iter().all(|task| task == "diagnose"), "the model was asked for a kinder check: {tasks:?}");
 }
 
 #[test]
