@@ -10,6 +10,7 @@ pub enum Exit {
     TestsFailed = 1,
     Usage = 2,
     Unable = 3,
+    TimedOut = 4,
     Interrupted = 130,
 }
 
@@ -50,9 +51,10 @@ impl fmt::Display for Failure {
 
 impl From<tonic::Status> for Failure {
     fn from(status: tonic::Status) -> Self {
+        let message = status.message().lines().map(crate::report::plain).collect::<Vec<_>>().join("\n");
         match status.code() {
-            tonic::Code::InvalidArgument | tonic::Code::NotFound => Self::Usage(status.message().to_owned()),
-            _ => Self::Unable(status.message().to_owned()),
+            tonic::Code::InvalidArgument | tonic::Code::NotFound => Self::Usage(message),
+            _ => Self::Unable(message),
         }
     }
 }

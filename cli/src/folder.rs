@@ -3,17 +3,19 @@
 use crate::arguments::Choice;
 use crate::exit::Failure;
 use reprise_domain::files::limits;
-use reprise_domain::files::project::{Sources, kind_of};
+use reprise_domain::files::project::{self, Sources, kind_of};
 use reprise_domain::ids::TestId;
 use reprise_domain::problem::{Place, Problem};
 use reprise_domain::recording;
 use reprise_domain::secret::Secret;
-use reprise_domain::suite::{self, Options, Refusal, Selection, Submission, Suite, Surroundings};
+use reprise_domain::suite::{self, Options, Refusal, Selection, Submission, Suite, Surroundings, Test};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+const CONFIGS: [&str; 2] = ["reprise.yaml", "reprise.yml"];
 
 pub struct Folder {
     pub root: PathBuf,
@@ -55,10 +57,39 @@ impl Folder {
         }
     }
 
-    /// Reads and checks all that a run with these options needs.
-    pub fn gather(&self, options: Options) -> Result<(Suite, Submission), Failure> {
+    /// Whether there is anything here to run.
+    pub fn is_project(&self) -> bool {
+        is_root(&self.root) || !self.sources().0.is_empty()
+    }
+
+    pub fn name(&self) -> String {
+        self.root.file_name().map_or_else(|| "default".to_owned(), |name| name.to_string_lossy().into_owned())
+    }
+
+    /// What a server knows the project by, if there is a `reprise.yaml`.
+    pub fn project_name(&self) -> Option<String> {
+        let config =
+            CONFIGS.iter().find_map(|name| Some((name.to_string(), read_text(&self.root.join(name)).ok()?)))?;
+        Some(project::name(&[config].into()).unwrap_or_else(|| self.name()))
+    }
+
+    /// All of the project's files, whatever the environment, with the number of its tests.
+    pub fn everything(&self) -> Result<(usize, Submission), Failure> {
+        let (sources, mut problems) = self.sources();
+        let project = project::read(&sources, &mut problems);
+        let outside = Machine { root: &self.root, variables: RefCell::default(), elsewhere: &[] };
+        let assets = suite::all_assets(&project, &outside, &mut problems);
+        if !problems.is_empty() {
+            return Err(Failure::refused(&Refusal { problems, usage: Vec::new() }, &sources));
+        }
+        let submission = Submission { sources, ..Submission::default() };
+        Ok((project.tests.len(), self.add_files(submission, project.tests.keys(), assets.iter().map(String::as_str))?))
+    }
+
+    /// Reads and checks all that a run with these options needs. The variables in `elsewhere` need not be set here.
+    pub fn gather(&self, options: Options, elsewhere: &[String]) -> Result<(Suite, Submission), Failure> {
         let (sources, unreadable) = self.sources();
-        let outside = Machine { root: &self.root, variables: RefCell::default() };
+        let outside = Machine { root: &self.root, variables: RefCell::default(), elsewhere };
         let suite = match suite::prepare(&sources, &options, &outside) {
             Ok(suite) if unreadable.is_empty() => suite,
             prepared => {
@@ -70,18 +101,28 @@ impl Folder {
                 return Err(Failure::refused(&refusal, &sources));
             }
         };
-        let mut submission =
+        let submission =
             Submission { sources, variables: outside.variables.into_inner(), options, ..Submission::default() };
-        for test in &suite.tests {
-            for path in test.assets() {
-                let bytes =
-                    fs::read(self.root.join(path)).map_err(|error| Failure::Usage(format!("{path}: {error}")))?;
-                submission.assets.insert(path.to_owned(), bytes);
-            }
-            submission.recordings.extend(read_recording(&self.root, &test.id)?.map(|text| (test.id.clone(), text)));
+        let (ids, assets) = (suite.tests.iter().map(|test| &test.id), suite.tests.iter().flat_map(Test::assets));
+        self.add_files(submission, ids, assets).map(|submission| (suite, submission))
+    }
+
+    /// Adds the tests' recordings, and the assets.
+    fn add_files<'a>(
+        &self,
+        mut submission: Submission,
+        tests: impl Iterator<Item = &'a TestId>,
+        assets: impl Iterator<Item = &'a str>,
+    ) -> Result<Submission, Failure> {
+        for path in assets {
+            let bytes = fs::read(self.root.join(path)).map_err(|error| Failure::Usage(format!("{path}: {error}")))?;
+            submission.assets.insert(path.to_owned(), bytes);
+        }
+        for test in tests {
+            submission.recordings.extend(read_recording(&self.root, test)?.map(|text| (test.clone(), text)));
         }
         submission.read_recordings().map_err(|refusal: Refusal| Failure::refused(&refusal, &Sources::new()))?;
-        Ok((suite, submission))
+        Ok(submission)
     }
 
     /// A file that cannot be read is a problem, and stays among the sources so that its id is still known.
@@ -115,7 +156,7 @@ impl Folder {
 }
 
 fn is_root(folder: &Path) -> bool {
-    ["reprise.yaml", "reprise.yml"].iter().any(|name| folder.join(name).is_file())
+    CONFIGS.iter().any(|name| folder.join(name).is_file())
 }
 
 /// One that is not text is damaged, which its reader will say.
@@ -141,6 +182,13 @@ fn read_text(path: &Path) -> Result<String, String> {
     }
 }
 
+/// Makes a folder for data, which git is to ignore.
+pub fn make_ignored(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    // A server's folder is the user's choice, and may have rules of its own.
+    if folder.join(".gitignore").exists() { Ok(()) } else { fs::write(folder.join(".gitignore"), "*\n") }
+}
+
 /// Replaces a file whole or not at all, making its folder if need be.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
@@ -158,6 +206,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 struct Machine<'a> {
     root: &'a Path,
     variables: RefCell<BTreeMap<String, Secret>>,
+    elsewhere: &'a [String],
 }
 
 impl Surroundings for Machine<'_> {
@@ -166,7 +215,12 @@ impl Surroundings for Machine<'_> {
     }
 
     fn variable(&self, name: &str) -> Option<Secret> {
-        let value = Secret::new(env::var(name).ok()?);
+        let value = env::var(name).ok();
+        if value.as_ref().is_none_or(String::is_empty) && self.elsewhere.iter().any(|kept| kept == name) {
+            // It stands in for the check only, and is fit for any use, a one-time code's key included.
+            return Some(Secret::new("A".repeat(32)));
+        }
+        let value = Secret::new(value?);
         self.variables.borrow_mut().insert(name.to_owned(), value.clone());
         Some(value)
     }

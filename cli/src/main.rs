@@ -2,23 +2,36 @@
 
 mod arguments;
 mod commands;
-mod embedded;
+mod connection;
+mod events;
 mod exit;
 mod folder;
+mod listener;
 mod origin;
 mod recorded;
 mod report;
+mod settings;
+mod signals;
+mod telemetry;
 
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, Remote};
 use clap::{CommandFactory, Parser};
 use exit::{Exit, Failure};
 use std::process::ExitCode;
+use telemetry::Telemetry;
+use tokio::runtime::Builder;
 
 fn main() -> ExitCode {
-    let command = Arguments::parse().command;
+    let Arguments { command, remote } = Arguments::parse();
     // The browsers do the work. One thread keeps up with dozens of them, and spares them a core's worth of wake-ups.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let outcome = runtime.map_err(Failure::unable).and_then(|runtime| runtime.block_on(execute(command)));
+    let mut runtime =
+        if matches!(command, Command::Serve(_)) { Builder::new_multi_thread() } else { Builder::new_current_thread() };
+    let outcome = runtime.enable_all().build().map_err(Failure::unable).and_then(|runtime| {
+        let outcome = runtime.block_on(observe(command, &remote));
+        // A look-up or a broker that hangs must not keep the process.
+        runtime.shutdown_timeout(std::time::Duration::from_millis(500));
+        outcome
+    });
     let exit = outcome.unwrap_or_else(|failure| {
         report::to_stderr(&failure.to_string());
         failure.exit()
@@ -26,18 +39,38 @@ fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-async fn execute(command: Command) -> Result<Exit, Failure> {
+async fn observe(command: Command, remote: &Remote) -> Result<Exit, Failure> {
+    let telemetry = match command {
+        Command::Serve(_) => Telemetry::start("reprise-server", true)?,
+        Command::Runner(_) | Command::Autoscale(_) => Telemetry::start("reprise-runner", true)?,
+        Command::Run(_) if !remote.is_set() => Telemetry::start("reprise", false)?,
+        _ => Telemetry::default(),
+    };
+    let outcome = execute(command, remote).await;
+    telemetry.flush().await;
+    outcome
+}
+
+async fn execute(command: Command, remote: &Remote) -> Result<Exit, Failure> {
     match command {
-        Command::Run(arguments) => commands::run::run(*arguments).await,
+        Command::Run(arguments) => commands::run::run(*arguments, remote).await,
+        Command::Trace { run, json } => commands::trace::trace(&run, json, remote).await,
+        Command::Serve(arguments) => commands::serve::serve(*arguments).await,
+        Command::Runner(arguments) => commands::runner::runner(arguments, remote).await,
+        Command::Autoscale(arguments) => commands::autoscale::autoscale(arguments, remote).await,
+        Command::Fleet { json } => commands::admin::fleet(json, remote).await,
+        Command::Tokens(command) => commands::admin::tokens(command, remote).await,
+        Command::Secrets(command) => commands::admin::secrets(command, remote).await,
+        Command::Tests(command) => commands::admin::tests(command, remote).await,
         Command::Check(choice) => commands::check::check(&choice),
         Command::Init(arguments) => commands::init::init(&arguments),
         Command::Doctor => Ok(commands::doctor::doctor().await),
-        Command::Runs(command) => commands::runs::runs(command).await,
-        Command::Review { run, markdown } => commands::review::review(&run, markdown).await,
-        Command::Diagnose { run, test } => commands::review::diagnose(&run, &test).await,
-        Command::Compare { from, to } => commands::review::compare(&from, &to).await,
-        Command::Todos(command) => commands::todos::todos(command).await,
-        Command::Heals(command) => commands::heals::heals(command).await,
+        Command::Runs(command) => commands::runs::runs(command, remote).await,
+        Command::Review { run, markdown } => commands::review::review(&run, markdown, remote).await,
+        Command::Diagnose { run, test } => commands::review::diagnose(&run, &test, remote).await,
+        Command::Compare { from, to } => commands::review::compare(&from, &to, remote).await,
+        Command::Todos(command) => commands::todos::todos(command, remote).await,
+        Command::Heals(command) => commands::heals::heals(command, remote).await,
         Command::Checks(command) => commands::checks::checks(command),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -26,6 +26,6 @@ pub fn context(given: &Origin) -> Context {
         pr: or_ci(&given.pr, &["CI_MERGE_REQUEST_IID"]).or(github_pr),
         triggered_by: given.triggered_by.clone().or(system.map(|(_, name)| name.to_owned())),
         deployment: or_ci(&given.deployment, &["CI_ENVIRONMENT_NAME"]),
-        purpose: None,
+        ..Context::default()
     }
 }

@@ -1,10 +1,14 @@
 //! Pictures and snapshots, in an object store.
 
 use crate::{Error, Result};
+use object_store::aws::AmazonS3Builder;
 use object_store::local::LocalFileSystem;
 use object_store::path::Path;
-use object_store::{ObjectStore, ObjectStoreExt};
-use reprise_domain::ids::AttemptId;
+use object_store::prefix::PrefixStore;
+use object_store::{ObjectStore, ObjectStoreExt, RetryConfig};
+use reprise_domain::ids::{AttemptId, RunId};
+use std::time::Duration;
+use url::Url;
 
 const PREFIX: &str = "evidence/";
 
@@ -12,18 +16,28 @@ pub struct Evidence(Box<dyn ObjectStore>);
 
 impl Evidence {
     pub fn in_folder(folder: &std::path::Path) -> Result<Self> {
-        Ok(Self(Box::new(LocalFileSystem::new_with_prefix(folder)?)))
+        std::fs::create_dir_all(folder)?;
+        Ok(Self(Box::new(LocalFileSystem::new_with_prefix(folder)?.with_automatic_cleanup(true))))
     }
 
-    /// Gives the key, or `None` if there is nothing to store.
-    pub async fn put(&self, attempt: &AttemptId, step: u32, extension: &str, bytes: Vec<u8>) -> Result<Option<String>> {
-        if bytes.is_empty() {
-            return Ok(None);
-        }
-        // An attempt's id is its run's and a number, which makes one folder for each run.
-        let key = format!("{PREFIX}{}-{step}.{extension}", attempt.as_str().replace('.', "/"));
-        self.0.put(&Path::from(key.as_str()), bytes.into()).await?;
-        Ok(Some(key))
+    /// `s3://bucket/prefix`, set up by the `AWS_…` variables.
+    pub fn in_s3(url: &Url) -> Result<Self> {
+        // A runner sends its report again for as long as it takes.
+        let retry = RetryConfig { max_retries: 1, retry_timeout: Duration::from_secs(10), ..RetryConfig::default() };
+        let bucket = AmazonS3Builder::from_env().with_url(url.as_str()).with_retry(retry).build()?;
+        Ok(Self(Box::new(PrefixStore::new(bucket, url.path().trim_matches('/')))))
+    }
+
+    /// Whether it may be written, read and deleted from.
+    pub async fn check(&self) -> Result<()> {
+        let key = format!("{PREFIX}check-{}", crate::random_name(12));
+        self.put(&key, b"check".to_vec()).await?;
+        self.get(&key).await?;
+        self.delete(&key).await
+    }
+
+    pub async fn put(&self, key: &str, bytes: Vec<u8>) -> Result<()> {
+        Ok(self.0.put(&Path::from(key), bytes.into()).await.map(drop)?)
     }
 
     pub async fn get(&self, key: &str) -> Result<Vec<u8>> {
@@ -34,4 +48,20 @@ impl Evidence {
             found => Ok(found?.bytes().await?.into()),
         }
     }
+
+    pub async fn delete(&self, key: &str) -> Result<()> {
+        match self.0.delete(&Path::from(key)).await {
+            Err(object_store::Error::NotFound { .. }) => Ok(()),
+            deleted => Ok(deleted?),
+        }
+    }
+}
+
+/// An attempt's id is its run's and a number, which makes one folder for each run.
+pub fn key(attempt: &AttemptId, step: u32, extension: &str) -> String {
+    format!("{PREFIX}{}-{step}.{extension}", attempt.as_str().replace('.', "/"))
+}
+
+pub fn run_of(key: &str) -> RunId {
+    key.split('/').nth(1).unwrap_or_default().into()
 }

@@ -1,92 +1,152 @@
 //! Takes runs, splits them into attempts, hands those to runners and stores what comes back.
 //! It never drives a browser.
 
-mod dispatch;
+mod access;
+mod desk;
+mod error;
 mod evidence;
-mod feed;
-mod live;
+mod jobs;
+mod kafka;
+mod metrics;
+mod nudge;
 mod owner;
-mod runs_service;
+mod retention;
+pub mod server;
+mod services;
 mod store;
+mod submit;
+mod vault;
 mod verdict;
-mod work_service;
+mod watch;
 
-use dispatch::Dispatcher;
-use reprise_proto::MAX_MESSAGE_BYTES;
-use reprise_proto::v1::runs_server::RunsServer;
-use reprise_proto::v1::work_server::WorkServer;
+pub use error::Error;
+
+use reprise_domain::secret::Secret;
+use reprise_model::Models;
 use std::path::Path;
 use std::sync::Arc;
-use tonic::service::Routes;
-
-#[derive(Clone)]
-pub struct Coordinator(Arc<Dispatcher>);
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("{0}")]
-    Invalid(String),
-    #[error("{0}")]
-    NotFound(String),
-    #[error("the history could not be used: {0}")]
-    Database(#[from] sqlx::Error),
-    #[error("the history holds something that this Reprise cannot read: {0}")]
-    Unreadable(String),
-    #[error("the evidence could not be stored or read: {0}")]
-    Evidence(#[from] object_store::Error),
-    #[error("the data folder could not be used: {0}")]
-    Folder(#[from] std::io::Error),
-}
+use std::time::Duration;
+use tokio::sync::{Notify, Semaphore, mpsc, watch::Sender};
 
 type Result<T> = std::result::Result<T, Error>;
 
+#[derive(Clone)]
+pub struct Coordinator(Arc<Parts>);
+
+pub struct Parts {
+    store: store::Store,
+    evidence: evidence::Evidence,
+    vault: vault::Vault,
+    /// This process, if it is an embedded one.
+    owner: Option<owner::Owner>,
+    kafka: Option<Arc<kafka::Kafka>>,
+    redis_url: Option<Secret>,
+    /// Zero for one that never lapses.
+    lease: Duration,
+    models: Models,
+    tasks: mpsc::Sender<desk::Task>,
+    /// Another coordinator has written to the journal.
+    nudge: Notify,
+    /// This one has.
+    written: Sender<()>,
+    /// How the last turn ended.
+    health: Sender<Result<()>>,
+    followers: watch::Followers,
+    known: access::Known,
+    metrics: metrics::Metrics,
+    /// Bounds the memory of submissions that are being read.
+    readers: Semaphore,
+}
+
 impl Coordinator {
-    /// Opens the history and evidence in a folder that other processes may be using too.
+    /// Opens the history and evidence in a folder that other processes may be using too, and closes the runs of those
+    /// that have died.
     pub async fn embedded(folder: &Path) -> Result<Self> {
-        let owner = owner::Owner::register(folder)?;
+        let owner = Some(owner::Owner::register(folder)?);
         let store = {
             let _alone = owner::exclusive(folder)?;
-            store::Store::open(&folder.join("history.db")).await?
+            store::Store::of_project(&folder.join("history.db")).await?
         };
-        let dispatcher = Dispatcher::new(store, evidence::Evidence::in_folder(folder)?, owner);
-        dispatcher.settle_orphans().await?;
-        let dispatcher = Arc::new(dispatcher);
-        let watched = Arc::downgrade(&dispatcher);
-        tokio::spawn(async move {
-            while let Some(dispatcher) = watched.upgrade() {
-                dispatcher.release_overdue(now()).await;
-                drop(dispatcher);
-                tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+        // The key ends with the process, and so does all that can be known of its runs' secrets.
+        let vault = vault::Vault::new(&vault::random_secret());
+        let coordinator =
+            Self::start(store, evidence::Evidence::in_folder(folder)?, vault, |parts| Parts { owner, ..parts });
+        let me = coordinator.owner_id();
+        loop {
+            let me = me.clone();
+            let has_heirlooms = coordinator.ask(move |turn| {
+                Box::pin(async move {
+                    turn.sweep().await?;
+                    Ok(turn.board().runs().values().any(|run| run.plan.owner == me))
+                })
+            });
+            if !has_heirlooms.await? {
+                return Ok(coordinator);
             }
-        });
-        Ok(Self(dispatcher))
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
     }
 
-    /// The gRPC services.
-    pub fn routes(&self) -> Routes {
-        Routes::new(RunsServer::new(self.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES))
-            .add_service(WorkServer::new(self.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES))
+    fn start(
+        store: store::Store,
+        evidence: evidence::Evidence,
+        vault: vault::Vault,
+        adjust: impl FnOnce(Parts) -> Parts,
+    ) -> Self {
+        let (tasks, inbox) = mpsc::channel(desk::MOST_TASKS);
+        let coordinator = Self(Arc::new(adjust(Parts {
+            store,
+            evidence,
+            vault,
+            tasks,
+            owner: None,
+            kafka: None,
+            redis_url: None,
+            lease: Duration::ZERO,
+            models: Models::default(),
+            nudge: Notify::new(),
+            written: Sender::default(),
+            health: Sender::new(Ok(())),
+            followers: watch::Followers::default(),
+            known: access::Known::default(),
+            metrics: metrics::Metrics::default(),
+            readers: Semaphore::new(2),
+        })));
+        tokio::spawn(coordinator.clone().take_turns(inbox));
+        coordinator
     }
 
     /// Makes everything that was stored durable.
     pub async fn close(&self) {
-        self.0.store.close().await;
+        let _ = self.store.tidy(now()).await;
+        self.store.close().await;
     }
-}
 
-impl From<Error> for tonic::Status {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Invalid(why) => Self::invalid_argument(why),
-            Error::NotFound(why) => Self::not_found(why),
-            other => Self::internal(other.to_string()),
+    fn is_server(&self) -> bool {
+        self.owner.is_none()
+    }
+
+    fn owner_id(&self) -> Option<String> {
+        self.owner.as_ref().map(|owner| owner.id.clone())
+    }
+
+    /// For work that takes long enough to hold up a server's other calls.
+    async fn off_thread<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+        if !self.is_server() {
+            return work();
         }
+        let _reading = self.readers.acquire().await;
+        tokio::task::spawn_blocking(work)
+            .await
+            .map_err(|error| Error::Invalid(format!("it could not be read: {error}")))?
     }
 }
 
-impl From<serde_json::Error> for Error {
-    fn from(error: serde_json::Error) -> Self {
-        Self::Unreadable(error.to_string())
+impl std::ops::Deref for Coordinator {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
     }
 }
 

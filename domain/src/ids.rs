@@ -42,3 +42,18 @@ id! {
     /// One try at one test.
     AttemptId
 }
+id! {
+    /// One life of a runner's process.
+    NodeId
+}
+
+impl AttemptId {
+    /// A test that is queued again gets a new number, so the id also fences out the node that held the old one.
+    pub fn new(run: &RunId, number: u32) -> Self {
+        Self(format!("{run}.{number}"))
+    }
+
+    pub fn run(&self) -> RunId {
+        self.0.rsplit_once('.').map_or("", |(run, _)| run).into()
+    }
+}

@@ -1,7 +1,7 @@
 //! What a runner is given for one attempt, and what it hands back.
 
 use crate::ids::{AttemptId, RunId};
-use crate::model::Model;
+use crate::model::{Model, Usage};
 use crate::recording::Recording;
 use crate::result::{Evidence, Status, StepResult};
 use crate::review::Trace;
@@ -15,6 +15,10 @@ pub struct Job {
     pub run: RunId,
     pub attempt: AttemptId,
     pub model: Option<Model>,
+    /// What the run's stored steps have used of a model so far.
+    pub spent: Usage,
+    /// The W3C context of the run's trace.
+    pub traceparent: String,
     pub test: Test,
     pub environment: Environment,
     pub recording: Option<Recording>,
@@ -27,7 +31,7 @@ pub struct Job {
     pub assets: BTreeMap<String, Vec<u8>>,
 }
 
-/// What passes from a test to those behind it. It is held in memory and never stored.
+/// What passes from a test to those behind it. It is stored only encrypted, and only while its run is open.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Carry {
     pub remembered: BTreeMap<String, Secret>,

@@ -2,6 +2,7 @@
 //!
 //! Nothing here reads a file, a socket or a clock, so every rule can be tested as data.
 
+pub mod access;
 pub mod agent;
 pub mod files;
 pub mod heal;
@@ -19,6 +20,7 @@ pub mod secret;
 pub mod sentence;
 pub mod suite;
 pub mod text;
+pub mod timing;
 
 /// Property tests that try the same cases on every run.
 #[cfg(test)]

@@ -23,6 +23,8 @@ pub struct Run {
     pub started_at: i64,
     pub finished_at: Option<i64>,
     pub context: Context,
+    /// That of its OpenTelemetry trace.
+    pub trace_id: Option<String>,
     pub tests: Vec<TestResult>,
     /// Recorded as the run ends.
     pub review: Option<Review>,
@@ -40,6 +42,9 @@ pub struct Context {
     pub deployment: Option<String>,
     /// That of its plan.
     pub purpose: Option<String>,
+    /// Its `reprise.yaml` excuses the failures that an earlier commit had.
+    #[serde(default)]
+    pub gated: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,6 +55,8 @@ pub struct TestResult {
     /// Why it was skipped, is unverifiable or is not verified.
     pub reason: Option<String>,
     pub attempts: Vec<Attempt>,
+    /// The attempts that ended with their runner. They say nothing of the test, so the review does not see them.
+    pub lost: Vec<Attempt>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,6 +68,11 @@ pub struct Attempt {
     pub alone: bool,
     pub status: Status,
     pub reason: Option<String>,
+    /// The name of the runner that had it.
+    pub runner: String,
+    pub way: Way,
+    /// Since when nothing but a slot or a lock had kept it waiting.
+    pub ready_at: i64,
     pub started_at: i64,
     pub finished_at: Option<i64>,
     /// The test's steps and then its clean-up.
@@ -141,6 +153,18 @@ worded! {
         /// The test could not be tried, which says nothing about the application.
         Unverifiable = "unverifiable",
         Skipped = "skipped",
+    }
+}
+
+worded! {
+    /// How an attempt came to its runner.
+    Way {
+        /// The runner asked the server for it.
+        #[default]
+        Direct = "direct",
+        Kafka = "kafka",
+        /// Its record had not been claimed after a moment, so an idle runner took it.
+        Overdue = "overdue",
     }
 }
 
@@ -278,6 +302,8 @@ pub enum RunEvent {
     /// With its hypothesis, if it is a rerun.
     AttemptStarted(TestId, Option<String>),
     StepFinished(TestId, Box<StepResult>),
+    /// With why.
+    AttemptLost(TestId, String),
     /// The new content of a test's recording.
     Recorded(TestId, String),
     TestFinished(TestResult),
@@ -334,7 +360,19 @@ impl TestResult {
     }
 
     pub fn usage(&self) -> Usage {
-        self.attempts.iter().flat_map(|attempt| &attempt.steps).map(|step| step.usage).sum()
+        self.attempts.iter().chain(&self.lost).flat_map(|attempt| &attempt.steps).map(|step| step.usage).sum()
+    }
+
+    /// Every attempt in the order of its start, with whether it was lost.
+    pub fn history(&self) -> Vec<(&Attempt, bool)> {
+        let lost = self.lost.iter().map(|attempt| (attempt, true));
+        let mut all: Vec<_> = lost.chain(self.attempts.iter().map(|attempt| (attempt, false))).collect();
+        all.sort_by_key(|(attempt, _)| attempt.started_at);
+        all
+    }
+
+    pub fn has_started(&self) -> bool {
+        !self.attempts.is_empty() || !self.lost.is_empty()
     }
 
     /// The attempt that gave the result: the last, unless that one could not be tried.

@@ -19,27 +19,35 @@ pub use browser::{Driver, Launch};
 
 use browser::pool::Pool;
 use reprise_domain::job::{Job, Outcome, StepReport};
+use reprise_model::Models;
+use std::sync::Arc;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
 
 /// The browsers of one machine. They start on first need and are shared between attempts.
 pub struct Engine {
     pool: Pool,
-    models: reprise_model::Models,
+    models: Arc<Models>,
     ready: browser::ready::Ready,
 }
 
 impl Engine {
-    pub fn new(launch: Launch) -> Self {
-        Self {
-            pool: Pool::new(launch),
-            models: reprise_model::Models::default(),
-            ready: browser::ready::Ready::default(),
-        }
+    pub fn new(launch: Launch, models: Arc<Models>) -> Self {
+        Self { ready: browser::ready::Ready::new(launch.fence.clone()), pool: Pool::new(launch), models }
     }
 
     /// Runs the job's steps and then its clean-up, sending each step as it ends.
-    pub async fn run(&self, job: &Job, reports: mpsc::Sender<StepReport>, cancel: CancellationToken) -> Outcome {
+    ///
+    /// `lapse` is asked before each thing that the attempt does. Once it is ready the attempt does nothing more, not even
+    /// its clean-up: its tabs are closed, and it has no outcome.
+    pub async fn run(
+        &self,
+        job: &Job,
+        reports: mpsc::Sender<StepReport>,
+        cancel: CancellationToken,
+        lapse: impl Future<Output = ()>,
+    ) -> Option<Outcome> {
         let start = async {
             self.ready.wait(&job.environment).await.map_err(Outcome::unverifiable)?;
             self.pool.session(job).await.map_err(|error| Outcome {
@@ -47,12 +55,16 @@ impl Engine {
                 ..Outcome::unverifiable(error.to_string())
             })
         };
-        let lease = match cancel.run_until_cancelled(start).await {
+        let lease = match cancel.run_until_cancelled(start.instrument(tracing::info_span!("open browser"))).await {
             Some(Ok(lease)) => lease,
-            Some(Err(outcome)) => return outcome,
-            None => return Outcome::unverifiable(attempt::CANCELLED),
+            Some(Err(outcome)) => return Some(outcome),
+            None => return Some(Outcome::unverifiable(attempt::CANCELLED)),
         };
-        let outcome = attempt::run(job, lease.session(), &self.models, reports, cancel).await;
+        let outcome = tokio::select! {
+            biased;
+            () = lapse => None,
+            outcome = attempt::run(job, lease.session(), &self.models, reports, cancel) => Some(outcome),
+        };
         self.pool.release(lease).await;
         outcome
     }

@@ -11,7 +11,7 @@ use reprise_domain::model::{Model, Usage};
 use reprise_domain::page::{Element, Look, Query};
 use reprise_domain::result::{Failure, FailureKind};
 use reprise_domain::secret::map_strings;
-use reprise_model::{Models, Prompt};
+use reprise_model::{Models, Payer, Prompt};
 
 #[derive(Clone, Copy)]
 pub struct Oracle<'a> {
@@ -62,7 +62,8 @@ impl<'a> Oracle<'a> {
             .and_then(|tree| map_strings(&tree, &|text| filler.mask.text(text).into_owned()));
         let message = tree.unwrap_or_default().to_string();
         let prompt = Prompt { system: SYSTEM_PROMPT, message: &message, picture: picture.as_deref() };
-        match tab.cancel.run_until_cancelled(self.models.ask(self.model, &self.job.run, &prompt, usage)).await {
+        let payer = Payer { run: &self.job.run, spent: self.job.spent };
+        match tab.cancel.run_until_cancelled(self.models.ask(self.model, payer, &prompt, usage)).await {
             Some(Ok(answer)) => Ok(reprise_domain::agent::json_object(&answer)),
             Some(Err(unavailable)) => Err(Failure::new(FailureKind::Model, unavailable.to_string()).into()),
             None => Err(Failure::new(FailureKind::Cancelled, crate::attempt::CANCELLED).into()),

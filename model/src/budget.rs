@@ -1,44 +1,84 @@
 //! A run's cap on tokens and dollars. A call reserves its cost first, so that calls in flight cannot overrun it together.
 
 use crate::Unavailable;
-use reprise_domain::model::{Model, Usage};
+use crate::fleet::Ledger;
+use reprise_domain::ids::RunId;
+use reprise_domain::model::{Limits, Usage};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// What a call is expected to answer with, for the reservation.
-const USUAL_OUTPUT_TOKENS: u64 = 100;
+/// What this machine has spent on one run.
+pub struct Budget {
+    run: RunId,
+    ledger: Option<Ledger>,
+    own: Mutex<Totals>,
+}
 
-#[derive(Default)]
-pub struct Budget(Mutex<(u64, f64)>);
+#[derive(Clone, Copy, Default)]
+pub struct Totals {
+    pub tokens: f64,
+    pub dollars: f64,
+}
 
-pub struct Reservation<'b>(&'b Budget, Usage);
+const NO_CAP: f64 = 1e18;
 
 impl Budget {
-    pub fn reserve(&self, model: &Model, input: u64) -> Result<Reservation<'_>, Unavailable> {
-        let expected = model.usage(input, USUAL_OUTPUT_TOKENS);
-        let mut spent = self.spent();
-        let after = (spent.0 + expected.tokens, spent.1 + expected.cost.unwrap_or(0.0));
-        let cap = match model.limits.spend.filter(|cap| after.1 > *cap) {
-            Some(cap) => format!("${cap} (`spend`"),
-            None if after.0 > u64::from(model.limits.tokens) => format!("{} tokens (`tokens`", model.limits.tokens),
-            None => {
-                *spent = after;
-                return Ok(Reservation(self, expected));
-            }
-        };
-        Err(Unavailable(format!("the run has reached its model limit of {cap} in reprise.yaml)")))
+    pub fn new(run: RunId, ledger: Option<Ledger>) -> Self {
+        Self { run, ledger, own: Mutex::default() }
     }
 
-    fn spent(&self) -> MutexGuard<'_, (u64, f64)> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The run is known to have spent `floor`. Without the fleet's sum, this machine has one of `runners` shares.
+    pub async fn reserve(
+        &self,
+        limits: &Limits,
+        expected: Usage,
+        floor: Usage,
+        runners: u32,
+    ) -> Result<(), Unavailable> {
+        let (expected, floor) = (Totals::from(expected), Totals::from(floor));
+        let cap = Totals { tokens: limits.tokens.into(), dollars: limits.spend.unwrap_or(NO_CAP) };
+        let fleets = match &self.ledger {
+            Some(ledger) => ledger.spend(&self.run, expected, floor, cap).await.ok(),
+            None => None,
+        };
+        let mut own = self.own();
+        let after = own.with(expected, |own, more| own + more);
+        let least = floor.with(expected, |floor, more| floor + more);
+        let total = fleets.unwrap_or_else(|| after.with(least, |own, least| least.max(own * f64::from(runners))));
+        let reached = if total.dollars > cap.dollars {
+            format!("${} (`spend`", cap.dollars)
+        } else if total.tokens > cap.tokens {
+            format!("{} tokens (`tokens`", limits.tokens)
+        } else {
+            *own = after;
+            return Ok(());
+        };
+        Err(Unavailable(format!("the run has reached its model limit of {reached} in reprise.yaml)")))
+    }
+
+    pub async fn settle(&self, expected: Usage, used: Usage) {
+        let more = Totals::from(used).with(expected.into(), |used, expected| used - expected);
+        {
+            let mut own = self.own();
+            *own = own.with(more, |own, more| own + more);
+        }
+        if let Some(ledger) = &self.ledger {
+            let _ = ledger.spend(&self.run, more, Totals::default(), Totals { tokens: NO_CAP, dollars: NO_CAP }).await;
+        }
+    }
+
+    fn own(&self) -> MutexGuard<'_, Totals> {
+        self.own.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Reservation<'_> {
-    pub fn settle(self, used: Usage) {
-        let (mut spent, expected) = (self.0.spent(), self.1);
-        *spent = (
-            spent.0 + used.tokens - expected.tokens,
-            spent.1 + used.cost.unwrap_or(0.0) - expected.cost.unwrap_or(0.0),
-        );
+impl Totals {
+    fn with(self, other: Self, join: impl Fn(f64, f64) -> f64) -> Self {
+        Self { tokens: join(self.tokens, other.tokens), dollars: join(self.dollars, other.dollars) }
+    }
+}
+
+impl From<Usage> for Totals {
+    fn from(usage: Usage) -> Self {
+        Self { tokens: usage.tokens as f64, dollars: usage.cost.unwrap_or(0.0) }
     }
 }

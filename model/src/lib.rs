@@ -1,29 +1,52 @@
 //! Calls to a language model, within its rate limits and a run's budget, retried where that can help.
 
 mod budget;
+mod fence;
+mod fleet;
 mod limiter;
 mod provider;
 mod retry;
+mod share;
 
+pub use fence::Fence;
 pub use provider::http_client;
 
 use budget::Budget;
+use fleet::{Ledger, spacing, token_time};
 use limiter::Limiter;
 use reprise_domain::ids::RunId;
 use reprise_domain::model::{Model, Usage};
 use retry::Trouble;
+use share::Share;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use tracing::Instrument;
 
 /// The most that one answer may hold. It leaves room for a model that thinks before it answers.
 const MAX_OUTPUT_TOKENS: u32 = 2048;
+/// What a call is expected to answer with, for the reservation.
+const USUAL_OUTPUT_TOKENS: u64 = 100;
 /// How many runs' budgets are remembered.
 const RUNS: usize = 1024;
 
 /// One machine's access to models. Its limits hold across all attempts.
 #[derive(Default)]
 pub struct Models {
-    limiters: Mutex<Vec<(Model, Arc<Limiter>)>>,
-    budgets: Mutex<Vec<(RunId, Arc<Budget>)>>,
+    fence: Fence,
+    ledger: Option<Ledger>,
+    runners: AtomicU32,
+    limiters: Table<Model, (Limiter, Share)>,
+    budgets: Table<RunId, Budget>,
+}
+
+type Table<K, V> = Mutex<Vec<(K, Arc<V>)>>;
+
+/// The run that a call is for.
+#[derive(Clone, Copy)]
+pub struct Payer<'a> {
+    pub run: &'a RunId,
+    /// What it is known to have spent, on any machine.
+    pub spent: Usage,
 }
 
 pub struct Prompt<'a> {
@@ -38,52 +61,83 @@ pub struct Prompt<'a> {
 pub struct Unavailable(String);
 
 impl Models {
+    pub fn new(fence: Fence, redis_url: Option<&str>) -> Result<Self, Unavailable> {
+        let ledger = redis_url.map(Ledger::new).transpose();
+        let ledger = ledger.map_err(|error| Unavailable(format!("the Redis URL cannot be used: {error}")))?;
+        Ok(Self { fence, ledger, ..Self::default() })
+    }
+
+    /// How many runners share each limit when Redis is not there to ask.
+    pub fn share_among(&self, runners: u32) {
+        self.runners.store(runners, Ordering::Relaxed);
+    }
+
     /// Adds to `usage` every request that was sent, answered or not.
     pub async fn ask(
         &self,
         model: &Model,
-        run: &RunId,
+        payer: Payer<'_>,
         prompt: &Prompt<'_>,
         usage: &mut Usage,
     ) -> Result<String, Unavailable> {
-        let (limiter, budget) = (
-            shared(&self.limiters, model, || Limiter::new(&model.limits)),
-            shared(&self.budgets, run, Budget::default),
+        let (limits, budget) = (
+            shared(&self.limiters, model, || (Limiter::new(&model.limits), Share::default())),
+            shared(&self.budgets, payer.run, || Budget::new(payer.run.clone(), self.ledger.clone())),
         );
+        let (limiter, share) = &*limits;
         // Three bytes a token errs on the high side for English and JSON.
         let input =
             (prompt.system.len() + prompt.message.len()) as u64 / 3 + if prompt.picture.is_some() { 1600 } else { 0 };
+        let expected = model.usage(input, USUAL_OUTPUT_TOKENS);
         let mut tries = 0;
         loop {
-            let _turn = limiter.wait(input).await;
-            let reserved = budget.reserve(model, input)?;
-            let answer = tokio::time::timeout(model.limits.timeout, provider::call(model, prompt)).await;
-            let answer = answer
-                .unwrap_or_else(|_| Err(Trouble::passing(format!("it did not answer in {:?}", model.limits.timeout))));
-            let used = match &answer {
-                Ok(answer) => {
-                    model.usage(answer.input.unwrap_or(input), answer.output.unwrap_or(answer.text.len() as u64 / 3))
-                }
-                Err(_) => model.usage(0, 0),
+            let (_turn, runners) = (limiter.wait(input).await, self.runners.load(Ordering::Relaxed).max(1));
+            budget.reserve(&model.limits, expected, payer.spent + *usage, runners).await?;
+            let (ticket, is_shared) = match &self.ledger {
+                Some(ledger) => (ledger.take(model, input).await.ok(), true),
+                None => (None, runners > 1),
             };
+            let place = match ticket.is_none() && is_shared {
+                true => Some(share.take(spacing(&model.limits, input), model.limits.in_flight, runners).await),
+                false => None,
+            };
+            let (answer, used) = self.call(model, prompt, input).await;
             *usage = *usage + used;
-            reserved.settle(used);
-            limiter.charge(used.tokens.saturating_sub(input));
-            let trouble = match answer {
-                Ok(answer) => return Ok(answer.text),
-                Err(trouble) => trouble,
-            };
-            let error = Unavailable(format!("the model `{}` is unavailable: {}", model.name, trouble.why));
-            match trouble.pause(tries, model.limits.retries, fastrand::f64()) {
-                Some(pause) => limiter.hold(pause),
-                None => return Err(error),
+            let more_tokens = used.tokens.saturating_sub(input);
+            let pause = answer.as_ref().err().and_then(|why| why.pause(tries, model.limits.retries, fastrand::f64()));
+            limiter.charge(more_tokens);
+            limiter.hold(pause.unwrap_or_default());
+            place.into_iter().for_each(|place| place.give_back(token_time(&model.limits, more_tokens)));
+            if let Some(ticket) = ticket {
+                ticket.give_back(&model.limits, more_tokens, pause.unwrap_or_default()).await;
+            }
+            budget.settle(expected, used).await;
+            if pause.is_none() {
+                return answer.map_err(|trouble| {
+                    Unavailable(format!("the model `{}` is unavailable: {}", model.name, trouble.why))
+                });
             }
             tries += 1;
         }
     }
+
+    async fn call(&self, model: &Model, prompt: &Prompt<'_>, input: u64) -> (Result<String, Trouble>, Usage) {
+        let span = tracing::info_span!("model call", model = model.name, tokens = tracing::field::Empty);
+        let call = provider::call(model, prompt, &self.fence).instrument(span.clone());
+        let late = |_| Err(Trouble::passing(format!("it did not answer in {:?}", model.limits.timeout)));
+        let answer = tokio::time::timeout(model.limits.timeout, call).await.unwrap_or_else(late);
+        let used = match &answer {
+            Ok(answer) => {
+                model.usage(answer.input.unwrap_or(input), answer.output.unwrap_or(answer.text.len() as u64 / 3))
+            }
+            Err(_) => model.usage(0, 0),
+        };
+        span.record("tokens", used.tokens);
+        (answer.map(|answer| answer.text), used)
+    }
 }
 
-fn shared<K: Clone + PartialEq, V>(table: &Mutex<Vec<(K, Arc<V>)>>, key: &K, make: impl FnOnce() -> V) -> Arc<V> {
+fn shared<K: Clone + PartialEq, V>(table: &Table<K, V>, key: &K, make: impl FnOnce() -> V) -> Arc<V> {
     let mut table = table.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some((_, found)) = table.iter().rfind(|(known, _)| known == key) {
         return found.clone();

@@ -1,7 +1,7 @@
 //! One request to a provider.
 
 use crate::retry::Trouble;
-use crate::{MAX_OUTPUT_TOKENS, Prompt};
+use crate::{Fence, MAX_OUTPUT_TOKENS, Prompt};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use genai::adapter::AdapterKind;
 use genai::chat::{ChatMessage, ChatOptions, ChatRequest, ContentPart};
@@ -18,12 +18,9 @@ pub struct Answer {
     pub output: Option<u64>,
 }
 
-pub async fn call(model: &Model, prompt: &Prompt<'_>) -> Result<Answer, Trouble> {
-    // A redirect could carry the key and the page to another host.
-    let http = http_client(&model.url)
-        .redirect(reqwest::redirect::Policy::none())
-        .build()
-        .map_err(|error| Trouble::lasting(error.to_string()))?;
+pub async fn call(model: &Model, prompt: &Prompt<'_>, fence: &Fence) -> Result<Answer, Trouble> {
+    let http = fence.client(&model.url).map_err(Trouble::lasting)?;
+    let http = http.build().map_err(|error| Trouble::lasting(error.to_string()))?;
     let client = Client::builder().with_reqwest(http).build().map_err(trouble)?;
     let adapter = if model.provider == Provider::Anthropic { AdapterKind::Anthropic } else { AdapterKind::OpenAI };
     let target = ServiceTarget {

@@ -1,11 +1,12 @@
 //! Runs and their events.
 
-use crate::v1::run_event::{AttemptStarted, Event, Recorded, StepFinished};
+use crate::v1::run_event::{AttemptLost, AttemptStarted, Event, Recorded, StepFinished};
 use crate::{all, v1, word};
 use reprise_domain::model::Usage;
 use reprise_domain::problem::Place;
 use reprise_domain::result::{
-    Attempt, Context, Failure, FailureKind, Heal, Healer, Mode, Run, RunEvent, RunState, Status, StepResult, TestResult,
+    Attempt, Context, Failure, FailureKind, Heal, Healer, Mode, Run, RunEvent, RunState, Status, StepResult,
+    TestResult, Way,
 };
 use reprise_domain::review::Todo;
 use reprise_domain::suite::{About, Priority};
@@ -26,6 +27,9 @@ impl From<Run> for v1::Run {
             finished_at: run.finished_at,
             tests: run.tests.into_iter().map(Into::into).collect(),
             context: Some(run.context.into()),
+            trace_id: run.trace_id,
+            verdict: run.review.as_ref().map(|review| review.verdict.as_str().into()),
+            headline: run.review.as_ref().map(|review| review.headline.clone()),
             review_json: run.review.and_then(|review| serde_json::to_string(&review).ok()),
         }
     }
@@ -46,6 +50,7 @@ impl TryFrom<v1::Run> for Run {
             error: run.error,
             started_at: run.started_at,
             finished_at: run.finished_at,
+            trace_id: run.trace_id,
             tests: all(run.tests)?,
             context: run.context.unwrap_or_default().into(),
             review: review.map_err(|error| tonic::Status::invalid_argument(format!("malformed review: {error}")))?,
@@ -54,14 +59,16 @@ impl TryFrom<v1::Run> for Run {
 }
 
 impl From<Context> for v1::Context {
-    fn from(Context { commit, branch, base_branch, pr, triggered_by, deployment, purpose }: Context) -> Self {
-        Self { commit, branch, base_branch, pr, triggered_by, deployment, purpose }
+    fn from(Context { commit, branch, base_branch, pr, triggered_by, deployment, purpose, gated }: Context) -> Self {
+        Self { commit, branch, base_branch, pr, triggered_by, deployment, purpose, gated }
     }
 }
 
 impl From<v1::Context> for Context {
-    fn from(v1::Context { commit, branch, base_branch, pr, triggered_by, deployment, purpose }: v1::Context) -> Self {
-        Self { commit, branch, base_branch, pr, triggered_by, deployment, purpose }
+    fn from(
+        v1::Context { commit, branch, base_branch, pr, triggered_by, deployment, purpose, gated }: v1::Context,
+    ) -> Self {
+        Self { commit, branch, base_branch, pr, triggered_by, deployment, purpose, gated }
     }
 }
 
@@ -78,7 +85,7 @@ impl From<v1::Todo> for Todo {
 }
 
 impl From<TestResult> for v1::Test {
-    fn from(TestResult { id, about, status, reason, attempts }: TestResult) -> Self {
+    fn from(TestResult { id, about, status, reason, attempts, lost }: TestResult) -> Self {
         let About { name, file, domain, priority, tags, tickets } = about;
         let (id, priority, status) =
             (id.to_string(), Priority::ALL[priority as usize].0.into(), status.as_str().into());
@@ -93,6 +100,7 @@ impl From<TestResult> for v1::Test {
             status,
             reason,
             attempts: attempts.into_iter().map(Into::into).collect(),
+            lost: lost.into_iter().map(Into::into).collect(),
         }
     }
 }
@@ -101,7 +109,7 @@ impl TryFrom<v1::Test> for TestResult {
     type Error = tonic::Status;
 
     fn try_from(
-        v1::Test { id, name, file, domain, priority, tags, tickets, status, reason, attempts }: v1::Test,
+        v1::Test { id, name, file, domain, priority, tags, tickets, status, reason, attempts, lost }: v1::Test,
     ) -> Converted<Self> {
         let (_, priority) =
             word("priority", &priority, |word| Priority::ALL.into_iter().find(|(name, _)| *name == word))?;
@@ -112,12 +120,15 @@ impl TryFrom<v1::Test> for TestResult {
             status: word("status", &status, Status::from_word)?,
             reason,
             attempts: all(attempts)?,
+            lost: all(lost)?,
         })
     }
 }
 
 impl From<Attempt> for v1::Attempt {
-    fn from(Attempt { id, hypothesis, alone, status, reason, started_at, finished_at, steps }: Attempt) -> Self {
+    fn from(
+        Attempt { id, hypothesis, alone, status, reason, runner, way, ready_at, started_at, finished_at, steps }: Attempt,
+    ) -> Self {
         let steps = steps.into_iter().map(Into::into).collect();
         Self {
             id: id.to_string(),
@@ -125,6 +136,9 @@ impl From<Attempt> for v1::Attempt {
             alone,
             status: status.as_str().into(),
             reason,
+            runner,
+            way: way.as_str().into(),
+            ready_at,
             started_at,
             finished_at,
             steps,
@@ -136,9 +150,22 @@ impl TryFrom<v1::Attempt> for Attempt {
     type Error = tonic::Status;
 
     fn try_from(attempt: v1::Attempt) -> Converted<Self> {
-        let v1::Attempt { id, hypothesis, alone, status, reason, started_at, finished_at, steps } = attempt;
+        let v1::Attempt {
+            id,
+            hypothesis,
+            alone,
+            status,
+            reason,
+            runner,
+            way,
+            ready_at,
+            started_at,
+            finished_at,
+            steps,
+        } = attempt;
         let (id, status, steps) = (id.into(), word("status", &status, Status::from_word)?, all(steps)?);
-        Ok(Self { id, hypothesis, alone, status, reason, started_at, finished_at, steps })
+        let way = word("way", &way, Way::from_word)?;
+        Ok(Self { id, hypothesis, alone, status, reason, runner, way, ready_at, started_at, finished_at, steps })
     }
 }
 
@@ -217,11 +244,12 @@ impl From<RunEvent> for v1::RunEvent {
             RunEvent::StepFinished(test, step) => {
                 Event::StepFinished(StepFinished { test: test.to_string(), step: Some((*step).into()) })
             }
+            RunEvent::AttemptLost(test, reason) => Event::AttemptLost(AttemptLost { test: test.to_string(), reason }),
             RunEvent::Recorded(test, content) => Event::Recorded(Recorded { test: test.to_string(), content }),
             RunEvent::TestFinished(test) => Event::TestFinished(test.into()),
             RunEvent::Finished(run) => Event::Finished((*run).into()),
         };
-        Self { event: Some(event) }
+        Self { event: Some(event), cursor: 0 }
     }
 }
 
@@ -236,6 +264,7 @@ impl TryFrom<v1::RunEvent> for RunEvent {
             Event::StepFinished(StepFinished { test, step }) => {
                 Self::StepFinished(test.into(), Box::new(step.unwrap_or_default().try_into()?))
             }
+            Event::AttemptLost(AttemptLost { test, reason }) => Self::AttemptLost(test.into(), reason),
             Event::Recorded(Recorded { test, content }) => Self::Recorded(test.into(), content),
             Event::TestFinished(test) => Self::TestFinished(test.try_into()?),
             Event::Finished(run) => Self::Finished(Box::new(run.try_into()?)),

@@ -15,7 +15,10 @@ impl From<Submission> for v1::SubmitRequest {
             assets,
             recordings: recordings.into_iter().map(|(test, text)| (test.to_string(), text)).collect(),
             variables: variables.into_iter().map(|(name, value)| (name, value.expose().to_owned())).collect(),
+            idempotency_key: String::new(),
             options: Some(v1::Options {
+                project: options.project,
+                labels: options.labels.into_iter().collect(),
                 paths,
                 plan,
                 tags,
@@ -37,7 +40,7 @@ impl TryFrom<v1::SubmitRequest> for Submission {
     type Error = Status;
 
     fn try_from(
-        v1::SubmitRequest { sources, assets, recordings, variables, options }: v1::SubmitRequest,
+        v1::SubmitRequest { sources, assets, recordings, variables, options, .. }: v1::SubmitRequest,
     ) -> Result<Self, Status> {
         let v1::Options {
             paths,
@@ -52,6 +55,8 @@ impl TryFrom<v1::SubmitRequest> for Submission {
             model,
             no_reruns,
             context,
+            project,
+            labels,
         } = options.unwrap_or_default();
         let shard = shard.map(|shard| shard.parse()).transpose().map_err(Status::invalid_argument)?;
         Ok(Self {
@@ -60,6 +65,8 @@ impl TryFrom<v1::SubmitRequest> for Submission {
             recordings: recordings.into_iter().map(|(test, text)| (test.into(), text)).collect(),
             variables: variables.into_iter().map(|(name, value)| (name, Secret::new(value))).collect(),
             options: Options {
+                project,
+                labels: crate::abilities(&[], &labels)?.labels,
                 selection: Selection { paths, plan, tags, exclude_tags, shard },
                 environment,
                 base_url: base_url.as_deref().map(parse_base_url).transpose().map_err(Status::invalid_argument)?,

@@ -1,11 +1,35 @@
 //! Jobs on their way to a runner, and reports on their way back.
 
 use crate::v1::attempt_report::{Report, StepDone};
-use crate::{CHUNK_BYTES, v1};
+use crate::{v1, word};
+use reprise_domain::files::config::BrowserName;
 use reprise_domain::ids::AttemptId;
 use reprise_domain::job::{Job, Outcome, StepReport};
 use reprise_domain::result::StepResult;
+use reprise_domain::schedule::{Abilities, Loss, parse_label};
+use serde::{Deserialize, Serialize};
 use tonic::Status;
+
+/// A Kafka record's value, as JSON. Its trace context is in the header `traceparent`.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub attempt: AttemptId,
+}
+
+pub enum Reported {
+    Step(Box<ReportedStep>),
+    Outcome(Box<Outcome>),
+    Loss(Loss),
+}
+
+/// The picture and the snapshot are empty if the step has none of its own.
+pub struct ReportedStep {
+    pub result: StepResult,
+    pub evidence_json: String,
+    pub picture: Vec<u8>,
+    pub snapshot: Vec<u8>,
+    pub snapshot_of: Option<u32>,
+}
 
 impl From<Job> for v1::Job {
     fn from(job: Job) -> Self {
@@ -21,75 +45,71 @@ impl TryFrom<v1::Job> for Job {
     }
 }
 
-impl From<&AttemptId> for v1::AttemptReport {
-    fn from(attempt: &AttemptId) -> Self {
-        Self { report: Some(Report::Attempt(attempt.to_string())) }
+impl ReportedStep {
+    /// `last_snapshot` is the number of the latest step that had a snapshot of its own.
+    pub fn new(step: StepReport, last_snapshot: Option<u32>) -> Self {
+        Self {
+            snapshot_of: last_snapshot.filter(|_| step.same_page && step.snapshot.is_none()),
+            evidence_json: serde_json::to_string(&step.evidence).expect(PLAIN_DATA),
+            picture: step.picture.unwrap_or_default(),
+            snapshot: step.snapshot.unwrap_or_default().into_bytes(),
+            result: step.result,
+        }
     }
 }
 
-/// A step's picture and snapshot in chunks, and then the step.
-pub fn step_messages(
-    StepReport { result, evidence, snapshot, same_page, picture }: StepReport,
-) -> Vec<v1::AttemptReport> {
-    let (picture, snapshot) = (picture.unwrap_or_default(), snapshot.unwrap_or_default());
-    let pictures = picture.chunks(CHUNK_BYTES).map(|chunk| Report::Picture(chunk.to_vec()));
-    let snapshots = snapshot.as_bytes().chunks(CHUNK_BYTES).map(|chunk| Report::Snapshot(chunk.to_vec()));
-    let evidence_json = serde_json::to_string(&evidence).expect(PLAIN_DATA);
-    let step = Report::Step(StepDone { step: Some(result.into()), evidence_json, same_page });
-    pictures.chain(snapshots).chain([step]).map(|report| v1::AttemptReport { report: Some(report) }).collect()
-}
-
-pub fn outcome_message(outcome: &Outcome) -> v1::AttemptReport {
-    v1::AttemptReport { report: Some(Report::OutcomeJson(json(outcome))) }
-}
-
-pub enum Reported {
-    Attempt(AttemptId),
-    /// The picture and the snapshot are empty if the step has none.
-    Step {
-        result: Box<StepResult>,
-        evidence_json: String,
-        picture: Vec<u8>,
-        snapshot: Vec<u8>,
-        same_page: bool,
-    },
-    Outcome(Box<Outcome>),
-}
-
-/// Puts chunks back together.
-#[derive(Default)]
-pub struct Assembler {
-    picture: Vec<u8>,
-    snapshot: Vec<u8>,
-}
-
-impl Assembler {
-    pub fn push(&mut self, message: v1::AttemptReport) -> Result<Option<Reported>, Status> {
-        match message.report.ok_or_else(|| malformed("report"))? {
-            Report::Picture(mut chunk) => self.picture.append(&mut chunk),
-            Report::Snapshot(mut chunk) => self.snapshot.append(&mut chunk),
-            Report::Attempt(id) => return Ok(Some(Reported::Attempt(id.into()))),
-            Report::OutcomeJson(json) => {
-                return Ok(Some(Reported::Outcome(serde_json::from_slice(&json).map_err(|_| malformed("outcome"))?)));
-            }
-            Report::Step(StepDone { step, evidence_json, same_page }) => {
-                let Self { picture, snapshot } = std::mem::take(self);
-                return Ok(Some(Reported::Step {
-                    result: Box::new(step.unwrap_or_default().try_into()?),
-                    evidence_json,
-                    picture,
-                    snapshot,
-                    same_page,
-                }));
+impl From<Reported> for Report {
+    fn from(reported: Reported) -> Self {
+        match reported {
+            Reported::Outcome(outcome) => Self::OutcomeJson(json(&outcome)),
+            Reported::Loss(loss) => Self::LossJson(json(&loss)),
+            Reported::Step(step) => {
+                let ReportedStep { result, evidence_json, picture, snapshot, snapshot_of } = *step;
+                Self::Step(StepDone { step: Some(result.into()), evidence_json, picture, snapshot, snapshot_of })
             }
         }
-        Ok(None)
     }
+}
+
+impl TryFrom<Option<Report>> for Reported {
+    type Error = Status;
+
+    fn try_from(report: Option<Report>) -> Result<Self, Status> {
+        Ok(match report.ok_or_else(|| malformed("report"))? {
+            Report::OutcomeJson(json) => {
+                Self::Outcome(serde_json::from_slice(&json).map_err(|_| malformed("outcome"))?)
+            }
+            Report::LossJson(json) => Self::Loss(serde_json::from_slice(&json).map_err(|_| malformed("loss"))?),
+            Report::Step(StepDone { step, evidence_json, picture, snapshot, snapshot_of }) => {
+                let result = step.unwrap_or_default().try_into()?;
+                Self::Step(Box::new(ReportedStep { result, evidence_json, picture, snapshot, snapshot_of }))
+            }
+        })
+    }
+}
+
+pub fn abilities(browsers: &[String], labels: &[String]) -> Result<Abilities, Status> {
+    Ok(Abilities {
+        browsers: browsers
+            .iter()
+            .map(|name| word("browser", name, BrowserName::from_word))
+            .collect::<Result<_, _>>()?,
+        labels: labels
+            .iter()
+            .map(|label| parse_label(label))
+            .collect::<Result<_, _>>()
+            .map_err(Status::invalid_argument)?,
+    })
+}
+
+/// The browsers and the labels.
+pub fn ability_words(Abilities { browsers, labels }: &Abilities) -> (Vec<String>, Vec<String>) {
+    (browsers.iter().map(|name| name.as_str().to_owned()).collect(), labels.iter().cloned().collect())
 }
 
 const PLAIN_DATA: &str = "domain types have only string keys";
 
-fn json(value: &impl serde::Serialize) -> Vec<u8> {
+fn json(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).expect(PLAIN_DATA)
 }
 

@@ -11,7 +11,7 @@ pub fn check(choice: &Choice) -> Result<Exit, Failure> {
     let folder = Folder::find(&choice.paths)?;
     let options = folder.options(choice);
     let (suite, submission) =
-        folder.gather(Options { every_secret: options.selection == Default::default(), ..options })?;
+        folder.gather(Options { every_secret: options.selection == Default::default(), ..options }, &[])?;
     let (_, warnings) = submission.read_recordings().unwrap_or_default();
     warnings.iter().for_each(|warning| report::to_stderr(&report::warning(warning)));
     let steps = suite.tests.iter().map(|test| test.steps.len() + test.after.len()).sum();

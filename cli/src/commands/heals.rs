@@ -1,7 +1,8 @@
 //! `reprise heals`.
 
+use crate::arguments::Remote;
 use crate::arguments::{Pending, Which};
-use crate::embedded::Embedded;
+use crate::connection::Connection;
 use crate::exit::{Exit, Failure};
 use crate::folder::{Folder, write_atomically};
 use crate::recorded::Recorded;
@@ -12,18 +13,18 @@ use reprise_domain::sentence::reword;
 use reprise_domain::suite::Step;
 use serde_json::{Value, json};
 
-pub async fn heals(command: Pending) -> Result<Exit, Failure> {
+pub async fn heals(command: Pending, remote: &Remote) -> Result<Exit, Failure> {
     let folder = Folder::find(&[])?;
     match command {
-        Pending::List { json } => list(&folder, json).await,
+        Pending::List { json } => list(&folder, json, remote).await,
         Pending::Accept(which) => accept(&folder, &which),
         Pending::Reject(which) => reject(&folder, &which),
     }
 }
 
-async fn list(folder: &Folder, as_json: bool) -> Result<Exit, Failure> {
-    let last = match Embedded::existing(folder).await {
-        Ok(embedded) => embedded.run("last").await.unwrap_or_default(),
+async fn list(folder: &Folder, as_json: bool, remote: &Remote) -> Result<Exit, Failure> {
+    let last = match Connection::existing(remote, folder).await {
+        Ok(connection) => connection.run("last").await.unwrap_or_default(),
         Err(_) => Default::default(),
     };
     let (mut rows, mut text) = (Vec::new(), String::new());

@@ -1,5 +1,7 @@
 //! One module for each command.
 
+pub mod admin;
+pub mod autoscale;
 pub mod check;
 pub mod checks;
 pub mod doctor;
@@ -7,5 +9,8 @@ pub mod heals;
 pub mod init;
 pub mod review;
 pub mod run;
+pub mod runner;
 pub mod runs;
+pub mod serve;
 pub mod todos;
+pub mod trace;

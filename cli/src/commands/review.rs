@@ -1,7 +1,8 @@
 //! `reprise review`, `reprise diagnose` and `reprise compare`.
 
 use super::runs::find_test;
-use crate::embedded::Embedded;
+use crate::arguments::Remote;
+use crate::connection::Connection;
 use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
 use crate::report::{self, label, plain, terminal, to_stdout};
@@ -10,17 +11,21 @@ use reprise_domain::result::{Run, Status};
 use reprise_domain::review::Review;
 use std::collections::BTreeMap;
 
-pub async fn review(id: &str, as_markdown: bool) -> Result<Exit, Failure> {
+pub async fn review(id: &str, as_markdown: bool, remote: &Remote) -> Result<Exit, Failure> {
     let folder = Folder::find(&[])?;
-    let run = Embedded::existing(&folder).await?.run(id).await?;
+    let connection = Connection::existing(remote, &folder).await?;
+    let run = connection.run(id).await?;
+    report::bring_shown(&run, &connection, &folder).await;
     let render = if as_markdown { report::review::markdown } else { report::review::text };
     to_stdout(render(&run, recorded(&run)?, &folder).trim_end());
     Ok(Exit::Success)
 }
 
-pub async fn diagnose(id: &str, test: &str) -> Result<Exit, Failure> {
+pub async fn diagnose(id: &str, test: &str, remote: &Remote) -> Result<Exit, Failure> {
     let folder = Folder::find(&[])?;
-    let run = Embedded::existing(&folder).await?.run(id).await?;
+    let connection = Connection::existing(remote, &folder).await?;
+    let run = connection.run(id).await?;
+    report::bring_shown(&run, &connection, &folder).await;
     let test = find_test(&run, test)?;
     to_stdout(&terminal::test_line(test));
     let Some(diagnosis) = recorded(&run)?.diagnosis(&test.id) else {
@@ -44,9 +49,9 @@ pub async fn diagnose(id: &str, test: &str) -> Result<Exit, Failure> {
     Ok(Exit::Success)
 }
 
-pub async fn compare(from: &str, to: &str) -> Result<Exit, Failure> {
-    let embedded = Embedded::existing(&Folder::find(&[])?).await?;
-    let (from, to) = (embedded.run(from).await?, embedded.run(to).await?);
+pub async fn compare(from: &str, to: &str, remote: &Remote) -> Result<Exit, Failure> {
+    let connection = Connection::existing(remote, &Folder::find(&[])?).await?;
+    let (from, to) = (connection.run(from).await?, connection.run(to).await?);
     let mut statuses: BTreeMap<&TestId, [Option<Status>; 2]> = BTreeMap::new();
     for (side, run) in [&from, &to].into_iter().enumerate() {
         run.tests.iter().for_each(|test| statuses.entry(&test.id).or_default()[side] = Some(test.status));

@@ -1,29 +1,48 @@
 //! `reprise runs`.
 
+use crate::arguments::Remote;
 use crate::arguments::{Runs, Show};
-use crate::embedded::Embedded;
+use crate::connection::Connection;
 use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
 use crate::report::{self, terminal};
 use reprise_domain::problem::suggest;
-use reprise_domain::result::{Run, TestResult};
+use reprise_domain::result::{Run, RunState, TestResult};
+use reprise_domain::text::count;
 use reprise_proto::v1::{self, evidence_ref};
 
-pub async fn runs(command: Runs) -> Result<Exit, Failure> {
+pub async fn runs(command: Runs, remote: &Remote) -> Result<Exit, Failure> {
     let folder = Folder::find(&[])?;
     match command {
-        Runs::List { limit, json } => list(&folder, limit, json).await?,
-        Runs::Show(arguments) => show(&folder, &arguments).await?,
+        Runs::List { limit, json } => list(&folder, limit, json, remote).await?,
+        Runs::Show(arguments) => show(&folder, &arguments, remote).await?,
+        Runs::Watch(arguments) => return super::run::watch(arguments, remote).await,
+        Runs::Cancel { run } => {
+            let connection = Connection::existing(remote, &folder).await?;
+            let run = connection.run(&run).await?;
+            connection.cancel(&v1::RunRef { run: run.id.to_string() }).await?;
+            let fate = if run.state == RunState::Running { "is being cancelled" } else { "had already ended" };
+            report::to_stdout(&report::plain(&format!("Run {} {fate}.", run.id)));
+        }
+        Runs::Fetch { run } => {
+            let connection = Connection::existing(remote, &folder).await?;
+            let run = connection.run(&run).await?;
+            let (files, place) = (connection.download(&run, &folder, |_| true).await?, format!("evidence/{}", run.id));
+            report::to_stdout(&report::plain(&format!(
+                "{} in {}",
+                count(files, "file"),
+                report::evidence_path(&folder, &place)
+            )));
+        }
     }
     Ok(Exit::Success)
 }
 
-async fn list(folder: &Folder, limit: u32, json: bool) -> Result<(), Failure> {
-    let listed = match folder.data().is_dir() {
-        true => Embedded::start(folder).await?.runs().list(v1::ListRequest { limit }).await?.into_inner().runs,
-        false => Vec::new(),
+async fn list(folder: &Folder, limit: u32, json: bool, remote: &Remote) -> Result<(), Failure> {
+    let runs = match Connection::if_any(remote, folder).await? {
+        Some(connection) => connection.list(limit).await?,
+        None => Vec::new(),
     };
-    let runs = listed.into_iter().map(Run::try_from).collect::<Result<Vec<_>, _>>()?;
     report::to_stdout(&match json {
         true => report::json::list(&runs),
         false if runs.is_empty() => "Nothing has run yet.".to_owned(),
@@ -32,9 +51,9 @@ async fn list(folder: &Folder, limit: u32, json: bool) -> Result<(), Failure> {
     Ok(())
 }
 
-async fn show(folder: &Folder, arguments: &Show) -> Result<(), Failure> {
-    let embedded = Embedded::existing(folder).await?;
-    let mut run = embedded.run(&arguments.run).await?;
+async fn show(folder: &Folder, arguments: &Show, remote: &Remote) -> Result<(), Failure> {
+    let connection = Connection::existing(remote, folder).await?;
+    let mut run = connection.run(&arguments.run).await?;
     if let Some(id) = &arguments.test {
         run.tests = vec![find_test(&run, id)?.clone()];
     }
@@ -42,13 +61,14 @@ async fn show(folder: &Folder, arguments: &Show) -> Result<(), Failure> {
         let attempt =
             run.tests[0].attempts.last().ok_or_else(|| Failure::Usage("that test never started".to_owned()))?;
         let step = evidence_ref::OfStep { attempt: attempt.id.to_string(), number };
-        let evidence = embedded.evidence(evidence_ref::What::Step(step)).await?;
+        let evidence = connection.evidence(evidence_ref::What::Step(step)).await?;
         report::to_stdout(&format!(
             "{:#}",
             serde_json::from_slice::<serde_json::Value>(&evidence).map_err(Failure::unable)?
         ));
         return Ok(());
     }
+    connection.download(&run, folder, |_| arguments.test.is_some()).await?;
     if !arguments.reports.json {
         for test in &run.tests {
             report::to_stdout(&terminal::test_line(test));
@@ -57,7 +77,7 @@ async fn show(folder: &Folder, arguments: &Show) -> Result<(), Failure> {
             }
         }
     }
-    report::publish(&run, &arguments.reports, &embedded, folder).await
+    report::publish(&run, &arguments.reports, &connection, folder).await
 }
 
 pub fn find_test<'r>(run: &'r Run, id: &str) -> Result<&'r TestResult, Failure> {

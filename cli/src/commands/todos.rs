@@ -1,7 +1,8 @@
 //! `reprise todos`.
 
+use crate::arguments::Remote;
 use crate::arguments::Todos;
-use crate::embedded::Embedded;
+use crate::connection::Connection;
 use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
 use crate::report::{plain, to_stdout};
@@ -9,27 +10,23 @@ use reprise_domain::review::Todo;
 use reprise_domain::text::count;
 use reprise_proto::v1;
 
-pub async fn todos(command: Todos) -> Result<Exit, Failure> {
+pub async fn todos(command: Todos, remote: &Remote) -> Result<Exit, Failure> {
     let folder = Folder::find(&[])?;
     match command {
         Todos::Done { id } => {
-            Embedded::existing(&folder).await?.runs().close_todo(v1::TodoRef { id }).await?;
+            Connection::existing(remote, &folder)
+                .await?
+                .call(async |wire| wire.runs().close_todo(v1::TodoRef { id }).await)
+                .await?;
             to_stdout(&format!("Todo {id} is done."));
         }
         Todos::List { json } => {
-            let todos: Vec<Todo> = match folder.data().is_dir() {
-                true => Embedded::start(&folder)
-                    .await?
-                    .runs()
-                    .list_todos(v1::Empty {})
-                    .await?
-                    .into_inner()
-                    .todos
-                    .into_iter()
-                    .map(Into::into)
-                    .collect(),
-                false => Vec::new(),
-            };
+            let mut todos: Vec<Todo> = Vec::new();
+            if let Some(connection) = Connection::if_any(remote, &folder).await? {
+                let request = v1::TodosRequest { project: connection.project.clone() };
+                let open = connection.call(async |wire| wire.runs().list_todos(request.clone()).await).await?;
+                todos.extend(open.todos.into_iter().map(Todo::from));
+            }
             let line = |todo: &Todo| {
                 let seen = count(todo.occurrences as usize, "occurrence");
                 plain(&format!(

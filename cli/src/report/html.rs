@@ -1,7 +1,7 @@
 //! `--html`: one file with its pictures inside it, and no script.
 
 use super::{duration, label, model_use, review, tally, time};
-use crate::embedded::Embedded;
+use crate::connection::Connection;
 use crate::exit::Failure;
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -25,12 +25,12 @@ struct Step<'a> {
     troubles: Vec<String>,
 }
 
-pub async fn document(run: &Run, embedded: &Embedded) -> Result<String, Failure> {
+pub async fn document(run: &Run, connection: &Connection) -> Result<String, Failure> {
     let mut tests = Vec::new();
     for test in &run.tests {
         let mut attempts = Vec::new();
         for attempt in &test.attempts {
-            attempts.push(steps(attempt, embedded).await?);
+            attempts.push(steps(attempt, connection).await?);
         }
         tests.push((test, attempts));
     }
@@ -39,22 +39,22 @@ pub async fn document(run: &Run, embedded: &Embedded) -> Result<String, Failure>
     });
     let mut parts = run.review.as_ref().map(|recorded| review::parts(run, recorded)).unwrap_or_default();
     for entry in parts.iter_mut().flat_map(|part| &mut part.entries) {
-        entry.picture = picture(entry.picture.take(), embedded).await;
+        entry.picture = picture(entry.picture.take(), connection).await;
     }
     Page { run, parts, tests }.render().map_err(Failure::unable)
 }
 
-async fn steps<'a>(attempt: &'a Attempt, embedded: &Embedded) -> Result<Vec<Step<'a>>, Failure> {
+async fn steps<'a>(attempt: &'a Attempt, connection: &Connection) -> Result<Vec<Step<'a>>, Failure> {
     let (mut steps, mut troubles) = (Vec::new(), Vec::new());
     let last_failure = attempt.steps.iter().rfind(|step| step.status == Status::Failed).map_or(0, |step| step.number);
     for result in &attempt.steps {
         if result.number <= last_failure {
-            let json = embedded
+            let json = connection
                 .evidence(What::Step(OfStep { attempt: attempt.id.to_string(), number: result.number }))
                 .await?;
             troubles.extend(troubles_in(serde_json::from_slice(&json).map_err(Failure::unable)?));
         }
-        let picture = picture(result.picture.clone(), embedded).await;
+        let picture = picture(result.picture.clone(), connection).await;
         let troubles = if result.status == Status::Failed { std::mem::take(&mut troubles) } else { Vec::new() };
         steps.push(Step { result, picture, troubles });
     }
@@ -73,7 +73,7 @@ fn troubles_in(Evidence { errors, console, requests, .. }: Evidence) -> impl Ite
 }
 
 /// As a `data:` URL. Evidence may have been deleted to free space, which is no reason to lose the rest of the report.
-async fn picture(key: Option<String>, embedded: &Embedded) -> Option<String> {
-    let bytes = embedded.evidence(What::Key(key?)).await.ok()?;
+async fn picture(key: Option<String>, connection: &Connection) -> Option<String> {
+    let bytes = connection.evidence(What::Key(key?)).await.ok()?;
     Some(format!("data:{};base64,{}", reprise_domain::job::picture_type(&bytes), BASE64_STANDARD.encode(&bytes)))
 }

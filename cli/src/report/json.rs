@@ -45,7 +45,7 @@ fn head(run: &Run) -> Value {
         "run": run.id, "project": run.project, "environment": run.environment, "base_url": run.base_url,
         "browser": run.browser, "state": run.state, "error": run.error, "counts": counts,
         "started_at": time(run.started_at).to_string(), "duration_ms": run.duration_ms(), "context": run.context,
-        "verdict": review.map(|review| review.verdict), "headline": review.map(|review| &review.headline),
+        "trace_id": run.trace_id, "verdict": review.map(|review| review.verdict), "headline": review.map(|review| &review.headline),
     })
 }
 
@@ -62,16 +62,17 @@ fn test(test: &TestResult, run: &Run, folder: &Folder) -> Value {
         "id": test.id, "name": about.name, "file": about.file, "domain": about.domain, "priority": about.priority,
         "tags": about.tags, "tickets": about.tickets, "status": test.status, "reason": test.reason, "healed": test.is_healed(),
         "flaky": test.is_flaky(), "cause": run.review.as_ref().and_then(|review| review.diagnosis(&test.id)?.cause),
-        "attempts": test.attempts.iter().map(|each| attempt(each, folder)).collect::<Value>(),
+        "attempts": test.history().into_iter().map(|(each, is_lost)| attempt(each, is_lost, folder)).collect::<Value>(),
     })
 }
 
-fn attempt(attempt: &Attempt, folder: &Folder) -> Value {
+fn attempt(attempt: &Attempt, is_lost: bool, folder: &Folder) -> Value {
     let steps = |clean_up| {
         attempt.steps.iter().filter(|each| each.clean_up == clean_up).map(|each| step(each, folder)).collect::<Value>()
     };
     json!({
         "status": attempt.status, "alone": attempt.alone, "hypothesis": attempt.hypothesis,
+        "lost": is_lost, "runner": attempt.runner, "way": attempt.way,
         "reason": attempt.reason, "started_at": time(attempt.started_at).to_string(),
         "duration_ms": attempt.duration_ms(), "steps": steps(false), "after": steps(true),
     })

@@ -9,7 +9,7 @@ pub mod review;
 pub mod terminal;
 
 use crate::arguments::Reports;
-use crate::embedded::Embedded;
+use crate::connection::Connection;
 use crate::exit::Failure;
 use crate::folder::Folder;
 use reprise_domain::result::{Run, Status};
@@ -24,7 +24,8 @@ pub fn prepare_files(reports: &Reports) -> Result<(), Failure> {
     paths.try_for_each(|path| write(path, "").map_err(|error| Failure::Usage(unwritable(path, &error))))
 }
 
-pub async fn publish(run: &Run, reports: &Reports, embedded: &Embedded, folder: &Folder) -> Result<(), Failure> {
+pub async fn publish(run: &Run, reports: &Reports, connection: &Connection, folder: &Folder) -> Result<(), Failure> {
+    bring_shown(run, connection, folder).await;
     if reports.json {
         console::set_colors_enabled(console::colors_enabled_stderr());
         to_stderr(&terminal::summary(run, folder));
@@ -38,9 +39,18 @@ pub async fn publish(run: &Run, reports: &Reports, embedded: &Embedded, folder: 
         save(path, junit::document(run, folder)?)?;
     }
     if let Some(path) = &reports.html {
-        save(path, html::document(run, embedded).await?)?;
+        save(path, html::document(run, connection).await?)?;
     }
     Ok(())
+}
+
+/// Brings from a server the files that reports point to. The result matters more than they do.
+pub async fn bring_shown(run: &Run, connection: &Connection, folder: &Folder) {
+    if let Err(Failure::Unable(why) | Failure::Usage(why)) =
+        connection.download(run, folder, |step| step.failure.is_some() || !step.heals.is_empty()).await
+    {
+        to_stderr(&warning(&format!("the screenshots stay on the server: {why}")));
+    }
 }
 
 fn write(path: &Path, content: &str) -> io::Result<()> {

@@ -46,6 +46,10 @@ impl Progress {
                     .filter(|(id, _)| id == test)
                     .for_each(|(_, last)| *last = format!("{}. {}", step.number, step.text));
             }
+            RunEvent::AttemptLost(test, why) => {
+                self.running.retain(|(id, _)| id != test);
+                self.say(&plain(&format!("  {:<12} {test}: {why}", "lost")));
+            }
             RunEvent::TestFinished(test) => {
                 self.running.retain(|(id, _)| *id != test.id);
                 self.bar.inc(1);
@@ -60,6 +64,10 @@ impl Progress {
             };
             self.bar.set_message(self.running.iter().take(8).map(line).collect::<String>());
         }
+    }
+
+    pub fn shows_steps(&self) -> bool {
+        !self.bar.is_hidden()
     }
 
     pub fn say(&self, line: &str) {

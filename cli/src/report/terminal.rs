@@ -3,7 +3,7 @@
 use super::{duration, evidence_path, label, model_use, plain, tally, time};
 use crate::folder::Folder;
 use console::{StyledObject, style};
-use reprise_domain::result::{Run, RunState, Status, StepResult, TestResult};
+use reprise_domain::result::{Attempt, Run, RunState, Status, StepResult, TestResult};
 
 /// The review, then what it leaves out, then the counts.
 pub fn summary(run: &Run, folder: &Folder) -> String {
@@ -34,7 +34,8 @@ pub fn summary(run: &Run, folder: &Folder) -> String {
         state => format!(" ({})", state.as_str()),
     };
     let counts = if run.passed() { style(tally(run)).green() } else { style(tally(run)).red() };
-    format!("{text}{}{state}. Run {}", counts.bold(), run.id)
+    let trace = run.trace_id.as_ref().map(|id| style(format!("\nTrace {}", plain(id))).dim().to_string());
+    format!("{text}{}{state}. Run {}{}", counts.bold(), run.id, trace.unwrap_or_default())
 }
 
 /// A failed step: its place, what was expected and found, and where its screenshot is.
@@ -80,7 +81,10 @@ pub fn test_line(test: &TestResult) -> String {
 }
 
 pub fn steps(test: &TestResult, folder: &Folder) -> String {
-    let mut lines = Vec::new();
+    let lost = |attempt: &Attempt| {
+        plain(&format!("  lost on {}: {}", attempt.runner, attempt.reason.as_deref().unwrap_or_default()))
+    };
+    let mut lines: Vec<String> = test.lost.iter().map(lost).collect();
     for (attempt, number) in test.attempts.iter().zip(1..) {
         let why = attempt.hypothesis.as_ref().map(|hypothesis| format!(": {}", plain(hypothesis)));
         lines.push(format!(

@@ -1,58 +1,111 @@
-//! The database. `write` and `read` keep runs as they go, and `history` what outlasts them.
+//! The database: SQLite or PostgreSQL, with one set of queries.
 
 mod history;
+pub mod inputs;
+pub mod journal;
+pub mod nodes;
+mod projects;
+mod pruning;
 mod read;
-mod write;
+pub mod sql;
+pub mod tokens;
+pub mod write;
+
+pub use history::finish_run;
+pub use read::Page;
 
 use crate::{Error, Result};
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{Sqlite, SqlitePool, Transaction};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use sql::{execute, first, values};
+use sqlx::any::AnyPoolOptions;
+use sqlx::{Any, AnyConnection, AnyPool, Connection};
 use std::path::Path;
 use std::time::Duration;
 
 /// Each runs once, in order. One that has been released is never edited.
-const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("../../migrations/1.sql"), include_str!("../../migrations/2.sql")];
 
-/// Rows in one statement, well under the limit on bound values.
-const ROWS: usize = 500;
+pub type Transaction = sqlx::Transaction<'static, Any>;
 
-pub struct Store(SqlitePool);
+pub struct Store {
+    pool: AnyPool,
+    is_postgres: bool,
+}
 
 impl Store {
-    pub async fn open(file: &Path) -> Result<Self> {
-        // A commit survives the process being killed at once, and a power cut from the next checkpoint on.
-        let options = SqliteConnectOptions::new()
-            .filename(file)
-            .create_if_missing(true)
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Normal)
-            .busy_timeout(Duration::from_secs(60));
-        let store =
-            Self(SqlitePoolOptions::new().max_connections(1).test_before_acquire(false).connect_with(options).await?);
+    /// A commit survives the process being killed at once, and a power cut from the next checkpoint on.
+    pub async fn of_project(file: &Path) -> Result<Self> {
+        let set_up = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
+        Self::open(
+            &sqlite_url(file),
+            AnyPoolOptions::new().max_connections(1).acquire_timeout(Duration::from_secs(600)),
+            set_up,
+        )
+        .await
+    }
+
+    pub async fn of_server(file: &Path) -> Result<Self> {
+        let set_up = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+        Self::open(&sqlite_url(file), AnyPoolOptions::new().max_connections(4), set_up).await
+    }
+
+    pub async fn postgres(url: &str) -> Result<Self> {
+        // A coordinator that freezes must not keep the journal from the others. And every query has an index, which the
+        // statistics of a young table would talk the planner out of.
+        let set_up = "SET idle_in_transaction_session_timeout = '10s'; SET enable_seqscan = off; SET jit = off";
+        sqlx::any::install_default_drivers();
+        // A pool says only that it timed out, and not why.
+        AnyConnection::connect(url).await?.close().await?;
+        Self::open(url, AnyPoolOptions::new().max_connections(10).acquire_timeout(Duration::from_secs(5)), set_up).await
+    }
+
+    async fn open(url: &str, options: AnyPoolOptions, set_up: &'static str) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        let options = options.test_before_acquire(false).after_connect(move |connection, _| {
+            Box::pin(async move { sqlx::raw_sql(set_up).execute(connection).await.map(drop) })
+        });
+        let store = Self { pool: options.connect(url).await?, is_postgres: !url.starts_with("sqlite:") };
         store.migrate().await?;
         Ok(store)
     }
 
     async fn migrate(&self) -> Result<()> {
         let mut transaction = self.begin().await?;
-        sqlx::query("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)")
-            .execute(&mut *transaction)
+        if self.is_postgres {
+            execute(&mut *transaction, "SELECT 1 FROM pg_advisory_xact_lock(7357)", values![]).await?;
+        }
+        execute(&mut *transaction, "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)", values![])
             .await?;
-        let applied: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM migrations").fetch_one(&mut *transaction).await?;
+        let (applied,): (i64,) =
+            first(&mut *transaction, "SELECT COUNT(*) FROM migrations", values![]).await?.unwrap_or_default();
         let later = || Error::Unreadable(format!("it is in format {applied}, from a later version. Upgrade Reprise"));
         for (script, version) in MIGRATIONS.get(applied as usize..).ok_or_else(later)?.iter().zip(applied + 1..) {
             sqlx::raw_sql(*script).execute(&mut *transaction).await?;
-            sqlx::query("INSERT INTO migrations VALUES ($1)").bind(version).execute(&mut *transaction).await?;
+            execute(&mut *transaction, "INSERT INTO migrations VALUES ($1)", values![version]).await?;
         }
         Ok(transaction.commit().await?)
     }
 
-    /// Takes the write lock at once: a transaction that read first could not wait for it later.
-    async fn begin(&self) -> Result<Transaction<'static, Sqlite>> {
-        Ok(self.0.begin_with("BEGIN IMMEDIATE").await?)
+    /// On SQLite it takes the write lock at once: a transaction that read first could not wait for it later.
+    async fn begin(&self) -> Result<Transaction> {
+        Ok(self.pool.begin_with(if self.is_postgres { "BEGIN" } else { "BEGIN IMMEDIATE" }).await?)
+    }
+
+    /// Gives what the first coordinator to ask has proposed.
+    pub async fn agree(&self, name: &str, proposal: String) -> Result<String> {
+        let sql = "INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET name = $1 RETURNING content";
+        Ok(first::<(String,)>(&self.pool, sql, values![name, proposal]).await?.unwrap_or_default().0)
     }
 
     pub async fn close(&self) {
-        self.0.close().await;
+        self.pool.close().await;
     }
+}
+
+fn sqlite_url(file: &Path) -> String {
+    format!("sqlite:{}?mode=rwc", utf8_percent_encode(&file.to_string_lossy(), NON_ALPHANUMERIC))
+}
+
+fn word<T>(what: &str, word: &str, read: fn(&str) -> Option<T>) -> Result<T> {
+    read(word).ok_or_else(|| Error::Unreadable(format!("the {what} `{word}`")))
 }

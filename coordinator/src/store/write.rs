@@ -1,190 +1,140 @@
-use super::{ROWS, Store};
+//! Runs, tests, attempts and steps as they go. They are written with the journal's entries, in one transaction.
+
+use super::sql::{Value, execute, first, insert, values};
+use super::{Transaction, inputs, projects};
 use crate::Result;
-use reprise_domain::ids::{AttemptId, RunId};
-use reprise_domain::result::{Attempt, Run, RunState, Status, StepResult, TestResult};
+use reprise_domain::ids::{AttemptId, NodeId, RunId, TestId};
+use reprise_domain::result::{Attempt, Run, Status, StepResult};
 use reprise_domain::review::{Links, Trace};
 use reprise_domain::suite::Test;
-use sqlx::{QueryBuilder, SqliteConnection, query, query_as};
+use std::collections::BTreeMap;
 
-impl Store {
-    pub async fn add_run(&self, run: &Run, tests: &[Test], owner: &str) -> Result<()> {
-        let mut transaction = self.begin().await?;
-        query("INSERT INTO runs (id, project, environment, base_url, browser, owner, state, started_at, context, commit_id) \
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)")
-            .bind(run.id.as_str())
-            .bind(&run.project)
-            .bind(&run.environment)
-            .bind(&run.base_url)
-            .bind(&run.browser)
-            .bind(owner)
-            .bind(run.state.as_str())
-            .bind(run.started_at)
-            .bind(serde_json::to_string(&run.context)?).bind(&run.context.commit)
-            .execute(&mut *transaction)
-            .await?;
-        for tests in tests.chunks(ROWS) {
-            let as_json = |test: &Test| {
-                let links =
-                    Links { login: test.login.clone(), needs: test.needs.clone(), never_rerun: test.never_rerun };
-                Ok((serde_json::to_string(&test.about)?, serde_json::to_string(&links)?))
-            };
-            let mut insert = QueryBuilder::new("INSERT INTO tests (run_id, test_id, about, links, status) ");
-            insert.push_values(
-                tests.iter().zip(tests.iter().map(as_json).collect::<Result<Vec<_>>>()?),
-                |mut row, (test, (about, links))| {
-                    row.push_bind(run.id.as_str())
-                        .push_bind(test.id.as_str())
-                        .push_bind(about)
-                        .push_bind(links)
-                        .push_bind(Status::Pending.as_str());
-                },
-            );
-            insert.build().execute(&mut *transaction).await?;
-        }
-        Ok(transaction.commit().await?)
+/// What a run that has lost its process says of the tests that it had not finished.
+pub const ABANDONED: &str = "the process that ran it ended";
+
+/// A run that is ready to be stored.
+pub struct NewRun {
+    pub head: Run,
+    pub key: Option<String>,
+    pub digest: String,
+    tests: Vec<Vec<Value>>,
+}
+
+/// The rows of one transaction, gathered so that each table costs one statement.
+#[derive(Default)]
+pub struct Rows {
+    started: Vec<Vec<Value>>,
+    steps: Vec<Vec<Value>>,
+    ended: Vec<Vec<Value>>,
+    /// A statement cannot change a row twice, so these are kept by their keys.
+    tests: BTreeMap<(RunId, TestId), Vec<Value>>,
+    durations: BTreeMap<(String, TestId), Vec<Value>>,
+    recordings: BTreeMap<(String, TestId), Vec<Value>>,
+    inputs: Vec<Vec<Value>>,
+}
+
+impl NewRun {
+    pub fn new(head: Run, tests: &[Test], key: Option<String>, digest: String) -> Result<Self> {
+        let row = |test: &Test| {
+            let links = Links { login: test.login.clone(), needs: test.needs.clone(), never_rerun: test.never_rerun };
+            let (about, links) = (serde_json::to_string(&test.about)?, serde_json::to_string(&links)?);
+            Ok(values![&head.id, &test.id, about, links, Status::Pending.as_str()])
+        };
+        Ok(Self { tests: tests.iter().map(row).collect::<Result<_>>()?, head, key, digest })
     }
 
-    /// Starts the attempt with all of its test's locks, or gives `false`. One that must be alone and cannot be yet
-    /// takes its place in the queue for the environment, so that it is not starved.
-    pub async fn start_attempt(&self, run: &Run, attempt: &Attempt, test: &Test) -> Result<bool> {
-        let mut transaction = self.begin().await?;
-        if attempt.alone {
-            let queue = query("INSERT INTO turns VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
-            queue
-                .bind(run.id.as_str())
-                .bind(&run.project)
-                .bind(&run.base_url)
-                .bind(attempt.started_at)
-                .execute(&mut *transaction)
-                .await?;
-        }
-        let (turn, running, alone): (Option<String>, i64, i64) = query_as(
-            "SELECT (SELECT run_id FROM turns WHERE project = $1 AND base_url = $2 ORDER BY since, run_id LIMIT 1), COUNT(*), COALESCE(SUM(alone), 0) \
-             FROM attempts JOIN runs ON runs.id = run_id WHERE status = 'pending' AND project = $1 AND base_url = $2",
-        )
-        .bind(&run.project)
-        .bind(&run.base_url)
-        .fetch_one(&mut *transaction)
-        .await?;
-        if turn.is_some_and(|turn| turn != run.id.as_str()) || alone > 0 || (attempt.alone && running > 0) {
-            transaction.commit().await?;
-            return Ok(false);
-        }
-        query("INSERT INTO attempts (id, run_id, test_id, status, started_at, hypothesis, alone) VALUES ($1, $2, $3, 'pending', $4, $5, $6)")
-            .bind(attempt.id.as_str())
-            .bind(run.id.as_str())
-            .bind(test.id.as_str())
-            .bind(attempt.started_at)
-            .bind(&attempt.hypothesis)
-            .bind(i64::from(attempt.alone))
-            .execute(&mut *transaction)
-            .await?;
-        for lock in &test.locks {
-            let take = query("INSERT INTO locks VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
-            let taken = take
-                .bind(&run.project)
-                .bind(&run.base_url)
-                .bind(lock)
-                .bind(attempt.id.as_str())
-                .execute(&mut *transaction)
-                .await?;
-            if taken.rows_affected() == 0 {
-                return Ok(false);
-            }
-        }
-        transaction.commit().await?;
-        Ok(true)
+    /// The run that already has this one's key, with its digest.
+    pub async fn twin(&self, transaction: &mut Transaction) -> Result<Option<(String, String)>> {
+        let Some(key) = &self.key else { return Ok(None) };
+        let sql = "SELECT id, digest FROM runs WHERE project = $1 AND idempotency_key = $2";
+        first(&mut **transaction, sql, values![&self.head.project, key]).await
     }
 
-    /// Each step comes with its evidence as JSON.
-    pub async fn add_steps(&self, attempt: &AttemptId, steps: &[(StepResult, String)]) -> Result<()> {
-        if steps.is_empty() {
-            return Ok(());
-        }
-        let results =
-            steps.iter().map(|(step, _)| serde_json::to_string(step)).collect::<serde_json::Result<Vec<_>>>()?;
-        let mut insert = QueryBuilder::new("INSERT INTO steps (attempt_id, number, result, evidence) ");
-        insert.push_values(steps.iter().zip(results), |mut row, ((step, evidence), result)| {
-            row.push_bind(attempt.as_str()).push_bind(i64::from(step.number)).push_bind(result).push_bind(evidence);
-        });
-        insert.build().execute(&self.0).await?;
-        Ok(())
-    }
-
-    /// Stores the results of tests that never started.
-    pub async fn settle_tests(&self, run: &RunId, tests: &[TestResult]) -> Result<()> {
-        if tests.is_empty() {
-            return Ok(());
-        }
-        let mut transaction = self.begin().await?;
-        for test in tests {
-            set_result(&mut transaction, run, test).await?;
-        }
-        Ok(transaction.commit().await?)
-    }
-
-    /// Stores a result with its last attempt, and frees that attempt's locks and, unless it is kept, the run's turn.
-    pub async fn finish_attempt(&self, run: &Run, test: &TestResult, trace: &Trace, keeps_turn: bool) -> Result<()> {
-        let Some(attempt) = test.attempts.last() else { return Ok(()) };
-        let mut transaction = self.begin().await?;
-        set_result(&mut transaction, &run.id, test).await?;
-        query("UPDATE attempts SET status = $1, reason = $2, finished_at = $3, trace = $4 WHERE id = $5")
-            .bind(attempt.status.as_str())
-            .bind(&attempt.reason)
-            .bind(attempt.finished_at)
-            .bind(serde_json::to_string(trace)?)
-            .bind(attempt.id.as_str())
-            .execute(&mut *transaction)
-            .await?;
-        query("DELETE FROM locks WHERE attempt_id = $1").bind(attempt.id.as_str()).execute(&mut *transaction).await?;
-        if attempt.hypothesis.is_some() && !keeps_turn {
-            query("DELETE FROM turns WHERE run_id = $1").bind(run.id.as_str()).execute(&mut *transaction).await?;
-        }
-        if attempt.status == Status::Passed {
-            query("INSERT INTO durations VALUES ($1, $2, $3) ON CONFLICT (project, test_id) DO UPDATE SET milliseconds = $3")
-                .bind(&run.project)
-                .bind(test.id.as_str())
-                .bind(attempt.duration_ms() as i64)
-                .execute(&mut *transaction)
-                .await?;
-        }
-        Ok(transaction.commit().await?)
-    }
-
-    /// Closes what a dead process left open; what it had finished stays. Gives the state that the run should end in.
-    pub async fn abandon_run(&self, run: &RunId) -> Result<RunState> {
-        const WHY: &str = "the process that ran it ended";
-        let mut transaction = self.begin().await?;
-        for statement in [
-            query("DELETE FROM locks WHERE attempt_id IN (SELECT id FROM attempts WHERE run_id = $1)")
-                .bind(run.as_str()),
-            query("UPDATE attempts SET status = 'unverifiable', reason = $2 WHERE run_id = $1 AND status = 'pending'")
-                .bind(run.as_str())
-                .bind(WHY),
-            query("UPDATE tests SET status = 'unverifiable', reason = $2 WHERE run_id = $1 AND status = 'pending'")
-                .bind(run.as_str())
-                .bind(WHY),
-        ] {
-            statement.execute(&mut *transaction).await?;
-        }
-        let untried = query("SELECT 1 FROM tests WHERE run_id = $1 AND reason = $2")
-            .bind(run.as_str())
-            .bind(WHY)
-            .fetch_optional(&mut *transaction)
-            .await?;
-        transaction.commit().await?;
-        Ok(if untried.is_some() { RunState::Cancelled } else { RunState::Finished })
+    pub async fn add(self, transaction: &mut Transaction, owner: Option<&str>) -> Result<()> {
+        let Run { id, project, environment, base_url, browser, state, started_at, context, trace_id, .. } = &self.head;
+        let into = "runs (id, project, environment, base_url, browser, owner, state, started_at, context, commit_id, \
+                    trace_id, idempotency_key, digest)";
+        let mut row = values![id, project, environment, base_url, browser, owner.unwrap_or_default(), state.as_str()];
+        row.extend(values![
+            *started_at,
+            serde_json::to_string(context)?,
+            &context.commit,
+            trace_id,
+            self.key,
+            self.digest
+        ]);
+        insert(transaction, into, vec![row], "").await?;
+        insert(transaction, "tests (run_id, test_id, about, links, status)", self.tests, "").await
     }
 }
 
-async fn set_result(connection: &mut SqliteConnection, run: &RunId, test: &TestResult) -> Result<()> {
-    let update = query("UPDATE tests SET status = $1, reason = $2 WHERE run_id = $3 AND test_id = $4");
-    update
-        .bind(test.status.as_str())
-        .bind(&test.reason)
-        .bind(run.as_str())
-        .bind(test.id.as_str())
-        .execute(connection)
-        .await?;
+impl Rows {
+    pub fn start(&mut self, test: &TestId, node: &NodeId, attempt: Attempt) {
+        let Attempt { id, hypothesis, alone, runner, way, ready_at, started_at, .. } = attempt;
+        let mut row = values![&id, &id.run(), test, Status::Pending.as_str(), alone, started_at];
+        row.extend(values![hypothesis, node, runner, way.as_str(), ready_at]);
+        self.started.push(row);
+    }
+
+    pub fn step(&mut self, attempt: &AttemptId, step: &StepResult, evidence_json: String) -> Result<()> {
+        self.steps.push(values![attempt, step.number, serde_json::to_string(step)?, evidence_json]);
+        Ok(())
+    }
+
+    /// An attempt with no trace was lost.
+    pub fn end(
+        &mut self,
+        id: &AttemptId,
+        (status, reason): (Status, Option<String>),
+        trace: Option<&Trace>,
+        at: i64,
+    ) -> Result<()> {
+        let json = trace.map_or_else(|| Ok("{}".to_owned()), serde_json::to_string)?;
+        self.ended.push(values![id, &id.run(), "", status.as_str(), false, at, reason, json, trace.is_none(), at]);
+        Ok(())
+    }
+
+    pub fn result(&mut self, run: &RunId, test: &TestId, status: Status, reason: Option<String>) {
+        self.tests.insert((run.clone(), test.clone()), values![run, test, "", "", status.as_str(), reason]);
+    }
+
+    pub fn duration(&mut self, project: &str, test: &TestId, milliseconds: i64) {
+        self.durations.insert((project.to_owned(), test.clone()), values![project, test, milliseconds]);
+    }
+
+    /// For a project whose files the server keeps.
+    pub fn recording(&mut self, project: &str, test: &TestId, content: String) {
+        let row = values![project, projects::RECORDING, test, content.into_bytes()];
+        self.recordings.insert((project.to_owned(), test.clone()), row);
+    }
+
+    pub fn input(&mut self, run: &RunId, (name, sealed): (String, Vec<u8>)) {
+        self.inputs.push(values![run, name, sealed]);
+    }
+
+    /// An insert that always conflicts is the one way to change many rows at once that both databases do by the key.
+    pub async fn write(self, transaction: &mut Transaction) -> Result<()> {
+        let attempts = |more| format!("attempts (id, run_id, test_id, status, alone, started_at, {more})");
+        insert(transaction, &attempts("hypothesis, node, runner, way, ready_at"), self.started, "").await?;
+        insert(transaction, "steps", self.steps, "").await?;
+        let end = "ON CONFLICT (id) DO UPDATE SET status = excluded.status, reason = excluded.reason, \
+                   trace = excluded.trace, lost = excluded.lost, finished_at = excluded.finished_at";
+        insert(transaction, &attempts("reason, trace, lost, finished_at"), self.ended, end).await?;
+        let result = "ON CONFLICT (run_id, test_id) DO UPDATE SET status = excluded.status, reason = excluded.reason";
+        insert(transaction, "tests", self.tests.into_values().collect(), result).await?;
+        let duration = "ON CONFLICT (project, test_id) DO UPDATE SET milliseconds = excluded.milliseconds";
+        insert(transaction, "durations", self.durations.into_values().collect(), duration).await?;
+        insert(transaction, "files", self.recordings.into_values().collect(), projects::REPLACE_FILE).await?;
+        inputs::write(transaction, self.inputs).await
+    }
+}
+
+/// Closes what a dead process left open; what it had finished stays.
+pub async fn abandon(transaction: &mut Transaction, run: &RunId) -> Result<()> {
+    for table in ["attempts", "tests"] {
+        let sql =
+            format!("UPDATE {table} SET status = 'unverifiable', reason = $2 WHERE run_id = $1 AND status = 'pending'");
+        execute(&mut **transaction, &sql, values![run, ABANDONED]).await?;
+    }
     Ok(())
 }

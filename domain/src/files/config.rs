@@ -5,9 +5,10 @@ use super::model_config::{self, Models};
 use super::yaml::{self, Node, Value};
 use crate::model::HealLimits;
 use crate::problem::{Place, Problem};
+use crate::schedule::parse_label;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 use url::Url;
 
@@ -48,6 +49,8 @@ pub struct Environment {
     pub basic_auth: Option<(Setting, Setting)>,
     pub timeout: Option<Duration>,
     pub allowed_origins: Vec<Url>,
+    pub labels: BTreeSet<String>,
+    pub traceparent: bool,
 }
 
 /// A value written in the file, where it may hold placeholders, or taken from an environment variable.
@@ -77,7 +80,7 @@ pub struct BrowserSettings {
     pub scale: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum BrowserName {
     #[default]
@@ -159,6 +162,8 @@ fn environment(reader: &mut Reader, node: &Node) -> Environment {
         "basic_auth",
         "timeout",
         "allowed_origins",
+        "labels",
+        "traceparent",
     ];
     let fields = reader.fields(node, "an environment", &known);
     let field = |name: &str| fields.get(name).copied();
@@ -169,7 +174,10 @@ fn environment(reader: &mut Reader, node: &Node) -> Environment {
         }
     }
     let origins = field("allowed_origins").map(super::fields::items).unwrap_or_default();
+    let labels = field("labels").map(super::fields::items).unwrap_or_default();
     Environment {
+        labels: labels.iter().filter_map(|node| reader.parsed(Some(&node), "a label", parse_label)).collect(),
+        traceparent: reader.flag(fields.get("traceparent"), "`traceparent`").unwrap_or_default(),
         allowed_origins: origins
             .iter()
             .filter_map(|node| reader.parsed(Some(&node), "an origin", parse_base_url))

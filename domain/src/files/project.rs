@@ -42,6 +42,12 @@ fn strip_ending<'a>(path: &'a str, ending: &str) -> Option<&'a str> {
     end.eq_ignore_ascii_case(ending).then_some(stem)
 }
 
+/// The name in `reprise.yaml`, with no other file read.
+pub fn name(sources: &Sources) -> Option<String> {
+    let (path, text) = sources.iter().find(|(path, _)| matches!(kind_of(path), Some(FileKind::Config)))?;
+    super::config::read(path, text, &mut Vec::new())?.project
+}
+
 pub fn read(sources: &Sources, problems: &mut Vec<Problem>) -> Project {
     let mut config = Some(Config::default());
     let (mut files, mut shared) = (BTreeMap::new(), BTreeMap::new());

@@ -78,10 +78,8 @@ pub fn conclude(run: &Run, cases: &[Case], opinions: &[Diagnosis]) -> Review {
 /// The test at the head of the chain that kept this one from starting; or this one, if it started.
 pub(super) fn root<'c>(case: &'c Case, run: &Neighbours<'c>) -> &'c TestId {
     let blocker = |case: &&'c Case| {
-        let upstream = case
-            .links
-            .upstream()
-            .filter(|_| case.result.attempts.is_empty() && case.result.status == Status::Unverifiable);
+        let upstream =
+            case.links.upstream().filter(|_| !case.result.has_started() && case.result.status == Status::Unverifiable);
         upstream.filter_map(|id| run.case(id)).find(|upstream| upstream.result.status != Status::Passed)
     };
     &std::iter::successors(Some(case), blocker).last().unwrap_or(case).result.id
@@ -123,7 +121,7 @@ fn examine(case: &Case, run: &Neighbours) -> Option<Finding> {
         .or(examined.len().checked_sub(1));
     let Some((index, mut diagnosis, symptoms)) = chosen.map(|chosen| examined.swap_remove(chosen)) else {
         let is_cancelled = result.reason.as_deref().is_some_and(|reason| reason.contains("cancelled"));
-        return (!result.attempts.is_empty() && result.status != Status::Passed)
+        return (result.has_started() && result.status != Status::Passed)
             .then(|| plain(Section::Setup, (!is_cancelled).then_some(Cause::Environment), "not started"));
     };
     let shown_at = Some((index + 1, symptoms.step.number));

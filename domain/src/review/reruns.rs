@@ -48,10 +48,8 @@ pub fn next_round(cases: &[Case], rounds: u32, has_model: bool) -> BTreeMap<Test
             round.extend(login.map(|login| (login.clone(), Rerun { hypothesis, alone: true, ..Rerun::default() })));
         }
     }
-    let mut blocked: Vec<&Case> = cases
-        .iter()
-        .filter(|case| case.result.status == Status::Unverifiable && case.result.attempts.is_empty())
-        .collect();
+    let mut blocked: Vec<&Case> =
+        cases.iter().filter(|case| case.result.status == Status::Unverifiable && !case.result.has_started()).collect();
     while let Some((index, through)) =
         blocked.iter().enumerate().find_map(|(index, case)| Some((index, unblocked_by(case, &run, &round)?)))
     {

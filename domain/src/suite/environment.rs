@@ -8,7 +8,7 @@ use crate::placeholder::Values;
 use crate::problem::{Place, Problem, suggest};
 use crate::secret::Secret;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 use url::Url;
 
@@ -28,6 +28,10 @@ pub struct Environment {
     /// Where a model may go, besides the origin of `base_url`.
     pub allowed_origins: Vec<Url>,
     pub heal: HealLimits,
+    /// What a server's runner must have to be given its attempts.
+    pub labels: BTreeSet<String>,
+    /// Tell the application which trace a request belongs to.
+    pub traceparent: bool,
 }
 
 impl Environment {
@@ -104,6 +108,8 @@ pub(super) fn resolve(
         timeout: declared.timeout,
         allowed_origins: declared.allowed_origins.clone(),
         heal: config.heal,
+        labels: &declared.labels | &options.labels,
+        traceparent: declared.traceparent,
         ..Environment::default()
     };
     for (name, variable) in &declared.secrets {

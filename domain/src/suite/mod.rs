@@ -6,6 +6,7 @@ mod usage;
 
 pub use environment::Environment;
 pub use selection::{Selection, Shard, is_under};
+pub use usage::all_assets;
 
 use crate::files::config::{BrowserName, ReviewSettings};
 use crate::files::project::{self, Sources};
@@ -84,6 +85,10 @@ pub struct Step {
 /// What the user asked of a run, beyond what the files say.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
+    /// In place of the name in `reprise.yaml`.
+    pub project: Option<String>,
+    /// Besides the environment's.
+    pub labels: BTreeSet<String>,
     pub selection: Selection,
     pub environment: Option<String>,
     pub base_url: Option<Url>,
@@ -125,6 +130,11 @@ pub struct Submission {
 }
 
 impl Submission {
+    /// The project's name, from the options or else from `reprise.yaml`.
+    pub fn project(&self) -> Option<String> {
+        self.options.project.clone().or_else(|| project::name(&self.sources))
+    }
+
     /// The suite's recordings, and a warning for each that is damaged and will be recorded again.
     pub fn read_recordings(&self) -> Result<(BTreeMap<TestId, Recording>, Vec<String>), Refusal> {
         let (mut recordings, mut warnings, mut refusal) = (BTreeMap::new(), Vec::new(), Refusal::default());
@@ -186,7 +196,7 @@ pub fn prepare(sources: &Sources, options: &Options, outside: &dyn Surroundings)
             model.as_ref().and_then(|_| environment::model(config, Tier::Strong, outside).ok()).or(model.clone());
         let purpose = options.selection.plan.as_ref().and_then(|name| config.plans.get(name)?.purpose.clone());
         Some(Suite {
-            project: config.project.clone(),
+            project: options.project.clone().or(config.project.clone()),
             environment,
             model,
             strong,

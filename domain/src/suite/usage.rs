@@ -41,6 +41,25 @@ pub(super) fn check(
     }
 }
 
+/// The files that the project's tests upload or run in any of its environments, by path from its root.
+pub fn all_assets(project: &Project, outside: &dyn Surroundings, problems: &mut Vec<Problem>) -> BTreeSet<String> {
+    let mut environments: Vec<_> =
+        project.config.iter().flat_map(|config| config.environments.values().cloned()).collect();
+    environments.extend(environments.is_empty().then(config::Environment::default));
+    let (mut assets, environment) = (BTreeSet::new(), &Environment::default());
+    for declared in &environments {
+        let values = Values { variables: declared.variables.clone(), ..Values::default() };
+        let mut usage = Usage { environment, declared, values, outside, problems };
+        for mut test in project.tests.values().filter(|test| test.skip.is_none()).cloned() {
+            test.steps.iter_mut().chain(&mut test.after).for_each(|step| usage.asset(step, &test.about.file));
+            assets.extend(test.assets().map(str::to_owned));
+        }
+    }
+    problems.sort();
+    problems.dedup();
+    assets
+}
+
 /// The free-form steps that no recording can replay.
 pub(super) fn needing_a_model(test: &Test, why_none: &str, outside: &dyn Surroundings) -> Vec<Problem> {
     let steps = || test.steps.iter().chain(&test.after);

@@ -25,6 +25,8 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
+use tracing::field::Empty;
 
 pub const CANCELLED: &str = "the run was cancelled";
 /// How long clean-up may take once a run is cancelled.
@@ -150,7 +152,7 @@ impl<'a> Attempt<'a> {
         let mut failure = None;
         for index in range.clone() {
             let report = match failure {
-                None => self.run_step(index, range.end).await,
+                None => self.trace_step(index, range.end).await,
                 Some(_) => StepReport { result: self.result(index, Status::Skipped), ..StepReport::default() },
             };
             failure = failure.or_else(|| report.result.failure.clone());
@@ -181,6 +183,15 @@ impl<'a> Attempt<'a> {
             std::future::pending().await
         };
         tokio::select! { () = work => {}, () = give_up => {} }
+    }
+
+    async fn trace_step(&mut self, index: usize, end: usize) -> StepReport {
+        let text = self.filler.mask.text(&self.steps[index].text).into_owned();
+        let span = tracing::info_span!("step", number = index + 1, text, status = Empty, otel.status_code = Empty);
+        let report = self.run_step(index, end).instrument(span.clone()).await;
+        span.record("status", report.result.status.as_str());
+        span.record("otel.status_code", report.result.failure.as_ref().map(|_| "error"));
+        report
     }
 
     async fn run_step(&mut self, index: usize, end: usize) -> StepReport {

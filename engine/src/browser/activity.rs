@@ -232,7 +232,12 @@ impl State {
         if let Some(error) = error.filter(|error| unanswered && !error.contains("ABORTED"))
             && let Some(tab) = self.tab_mut(&frame.id)
         {
-            tab.load_error = Some(format!("could not load {}: {error}", request.url));
+            let hint = if error.contains("SOCKS") {
+                " (it does not answer, or the runner keeps its tests from it)"
+            } else {
+                ""
+            };
+            tab.load_error = Some(format!("could not load {}: {error}{hint}", request.url));
             self.navigation_ended(&frame);
         }
         self.dropped |= keep(&mut self.log.requests, request);

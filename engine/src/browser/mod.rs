@@ -2,6 +2,7 @@
 
 pub mod activity;
 mod cdp;
+mod gate;
 pub mod intercept;
 pub mod pool;
 mod process;
@@ -25,6 +26,8 @@ pub const PAGE_SCRIPT: &str = include_str!("../../page/bundle.js");
 pub struct Launch {
     pub driver: Driver,
     pub headed: bool,
+    /// It cannot hold a grid's browsers, which are on other machines.
+    pub fence: reprise_model::Fence,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

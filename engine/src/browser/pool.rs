@@ -1,6 +1,7 @@
 //! Shares running browsers between attempts, and replaces those that die.
 
 use super::cdp::Chromium;
+use super::gate::Gate;
 use super::webdriver::Driven;
 use super::{Browser, Driver, Error, Launch, Result, Session};
 use reprise_domain::files::config::BrowserName;
@@ -15,6 +16,7 @@ const TO_CLOSE: Duration = Duration::from_secs(10);
 
 pub struct Pool {
     launch: Launch,
+    gate: OnceCell<Option<Gate>>,
     browsers: Mutex<Vec<Arc<Slot>>>,
 }
 
@@ -37,7 +39,7 @@ impl Lease {
 
 impl Pool {
     pub fn new(launch: Launch) -> Self {
-        Self { launch, browsers: Mutex::default() }
+        Self { launch, gate: OnceCell::new(), browsers: Mutex::default() }
     }
 
     pub async fn session(&self, job: &Job) -> Result<Lease> {
@@ -94,9 +96,10 @@ impl Pool {
     }
 
     async fn start_once(&self, name: BrowserName) -> Result<Box<dyn Browser>> {
+        let gate = self.gate.get_or_try_init(|| Gate::open(&self.launch.fence)).await?.as_ref();
         Ok(match self.uses_cdp(name) {
-            true => Box::new(Chromium::start(self.launch.headed).await?),
-            false => Box::new(Driven::start(name, &self.launch).await?),
+            true => Box::new(Chromium::start(self.launch.headed, gate).await?),
+            false => Box::new(Driven::start(name, &self.launch, gate).await?),
         })
     }
 

@@ -1,5 +1,8 @@
 //! Where the browsers and their drivers are on this machine.
 
+use super::Driver;
+use super::gate::Gate;
+use reprise_domain::files::config::BrowserName;
 use std::path::PathBuf;
 
 #[derive(Debug)]
@@ -77,8 +80,19 @@ impl Program {
     }
 }
 
+/// Whether all that it takes to drive this browser is here.
+pub fn find_for(browser: BrowserName, driver: &Driver) -> Result<(), String> {
+    let needed: &[Program] = match (browser, driver) {
+        (_, Driver::Grid(_)) => &[],
+        (BrowserName::Chromium, Driver::Fastest) => &[HEADLESS_CHROMIUM],
+        (BrowserName::Chromium, Driver::WebDriver) => &[HEADLESS_CHROMIUM, CHROMEDRIVER],
+        (BrowserName::Firefox, _) => &[FIREFOX, GECKODRIVER],
+    };
+    needed.iter().try_for_each(|program| program.find().map(drop))
+}
+
 /// The switches that Chromium gets on either back end.
-pub(super) fn chromium_switches(headed: bool) -> Vec<String> {
+pub(super) fn chromium_switches(headed: bool, gate: Option<&Gate>) -> Vec<String> {
     // Frames stay in their page's process, and a page keeps its process and frame from one load to the next:
     // each new one costs more than a whole step.
     let features = "BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,IsolateOrigins,site-per-process,\
@@ -98,5 +112,13 @@ pub(super) fn chromium_switches(headed: bool) -> Vec<String> {
     // Chromium refuses to run its sandbox as root.
     let unsandboxed = rustix::process::geteuid().is_root() || std::env::var_os("REPRISE_NO_SANDBOX").is_some();
     let switches = switches.chain(unsandboxed.then_some("no-sandbox")).map(|switch| format!("--{switch}"));
-    switches.chain([format!("--disable-features={features}")]).collect()
+    let gated = |gate: &Gate| {
+        [
+            format!("--proxy-server=socks5://127.0.0.1:{}", gate.port),
+            // Unless told so, Chromium takes no proxy to loopback and link-local addresses.
+            format!("--proxy-bypass-list=<-loopback>;{}", gate.bypassed.join(";")),
+            "--force-webrtc-ip-handling-policy=disable_non_proxied_udp".to_owned(),
+        ]
+    };
+    switches.chain([format!("--disable-features={features}")]).chain(gate.into_iter().flat_map(gated)).collect()
 }

@@ -1,8 +1,9 @@
 //! Waits for an environment's `ready_url`, so that tests can start together with the application.
 
 use reprise_domain::suite::Environment;
-use reprise_model::http_client;
+use reprise_model::Fence;
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
@@ -14,33 +15,40 @@ const REMEMBERED: Duration = Duration::from_secs(30);
 
 type Answer = (Instant, Result<(), String>);
 
-#[derive(Default)]
 pub struct Ready {
-    answers: Mutex<HashMap<Url, Answer>>,
+    fence: Fence,
+    answers: Mutex<HashMap<Url, Arc<Mutex<Option<Answer>>>>>,
 }
 
 impl Ready {
+    pub fn new(fence: Fence) -> Self {
+        Self { fence, answers: Mutex::default() }
+    }
+
     pub async fn wait(&self, environment: &Environment) -> Result<(), String> {
         let Some(url) = &environment.ready_url else { return Ok(()) };
-        let mut answers = self.answers.lock().await;
-        if let Some((_, answer)) = answers.get(url).filter(|(at, _)| at.elapsed() < REMEMBERED) {
+        // Each address has its own lock, so that one application's outage holds up no other's tests.
+        let known = self.answers.lock().await.entry(url.clone()).or_default().clone();
+        let mut known = known.lock().await;
+        if let Some((_, answer)) = known.as_ref().filter(|(at, _)| at.elapsed() < REMEMBERED) {
             return answer.clone();
         }
+        let client = self.fence.client(url).map_err(|why| format!("`ready_url` cannot be asked: {why}"))?;
+        let client = client.timeout(Duration::from_secs(5)).build().map_err(|error| error.to_string())?;
         let deadline = Instant::now() + PATIENCE;
-        let mut answer = ask(url, environment).await;
+        let mut answer = ask(&client, url, environment).await;
         while answer.is_err() && Instant::now() < deadline {
             sleep(Duration::from_millis(200)).await;
-            answer = ask(url, environment).await;
+            answer = ask(&client, url, environment).await;
         }
         let answer = answer.map_err(|why| format!("the application was not ready after 60 s: `ready_url` {why}"));
-        answers.insert(url.clone(), (Instant::now(), answer.clone()));
+        *known = Some((Instant::now(), answer.clone()));
         answer
     }
 }
 
-async fn ask(url: &Url, environment: &Environment) -> Result<(), String> {
-    let client = http_client(url).redirect(reqwest::redirect::Policy::none()).timeout(Duration::from_secs(5));
-    let mut request = client.build().map_err(|error| error.to_string())?.get(url.clone());
+async fn ask(client: &reqwest::Client, url: &Url, environment: &Environment) -> Result<(), String> {
+    let mut request = client.get(url.clone());
     if environment.base_url.as_ref().is_some_and(|base| base.origin() == url.origin()) {
         for (name, value) in &environment.headers {
             request = request.header(name, value.expose());

@@ -5,6 +5,7 @@ mod context;
 mod events;
 mod session;
 
+use super::gate::Gate;
 use super::process::Group;
 use super::{Browser, Error, Result, Session, lock, programs, text};
 use async_trait::async_trait;
@@ -35,12 +36,14 @@ impl Chromium {
     /// Sharing a process saves its start-up, but its one main thread and one crash are shared too.
     pub const SESSIONS: usize = 4;
 
-    pub async fn start(headed: bool) -> Result<Self> {
+    pub async fn start(headed: bool, gate: Option<&Gate>) -> Result<Self> {
         let program =
             if headed { programs::CHROMIUM } else { programs::HEADLESS_CHROMIUM }.find().map_err(Error::Launch)?;
         let mut group = Group::new()?;
         let mut command = Command::new(&program);
-        command.args(programs::chromium_switches(headed)).args(["--remote-debugging-pipe", "--no-startup-window"]);
+        command
+            .args(programs::chromium_switches(headed, gate))
+            .args(["--remote-debugging-pipe", "--no-startup-window"]);
         command.arg(format!("--user-data-dir={}", group.folder().join("profile").display()));
         let (output, input) = attach_pipes(&mut command).map_err(|error| Error::Launch(error.to_string()))?;
         group.start(command).await?;

@@ -5,6 +5,7 @@ mod events;
 mod service;
 mod session;
 
+use super::gate::Gate;
 use super::process::Group;
 use super::{Browser, Driver, Error, Launch, PAGE_SCRIPT, Result, Session, lock, text};
 use async_trait::async_trait;
@@ -39,12 +40,12 @@ struct Link {
 }
 
 impl Driven {
-    pub async fn start(name: BrowserName, launch: &Launch) -> Result<Self> {
+    pub async fn start(name: BrowserName, launch: &Launch, gate: Option<&Gate>) -> Result<Self> {
         let (url, capabilities, group) = match &launch.driver {
-            Driver::Grid(url) => (url.clone(), service::capabilities(name, launch.headed, None), None),
+            Driver::Grid(url) => (url.clone(), service::capabilities(name, launch.headed, None, None), None),
             _ => {
                 let (url, binary, group) = service::start(name, launch.headed).await?;
-                (url, service::capabilities(name, launch.headed, Some(&binary)), Some(group))
+                (url, service::capabilities(name, launch.headed, Some(&binary), gate), Some(group))
             }
         };
         let link = match (Link::connect(&url, capabilities).await, group) {

@@ -1,5 +1,6 @@
 //! Starting chromedriver or geckodriver, and what to ask it for.
 
+use crate::browser::gate::Gate;
 use crate::browser::process::Group;
 use crate::browser::{Error, Result, programs};
 use reprise_domain::files::config::BrowserName;
@@ -45,11 +46,13 @@ pub async fn start(name: BrowserName, headed: bool) -> Result<(Url, PathBuf, Gro
     Err(group.abandon(driver.name, "it opened no port").await)
 }
 
-pub fn capabilities(name: BrowserName, headed: bool, binary: Option<&Path>) -> Map<String, Value> {
+pub fn capabilities(name: BrowserName, headed: bool, binary: Option<&Path>, gate: Option<&Gate>) -> Map<String, Value> {
     let (browser, key, mut options) = match name {
-        BrowserName::Chromium => ("chrome", "goog:chromeOptions", json!({"args": programs::chromium_switches(headed)})),
+        BrowserName::Chromium => {
+            ("chrome", "goog:chromeOptions", json!({"args": programs::chromium_switches(headed, gate)}))
+        }
         BrowserName::Firefox => {
-            let preferences = json!({
+            let mut preferences = json!({
                 // As in Chromium, a page that is gone back to loads again, and frames share their page's process.
                 "browser.sessionhistory.max_total_viewers": 0,
                 "fission.webContentIsolationStrategy": 0,
@@ -70,6 +73,19 @@ pub fn capabilities(name: BrowserName, headed: bool, binary: Option<&Path>) -> M
                 "dom.min_background_timeout_value": 4,
                 "dom.confirm_repost.testing.always_accept": true,
             });
+            let gated = |gate: &Gate| {
+                [
+                    ("network.proxy.type", json!(1)),
+                    ("network.proxy.socks", json!("127.0.0.1")),
+                    ("network.proxy.socks_port", json!(gate.port)),
+                    ("network.proxy.socks5_remote_dns", json!(true)),
+                    ("network.proxy.allow_hijacking_localhost", json!(true)),
+                    ("network.proxy.no_proxies_on", json!(gate.bypassed.join(","))),
+                    ("network.proxy.failover_direct", json!(false)),
+                    ("media.peerconnection.ice.proxy_only", json!(true)),
+                ]
+            };
+            gate.into_iter().flat_map(gated).for_each(|(name, value)| preferences[name] = value);
             let arguments: &[&str] = if headed { &[] } else { &["-headless"] };
             ("firefox", "moz:firefoxOptions", json!({"args": arguments, "prefs": preferences}))
         }

@@ -1,5 +1,9 @@
 //! The command line.
 
+mod fleet;
+
+pub use fleet::*;
+
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use reprise_domain::files::config::{BrowserName, parse_base_url};
@@ -14,6 +18,8 @@ use url::Url;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    #[command(flatten)]
+    pub remote: Remote,
 }
 
 #[derive(Subcommand)]
@@ -26,7 +32,7 @@ pub enum Command {
     Init(Init),
     /// Say what is missing on this machine, and how to install it
     Doctor,
-    /// Read past runs
+    /// Read, follow and cancel runs
     #[command(subcommand)]
     Runs(Runs),
     /// Print a run's review
@@ -56,6 +62,36 @@ pub enum Command {
     /// Review the checks that a model made of free-form sentences
     #[command(subcommand)]
     Checks(Pending),
+    /// Print where a run's time went
+    Trace {
+        /// A run's id, or `last`
+        #[arg(default_value = "last")]
+        run: String,
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Serve a team, in one process or as one coordinator of a fleet
+    Serve(Box<Serve>),
+    /// Take attempts from a server and run them in browsers on this machine
+    Runner(Runner),
+    /// Keep as many runners on this machine as a server has work for
+    Autoscale(Autoscale),
+    /// Show a server's runners and how much work there is
+    Fleet {
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Make and revoke a server's tokens
+    #[command(subcommand)]
+    Tokens(Tokens),
+    /// Keep a project's secrets on a server
+    #[command(subcommand)]
+    Secrets(Secrets),
+    /// Keep a project's tests on a server
+    #[command(subcommand)]
+    Tests(Tests),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -122,6 +158,12 @@ pub struct Run {
     /// Take browsers from this WebDriver server or grid
     #[arg(long, value_name = "URL", env = "REPRISE_WEBDRIVER_URL", hide_env_values = true)]
     pub webdriver_url: Option<Url>,
+    /// On a server, only runners with this label; may be repeated
+    #[arg(long, value_delimiter = ',', value_parser = reprise_domain::schedule::parse_label, env = "REPRISE_LABEL")]
+    pub label: Vec<String>,
+    /// Stop waiting after this long, with exit 4; on a server the run goes on
+    #[arg(long, value_name = "DURATION", value_parser = reprise_domain::files::parse_duration, env = "REPRISE_TIMEOUT")]
+    pub timeout: Option<std::time::Duration>,
     #[command(flatten)]
     pub reports: Reports,
     #[command(flatten)]
@@ -210,6 +252,19 @@ pub enum Runs {
     },
     /// Show a run, one of its tests, or one step's evidence
     Show(Show),
+    /// Follow a run from its start, and exit as `reprise run` would
+    Watch(Watch),
+    /// Cancel a run
+    Cancel {
+        /// A run's id, or `last`
+        run: String,
+    },
+    /// Bring all of a run's pictures and snapshots from the server into .reprise/evidence
+    Fetch {
+        /// A run's id, or `last`
+        #[arg(default_value = "last")]
+        run: String,
+    },
 }
 
 #[derive(Args)]

@@ -1,0 +1,48 @@
+//! `reprise runner`.
+
+use crate::arguments::{Remote, Runner};
+use crate::exit::{Exit, Failure};
+use crate::settings::{Faults, NodeSettings, secret};
+use crate::signals::Interrupts;
+use reprise_proto::Link;
+use reprise_runner::{Browsers, Stop};
+
+pub async fn runner(arguments: Runner, remote: &Remote) -> Result<Exit, Failure> {
+    let (link, node) = check(&arguments.node, remote, Faults::default())?;
+    let stop = Stop::default();
+    if arguments.until_input_ends {
+        let drain = stop.drain.clone();
+        std::thread::spawn(move || (std::io::copy(&mut std::io::stdin(), &mut std::io::sink()), drain.cancel()));
+    }
+    work(link, node, stop, Interrupts::listen()?).await
+}
+
+pub fn check(
+    node: &crate::arguments::Node,
+    remote: &Remote,
+    mut faults: Faults,
+) -> Result<(Link, NodeSettings), Failure> {
+    let (link, node) = (remote.link(&mut faults), node.check(1, &mut faults));
+    if secret("REPRISE_TOKEN").is_none() {
+        faults.add("TOKEN", "a runner needs one: make it with `reprise tokens create NAME --role runner`");
+    }
+    Ok((faults.or(link)?, node))
+}
+
+/// The first signal drains the node, and a second one or the end of the drain hands back what is left.
+pub async fn work(link: Link, node: NodeSettings, stop: Stop, mut interrupts: Interrupts) -> Result<Exit, Failure> {
+    let NodeSettings { runner, launch, drain } = node;
+    let wind_down = async {
+        stop.drain.run_until_cancelled(interrupts.next()).await;
+        tracing::info!("taking no more work; what is in hand has {drain:?} to end");
+        stop.drain.cancel();
+        let _ = tokio::time::timeout(drain, interrupts.next()).await;
+        stop.hand_back.cancel();
+        std::future::pending().await
+    };
+    tokio::select! {
+        worked = reprise_runner::run(link, runner, stop.clone(), |models| Browsers::new(launch, models)) => worked?,
+        never = wind_down => never,
+    }
+    Ok(Exit::Success)
+}

@@ -1,0 +1,84 @@
+//! `reprise serve`.
+
+use crate::arguments::Serve;
+use crate::exit::{Exit, Failure};
+use crate::listener::Listener;
+use crate::report::{to_stderr, to_stdout, warning};
+use crate::settings::{Faults, secret};
+use crate::signals::Interrupts;
+use reprise_coordinator::server::Settings;
+use reprise_domain::files::parse_duration;
+use reprise_proto::Link;
+use std::time::Duration;
+
+pub async fn serve(arguments: Serve) -> Result<Exit, Failure> {
+    let mut faults = Faults::default();
+    let mut node = arguments.node.check(0, &mut faults);
+    if arguments.node.slots.is_none() && node.runner.abilities.browsers.is_empty() {
+        faults.failures.drain(..).for_each(|why| to_stderr(&warning(&format!("no runner is started inside: {why}"))));
+        node.runner.slots = 0;
+    }
+    let listener = Listener::bind(&arguments, &mut faults).await;
+    let settings = settings(&arguments, node.runner.fence.clone(), &mut faults);
+    let (admin_token, reached) = (settings.admin_token.clone(), settings.reach().await);
+    let reached = reached.map_err(|failures| faults.failures.extend(failures)).ok();
+    let (listener, reached) = faults.or(listener.zip(reached))?;
+    let coordinator = reached.start().await.map_err(Failure::Usage)?;
+    if arguments.data.is_dir() {
+        crate::folder::make_ignored(&arguments.data).map_err(Failure::unable)?;
+    }
+    if let Some(token) = coordinator.first_token(admin_token.as_ref()).await.map_err(Failure::unable)? {
+        to_stdout(&format!("The admin token, which is shown only this once: {}", token.expose()));
+    }
+    let mut interrupts = Interrupts::listen()?;
+    to_stdout(&format!("Listening on {}", listener.url()));
+    let work = async {
+        if node.runner.slots == 0 {
+            interrupts.next().await;
+            return Ok(Exit::Success);
+        }
+        let link = Link::to_own_server(crate::connection::pipe(&coordinator).await?);
+        super::runner::work(link, node, reprise_runner::Stop::default(), interrupts).await
+    };
+    // Calls in flight are not waited for: every client asks again.
+    tokio::select! {
+        exit = work => exit,
+        why = listener.serve(coordinator.routes()) => Err(why),
+    }
+}
+
+fn settings(arguments: &Serve, fence: reprise_model::Fence, faults: &mut Faults) -> Settings {
+    let lease = |text: &str| {
+        let range = Duration::from_secs(3)..=Duration::from_secs(600);
+        parse_duration(text)
+            .ok()
+            .filter(|lease| range.contains(lease))
+            .ok_or_else(|| "give a time from 3s to 10m".to_owned())
+    };
+    let age = |text: &str| {
+        let span = text
+            .to_lowercase()
+            .parse::<jiff::Span>()
+            .and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()));
+        let age = span.ok().and_then(|age| Duration::try_from(age).ok()).filter(|age| !age.is_zero());
+        age.ok_or_else(|| "give a number and a unit, such as 12h, 30d or 8w".to_owned())
+    };
+    let secret_key = secret("REPRISE_SECRET_KEY");
+    if secret_key.as_ref().is_some_and(|key| key.expose().len() < 16) {
+        faults.add("SECRET_KEY", "give at least 16 random characters, such as from `openssl rand -hex 32`");
+    }
+    Settings {
+        data: arguments.data.clone(),
+        database: faults.url("DATABASE_URL", arguments.database_url.as_ref(), &["postgres", "postgresql"]),
+        kafka: arguments.kafka.check(faults),
+        partitions: faults.number("KAFKA_PARTITIONS", Some(&arguments.kafka.kafka_partitions), 1..=10_000).unwrap_or(1)
+            as i32,
+        redis: faults.url("REDIS_URL", arguments.redis_url.as_ref(), &["redis", "rediss"]),
+        evidence: faults.url("EVIDENCE_URL", arguments.evidence_url.as_ref(), &["s3", "file"]),
+        lease: faults.read("LEASE", Some(&arguments.lease), lease).unwrap_or(Duration::from_secs(20)),
+        keep_evidence: faults.read("KEEP_EVIDENCE", arguments.keep_evidence.as_ref(), age),
+        admin_token: secret("REPRISE_ADMIN_TOKEN"),
+        secret_key,
+        fence,
+    }
+}

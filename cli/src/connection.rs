@@ -1,0 +1,161 @@
+//! The coordinator that a command talks to: a server, or one inside this process.
+
+use crate::arguments::Remote;
+use crate::exit::Failure;
+use crate::folder::{Folder, write_atomically};
+use crate::settings::{Faults, given};
+use futures::StreamExt;
+use hyper_util::rt::TokioIo;
+use reprise_coordinator::Coordinator;
+use reprise_domain::result::{Run, StepResult};
+use reprise_proto::v1::evidence_ref::What;
+use reprise_proto::{Link, Wire, v1};
+use std::collections::BTreeSet;
+use std::io;
+use std::time::{Duration, Instant};
+use tonic::transport::{Channel, Endpoint, Server};
+use tonic::{Response, Status};
+
+/// How long a server may be away before a command gives up on it.
+const PATIENCE: Duration = Duration::from_secs(8);
+
+pub struct Connection {
+    pub link: Link,
+    /// On a server, the project that the command is about, if any is named.
+    pub project: Option<String>,
+    embedded: Option<Coordinator>,
+}
+
+impl Connection {
+    pub async fn open(remote: &Remote, folder: &Folder) -> Result<Self, Failure> {
+        if remote.is_set() {
+            return Self::to_server(remote, folder);
+        }
+        let data = folder.data();
+        let unusable = |error: &dyn std::fmt::Display| Failure::Unable(format!("{}: {error}", data.display()));
+        crate::folder::make_ignored(&data).map_err(|error| unusable(&error))?;
+        let coordinator = Coordinator::embedded(&data).await.map_err(|error| unusable(&error))?;
+        Ok(Self { link: Link::within_process(pipe(&coordinator).await?), project: None, embedded: Some(coordinator) })
+    }
+
+    pub fn to_server(remote: &Remote, folder: &Folder) -> Result<Self, Failure> {
+        let mut faults = Faults::default();
+        let (link, project) = (remote.link(&mut faults), given(remote.project.as_ref()).map(str::to_owned));
+        Ok(Self { link: faults.or(link)?, project: project.or_else(|| folder.project_name()), embedded: None })
+    }
+
+    /// For commands that only read, which leave no data folder where there was none.
+    pub async fn if_any(remote: &Remote, folder: &Folder) -> Result<Option<Self>, Failure> {
+        match remote.is_set() || folder.data().is_dir() {
+            true => Self::open(remote, folder).await.map(Some),
+            false => Ok(None),
+        }
+    }
+
+    pub async fn existing(remote: &Remote, folder: &Folder) -> Result<Self, Failure> {
+        Self::if_any(remote, folder)
+            .await?
+            .ok_or_else(|| Failure::Usage(format!("nothing has run in {} yet", folder.root.display())))
+    }
+
+    pub async fn call<T, F: Future<Output = Result<Response<T>, Status>>>(
+        &self,
+        call: impl FnMut(Wire) -> F,
+    ) -> Result<T, Failure> {
+        let mut since = None;
+        let answer = self.link.persist(|_| since.get_or_insert_with(Instant::now).elapsed() < PATIENCE, call).await;
+        answer.map_err(|status| self.failure(status))
+    }
+
+    pub fn failure(&self, status: Status) -> Failure {
+        match self.link.is_passing(&status) {
+            true => Failure::Unable(format!("the server does not answer: {}", status.message())),
+            false => status.into(),
+        }
+    }
+
+    pub async fn list(&self, page_size: u32) -> Result<Vec<Run>, Failure> {
+        let request = v1::ListRequest { page_size, project: self.project.clone(), ..v1::ListRequest::default() };
+        let page = self.call(async |wire| wire.runs().list(request.clone()).await).await?;
+        Ok(page.runs.into_iter().map(Run::try_from).collect::<Result<_, _>>()?)
+    }
+
+    /// A run's id, or `last`.
+    pub async fn reference(&self, id: &str) -> Result<v1::RunRef, Failure> {
+        let run = match id {
+            "last" => self
+                .list(1)
+                .await?
+                .pop()
+                .ok_or_else(|| Failure::Usage("nothing has run yet".to_owned()))?
+                .id
+                .to_string(),
+            id => id.to_owned(),
+        };
+        Ok(v1::RunRef { run })
+    }
+
+    pub async fn run(&self, id: &str) -> Result<Run, Failure> {
+        let reference = self.reference(id).await?;
+        Ok(self.call(async |wire| wire.runs().get(reference.clone()).await).await?.try_into()?)
+    }
+
+    pub async fn cancel(&self, run: &v1::RunRef) -> Result<(), Failure> {
+        self.call(async |wire| wire.runs().cancel(run.clone()).await).await.map(drop)
+    }
+
+    pub async fn evidence(&self, what: What) -> Result<Vec<u8>, Failure> {
+        let request = v1::EvidenceRef { what: Some(what) };
+        self.call(async |wire| {
+            let (mut chunks, mut bytes) = (wire.runs().fetch_evidence(request.clone()).await?.into_inner(), Vec::new());
+            while let Some(mut chunk) = chunks.message().await? {
+                bytes.append(&mut chunk.data);
+            }
+            Ok(Response::new(bytes))
+        })
+        .await
+    }
+
+    /// Brings the files of the wanted steps from a server to where reports say that they are. Gives how many there are.
+    pub async fn download(
+        &self,
+        run: &Run,
+        folder: &Folder,
+        is_wanted: impl Fn(&StepResult) -> bool,
+    ) -> Result<usize, Failure> {
+        let steps =
+            run.tests.iter().flat_map(|test| test.attempts.iter().chain(&test.lost)).flat_map(|attempt| &attempt.steps);
+        let keys: BTreeSet<&String> =
+            steps.filter(|step| is_wanted(step)).flat_map(|step| step.picture.iter().chain(&step.snapshot)).collect();
+        for key in keys.iter().filter(|_| self.embedded.is_none()) {
+            let path = folder.data().join(key);
+            if !key.starts_with("evidence/") || key.contains("..") {
+                return Err(Failure::unable("the server has named a file outside the evidence folder"));
+            } else if !path.exists() {
+                let bytes = self.evidence(What::Key((*key).clone())).await?;
+                let written =
+                    crate::folder::make_ignored(&folder.data()).and_then(|()| write_atomically(&path, &bytes));
+                written.map_err(|error| Failure::Unable(format!("{}: {error}", path.display())))?;
+            }
+        }
+        Ok(keys.len())
+    }
+
+    pub async fn close(self) {
+        if let Some(coordinator) = self.embedded {
+            coordinator.close().await;
+        }
+    }
+}
+
+/// The coordinator's gRPC services, with no open port.
+pub async fn pipe(coordinator: &Coordinator) -> Result<Channel, Failure> {
+    let (near, far) = tokio::io::duplex(1 << 18);
+    let connections = futures::stream::iter([Ok::<_, io::Error>(far)]).chain(futures::stream::pending());
+    tokio::spawn(Server::builder().add_routes(coordinator.trusting_routes()).serve_with_incoming(connections));
+    let mut near = Some(TokioIo::new(near));
+    let connector = tower::service_fn(move |_| {
+        std::future::ready(near.take().ok_or_else(|| io::Error::other("the coordinator has stopped")))
+    });
+    Endpoint::from_static("http://embedded").connect_with_connector(connector).await.map_err(Failure::unable)
+}

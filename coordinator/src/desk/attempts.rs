@@ -1,0 +1,91 @@
+//! Taking in what a node reports. Only the node that holds an attempt is heard, and a repeat changes nothing.
+
+use super::Turn;
+use crate::{Result, jobs};
+use reprise_domain::ids::{AttemptId, NodeId, RunId};
+use reprise_domain::job::{Carry, Outcome};
+use reprise_domain::result::Status;
+use reprise_domain::schedule::{Change, Loss};
+use reprise_proto::{Reported, ReportedStep};
+
+impl Turn {
+    pub fn report(&mut self, node: &NodeId, attempt: &AttemptId, reports: Vec<Reported>) -> Result<()> {
+        let held = self.board().attempt(attempt).filter(|(_, active)| active.has_started && active.node == *node);
+        let Some((stored, is_embedded)) = held.map(|(run, active)| (active.steps, run.plan.owner.is_some())) else {
+            return Ok(());
+        };
+        let (mut steps, mut end) = (Vec::<ReportedStep>::new(), None);
+        for report in reports {
+            match report {
+                Reported::Step(step) if step.result.number == stored + steps.len() as u32 + 1 => steps.push(*step),
+                Reported::Step(_) => {}
+                other => end = Some(other),
+            }
+        }
+        if !steps.is_empty() {
+            let (last, usage) = (stored + steps.len() as u32, steps.iter().map(|step| step.result.usage).sum());
+            steps.into_iter().try_for_each(|step| self.rows.step(attempt, &step.result, step.evidence_json))?;
+            self.record(&attempt.run(), Change::Stepped { attempt: attempt.clone(), first: stored + 1, last, usage });
+        }
+        match end {
+            Some(Reported::Outcome(outcome)) => self.end(attempt, *outcome),
+            // There is no other node to try.
+            Some(Reported::Loss(Loss::NoBrowser(why))) if is_embedded => {
+                self.give_up(attempt, why, "no browser could be started")
+            }
+            Some(Reported::Loss(loss)) => self.lose(attempt, loss),
+            Some(Reported::Step(_)) | None => Ok(()),
+        }
+    }
+
+    pub fn cancel(&mut self, id: &RunId) {
+        if self.board().runs().get(id).is_some_and(|run| !run.is_stopped) {
+            self.record(id, Change::Stopped(None));
+        }
+    }
+
+    /// Ends the attempt, and stops its run with `error`.
+    pub fn give_up(&mut self, attempt: &AttemptId, error: String, reason: &str) -> Result<()> {
+        if self.board().attempt(attempt).is_some() {
+            self.record(&attempt.run(), Change::Stopped(Some(error)));
+        }
+        self.end(attempt, Outcome::unverifiable(reason))
+    }
+
+    pub fn lose(&mut self, attempt: &AttemptId, loss: Loss) -> Result<()> {
+        let Some((run, _)) = self.board().attempt(attempt) else { return Ok(()) };
+        let changes = run.lose(attempt, loss.clone());
+        self.rows.end(attempt, (Status::Unverifiable, Some(loss.reason())), None, self.clock.now)?;
+        changes.into_iter().for_each(|change| self.record(&attempt.run(), change));
+        let coordinator = self.coordinator.clone();
+        self.once_stored(move || coordinator.metrics.ended("lost"));
+        Ok(())
+    }
+
+    fn end(&mut self, attempt: &AttemptId, mut outcome: Outcome) -> Result<()> {
+        let Some((run, active)) = self.memory.board.attempt(attempt) else { return Ok(()) };
+        let (id, now, coordinator) = (attempt.run(), self.clock.now, self.coordinator.clone());
+        let (ended, test) = (run.judge(attempt, &mut outcome), run.plan.tests[active.test].id.clone());
+        let Outcome { status, reason, recording, carry, trace, .. } = outcome;
+        self.rows.end(attempt, (status, reason), Some(&trace), now)?;
+        if status == Status::Passed {
+            self.rows.duration(&run.plan.project, &test, now - active.since);
+            if carry != Carry::default() {
+                self.rows.input(&id, jobs::carry(&coordinator.vault, &id, &test, &carry)?);
+            }
+        }
+        if let Some(recording) = recording {
+            if status == Status::Failed {
+                self.rows.input(&id, jobs::recording(&coordinator.vault, &id, &test, &recording)?);
+            }
+            let content = recording.write();
+            if run.plan.is_stored {
+                self.rows.recording(&run.plan.project, &test, content.clone());
+            }
+            self.record(&id, Change::Recorded { test, content });
+        }
+        ended.into_iter().for_each(|change| self.record(&id, change));
+        self.once_stored(move || coordinator.metrics.ended(status.as_str()));
+        Ok(())
+    }
+}

@@ -1,0 +1,113 @@
+//! Noticing that a node, or the process that owns an embedded run, has gone.
+
+use super::Turn;
+use crate::Result;
+use crate::store::nodes::{self, About, Nodes};
+use crate::store::write;
+use reprise_domain::ids::{AttemptId, NodeId};
+use reprise_domain::schedule::{Change, Loss, Plan};
+use std::collections::BTreeSet;
+
+/// How long an attempt keeps its locks after its lease, for its browser to be closed.
+const GRACE_MS: i64 = 2000;
+/// A node's row is written at most this often, which is well within the grace.
+const HEARING_MS: i64 = 500;
+const SWEEP_MS: i64 = 500;
+
+#[derive(Clone)]
+pub struct Node {
+    pub id: NodeId,
+    pub about: About,
+}
+
+impl Turn {
+    pub fn nodes(&self) -> &Nodes {
+        &self.memory.nodes
+    }
+
+    pub fn has_runner_for(&self, plan: &Plan) -> bool {
+        self.nodes().values().any(|(node, _)| node.abilities.cover(&plan.pool) && node.scope.has(&plan.project))
+    }
+
+    /// Renews the leases of all that the node holds.
+    pub(super) fn hear(&mut self, node: &Node) {
+        let is_fresh = |(about, at): &(About, i64)| *about == node.about && self.now() - at < HEARING_MS;
+        if self.coordinator.is_server() && !self.nodes().get(&node.id).is_some_and(is_fresh) {
+            self.memory.nodes.insert(node.id.clone(), (node.about.clone(), self.now()));
+            self.heard.insert(node.id.clone(), (node.about.clone(), self.now()));
+        }
+    }
+
+    /// An answer with a job in it can be lost on the way. Its attempt is queued again once it could not be acted on anyway.
+    pub(super) fn requeue_undelivered(&mut self, node: &Node, holding: &BTreeSet<AttemptId>) -> Result<()> {
+        let lease = node.about.lease_ms;
+        for (attempt, since) in self.running_on(&node.id) {
+            if lease > 0 && !holding.contains(&attempt) && self.has_lapsed(since, lease) {
+                self.lose(&attempt, Loss::Undelivered)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn leave(&mut self, node: &NodeId, holding: &BTreeSet<AttemptId>) -> Result<()> {
+        self.forget_poll(node);
+        for (attempt, _) in self.running_on(node) {
+            self.lose(&attempt, if holding.contains(&attempt) { Loss::Drained } else { Loss::Undelivered })?;
+        }
+        self.forget(node).await
+    }
+
+    pub async fn sweep(&mut self) -> Result<()> {
+        if self.now().abs_diff(self.memory.swept_at) < SWEEP_MS.unsigned_abs() {
+            return Ok(());
+        }
+        self.memory.swept_at = self.now();
+        self.adopt_orphans().await?;
+        if !self.coordinator.is_server() {
+            return Ok(());
+        }
+        self.memory.nodes = nodes::read(&mut self.transaction).await?;
+        self.memory.nodes.extend(self.heard.clone());
+        self.coordinator.models.share_among(self.nodes().len() as u32 + 1);
+        let silent = self.nodes().iter().filter(|(_, (node, seen_at))| self.has_lapsed(*seen_at, node.lease_ms));
+        for (id, (node, seen_at)) in silent.map(|(id, node)| (id.clone(), node.clone())).collect::<Vec<_>>() {
+            tracing::warn!("the runner {} has gone silent", node.name.escape_debug());
+            for (attempt, _) in self.running_on(&id) {
+                self.lose(&attempt, if seen_at < self.clock.up_since { Loss::Outage } else { Loss::Lapsed })?;
+            }
+            self.forget(&id).await?;
+        }
+        Ok(())
+    }
+
+    /// Takes over the embedded runs of processes that have died, to close them.
+    async fn adopt_orphans(&mut self) -> Result<()> {
+        let is_dead =
+            |owner: &String| self.coordinator.owner.as_ref().is_some_and(|me| *owner != me.id && !me.is_alive(owner));
+        let orphans = self.board().runs().iter().filter(|(_, run)| run.plan.owner.as_ref().is_some_and(is_dead));
+        for run in orphans.map(|(id, _)| id.clone()).collect::<Vec<_>>() {
+            write::abandon(&mut self.transaction, &run).await?;
+            self.record(&run, Change::Abandoned { heir: self.coordinator.owner_id() });
+        }
+        Ok(())
+    }
+
+    /// No node could have been heard during an outage, so after one each gets a whole lease.
+    fn has_lapsed(&self, since: i64, lease: i64) -> bool {
+        self.now() > since.max(self.clock.up_since) + lease + GRACE_MS
+    }
+
+    /// With when each started.
+    fn running_on(&self, node: &NodeId) -> Vec<(AttemptId, i64)> {
+        let started = |id: &AttemptId| {
+            Some((id.clone(), self.board().attempt(id).filter(|(_, active)| active.has_started)?.1.since))
+        };
+        self.board().nodes().get(node).into_iter().flatten().filter_map(started).collect()
+    }
+
+    async fn forget(&mut self, node: &NodeId) -> Result<()> {
+        self.memory.nodes.remove(node);
+        self.heard.remove(node);
+        nodes::remove(&mut self.transaction, node).await
+    }
+}

@@ -1,0 +1,197 @@
+//! From a client's files to an open run.
+
+use crate::access::Caller;
+use crate::store::inputs;
+use crate::store::write::NewRun;
+use crate::{Coordinator, Error, Result, jobs, now, random_name};
+use reprise_domain::ids::{RunId, TestId};
+use reprise_domain::recording::Recording;
+use reprise_domain::result::{Context, Run};
+use reprise_domain::schedule::{Change, Plan, Planned, Pool};
+use reprise_domain::secret::Secret;
+use reprise_domain::suite::{self, Submission, Suite};
+use std::collections::BTreeMap;
+
+/// A server's limits. `docs/api.md` lists them for users.
+const TESTS_IN_A_RUN: usize = 20_000;
+const OPEN_TESTS: usize = 500_000;
+const NAME_BYTES: usize = 255;
+const PATH_BYTES: usize = 1024;
+
+const HOW_TO_STORE: &str = "run in a project's folder, or store its files with `reprise tests push --main`";
+
+pub struct Request {
+    pub submission: Submission,
+    pub key: Option<String>,
+    pub digest: String,
+    pub traceparent: String,
+}
+
+struct Prepared {
+    suite: Suite,
+    submission: Submission,
+    recordings: BTreeMap<TestId, Recording>,
+    warnings: Vec<String>,
+}
+
+impl Coordinator {
+    pub(crate) async fn submit(
+        &self,
+        caller: &Caller,
+        Request { mut submission, key, digest, traceparent }: Request,
+    ) -> Result<RunId> {
+        let (started_at, is_stored) = (now(), self.is_server() && submission.sources.is_empty());
+        if self.is_server() {
+            submission = self.complete(caller, submission).await?;
+        }
+        let Prepared { suite, submission, recordings, mut warnings } = self.off_thread(|| prepare(submission)).await?;
+        let head = Run {
+            id: format!("{}-{}", id_prefix(started_at), random_name(6)).into(),
+            project: suite.project.clone().unwrap_or_default(),
+            environment: suite.environment.name.clone(),
+            base_url: suite.environment.key(),
+            browser: suite.environment.browser.name.as_str().to_owned(),
+            context: Context {
+                purpose: suite.purpose.clone(),
+                gated: suite.review.gate_regressions,
+                ..submission.options.context.clone()
+            },
+            trace_id: reprise_proto::trace::id(&traceparent),
+            started_at,
+            ..Run::default()
+        };
+        if self.is_server() {
+            check_limits(&head, &suite, key.as_deref())?;
+        }
+        let ids: Vec<&TestId> = suite.tests.iter().map(|test| &test.id).collect();
+        let durations = self.store.durations(&head.project, &ids).await?;
+        let plan = Plan {
+            project: head.project.clone(),
+            base_url: head.base_url.clone(),
+            pool: Pool {
+                browser: suite.environment.browser.name,
+                labels: suite.environment.labels.iter().filter(|_| self.is_server()).cloned().collect(),
+            },
+            owner: self.owner_id(),
+            reruns: !submission.options.no_reruns,
+            deadline_ms: suite.review.deadline.as_millis() as i64,
+            tests: Planned::all(&suite.tests, |test| durations.get(&test.id).copied()),
+            traceparent,
+            is_stored,
+        };
+        let (id, this) = (head.id.clone(), self.clone());
+        let (run, inputs) = self
+            .off_thread(move || {
+                let inputs = jobs::take_apart(&this.vault, &head.id, &suite, submission, &recordings)?;
+                Ok((NewRun::new(head, &suite.tests, key, digest)?, inputs))
+            })
+            .await?;
+        self.store.add_inputs(&id, inputs).await?;
+        self.ask(move |turn| {
+            Box::pin(async move {
+                let open: usize = turn.board().runs().values().map(|run| run.plan.tests.len()).sum();
+                let instead = match run.twin(&mut turn.transaction).await? {
+                    Some((twin, digest)) if digest == run.digest => Some(Ok(twin.into())),
+                    Some((twin, _)) => {
+                        Some(Err(Error::Exists(format!("run `{twin}` has that key, and other files or options"))))
+                    }
+                    None => (plan.owner.is_none() && open + plan.tests.len() > OPEN_TESTS).then(|| {
+                        Err(Error::Full(format!("the server is at its limit of {OPEN_TESTS} tests in open runs")))
+                    }),
+                };
+                if let Some(answer) = instead {
+                    inputs::remove(&mut turn.transaction, &id).await?;
+                    return answer;
+                }
+                run.add(&mut turn.transaction, plan.owner.as_deref()).await?;
+                if plan.owner.is_none() && !turn.has_runner_for(&plan) {
+                    warnings.push(format!("no runner with {} is connected; the run waits for one", plan.pool));
+                }
+                turn.record(&id, Change::Opened(Box::new(plan)));
+                warnings.into_iter().for_each(|warning| turn.record(&id, Change::Warning(warning)));
+                Ok(id)
+            })
+        })
+        .await
+    }
+
+    /// Names the project, and adds what the server keeps for it: its secrets, and its files if none were sent.
+    async fn complete(&self, caller: &Caller, mut submission: Submission) -> Result<Submission> {
+        let project = match submission.project() {
+            Some(project) => project,
+            None if submission.sources.is_empty() => self.only_project(caller).await?,
+            None => "default".to_owned(),
+        };
+        caller.check_project(&project)?;
+        if submission.sources.is_empty() {
+            let stored = self.store.files(&project).await?;
+            if stored.sources.is_empty() {
+                return Err(Error::NotFound(format!(
+                    "the server keeps no tests for the project `{project}`: {HOW_TO_STORE}"
+                )));
+            }
+            submission = Submission { variables: submission.variables, options: submission.options, ..stored };
+        }
+        for (name, sealed) in self.store.secrets(&project).await? {
+            if submission.variables.get(&name).is_none_or(|given| given.expose().is_empty()) {
+                let value = self.vault.open(&secret_place(&project, &name), sealed)?;
+                submission.variables.insert(name, Secret::new(String::from_utf8_lossy(&value)));
+            }
+        }
+        submission.options.project = Some(project);
+        Ok(submission)
+    }
+
+    async fn only_project(&self, caller: &Caller) -> Result<String> {
+        match &self.store.projects(&caller.token.scope).await?[..] {
+            [] => Err(Error::NotFound(format!("no test is here, and the server keeps none: {HOW_TO_STORE}"))),
+            [only] => Ok(only.clone()),
+            all => {
+                Err(Error::Invalid(format!("no test is here, so name a project with --project: {}", all.join(", "))))
+            }
+        }
+    }
+}
+
+fn prepare(submission: Submission) -> Result<Prepared> {
+    let invalid = |refusal: suite::Refusal| Error::Invalid(refusal.to_string());
+    let suite = suite::prepare(&submission.sources, &submission.options, &submission).map_err(invalid)?;
+    let (recordings, warnings) = submission.read_recordings().map_err(invalid)?;
+    Ok(Prepared { suite, submission, recordings, warnings })
+}
+
+fn check_limits(head: &Run, suite: &Suite, key: Option<&str>) -> Result<()> {
+    if suite.tests.len() > TESTS_IN_A_RUN {
+        return Err(Error::Invalid(format!("a run has at most {TESTS_IN_A_RUN} tests: split it with --shard")));
+    }
+    let Context { commit, branch, .. } = &head.context;
+    let names =
+        [("project", Some(&*head.project)), ("environment", Some(&*head.environment)), ("idempotency key", key)];
+    let names = names.into_iter().chain([("commit", commit.as_deref()), ("branch", branch.as_deref())]);
+    names.filter_map(|(what, name)| Some((what, name?))).try_for_each(|(what, name)| check_name(what, name))?;
+    suite.tests.iter().flat_map(|test| test.assets().chain([test.id.as_str()])).try_for_each(check_path)
+}
+
+pub fn check_name(what: &str, name: &str) -> Result<()> {
+    check_text(what, name, NAME_BYTES)
+}
+
+pub fn check_path(path: &str) -> Result<()> {
+    check_text("path of a file", path, PATH_BYTES)
+}
+
+fn check_text(what: &str, text: &str, limit: usize) -> Result<()> {
+    match text.is_empty() || text.len() > limit || text.contains(char::is_control) {
+        true => Err(Error::Invalid(format!("the {what} must be one line of 1 to {limit} bytes"))),
+        false => Ok(()),
+    }
+}
+
+pub fn secret_place(project: &str, name: &str) -> String {
+    format!("{project}\n{name}")
+}
+
+/// Runs' ids sort by their starts.
+pub fn id_prefix(at: i64) -> String {
+    jiff::Timestamp::from_millisecond(at).unwrap_or_default().strftime("%Y%m%d-%H%M%S").to_string()
+}

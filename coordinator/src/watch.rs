@@ -1,0 +1,178 @@
+//! A run's events, made from its journal, so that any coordinator can go on from any cursor.
+
+use crate::access::Caller;
+use crate::{Coordinator, Result};
+use futures::{Stream, TryStreamExt, stream};
+use reprise_domain::ids::{AttemptId, RunId, TestId};
+use reprise_domain::result::{Run, RunEvent, RunState, Status, TestResult};
+use reprise_domain::schedule::Change;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+
+const PAGE: u32 = 1000;
+/// A cursor is an entry's id, and in these low bits the event's place in that entry.
+const PLACE_BITS: u32 = 12;
+/// On a server, the changes of this time are read together.
+const GATHER: Duration = Duration::from_millis(100);
+/// How often a quiet watch makes sure that it has missed nothing and that its token still holds.
+const RECHECK: Duration = Duration::from_secs(2);
+
+/// The runs that are being watched here.
+#[derive(Default)]
+pub struct Followers(Mutex<HashMap<RunId, watch::Sender<()>>>);
+
+impl Followers {
+    pub fn wake(&self, runs: &BTreeSet<RunId>) {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|run, news| !news.is_closed() && (!runs.contains(run) || news.send(()).is_ok()));
+    }
+
+    fn follow(&self, run: &RunId) -> watch::Receiver<()> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(run.clone()).or_default().subscribe()
+    }
+}
+
+struct Watch {
+    coordinator: Coordinator,
+    caller: Caller,
+    run: RunId,
+    cursor: i64,
+    /// The first entry that has not been read.
+    from: i64,
+    skips_steps: bool,
+    news: watch::Receiver<()>,
+    had_ended: bool,
+    is_over: bool,
+}
+
+type Events = Vec<(i64, RunEvent)>;
+
+impl Coordinator {
+    pub(crate) async fn watch(
+        &self,
+        caller: Caller,
+        run: RunId,
+        cursor: i64,
+        skips_steps: bool,
+    ) -> Result<impl Stream<Item = Result<(i64, RunEvent)>> + use<>> {
+        let (news, had_ended) = (self.followers.follow(&run), self.store.head(&run).await?.state != RunState::Running);
+        let (coordinator, from) = (self.clone(), cursor >> PLACE_BITS);
+        let watch = Watch { coordinator, caller, run, cursor, from, skips_steps, news, had_ended, is_over: false };
+        let pages = stream::try_unfold(watch, async |mut watch| match watch.is_over {
+            true => Ok(None),
+            false => watch.next_page().await.map(|events| Some((stream::iter(events.into_iter().map(Ok)), watch))),
+        });
+        Ok(pages.try_flatten())
+    }
+}
+
+impl Watch {
+    async fn next_page(&mut self) -> Result<Events> {
+        loop {
+            self.coordinator.reconfirm(&self.caller).await?;
+            self.news.mark_unchanged();
+            let changes = self.coordinator.store.changes(&self.run, self.from, PAGE).await?;
+            if let Some((last, _)) = changes.last() {
+                self.from = last + 1;
+                let mut events = self.events(changes).await?;
+                events.retain(|(cursor, _)| *cursor > self.cursor);
+                return Ok(events);
+            }
+            if self.had_ended {
+                return self.summary().await;
+            }
+            if timeout(RECHECK, self.news.changed()).await.is_ok() && self.coordinator.is_server() {
+                sleep(GATHER).await;
+            }
+        }
+    }
+
+    async fn events(&mut self, mut changes: Vec<(i64, Change)>) -> Result<Events> {
+        changes.retain(|(_, change)| !(self.skips_steps && matches!(change, Change::Stepped { .. })));
+        let (mut attempts, mut tests) = (BTreeSet::<&AttemptId>::new(), Vec::<&TestId>::new());
+        for (_, change) in &changes {
+            if let Change::Stepped { attempt, .. } | Change::Ended { attempt, .. } = change {
+                attempts.insert(attempt);
+            }
+            if let Change::Ended { test, .. } | Change::Settled { test, .. } = change {
+                tests.push(test);
+            }
+        }
+        let store = &self.coordinator.store;
+        let (attempts, tests) =
+            (store.attempts(&Vec::from_iter(attempts)).await?, store.tests(&self.run, &tests).await?);
+        let result = |test, status, reason, attempts| {
+            RunEvent::TestFinished(TestResult {
+                status,
+                reason,
+                attempts,
+                ..tests.get(&test).cloned().unwrap_or_default()
+            })
+        };
+        let mut all = Vec::new();
+        for (id, change) in changes {
+            let events = match change {
+                Change::Opened(_) => vec![started(store.head(&self.run).await?, store.all_tests(&self.run).await?)],
+                Change::Warning(text) => vec![RunEvent::Warning(text)],
+                Change::Started { booking, hypothesis } => vec![RunEvent::AttemptStarted(booking.test, hypothesis)],
+                Change::Stepped { attempt, first, last, .. } => {
+                    let steps = attempts
+                        .get(&attempt)
+                        .into_iter()
+                        .flat_map(|stored| stored.attempt.steps.iter().map(move |step| (stored, step)));
+                    let steps = steps.filter(|(_, step)| (first..=last).contains(&step.number));
+                    steps
+                        .map(|(stored, step)| RunEvent::StepFinished(stored.test.clone(), Box::new(step.clone())))
+                        .collect()
+                }
+                Change::Recorded { test, content } => vec![RunEvent::Recorded(test, content)],
+                Change::Lost { test, loss, .. } => vec![RunEvent::AttemptLost(test, loss.reason())],
+                Change::Ended { attempt, test, status, reason } => {
+                    vec![result(
+                        test,
+                        status,
+                        reason,
+                        Vec::from_iter(attempts.get(&attempt).map(|stored| stored.attempt.clone())),
+                    )]
+                }
+                Change::Settled { test, status, reason } => vec![result(test, status, Some(reason), Vec::new())],
+                Change::Closed => {
+                    self.is_over = true;
+                    vec![RunEvent::Finished(Box::new(store.run(&self.run).await?))]
+                }
+                _ => Vec::new(),
+            };
+            all.extend((id << PLACE_BITS..).zip(events));
+        }
+        Ok(all)
+    }
+
+    /// For a run whose journal is gone: each test once, with all of its attempts.
+    async fn summary(&mut self) -> Result<Events> {
+        self.is_over = true;
+        let (run, mut events) = (self.coordinator.store.run(&self.run).await?, Vec::new());
+        if self.cursor == 0 {
+            events.push(started(Run { tests: Vec::new(), ..run.clone() }, run.tests.clone()));
+            events.extend(run.tests.iter().cloned().map(RunEvent::TestFinished));
+        }
+        Ok((self.cursor + 1..).zip(events.into_iter().chain([RunEvent::Finished(Box::new(run))])).collect())
+    }
+}
+
+/// The run as it was when it began.
+fn started(head: Run, tests: Vec<TestResult>) -> RunEvent {
+    let pending =
+        |TestResult { id, about, .. }| TestResult { id, about, status: Status::Pending, ..TestResult::default() };
+    let tests = tests.into_iter().map(pending).collect();
+    RunEvent::Started(Box::new(Run {
+        state: RunState::Running,
+        error: None,
+        finished_at: None,
+        review: None,
+        tests,
+        ..head
+    }))
+}

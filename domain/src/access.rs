@@ -1,0 +1,66 @@
+//! Who may do what on a server.
+
+use crate::result::worded;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+worded! {
+    Role {
+        #[default]
+        ReadOnly = "read-only",
+        Member = "member",
+        Admin = "admin",
+        Runner = "runner",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Right {
+    Read,
+    /// Start and cancel runs, and change what the team works on.
+    Write,
+    /// Keep tokens and secrets.
+    Administer,
+    /// Take attempts, with their secrets.
+    Work,
+}
+
+/// The projects that a token is for. With none named, it is for all.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Scope(BTreeSet<String>);
+
+impl Role {
+    pub fn has(self, right: Right) -> bool {
+        match self {
+            Self::Admin => true,
+            Self::Member => matches!(right, Right::Read | Right::Write),
+            Self::ReadOnly => right == Right::Read,
+            Self::Runner => right == Right::Work,
+        }
+    }
+}
+
+impl Scope {
+    pub fn has(&self, project: &str) -> bool {
+        self.is_all() || self.0.contains(project)
+    }
+
+    pub fn is_all(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn includes(&self, other: &Self) -> bool {
+        self.is_all() || (!other.is_all() && other.0.is_subset(&self.0))
+    }
+
+    pub fn projects(&self) -> impl Iterator<Item = &String> {
+        self.0.iter()
+    }
+}
+
+impl FromIterator<String> for Scope {
+    fn from_iter<I: IntoIterator<Item = String>>(projects: I) -> Self {
+        Self(projects.into_iter().collect())
+    }
+}

@@ -1,0 +1,179 @@
+//! All the open runs, and what they share: environments, locks and nodes.
+
+use super::{Abilities, Active, Booking, Change, Entry, OpenRun, Plan};
+use crate::access::Scope;
+use crate::ids::{AttemptId, NodeId, RunId};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Board {
+    runs: BTreeMap<RunId, OpenRun>,
+    /// By project and base URL.
+    places: BTreeMap<String, BTreeMap<String, Place>>,
+    /// The attempts that are offered to each node or running on it.
+    nodes: BTreeMap<NodeId, BTreeSet<AttemptId>>,
+    /// The offers, oldest first.
+    offers: BTreeSet<(i64, AttemptId)>,
+}
+
+/// What is going on in one environment.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Place {
+    active: usize,
+    has_alone: bool,
+    locks: BTreeSet<String>,
+}
+
+static VACANT: Place = Place { active: 0, has_alone: false, locks: BTreeSet::new() };
+
+/// A node that asks for work.
+#[derive(Clone, Debug, Default)]
+pub struct Taker {
+    pub node: NodeId,
+    pub abilities: Abilities,
+    pub scope: Scope,
+    /// The process that it is inside, if that is an embedded one.
+    pub owner: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Demand {
+    /// Attempts that could start now, were there slots.
+    pub ready: usize,
+    pub running: usize,
+}
+
+impl Taker {
+    pub fn can_do(&self, plan: &Plan) -> bool {
+        self.owner == plan.owner && self.abilities.cover(&plan.pool) && self.scope.has(&plan.project)
+    }
+}
+
+impl Board {
+    pub fn runs(&self) -> &BTreeMap<RunId, OpenRun> {
+        &self.runs
+    }
+
+    pub fn attempt(&self, id: &AttemptId) -> Option<(&OpenRun, &Active)> {
+        let run = self.runs.get(&id.run())?;
+        Some((run, run.active.get(id)?))
+    }
+
+    /// The nodes that hold anything, each with its offers and running attempts.
+    pub fn nodes(&self) -> &BTreeMap<NodeId, BTreeSet<AttemptId>> {
+        &self.nodes
+    }
+
+    pub fn load(&self, node: &NodeId) -> usize {
+        self.nodes.get(node).map_or(0, BTreeSet::len)
+    }
+
+    /// With when each was made, oldest first.
+    pub fn offers(&self) -> impl Iterator<Item = &(i64, AttemptId)> {
+        self.offers.iter()
+    }
+
+    /// The attempt that this node should get next. The run with the fewest attempts under way goes first, and of
+    /// those the one that has had the fewest, so that a small run does not wait behind a large one.
+    pub fn next(&self, taker: &Taker) -> Option<Booking> {
+        let turns = self.turns();
+        let mut best: Option<((usize, u32), &RunId, usize)> = None;
+        for (id, run) in &self.runs {
+            let rank = (run.active.len(), run.booked);
+            if run.ready.is_empty() || best.is_some_and(|(best, ..)| best <= rank) || !taker.can_do(&run.plan) {
+                continue;
+            }
+            let Some(place) = self.open_place(id, run, &turns) else { continue };
+            if let Some(test) = run.ready.best(&place.locks).filter(|&test| !run.is_alone(test) || place.active == 0) {
+                best = Some((rank, id, test));
+            }
+        }
+        let ((_, booked), id, test) = best?;
+        let test = self.runs[id].plan.tests[test].id.clone();
+        Some(Booking { attempt: AttemptId::new(id, booked + 1), test, node: taker.node.clone() })
+    }
+
+    pub fn demand(&self) -> impl Iterator<Item = (&Plan, Demand)> {
+        let turns = self.turns();
+        self.runs.iter().map(move |(id, run)| {
+            let running = run.active.values().filter(|active| active.has_started).count();
+            let queued = self.open_place(id, run, &turns).map_or(0, |place| run.ready.width(&place.locks));
+            (&run.plan, Demand { ready: queued + run.active.len() - running, running })
+        })
+    }
+
+    /// The runs that are waiting to be alone, oldest first.
+    fn turns(&self) -> Vec<(i64, &RunId, &Plan)> {
+        let mut turns: Vec<_> = self.runs.iter().filter_map(|(id, run)| Some((run.turn?, id, &run.plan))).collect();
+        turns.sort_by_key(|(since, id, _)| (*since, *id));
+        turns
+    }
+
+    /// The run's environment, unless the run may start nothing there.
+    fn open_place(&self, id: &RunId, run: &OpenRun, turns: &[(i64, &RunId, &Plan)]) -> Option<&Place> {
+        let Plan { project, base_url, .. } = &run.plan;
+        let turn = turns.iter().find(|(.., plan)| plan.project == *project && plan.base_url == *base_url);
+        let place = self.places.get(project).and_then(|places| places.get(base_url)).unwrap_or(&VACANT);
+        (run.takes_work() && !place.has_alone && turn.is_none_or(|(_, first, _)| *first == id)).then_some(place)
+    }
+
+    pub fn apply(&mut self, Entry { run: id, at, change }: &Entry) {
+        let ended = match change {
+            Change::Opened(plan) => return drop(self.runs.insert(id.clone(), OpenRun::new((**plan).clone(), *at))),
+            Change::Closed => return drop(self.runs.remove(id)),
+            Change::Withdrawn(attempt) | Change::Ended { attempt, .. } | Change::Lost { attempt, .. } => {
+                self.release(attempt)
+            }
+            Change::Started { booking, .. } => {
+                self.track(&booking.attempt, false);
+                None
+            }
+            Change::Abandoned { .. } => {
+                let attempts: Vec<_> = self.runs.get(id).iter().flat_map(|run| run.active.keys().cloned()).collect();
+                attempts.iter().for_each(|attempt| drop(self.release(attempt)));
+                None
+            }
+            _ => None,
+        };
+        self.runs.get_mut(id).into_iter().for_each(|run| run.apply(change, ended.as_ref(), *at));
+        if let Change::Offered(booking) | Change::Started { booking, .. } = change {
+            self.track(&booking.attempt, true);
+        }
+    }
+
+    fn release(&mut self, attempt: &AttemptId) -> Option<Active> {
+        self.track(attempt, false);
+        self.runs.get_mut(&attempt.run())?.active.remove(attempt)
+    }
+
+    /// Enters an active attempt in the tables that runs share, or strikes it out of them.
+    fn track(&mut self, attempt: &AttemptId, is_entering: bool) {
+        let Some(run) = self.runs.get(&attempt.run()) else { return };
+        let Some(active) = run.active.get(attempt) else { return };
+        let (plan, offer) = (&run.plan, (active.since, attempt.clone()));
+        let places = self.places.entry(plan.project.clone()).or_default();
+        let place = places.entry(plan.base_url.clone()).or_default();
+        let (held, locks) = (self.nodes.entry(active.node.clone()).or_default(), &plan.tests[active.test].locks);
+        place.has_alone = is_entering && active.alone;
+        if is_entering {
+            place.active += 1;
+            place.locks.extend(locks.iter().cloned());
+            held.insert(attempt.clone());
+            self.offers.extend((!active.has_started).then_some(offer));
+            return;
+        }
+        place.active -= 1;
+        place.locks.retain(|lock| !locks.contains(lock));
+        held.remove(attempt);
+        self.offers.remove(&offer);
+        if place.active == 0 {
+            places.remove(&plan.base_url);
+        }
+        if places.is_empty() {
+            self.places.remove(&plan.project);
+        }
+        if held.is_empty() {
+            self.nodes.remove(&active.node);
+        }
+    }
+}

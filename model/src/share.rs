@@ -1,0 +1,54 @@
+//! One runner's part of a model's limits, for when there is no Redis to ask.
+
+use std::time::Duration;
+use tokio::sync::{Mutex, watch};
+
+#[derive(Default)]
+pub struct Share {
+    /// Its holder is waiting out its part of the minute.
+    line: Mutex<()>,
+    /// For the tokens that earlier calls used beyond their estimates.
+    owed: watch::Sender<Duration>,
+    in_flight: watch::Sender<u32>,
+}
+
+pub struct Place<'s>(&'s Share);
+
+impl Share {
+    /// `spacing` is the call's part of the whole fleet's minute. It is waited out before the call, not after it, so
+    /// that runners which lose Redis together do not all call at once.
+    pub async fn take(&self, spacing: Duration, in_flight: u32, runners: u32) -> Place<'_> {
+        let _first = self.line.lock().await;
+        let _ = self.in_flight.subscribe().wait_for(|calls| *calls < (in_flight / runners).max(1)).await;
+        tokio::time::sleep((spacing + self.owed.send_replace(Duration::ZERO)) * runners).await;
+        self.in_flight.send_modify(|calls| *calls += 1);
+        Place(self)
+    }
+}
+
+impl Place<'_> {
+    pub fn give_back(self, owed: Duration) {
+        self.0.owed.send_modify(|sum| *sum += owed);
+    }
+}
+
+impl Drop for Place<'_> {
+    fn drop(&mut self) {
+        self.0.in_flight.send_modify(|calls| *calls -= 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tokio::time::Instant;
+
+    #[tokio::test(start_paused = true)]
+    async fn one_of_four_runners_calls_a_quarter_as_often() {
+        let (share, start) = (Share::default(), Instant::now());
+        for _ in 0..15 {
+            share.take(Duration::from_secs(1), 4, 4).await;
+        }
+        assert_eq!(start.elapsed().as_secs(), 60);
+    }
+}

@@ -1,0 +1,92 @@
+//! One attempt on a node, from its job to its last report.
+
+use crate::leases::Lease;
+use crate::{Node, Worker};
+use reprise_domain::job::{Job, Outcome, StepReport};
+use reprise_domain::result::Status;
+use reprise_domain::schedule::Loss;
+use reprise_domain::secret::Secret;
+use reprise_proto::{Reported, ReportedStep, trace, v1};
+use std::time::Duration;
+use tokio::sync::mpsc;
+use tokio::time::Instant;
+use tracing::Instrument;
+use tracing::field::Empty;
+
+/// A node whose browser does not start is always idle, and would otherwise use up the tries of every test.
+const REST: Duration = Duration::from_secs(30);
+
+impl Node {
+    pub async fn attempt(
+        &self,
+        worker: &impl Worker,
+        (mut job, lease): (Job, Lease),
+        reports: &mpsc::Sender<v1::AttemptReport>,
+    ) {
+        let (attempt, test, runner) = (job.attempt.as_str(), job.test.id.as_str(), &self.settings.name);
+        let span =
+            tracing::info_span!(parent: None, "attempt", otel.kind = "consumer", attempt, test, runner, status = Empty);
+        let span = trace::under(&job.traceparent, span);
+        if job.environment.traceparent {
+            let context = trace::of(&span).unwrap_or_else(|| job.traceparent.clone());
+            job.environment.headers.push((trace::HEADER.to_owned(), Secret::new(context)));
+        }
+        let send = async |reported: Reported| {
+            let _ = reports
+                .send(v1::AttemptReport { attempt: job.attempt.to_string(), report: Some(reported.into()) })
+                .await;
+        };
+        let ((steps, mut stepped), cancel) = (mpsc::channel::<StepReport>(1), lease.cancel.child_token());
+        let work = async {
+            let hand_back = async {
+                self.stop.hand_back.cancelled().await;
+                cancel.cancel();
+                std::future::pending().await
+            };
+            tokio::select! {
+                outcome = worker.run(&job, steps, cancel.clone(), lease.lapse()).instrument(span.clone()) => outcome,
+                never = hand_back => never,
+            }
+        };
+        // A failed step waits for the outcome, so that an attempt which is lost never shows a failure.
+        let relay = async {
+            let (mut last_snapshot, mut held_back) = (None, Vec::new());
+            while let Some(step) = stepped.recv().await {
+                let own_snapshot = step.snapshot.as_ref().map(|_| step.result.number);
+                let step = Box::new(ReportedStep::new(step, last_snapshot));
+                last_snapshot = own_snapshot.or(last_snapshot);
+                match held_back.is_empty() && step.result.failure.is_none() {
+                    true => send(Reported::Step(step)).await,
+                    false => held_back.push(step),
+                }
+            }
+            held_back
+        };
+        let (outcome, held_back) = tokio::join!(work, relay);
+        match self.judge(outcome, &lease) {
+            Ok(outcome) => {
+                span.record("status", outcome.status.as_str());
+                for step in held_back {
+                    send(Reported::Step(step)).await;
+                }
+                send(Reported::Outcome(Box::new(outcome))).await;
+            }
+            Err(loss) => {
+                span.record("status", "lost");
+                tracing::warn!("attempt {} is handed back: {}", job.attempt, loss.reason());
+                send(Reported::Loss(loss)).await;
+            }
+        }
+    }
+
+    /// Tells an outcome that is the test's from one that is only this node's.
+    fn judge(&self, outcome: Option<Outcome>, lease: &Lease) -> Result<Outcome, Loss> {
+        let outcome = outcome.ok_or(Loss::Outage)?;
+        if outcome.no_browser {
+            self.resting_until.set(Instant::now() + REST);
+            return Err(Loss::NoBrowser(outcome.reason.unwrap_or_default()));
+        }
+        let was_cut_short = self.stop.hand_back.is_cancelled() && !lease.cancel.is_cancelled();
+        if was_cut_short && outcome.status == Status::Unverifiable { Err(Loss::Drained) } else { Ok(outcome) }
+    }
+}

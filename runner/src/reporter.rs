@@ -1,0 +1,45 @@
+//! Sends the reports of all a node's attempts in order and in batches, each until it is stored.
+
+use crate::{Node, complain_once};
+use reprise_proto::v1::attempt_report::Report;
+use reprise_proto::v1::{self, AttemptReport};
+use std::time::Duration;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, timeout_at};
+use tonic::Status;
+
+/// How long a step waits for others. An attempt's end frees a slot, so it waits for nothing.
+const LINGER: Duration = Duration::from_millis(200);
+const BATCH_BYTES: usize = 4 << 20;
+
+impl Node {
+    /// Ends only when the server refuses the node.
+    pub async fn report(&self, mut reported: mpsc::Receiver<AttemptReport>) -> Status {
+        while let Some(first) = reported.recv().await {
+            let (mut reports, mut ended, mut bytes) = (Vec::new(), Vec::new(), 0);
+            let (mut next, due) = (Some(first), Instant::now() + LINGER);
+            while let Some(report) = next {
+                match &report.report {
+                    Some(Report::Step(step)) => {
+                        bytes += step.picture.len() + step.snapshot.len() + step.evidence_json.len()
+                    }
+                    _ => ended.push(report.attempt.as_str().into()),
+                }
+                reports.push(report);
+                next = match (bytes < BATCH_BYTES, ended.is_empty()) {
+                    (true, true) => timeout_at(due, reported.recv()).await.ok().flatten(),
+                    (true, false) => reported.try_recv().ok(),
+                    (false, _) => None,
+                };
+            }
+            let batch = v1::Reports { node: Some(self.describe()), reports };
+            if let Err(refusal) =
+                self.link.persist(complain_once(), async |wire| wire.work().report(batch.clone()).await).await
+            {
+                return refusal;
+            }
+            ended.iter().for_each(|attempt| self.leases.release(attempt));
+        }
+        Status::aborted("the runner has stopped")
+    }
+}

@@ -1,0 +1,36 @@
+//! What carries an attempt out: the engine, or in the load harness a simulation.
+
+use reprise_domain::job::{Job, Outcome, StepReport};
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+pub use reprise_engine::Engine as Browsers;
+
+pub trait Worker {
+    /// As [`Browsers::run`].
+    fn run(
+        &self,
+        job: &Job,
+        steps: mpsc::Sender<StepReport>,
+        cancel: CancellationToken,
+        lapse: impl Future<Output = ()>,
+    ) -> impl Future<Output = Option<Outcome>>;
+
+    fn close(&self) -> impl Future<Output = ()>;
+}
+
+impl Worker for Browsers {
+    async fn run(
+        &self,
+        job: &Job,
+        steps: mpsc::Sender<StepReport>,
+        cancel: CancellationToken,
+        lapse: impl Future<Output = ()>,
+    ) -> Option<Outcome> {
+        Box::pin(Self::run(self, job, steps, cancel, lapse)).await
+    }
+
+    async fn close(&self) {
+        Self::close(self).await;
+    }
+}
