@@ -5,13 +5,14 @@ mod commands;
 mod comparison;
 mod django_admin;
 mod faults;
+mod fleet;
 mod folder;
 mod heal;
 mod loopback;
-mod memory;
 mod playwright;
 mod process;
 mod reprise;
+mod resources;
 mod suite;
 mod timings;
 

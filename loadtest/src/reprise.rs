@@ -9,7 +9,7 @@ use tokio::process::Command;
 
 use crate::process::{Finished, Running};
 
-const INHERITED: [&str; 4] = ["REPRISE_", "GITHUB_", "GITLAB_", "CI_"];
+const INHERITED: [&str; 5] = ["REPRISE_", "OTEL_", "GITHUB_", "GITLAB_", "CI_"];
 
 pub struct Reprise {
     binary: PathBuf,
@@ -70,6 +70,12 @@ impl Reprise {
     }
 
     pub fn command(&self, project: &Project) -> Command {
+        let mut command = self.bare_command();
+        command.args(["run", "--base-url", project.base_url.as_str(), "--json"]).current_dir(&project.folder);
+        command
+    }
+
+    pub fn bare_command(&self) -> Command {
         let mut command = Command::new(&self.binary);
         // Every option has a variable, and an inherited one could change the run or send it to a server.
         for (name, _) in std::env::vars_os() {
@@ -77,10 +83,7 @@ impl Reprise {
                 command.env_remove(name);
             }
         }
-        command
-            .args(["run", "--base-url", project.base_url.as_str(), "--json"])
-            .env("REPRISE_CHROMIUM", &self.browser)
-            .current_dir(&project.folder);
+        command.env("REPRISE_CHROMIUM", &self.browser);
         command
     }
 }

@@ -10,11 +10,12 @@ mod reprise;
 mod server;
 mod service;
 mod site;
+pub mod team;
 
 pub use features::{Behaviour, Features};
 pub use project::{Project, files_under};
 pub use report::{Attempt, Finding, Heal, Report, Step, TestResult};
-pub use reprise::{Backend, Invocation, Output, Running};
+pub use reprise::{Backend, Invocation, Output, Running, SUITE_SERVER, SUITE_TOKEN};
 pub use server::Server;
 pub use service::Service;
 pub use site::{Hit, Site};

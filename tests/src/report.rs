@@ -47,6 +47,8 @@ pub struct TestResult {
 pub struct Attempt {
     pub status: String,
     pub alone: bool,
+    pub lost: bool,
+    pub runner: String,
     pub hypothesis: Option<String>,
     pub steps: Vec<Step>,
     pub after: Vec<Step>,
@@ -58,6 +60,7 @@ pub struct Step {
     pub status: String,
     pub error: Option<String>,
     pub mode: Option<String>,
+    pub screenshot: Option<String>,
     #[serde(default)]
     pub heals: Vec<Heal>,
 }

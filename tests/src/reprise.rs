@@ -17,8 +17,14 @@ const COMMON_RUN_OPTIONS: &[&[&str]] = &[&["--workers", "2"], &[NO_RERUNS]];
 /// A rerun would repeat what a test counts, and hide a failure that it should see.
 const NO_RERUNS: &str = "--no-reruns";
 
-/// A CI job's variables would give every run that job's commit and branch.
-const CI_PREFIXES: [&str; 3] = ["GITHUB_", "GITLAB_", "CI_"];
+/// A CI job's variables would give every run that job's commit and branch, and a developer's own settings could send
+/// the suite to a team's server, collector or bucket.
+const WITHHELD: [&str; 8] =
+    ["GITHUB_", "GITLAB_", "CI_", "OTEL_", "AWS_", "REPRISE_SERVER", "REPRISE_TOKEN", "REPRISE_PROJECT"];
+
+/// With these set, every command of the suite goes to that server, and each folder is a project of its own there.
+pub const SUITE_SERVER: &str = "SUITE_SERVER";
+pub const SUITE_TOKEN: &str = "SUITE_TOKEN";
 
 /// Only there to end a command that hangs; it is no claim about speed.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -50,12 +56,14 @@ impl Invocation {
     pub fn new(folder: &Path, args: &[&str]) -> Self {
         let mut command = Command::new(binary());
         command.args(args).current_dir(folder).stdin(Stdio::null()).env("NO_COLOR", "1");
-        // A developer's own settings must not send the suite to a team server.
-        command.env_remove("REPRISE_SERVER").env_remove("REPRISE_TOKEN");
         for (name, _) in env::vars_os() {
-            if CI_PREFIXES.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            if WITHHELD.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
                 command.env_remove(name);
             }
+        }
+        if let (Some(server), Some(token)) = (env::var_os(SUITE_SERVER), env::var_os(SUITE_TOKEN)) {
+            let project = folder.ancestors().find(|folder| folder.join("reprise.yaml").exists()).unwrap_or(folder);
+            command.env("REPRISE_SERVER", server).env("REPRISE_TOKEN", token).env("REPRISE_PROJECT", project);
         }
         Self { command }
     }
@@ -88,6 +96,21 @@ impl Invocation {
         self
     }
 
+    pub fn input(mut self, text: &str) -> Self {
+        let (reader, mut writer) = std::io::pipe().expect("a pipe");
+        std::io::Write::write_all(&mut writer, text.as_bytes()).expect("the text fits in a pipe");
+        self.command.stdin(reader);
+        self
+    }
+
+    /// Starts `reprise serve`, and waits until it says that it listens.
+    #[track_caller]
+    pub fn listening(self) -> Running {
+        let mut server = self.spawn();
+        server.wait_for_line("Listening on");
+        server
+    }
+
     pub fn output(self) -> Output {
         self.spawn().wait()
     }
@@ -116,13 +139,19 @@ impl Running {
     #[track_caller]
     pub fn wait_until(&mut self, condition: impl Fn() -> bool) {
         eventually(PATIENCE, || condition() || self.has_ended());
-        assert!(condition(), "reprise did not get that far\n{}", self.snapshot());
+        assert!(condition(), "reprise did not get that far\n{}", self.so_far());
+    }
+
+    #[track_caller]
+    pub fn wait_for_line(&mut self, part: &str) {
+        eventually(PATIENCE, || self.has_ended() || self.so_far().to_string().contains(part));
+        self.so_far().assert_mentions(part);
     }
 
     #[track_caller]
     pub fn wait(mut self) -> Output {
         let ended = eventually(PATIENCE, || self.has_ended());
-        let output = self.snapshot();
+        let output = self.so_far();
         assert!(ended, "reprise did not end\n{output}");
         output
     }
@@ -131,7 +160,7 @@ impl Running {
         self.child.try_wait().expect("a child can be waited for").is_some()
     }
 
-    fn snapshot(&mut self) -> Output {
+    pub fn so_far(&mut self) -> Output {
         let code = self.child.try_wait().expect("a child can be waited for").and_then(|status| status.code());
         let read = |name: &str| {
             let bytes = fs::read(self.streams.path().join(name)).expect("the output is readable");
@@ -166,6 +195,14 @@ impl Output {
     pub fn assert_mentions(&self, text: &str) -> &Self {
         assert!(self.stdout.contains(text) || self.stderr.contains(text), "expected {text:?}\n{self}");
         self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        match serde_json::from_str(&self.stdout) {
+            Ok(value) => value,
+            Err(error) => panic!("standard output is not JSON: {error}\n{self}"),
+        }
     }
 
     #[track_caller]

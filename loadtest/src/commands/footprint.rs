@@ -6,7 +6,7 @@ use crate::folder::{self, Workspace};
 use crate::loopback::Server;
 use crate::reprise::{Project, Reprise};
 use crate::timings::Timings;
-use crate::{memory, suite};
+use crate::{resources, suite};
 
 const TRIVIAL_TEST: &str = "steps:\n  - I open \"/\"\n  - I see the \"Products\" heading\n";
 const TRIVIAL_RUNS: usize = 10;
@@ -47,7 +47,7 @@ async fn peak_memory(reprise: &Reprise, project: &Project) -> Result<u64> {
     eprintln!("watching memory over {} tests", project.tests);
     suite::write_reprise_project(&suite::generate(project.tests), &project.folder)?;
     let running = reprise.start(project, &[])?;
-    let (finished, bytes) = memory::peak_during(running.id(), running.finish()).await?;
+    let (finished, bytes) = resources::peak_during(running.id(), running.finish()).await?;
     project.ensure_passed(&finished?)?;
     Ok(bytes)
 }

@@ -5,7 +5,9 @@ mod django;
 mod faults;
 mod footprint;
 mod heal;
+mod load;
 mod review;
+mod schedule;
 mod speed;
 
 use anyhow::Result;
@@ -29,6 +31,13 @@ pub enum Benchmark {
     Faults(faults::Options),
     /// Time the review of 10,000 results
     Review,
+    /// Submit runs to a fleet at a fixed rate, break it if asked, and audit every attempt
+    Load(load::Options),
+    /// Time a fleet on tests of very different lengths, and on a small run behind a large one
+    Schedule,
+    /// Be one simulated runner
+    #[command(hide = true)]
+    Simulate(crate::fleet::simulation::Options),
 }
 
 impl Benchmark {
@@ -40,6 +49,9 @@ impl Benchmark {
             Self::Heal(options) => heal::run(reprise, options).await,
             Self::Agent(options) => agent::run(reprise, options).await,
             Self::Faults(options) => faults::run(reprise, options).await,
+            Self::Load(options) => load::run(reprise, options).await,
+            Self::Schedule => schedule::run(reprise).await,
+            Self::Simulate(options) => crate::fleet::simulation::run(options).await,
             Self::Review => {
                 review::run();
                 Ok(())

@@ -22,6 +22,7 @@ pub struct ScriptedModel {
 
 #[derive(Clone, Debug)]
 pub struct Call {
+    pub at: Instant,
     pub body: Value,
     pub system: String,
     /// The user's message, parsed.
@@ -125,7 +126,7 @@ impl Shared {
             script.paused_until = Some(Instant::now() + self.provider.pause());
         }
         ledger.in_flight += 1;
-        let call = Call { body, system, prompt, pictures, too_early, in_flight: ledger.in_flight };
+        let call = Call { at: Instant::now(), body, system, prompt, pictures, too_early, in_flight: ledger.in_flight };
         ledger.calls.push(call.clone());
         (call, reply, InFlight(self))
     }

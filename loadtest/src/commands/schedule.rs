@@ -1,0 +1,108 @@
+//! How well a fleet packs tests of very different lengths, and how soon a small run starts behind a large one.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use reprise_proto::{Wire, v1};
+
+use crate::fleet::client;
+use crate::fleet::stage::{Layout, Stage};
+use crate::fleet::workload::{Test, submission};
+use crate::reprise::Reprise;
+
+const SLOW: u32 = 3;
+const NODES: [u32; 8] = [SLOW, 1, 1, 1, 1, 1, 1, 1];
+const SLOTS: u32 = 4;
+const SHORTEST: Duration = Duration::from_millis(80);
+/// The simulation opens nothing.
+const NOWHERE: &str = "http://127.0.0.1:9";
+
+pub async fn run(reprise: &Reprise) -> Result<()> {
+    let lease = Duration::from_secs(20);
+    let layout = Layout {
+        coordinators: 1,
+        nodes: NODES.into(),
+        slots: SLOTS,
+        partitions: 3,
+        lease,
+        browsers: false,
+        snapshots: 0,
+        traces: false,
+    };
+    let stage = Stage::start(reprise, layout, None).await?;
+    println!(
+        "| Tests | Work ÷ capacity | Longest on the slow node | With no history | With history | Ratio |\n|---|---|---|---|---|---|"
+    );
+    let measure = async {
+        for count in [200, 520] {
+            pack(&stage, count).await?;
+        }
+        overtake(&stage).await
+    };
+    tokio::time::timeout(Duration::from_secs(600), measure).await.context("the runs did not end in time")?
+}
+
+/// The lengths are spread evenly over the logarithm, from 1 to 100, in no order.
+async fn pack(stage: &Stage<'_>, count: u32) -> Result<()> {
+    let mut lengths: Vec<Duration> =
+        (0..count).map(|index| SHORTEST.mul_f64(100f64.powf(f64::from(index) / f64::from(count - 1)))).collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut lengths);
+    let capacity: f64 = NODES.iter().map(|slowness| f64::from(SLOTS) / f64::from(*slowness)).sum();
+    let (spread, longest) = (lengths.iter().sum::<Duration>().div_f64(capacity), SHORTEST * 100 * SLOW);
+    let tests: Vec<Test> = lengths
+        .into_iter()
+        .enumerate()
+        .map(|(index, length)| Test { id: format!("of{count}-{index}"), length })
+        .collect();
+    let mut times = Vec::new();
+    for _ in 0..2 {
+        let began = tokio::time::Instant::now();
+        let run = finish(stage, &tests).await?;
+        times.push(began.elapsed());
+        ensure!(run.verdict.as_deref() == Some("verified"), "run {} is {:?}", run.id, run.verdict);
+    }
+    let ratio = times[1].div_duration_f64(spread.max(longest));
+    println!("| {count} | {spread:.1?} | {longest:.1?} | {:.1?} | {:.1?} | {ratio:.2} |", times[0], times[1]);
+    Ok(())
+}
+
+async fn overtake(stage: &Stage<'_>) -> Result<()> {
+    let test = |name: &str, index: u64| Test {
+        id: format!("{name}-{index}"),
+        length: Duration::from_millis(1000 + index * 37 % 2000),
+    };
+    let [large, small] = [("large", 5000), ("small", 5)]
+        .map(|(name, count)| (0..count).map(|index| test(name, index)).collect::<Vec<_>>());
+    let large = client::submit(&stage.link, &submission("", NOWHERE, &large)).await?;
+    tokio::time::sleep(Duration::from_secs(5)).await;
+    let small = finish(stage, &small).await?;
+    stage
+        .link
+        .persist(|_| false, async |wire: Wire| wire.runs().cancel(v1::RunRef { run: large.clone() }).await)
+        .await?;
+    let attempts = |run: v1::Run| run.tests.into_iter().flat_map(|test| test.attempts).collect::<Vec<_>>();
+    let (small, large) = (attempts(small), attempts(client::get(&stage.link, &large).await?));
+    let (ready, starts) = (small[0].ready_at, || small.iter().map(|attempt| attempt.started_at));
+    let (first, last) = (starts().min().unwrap_or(ready), starts().max().unwrap_or(ready));
+    // An attempt that ends frees a slot at once, but one that was offered before `ready` may start after it.
+    let freed = large
+        .iter()
+        .filter_map(|attempt| attempt.finished_at)
+        .filter(|at| *at >= ready)
+        .min()
+        .context("no slot came free")?;
+    let ahead = large.iter().filter(|attempt| (freed..last).contains(&attempt.started_at)).count();
+    println!(
+        "\nBehind 5,000 tests, a run of 5 found a slot free after {} ms. Its first test started after {} ms and its last after {} ms; \
+         {ahead} of the large run's started in between.",
+        freed - ready,
+        first - ready,
+        last - ready
+    );
+    Ok(())
+}
+
+async fn finish(stage: &Stage<'_>, tests: &[Test]) -> Result<v1::Run> {
+    let run = client::submit(&stage.link, &submission("", NOWHERE, tests)).await?;
+    client::get(&stage.link, &client::watch(&stage.link, run, 0).await?.run).await
+}
