@@ -1,22 +1,33 @@
 # `infra/install` puts what has no system package in .tools.
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: demo test lint page browser bench
+WITH_SERVICES := trap "infra/services stop" EXIT && trap exit INT TERM && infra/services start &&
+
+.PHONY: demo fleet fleet-stop test lint page browser bench
 
 demo: browser
 	cargo build --locked --release --workspace
 	infra/demo
 
+fleet: browser
+	cargo build --locked --release --workspace
+	infra/fleet start
+
+fleet-stop:
+	infra/fleet stop
+
 test:
-	infra/install test
+	infra/install test fleet
 	cargo build --locked --workspace --all-targets
-	cargo test --locked --workspace --all-targets -- --test-threads 2
+	$(WITH_SERVICES) cargo test --locked --workspace --all-targets -- --test-threads 2 && \
+	  target/debug/reprise-loadtest load --tests 2400 --rate 20 --slots 40 --nodes 4 --coordinators 2 --snapshots 1 --faults
 
 lint:
 	infra/install lint
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
-	shellcheck .ci/run infra/install infra/demo infra/local-model tests/apps/django-admin/start
+	shellcheck .ci/run $(addprefix infra/,install demo local-model services process.sh fleet validate service/*) tests/apps/django-admin/start
+	infra/validate
 	.tools/python/bin/ruff check tests/apps infra
 	cd loadtest/playwright && npm ci && npm run lint && npm run typecheck
 	cd engine/page && npm ci && npm run lint && npm run typecheck
@@ -30,7 +41,7 @@ browser:
 	infra/install browser
 
 bench:
-	infra/install test lint
+	infra/install test lint fleet
 	cargo build --locked --release --workspace
 	target/release/reprise-loadtest speed
 	target/release/reprise-loadtest django
@@ -38,3 +49,4 @@ bench:
 	target/release/reprise-loadtest heal
 	target/release/reprise-loadtest faults
 	target/release/reprise-loadtest review
+	$(WITH_SERVICES) target/release/reprise-loadtest load --rate 250 --length 3s && target/release/reprise-loadtest schedule
