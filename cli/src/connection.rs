@@ -31,10 +31,7 @@ impl Connection {
         if remote.is_set() {
             return Self::to_server(remote, folder);
         }
-        let data = folder.data();
-        let unusable = |error: &dyn std::fmt::Display| Failure::Unable(format!("{}: {error}", data.display()));
-        crate::folder::make_ignored(&data).map_err(|error| unusable(&error))?;
-        let coordinator = Coordinator::embedded(&data).await.map_err(|error| unusable(&error))?;
+        let coordinator = embed(folder).await?;
         Ok(Self { link: Link::within_process(pipe(&coordinator).await?), project: None, embedded: Some(coordinator) })
     }
 
@@ -146,6 +143,14 @@ impl Connection {
             coordinator.close().await;
         }
     }
+}
+
+/// A coordinator on the project's own history.
+pub async fn embed(folder: &Folder) -> Result<Coordinator, Failure> {
+    let data = folder.data();
+    let unusable = |error: &dyn std::fmt::Display| Failure::Unable(format!("{}: {error}", data.display()));
+    crate::folder::make_ignored(&data).map_err(|error| unusable(&error))?;
+    Coordinator::embedded(&data, Box::new(folder.clone())).await.map_err(|error| unusable(&error))
 }
 
 /// The coordinator's gRPC services, with no open port.

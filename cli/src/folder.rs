@@ -17,6 +17,7 @@ use std::{env, fs};
 
 const CONFIGS: [&str; 2] = ["reprise.yaml", "reprise.yml"];
 
+#[derive(Clone)]
 pub struct Folder {
     pub root: PathBuf,
 }
@@ -68,9 +69,12 @@ impl Folder {
 
     /// What a server knows the project by, if there is a `reprise.yaml`.
     pub fn project_name(&self) -> Option<String> {
-        let config =
-            CONFIGS.iter().find_map(|name| Some((name.to_string(), read_text(&self.root.join(name)).ok()?)))?;
-        Some(project::name(&[config].into()).unwrap_or_else(|| self.name()))
+        Some(project::name(&self.config()?).unwrap_or_else(|| self.name()))
+    }
+
+    /// The text of its `reprise.yaml`.
+    pub fn config(&self) -> Option<String> {
+        CONFIGS.iter().find_map(|name| read_text(&self.root.join(name)).ok())
     }
 
     /// All of the project's files, whatever the environment, with the number of its tests.

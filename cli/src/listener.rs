@@ -43,6 +43,11 @@ impl Listener {
         bound.map_err(unusable).ok().map(|(address, socket)| Self { socket, address, tls })
     }
 
+    pub async fn plain(address: SocketAddr) -> std::io::Result<Self> {
+        let socket = TcpListener::bind(address).await?;
+        Ok(Self { address: socket.local_addr()?, socket, tls: None })
+    }
+
     pub fn url(&self) -> String {
         format!("{}://{}", if self.tls.is_some() { "https" } else { "http" }, self.address)
     }

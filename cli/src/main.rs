@@ -1,6 +1,7 @@
 //! The `reprise` command: arguments in, reports and an exit code out.
 
 mod arguments;
+mod checkout;
 mod commands;
 mod connection;
 mod events;
@@ -24,8 +25,11 @@ use tokio::runtime::Builder;
 fn main() -> ExitCode {
     let Arguments { command, remote } = Arguments::parse();
     // The browsers do the work. One thread keeps up with dozens of them, and spares them a core's worth of wake-ups.
-    let mut runtime =
-        if matches!(command, Command::Serve(_)) { Builder::new_multi_thread() } else { Builder::new_current_thread() };
+    let mut runtime = if matches!(command, Command::Serve(_) | Command::Ui(_)) {
+        Builder::new_multi_thread()
+    } else {
+        Builder::new_current_thread()
+    };
     let outcome = runtime.enable_all().build().map_err(Failure::unable).and_then(|runtime| {
         let outcome = runtime.block_on(observe(command, &remote));
         // A look-up or a broker that hangs must not keep the process.
@@ -43,6 +47,7 @@ async fn observe(command: Command, remote: &Remote) -> Result<Exit, Failure> {
     let telemetry = match command {
         Command::Serve(_) => Telemetry::start("reprise-server", true)?,
         Command::Runner(_) | Command::Autoscale(_) => Telemetry::start("reprise-runner", true)?,
+        Command::Ui(_) => Telemetry::start("reprise", true)?,
         Command::Run(_) if !remote.is_set() => Telemetry::start("reprise", false)?,
         _ => Telemetry::default(),
     };
@@ -54,6 +59,9 @@ async fn observe(command: Command, remote: &Remote) -> Result<Exit, Failure> {
 async fn execute(command: Command, remote: &Remote) -> Result<Exit, Failure> {
     match command {
         Command::Run(arguments) => commands::run::run(*arguments, remote).await,
+        Command::Ui(arguments) => commands::ui::ui(arguments).await,
+        Command::Lessons(command) => commands::marks::lessons(command, remote).await,
+        Command::Eval { json } => commands::marks::eval(json, remote).await,
         Command::Trace { run, json } => commands::trace::trace(&run, json, remote).await,
         Command::Serve(arguments) => commands::serve::serve(*arguments).await,
         Command::Runner(arguments) => commands::runner::runner(arguments, remote).await,

@@ -75,7 +75,7 @@ CREATE TABLE tokens (
 -- A project's stored files.
 CREATE TABLE files (
     project TEXT NOT NULL,
-    -- 'source', 'asset' or 'recording'.
+    -- 'source', 'asset' or 'recording'; 'lesson' for those taught on the server; 'seen' for the last reprise.yaml that a run sent.
     kind TEXT NOT NULL,
     name TEXT NOT NULL,
     content BYTEA NOT NULL,
@@ -94,4 +94,61 @@ CREATE TABLE secrets (
 CREATE TABLE settings (
     name TEXT PRIMARY KEY,
     content TEXT NOT NULL
+);
+
+-- What a list of runs shows and is filtered by, apart from the runs' large rows.
+CREATE TABLE listings (
+    run_id TEXT PRIMARY KEY REFERENCES runs (id),
+    project TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    -- Its verdict, or 'running' or 'cancelled'.
+    standing TEXT NOT NULL,
+    -- Its id, plan, branch, commit and headline in lower case, to be searched.
+    words TEXT NOT NULL,
+    started_at BIGINT NOT NULL,
+    -- JSON.
+    summary TEXT NOT NULL
+);
+CREATE INDEX listings_by_time ON listings (started_at);
+CREATE INDEX attempts_by_test ON attempts (run_id, test_id);
+
+CREATE TABLE marks (
+    id TEXT PRIMARY KEY,
+    project TEXT NOT NULL,
+    run_id TEXT NOT NULL REFERENCES runs (id),
+    test_id TEXT NOT NULL,
+    step BIGINT NOT NULL,
+    at BIGINT NOT NULL,
+    -- A later mark on the step has taken its place.
+    replaced BIGINT NOT NULL DEFAULT 0,
+    -- JSON, both.
+    receipt TEXT NOT NULL,
+    example TEXT NOT NULL
+);
+CREATE INDEX marks_by_run ON marks (run_id);
+
+-- One for each run that passed by a lesson, and for each mark that confirmed one.
+CREATE TABLE confirmations (
+    project TEXT NOT NULL,
+    lesson TEXT NOT NULL,
+    run_id TEXT NOT NULL,
+    -- Empty for a run's own.
+    mark TEXT NOT NULL
+);
+CREATE INDEX confirmations_by_run ON confirmations (run_id);
+
+CREATE TABLE chat (
+    run_id TEXT NOT NULL REFERENCES runs (id),
+    at BIGINT NOT NULL,
+    -- JSON: who asked what, and the answer.
+    exchange TEXT NOT NULL
+);
+CREATE INDEX chat_by_run ON chat (run_id);
+
+-- Who is signed in to the web app.
+CREATE TABLE sessions (
+    -- SHA-256 of the cookie.
+    hash TEXT PRIMARY KEY,
+    token_hash TEXT NOT NULL,
+    expires_at BIGINT NOT NULL
 );

@@ -1,6 +1,7 @@
 //! Who is calling, and what they may do.
 
 use crate::store::tokens::Token;
+use crate::submit::check_name;
 use crate::{Coordinator, Error, Result, now, random_name, vault};
 use reprise_domain::access::{Right, Role, Scope};
 use reprise_domain::secret::Secret;
@@ -11,6 +12,8 @@ use tokio::time::Instant;
 
 /// How long a token that was revoked at another coordinator may still work here.
 const REMEMBERED: Duration = Duration::from_secs(1);
+
+const SESSION_SECONDS: i64 = 7 * 24 * 3600;
 
 #[derive(Clone)]
 pub struct Caller {
@@ -26,7 +29,15 @@ pub struct Known(Mutex<HashMap<String, (Token, Instant)>>);
 impl Caller {
     /// The process itself.
     pub fn inside() -> Self {
-        Self { token: new_token("local", Role::Admin, Scope::default(), String::new()), hash: None }
+        Self {
+            token: new_token(
+                &std::env::var("USER").unwrap_or_else(|_| "local".to_owned()),
+                Role::Admin,
+                Scope::default(),
+                String::new(),
+            ),
+            hash: None,
+        }
     }
 
     pub fn needs(self, right: Right) -> Result<Self> {
@@ -60,6 +71,25 @@ impl Coordinator {
         Ok(Caller { token: self.look_up(&hash).await?, hash: Some(hash) })
     }
 
+    /// Gives the cookie's value, and for how many seconds it holds. It ends with its token at the latest.
+    pub(crate) async fn begin_session(&self, caller: &Caller) -> Result<(Secret, i64)> {
+        let (session, token) = (vault::random_secret(), caller.hash.as_deref().unwrap_or_default());
+        self.store.add_session(&hash(session.expose()), token, now(), now() + SESSION_SECONDS * 1000).await?;
+        Ok((session, SESSION_SECONDS))
+    }
+
+    pub(crate) async fn resume(&self, session: &str) -> Result<Option<Caller>> {
+        let Some(hash) = self.store.session(&hash(session), now()).await? else { return Ok(None) };
+        match self.look_up(&hash).await {
+            Err(Error::Unknown(_)) => Ok(None),
+            token => Ok(Some(Caller { token: token?, hash: Some(hash) })),
+        }
+    }
+
+    pub(crate) async fn end_session(&self, session: &str) -> Result<()> {
+        self.store.end_session(&hash(session)).await
+    }
+
     /// For a call that lasts.
     pub(crate) async fn reconfirm(&self, caller: &Caller) -> Result<()> {
         match &caller.hash {
@@ -80,7 +110,20 @@ impl Coordinator {
     }
 
     /// Gives the token's id, and the token.
-    pub(crate) async fn create_token(&self, name: &str, role: Role, scope: Scope) -> Result<(String, Secret)> {
+    pub(crate) async fn create_token(
+        &self,
+        caller: &Caller,
+        name: &str,
+        role: &str,
+        scope: Scope,
+    ) -> Result<(String, Secret)> {
+        let role = Role::from_word(role)
+            .ok_or_else(|| Error::Invalid("the role is admin, member, read-only or runner".to_owned()))?;
+        check_name("token's name", name)?;
+        scope.projects().try_for_each(|project| check_name("project", project))?;
+        if !caller.token.scope.includes(&scope) {
+            return Err(Error::Forbidden("a token can only make tokens for its own projects: name them".to_owned()));
+        }
         let (token, secret) = (new_token(name, role, scope, random_name(10)), new_secret());
         self.store.add_token(&token, &hash(secret.expose()), false).await?;
         Ok((token.id, secret))

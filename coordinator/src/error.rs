@@ -29,6 +29,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub fn changed(path: &str) -> Self {
+        Self::Exists(format!("{path} has changed meanwhile, so nothing was saved; try again"))
+    }
+
     pub fn no_run(id: &RunId) -> Self {
         Self::NotFound(format!("there is no run `{id}`"))
     }

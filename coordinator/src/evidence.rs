@@ -12,6 +12,8 @@ use url::Url;
 
 const PREFIX: &str = "evidence/";
 
+const SHEETS: &str = "sheets";
+
 pub struct Evidence(Box<dyn ObjectStore>);
 
 impl Evidence {
@@ -49,6 +51,13 @@ impl Evidence {
         }
     }
 
+    pub async fn delete_sheets(&self, run: &RunId) -> Result<()> {
+        for sheet in self.0.list_with_delimiter(Some(&format!("{PREFIX}{run}/{SHEETS}").into())).await?.objects {
+            self.delete(sheet.location.as_ref()).await?;
+        }
+        Ok(())
+    }
+
     pub async fn delete(&self, key: &str) -> Result<()> {
         match self.0.delete(&Path::from(key)).await {
             Err(object_store::Error::NotFound { .. }) => Ok(()),
@@ -60,6 +69,11 @@ impl Evidence {
 /// An attempt's id is its run's and a number, which makes one folder for each run.
 pub fn key(attempt: &AttemptId, step: u32, extension: &str) -> String {
     format!("{PREFIX}{}-{step}.{extension}", attempt.as_str().replace('.', "/"))
+}
+
+/// A run's snapshots share their style sheets.
+pub fn sheet_key(run: &RunId, address: &str) -> String {
+    format!("{PREFIX}{run}/{SHEETS}/{}.css", &crate::vault::hash(address.as_bytes())[..24])
 }
 
 pub fn run_of(key: &str) -> RunId {

@@ -29,6 +29,7 @@ pub struct Settings {
 /// An attempt that a node has been given, and what the board knew of it.
 pub struct Grant {
     pub attempt: AttemptId,
+    pub bytes: usize,
     test: TestId,
     upstream: Vec<TestId>,
     login: Option<TestId>,
@@ -45,6 +46,7 @@ impl Grant {
         let (test, id) = (&run.plan.tests[index], |&index: &usize| run.plan.tests[index].id.clone());
         Self {
             attempt,
+            bytes: test.bytes,
             test: test.id.clone(),
             upstream: test.upstream.iter().map(id).collect(),
             login: test.login.as_ref().map(id),

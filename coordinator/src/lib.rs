@@ -5,11 +5,14 @@ mod access;
 mod desk;
 mod error;
 mod evidence;
+mod intake;
 mod jobs;
 mod kafka;
+mod marking;
 mod metrics;
 mod nudge;
 mod owner;
+mod projects;
 mod retention;
 pub mod server;
 mod services;
@@ -18,8 +21,11 @@ mod submit;
 mod vault;
 mod verdict;
 mod watch;
+mod web;
 
 pub use error::Error;
+pub use projects::Checkout;
+pub use web::Site;
 
 use reprise_domain::secret::Secret;
 use reprise_model::Models;
@@ -36,9 +42,12 @@ pub struct Coordinator(Arc<Parts>);
 pub struct Parts {
     store: store::Store,
     evidence: evidence::Evidence,
+    evidence_failing_since: std::sync::Mutex<Option<tokio::time::Instant>>,
     vault: vault::Vault,
     /// This process, if it is an embedded one.
     owner: Option<owner::Owner>,
+    /// And the project that it is in.
+    checkout: Option<Box<dyn Checkout>>,
     kafka: Option<Arc<kafka::Kafka>>,
     redis_url: Option<Secret>,
     /// Zero for one that never lapses.
@@ -61,7 +70,7 @@ pub struct Parts {
 impl Coordinator {
     /// Opens the history and evidence in a folder that other processes may be using too, and closes the runs of those
     /// that have died.
-    pub async fn embedded(folder: &Path) -> Result<Self> {
+    pub async fn embedded(folder: &Path, checkout: Box<dyn Checkout>) -> Result<Self> {
         let owner = Some(owner::Owner::register(folder)?);
         let store = {
             let _alone = owner::exclusive(folder)?;
@@ -69,8 +78,11 @@ impl Coordinator {
         };
         // The key ends with the process, and so does all that can be known of its runs' secrets.
         let vault = vault::Vault::new(&vault::random_secret());
-        let coordinator =
-            Self::start(store, evidence::Evidence::in_folder(folder)?, vault, |parts| Parts { owner, ..parts });
+        let coordinator = Self::assemble(store, evidence::Evidence::in_folder(folder)?, vault, |parts| Parts {
+            owner,
+            checkout: Some(checkout),
+            ..parts
+        });
         let me = coordinator.owner_id();
         loop {
             let me = me.clone();
@@ -87,7 +99,7 @@ impl Coordinator {
         }
     }
 
-    fn start(
+    fn assemble(
         store: store::Store,
         evidence: evidence::Evidence,
         vault: vault::Vault,
@@ -99,7 +111,9 @@ impl Coordinator {
             evidence,
             vault,
             tasks,
+            evidence_failing_since: Default::default(),
             owner: None,
+            checkout: None,
             kafka: None,
             redis_url: None,
             lease: Duration::ZERO,
@@ -120,6 +134,14 @@ impl Coordinator {
     pub async fn close(&self) {
         let _ = self.store.tidy(now()).await;
         self.store.close().await;
+    }
+
+    async fn cancel(&self, run: reprise_domain::ids::RunId) -> Result<()> {
+        self.tell(move |turn| {
+            turn.cancel(&run);
+            Ok(())
+        })
+        .await
     }
 
     fn is_server(&self) -> bool {

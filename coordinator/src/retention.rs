@@ -33,6 +33,9 @@ impl Coordinator {
                 for key in keys {
                     self.evidence.delete(&key).await?;
                 }
+                if self.store.is_last_with_evidence(&id).await? {
+                    self.evidence.delete_sheets(&id.run()).await?;
+                }
                 self.store.prune(&id, steps).await?;
             }
         }

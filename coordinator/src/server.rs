@@ -112,7 +112,7 @@ impl Reached {
         let redis_url = settings.redis.map(|url| Secret::new(url.as_str()));
         let models =
             Models::new(settings.fence, redis_url.as_ref().map(Secret::expose)).map_err(|error| error.to_string())?;
-        let coordinator = Coordinator::start(store, evidence, vault, |parts| Parts {
+        let coordinator = Coordinator::assemble(store, evidence, vault, |parts| Parts {
             kafka: kafka.map(Into::into),
             lease: settings.lease,
             redis_url,

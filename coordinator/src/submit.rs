@@ -8,7 +8,6 @@ use reprise_domain::ids::{RunId, TestId};
 use reprise_domain::recording::Recording;
 use reprise_domain::result::{Context, Run};
 use reprise_domain::schedule::{Change, Plan, Planned, Pool};
-use reprise_domain::secret::Secret;
 use reprise_domain::suite::{self, Submission, Suite};
 use std::collections::BTreeMap;
 
@@ -18,6 +17,9 @@ const OPEN_TESTS: usize = 500_000;
 const NAME_BYTES: usize = 255;
 const PATH_BYTES: usize = 1024;
 
+/// Inputs larger than this are written ahead of their run, so that they do not hold the journal's lock for long.
+const BYTES_IN_A_TURN: usize = 2 << 20;
+
 const HOW_TO_STORE: &str = "run in a project's folder, or store its files with `reprise tests push --main`";
 
 pub struct Request {
@@ -25,6 +27,8 @@ pub struct Request {
     pub key: Option<String>,
     pub digest: String,
     pub traceparent: String,
+    /// Its files are those that the coordinator has at hand, so their new recordings go there.
+    pub is_stored: bool,
 }
 
 struct Prepared {
@@ -38,9 +42,9 @@ impl Coordinator {
     pub(crate) async fn submit(
         &self,
         caller: &Caller,
-        Request { mut submission, key, digest, traceparent }: Request,
+        Request { mut submission, key, digest, traceparent, is_stored }: Request,
     ) -> Result<RunId> {
-        let (started_at, is_stored) = (now(), self.is_server() && submission.sources.is_empty());
+        let (started_at, is_stored) = (now(), is_stored || (self.is_server() && submission.sources.is_empty()));
         if self.is_server() {
             submission = self.complete(caller, submission).await?;
         }
@@ -53,6 +57,7 @@ impl Coordinator {
             browser: suite.environment.browser.name.as_str().to_owned(),
             context: Context {
                 purpose: suite.purpose.clone(),
+                plan: submission.options.selection.plan.clone(),
                 gated: suite.review.gate_regressions,
                 ..submission.options.context.clone()
             },
@@ -62,6 +67,9 @@ impl Coordinator {
         };
         if self.is_server() {
             check_limits(&head, &suite, key.as_deref())?;
+            if let Some(config) = submission.config().filter(|_| !is_stored) {
+                self.store.note_config(&head.project, config).await?;
+            }
         }
         let ids: Vec<&TestId> = suite.tests.iter().map(|test| &test.id).collect();
         let durations = self.store.durations(&head.project, &ids).await?;
@@ -75,18 +83,25 @@ impl Coordinator {
             owner: self.owner_id(),
             reruns: !submission.options.no_reruns,
             deadline_ms: suite.review.deadline.as_millis() as i64,
-            tests: Planned::all(&suite.tests, |test| durations.get(&test.id).copied()),
+            tests: Planned::all(
+                &suite.tests,
+                |test| durations.get(&test.id).copied(),
+                |path| submission.assets.get(path).map_or(0, Vec::len),
+            ),
             traceparent,
             is_stored,
         };
         let (id, this) = (head.id.clone(), self.clone());
-        let (run, inputs) = self
+        let (run, mut inputs) = self
             .off_thread(move || {
                 let inputs = jobs::take_apart(&this.vault, &head.id, &suite, submission, &recordings)?;
                 Ok((NewRun::new(head, &suite.tests, key, digest)?, inputs))
             })
             .await?;
-        self.store.add_inputs(&id, inputs).await?;
+        // The first holds the secrets, which must never be stored without their run.
+        if inputs.iter().map(|(_, sealed)| sealed.len()).sum::<usize>() > BYTES_IN_A_TURN {
+            self.store.add_inputs(&id, inputs.split_off(1)).await?;
+        }
         self.ask(move |turn| {
             Box::pin(async move {
                 let open: usize = turn.board().runs().values().map(|run| run.plan.tests.len()).sum();
@@ -103,6 +118,7 @@ impl Coordinator {
                     inputs::remove(&mut turn.transaction, &id).await?;
                     return answer;
                 }
+                inputs::add(&mut turn.transaction, &id, inputs).await?;
                 run.add(&mut turn.transaction, plan.owner.as_deref()).await?;
                 if plan.owner.is_none() && !turn.has_runner_for(&plan) {
                     warnings.push(format!("no runner with {} is connected; the run waits for one", plan.pool));
@@ -134,16 +150,17 @@ impl Coordinator {
         }
         for (name, sealed) in self.store.secrets(&project).await? {
             if submission.variables.get(&name).is_none_or(|given| given.expose().is_empty()) {
-                let value = self.vault.open(&secret_place(&project, &name), sealed)?;
-                submission.variables.insert(name, Secret::new(String::from_utf8_lossy(&value)));
+                submission.variables.insert(name.clone(), self.open_secret(&project, &name, sealed)?);
             }
         }
+        self.store.add_lessons_to(&project, &mut submission.sources).await?;
         submission.options.project = Some(project);
         Ok(submission)
     }
 
     async fn only_project(&self, caller: &Caller) -> Result<String> {
-        match &self.store.projects(&caller.token.scope).await?[..] {
+        let all = self.store.projects(&caller.token.scope).await?.into_iter();
+        match &all.filter_map(|(name, has_tests)| has_tests.then_some(name)).collect::<Vec<_>>()[..] {
             [] => Err(Error::NotFound(format!("no test is here, and the server keeps none: {HOW_TO_STORE}"))),
             [only] => Ok(only.clone()),
             all => {

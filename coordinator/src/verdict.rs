@@ -70,7 +70,7 @@ impl Coordinator {
                     id: brief.run.clone(),
                     state: RunState::Cancelled,
                     error,
-                    ..Run::default()
+                    ..self.store.head(&brief.run).await.unwrap_or_default()
                 }))
             }
         };

@@ -54,6 +54,10 @@ impl Scope {
         self.is_all() || (!other.is_all() && other.0.is_subset(&self.0))
     }
 
+    pub fn listed(&self) -> String {
+        Vec::from_iter(self.projects().map(String::as_str)).join(", ")
+    }
+
     pub fn projects(&self) -> impl Iterator<Item = &String> {
         self.0.iter()
     }

@@ -48,6 +48,8 @@ pub struct StepReport {
     pub snapshot: Option<String>,
     /// There is no snapshot because the page is as it was in the last one.
     pub same_page: bool,
+    /// The attempt's trace, if this step has failed the test. The failure then stands even if its runner is lost.
+    pub trace: Option<Box<Trace>>,
     /// A JPEG or a PNG.
     pub picture: Option<Vec<u8>>,
 }
@@ -63,6 +65,8 @@ pub struct Outcome {
     pub recording: Option<Recording>,
     pub carry: Carry,
     pub trace: Trace,
+    /// The style sheets of its snapshots that the run does not have yet, by address.
+    pub sheets: BTreeMap<String, String>,
 }
 
 impl Outcome {
@@ -75,6 +79,7 @@ impl Outcome {
             recording: None,
             carry: Carry::default(),
             trace: Trace::default(),
+            sheets: BTreeMap::new(),
         }
     }
 }

@@ -4,10 +4,13 @@
 
 pub mod access;
 pub mod agent;
+mod evidence;
 pub mod files;
 pub mod heal;
 pub mod ids;
 pub mod job;
+pub mod lessons;
+pub mod marks;
 pub mod model;
 pub mod page;
 pub mod placeholder;
@@ -18,9 +21,11 @@ pub mod review;
 pub mod schedule;
 pub mod secret;
 pub mod sentence;
+pub mod styles;
 pub mod suite;
 pub mod text;
 pub mod timing;
+pub mod workspace;
 
 /// Property tests that try the same cases on every run.
 #[cfg(test)]

@@ -100,6 +100,11 @@ pub fn path(test: &TestId) -> String {
     format!("recordings/{test}.recording.yaml")
 }
 
+/// The test whose recording is at this path.
+pub fn test_of(path: &str) -> Option<TestId> {
+    path.strip_prefix("recordings/")?.strip_suffix(".recording.yaml").map(Into::into)
+}
+
 impl Recording {
     pub fn read(text: &str) -> Result<Self, Unreadable> {
         #[derive(Deserialize)]
@@ -147,7 +152,8 @@ impl Recording {
     pub fn align<'s>(&self, steps: impl Iterator<Item = &'s Step>) -> Vec<Option<Entry>> {
         let key = |entry: &Entry| (text::fold(&entry.step), entry.with.clone(), entry.action.clone());
         let old: Vec<_> = self.steps.iter().map(key).collect();
-        let new: Vec<_> = steps.map(|step| key(&Entry::of(step))).collect();
+        let steps: Vec<&Step> = steps.collect();
+        let new: Vec<_> = steps.iter().map(|step| key(&Entry::of(step))).collect();
         let (mut aligned, mut taken) = (vec![None; new.len()], vec![false; old.len()]);
         for op in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
             let DiffOp::Equal { old_index, new_index, len } = op else { continue };
@@ -162,7 +168,11 @@ impl Recording {
                 (*entry, taken[index]) = (Some(self.steps[index].clone()), true);
             }
         }
-        aligned
+        let corrected = |(entry, step): (Option<Entry>, &Step)| match &step.guidance {
+            Some(guidance) => entry.map(|entry| guidance.correct(entry)),
+            None => entry,
+        };
+        aligned.into_iter().zip(steps).map(corrected).collect()
     }
 }
 
@@ -308,6 +318,7 @@ mod tests {
     fn step(text: &str) -> Step {
         let sentence = crate::sentence::parse(text).unwrap();
         Step {
+            guidance: None,
             text: text.into(),
             bound: text.into(),
             sentence,

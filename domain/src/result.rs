@@ -1,11 +1,12 @@
 //! What happened in a run, from the whole of it down to one step's evidence.
 
+pub use crate::evidence::*;
+
 use crate::ids::{AttemptId, RunId, TestId};
+use crate::lessons::Given;
 use crate::model::Usage;
-use crate::page::Observation;
 use crate::problem::Place;
 use crate::review::Review;
-use crate::sentence::Check;
 use crate::suite::About;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +43,7 @@ pub struct Context {
     pub deployment: Option<String>,
     /// That of its plan.
     pub purpose: Option<String>,
+    pub plan: Option<String>,
     /// Its `reprise.yaml` excuses the failures that an earlier commit had.
     #[serde(default)]
     pub gated: bool,
@@ -92,6 +94,12 @@ pub struct StepResult {
     /// Why an optional step was skipped, what a model made of the step, or why no heal was made.
     pub note: Option<String>,
     pub heals: Vec<Heal>,
+    /// What it went by that had been learned.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub given: Vec<Given>,
+    /// Why a person has accepted its failure. The step then counts as skipped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<String>,
     pub usage: Usage,
     pub duration_ms: u32,
     /// Keys in the evidence store.
@@ -107,6 +115,9 @@ pub struct Failure {
     pub actual: Option<String>,
     /// The names on the page most like the step's words.
     pub nearest: Vec<String>,
+    /// Tells it from the step's other failures, if it is one that can be accepted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<String>,
 }
 
 /// An enum that is stored and shown by fixed words.
@@ -226,74 +237,6 @@ worded! {
     }
 }
 
-/// What one step saw. Stored as JSON.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Evidence {
-    pub url: String,
-    pub console: Vec<ConsoleLine>,
-    /// Exceptions that nothing caught.
-    pub errors: Vec<String>,
-    pub requests: Vec<Request>,
-    pub choices: Vec<Choice>,
-    pub checks: Vec<CheckEvidence>,
-    /// What could not be collected, so that its absence is not read as "nothing happened".
-    pub missing: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ConsoleLine {
-    pub level: String,
-    pub text: String,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Request {
-    pub method: String,
-    pub url: String,
-    pub kind: RequestKind,
-    /// Without this or an error, the request was still unanswered.
-    pub status: Option<u16>,
-    pub error: Option<String>,
-    /// The test's own `requests to … answer` step gave the answer.
-    pub stubbed: bool,
-    pub started_at: i64,
-    pub duration_ms: u32,
-}
-
-worded! {
-    RequestKind {
-        Document = "document",
-        /// A script or a style sheet.
-        Code = "code",
-        Fetch = "fetch",
-        #[default]
-        Other = "other",
-    }
-}
-
-/// How an element was chosen.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Choice {
-    pub element: String,
-    pub why: String,
-    /// The frames that lead to it, by their place in each page.
-    pub frame: Vec<u32>,
-    pub runners_up: Vec<String>,
-    /// It is a password field.
-    pub secret: bool,
-}
-
-/// Enough to judge a check again with no browser.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CheckEvidence {
-    /// With its placeholders filled.
-    pub check: Check,
-    /// The page before the action that the check follows.
-    pub before: Option<Observation>,
-    pub after: Observation,
-}
-
 /// The one stream that feeds every reporter.
 #[derive(Clone, Debug, PartialEq)]
 pub enum RunEvent {
@@ -313,6 +256,14 @@ pub enum RunEvent {
 impl Run {
     pub fn count(&self, status: Status) -> usize {
         self.tests.iter().filter(|test| test.status == status).count()
+    }
+
+    /// Its verdict, or its state if it has none that counts.
+    pub fn standing(&self) -> &'static str {
+        self.review
+            .as_ref()
+            .filter(|_| self.state == RunState::Finished)
+            .map_or(self.state.as_str(), |review| review.verdict.as_str())
     }
 
     pub fn usage(&self) -> Usage {
@@ -348,6 +299,11 @@ impl TestResult {
         let steps =
             self.decisive().filter(|_| self.status == Status::Passed).into_iter().flat_map(|attempt| &attempt.steps);
         steps.filter(|step| !step.heals.is_empty())
+    }
+
+    /// The steps whose failure a person has accepted.
+    pub fn accepted_steps(&self) -> impl Iterator<Item = &StepResult> {
+        self.decisive().into_iter().flat_map(|attempt| &attempt.steps).filter(|step| step.accepted.is_some())
     }
 
     pub fn is_healed(&self) -> bool {
@@ -406,6 +362,11 @@ impl Failure {
 }
 
 impl FailureKind {
+    /// Whether it says anything about the test or the application, rather than about Reprise's own means.
+    pub fn is_the_tests(self) -> bool {
+        !matches!(self, Self::Browser | Self::Cancelled | Self::Model)
+    }
+
     /// Whether the step found nothing to act on or to confirm, which an optional step may.
     pub fn is_absence(self) -> bool {
         matches!(

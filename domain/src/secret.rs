@@ -98,7 +98,7 @@ impl Mask {
 
 /// Rewrites every string in a value. Enum tags are left alone, as they are keys or stand under `FIXED_KEYS`.
 pub fn map_strings<T: Serialize + DeserializeOwned>(value: &T, change: &dyn Fn(&str) -> String) -> Option<T> {
-    const FIXED_KEYS: [&str; 4] = ["source", "kind", "state", "by"];
+    const FIXED_KEYS: [&str; 5] = ["source", "kind", "state", "by", "confidence"];
     fn walk(value: &mut Value, change: &dyn Fn(&str) -> String) {
         match value {
             Value::String(text) => *text = change(text),

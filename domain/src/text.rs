@@ -116,6 +116,14 @@ pub fn nearest<T>(words: &str, names: impl IntoIterator<Item = (String, T)>, cou
 }
 
 /// Text on one line, in quotes, cut between words if it is long.
+pub fn duration(milliseconds: u64) -> String {
+    match milliseconds {
+        0..1000 => format!("{milliseconds} ms"),
+        1000..60_000 => format!("{:.1} s", milliseconds as f64 / 1000.0),
+        _ => format!("{} min {} s", milliseconds / 60_000, milliseconds / 1000 % 60),
+    }
+}
+
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", shorten(text, 160))
 }

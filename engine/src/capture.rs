@@ -79,6 +79,7 @@ impl Camera {
         };
         let mut evidence = tab.session.activity().update(|state| state.take_evidence(is_last || failed.is_some()));
         (evidence.url, evidence.choices, evidence.checks) = (traces.url, traces.choices, traces.checks);
+        evidence.heals = traces.heal_evidence;
         let missing = [
             (truncated, "the snapshot past 4 MiB"),
             (snapshot.is_none(), "the snapshot"),
@@ -90,7 +91,14 @@ impl Camera {
         let evidence = mask
             .value(evidence)
             .unwrap_or_else(|| Evidence { missing: vec!["all of it".to_owned()], ..Evidence::default() });
-        StepReport { result, evidence, same_page: snapshot == Some(None), snapshot: snapshot.flatten(), picture }
+        StepReport {
+            result,
+            evidence,
+            same_page: snapshot == Some(None),
+            snapshot: snapshot.flatten(),
+            picture,
+            trace: None,
+        }
     }
 
     /// A frame that the browser has drawn since `changed_at`, unless the page has not changed or shows a secret.

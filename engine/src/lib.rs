@@ -9,6 +9,7 @@ mod capture;
 mod filling;
 mod oracle;
 mod patience;
+mod sheets;
 mod sight;
 mod sign_in;
 mod steps;
@@ -30,11 +31,14 @@ pub struct Engine {
     pool: Pool,
     models: Arc<Models>,
     ready: browser::ready::Ready,
+    sheets: sheets::Sheets,
 }
 
 impl Engine {
     pub fn new(launch: Launch, models: Arc<Models>) -> Self {
-        Self { ready: browser::ready::Ready::new(launch.fence.clone()), pool: Pool::new(launch), models }
+        let (ready, sheets) =
+            (browser::ready::Ready::new(launch.fence.clone()), sheets::Sheets::new(launch.fence.clone()));
+        Self { ready, sheets, pool: Pool::new(launch), models }
     }
 
     /// Runs the job's steps and then its clean-up, sending each step as it ends.
@@ -63,7 +67,7 @@ impl Engine {
         let outcome = tokio::select! {
             biased;
             () = lapse => None,
-            outcome = attempt::run(job, lease.session(), &self.models, reports, cancel) => Some(outcome),
+            outcome = attempt::run(job, lease.session(), &self.models, &self.sheets, reports, cancel) => Some(outcome),
         };
         self.pool.release(lease).await;
         outcome

@@ -1,7 +1,9 @@
 //! Runs and their events.
 
+use crate::v1::given::What;
 use crate::v1::run_event::{AttemptLost, AttemptStarted, Event, Recorded, StepFinished};
 use crate::{all, v1, word};
+use reprise_domain::lessons::Given;
 use reprise_domain::model::Usage;
 use reprise_domain::problem::Place;
 use reprise_domain::result::{
@@ -59,16 +61,18 @@ impl TryFrom<v1::Run> for Run {
 }
 
 impl From<Context> for v1::Context {
-    fn from(Context { commit, branch, base_branch, pr, triggered_by, deployment, purpose, gated }: Context) -> Self {
-        Self { commit, branch, base_branch, pr, triggered_by, deployment, purpose, gated }
+    fn from(
+        Context { commit, branch, base_branch, pr, triggered_by, deployment, purpose, gated, plan }: Context,
+    ) -> Self {
+        Self { commit, branch, base_branch, pr, triggered_by, deployment, purpose, gated, plan }
     }
 }
 
 impl From<v1::Context> for Context {
     fn from(
-        v1::Context { commit, branch, base_branch, pr, triggered_by, deployment, purpose, gated }: v1::Context,
+        v1::Context { commit, branch, base_branch, pr, triggered_by, deployment, purpose, gated, plan }: v1::Context,
     ) -> Self {
-        Self { commit, branch, base_branch, pr, triggered_by, deployment, purpose, gated }
+        Self { commit, branch, base_branch, pr, triggered_by, deployment, purpose, gated, plan }
     }
 }
 
@@ -172,6 +176,13 @@ impl TryFrom<v1::Attempt> for Attempt {
 impl From<StepResult> for v1::Step {
     fn from(step: StepResult) -> Self {
         let heal = |Heal { from, to, score, margin, by }| v1::Heal { from, to, score, margin, by: by.as_str().into() };
+        let given = |given| v1::Given {
+            what: Some(match given {
+                Given::Lesson(id) => What::Lesson(id),
+                Given::Heal(name) => What::Heal(name),
+                Given::Plan(digest) => What::Plan(digest),
+            }),
+        };
         Self {
             number: step.number,
             text: step.text,
@@ -187,6 +198,8 @@ impl From<StepResult> for v1::Step {
             picture: step.picture,
             snapshot: step.snapshot,
             heals: step.heals.into_iter().map(heal).collect(),
+            accepted: step.accepted,
+            given: step.given.into_iter().map(given).collect(),
             model_calls: step.usage.calls,
             model_tokens: step.usage.tokens,
             model_cost: step.usage.cost,
@@ -201,7 +214,14 @@ impl TryFrom<v1::Step> for StepResult {
         let heal = |v1::Heal { from, to, score, margin, by }| {
             Ok(Heal { from, to, score, margin, by: word("healer", &by, Healer::from_word)? })
         };
+        let given = |what| match what {
+            What::Lesson(id) => Given::Lesson(id),
+            What::Heal(name) => Given::Heal(name),
+            What::Plan(digest) => Given::Plan(digest),
+        };
         Ok(Self {
+            accepted: step.accepted,
+            given: step.given.into_iter().filter_map(|each| each.what).map(given).collect(),
             number: step.number,
             text: step.text,
             place: Place { file: step.file, line: step.line, column: step.column },
@@ -220,16 +240,23 @@ impl TryFrom<v1::Step> for StepResult {
 }
 
 impl From<Failure> for v1::Failure {
-    fn from(Failure { kind, message, expected, actual, nearest }: Failure) -> Self {
-        Self { kind: kind.as_str().into(), message, expected, actual, nearest }
+    fn from(Failure { kind, message, expected, actual, nearest, signature }: Failure) -> Self {
+        Self { kind: kind.as_str().into(), message, expected, actual, nearest, signature }
     }
 }
 
 impl TryFrom<v1::Failure> for Failure {
     type Error = tonic::Status;
 
-    fn try_from(v1::Failure { kind, message, expected, actual, nearest }: v1::Failure) -> Converted<Self> {
-        Ok(Self { kind: word("kind of failure", &kind, FailureKind::from_word)?, message, expected, actual, nearest })
+    fn try_from(v1::Failure { kind, message, expected, actual, nearest, signature }: v1::Failure) -> Converted<Self> {
+        Ok(Self {
+            kind: word("kind of failure", &kind, FailureKind::from_word)?,
+            message,
+            expected,
+            actual,
+            nearest,
+            signature,
+        })
     }
 }
 

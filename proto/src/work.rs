@@ -6,6 +6,7 @@ use reprise_domain::files::config::BrowserName;
 use reprise_domain::ids::AttemptId;
 use reprise_domain::job::{Job, Outcome, StepReport};
 use reprise_domain::result::StepResult;
+use reprise_domain::review::Trace;
 use reprise_domain::schedule::{Abilities, Loss, parse_label};
 use serde::{Deserialize, Serialize};
 use tonic::Status;
@@ -29,6 +30,7 @@ pub struct ReportedStep {
     pub picture: Vec<u8>,
     pub snapshot: Vec<u8>,
     pub snapshot_of: Option<u32>,
+    pub trace: Option<Box<Trace>>,
 }
 
 impl From<Job> for v1::Job {
@@ -54,6 +56,7 @@ impl ReportedStep {
             picture: step.picture.unwrap_or_default(),
             snapshot: step.snapshot.unwrap_or_default().into_bytes(),
             result: step.result,
+            trace: step.trace,
         }
     }
 }
@@ -64,8 +67,16 @@ impl From<Reported> for Report {
             Reported::Outcome(outcome) => Self::OutcomeJson(json(&outcome)),
             Reported::Loss(loss) => Self::LossJson(json(&loss)),
             Reported::Step(step) => {
-                let ReportedStep { result, evidence_json, picture, snapshot, snapshot_of } = *step;
-                Self::Step(StepDone { step: Some(result.into()), evidence_json, picture, snapshot, snapshot_of })
+                let ReportedStep { result, evidence_json, picture, snapshot, snapshot_of, trace } = *step;
+                let trace_json = trace.as_ref().map(json);
+                Self::Step(StepDone {
+                    step: Some(result.into()),
+                    evidence_json,
+                    picture,
+                    snapshot,
+                    snapshot_of,
+                    trace_json,
+                })
             }
         }
     }
@@ -80,9 +91,11 @@ impl TryFrom<Option<Report>> for Reported {
                 Self::Outcome(serde_json::from_slice(&json).map_err(|_| malformed("outcome"))?)
             }
             Report::LossJson(json) => Self::Loss(serde_json::from_slice(&json).map_err(|_| malformed("loss"))?),
-            Report::Step(StepDone { step, evidence_json, picture, snapshot, snapshot_of }) => {
+            Report::Step(StepDone { step, evidence_json, picture, snapshot, snapshot_of, trace_json }) => {
+                let trace =
+                    trace_json.map(|json| serde_json::from_slice(&json)).transpose().map_err(|_| malformed("trace"))?;
                 let result = step.unwrap_or_default().try_into()?;
-                Self::Step(Box::new(ReportedStep { result, evidence_json, picture, snapshot, snapshot_of }))
+                Self::Step(Box::new(ReportedStep { result, evidence_json, picture, snapshot, snapshot_of, trace }))
             }
         })
     }

@@ -48,14 +48,14 @@ impl Node {
                 never = hand_back => never,
             }
         };
-        // A failed step waits for the outcome, so that an attempt which is lost never shows a failure.
+        // A step that failed because the attempt was cut short waits for the outcome, so that a lost attempt shows no failure.
         let relay = async {
             let (mut last_snapshot, mut held_back) = (None, Vec::new());
             while let Some(step) = stepped.recv().await {
                 let own_snapshot = step.snapshot.as_ref().map(|_| step.result.number);
                 let step = Box::new(ReportedStep::new(step, last_snapshot));
                 last_snapshot = own_snapshot.or(last_snapshot);
-                match held_back.is_empty() && step.result.failure.is_none() {
+                match held_back.is_empty() && (step.result.status != Status::Failed || step.trace.is_some()) {
                     true => send(Reported::Step(step)).await,
                     false => held_back.push(step),
                 }

@@ -17,7 +17,7 @@ impl Node {
     pub async fn report(&self, mut reported: mpsc::Receiver<AttemptReport>) -> Status {
         while let Some(first) = reported.recv().await {
             let (mut reports, mut ended, mut bytes) = (Vec::new(), Vec::new(), 0);
-            let (mut next, due) = (Some(first), Instant::now() + LINGER);
+            let (mut next, mut due) = (Some(first), Instant::now() + LINGER);
             while let Some(report) = next {
                 match &report.report {
                     Some(Report::Step(step)) => {
@@ -25,6 +25,8 @@ impl Node {
                     }
                     _ => ended.push(report.attempt.as_str().into()),
                 }
+                let has_failed = matches!(&report.report, Some(Report::Step(step)) if step.trace_json.is_some());
+                due = if has_failed { Instant::now() } else { due };
                 reports.push(report);
                 next = match (bytes < BATCH_BYTES, ended.is_empty()) {
                     (true, true) => timeout_at(due, reported.recv()).await.ok().flatten(),

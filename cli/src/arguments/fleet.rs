@@ -28,6 +28,9 @@ pub struct Serve {
     /// The folder for the secret key, and for the database and the evidence if they have no URL
     #[arg(long, value_name = "DIR", default_value = ".reprise/server", env = "REPRISE_DATA")]
     pub data: PathBuf,
+    /// Where people open the web app, if that is not by address, such as https://reprise.example.com
+    #[arg(long, value_name = "LIST", value_delimiter = ',', env = "REPRISE_PUBLIC_URL")]
+    pub public_url: Vec<String>,
     /// The server's PEM certificate chain
     #[arg(long, value_name = "FILE", env = "REPRISE_TLS_CERT")]
     pub tls_cert: Option<String>,

@@ -1,8 +1,10 @@
 //! The command line.
 
 mod fleet;
+mod marks;
 
 pub use fleet::*;
+pub use marks::*;
 
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -62,6 +64,17 @@ pub enum Command {
     /// Review the checks that a model made of free-form sentences
     #[command(subcommand)]
     Checks(Pending),
+    /// Open the web app on this project
+    Ui(Ui),
+    /// What repairs and marks have taught Reprise
+    #[command(subcommand, alias = "learned")]
+    Lessons(Lessons),
+    /// Hold today's rules against the examples that marks have left
+    Eval {
+        /// Print the examples as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Print where a run's time went
     Trace {
         /// A run's id, or `last`
@@ -254,6 +267,17 @@ pub enum Runs {
     Show(Show),
     /// Follow a run from its start, and exit as `reprise run` would
     Watch(Watch),
+    /// Say that a step's result was wrong, or that its bug is real
+    Mark(Mark),
+    /// List a run's marks, and what each changed
+    Marks {
+        /// A run's id, or `last`
+        #[arg(default_value = "last")]
+        run: String,
+        /// Print the list as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Cancel a run
     Cancel {
         /// A run's id, or `last`

@@ -119,7 +119,7 @@ pub async fn fleet(as_json: bool, remote: &Remote) -> Result<Exit, Failure> {
     Ok(Exit::Success)
 }
 
-fn project(server: &Connection, folder: &Folder) -> Result<String, Failure> {
+pub fn project(server: &Connection, folder: &Folder) -> Result<String, Failure> {
     let own = || folder.is_project().then(|| folder.name());
     server
         .project

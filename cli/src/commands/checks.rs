@@ -3,7 +3,7 @@
 use crate::arguments::Pending;
 use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
-use crate::recorded::Recorded;
+use crate::recorded;
 use crate::report::{plain, to_stdout};
 use reprise_domain::recording::Entry;
 use serde_json::{Value, json};
@@ -17,8 +17,8 @@ pub fn checks(command: Pending) -> Result<Exit, Failure> {
     };
     // A check that needed no acceptance can still be wrong.
     let is_singled_out = |entry: &Entry| !accepts && which.step.is_some() && !entry.plan.is_empty();
-    let mut decided = 0;
-    for mut recorded in Recorded::read(&folder, Some(which))? {
+    let (mut decided, (mut workspace, tests)) = (0, recorded::read(&folder, Some(which))?);
+    for mut recorded in tests {
         let (id, before) = (recorded.test.id.clone(), decided);
         for (number, _, entry) in
             recorded.steps(which.step).filter(|(.., entry)| entry.unaccepted || is_singled_out(entry))
@@ -33,9 +33,10 @@ pub fn checks(command: Pending) -> Result<Exit, Failure> {
             ));
         }
         if decided > before {
-            recorded.save(&folder)?;
+            workspace.save(&recorded);
         }
     }
+    recorded::save(&folder, &workspace)?;
     if decided == 0 && !which.all {
         Err(Failure::Usage("no check waits for a decision there".to_owned()))
     } else {
@@ -45,7 +46,7 @@ pub fn checks(command: Pending) -> Result<Exit, Failure> {
 
 fn list(folder: &Folder, as_json: bool) -> Result<Exit, Failure> {
     let (mut rows, mut text) = (Vec::new(), String::new());
-    for mut recorded in Recorded::read(folder, None)? {
+    for mut recorded in recorded::read(folder, None)?.1 {
         let id = recorded.test.id.clone();
         for (number, step, entry) in recorded.steps(None).filter(|(.., entry)| entry.unaccepted) {
             let checks: Vec<&str> = entry.plan.iter().map(|planned| planned.step.as_str()).collect();

@@ -32,9 +32,7 @@ pub async fn diagnose(id: &str, test: &str, remote: &Remote) -> Result<Exit, Fai
         to_stdout("There is nothing to diagnose.");
         return Ok(Exit::Success);
     };
-    let cause = Some(report::review::cause(diagnosis))
-        .filter(|cause| !cause.is_empty())
-        .unwrap_or_else(|| "unclear".to_owned());
+    let cause = Some(diagnosis.label()).filter(|cause| !cause.is_empty()).unwrap_or_else(|| "unclear".to_owned());
     let evidence = diagnosis.evidence.iter().map(|line| ("evidence", line));
     let lines = [("cause", &cause), ("why", &diagnosis.summary)]
         .into_iter()

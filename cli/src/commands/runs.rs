@@ -17,6 +17,8 @@ pub async fn runs(command: Runs, remote: &Remote) -> Result<Exit, Failure> {
         Runs::List { limit, json } => list(&folder, limit, json, remote).await?,
         Runs::Show(arguments) => show(&folder, &arguments, remote).await?,
         Runs::Watch(arguments) => return super::run::watch(arguments, remote).await,
+        Runs::Mark(arguments) => return super::marks::mark(arguments, remote).await,
+        Runs::Marks { run, json } => return super::marks::history(&run, json, remote).await,
         Runs::Cancel { run } => {
             let connection = Connection::existing(remote, &folder).await?;
             let run = connection.run(&run).await?;

@@ -19,6 +19,8 @@ pub async fn serve(arguments: Serve) -> Result<Exit, Failure> {
         node.runner.slots = 0;
     }
     let listener = Listener::bind(&arguments, &mut faults).await;
+    let urls =
+        arguments.public_url.iter().filter_map(|url| faults.url("PUBLIC_URL", Some(url), &["https", "http"])).collect();
     let settings = settings(&arguments, node.runner.fence.clone(), &mut faults);
     let (admin_token, reached) = (settings.admin_token.clone(), settings.reach().await);
     let reached = reached.map_err(|failures| faults.failures.extend(failures)).ok();
@@ -32,6 +34,7 @@ pub async fn serve(arguments: Serve) -> Result<Exit, Failure> {
     }
     let mut interrupts = Interrupts::listen()?;
     to_stdout(&format!("Listening on {}", listener.url()));
+    let routes = coordinator.routes(reprise_coordinator::Site::new(urls, listener.url().starts_with("https")));
     let work = async {
         if node.runner.slots == 0 {
             interrupts.next().await;
@@ -43,7 +46,7 @@ pub async fn serve(arguments: Serve) -> Result<Exit, Failure> {
     // Calls in flight are not waited for: every client asks again.
     tokio::select! {
         exit = work => exit,
-        why = listener.serve(coordinator.routes()) => Err(why),
+        why = listener.serve(routes) => Err(why),
     }
 }
 

@@ -23,7 +23,7 @@ pub async fn todos(command: Todos, remote: &Remote) -> Result<Exit, Failure> {
         Todos::List { json } => {
             let mut todos: Vec<Todo> = Vec::new();
             if let Some(connection) = Connection::if_any(remote, &folder).await? {
-                let request = v1::TodosRequest { project: connection.project.clone() };
+                let request = v1::ProjectFilter { project: connection.project.clone() };
                 let open = connection.call(async |wire| wire.runs().list_todos(request.clone()).await).await?;
                 todos.extend(open.todos.into_iter().map(Todo::from));
             }

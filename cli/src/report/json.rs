@@ -61,7 +61,7 @@ fn test(test: &TestResult, run: &Run, folder: &Folder) -> Value {
     json!({
         "id": test.id, "name": about.name, "file": about.file, "domain": about.domain, "priority": about.priority,
         "tags": about.tags, "tickets": about.tickets, "status": test.status, "reason": test.reason, "healed": test.is_healed(),
-        "flaky": test.is_flaky(), "cause": run.review.as_ref().and_then(|review| review.diagnosis(&test.id)?.cause),
+        "accepted": test.accepted_steps().next().is_some(), "flaky": test.is_flaky(), "cause": run.review.as_ref().and_then(|review| review.diagnosis(&test.id)?.cause),
         "attempts": test.history().into_iter().map(|(each, is_lost)| attempt(each, is_lost, folder)).collect::<Value>(),
     })
 }
@@ -83,6 +83,7 @@ fn step(step: &StepResult, folder: &Folder) -> Value {
     let mut value = json!({
         "number": step.number, "text": step.text, "place": step.place.to_string(), "status": step.status,
         "mode": step.mode, "error": step.failure.as_ref().map(|failure| &failure.message), "note": step.note,
+        "accepted": step.accepted, "given": step.given,
         "duration_ms": step.duration_ms, "screenshot": path(&step.picture), "snapshot": path(&step.snapshot),
     });
     value["heals"] = json!(step.heals);

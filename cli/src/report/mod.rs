@@ -8,6 +8,8 @@ pub mod progress;
 pub mod review;
 pub mod terminal;
 
+pub use reprise_domain::text::duration;
+
 use crate::arguments::Reports;
 use crate::connection::Connection;
 use crate::exit::Failure;
@@ -79,14 +81,6 @@ pub fn warning(text: &str) -> String {
 pub fn plain(text: &str) -> String {
     let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(is_unsafe, " ").replace("##[", "## [").replace("##vso[", "## vso[")
-}
-
-pub fn duration(milliseconds: u64) -> String {
-    match milliseconds {
-        0..1000 => format!("{milliseconds} ms"),
-        1000..60_000 => format!("{:.1} s", milliseconds as f64 / 1000.0),
-        _ => format!("{} min {} s", milliseconds / 60_000, milliseconds / 1000 % 60),
-    }
 }
 
 pub fn time(milliseconds: i64) -> jiff::Timestamp {

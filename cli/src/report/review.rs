@@ -3,8 +3,8 @@
 use super::{evidence_path, plain};
 use crate::folder::Folder;
 use console::style;
-use reprise_domain::result::{Run, StepResult};
-use reprise_domain::review::{Diagnosis, Finding, Review, Section, Verdict};
+use reprise_domain::result::Run;
+use reprise_domain::review::{Finding, Review, Section, Verdict};
 
 /// Past this, a finding's tests are counted rather than named.
 const MOST_TESTS: usize = 12;
@@ -23,16 +23,10 @@ pub struct Entry {
 }
 
 pub fn parts(run: &Run, review: &Review) -> Vec<Part> {
-    let titles = [
-        (Section::Issues, "Issues"),
-        (Section::Setup, "Setup, not a bug in the code"),
-        (Section::Flaky, "Flaky, passed on a rerun"),
-        (Section::TestsToUpdate, "Tests to update"),
-    ];
     let findings = |section| {
         review.findings.iter().filter(|finding| finding.section == section).map(|finding| entry(run, finding)).collect()
     };
-    let sections = titles.into_iter().map(|(section, title)| Part { title, entries: findings(section) });
+    let sections = Section::ALL.iter().map(|&section| Part { title: section.title(), entries: findings(section) });
     sections
         .chain([Part { title: "New regressions", entries: regressions(run, review) }])
         .filter(|part| !part.entries.is_empty())
@@ -47,16 +41,9 @@ pub fn verdict(verdict: Verdict) -> &'static str {
     }
 }
 
-pub fn cause(diagnosis: &Diagnosis) -> String {
-    diagnosis
-        .cause
-        .map(|cause| format!("{}, {} confidence", cause.as_str().replace('_', " "), diagnosis.confidence.as_str()))
-        .unwrap_or_default()
-}
-
 fn entry(run: &Run, finding: &Finding) -> Entry {
     let diagnosis = &finding.diagnosis;
-    let step = shown_step(run, finding);
+    let step = run.tests.iter().find(|test| test.id == diagnosis.test).and_then(|test| finding.shown_step(test));
     let failure = step.and_then(|step| step.failure.clone()).unwrap_or_default();
     let more = finding.tests.len().checked_sub(MOST_TESTS + 1).map(|more| format!("and {} more", more + 1));
     let tests: Vec<String> = finding.tests.iter().take(MOST_TESTS).map(ToString::to_string).chain(more).collect();
@@ -73,16 +60,10 @@ fn entry(run: &Run, finding: &Finding) -> Entry {
     let details = details.into_iter().chain(evidence).chain([("to do", diagnosis.suggestion.clone())]);
     Entry {
         summary: diagnosis.summary.clone(),
-        label: if finding.intermittent { format!("intermittent {}", cause(diagnosis)) } else { cause(diagnosis) },
+        label: if finding.intermittent { format!("intermittent {}", diagnosis.label()) } else { diagnosis.label() },
         details: details.filter_map(|(name, value)| Some((name, value?))).collect(),
         picture: step.and_then(|step| step.picture.clone()),
     }
-}
-
-fn shown_step<'r>(run: &'r Run, finding: &Finding) -> Option<&'r StepResult> {
-    let (attempt, number) = finding.shown_at?;
-    let test = run.tests.iter().find(|test| test.id == finding.diagnosis.test)?;
-    test.attempts.get(attempt - 1)?.steps.iter().find(|step| step.number == number)
 }
 
 fn regressions(run: &Run, review: &Review) -> Vec<Entry> {

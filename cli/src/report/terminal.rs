@@ -25,6 +25,10 @@ pub fn summary(run: &Run, folder: &Folder) -> String {
     for (test, step) in run.tests.iter().flat_map(|test| test.healed_steps().map(move |step| (test, step))) {
         text += &format!("{} {}\n{}\n\n", style("Healed:").yellow().bold(), title(test), healed(step, folder));
     }
+    for (test, step) in run.tests.iter().flat_map(|test| test.accepted_steps().map(move |step| (test, step))) {
+        text +=
+            &format!("{} {}\n{}\n\n", style("Accepted failure:").yellow().bold(), title(test), failure(step, folder));
+    }
     if run.tests.iter().any(TestResult::is_healed) {
         text += "To put the new words in the tests: reprise heals accept --all\n\n";
     }
@@ -43,6 +47,7 @@ pub fn failure(step: &StepResult, folder: &Folder) -> String {
     let failure = step.failure.clone().unwrap_or_default();
     let details = [
         ("carried out", step.note.clone()),
+        ("accepted", step.accepted.clone()),
         ("error", Some(failure.message)),
         ("expected", failure.expected),
         ("actual", failure.actual),
@@ -73,6 +78,9 @@ pub fn test_line(test: &TestResult) -> String {
         (Some(reason), _) => format!(": {}", plain(reason)),
         (None, Some(step)) => format!(" at step {}", step.number),
         (None, None) if test.is_healed() => style(" with heal").yellow().to_string(),
+        (None, None) if test.accepted_steps().next().is_some() => {
+            style(" with an accepted failure").yellow().to_string()
+        }
         (None, None) if test.is_flaky() => style(" on a rerun").yellow().to_string(),
         (None, None) => String::new(),
     };

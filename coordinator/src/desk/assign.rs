@@ -16,6 +16,8 @@ pub const MOMENT_MS: i64 = 100;
 /// After this long, it gives its test and its locks back.
 const OFFER_MS: i64 = 3000;
 const LONGEST_POLL_MS: i64 = 2000;
+/// An answer takes no more jobs once their files are this large.
+const ANSWER_BYTES: usize = 16 << 20;
 
 pub struct Poll {
     pub node: Node,
@@ -57,7 +59,7 @@ impl Turn {
         self.hear(node);
         let (taker, mut grants) = (self.taker(node), Vec::new());
         for attempt in attempts {
-            let booking = self.offer_for(&taker, node.about.slots, attempt);
+            let booking = self.offer_for(&taker, node.about.slots, attempt).filter(|_| !is_heavy(&grants));
             if booking.is_none() {
                 self.coordinator.metrics.lost_claims.inc();
             }
@@ -83,8 +85,12 @@ impl Turn {
 
     /// Whether there was anything for it.
     fn feed(&mut self, waiter: &mut Waiter, overdue: &mut Vec<AttemptId>) -> bool {
-        let Waiter { taker, poll, grants, .. } = waiter;
+        let Waiter { taker, poll, grants, until, .. } = waiter;
         let slots = poll.node.about.slots;
+        // A poll that is long overdue was asleep with this process, and its node may be gone.
+        if is_heavy(grants) || self.now() > *until + LONGEST_POLL_MS {
+            return false;
+        }
         let late = overdue
             .iter()
             .enumerate()
@@ -187,4 +193,8 @@ impl Turn {
         let (abilities, scope) = (node.about.abilities.clone(), node.about.scope.clone());
         Taker { node: node.id.clone(), abilities, scope, owner: self.coordinator.owner_id() }
     }
+}
+
+fn is_heavy(grants: &[Grant]) -> bool {
+    grants.iter().map(|grant| grant.bytes).sum::<usize>() >= ANSWER_BYTES
 }

@@ -9,7 +9,13 @@ use reprise_domain::schedule::{Change, Loss};
 use reprise_proto::{Reported, ReportedStep};
 
 impl Turn {
-    pub fn report(&mut self, node: &NodeId, attempt: &AttemptId, reports: Vec<Reported>) -> Result<()> {
+    pub fn report(
+        &mut self,
+        node: &NodeId,
+        attempt: &AttemptId,
+        reports: Vec<Reported>,
+        has_files: bool,
+    ) -> Result<()> {
         let held = self.board().attempt(attempt).filter(|(_, active)| active.has_started && active.node == *node);
         let Some((stored, is_embedded)) = held.map(|(run, active)| (active.steps, run.plan.owner.is_some())) else {
             return Ok(());
@@ -24,8 +30,20 @@ impl Turn {
         }
         if !steps.is_empty() {
             let (last, usage) = (stored + steps.len() as u32, steps.iter().map(|step| step.result.usage).sum());
+            let failure = steps.iter_mut().find_map(|step| step.trace.take());
+            if !has_files && stored == 0 {
+                self.record(
+                    &attempt.run(),
+                    Change::Warning(format!(
+                        "the evidence store fails, so attempt {attempt} has no pictures or snapshots"
+                    )),
+                );
+            }
             steps.into_iter().try_for_each(|step| self.rows.step(attempt, &step.result, step.evidence_json))?;
-            self.record(&attempt.run(), Change::Stepped { attempt: attempt.clone(), first: stored + 1, last, usage });
+            self.record(
+                &attempt.run(),
+                Change::Stepped { attempt: attempt.clone(), first: stored + 1, last, usage, failure },
+            );
         }
         match end {
             Some(Reported::Outcome(outcome)) => self.end(attempt, *outcome),
@@ -53,7 +71,14 @@ impl Turn {
     }
 
     pub fn lose(&mut self, attempt: &AttemptId, loss: Loss) -> Result<()> {
-        let Some((run, _)) = self.board().attempt(attempt) else { return Ok(()) };
+        let Some((run, active)) = self.board().attempt(attempt) else { return Ok(()) };
+        // A failure that was seen stands, whatever became of the runner during the clean-up.
+        if let Some(trace) = active.failure.clone() {
+            return self.end(
+                attempt,
+                Outcome { status: Status::Failed, reason: None, trace: *trace, ..Outcome::unverifiable("") },
+            );
+        }
         let changes = run.lose(attempt, loss.clone());
         self.rows.end(attempt, (Status::Unverifiable, Some(loss.reason())), None, self.clock.now)?;
         changes.into_iter().for_each(|change| self.record(&attempt.run(), change));
@@ -79,8 +104,10 @@ impl Turn {
                 self.rows.input(&id, jobs::recording(&coordinator.vault, &id, &test, &recording)?);
             }
             let content = recording.write();
-            if run.plan.is_stored {
-                self.rows.recording(&run.plan.project, &test, content.clone());
+            match &coordinator.checkout {
+                Some(checkout) if run.plan.is_stored => checkout.record(&test, &content),
+                None if run.plan.is_stored => self.rows.recording(&run.plan.project, &test, content.clone()),
+                _ => {}
             }
             self.record(&id, Change::Recorded { test, content });
         }

@@ -32,9 +32,10 @@ impl Turn {
     /// Renews the leases of all that the node holds.
     pub(super) fn hear(&mut self, node: &Node) {
         let is_fresh = |(about, at): &(About, i64)| *about == node.about && self.now() - at < HEARING_MS;
-        if self.coordinator.is_server() && !self.nodes().get(&node.id).is_some_and(is_fresh) {
+        if !self.nodes().get(&node.id).is_some_and(is_fresh) {
             self.memory.nodes.insert(node.id.clone(), (node.about.clone(), self.now()));
-            self.heard.insert(node.id.clone(), (node.about.clone(), self.now()));
+            self.heard
+                .extend(self.coordinator.is_server().then(|| (node.id.clone(), (node.about.clone(), self.clock.now))));
         }
     }
 
@@ -76,6 +77,14 @@ impl Turn {
                 self.lose(&attempt, if seen_at < self.clock.up_since { Loss::Outage } else { Loss::Lapsed })?;
             }
             self.forget(&id).await?;
+        }
+        // A poll that waited here can win an attempt for a node that has left at another coordinator.
+        let unknown: Vec<NodeId> =
+            self.board().nodes().keys().filter(|id| !self.nodes().contains_key(id)).cloned().collect();
+        for (attempt, since) in unknown.iter().flat_map(|id| self.running_on(id)).collect::<Vec<_>>() {
+            if self.has_lapsed(since, self.coordinator.lease.as_millis() as i64) {
+                self.lose(&attempt, Loss::Outage)?;
+            }
         }
         Ok(())
     }

@@ -1,14 +1,13 @@
 //! The `Projects` and `Tokens` services.
 
 use super::{Answer, caller};
-use crate::submit::{check_name, check_path, secret_place};
+use crate::submit::{check_name, check_path};
 use crate::{Coordinator, Error};
-use reprise_domain::access::{Right, Role, Scope};
+use reprise_domain::access::Right;
 use reprise_domain::files::project;
-use reprise_domain::secret::Secret;
 use reprise_domain::suite::{Refusal, Submission};
 use reprise_proto::v1;
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response};
 
 #[tonic::async_trait]
 impl v1::projects_server::Projects for Coordinator {
@@ -34,13 +33,8 @@ impl v1::projects_server::Projects for Coordinator {
         let (caller, v1::SetSecretRequest { secret, value }) =
             (caller(&request, Right::Administer)?, request.into_inner());
         let v1::SecretRef { project, name } = secret.unwrap_or_default();
-        check_name("project", &project).and(check_name("secret's name", &name)).and(caller.check_project(&project))?;
-        if !(1..=Secret::MAX_BYTES).contains(&value.len()) {
-            return Err(Status::invalid_argument("a secret has 1 byte to 16 KiB"));
-        }
-        self.store
-            .set_secret(&project, &name, self.vault.seal(&secret_place(&project, &name), value.into_bytes()))
-            .await?;
+        caller.check_project(&project)?;
+        self.keep_secret(&project, &name, value).await?;
         Ok(Response::new(v1::Empty {}))
     }
 
@@ -65,15 +59,7 @@ impl v1::tokens_server::Tokens for Coordinator {
     async fn create(&self, request: Request<v1::Token>) -> Answer<v1::NewToken> {
         let (caller, v1::Token { name, role, projects, .. }) =
             (caller(&request, Right::Administer)?, request.into_inner());
-        let role = Role::from_word(&role)
-            .ok_or_else(|| Status::invalid_argument("the role is admin, member, read-only or runner"))?;
-        check_name("token's name", &name)?;
-        projects.iter().try_for_each(|project| check_name("project", project))?;
-        let scope = Scope::from_iter(projects);
-        if !caller.token.scope.includes(&scope) {
-            return Err(Status::permission_denied("a token can only make tokens for its own projects: name them"));
-        }
-        let (id, token) = self.create_token(&name, role, scope).await?;
+        let (id, token) = self.create_token(&caller, &name, &role, projects.into_iter().collect()).await?;
         Ok(Response::new(v1::NewToken { id, token: token.expose().to_owned() }))
     }
 

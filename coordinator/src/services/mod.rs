@@ -2,18 +2,19 @@
 
 mod admin;
 mod fleet;
+mod marks;
 mod runs;
 mod work;
 
 use crate::access::Caller;
-use crate::{Coordinator, Error};
+use crate::{Coordinator, Error, Site};
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::IntoResponse;
 use axum::{Extension, Router};
 use reprise_domain::access::Right;
-use reprise_proto::v1::{fleet_server, projects_server, runs_server, tokens_server, work_server};
+use reprise_proto::v1::{fleet_server, marks_server, projects_server, runs_server, tokens_server, work_server};
 use reprise_proto::{DESCRIPTORS, MAX_MESSAGE_BYTES};
 use tonic::service::Routes;
 use tonic::{Code, Request, Response, Status};
@@ -27,8 +28,13 @@ impl Coordinator {
         self.services().into_axum_router().layer(Extension(Caller::inside())).into()
     }
 
+    /// The web app alone, for a project's own machine.
+    pub fn ui_routes(&self) -> Routes {
+        self.web_routes(Site::new(Vec::new(), false)).into()
+    }
+
     /// For the network. All but health needs a token.
-    pub fn routes(&self) -> Routes {
+    pub fn routes(&self, site: Site) -> Routes {
         let reflection = || {
             let own = tonic_reflection::server::Builder::configure().register_encoded_file_descriptor_set(DESCRIPTORS);
             own.register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
@@ -41,7 +47,7 @@ impl Coordinator {
             .into_axum_router()
             .merge(self.fleet_routes())
             .route_layer(from_fn_with_state(self.clone(), sign_in));
-        self.health_routes(guarded)
+        self.health_routes(guarded.merge(self.web_routes(site)))
     }
 
     fn services(&self) -> Routes {
@@ -50,6 +56,7 @@ impl Coordinator {
             .add_service(
                 projects_server::ProjectsServer::new(self.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES),
             )
+            .add_service(marks_server::MarksServer::new(self.clone()))
             .add_service(tokens_server::TokensServer::new(self.clone()))
             .add_service(fleet_server::FleetServer::new(self.clone()))
     }

@@ -28,7 +28,9 @@ impl v1::runs_server::Runs for Coordinator {
         let key = Some(key).filter(|key| !key.is_empty());
         let digest = key.as_ref().map(|_| vault::hash(&request.encode_to_vec())).unwrap_or_default();
         let submission = v1::SubmitRequest { variables, ..request }.try_into()?;
-        let run = Self::submit(self, &caller, submit::Request { submission, key, digest, traceparent }).await?;
+        let run =
+            Self::submit(self, &caller, submit::Request { submission, key, digest, traceparent, is_stored: false })
+                .await?;
         span.record("run", run.as_str());
         Ok(Response::new(v1::RunRef { run: run.to_string() }))
     }
@@ -63,15 +65,11 @@ impl v1::runs_server::Runs for Coordinator {
 
     async fn cancel(&self, request: Request<v1::RunRef>) -> Answer<v1::Empty> {
         let id = self.allowed(&request, Right::Write, &request.get_ref().run).await?;
-        self.tell(move |turn| {
-            turn.cancel(&id);
-            Ok(())
-        })
-        .await?;
+        Self::cancel(self, id).await?;
         Ok(Response::new(v1::Empty {}))
     }
 
-    async fn list_todos(&self, request: Request<v1::TodosRequest>) -> Answer<v1::Todos> {
+    async fn list_todos(&self, request: Request<v1::ProjectFilter>) -> Answer<v1::Todos> {
         let scope = caller(&request, Right::Read)?.narrowed(request.into_inner().project)?;
         Ok(Response::new(v1::Todos {
             todos: self.store.open_todos(&scope).await?.into_iter().map(Into::into).collect(),
@@ -103,7 +101,7 @@ impl v1::runs_server::Runs for Coordinator {
 }
 
 impl Coordinator {
-    async fn allowed<T: Sync>(&self, request: &Request<T>, right: Right, run: &str) -> crate::Result<RunId> {
+    pub(super) async fn allowed<T: Sync>(&self, request: &Request<T>, right: Right, run: &str) -> crate::Result<RunId> {
         let (scope, id) = (caller(request, right)?.token.scope, run.into());
         self.store.check_scope(&id, &scope).await.map(|()| id)
     }

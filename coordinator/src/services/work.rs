@@ -2,20 +2,20 @@
 
 use super::{Answer, caller};
 use crate::desk::{Node, Orders, Poll};
+use crate::intake::Reports;
 use crate::jobs::Grant;
 use crate::store::nodes::About;
-use crate::{Coordinator, Error, evidence, submit};
-use futures::{StreamExt, TryStreamExt, stream};
+use crate::{Coordinator, Error, submit};
+use futures::{StreamExt, stream};
 use reprise_domain::access::Right;
 use reprise_domain::ids::AttemptId;
-use reprise_domain::job::picture_format;
 use reprise_domain::schedule::Loss;
 use reprise_proto::{Reported, VERSION, abilities, v1};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use tokio::sync::oneshot;
 use tonic::{Request, Response, Status};
 
-/// How many jobs are put together, or files stored, at once for one call.
+/// How many jobs are put together at once for one call.
 const AT_ONCE: usize = 8;
 const MOST_SLOTS: u32 = 10_000;
 const LONGEST_LEASE_MS: u32 = 3_600_000;
@@ -53,32 +53,13 @@ impl v1::work_server::Work for Coordinator {
 
     async fn report(&self, request: Request<v1::Reports>) -> Answer<v1::Empty> {
         let node = node(&request, request.get_ref().node.as_ref())?;
-        let (mut reports, mut files) = (BTreeMap::<AttemptId, Vec<Reported>>::new(), Vec::new());
+        let mut reports = Reports::new();
         for v1::AttemptReport { attempt, report } in request.into_inner().reports {
-            let (attempt, mut report) = (AttemptId::from(attempt), Reported::try_from(report)?);
-            if let Reported::Step(step) = &mut report {
-                let mut file = |extension: &str, bytes: Vec<u8>| {
-                    let key =
-                        Some(evidence::key(&attempt, step.result.number, extension)).filter(|_| !bytes.is_empty())?;
-                    files.push((attempt.clone(), key.clone(), bytes));
-                    Some(key)
-                };
-                let picture = file(picture_format(&step.picture), std::mem::take(&mut step.picture));
-                let snapshot = file("html", std::mem::take(&mut step.snapshot));
-                step.result.picture = picture;
-                step.result.snapshot =
-                    snapshot.or(step.snapshot_of.map(|number| evidence::key(&attempt, number, "html")));
-            }
-            reports.entry(attempt).or_default().push(report);
+            reports.entry(attempt.into()).or_default().push(Reported::try_from(report)?);
         }
-        if !files.is_empty() {
-            let held = self.store.held_by(&node.id, &Vec::from_iter(reports.keys())).await?;
-            files.retain(|(attempt, ..)| held.contains(attempt));
-            let put = async |(_, key, bytes): (AttemptId, String, Vec<u8>)| self.evidence.put(&key, bytes).await;
-            stream::iter(files).map(put).buffer_unordered(AT_ONCE).try_collect::<()>().await?;
-        }
+        let has_files = self.store_files(&node.id, &mut reports).await?;
         self.tell(move |turn| {
-            reports.into_iter().try_for_each(|(attempt, reports)| turn.report(&node.id, &attempt, reports))
+            reports.into_iter().try_for_each(|(attempt, reports)| turn.report(&node.id, &attempt, reports, has_files))
         })
         .await?;
         Ok(Response::new(v1::Empty {}))

@@ -111,6 +111,8 @@ pub async fn finish_run(transaction: &mut Transaction, run: &Run) -> Result<()> 
     let values = values![run.state.as_str(), &run.error, run.finished_at, serde_json::to_string(&review)?, &run.id];
     execute(&mut **transaction, end, values).await?;
     inputs::remove(transaction, &run.id).await?;
+    super::listings::write(transaction, run).await?;
+    super::marks::confirm_lessons(transaction, run).await?;
     // Nobody was told of an interrupted run's failures, so they must still be new to the next run.
     // And an outage is no result of the test's.
     let is_whole = run.state == RunState::Finished && run.error.is_none();

@@ -8,11 +8,9 @@ use sqlx::AnyConnection;
 use std::collections::HashMap;
 
 impl Store {
-    /// They are written ahead of their run, so that a large one does not hold the journal's lock for long.
     pub async fn add_inputs(&self, run: &RunId, inputs: Vec<(String, Vec<u8>)>) -> Result<()> {
         let mut transaction = self.begin().await?;
-        write(&mut transaction, inputs.into_iter().map(|(name, content)| values![run, name, content]).collect())
-            .await?;
+        add(&mut transaction, run, inputs).await?;
         Ok(transaction.commit().await?)
     }
 
@@ -22,6 +20,10 @@ impl Store {
             format!("SELECT name, content FROM inputs WHERE run_id = $1 AND name IN {}", list(&mut values, names));
         Ok(all(&self.pool, &sql, values).await?.into_iter().collect())
     }
+}
+
+pub async fn add(connection: &mut AnyConnection, run: &RunId, inputs: Vec<(String, Vec<u8>)>) -> Result<()> {
+    write(connection, inputs.into_iter().map(|(name, content)| values![run, name, content]).collect()).await
 }
 
 pub async fn write(connection: &mut AnyConnection, rows: Vec<Vec<Value>>) -> Result<()> {

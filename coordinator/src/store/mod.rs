@@ -3,8 +3,10 @@
 mod history;
 pub mod inputs;
 pub mod journal;
+pub mod listings;
+pub mod marks;
 pub mod nodes;
-mod projects;
+pub mod projects;
 mod pruning;
 mod read;
 pub mod sql;
@@ -66,6 +68,7 @@ impl Store {
         });
         let store = Self { pool: options.connect(url).await?, is_postgres: !url.starts_with("sqlite:") };
         store.migrate().await?;
+        store.list_the_unlisted().await?;
         Ok(store)
     }
 

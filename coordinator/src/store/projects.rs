@@ -1,17 +1,42 @@
 //! The files and secrets that a server keeps for a project.
 
-use super::Store;
-use super::sql::{all, execute, insert, values, within};
+use super::sql::{all, execute, insert, list, values, within};
+use super::{Store, Transaction};
 use crate::{Error, Result};
 use reprise_domain::access::Scope;
+use reprise_domain::files::project::{FileKind, Sources, kind_of};
+use reprise_domain::lessons::file;
+use reprise_domain::recording;
 use reprise_domain::suite::Submission;
+use reprise_domain::workspace::Edit;
+use sqlx::{Any, Executor};
 
 const SOURCE: &str = "source";
 const ASSET: &str = "asset";
 pub const RECORDING: &str = "recording";
+/// Lessons that were taught on the server. They outlast a push, and hold for runs that send their own files too.
+const LESSON: &str = "lesson";
+/// The last `reprise.yaml` that a run sent, which tells of a project whose tests are kept elsewhere.
+const SEEN: &str = "seen";
 pub const REPLACE_FILE: &str = "ON CONFLICT (project, kind, name) DO UPDATE SET content = excluded.content";
 
+type Row = (String, String, Vec<u8>);
+
 impl Store {
+    /// The caller's projects that have files here, each with whether it has tests.
+    pub async fn projects(&self, scope: &Scope) -> Result<Vec<(String, bool)>> {
+        let mut values = Vec::new();
+        let sql = format!(
+            "SELECT project, COUNT(CASE WHEN kind = 'source' AND name LIKE '%.test.y%' THEN 1 END) FROM files WHERE {} GROUP BY project ORDER BY project",
+            within(&mut values, scope)
+        );
+        Ok(all::<(String, i64)>(&self.pool, &sql, values)
+            .await?
+            .into_iter()
+            .map(|(project, tests)| (project, tests > 0))
+            .collect())
+    }
+
     pub async fn replace_files(&self, project: &str, files: Submission) -> Result<()> {
         let sources = files.sources.into_iter().map(|(path, text)| values![project, SOURCE, path, text.into_bytes()]);
         let assets = files.assets.into_iter().map(|(path, bytes)| values![project, ASSET, path, bytes]);
@@ -20,31 +45,46 @@ impl Store {
         let rows = sources.chain(assets).chain(recordings).collect();
         // Under the journal's lock, two pushes cannot mix.
         let (mut transaction, _) = self.lock().await?;
-        execute(&mut *transaction, "DELETE FROM files WHERE project = $1", values![project]).await?;
+        execute(&mut *transaction, "DELETE FROM files WHERE project = $1 AND kind <> $2", values![project, LESSON])
+            .await?;
         insert(&mut transaction, "files", rows, "").await?;
         Ok(transaction.commit().await?)
     }
 
-    /// Those whose files are kept.
-    pub async fn projects(&self, scope: &Scope) -> Result<Vec<String>> {
-        let mut values = Vec::new();
-        let sql = format!("SELECT DISTINCT project FROM files WHERE {} ORDER BY project", within(&mut values, scope));
-        Ok(all(&self.pool, &sql, values).await?.into_iter().map(|(project,)| project).collect())
-    }
-
+    /// Without the lessons that were taught here.
     pub async fn files(&self, project: &str) -> Result<Submission> {
-        let sql = "SELECT kind, name, content FROM files WHERE project = $1";
-        let (rows, mut files): (Vec<(String, String, Vec<u8>)>, _) =
-            (all(&self.pool, sql, values![project]).await?, Submission::default());
-        for (kind, name, content) in rows {
-            let text = |bytes| String::from_utf8(bytes).map_err(|_| Error::Unreadable(format!("the file `{name}`")));
+        let mut files = Submission::default();
+        for (kind, name, content) in rows(&self.pool, project, &[SOURCE, RECORDING, ASSET], "%").await? {
             match kind.as_str() {
-                SOURCE => drop(files.sources.insert(name.clone(), text(content)?)),
-                RECORDING => drop(files.recordings.insert(name.clone().into(), text(content)?)),
+                SOURCE => drop(files.sources.insert(name, text(content))),
+                RECORDING => drop(files.recordings.insert(name.into(), text(content))),
                 _ => drop(files.assets.insert(name, content)),
             }
         }
         Ok(files)
+    }
+
+    pub async fn add_lessons_to(&self, project: &str, sources: &mut Sources) -> Result<()> {
+        add_lessons(sources, rows(&self.pool, project, &[LESSON], "%").await?)
+    }
+
+    /// Sources with all their lessons, and recordings, by path.
+    pub async fn texts(&self, project: &str) -> Result<Sources> {
+        by_path(rows(&self.pool, project, &[SOURCE, RECORDING, LESSON], "%").await?)
+    }
+
+    /// The stored `reprise.yaml`, or else the last that a run sent.
+    pub async fn config(&self, project: &str) -> Result<Option<String>> {
+        let mut found = rows(&self.pool, project, &[SOURCE, SEEN], "reprise.y%").await?;
+        found.retain(|(_, name, _)| kind_of(name) == Some(FileKind::Config));
+        Ok(found.into_iter().min_by_key(|(kind, ..)| kind == SEEN).map(|(.., content)| text(content)))
+    }
+
+    pub async fn note_config(&self, project: &str, text: &str) -> Result<()> {
+        let sql = format!(
+            "INSERT INTO files VALUES ($1, $2, 'reprise.yaml', $3) {REPLACE_FILE} WHERE files.content <> excluded.content"
+        );
+        execute(&self.pool, &sql, values![project, SEEN, text.as_bytes().to_vec()]).await.map(drop)
     }
 
     /// By name, still encrypted.
@@ -65,4 +105,72 @@ impl Store {
             _ => Ok(()),
         }
     }
+}
+
+/// Refuses if the file is no longer as the edit found it.
+pub async fn apply(transaction: &mut Transaction, project: &str, Edit { path, before, after }: &Edit) -> Result<()> {
+    let name = recording::test_of(path).map_or_else(|| path.clone(), |test| test.to_string());
+    let sql = "SELECT kind, name, content FROM files WHERE project = $1 AND name = $2 AND kind IN ($3, $4, $5)";
+    let stored: Vec<Row> = all(&mut **transaction, sql, values![project, &name, SOURCE, RECORDING, LESSON]).await?;
+    let pushed = stored.iter().find(|(kind, ..)| kind == SOURCE).map(|(.., content)| text(content.clone()));
+    if by_path(stored)?.get(path) != before.as_ref() {
+        return Err(Error::changed(path));
+    }
+    let writes = match kind_of(path) {
+        Some(FileKind::Lessons(_)) => {
+            let (pushed, own) = file::split(after.as_deref(), pushed.as_deref()).map_err(Error::Invalid)?;
+            vec![(SOURCE, pushed), (LESSON, own)]
+        }
+        Some(_) => vec![(SOURCE, after.clone())],
+        None => vec![(RECORDING, after.clone())],
+    };
+    for (kind, text) in writes {
+        execute(
+            &mut **transaction,
+            "DELETE FROM files WHERE project = $1 AND kind = $2 AND name = $3",
+            values![project, kind, &name],
+        )
+        .await?;
+        insert(
+            transaction,
+            "files",
+            Vec::from_iter(text.map(|text| values![project, kind, &name, text.into_bytes()])),
+            "",
+        )
+        .await?;
+    }
+    Ok(())
+}
+
+async fn rows(on: impl Executor<'_, Database = Any>, project: &str, kinds: &[&str], names: &str) -> Result<Vec<Row>> {
+    let mut values = values![project, names];
+    let kinds = list(&mut values, kinds.iter().copied());
+    all(
+        on,
+        &format!("SELECT kind, name, content FROM files WHERE project = $1 AND name LIKE $2 AND kind IN {kinds}"),
+        values,
+    )
+    .await
+}
+
+fn by_path(rows: Vec<Row>) -> Result<Sources> {
+    let (lessons, others): (Vec<Row>, Vec<Row>) = rows.into_iter().partition(|(kind, ..)| kind == LESSON);
+    let file = |(kind, name, content): Row| {
+        (if kind == RECORDING { recording::path(&name.into()) } else { name }, text(content))
+    };
+    let mut files = others.into_iter().map(file).collect();
+    add_lessons(&mut files, lessons).map(|()| files)
+}
+
+fn add_lessons(sources: &mut Sources, lessons: Vec<Row>) -> Result<()> {
+    for (_, path, content) in lessons {
+        let joined = file::join(sources.remove(&path), &text(content))
+            .map_err(|why| Error::Invalid(format!("{path}: {why}")))?;
+        sources.extend(joined.map(|joined| (path, joined)));
+    }
+    Ok(())
+}
+
+fn text(bytes: Vec<u8>) -> String {
+    String::from_utf8_lossy(&bytes).into_owned()
 }

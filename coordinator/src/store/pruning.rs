@@ -29,6 +29,11 @@ impl Store {
         Ok(all::<(String,)>(&self.pool, sql, values![before]).await?.into_iter().map(|(id,)| id.into()).collect())
     }
 
+    pub async fn is_last_with_evidence(&self, attempt: &AttemptId) -> Result<bool> {
+        let sql = "SELECT id FROM attempts WHERE run_id = $1 AND pruned = 0 AND id <> $2 LIMIT 1";
+        Ok(all::<(String,)>(&self.pool, sql, values![&attempt.run(), attempt]).await?.is_empty())
+    }
+
     /// Keeps the steps' results, and says in place of their evidence that it is gone.
     pub async fn prune(&self, attempt: &AttemptId, steps: Vec<StepResult>) -> Result<()> {
         let missing = vec!["all of it, which was older than the server keeps evidence".to_owned()];

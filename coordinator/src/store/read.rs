@@ -27,15 +27,23 @@ pub struct StoredAttempt {
 impl Store {
     /// The whole run, down to its steps.
     pub async fn run(&self, id: &RunId) -> Result<Run> {
-        let mut run = self.head(id).await?;
-        let mut tests = self.tests_where("run_id = $1", values![id]).await?;
-        for StoredAttempt { test, attempt, is_lost } in self.attempts_where("run_id = $1", values![id]).await? {
+        let head = self.head(id).await?;
+        Ok(Run { tests: self.with_attempts("run_id = $1", values![id]).await?.into_values().collect(), ..head })
+    }
+
+    /// The condition is on the columns that tests and attempts share.
+    pub(super) async fn with_attempts(
+        &self,
+        condition: &str,
+        values: Vec<Value>,
+    ) -> Result<BTreeMap<TestId, TestResult>> {
+        let mut tests = self.tests_where(condition, values.clone()).await?;
+        for StoredAttempt { test, attempt, is_lost } in self.attempts_where(condition, values).await? {
             if let Some(test) = tests.get_mut(&test) {
                 if is_lost { &mut test.lost } else { &mut test.attempts }.push(attempt);
             }
         }
-        run.tests = tests.into_values().collect();
-        Ok(run)
+        Ok(tests)
     }
 
     /// The run without its tests.

@@ -37,6 +37,24 @@ impl Store {
         execute(&self.pool, "UPDATE tokens SET revoked_at = $1 WHERE id = $2", values![at, id]).await.map(drop)
     }
 
+    /// Removes those that have expired, too.
+    pub async fn add_session(&self, hash: &str, token_hash: &str, now: i64, expires_at: i64) -> Result<()> {
+        execute(&self.pool, "DELETE FROM sessions WHERE expires_at < $1", values![now]).await?;
+        execute(&self.pool, "INSERT INTO sessions VALUES ($1, $2, $3)", values![hash, token_hash, expires_at])
+            .await
+            .map(drop)
+    }
+
+    /// The hash of its token.
+    pub async fn session(&self, hash: &str, now: i64) -> Result<Option<String>> {
+        let sql = "SELECT token_hash FROM sessions WHERE hash = $1 AND expires_at > $2";
+        Ok(all::<(String,)>(&self.pool, sql, values![hash, now]).await?.pop().map(|(hash,)| hash))
+    }
+
+    pub async fn end_session(&self, hash: &str) -> Result<()> {
+        execute(&self.pool, "DELETE FROM sessions WHERE hash = $1", values![hash]).await.map(drop)
+    }
+
     async fn tokens_where(&self, condition: &str, values: Vec<Value>) -> Result<Vec<Token>> {
         let sql = format!("SELECT id, name, role, projects, created_at, revoked_at FROM tokens WHERE {condition}");
         let token =

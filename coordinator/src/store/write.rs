@@ -64,6 +64,7 @@ impl NewRun {
             self.digest
         ]);
         insert(transaction, into, vec![row], "").await?;
+        super::listings::write(transaction, &self.head).await?;
         insert(transaction, "tests (run_id, test_id, about, links, status)", self.tests, "").await
     }
 }

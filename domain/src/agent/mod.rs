@@ -19,6 +19,9 @@ pub struct Turn<'a> {
     pub sentence: &'a str,
     pub values: BTreeMap<String, String>,
     pub done_so_far: &'a [String],
+    /// What people have said about the step.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub notes: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recorded: Option<&'a crate::recording::Fingerprint>,
     pub page: &'a View,

@@ -114,6 +114,24 @@ impl Default for BrowserSettings {
     }
 }
 
+impl Config {
+    /// The environment variables that it names.
+    pub fn variables(&self) -> impl Iterator<Item = &str> {
+        let own = self.environments.values().flat_map(|environment| {
+            let settings = environment
+                .headers
+                .iter()
+                .map(|(_, value)| value)
+                .chain(environment.basic_auth.iter().flat_map(|(a, b)| [a, b]));
+            let named =
+                settings.filter_map(|setting| if let Setting::FromEnv(named) = setting { Some(named) } else { None });
+            environment.secrets.values().chain(named)
+        });
+        let keys = self.models.default.iter().chain(&self.models.strong).filter_map(|declared| declared.key.as_ref());
+        own.chain(keys).map(|named| named.name.as_str())
+    }
+}
+
 pub fn read(file: &str, source: &str, problems: &mut Vec<Problem>) -> Option<Config> {
     let root = yaml::parse(file, source, problems)?;
     let reader = &mut Reader { problems };

@@ -1,4 +1,4 @@
-//! Replacing one sentence in a file, leaving every other byte as it is.
+//! Replacing one sentence in a file or adding one entry to it, leaving every other byte as it is.
 
 use super::yaml::single_quoted;
 use crate::problem::Place;
@@ -31,6 +31,34 @@ pub fn replace_sentence(source: &str, place: &Place, old: &str, new: &str) -> Op
     Some(format!("{mark}{edited}"))
 }
 
+/// Adds `name` with its fields as the last entry of a top-level section, which is made if need be. `None` if the section
+/// is written on one line.
+pub fn add_entry(source: &str, section: &str, name: &str, fields: &[(&str, serde_json::Value)]) -> Option<String> {
+    let end = if source.contains("\r\n") { "\r\n" } else { "\n" };
+    let mut lines: Vec<String> = source.lines().map(str::to_owned).collect();
+    let is_content = |line: &&String| !line.trim().is_empty() && !line.trim_start().starts_with('#');
+    let rest = |line: &String| {
+        Some(line.trim_start_matches('\u{feff}').strip_prefix(section)?.trim_start().strip_prefix(':')?.to_owned())
+    };
+    let head = lines.iter().position(|line| rest(line).is_some()).unwrap_or_else(|| {
+        lines.push(format!("{section}:"));
+        lines.len() - 1
+    });
+    rest(&lines[head]).filter(|rest| !is_content(&rest))?;
+    let body = (head + 1..lines.len()).filter(|&at| is_content(&&lines[at]));
+    let body: Vec<usize> = body.take_while(|&at| lines[at].starts_with(' ')).collect();
+    let indent = body.first().map_or(2, |&at| lines[at].len() - lines[at].trim_start().len());
+    let is_plain =
+        name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    let key =
+        format!("{:indent$}{}:", "", if is_plain { name.to_owned() } else { serde_json::json!(name).to_string() });
+    let key = if fields.is_empty() { format!("{key} {{}}") } else { key };
+    let fields = fields.iter().map(|(field, value)| format!("{0:indent$}{0:indent$}{field}: {value}", ""));
+    let at = body.last().unwrap_or(&head) + 1;
+    lines.splice(at..at, [key].into_iter().chain(fields));
+    Some(lines.iter().flat_map(|line| [line, end]).collect())
+}
+
 struct Scalar {
     text: String,
     style: ScalarStyle,
@@ -58,6 +86,15 @@ fn scalars(source: &str) -> Option<Vec<Scalar>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_entry_goes_at_the_end_of_its_section() {
+        let add = |source: &str| add_entry(source, "plans", "all", &[("tags", serde_json::json!(["a"]))]);
+        let expected = "plans: # ours\n    one: {}\n    all:\n        tags: [\"a\"]\n\n# Who\nroles: {}\n";
+        assert_eq!(add("plans: # ours\n    one: {}\n\n# Who\nroles: {}").unwrap(), expected);
+        assert_eq!(add("project: a\r\n").unwrap(), "project: a\r\nplans:\r\n  all:\r\n    tags: [\"a\"]\r\n");
+        assert_eq!(add("plans: {one: {}}"), None);
+    }
 
     #[test]
     fn layout_comments_and_quoting_stay() {

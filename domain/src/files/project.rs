@@ -5,6 +5,7 @@ use super::fields::Named;
 use super::limits;
 use super::test_file::{self, Line, LineKind, TestFile};
 use crate::ids::TestId;
+use crate::lessons::{self, Lesson};
 use crate::placeholder;
 use crate::problem::{Place, Problem, suggest};
 use crate::suite::{Step, Test};
@@ -19,7 +20,9 @@ pub type Sources = BTreeMap<String, String>;
 pub struct Project {
     /// `None` when `reprise.yaml` is too broken to say what it declares.
     pub config: Option<Config>,
+    /// With their lessons applied.
     pub tests: BTreeMap<TestId, Test>,
+    pub lessons: BTreeMap<TestId, Vec<Lesson>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +30,8 @@ pub enum FileKind {
     Config,
     Test(String),
     Shared(String),
+    /// With its test's id.
+    Lessons(String),
 }
 
 /// What a path is to Reprise, by its name.
@@ -34,7 +39,10 @@ pub fn kind_of(path: &str) -> Option<FileKind> {
     let stem = strip_ending(path, ".yaml").or_else(|| strip_ending(path, ".yml"))?;
     let id = |ending| strip_ending(stem, ending).map(|id| id.nfc().collect());
     let config = (stem == "reprise").then_some(FileKind::Config);
-    config.or_else(|| id(".test").map(FileKind::Test)).or_else(|| id(".steps").map(FileKind::Shared))
+    config.or_else(|| id(".test").map(FileKind::Test)).or_else(|| id(".steps").map(FileKind::Shared)).or_else(|| {
+        let id: String = id(".lessons")?;
+        Some(FileKind::Lessons(id.strip_prefix(lessons::file::FOLDER)?.to_owned()))
+    })
 }
 
 fn strip_ending<'a>(path: &'a str, ending: &str) -> Option<&'a str> {
@@ -42,15 +50,14 @@ fn strip_ending<'a>(path: &'a str, ending: &str) -> Option<&'a str> {
     end.eq_ignore_ascii_case(ending).then_some(stem)
 }
 
-/// The name in `reprise.yaml`, with no other file read.
-pub fn name(sources: &Sources) -> Option<String> {
-    let (path, text) = sources.iter().find(|(path, _)| matches!(kind_of(path), Some(FileKind::Config)))?;
-    super::config::read(path, text, &mut Vec::new())?.project
+/// The name that the text of a `reprise.yaml` gives.
+pub fn name(config: &str) -> Option<String> {
+    config::read("reprise.yaml", config, &mut Vec::new())?.project
 }
 
 pub fn read(sources: &Sources, problems: &mut Vec<Problem>) -> Project {
     let mut config = Some(Config::default());
-    let (mut files, mut shared) = (BTreeMap::new(), BTreeMap::new());
+    let (mut files, mut shared, mut lessons) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     let mut seen: Vec<(FileKind, &String)> = Vec::new();
     for (path, source) in sources {
         let Some(kind) = kind_of(path) else { continue };
@@ -63,15 +70,20 @@ pub fn read(sources: &Sources, problems: &mut Vec<Problem>) -> Project {
             FileKind::Config => config = config::read(path, source, problems),
             FileKind::Test(id) => drop(files.insert(id.clone(), test_file::read_test(path, source, problems))),
             FileKind::Shared(id) => drop(shared.insert(id.clone(), test_file::read_shared(path, source, problems))),
+            FileKind::Lessons(id) => match lessons::file::read(source) {
+                Ok(read) => drop(lessons.insert(id.into(), read)),
+                Err(why) => problems.push(Place::start_of(path).problem("these lessons cannot be read", why)),
+            },
         }
         seen.push((kind, path));
     }
     let mut linker = Linker { config: config.as_ref(), files: &files, shared: &shared, problems };
     linker.check_config();
     linker.check_shared();
-    let tests = files.iter().map(|(id, file)| (TestId::from(id), linker.link(id, file))).collect();
+    let mut tests = files.iter().map(|(id, file)| (TestId::from(id), linker.link(id, file))).collect();
     linker.check_cycles(&tests);
-    Project { config, tests }
+    lessons::apply(&mut tests, &lessons);
+    Project { config, tests, lessons }
 }
 
 struct Linker<'a> {
@@ -159,6 +171,7 @@ impl Linker<'_> {
                         place,
                         optional,
                         timeout,
+                        guidance: None,
                     });
                 }
                 LineKind::Use { id, with } => {

@@ -55,6 +55,11 @@ pub fn choose<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<
     Ok(Found { element, runners_up })
 }
 
+/// Whether the element fits the target only by text that stands near it or by words in its attributes.
+pub fn is_guessed(target: &Target, want: Want, element: &Element) -> bool {
+    name_rank(target, want, element).is_some_and(|rank| rank >= GUESS)
+}
+
 /// Every element that the target names, in page order.
 pub fn all<'o>(target: &Target, page: &'o Observation) -> Result<Vec<&'o Element>, Miss<'o>> {
     let mut ranked = rank(target, Want::Any, page)?;

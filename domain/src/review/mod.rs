@@ -1,6 +1,7 @@
 //! From a run's evidence to reruns, or to one verdict. It reads tests and never changes them.
 
 mod cause;
+pub mod chat;
 mod clash;
 mod findings;
 pub mod guard;
@@ -13,7 +14,7 @@ mod trace;
 
 pub use findings::conclude;
 pub use reruns::{MOST_RERUNS, MOST_ROUNDS, Rerun, next_round};
-pub use trace::{Call, StepTrace, Trace};
+pub use trace::{Call, StepTrace, Trace, pattern};
 
 use crate::ids::{RunId, TestId};
 use crate::model::Usage;
@@ -153,6 +154,34 @@ impl Review {
             .iter()
             .filter(|finding| finding.section == Section::Setup && finding.diagnosis.cause.is_some())
             .map(|finding| &finding.diagnosis)
+    }
+}
+
+impl Finding {
+    /// `test` is its first.
+    pub fn shown_step<'t>(&self, test: &'t TestResult) -> Option<&'t crate::result::StepResult> {
+        let (attempt, number) = self.shown_at?;
+        test.attempts.get(attempt - 1)?.steps.iter().find(|step| step.number == number)
+    }
+}
+
+impl Diagnosis {
+    /// Such as `product bug, high confidence`; empty if there is no cause.
+    pub fn label(&self) -> String {
+        self.cause
+            .map(|cause| format!("{}, {} confidence", cause.as_str().replace('_', " "), self.confidence.as_str()))
+            .unwrap_or_default()
+    }
+}
+
+impl Section {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Issues => "Issues",
+            Self::Setup => "Setup, not a bug in the code",
+            Self::Flaky => "Flaky, passed on a rerun",
+            Self::TestsToUpdate => "Tests to update",
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::Plan;
 use crate::ids::{AttemptId, NodeId, RunId, TestId};
 use crate::model::Usage;
 use crate::result::Status;
-use crate::review::Rerun;
+use crate::review::{Rerun, Trace};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -33,6 +33,9 @@ pub enum Change {
         first: u32,
         last: u32,
         usage: Usage,
+        /// The attempt's trace, if one of the steps has failed the test.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        failure: Option<Box<Trace>>,
     },
     Recorded {
         test: TestId,

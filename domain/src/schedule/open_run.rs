@@ -6,11 +6,13 @@ use crate::ids::{AttemptId, NodeId, TestId};
 use crate::job::Outcome;
 use crate::model::Usage;
 use crate::result::Status;
-use crate::review::Rerun;
+use crate::review::{Rerun, Trace};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// After this many lost runners a test is unverifiable.
 pub const MOST_LOSSES: u8 = 3;
+/// And after this many losses of any kind, so that every run ends.
+const MOST_RESTARTS: u8 = 30;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct OpenRun {
@@ -51,6 +53,8 @@ pub struct Active {
     pub has_started: bool,
     /// The number of its last stored step.
     pub steps: u32,
+    /// Its trace, once a step has failed the test.
+    pub failure: Option<Box<Trace>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,6 +62,8 @@ struct TestState {
     progress: Progress,
     downstream: Vec<usize>,
     losses: u8,
+    /// Its losses of any kind.
+    restarts: u8,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -156,6 +162,9 @@ impl OpenRun {
             reason if loss.counts() && self.tests[index].losses + 1 >= MOST_LOSSES => {
                 Some(format!("it was started {MOST_LOSSES} times with no result; the last time, {reason}"))
             }
+            reason if self.tests[index].restarts + 1 >= MOST_RESTARTS => {
+                Some(format!("it was started {MOST_RESTARTS} times with no result; the last time, {reason}"))
+            }
             _ => None,
         };
         let lost = Change::Lost { attempt: attempt.clone(), test: test.id.clone(), loss };
@@ -209,14 +218,17 @@ impl OpenRun {
         match change {
             Change::Offered(booking) => self.book(booking, false, at),
             Change::Started { booking, .. } => self.book(booking, true, at),
-            Change::Stepped { attempt, last, usage, .. } => {
-                self.active.get_mut(attempt).into_iter().for_each(|active| active.steps = *last);
+            Change::Stepped { attempt, last, usage, failure, .. } => {
+                if let Some(active) = self.active.get_mut(attempt) {
+                    (active.steps, active.failure) = (*last, active.failure.take().or(failure.clone()));
+                }
                 self.spent = self.spent + *usage;
             }
             Change::Withdrawn(_) => ended.into_iter().for_each(|active| self.wait(active.test, active.ready_at)),
             Change::Lost { loss, .. } => {
                 if let Some(active) = ended {
                     self.tests[active.test].losses += u8::from(loss.counts());
+                    self.tests[active.test].restarts += 1;
                     self.wait(active.test, at);
                 }
             }
@@ -253,7 +265,7 @@ impl OpenRun {
             let (node, alone) = (node.clone(), self.is_alone(index));
             self.active.insert(
                 attempt.clone(),
-                Active { test: index, node, alone, ready_at, since: at, has_started, steps: 0 },
+                Active { test: index, node, alone, ready_at, since: at, has_started, steps: 0, failure: None },
             );
         }
     }

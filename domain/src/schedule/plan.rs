@@ -40,14 +40,17 @@ pub struct Planned {
     pub skip: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub never_rerun: bool,
+    /// Of the files that it uploads or runs.
+    #[serde(default)]
+    pub bytes: usize,
 }
 
 /// The guess for a test with no history.
 const MILLISECONDS_A_STEP: u64 = 100;
 
 impl Planned {
-    /// `duration` gives how long a test took when it last passed.
-    pub fn all(tests: &[Test], duration: impl Fn(&Test) -> Option<u64>) -> Vec<Self> {
+    /// `duration` gives how long a test took when it last passed, and `size` the bytes of a file.
+    pub fn all(tests: &[Test], duration: impl Fn(&Test) -> Option<u64>, size: impl Fn(&str) -> usize) -> Vec<Self> {
         let index: BTreeMap<_, _> = tests.iter().enumerate().map(|(index, test)| (&test.id, index)).collect();
         let plan = |test: &Test| Self {
             id: test.id.clone(),
@@ -57,6 +60,7 @@ impl Planned {
             locks: test.locks.clone(),
             skip: test.skip.clone(),
             never_rerun: test.never_rerun,
+            bytes: test.assets().map(&size).sum(),
         };
         let mut all: Vec<Self> = tests.iter().map(plan).collect();
         let own: Vec<u64> = all.iter().map(|test| test.chain).collect();

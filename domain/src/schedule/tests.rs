@@ -33,7 +33,7 @@ impl Played {
     }
 
     fn open(&mut self, run: &str, tests: &[Test]) {
-        let plan = Plan { tests: Planned::all(tests, |_| None), reruns: true, ..Plan::default() };
+        let plan = Plan { tests: Planned::all(tests, |_| None, |_| 0), reruns: true, ..Plan::default() };
         self.apply(&run.into(), Change::Opened(Box::new(plan)));
     }
 
@@ -58,7 +58,7 @@ impl Played {
 #[test]
 fn the_start_of_the_longest_chain_goes_first() {
     let tests = [test(0, []), test(1, []), test(2, [1])];
-    let tests = Planned::all(&tests, |test| Some([50, 10, 45][test.id.as_str().parse::<usize>().unwrap()]));
+    let tests = Planned::all(&tests, |test| Some([50, 10, 45][test.id.as_str().parse::<usize>().unwrap()]), |_| 0);
     let mut played = Played::default();
     played.apply(&"r".into(), Change::Opened(Box::new(Plan { tests, ..Plan::default() })));
     let order: Vec<_> = std::iter::from_fn(|| played.start()).map(|booking| booking.test.to_string()).collect();
@@ -79,7 +79,8 @@ fn a_small_run_gets_the_next_free_slot() {
 fn a_node_gets_only_what_it_can_do() {
     let mut played = Played::default();
     let pool = Pool { browser: BrowserName::Chromium, labels: ["gpu".to_owned()].into() };
-    let plan = Plan { pool, project: "shop".into(), tests: Planned::all(&[test(0, [])], |_| None), ..Plan::default() };
+    let plan =
+        Plan { pool, project: "shop".into(), tests: Planned::all(&[test(0, [])], |_| None, |_| 0), ..Plan::default() };
     played.apply(&"r".into(), Change::Opened(Box::new(plan)));
     let mut able = taker("a");
     able.abilities.labels = ["gpu".to_owned(), "eu".to_owned()].into();

@@ -80,6 +80,8 @@ pub struct Step {
     pub is_under_then: bool,
     pub optional: bool,
     pub timeout: Option<Duration>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guidance: Option<Box<crate::lessons::Guidance>>,
 }
 
 /// What the user asked of a run, beyond what the files say.
@@ -130,9 +132,16 @@ pub struct Submission {
 }
 
 impl Submission {
+    pub fn config(&self) -> Option<&String> {
+        self.sources
+            .iter()
+            .find(|(path, _)| project::kind_of(path) == Some(project::FileKind::Config))
+            .map(|(_, text)| text)
+    }
+
     /// The project's name, from the options or else from `reprise.yaml`.
     pub fn project(&self) -> Option<String> {
-        self.options.project.clone().or_else(|| project::name(&self.sources))
+        self.options.project.clone().or_else(|| project::name(self.config()?))
     }
 
     /// The suite's recordings, and a warning for each that is damaged and will be recorded again.

@@ -20,7 +20,7 @@ import { expectChooser, upload } from "./files";
 import { elementOf } from "./handles";
 import { address, observe } from "./observe";
 import { Calm } from "./protocol";
-import { blot, outline, snapshot, texts } from "./snapshot";
+import { blot, boxes, outline, snapshot, texts } from "./snapshot";
 import { restoreStorage, saveStorage } from "./storage";
 import { trackWork } from "./hooks";
 import { beginAction } from "./work";
@@ -43,6 +43,7 @@ const methods: Record<string, (...args: never[]) => unknown> = {
   arrive,
   beginAction,
   blot,
+  boxes,
   changed,
   choose,
   expectChooser,

@@ -39,7 +39,7 @@ export function snapshot(always: boolean): Snapshot {
 
   const writeSheets = (sheets: readonly CSSStyleSheet[]): void => {
     for (const sheet of sheets)
-      html += `<style>${[...sheet.cssRules]
+      html += `<style media="${escape(sheet.media.mediaText)}">${[...sheet.cssRules]
         .map((rule) => rule.cssText)
         .join("")
         .replaceAll("</", "<\\/")}</style>`;
@@ -57,6 +57,14 @@ export function snapshot(always: boolean): Snapshot {
     if (DROPPED.test(tag)) return;
     // Styling libraries insert rules that the element's text does not have.
     if (tag === "style") return writeSheets([(element as HTMLStyleElement).sheet ?? []].flat());
+    const linked = tag === "link" && (element as HTMLLinkElement).sheet;
+    if (linked && linked.href && !linked.disabled) {
+      const address = encodeURIComponent(linked.href).replace(
+        /[!'()*]/g,
+        (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+      );
+      html += `<style media="${escape(linked.media.mediaText)}">/*reprise-sheet"${address}*/</style>`;
+    }
     const isFrame = tag === "iframe" || tag === "frame";
     const field = element as HTMLInputElement;
     html += `<${tag}`;
@@ -85,6 +93,7 @@ export function snapshot(always: boolean): Snapshot {
   };
 
   writeChildren(document);
+  writeSheets(document.adoptedStyleSheets ?? []);
   // A frame's changes are not seen from here, so a page with frames is always taken again.
   taken = result.frames.length ? -1 : version.content;
   return { ...result, html };
@@ -133,4 +142,12 @@ export function outline(handle: number): void {
   const element = elementOf(handle);
   element?.scrollIntoView({ block: "nearest", behavior: "instant" });
   outlined = element?.animate({ outline: "3px solid #e8590c", outlineOffset: "2px" }, { fill: "forwards" });
+}
+
+/** Where each element is in the viewport: left, top, width and height. */
+export function boxes(handles: number[]): number[][] {
+  return handles.map((handle) => {
+    const box = elementOf(handle)?.getBoundingClientRect();
+    return box ? [box.left, box.top, box.width, box.height].map(Math.round) : [0, 0, 0, 0];
+  });
 }

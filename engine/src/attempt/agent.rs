@@ -69,6 +69,7 @@ impl<'a> Attempt<'a> {
     }
 
     async fn replay(&mut self, index: usize, mut entry: Entry, traces: &mut Traces) -> Result<Entry, Failure> {
+        self.vet_plan(index, &entry, traces);
         for planned in &mut entry.plan {
             let sentence =
                 sentence::parse(&planned.step).map_err(|error| Failure::new(FailureKind::Step, error.message))?;
@@ -102,7 +103,9 @@ impl<'a> Attempt<'a> {
                 if trust::is_claim(sentence, self.steps[index].is_under_then) { "check" } else { "act" },
                 self.filler.public_values(sentence),
             );
-            let turn = Turn { task: kind, sentence, values, done_so_far: &task.history, recorded: None, page: &page };
+            let notes = self.steps[index].guidance.as_ref().map_or(&[][..], |guidance| &guidance.notes);
+            let turn =
+                Turn { notes, task: kind, sentence, values, done_so_far: &task.history, recorded: None, page: &page };
             let turned = match oracle.ask(&mut self.scene.tab, &self.filler, &turn, &mut traces.usage).await? {
                 Ok(reply) => self.obey(&mut task, reply, &page, traces).await?,
                 Err(why) => Turned::Refused(why),
@@ -155,7 +158,10 @@ impl<'a> Attempt<'a> {
             Reply::Heal { .. } => refuse("this is not a heal"),
             _ if is_claim => refuse("the sentence is a check; answer `verify` or `cannot`"),
             Reply::Done { .. } if task.plan.is_empty() => refuse("nothing has been done yet"),
-            Reply::Done { depends_on_data } => Ok(Turned::Finished(task.finish(step, depends_on_data != Some(false)))),
+            Reply::Done { depends_on_data } => {
+                self.vet_plan(task.index, &Entry { plan: task.plan.clone(), ..Entry::default() }, traces);
+                Ok(Turned::Finished(task.finish(step, depends_on_data != Some(false))))
+            }
             action => self.act(task, &action, page, traces).await,
         }
     }

@@ -2,6 +2,7 @@
 
 mod aftermath;
 mod agent;
+mod guided;
 
 use crate::browser::Session;
 use crate::browser::intercept::Rules;
@@ -9,6 +10,7 @@ use crate::capture::Camera;
 use crate::filling::Filler;
 use crate::oracle::Oracle;
 use crate::patience::{DEFAULT_TIMEOUT, Patience};
+use crate::sheets::Sheets;
 use crate::sight::Calm;
 use crate::sign_in;
 use crate::steps::{Healing, Performer, Scene, Traces};
@@ -20,6 +22,7 @@ use reprise_domain::review::{StepTrace, Trace};
 use reprise_domain::sentence::{Action, Check, Sentence};
 use reprise_domain::suite::Step;
 use reprise_model::Models;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::time::Duration;
 use tokio::sync::mpsc;
@@ -36,6 +39,7 @@ pub async fn run(
     job: &Job,
     session: &dyn Session,
     models: &Models,
+    sheets: &Sheets,
     reports: mpsc::Sender<StepReport>,
     cancel: CancellationToken,
 ) -> Outcome {
@@ -62,9 +66,7 @@ pub async fn run(
     let (confirmed, doubt) = (attempt.confirmed, attempt.doubt.take());
     attempt.clean_up(failure.as_ref(), &cancel).await;
     let (status, reason) = match failure {
-        Some(Failure { kind: FailureKind::Browser | FailureKind::Cancelled | FailureKind::Model, message, .. }) => {
-            (Status::Unverifiable, Some(message))
-        }
+        Some(Failure { kind, message, .. }) if !kind.is_the_tests() => (Status::Unverifiable, Some(message)),
         Some(_) => (Status::Failed, None),
         None if doubt.is_some() => (Status::NotVerified, doubt),
         None if confirmed => (Status::Passed, None),
@@ -72,7 +74,9 @@ pub async fn run(
     };
     let reason = reason.map(|reason| attempt.filler.mask.text(&reason).into_owned());
     let recording = attempt.recording(status).filter(|new| Some(new) != job.recording.as_ref());
-    Outcome { status, reason, no_browser: false, recording, carry, trace: attempt.trace }
+    let mut sheets = sheets.gather(job, attempt.sheets).await;
+    sheets.values_mut().for_each(|css| *css = attempt.filler.mask.text(css).into_owned());
+    Outcome { status, reason, no_browser: false, recording, carry, trace: attempt.trace, sheets }
 }
 
 struct Attempt<'a> {
@@ -90,6 +94,8 @@ struct Attempt<'a> {
     /// How many of its elements have been healed.
     heals: u32,
     trace: Trace,
+    /// The addresses of the style sheets that its snapshots link to.
+    sheets: BTreeSet<String>,
     /// Checks that a model has just made and that failed, with their step.
     failed_check: Option<(usize, Entry)>,
     reports: mpsc::Sender<StepReport>,
@@ -128,6 +134,7 @@ impl<'a> Attempt<'a> {
             heals: 0,
             failed_check: None,
             trace: Trace::default(),
+            sheets: BTreeSet::new(),
             job,
             steps,
             entries,
@@ -155,7 +162,7 @@ impl<'a> Attempt<'a> {
                 None => self.trace_step(index, range.end).await,
                 Some(_) => StepReport { result: self.result(index, Status::Skipped), ..StepReport::default() },
             };
-            failure = failure.or_else(|| report.result.failure.clone());
+            failure = failure.or_else(|| report.result.failure.clone().filter(|_| report.result.accepted.is_none()));
             // With no one left to hear, the attempt still goes on to its clean-up.
             let _ = self.reports.send(report).await;
         }
@@ -219,14 +226,23 @@ impl<'a> Attempt<'a> {
         (result.note, result.heals) =
             mask.value((traces.note.take(), std::mem::take(&mut traces.heals))).unwrap_or_default();
         (result.usage, result.duration_ms) = (traces.usage, started.elapsed().as_millis() as u32);
-        let report = self.camera.capture(&mut self.scene.tab, mask, result, traces, index + 1 == end).await;
+        result.given = mask.value(std::mem::take(&mut traces.given)).unwrap_or_default();
+        let was_sent = traces.sent;
+        let mut report = self.camera.capture(&mut self.scene.tab, mask, result, traces, index + 1 == end).await;
+        report.evidence.viewport = Some(self.job.environment.browser.viewport);
+        self.sheets.extend(report.snapshot.iter().flat_map(|html| reprise_domain::styles::wanted(html)));
+        if report.result.failure.is_some() && report.picture.is_some() {
+            report.evidence.controls = self.controls().await.unwrap_or_default();
+        }
         if !report.result.clean_up {
             let mut recorded = self.entries[index].iter().flat_map(|entry| &entry.elements);
             let listed = recorded.any(|element| element.signals.listed && element.role == "link");
             self.trace.steps.push(StepTrace { listed, ..StepTrace::new(step, &report, &self.job.environment) });
-            if let Some(failure) = &report.result.failure {
+            self.accept(index, &mut report.result, was_sent);
+            if let Some(failure) = report.result.failure.as_ref().filter(|_| report.result.accepted.is_none()) {
                 // A page that cannot say more leaves the review with less.
                 let _ = self.look_into(index, failure.kind).await;
+                report.trace = failure.kind.is_the_tests().then(|| Box::new(self.trace.clone()));
             }
         }
         report
@@ -235,6 +251,7 @@ impl<'a> Attempt<'a> {
     /// Gives what is to be recorded for the step.
     async fn perform_step(&mut self, index: usize, end: usize, traces: &mut Traces) -> Result<Entry, Failure> {
         let (step, recorded) = (self.steps[index], self.entries[index].clone());
+        Box::pin(self.lead_in(index, traces)).await?;
         let entry = match &step.sentence {
             Sentence::Free { .. } => Box::pin(self.work_out(index, recorded, traces)).await?,
             sentence => {
@@ -281,6 +298,8 @@ impl<'a> Attempt<'a> {
         };
         let healed_before = traces.heals.len();
         let performer = Performer {
+            guidance: step.guidance.as_deref(),
+            is_planned: text != step.bound,
             job: self.job,
             filler: &self.filler,
             patience: Patience::new(self.scene.tab.timeout, step.optional && step.timeout.is_none()),

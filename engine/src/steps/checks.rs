@@ -31,7 +31,7 @@ impl Performer<'_, '_> {
         };
         let mut before = before;
         [Some(&mut after), before.as_mut()].into_iter().flatten().for_each(hide_passwords);
-        self.traces.checks.push(CheckEvidence { check: check.clone(), before, after });
+        self.traces.checks.push(CheckEvidence { check: check.clone(), before, after, whole: was_whole });
         match (judged, check) {
             (Ok(_), Check::Download(name)) => self.scene.tab.session.activity().update(|state| {
                 // Each download is counted once, so a second check needs a second download.

@@ -1,7 +1,7 @@
 //! Waiting until a step's words name one element, and that element can be reached.
 
-use super::Performer;
 use super::healing::healed_element;
+use super::{Performer, pins};
 use crate::browser::{Point, Spot};
 use crate::patience::{Patience, busy};
 use crate::sight::{Calm, Located, Sight};
@@ -9,7 +9,8 @@ use crate::tab::{Halt, Result, unless_gone};
 use reprise_domain::page::locate::{self, Found, Miss};
 use reprise_domain::page::{self, Element, Family, Look, Query, Want};
 use reprise_domain::recording::Fingerprint;
-use reprise_domain::result::{Choice, Failure, FailureKind};
+use reprise_domain::result::{Choice, ChosenBy, Failure, FailureKind};
+use reprise_domain::review::Confidence;
 use reprise_domain::sentence::{Name, Target};
 use reprise_domain::text;
 use serde::{Deserialize, Serialize};
@@ -61,6 +62,9 @@ impl<'t> Wanted<'t> {
     }
 }
 
+/// How an element was chosen, and the same in words.
+type Why = (ChosenBy, &'static str);
+
 /// The outcome of trying to act: done, or not yet with the reason, in which case nothing has reached the page.
 pub type Tried<T> = std::result::Result<T, Failure>;
 
@@ -71,20 +75,44 @@ impl Performer<'_, '_> {
         wanted: Wanted<'_>,
         attempt: impl AsyncFn(&mut Self, &Element, &Located) -> Result<Tried<T>>,
     ) -> Result<T> {
-        let mut query = Query::for_target(wanted.target, wanted.want);
+        let (mut query, pin) = (
+            Query { signals: self.rules_out_any(), ..Query::for_target(wanted.target, wanted.want) },
+            self.pin(wanted),
+        );
         let mut calm = if wanted.want == Want::Labelled { Calm::Fetched } else { Calm::Actable };
-        let mut may_heal = self.may_heal(wanted);
+        let (mut may_heal, mut has_waited_for_pin) = (self.may_heal(wanted), false);
         loop {
             let heal = self.known_heal(wanted).cloned();
             let inventory = heal.as_ref().map(|_| Query::inventory(&wanted.target.scopes));
-            let sight = self.look_at([query.clone()].into_iter().chain(inventory).collect(), calm).await?;
-            let mut chosen = self.choose(wanted, &sight);
+            let queries =
+                [query.clone()].into_iter().chain(inventory).chain(pin.iter().map(|pin| pins::query(pin, wanted)));
+            let mut sight = self.look_at(queries.collect(), calm).await?;
+            self.drop_ruled_out(&mut sight);
+            let pinned =
+                pin.as_ref().zip(sight.observations.last()).and_then(|(pin, page)| pins::find(pin, wanted, page));
+            let mut chosen = match pinned {
+                Some(element) => {
+                    Ok((Found { element, runners_up: Vec::new() }, (ChosenBy::Pin, "a person has pinned it")))
+                }
+                // The pinned element may only be late, and must not lose to one that the words name.
+                None if pin.is_some() && !has_waited_for_pin => {
+                    has_waited_for_pin = calm == Calm::Idle && sight.work.busy.is_none();
+                    has_waited_for_pin |=
+                        calm == Calm::Idle && !self.patience.wait(&mut self.scene.tab, &sight.work).await?;
+                    calm = if has_waited_for_pin { Calm::Actable } else { Calm::Idle };
+                    continue;
+                }
+                None => self.choose(wanted, &sight),
+            };
             let is_nameless = matches!(chosen, Err(Miss::NotFound(0)));
             if let Some(element) = heal.filter(|_| is_nameless).and_then(|heal| healed_element(&heal, wanted, &sight)) {
-                chosen = Ok((
-                    Found { element, runners_up: Vec::new() },
-                    "the step's words name nothing, and the recorded element has become this",
-                ));
+                let why = "the step's words name nothing, and the recorded element has become this";
+                chosen = Ok((Found { element, runners_up: Vec::new() }, (ChosenBy::Heal, why)));
+                self.keep_heal_evidence(wanted, &sight.observations[1]);
+            }
+            if pinned.is_some() && calm == Calm::Idle {
+                calm = Calm::Actable;
+                continue;
             }
             let failure = match (&sight.work.busy, chosen) {
                 (Some(what), _) => busy(what),
@@ -165,11 +193,7 @@ impl Performer<'_, '_> {
     }
 
     /// The words decide. The recording only settles a tie between elements that the words fit equally.
-    fn choose<'o>(
-        &self,
-        wanted: Wanted<'_>,
-        sight: &'o Sight,
-    ) -> std::result::Result<(Found<'o>, &'static str), Miss<'o>> {
+    fn choose<'o>(&self, wanted: Wanted<'_>, sight: &'o Sight) -> std::result::Result<(Found<'o>, Why), Miss<'o>> {
         let recorded = self.recorded(wanted);
         match locate::choose(wanted.target, wanted.want, &sight.observations[0]) {
             Ok(found)
@@ -179,9 +203,9 @@ impl Performer<'_, '_> {
             }
             Ok(found) => {
                 let why = match recorded.map(|recorded| recorded.agrees_with(found.element)) {
-                    None => "the step's words name it",
-                    Some(true) => "the step's words name it, and it is as recorded",
-                    Some(false) => "the step's words name it, though another was recorded",
+                    None => (ChosenBy::Words, "the step's words name it"),
+                    Some(true) => (ChosenBy::Recording, "the step's words name it, and it is as recorded"),
+                    Some(false) => (ChosenBy::Words, "the step's words name it, though another was recorded"),
                 };
                 Ok((found, why))
             }
@@ -192,7 +216,7 @@ impl Performer<'_, '_> {
                 tied.retain(|other| other.at != element.at);
                 Ok((
                     Found { element, runners_up: tied },
-                    "the step's words name several, and only this one is as recorded",
+                    (ChosenBy::Recording, "the step's words name several, and only this one is as recorded"),
                 ))
             }
             Err(miss) => Err(miss),
@@ -207,11 +231,21 @@ impl Performer<'_, '_> {
     }
 
     /// Keeps how the element was chosen, and describes it if the step is being recorded.
-    async fn note(&mut self, wanted: Wanted<'_>, found: &Found<'_>, why: &str) -> Result<()> {
+    async fn note(&mut self, wanted: Wanted<'_>, found: &Found<'_>, (by, why): Why) -> Result<()> {
         let slot = wanted.slot;
         let Found { element, runners_up } = found;
         let runners_up = runners_up.iter().map(ToString::to_string).collect();
+        let confidence = match by {
+            ChosenBy::Heal => Confidence::Medium,
+            ChosenBy::Words if locate::is_guessed(wanted.target, wanted.want, element) => Confidence::Medium,
+            _ => Confidence::High,
+        };
+        let is_models = self.is_planned
+            && by != ChosenBy::Heal
+            && matches!(self.job.test.steps.iter().chain(&self.job.test.after).nth(self.index), Some(step) if step.sentence.verb() == "model");
         let choice = Choice {
+            by: if is_models { ChosenBy::Model } else { by },
+            confidence: Some(if is_models { Confidence::Medium } else { confidence }),
             secret: element.input_type == "password",
             element: element.to_string(),
             why: why.to_owned(),
@@ -222,7 +256,12 @@ impl Performer<'_, '_> {
             Some(earlier) => *earlier = choice,
             None => self.traces.choices.push(choice),
         }
-        if !self.records || self.sent || wanted.want == Want::Labelled || self.learned.elements.len() > slot + 1 {
+        if !self.records
+            || by == ChosenBy::Pin
+            || self.sent
+            || wanted.want == Want::Labelled
+            || self.learned.elements.len() > slot + 1
+        {
             return Ok(());
         }
         let queries = [

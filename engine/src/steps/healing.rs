@@ -8,12 +8,16 @@ use crate::sight::{Calm, Located, Sight};
 use crate::tab::{Halt, Result, Tab};
 use reprise_domain::agent::{Reply, Turn};
 use reprise_domain::heal::{self, Candidate, Verdict};
+use reprise_domain::lessons::Given;
 use reprise_domain::model::HealLimits;
-use reprise_domain::page::{Element, Query, Want, locate, wording};
+use reprise_domain::page::{Element, Family, Observation, Query, Want, locate, wording};
 use reprise_domain::recording::{Fingerprint, KeptHeal};
-use reprise_domain::result::{Heal, Healer};
+use reprise_domain::result::{Heal, HealEvidence, Healer};
 use reprise_domain::sentence::{Ordinal, Target};
 use reprise_domain::text::count;
+
+/// How many of a page's controls are kept with a heal's evidence.
+const MOST_KEPT: usize = 200;
 
 #[derive(Clone, Copy)]
 pub struct Healing<'s> {
@@ -41,14 +45,19 @@ impl Performer<'_, '_> {
     /// Decides what the recorded element has become. The error, which may be empty, says why nothing.
     pub(super) async fn heal(&mut self, wanted: Wanted<'_>) -> Result<std::result::Result<(), String>> {
         let Some(recorded) = self.recorded(wanted).cloned() else { return Ok(Err(String::new())) };
-        let sight =
+        let mut sight =
             self.patience.look(&mut self.scene.tab, &[Query::inventory(&wanted.target.scopes)], Calm::Written).await?;
+        self.drop_ruled_out(&mut sight);
         let page = sight.observations.first().ok_or(Halt::Gone)?;
         if page.http_status.is_some_and(|status| status >= 400 && status != 422) {
             return Ok(Err(String::new()));
         }
         let controls = locate::in_scope(wanted.target, wanted.want, page).unwrap_or_default();
-        let rejected = self.entry.as_ref().map(|entry| entry.rejected.clone()).unwrap_or_default();
+        let mut rejected = self.entry.as_ref().map(|entry| entry.rejected.clone()).unwrap_or_default();
+        rejected.extend(
+            self.guidance.iter().flat_map(|guidance| &guidance.never_heal_to).map(|name| self.filler.refill(name)),
+        );
+        self.keep_heal_evidence(wanted, page);
         let verdict = heal::heal(&recorded, &controls, &rejected);
         let Healing { rounds, limits, .. } = self.healing;
         // An element that has only moved since it was healed needs no new round.
@@ -90,6 +99,16 @@ impl Performer<'_, '_> {
         Ok(Ok(()))
     }
 
+    /// `page` is an inventory. What was typed into its fields is left out.
+    pub(super) fn keep_heal_evidence(&mut self, wanted: Wanted<'_>, page: &Observation) {
+        let Some(recorded) = self.recorded(wanted).cloned() else { return };
+        let controls = locate::in_scope(wanted.target, wanted.want, page).unwrap_or_default().into_iter();
+        let controls = controls.filter(|control| control.family() == Family::of(&recorded.role)).take(MOST_KEPT);
+        let controls = controls.map(|control| Element { values: Vec::new(), ..control.clone() }).collect();
+        self.traces.heal_evidence.retain(|earlier| earlier.recorded != recorded);
+        self.traces.heal_evidence.push(HealEvidence { recorded, controls });
+    }
+
     /// The model chooses only among elements that have passed every guard.
     async fn ask_which<'e>(
         &mut self,
@@ -110,6 +129,7 @@ impl Performer<'_, '_> {
             sentence,
             values: self.filler.public_values(sentence),
             done_so_far: &[],
+            notes: self.guidance.map_or(&[], |guidance| &guidance.notes),
             recorded: Some(recorded),
             page: &page,
         };
@@ -134,6 +154,7 @@ impl Performer<'_, '_> {
             margin: kept.margin,
             by: kept.by,
         };
+        let name = self.filler.generalise(&kept.to.alias());
         if self.traces.heals.contains(&heal) {
             return Ok(Ok(()));
         }
@@ -147,6 +168,7 @@ impl Performer<'_, '_> {
         tab.call::<()>(&located.frame, "outline", (0,)).await?;
         self.healing.so_far += 1;
         self.traces.heals.push(heal);
+        self.traces.given.push(Given::Heal(name));
         Ok(Ok(()))
     }
 }

@@ -5,6 +5,7 @@ mod choosing;
 mod finding;
 mod healing;
 mod moving;
+mod pins;
 mod pointing;
 mod typing;
 
@@ -18,10 +19,11 @@ use crate::patience::Patience;
 use crate::sight::{Calm, Sight};
 use crate::tab::{Halt, Result, Tab};
 use reprise_domain::job::Job;
+use reprise_domain::lessons::{Given, Guidance};
 use reprise_domain::model::Usage;
 use reprise_domain::page::{Observation, Query};
 use reprise_domain::recording::Entry;
-use reprise_domain::result::{CheckEvidence, Choice, Failure, FailureKind, Heal};
+use reprise_domain::result::{CheckEvidence, Choice, Failure, FailureKind, Heal, HealEvidence};
 use reprise_domain::secret::Secret;
 use reprise_domain::sentence::{Action, Check, Sentence};
 use std::collections::{BTreeMap, HashMap};
@@ -45,6 +47,9 @@ pub struct Traces {
     pub checks: Vec<CheckEvidence>,
     pub snapshot: Option<Snapshot>,
     pub heals: Vec<Heal>,
+    /// What each heal, or refusal of one, was decided on.
+    pub heal_evidence: Vec<HealEvidence>,
+    pub given: Vec<Given>,
     /// The healed element, outlined, before it was acted on.
     pub picture: Option<Vec<u8>>,
     pub note: Option<String>,
@@ -53,6 +58,9 @@ pub struct Traces {
 
 pub struct Performer<'s, 'a> {
     pub job: &'a Job,
+    pub guidance: Option<&'a Guidance>,
+    /// The sentence is a model's or a lesson's, and not the step's own.
+    pub is_planned: bool,
     pub scene: &'s mut Scene<'a>,
     pub filler: &'s Filler,
     pub healing: Healing<'s>,

@@ -130,7 +130,7 @@ async fn submit_all(link: &reprise_proto::Link, options: &Options, base_url: Str
     let test = |number: usize| {
         let kind = match (options.faults.is_some(), number % 100) {
             (true, 7) => "-fails",
-            (true, 13 | 14) if number % 1000 < 300 => "-locked",
+            (true, 13 | 14) if number % 1000 < 100 => "-locked",
             _ => "",
         };
         let share = 0.5 + fastrand::Rng::with_seed(number as u64).f64();

@@ -45,7 +45,7 @@ pub fn plot(path: &Path, start: i64, samples: &[Sample], faults: &[Done]) -> Res
             .x_label_area_size(36)
             .y_label_area_size(64)
             .build_cartesian_2d(0..seconds, 0..top)?;
-        chart.configure_mesh().max_light_lines(0).x_desc("seconds").y_desc(title).draw()?;
+        chart.configure_mesh().light_line_style(TRANSPARENT).x_desc("seconds").y_desc(title).draw()?;
         for (done, row) in faults.iter().zip(0..) {
             chart.draw_series([Rectangle::new(
                 [(second(done.from), 0), (second(done.to) + 1, top)],

@@ -111,8 +111,9 @@ impl Simulation {
             let evidence =
                 Evidence { console: vec![ConsoleLine { level: "log".into(), text: noise() }], ..Evidence::default() };
             let snapshot = (number as usize <= self.snapshots).then(noise);
-            let report = StepReport { result, evidence, snapshot, ..StepReport::default() };
+            let mut report = StepReport { result, evidence, snapshot, ..StepReport::default() };
             trace.steps.push(StepTrace::new(step, &report, &job.environment));
+            report.trace = fails.then(|| Box::new(trace.clone()));
             let _ = reports.send(report).await;
         }
         Outcome { status, trace, reason: None, ..Outcome::unverifiable("") }

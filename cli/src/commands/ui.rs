@@ -1,0 +1,57 @@
+//! `reprise ui`: the web app on the project in this folder.
+
+use crate::arguments::Ui;
+use crate::connection::{embed, pipe};
+use crate::exit::{Exit, Failure};
+use crate::folder::Folder;
+use crate::listener::Listener;
+use crate::report::to_stdout;
+use crate::settings::{NodeSettings, usual_slots};
+use crate::signals::Interrupts;
+use reprise_domain::files::config::BrowserName;
+use reprise_domain::schedule::Abilities;
+use reprise_proto::Link;
+use reprise_runner::{Launch, Settings, Stop};
+use std::io::IsTerminal;
+use std::process::Stdio;
+use std::time::Duration;
+
+pub async fn ui(arguments: Ui) -> Result<Exit, Failure> {
+    let folder = Folder::find(&[])?;
+    if !arguments.listen.ip().is_loopback() {
+        return Err(Failure::Usage(
+            "`reprise ui` asks nobody to sign in, so it listens only on loopback. For a team, use `reprise serve`"
+                .to_owned(),
+        ));
+    } else if !folder.is_project() {
+        return Err(Failure::Usage("there is no project here: start one with `reprise init`".to_owned()));
+    }
+    let taken = |error| {
+        Failure::Unable(format!("cannot listen on {}: {error}. Choose another port with --listen", arguments.listen))
+    };
+    let (listener, coordinator) = (Listener::plain(arguments.listen).await.map_err(taken)?, embed(&folder).await?);
+    let (interrupts, launch) = (Interrupts::listen()?, Launch::default());
+    let abilities = Abilities { browsers: BrowserName::ALL.map(|(_, name)| name).into(), ..Abilities::default() };
+    let slots = arguments.workers.map_or_else(usual_slots, u32::from);
+    let runner = Settings { name: "local".to_owned(), slots, abilities, fence: launch.fence.clone() };
+    to_stdout(&format!("Listening on {}", listener.url()));
+    if !arguments.no_open && std::io::stdout().is_terminal() {
+        let mut open = tokio::process::Command::new(if cfg!(target_os = "macos") { "open" } else { "xdg-open" });
+        // With no desktop, the address is enough.
+        let _ = open
+            .arg(listener.url())
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn();
+    }
+    let (link, node) =
+        (Link::within_process(pipe(&coordinator).await?), NodeSettings { runner, launch, drain: Duration::ZERO });
+    let exit = tokio::select! {
+        exit = super::runner::work(link, node, Stop::default(), interrupts) => exit,
+        why = listener.serve(coordinator.ui_routes()) => Err(why),
+    };
+    coordinator.close().await;
+    exit
+}

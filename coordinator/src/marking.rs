@@ -1,0 +1,137 @@
+//! Marks and repairs, from a run's stored results to the project's files.
+
+use crate::access::Caller;
+use crate::store::marks;
+use crate::{Coordinator, Error, Result, now, random_name};
+use reprise_domain::access::Scope;
+use reprise_domain::ids::{RunId, TestId};
+use reprise_domain::lessons::Lesson;
+use reprise_domain::marks::example::{self, Example};
+use reprise_domain::marks::{Mark, Receipt, Repair, Subject};
+use reprise_domain::problem::suggest;
+use reprise_domain::result::{Attempt, Evidence, Run, RunState, StepResult, TestResult};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Learned {
+    pub test: TestId,
+    #[serde(flatten)]
+    pub lesson: Lesson,
+    pub effect: String,
+    /// How many runs have passed by it, and how many marks have confirmed it.
+    pub passes: i64,
+    pub confirmations: i64,
+    pub superseded_by: Option<String>,
+}
+
+impl Coordinator {
+    /// With no test named, the run must have only one.
+    pub(crate) async fn mark(
+        &self,
+        caller: &Caller,
+        run: &RunId,
+        (test, number): (&str, u32),
+        mark: Mark,
+        is_preview: bool,
+    ) -> Result<Receipt> {
+        let (run, test) = self.test_of(caller, run, test).await?;
+        if run.state == RunState::Running {
+            return Err(Error::Invalid("the run has not been reviewed yet, so it cannot be marked".to_owned()));
+        }
+        let (attempt, step) = mark.find(&test, number).map_err(Error::Invalid)?;
+        let is_standing = |(earlier, is_replaced): &(Receipt, bool)| {
+            !is_replaced && earlier.test == test.id && earlier.step == number
+        };
+        let earlier = self.store.marks(&run.id).await?.into_iter().find(is_standing).map(|(earlier, _)| earlier);
+        if let Some(earlier) = earlier.as_ref().filter(|earlier| mark.repeats(&earlier.mark)) {
+            return Ok(earlier.clone());
+        }
+        let mut workspace = self.workspace(&run.project).await?;
+        let receipt =
+            mark.apply(&subject(caller, &run, &test, (attempt, step)), &mut workspace).map_err(Error::Invalid)?;
+        let receipt = Receipt { replaces: earlier.map(|earlier| earlier.id), at: now(), ..receipt };
+        if is_preview {
+            return Ok(receipt);
+        }
+        let (receipt, example) =
+            (Receipt { id: random_name(10), ..receipt }, self.example(&mark, &test, attempt, step).await?);
+        let (mut transaction, _) = self.store.lock().await?;
+        marks::add(&mut transaction, &run.project, &receipt, &example).await?;
+        self.save(transaction, &run.project, &workspace.edits()).await.map(|()| receipt)
+    }
+
+    async fn example(&self, mark: &Mark, test: &TestResult, attempt: &Attempt, step: &StepResult) -> Result<Example> {
+        let Evidence { checks, heals, .. } =
+            serde_json::from_str(&self.store.evidence(&attempt.id, step.number).await?)?;
+        let alone =
+            TestResult { status: attempt.status, attempts: vec![attempt.clone()], lost: Vec::new(), ..test.clone() };
+        let failure =
+            Some((alone, self.store.trace(&attempt.id).await?)).filter(|_| attempt.failed_step() == Some(step));
+        let example =
+            Example { version: example::VERSION, label: mark.kind, checks, heals, failure, agreed_then: None };
+        Ok(Example { agreed_then: example.judge().map(|(agrees, _)| agrees), ..example })
+    }
+
+    /// Says what it did.
+    pub(crate) async fn repair(
+        &self,
+        caller: &Caller,
+        run: &Run,
+        test: &TestResult,
+        at: (&Attempt, &StepResult),
+        repair: Repair,
+    ) -> Result<String> {
+        let mut workspace = self.workspace(&run.project).await?;
+        let done = repair.apply(&subject(caller, run, test, at), &mut workspace).map_err(Error::Invalid)?;
+        self.save(self.store.lock().await?.0, &run.project, &workspace.edits()).await.map(|()| done)
+    }
+
+    /// The run without its tests, and one of those by its id or its file.
+    pub(crate) async fn test_of(&self, caller: &Caller, run: &RunId, test: &str) -> Result<(Run, TestResult)> {
+        self.store.check_scope(run, &caller.token.scope).await?;
+        let mut found = self.store.whole_tests(run, &[&test.into()]).await?;
+        if found.is_empty() {
+            let all = self.store.all_tests(run).await?;
+            let named = all.iter().find(|each| each.about.file == test || (test.is_empty() && all.len() == 1));
+            let unknown = || match test {
+                "" => Error::Invalid("the run has several tests: name one with --test".to_owned()),
+                _ => Error::NotFound(format!(
+                    "the run has no test `{test}`: {}",
+                    suggest(test, all.iter().map(|each| each.id.as_str()))
+                )),
+            };
+            found = self.store.whole_tests(run, &[&named.ok_or_else(unknown)?.id]).await?;
+        }
+        Ok((self.store.head(run).await?, found.into_values().next().unwrap_or_default()))
+    }
+
+    pub(crate) async fn learned(&self, project: &str) -> Result<Vec<Learned>> {
+        let scope = if self.checkout.is_some() { Scope::default() } else { [project.to_owned()].into_iter().collect() };
+        let (lessons, confirmations) =
+            (self.workspace(project).await?.lessons(), self.store.confirmations(&scope).await?);
+        let learned = |test: &TestId, lesson: &Lesson| {
+            let (passes, confirmations) = confirmations.get(&lesson.id).copied().unwrap_or_default();
+            let superseded_by =
+                lessons[test].iter().find(|later| later.supersedes.contains(&lesson.id)).map(|later| later.id.clone());
+            Learned {
+                test: test.clone(),
+                effect: lesson.effect(),
+                lesson: lesson.clone(),
+                passes,
+                confirmations,
+                superseded_by,
+            }
+        };
+        Ok(lessons.iter().flat_map(|(test, lessons)| lessons.iter().map(move |lesson| learned(test, lesson))).collect())
+    }
+}
+
+fn subject<'r>(
+    caller: &'r Caller,
+    run: &'r Run,
+    test: &'r TestResult,
+    (attempt, step): (&'r Attempt, &'r StepResult),
+) -> Subject<'r> {
+    let cause = run.review.as_ref().and_then(|review| review.diagnosis(&test.id)?.cause);
+    Subject { run: &run.id, by: &caller.token.name, test, attempt, step, cause }
+}

@@ -1,0 +1,127 @@
+//! A project's files, wherever they are: in the folder that this process serves, or in a server's database.
+
+use crate::access::Caller;
+use crate::store::{Transaction, projects};
+use crate::submit::{Request, check_name, check_path, secret_place};
+use crate::{Coordinator, Error, Result};
+use reprise_domain::files::config::{self, Config};
+use reprise_domain::files::project::Sources;
+use reprise_domain::ids::RunId;
+use reprise_domain::result::Context;
+use reprise_domain::secret::Secret;
+use reprise_domain::suite::{Options, Selection, Submission};
+use reprise_domain::workspace::{Edit, Workspace};
+
+/// A project in a folder. Each error is ready to show.
+pub trait Checkout: Send + Sync {
+    fn config(&self) -> Option<String>;
+    /// Its sources and its recordings.
+    fn texts(&self) -> std::result::Result<Sources, String>;
+    /// Makes all of the edits or, if a file is no longer as its edit found it, none.
+    fn apply(&self, edits: &[Edit]) -> std::result::Result<(), String>;
+    /// A recording that cannot be written is made again by the next run.
+    fn record(&self, test: &reprise_domain::ids::TestId, content: &str);
+    fn submission(&self, options: Options) -> std::result::Result<Submission, String>;
+}
+
+impl Coordinator {
+    /// Those that the caller can see, each with whether its tests are at hand. A folder is one project, whatever its name.
+    pub(crate) async fn projects(&self, caller: &Caller) -> Result<Vec<(String, bool)>> {
+        match &self.checkout {
+            Some(_) => Ok(vec![(self.config("").await?.project.unwrap_or_default(), true)]),
+            None => self.store.projects(&caller.token.scope).await,
+        }
+    }
+
+    /// As far as it can be read.
+    pub(crate) async fn config(&self, project: &str) -> Result<Config> {
+        let text = match &self.checkout {
+            Some(checkout) => checkout.config(),
+            None => self.store.config(project).await?,
+        };
+        Ok(text.and_then(|text| config::read("reprise.yaml", &text, &mut Vec::new())).unwrap_or_default())
+    }
+
+    pub(crate) async fn workspace(&self, project: &str) -> Result<Workspace> {
+        Ok(Workspace::new(match &self.checkout {
+            Some(checkout) => checkout.texts().map_err(Error::Invalid)?,
+            None => self.store.texts(project).await?,
+        }))
+    }
+
+    /// Reads the project, lets `change` edit it, and stores the edits.
+    pub(crate) async fn edit<T: Send + 'static>(
+        &self,
+        project: &str,
+        change: impl FnOnce(&mut Workspace) -> std::result::Result<T, String> + Send + 'static,
+    ) -> Result<T> {
+        let mut workspace = self.workspace(project).await?;
+        let change = move || change(&mut workspace).map(|done| (done, workspace.edits())).map_err(Error::Invalid);
+        let (done, edits) = self.off_thread(change).await?;
+        self.save(self.store.lock().await?.0, project, &edits).await.map(|()| done)
+    }
+
+    /// Stores the edits along with what is in the transaction, which holds the journal's lock.
+    pub(crate) async fn save(&self, mut transaction: Transaction, project: &str, edits: &[Edit]) -> Result<()> {
+        match &self.checkout {
+            Some(checkout) => checkout.apply(edits).map_err(Error::Exists)?,
+            None => {
+                check_name("project", project)?;
+                for edit in edits {
+                    check_path(&edit.path)?;
+                    projects::apply(&mut transaction, project, edit).await?;
+                }
+            }
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    /// Runs a plan, or with none every test.
+    pub(crate) async fn start(
+        &self,
+        caller: &Caller,
+        project: &str,
+        plan: Option<String>,
+        environment: Option<String>,
+    ) -> Result<RunId> {
+        let context = Context { triggered_by: Some(caller.token.name.clone()), ..Context::default() };
+        let options = Options {
+            selection: Selection { plan, ..Selection::default() },
+            environment,
+            context,
+            ..Options::default()
+        };
+        let submission = match &self.checkout {
+            Some(checkout) => checkout.submission(options).map_err(Error::Invalid)?,
+            None => Submission {
+                options: Options { project: Some(project.to_owned()), ..options },
+                ..Submission::default()
+            },
+        };
+        let traceparent = reprise_proto::trace::of(&tracing::info_span!(parent: None, "submit"))
+            .unwrap_or_else(reprise_proto::trace::invented);
+        self.submit(caller, Request { submission, key: None, digest: String::new(), traceparent, is_stored: true })
+            .await
+    }
+
+    /// In a folder, those of this process's environment.
+    pub(crate) async fn variable(&self, project: &str, name: &str) -> Result<Option<Secret>> {
+        if self.checkout.is_some() {
+            return Ok(std::env::var(name).ok().filter(|value| !value.is_empty()).map(Secret::new));
+        }
+        let sealed = self.store.secrets(project).await?.into_iter().find(|(stored, _)| stored == name);
+        sealed.map(|(name, sealed)| self.open_secret(project, &name, sealed)).transpose()
+    }
+
+    pub(crate) fn open_secret(&self, project: &str, name: &str, sealed: Vec<u8>) -> Result<Secret> {
+        Ok(Secret::new(String::from_utf8_lossy(&self.vault.open(&secret_place(project, name), sealed)?)))
+    }
+
+    pub(crate) async fn keep_secret(&self, project: &str, name: &str, value: String) -> Result<()> {
+        check_name("project", project).and(check_name("secret's name", name))?;
+        if !(1..=Secret::MAX_BYTES).contains(&value.len()) {
+            return Err(Error::Invalid("a secret has 1 byte to 16 KiB".to_owned()));
+        }
+        self.store.set_secret(project, name, self.vault.seal(&secret_place(project, name), value.into_bytes())).await
+    }
+}

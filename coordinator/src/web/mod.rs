@@ -1,0 +1,187 @@
+//! The web app. Its pages are made here, work with no script, and load nothing from anywhere else.
+
+mod chat;
+mod files;
+mod lists;
+mod replay;
+mod run;
+mod runs;
+mod session;
+mod settings;
+mod show;
+
+pub use session::Site;
+
+use crate::access::Caller;
+use crate::{Coordinator, Error};
+use askama::Template;
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, FromRequestParts};
+use axum::http::request::Parts;
+use axum::http::{StatusCode, header};
+use axum::middleware::from_fn_with_state;
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use reprise_domain::access::Right;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// A file of 1 MiB, each byte of it escaped.
+const LONGEST_FORM: usize = 4 << 20;
+
+#[derive(Clone)]
+struct App {
+    coordinator: Coordinator,
+    site: Arc<Site>,
+}
+
+/// One request by someone who is signed in. If it is a POST, its form has passed the checks against forgery.
+#[derive(Clone)]
+struct Visit {
+    coordinator: Coordinator,
+    caller: Caller,
+    csrf: String,
+    query: HashMap<String, String>,
+    form: HashMap<String, String>,
+}
+
+/// What every page has around its own content.
+#[derive(Default)]
+struct Frame {
+    title: String,
+    section: &'static str,
+    csrf: String,
+    /// On a server, the token's name and role.
+    user: Option<String>,
+    can_write: bool,
+    /// Whether a form's request was done, and what there is to say about it.
+    notice: Option<(bool, String)>,
+}
+
+type Page = Result<Response, Refusal>;
+
+/// An error as a page.
+struct Refusal(Error);
+
+#[derive(Template)]
+#[template(path = "error.html")]
+struct ErrorPage {
+    frame: Frame,
+    message: String,
+}
+
+impl Coordinator {
+    pub(crate) fn web_routes(&self, site: Site) -> Router {
+        let app = App { coordinator: self.clone(), site: Arc::new(site) };
+        let asset = |kind: &'static str, text: &'static str| get(([(header::CONTENT_TYPE, kind)], text));
+        Router::new()
+            .route("/", get(runs::list).post(runs::list))
+            .route("/runs/{run}", get(run::review).post(run::review))
+            .route("/runs/{run}/tests", get(run::tests))
+            .route("/runs/{run}/timeline", get(run::timeline))
+            .route("/runs/{run}/chat", get(chat::page).post(chat::page))
+            .route("/runs/{run}/replay", get(replay::page).post(replay::page))
+            .route("/evidence/{*key}", get(files::evidence))
+            .route("/todos", get(lists::todos).post(lists::todos))
+            .route("/heals", get(lists::heals).post(lists::heals))
+            .route("/lessons", get(lists::lessons).post(lists::lessons))
+            .route("/fleet", get(lists::fleet))
+            .route("/settings", get(settings::project).post(settings::project))
+            .route("/settings/file", get(settings::file).post(settings::file))
+            .route("/settings/tokens", get(settings::tokens).post(settings::tokens))
+            .route("/sign-out", post(session::sign_out))
+            .route_layer(from_fn_with_state(app.clone(), session::admit))
+            .route("/sign-in", get(session::sign_in_page).post(session::sign_in))
+            .route("/app.css", asset("text/css; charset=utf-8", include_str!("../../assets/app.css")))
+            .route("/app.js", asset("text/javascript; charset=utf-8", include_str!("../../assets/app.js")))
+            .route("/icon.svg", asset("image/svg+xml", include_str!("../../assets/icon.svg")))
+            .route("/{*anything}", get(async || Refusal(Error::NotFound("there is no such page".to_owned()))))
+            .route_layer(from_fn_with_state(app.clone(), session::guard))
+            .layer(DefaultBodyLimit::max(LONGEST_FORM))
+            .with_state(app)
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Visit {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Refusal> {
+        parts.extensions.remove().ok_or(Refusal(Error::Unknown("sign in first")))
+    }
+}
+
+impl Visit {
+    /// Empty if it is not there.
+    fn asked(&self, name: &str) -> &str {
+        self.query.get(name).map_or("", String::as_str)
+    }
+
+    fn number(&self, name: &str) -> Option<u32> {
+        self.asked(name).parse().ok()
+    }
+
+    fn sent(&self, name: &str) -> &str {
+        self.form.get(name).map_or("", |value| value.trim())
+    }
+
+    fn filled(&self, name: &str) -> Option<String> {
+        Some(self.sent(name).to_owned()).filter(|value| !value.is_empty())
+    }
+
+    fn may(&self, right: Right) -> crate::Result<()> {
+        self.caller.clone().needs(right).map(drop)
+    }
+
+    /// The projects that the caller has, and the one that is asked for or else the first.
+    async fn project(&self) -> crate::Result<(Vec<String>, Option<String>)> {
+        let all: Vec<String> =
+            self.coordinator.projects(&self.caller).await?.into_iter().map(|(name, _)| name).collect();
+        let chosen = Some(self.asked("project").to_owned()).filter(|name| !name.is_empty()).or(all.first().cloned());
+        chosen.iter().try_for_each(|project| self.caller.check_project(project))?;
+        Ok((all, chosen))
+    }
+
+    /// Does `work` if a form was sent. A refusal is told on the page that the form is on, so that nothing typed is lost.
+    async fn act(&self, right: Right, work: impl Future<Output = crate::Result<String>>) -> Option<(bool, String)> {
+        if self.form.is_empty() {
+            return None;
+        }
+        Some(match async { self.may(right).map(|()| work)?.await }.await {
+            Ok(done) => (true, done),
+            Err(error) => (false, error.to_string()),
+        })
+    }
+
+    fn frame(&self, section: &'static str, title: impl Into<String>, notice: Option<(bool, String)>) -> Frame {
+        let token = &self.caller.token;
+        let user = self.coordinator.is_server().then(|| format!("{} ({})", token.name, token.role.as_str()));
+        Frame {
+            title: title.into(),
+            section,
+            csrf: self.csrf.clone(),
+            user,
+            can_write: token.role.has(Right::Write),
+            notice,
+        }
+    }
+}
+
+fn render(frame: &Frame, page: &impl Template) -> Page {
+    let status =
+        if matches!(frame.notice, Some((false, _))) { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
+    Ok((status, Html(page.render().map_err(|error| Error::Unreadable(error.to_string()))?)).into_response())
+}
+
+impl<E: Into<Error>> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self(error.into())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let (message, status) = (self.0.to_string(), self.0.into_response().status());
+        let frame = Frame { title: status.canonical_reason().unwrap_or_default().to_owned(), ..Frame::default() };
+        (status, Html(ErrorPage { frame, message }.render().unwrap_or_default())).into_response()
+    }
+}

@@ -1,0 +1,182 @@
+//! One test of a run, a step at a time, with the forms that repair a step and mark it.
+
+use super::{Frame, Page, Visit, files, render, show};
+use crate::{Error, Result};
+use askama::Template;
+use axum::extract::Path;
+use reprise_domain::access::Right;
+use reprise_domain::marks::{Mark, MarkKind, Receipt, Repair};
+use reprise_domain::result::{Attempt, ChosenBy, Evidence, Run, RunState, Status, StepResult, TestResult};
+use reprise_domain::review::Diagnosis;
+
+const TABS: [&str; 4] = ["console", "network", "page", "locator"];
+
+#[derive(Template)]
+#[template(path = "replay.html")]
+struct Replay<'r> {
+    frame: Frame,
+    visit: &'r Visit,
+    run: &'r Run,
+    test: &'r TestResult,
+    /// `None` for a test with no step yet.
+    at: Option<At<'r>>,
+    /// Of a mark that was just made or previewed.
+    receipt: Option<Receipt>,
+    marks: Vec<(Receipt, bool)>,
+}
+
+struct At<'r> {
+    /// Counted from 1.
+    number: usize,
+    attempt: &'r Attempt,
+    step: &'r StepResult,
+    evidence: Evidence,
+    tab: &'static str,
+    /// The lines of the page's text, if that tab is open.
+    text: Vec<String>,
+}
+
+pub async fn page(Path(id): Path<String>, visit: Visit) -> Page {
+    let coordinator = &visit.coordinator;
+    let (run, test) = coordinator.test_of(&visit.caller, &id.into(), visit.asked("test")).await?;
+    let (at, mut receipt) = (At::read(&visit, &test).await?, None);
+    let work = async {
+        let at = at.as_ref().ok_or_else(|| Error::Invalid("the test has no such step".to_owned()))?;
+        if !matches!(visit.sent("do"), "preview" | "mark") {
+            let done =
+                coordinator.repair(&visit.caller, &run, &test, (at.attempt, at.step), repair(&visit, at)?).await?;
+            return Ok(format!("Saved for the next run. {done}"));
+        }
+        let kind = MarkKind::from_word(visit.sent("kind"))
+            .ok_or_else(|| Error::Invalid("choose what was wrong".to_owned()))?;
+        let mark = Mark {
+            kind,
+            note: visit.sent("note").to_owned(),
+            expectation: visit.filled("expectation"),
+            action: visit.filled("action"),
+        };
+        let made = receipt.insert(
+            coordinator
+                .mark(&visit.caller, &run.id, (test.id.as_str(), at.step.number), mark, visit.sent("do") == "preview")
+                .await?,
+        );
+        Ok(if made.id.is_empty() { "This is a preview. Nothing has changed yet." } else { "The mark stands." }
+            .to_owned())
+    };
+    let frame =
+        visit.frame("runs", format!("{}: run {}", test.about.name, run.id), visit.act(Right::Write, work).await);
+    let mut marks = coordinator.store.marks(&run.id).await?;
+    marks.retain(|(mark, _)| mark.test == test.id);
+    let page = Replay { frame, visit: &visit, run: &run, test: &test, at, receipt, marks };
+    render(&page.frame, &page)
+}
+
+fn repair(visit: &Visit, at: &At) -> Result<Repair> {
+    let (invalid, number) = (|why: &str| Error::Invalid(why.to_owned()), |name| visit.sent(name).parse::<usize>().ok());
+    let control = number("element").and_then(|index| at.evidence.controls.get(index));
+    let element = || control.map(|control| control.pointer.clone()).ok_or_else(|| invalid("choose an element first"));
+    let target = number("target").unwrap_or(0);
+    Ok(match visit.sent("do") {
+        "edit" => Repair::Edit(visit.filled("sentence").ok_or_else(|| invalid("a step needs a sentence"))?),
+        "pin" => Repair::Pin(target, element()?),
+        "rule_out" => Repair::RuleOut(element()?),
+        "locate" => Repair::Locate(target, visit.sent("locator").to_owned()),
+        "wait" => Repair::Wait { seconds: visit.sent("seconds").parse().unwrap_or(0), until: visit.filled("until") },
+        "accept" => Repair::Accept(visit.sent("why").to_owned()),
+        _ => return Err(invalid("that is no repair")),
+    })
+}
+
+impl<'r> At<'r> {
+    /// By default the attempt that gave the result, at its failure or else its first step.
+    async fn read(visit: &Visit, test: &'r TestResult) -> Result<Option<Self>> {
+        let decisive = test
+            .attempts
+            .iter()
+            .rposition(|attempt| attempt.status == test.status)
+            .map_or(test.attempts.len(), |index| index + 1);
+        let number = visit.number("attempt").map_or(decisive, |number| number as usize);
+        let Some(attempt) = number.checked_sub(1).and_then(|index| test.attempts.get(index)) else { return Ok(None) };
+        let asked = attempt.steps.iter().find(|step| Some(step.number) == visit.number("step"));
+        let notable = || {
+            attempt.failed_step().or(attempt.steps.iter().find(|step| step.failure.is_some() || !step.heals.is_empty()))
+        };
+        let Some(step) = asked.or_else(notable).or(attempt.steps.first()) else { return Ok(None) };
+        let evidence: Evidence =
+            serde_json::from_str(&visit.coordinator.store.evidence(&attempt.id, step.number).await?)?;
+        let tab = TABS.into_iter().find(|tab| *tab == visit.asked("tab")).unwrap_or(if evidence.choices.is_empty() {
+            "network"
+        } else {
+            "locator"
+        });
+        let text = match step.snapshot.as_ref().filter(|_| tab == "page") {
+            Some(key) => files::text_of(&visit.coordinator.evidence.get(key).await.unwrap_or_default()),
+            None => Vec::new(),
+        };
+        Ok(Some(Self { number, attempt, step, evidence, tab, text }))
+    }
+
+    /// The latest step before this one that has something to show.
+    fn last_good(&self) -> Option<&'r StepResult> {
+        let mut earlier =
+            self.attempt.steps.iter().filter(|step| step.number < self.step.number && step.status == Status::Passed);
+        earlier.rfind(|step| step.snapshot.is_some() || step.picture.is_some()).filter(|_| self.step.failure.is_some())
+    }
+
+    fn size(&self) -> (u32, u32) {
+        self.evidence.viewport.unwrap_or((1280, 720))
+    }
+
+    fn targets(&self) -> usize {
+        Repair::targets(&self.step.text)
+    }
+
+    fn kinds(&self) -> &'static [MarkKind] {
+        match self.step {
+            StepResult { failure: Some(_), .. } => &[MarkKind::FalseFail, MarkKind::ConfirmedBug],
+            StepResult { status: Status::Passed, .. } => &[MarkKind::FalsePass],
+            _ => &[],
+        }
+    }
+}
+
+impl Replay<'_> {
+    fn to(&self, attempt: &usize, step: &u32) -> String {
+        format!("{}&attempt={attempt}&step={step}", show::replay(&self.run.id, &self.test.id))
+    }
+
+    fn diagnosis(&self) -> Option<&Diagnosis> {
+        self.run.review.as_ref()?.diagnosis(&self.test.id)
+    }
+
+    fn is_open(&self) -> bool {
+        self.run.state == RunState::Running
+    }
+
+    /// Whether one of these buttons sent the form, so that its panel stays open.
+    fn did(&self, actions: &str) -> bool {
+        actions.split(' ').any(|action| action == self.visit.sent("do"))
+    }
+
+    fn element(&self) -> Option<usize> {
+        [self.visit.sent("element"), self.visit.asked("element")].iter().find_map(|number| number.parse().ok())
+    }
+}
+
+fn chosen_by(by: &ChosenBy) -> &'static str {
+    match by {
+        ChosenBy::Words => "By the step's words",
+        ChosenBy::Recording => "By the words and the recording",
+        ChosenBy::Heal => "By a heal",
+        ChosenBy::Model => "By a model",
+        ChosenBy::Pin => "By a pin",
+    }
+}
+
+fn meaning(kind: &MarkKind) -> &'static str {
+    match kind {
+        MarkKind::FalseFail => "False fail: the application was right",
+        MarkKind::FalsePass => "False pass: the application was wrong",
+        MarkKind::ConfirmedBug => "Confirmed bug: the application is wrong",
+    }
+}

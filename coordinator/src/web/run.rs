@@ -1,0 +1,255 @@
+//! One run: its review, its tests, and its attempts on a timeline.
+
+use super::show::{self, Paging};
+use super::{Frame, Page, Visit, render};
+use crate::Result;
+use crate::store::listings::Span;
+use askama::Template;
+use axum::extract::Path;
+use reprise_domain::access::Right;
+use reprise_domain::ids::{RunId, TestId};
+use reprise_domain::result::{Run, RunState, Status, StepResult, TestResult};
+use reprise_domain::review::{Finding, Section};
+use std::collections::BTreeMap;
+
+const FINDINGS: u32 = 30;
+const TESTS: u32 = 100;
+/// How many of a long list are named.
+pub const SOME: usize = 50;
+
+/// What each of a run's pages starts with.
+pub struct Head {
+    pub run: Run,
+    pub counts: BTreeMap<Status, usize>,
+    pub tab: &'static str,
+}
+
+impl Head {
+    pub async fn read(visit: &Visit, run: &str, tab: &'static str) -> Result<Self> {
+        let (store, id) = (&visit.coordinator.store, RunId::from(run));
+        store.check_scope(&id, &visit.caller.token.scope).await?;
+        Ok(Self { run: store.head(&id).await?, counts: store.counts(&id).await?, tab })
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.run.state == RunState::Running
+    }
+
+    pub fn total(&self) -> usize {
+        self.counts.values().sum()
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.counts.get(&Status::Pending).copied().unwrap_or(0)
+    }
+
+    pub fn facts(&self) -> Vec<(&'static str, &str)> {
+        let (run, context) = (&self.run, &self.run.context);
+        let always = [
+            ("Project", &run.project),
+            ("Environment", &run.environment),
+            ("Address", &run.base_url),
+            ("Browser", &run.browser),
+        ];
+        let sometimes = [
+            ("Plan", &context.plan),
+            ("Branch", &context.branch),
+            ("Commit", &context.commit),
+            ("Pull request", &context.pr),
+            ("Started by", &context.triggered_by),
+            ("Trace", &run.trace_id),
+        ];
+        let all =
+            always.into_iter().chain(sometimes.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?))));
+        all.map(|(name, value)| (name, value.as_str())).filter(|(_, value)| !value.is_empty()).collect()
+    }
+
+    pub fn title(&self) -> String {
+        format!("{}: run {}", show::label(self.run.standing()), self.run.id)
+    }
+}
+
+#[derive(Template)]
+#[template(path = "review.html")]
+struct ReviewPage {
+    frame: Frame,
+    head: Head,
+    /// What is going on, while the run is open.
+    now: Option<String>,
+    sections: Vec<(Section, Vec<Shown>)>,
+    paging: Paging,
+    reruns: Vec<Span>,
+    running: Vec<Span>,
+    /// The previous run, with the tests that newly fail and those that pass again.
+    since: Option<(RunId, Vec<TestId>, Vec<TestId>)>,
+    /// Those that passed only with a heal or an accepted failure, or have failed so far.
+    noted: Vec<TestResult>,
+}
+
+struct Shown {
+    finding: Finding,
+    step: Option<StepResult>,
+    address: String,
+}
+
+pub async fn review(Path(id): Path<String>, visit: Visit) -> Page {
+    let coordinator = &visit.coordinator;
+    let cancel = async {
+        let run = Head::read(&visit, &id, "").await?.run.id;
+        coordinator.cancel(run).await.map(|()| "The run is being cancelled.".to_owned())
+    };
+    let (notice, head) = (visit.act(Right::Write, cancel).await, Head::read(&visit, &id, "review").await?);
+    let (run, page) = (&head.run, visit.number("page").unwrap_or(1).max(1));
+    let all = run.review.iter().flat_map(|review| &review.findings);
+    let mut findings: Vec<Finding> =
+        all.skip((page as usize - 1) * FINDINGS as usize).take(FINDINGS as usize + 1).cloned().collect();
+    let paging = Paging::of(&mut findings, (page, FINDINGS), &format!("/runs/{}", run.id), &[]);
+    let noted = match head.is_open() {
+        true => coordinator.store.test_ids(&run.id, Status::Failed.as_str(), "", 0, SOME as u32).await?,
+        false => coordinator.store.noted_tests(&run.id).await?,
+    };
+    let wanted: Vec<&TestId> = findings.iter().map(|finding| &finding.diagnosis.test).chain(&noted).collect();
+    let (tests, mut sections) = (coordinator.store.whole_tests(&run.id, &wanted).await?, BTreeMap::<_, Vec<_>>::new());
+    for finding in findings {
+        let step = tests.get(&finding.diagnosis.test).and_then(|test| finding.shown_step(test)).cloned();
+        let place =
+            finding.shown_at.map(|(attempt, step)| format!("&attempt={attempt}&step={step}")).unwrap_or_default();
+        let address = format!("{}{place}", show::replay(&run.id, &finding.diagnosis.test));
+        sections.entry(finding.section).or_default().push(Shown { finding, step, address });
+    }
+    let spans = coordinator.store.spans(&run.id, true).await?;
+    let (running, reruns): (Vec<_>, Vec<_>) = spans.into_iter().partition(|span| span.hypothesis.is_none());
+    let since = coordinator.store.since_previous(run).await?.map(|(previous, changed)| {
+        let those =
+            |passes: bool| changed.iter().filter(|(_, now)| *now == passes).map(|(test, _)| test.clone()).collect();
+        (previous, those(false), those(true))
+    });
+    let page = ReviewPage {
+        frame: visit.frame("runs", head.title(), notice),
+        now: if head.is_open() { Some(doing(&visit, &head).await?) } else { None },
+        noted: noted.iter().filter_map(|id| tests.get(id).cloned()).collect(),
+        sections: sections.into_iter().collect(),
+        head,
+        paging,
+        reruns,
+        running,
+        since,
+    };
+    render(&page.frame, &page)
+}
+
+async fn doing(visit: &Visit, head: &Head) -> Result<String> {
+    let (id, is_server) = (head.run.id.clone(), visit.coordinator.is_server());
+    visit
+        .coordinator
+        .tell(move |turn| {
+            let Some(run) = turn.board().runs().get(&id) else { return Ok("The review has been recorded.".to_owned()) };
+            let running = show::count(run.active.len(), "attempt");
+            Ok(match run.rounds {
+                _ if run.is_stopped => "Stopping. Clean-up steps get 10 s.".to_owned(),
+                _ if run.is_settled() => {
+                    "Reviewing: reading each failure's evidence, and deciding on reruns.".to_owned()
+                }
+                _ if run.active.is_empty() && is_server && !turn.has_runner_for(&run.plan) => {
+                    format!("Waiting for a runner with {}.", run.plan.pool)
+                }
+                _ if run.active.is_empty() => "Waiting for a free slot, a lock or a turn alone.".to_owned(),
+                0 => format!("Running the tests: {running} under way."),
+                round => format!("The review is running tests again, in round {round}: {running} under way."),
+            })
+        })
+        .await
+}
+
+#[derive(Template)]
+#[template(path = "tests.html")]
+struct TestsPage<'v> {
+    frame: Frame,
+    visit: &'v Visit,
+    head: Head,
+    tests: Vec<TestResult>,
+    paging: Paging,
+}
+
+pub async fn tests(Path(id): Path<String>, visit: Visit) -> Page {
+    let (head, store) = (Head::read(&visit, &id, "tests").await?, &visit.coordinator.store);
+    let (page, query) =
+        (visit.number("page").unwrap_or(1).clamp(1, 1_000_000), ["status", "q"].map(|name| (name, visit.asked(name))));
+    let mut ids = store.test_ids(&head.run.id, query[0].1, query[1].1, (page - 1) * TESTS, TESTS + 1).await?;
+    let paging = Paging::of(&mut ids, (page, TESTS), &format!("/runs/{}/tests", head.run.id), &query);
+    let mut found = store.whole_tests(&head.run.id, &Vec::from_iter(&ids)).await?;
+    let tests = ids.iter().filter_map(|id| found.remove(id)).collect();
+    let page = TestsPage { frame: visit.frame("runs", head.title(), None), visit: &visit, head, tests, paging };
+    render(&page.frame, &page)
+}
+
+#[derive(Template)]
+#[template(path = "timeline.html")]
+struct TimelinePage {
+    frame: Frame,
+    head: Head,
+    runners: Vec<Lanes>,
+    length_ms: u64,
+}
+
+/// One runner's attempts, with those that overlap in different lanes.
+#[derive(Default)]
+struct Lanes {
+    name: String,
+    /// When each lane is free again.
+    ends: Vec<i64>,
+    bars: Vec<Bar>,
+}
+
+/// Its place is in hundredths of the run's length.
+struct Bar {
+    span: Span,
+    lane: usize,
+    left: f64,
+    width: f64,
+    length_ms: u64,
+}
+
+impl Bar {
+    fn word(&self) -> &'static str {
+        match self.span.status {
+            _ if self.span.is_lost => "lost",
+            Status::Pending => "running",
+            status => status.as_str(),
+        }
+    }
+}
+
+pub async fn timeline(Path(id): Path<String>, visit: Visit) -> Page {
+    let head = Head::read(&visit, &id, "timeline").await?;
+    let (start, end) = (head.run.started_at, head.run.finished_at.unwrap_or_else(crate::now));
+    let (share, mut runners) = (
+        |milliseconds: i64| milliseconds as f64 * 100.0 / (end - start).max(1) as f64,
+        BTreeMap::<String, Lanes>::new(),
+    );
+    for span in visit.coordinator.store.spans(&head.run.id, false).await? {
+        let (own, ended) = (runners.entry(span.runner.clone()).or_default(), span.finished_at.unwrap_or(end));
+        let lane = own.ends.iter().position(|free| *free <= span.started_at).unwrap_or(own.ends.len());
+        own.ends.resize(own.ends.len().max(lane + 1), 0);
+        own.ends[lane] = ended;
+        let length = (ended - span.started_at).max(0);
+        own.bars.push(Bar {
+            lane,
+            left: share(span.started_at - start),
+            width: share(length).max(0.15),
+            length_ms: length.unsigned_abs(),
+            span,
+        });
+    }
+    let runners = runners
+        .into_iter()
+        .map(|(name, lanes)| Lanes { name: if name.is_empty() { "local".to_owned() } else { name }, ..lanes })
+        .collect();
+    let page = TimelinePage {
+        frame: visit.frame("runs", head.title(), None),
+        head,
+        runners,
+        length_ms: (end - start).max(0).unsigned_abs(),
+    };
+    render(&page.frame, &page)
+}

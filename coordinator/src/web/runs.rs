@@ -1,0 +1,123 @@
+//! The list of runs, with its trends and the plans that can be started.
+
+use super::show::{self, Paging};
+use super::{Frame, Page, Visit, render};
+use crate::store::listings::{Filter, Listing};
+use askama::Template;
+use axum::response::{IntoResponse, Redirect};
+use reprise_domain::access::Right;
+use reprise_domain::result::Status;
+use std::collections::BTreeSet;
+
+const PAGE: u32 = 40;
+const TREND: u32 = 60;
+/// With more projects than this, one has to be chosen before its plans are shown.
+const MOST_PROJECTS: usize = 4;
+
+#[derive(Template)]
+#[template(path = "runs.html")]
+struct Runs<'v> {
+    frame: Frame,
+    visit: &'v Visit,
+    projects: BTreeSet<String>,
+    environments: BTreeSet<String>,
+    starters: Vec<Starter>,
+    runs: Vec<Listing>,
+    paging: Paging,
+    trend: Trend,
+    is_filtered: bool,
+}
+
+struct Starter {
+    project: String,
+    plans: Vec<String>,
+    environments: Vec<String>,
+}
+
+/// The latest runs that had a verdict, oldest first. Heights are out of 100.
+#[derive(Default)]
+struct Trend {
+    bars: Vec<Bar>,
+    verified: usize,
+    median_ms: u64,
+}
+
+struct Bar {
+    run: Listing,
+    passed: usize,
+    length: u64,
+}
+
+pub async fn list(visit: Visit) -> Page {
+    let (coordinator, mut started) = (&visit.coordinator, None);
+    let start = async {
+        started = Some(
+            coordinator
+                .start(&visit.caller, visit.sent("project"), visit.filled("plan"), visit.filled("environment"))
+                .await?,
+        );
+        Ok(String::new())
+    };
+    let notice = visit.act(Right::Write, start).await;
+    if let Some(run) = started {
+        return Ok(Redirect::to(&format!("/runs/{run}")).into_response());
+    }
+    let query = ["project", "environment", "standing", "q"].map(|name| (name, visit.asked(name)));
+    let [project, environment, standing, words] = query.map(|(_, value)| value.to_owned());
+    let filter = Filter {
+        scope: visit.caller.narrowed(Some(project.clone()).filter(|name| !name.is_empty()))?,
+        environment,
+        standing,
+        words,
+    };
+    let page = visit.number("page").unwrap_or(1).clamp(1, 1_000_000);
+    let mut runs = coordinator.store.listings(&filter, (page - 1) * PAGE, PAGE + 1).await?;
+    let (projects, environments) = coordinator.store.places(&visit.caller.token.scope).await?.into_iter().unzip();
+    let mut at_hand = coordinator.projects(&visit.caller).await?;
+    at_hand.retain(|(name, has_tests)| *has_tests && (project.is_empty() || *name == project));
+    let mut starters = Vec::new();
+    for (project, _) in at_hand.into_iter().take(MOST_PROJECTS) {
+        let config = coordinator.config(&project).await?;
+        starters.push(Starter {
+            project,
+            plans: config.plans.into_keys().collect(),
+            environments: config.environments.into_keys().collect(),
+        });
+    }
+    let page = Runs {
+        frame: visit.frame("runs", "Runs", notice),
+        paging: Paging::of(&mut runs, (page, PAGE), "/", &query),
+        trend: Trend::of(coordinator.store.listings(&filter, 0, TREND).await?),
+        is_filtered: query.iter().any(|(_, value)| !value.is_empty()),
+        visit: &visit,
+        projects,
+        environments,
+        starters,
+        runs,
+    };
+    render(&page.frame, &page)
+}
+
+impl Trend {
+    fn of(mut runs: Vec<Listing>) -> Self {
+        runs.retain(|run| !matches!(run.standing.as_str(), "running" | "cancelled"));
+        let mut lengths: Vec<u64> = runs.iter().map(|run| run.duration_ms).collect();
+        lengths.sort_unstable();
+        let (longest, verified) = (
+            lengths.last().map_or(1, |longest| *longest.max(&1)),
+            runs.iter().filter(|run| run.standing == "verified").count(),
+        );
+        let bar = |run: Listing| {
+            let count = |status| run.counts.get(&status).copied().unwrap_or(0);
+            let ran = run.counts.values().sum::<usize>() - count(Status::Skipped);
+            // Even one failure in thousands is to be seen.
+            let passed = if count(Status::Passed) == ran { 100 } else { (count(Status::Passed) * 100 / ran).min(92) };
+            Bar { passed, length: (run.duration_ms * 100 / longest).max(2), run }
+        };
+        Self {
+            median_ms: lengths.get(lengths.len() / 2).copied().unwrap_or(0),
+            verified,
+            bars: runs.into_iter().rev().map(bar).collect(),
+        }
+    }
+}

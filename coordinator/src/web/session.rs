@@ -1,0 +1,166 @@
+//! Who may see the app, and from where: the Host check, the checks against forged forms, and signing in.
+
+use super::{App, Frame, LONGEST_FORM, Page, Refusal, Visit, render};
+use crate::access::Caller;
+use crate::{Error, vault};
+use askama::Template;
+use aws_lc_rs::constant_time::verify_slices_are_equal;
+use axum::Form;
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
+use reprise_domain::access::Right;
+use std::collections::HashMap;
+use url::{Host, Url};
+
+const COOKIE: &str = "reprise_session";
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; frame-src 'self'; \
+                      form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+/// How the app is reached.
+pub struct Site {
+    /// Besides addresses and `localhost`, which no other site can pose as.
+    urls: Vec<Url>,
+    has_tls: bool,
+    /// Stands in for a session where nobody signs in.
+    secret: String,
+}
+
+#[derive(Template)]
+#[template(path = "sign_in.html")]
+struct SignIn {
+    frame: Frame,
+}
+
+impl Site {
+    pub fn new(urls: Vec<Url>, has_tls: bool) -> Self {
+        Self { urls, has_tls, secret: vault::random_secret().expose().to_owned() }
+    }
+
+    fn cookie(&self, value: &str, seconds: i64) -> String {
+        let is_secure = self.has_tls || self.urls.iter().any(|url| url.scheme() == "https");
+        format!(
+            "{COOKIE}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{}",
+            if is_secure { "; Secure" } else { "" }
+        )
+    }
+}
+
+/// A site that points its own name at this server must get nothing, and one that sends a form here must do nothing.
+pub(super) async fn guard(State(app): State<App>, request: Request, next: Next) -> Response {
+    let host =
+        request.uri().authority().map_or_else(|| text(request.headers(), "host"), |authority| authority.as_str());
+    let is_known = Url::parse(&format!("http://{host}")).is_ok_and(|url| {
+        !matches!(url.host(), Some(Host::Domain(name)) if name != "localhost")
+            || app.site.urls.iter().any(|known| known.host() == url.host())
+    });
+    let (origin, site) = (text(request.headers(), "origin"), text(request.headers(), "sec-fetch-site"));
+    let is_own = |origin: &str| {
+        origin.split_once("://").is_some_and(|(_, own)| own == host)
+            || app.site.urls.iter().any(|url| url.origin().ascii_serialization() == origin)
+    };
+    let is_forged = !request.method().is_safe()
+        && (!matches!(site, "" | "same-origin" | "none") || !(origin.is_empty() || is_own(origin)));
+    let mut response = match (is_known, is_forged) {
+        (false, _) => (
+            StatusCode::FORBIDDEN,
+            "This server is not known by that name. Start it with --public-url, or use its address.\n",
+        )
+            .into_response(),
+        (_, true) => Refusal(Error::Forbidden("the form came from another site".to_owned())).into_response(),
+        _ => next.run(request).await,
+    };
+    for (name, value) in [
+        ("content-security-policy", POLICY),
+        ("x-content-type-options", "nosniff"),
+        ("x-dns-prefetch-control", "off"),
+        ("referrer-policy", "same-origin"),
+        ("cross-origin-opener-policy", "same-origin"),
+        ("cross-origin-resource-policy", "same-origin"),
+        ("cache-control", "no-store"),
+    ] {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+pub(super) async fn admit(State(app): State<App>, request: Request, next: Next) -> Page {
+    let (mut parts, body) = request.into_parts();
+    let (caller, session) = match app.coordinator.is_server() {
+        false => (Some(Caller::inside()), app.site.secret.as_str()),
+        true => (app.coordinator.resume(session(&parts.headers)).await?, session(&parts.headers)),
+    };
+    let Some(caller) = caller else {
+        let back = parts.uri.path_and_query().map_or("/", |back| back.as_str());
+        return Ok(Redirect::to(&super::show::address("/sign-in", &[("next", back)])).into_response());
+    };
+    let csrf = vault::hash(format!("csrf\n{session}").as_bytes());
+    let fields = |bytes: &[u8]| url::form_urlencoded::parse(bytes).into_owned().collect::<HashMap<_, _>>();
+    let (query, mut form) = (fields(parts.uri.query().unwrap_or_default().as_bytes()), HashMap::new());
+    if parts.method == Method::POST {
+        form = fields(
+            &axum::body::to_bytes(body, LONGEST_FORM)
+                .await
+                .map_err(|_| Error::Invalid("the form is over 4 MiB".to_owned()))?,
+        );
+        let is_own =
+            form.get("csrf").is_some_and(|sent| verify_slices_are_equal(sent.as_bytes(), csrf.as_bytes()).is_ok());
+        is_own.then_some(()).ok_or_else(|| {
+            Error::Forbidden("the form is out of date: go back, reload the page and send it again".to_owned())
+        })?;
+    }
+    parts.extensions.insert(Visit { coordinator: app.coordinator, caller, csrf, query, form });
+    Ok(next.run(Request::from_parts(parts, Body::empty())).await)
+}
+
+pub(super) async fn sign_in_page(State(app): State<App>) -> Page {
+    if app.coordinator.is_server() { page(None) } else { Ok(Redirect::to("/").into_response()) }
+}
+
+fn page(refusal: Option<Error>) -> Page {
+    let frame = Frame {
+        title: "Sign in".to_owned(),
+        notice: refusal.map(|error| (false, error.to_string())),
+        ..Frame::default()
+    };
+    let page = SignIn { frame };
+    render(&page.frame, &page)
+}
+
+pub(super) async fn sign_in(
+    State(app): State<App>,
+    axum::extract::Query(query): axum::extract::Query<HashMap<String, String>>,
+    Form(form): Form<HashMap<String, String>>,
+) -> Page {
+    let caller = app
+        .coordinator
+        .identify(form.get("token").map_or("", String::as_str))
+        .await
+        .and_then(|caller| caller.needs(Right::Read));
+    let (session, seconds) = match caller {
+        Ok(caller) => app.coordinator.begin_session(&caller).await?,
+        Err(error) => return page(Some(error)),
+    };
+    let is_here = |next: &&String| {
+        next.starts_with('/') && !next[1..].starts_with(['/', '\\']) && next.bytes().all(|byte| byte.is_ascii_graphic())
+    };
+    let next = query.get("next").filter(is_here).map_or("/", String::as_str);
+    Ok(([(header::SET_COOKIE, app.site.cookie(session.expose(), seconds))], Redirect::to(next)).into_response())
+}
+
+pub(super) async fn sign_out(State(app): State<App>, headers: HeaderMap) -> Page {
+    app.coordinator.end_session(session(&headers)).await?;
+    Ok(([(header::SET_COOKIE, app.site.cookie("", 0))], Redirect::to("/sign-in")).into_response())
+}
+
+fn session(headers: &HeaderMap) -> &str {
+    let mut cookies =
+        headers.get_all(header::COOKIE).iter().filter_map(|line| line.to_str().ok()).flat_map(|line| line.split(';'));
+    cookies.find_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('=')).unwrap_or_default()
+}
+
+fn text<'h>(headers: &'h HeaderMap, name: &str) -> &'h str {
+    headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+}

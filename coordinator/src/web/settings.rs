@@ -1,0 +1,207 @@
+//! Projects with their environments, plans, shared steps and secrets; one file's text; and tokens.
+
+use super::{Frame, Page, Visit, render, show};
+use crate::store::tokens::Token;
+use crate::{Error, Result, vault};
+use askama::Template;
+use axum::response::{IntoResponse, Redirect};
+use reprise_domain::access::Right;
+use reprise_domain::files::config::Config;
+use reprise_domain::files::project::{FileKind, kind_of};
+use reprise_domain::workspace::Workspace;
+use serde_json::json;
+use std::collections::BTreeMap;
+
+const MOST_TESTS: usize = 200;
+
+#[derive(Template)]
+#[template(path = "settings.html")]
+struct Settings<'v> {
+    frame: Frame,
+    visit: &'v Visit,
+    projects: Vec<String>,
+    project: String,
+    /// `None` on a server with no project yet.
+    config: Option<Config>,
+    /// `None` where the project's files are kept elsewhere.
+    config_path: Option<String>,
+    shared: Vec<String>,
+    tests: Vec<String>,
+    /// Each variable that is named or stored, with whether it has a value.
+    secrets: BTreeMap<String, bool>,
+    is_server: bool,
+    is_admin: bool,
+}
+
+impl Settings<'_> {
+    fn file(&self, path: &str) -> String {
+        show::address("/settings/file", &[("project", &self.project), ("path", path)])
+    }
+
+    /// What was typed into a form that was refused.
+    fn kept(&self, name: &str) -> &str {
+        if matches!(self.frame.notice, Some((false, _))) { self.visit.sent(name) } else { "" }
+    }
+}
+
+pub async fn project(visit: Visit) -> Page {
+    let ((projects, chosen), coordinator) = (visit.project().await?, &visit.coordinator);
+    let project = chosen.clone().unwrap_or_default();
+    let right = if matches!(visit.sent("do"), "environment" | "plan") { Right::Write } else { Right::Administer };
+    let notice = visit.act(right, change(&visit, &project)).await;
+    if visit.sent("do") == "project" && matches!(notice, Some((true, _))) {
+        return Ok(Redirect::to(&show::address("/settings", &[("project", visit.sent("project"))])).into_response());
+    }
+    let (config, workspace) = (coordinator.config(&project).await?, coordinator.workspace(&project).await?);
+    let paths = |is_wanted: fn(FileKind) -> bool| {
+        workspace.files().keys().filter(move |path| kind_of(path).is_some_and(is_wanted)).cloned()
+    };
+    let stored = coordinator.store.secrets(&project).await?.into_iter().map(|(name, _)| (name, true));
+    let mut secrets: BTreeMap<String, bool> =
+        config.variables().map(|name| (name.to_owned(), false)).chain(stored).collect();
+    for (name, is_set) in secrets.iter_mut().filter(|_| !coordinator.is_server()) {
+        *is_set = coordinator.variable(&project, name).await?.is_some();
+    }
+    let has_files = !coordinator.is_server() || paths(|kind| !matches!(kind, FileKind::Lessons(_))).next().is_some();
+    let page = Settings {
+        frame: visit.frame("settings", "Settings", notice),
+        config: chosen.map(|_| config),
+        config_path: has_files.then(|| workspace.config_path().to_owned()),
+        shared: paths(|kind| matches!(kind, FileKind::Shared(_))).collect(),
+        tests: paths(|kind| matches!(kind, FileKind::Test(_))).take(MOST_TESTS).collect(),
+        is_server: coordinator.is_server(),
+        is_admin: visit.may(Right::Administer).is_ok(),
+        visit: &visit,
+        projects,
+        project,
+        secrets,
+    };
+    render(&page.frame, &page)
+}
+
+async fn change(visit: &Visit, project: &str) -> Result<String> {
+    let (coordinator, field) = (&visit.coordinator, |name: &str| {
+        visit.filled(name).ok_or_else(|| Error::Invalid("fill in its name".to_owned()))
+    });
+    let add = async |section: &'static str, name: String, fields: Vec<(&'static str, serde_json::Value)>| {
+        coordinator
+            .edit(project, move |workspace| {
+                workspace.configure(section, &name, &fields).map(|()| format!("{name} is added."))
+            })
+            .await
+    };
+    match visit.sent("do") {
+        "environment" => {
+            add("environments", field("environment")?, vec![("base_url", json!(visit.sent("base_url")))]).await
+        }
+        "plan" => {
+            let tags: Vec<&str> = visit.sent("tags").split(',').map(str::trim).filter(|tag| !tag.is_empty()).collect();
+            add("plans", field("plan")?, Vec::from_iter((!tags.is_empty()).then(|| ("tags", json!(tags))))).await
+        }
+        _ if !coordinator.is_server() => Err(Error::Invalid("only a server keeps projects and secrets".to_owned())),
+        "secret" => {
+            let value = visit.form.get("value").cloned().unwrap_or_default();
+            coordinator
+                .keep_secret(project, &field("secret")?, value)
+                .await
+                .map(|()| format!("{} is stored.", visit.sent("secret")))
+        }
+        "delete_secret" => coordinator
+            .store
+            .delete_secret(project, visit.sent("name"))
+            .await
+            .map(|()| format!("{} is deleted.", visit.sent("name"))),
+        _ => {
+            let name = field("project")?;
+            visit.caller.check_project(&name)?;
+            let text = format!("project: {}\n", json!(name));
+            let create = |workspace: &mut Workspace| match workspace.files().contains_key(workspace.config_path()) {
+                true => Err("there is a project of that name".to_owned()),
+                false => workspace.write("reprise.yaml", Some(text)).map(|()| String::new()),
+            };
+            coordinator.edit(&name, create).await
+        }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "file.html")]
+struct File<'v> {
+    frame: Frame,
+    project: String,
+    path: &'v str,
+    text: String,
+    /// Of the file as it was when it was opened, so that another's edit is not overwritten.
+    version: String,
+    exists: bool,
+}
+
+pub async fn file(visit: Visit) -> Page {
+    let (project, path) = (visit.project().await?.1.unwrap_or_default(), visit.asked("path"));
+    kind_of(path).ok_or_else(|| {
+        Error::Invalid("a test's path ends with .test.yaml, and that of shared steps with .steps.yaml".to_owned())
+    })?;
+    let version = |text: Option<&String>| text.map(|text| vault::hash(text.as_bytes())).unwrap_or_default();
+    // A browser sends every line's end as CR LF.
+    let typed = visit.form.get("text").map(|text| text.replace("\r\n", "\n"));
+    let (own, opened, text) =
+        (path.to_owned(), visit.sent("version").to_owned(), typed.clone().filter(|_| visit.sent("do") != "delete"));
+    let save = move |workspace: &mut Workspace| {
+        let old = workspace.files().get(&own);
+        if version(old) != opened {
+            return Err(format!("{own} has changed since it was opened. Copy what you typed, and open it again"));
+        }
+        let (done, has_crlf) = (
+            format!("{own} is {}.", if text.is_some() { "saved" } else { "deleted" }),
+            old.is_some_and(|old| old.contains("\r\n")),
+        );
+        workspace.write(&own, text.map(|text| if has_crlf { text.replace('\n', "\r\n") } else { text })).map(|()| done)
+    };
+    let notice = visit.act(Right::Write, visit.coordinator.edit(&project, save)).await;
+    let stored = visit.coordinator.workspace(&project).await?.files().get(path).cloned();
+    let (exists, is_refused) = (stored.is_some(), matches!(notice, Some((false, _))));
+    let version = if is_refused { visit.sent("version").to_owned() } else { version(stored.as_ref()) };
+    let text = typed.filter(|_| is_refused).or(stored).unwrap_or_else(|| "steps:\n  - I open \"/\"\n".to_owned());
+    let page = File { frame: visit.frame("settings", path, notice), project, path, text, version, exists };
+    render(&page.frame, &page)
+}
+
+#[derive(Template)]
+#[template(path = "tokens.html")]
+struct Tokens {
+    frame: Frame,
+    tokens: Vec<Token>,
+    made: Option<String>,
+}
+
+pub async fn tokens(visit: Visit) -> Page {
+    let (coordinator, mut made) = (&visit.coordinator, None);
+    visit.may(Right::Administer)?;
+    coordinator.is_server().then_some(()).ok_or_else(|| Error::NotFound("only a server has tokens".to_owned()))?;
+    let work = async {
+        if visit.sent("do") == "revoke" {
+            return coordinator
+                .revoke_token(&visit.caller, visit.sent("id"))
+                .await
+                .map(|()| "The token is revoked.".to_owned());
+        }
+        let projects = visit
+            .sent("projects")
+            .split(',')
+            .map(|name| name.trim().to_owned())
+            .filter(|name| !name.is_empty())
+            .collect();
+        made = Some(
+            coordinator
+                .create_token(&visit.caller, visit.sent("name"), visit.sent("role"), projects)
+                .await?
+                .1
+                .expose()
+                .to_owned(),
+        );
+        Ok("The token is made. Copy it now: it is not shown again.".to_owned())
+    };
+    let frame = visit.frame("settings", "Tokens", visit.act(Right::Administer, work).await);
+    let page = Tokens { frame, tokens: coordinator.tokens_of(&visit.caller).await?, made };
+    render(&page.frame, &page)
+}

@@ -1,0 +1,61 @@
+//! Words and addresses that several pages use.
+
+pub use reprise_domain::text::{count, duration};
+
+use reprise_domain::ids::{RunId, TestId};
+use reprise_domain::result::Status;
+use std::collections::BTreeMap;
+
+/// Empty values are left out.
+pub fn address(path: &str, query: &[(&str, &str)]) -> String {
+    let query = url::form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(query.iter().filter(|(_, value)| !value.is_empty()))
+        .finish();
+    if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }
+}
+
+pub fn replay(run: &RunId, test: &TestId) -> String {
+    address(&format!("/runs/{run}/replay"), &[("test", test.as_str())])
+}
+
+/// A stored word, such as `needs_attention` or `false-pass`, as it starts a label.
+pub fn label(word: &str) -> String {
+    sentence(&word.replace(['_', '-'], " "))
+}
+
+pub fn sentence(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
+/// The script shows it in the reader's own zone.
+pub fn moment(at: &i64) -> String {
+    jiff::Timestamp::from_millisecond(*at).unwrap_or_default().strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
+}
+
+pub fn counted<T: Copy + TryInto<usize>>(number: &T, noun: &str) -> String {
+    count((*number).try_into().unwrap_or(0), noun)
+}
+
+pub fn tally(counts: &BTreeMap<Status, usize>) -> String {
+    let part = |(status, count): (&Status, &usize)| {
+        format!("{count} {}", status.as_str().replace('_', " ").replace("pending", "to go"))
+    };
+    counts.iter().map(part).collect::<Vec<_>>().join(", ")
+}
+
+/// Where the pages before and after this one are.
+#[derive(Default)]
+pub struct Paging {
+    pub previous: Option<String>,
+    pub next: Option<String>,
+}
+
+impl Paging {
+    /// `items` were read with one more than a page holds.
+    pub fn of<T>(items: &mut Vec<T>, (page, size): (u32, u32), path: &str, query: &[(&str, &str)]) -> Self {
+        let to = |page: u32| address(path, &[query, &[("page", &page.to_string())]].concat());
+        let has_more = items.len() > size as usize;
+        items.truncate(size as usize);
+        Self { previous: (page > 1).then(|| to(page - 1)), next: has_more.then(|| to(page + 1)) }
+    }
+}

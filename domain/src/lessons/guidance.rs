@@ -1,0 +1,127 @@
+//! Lessons as the engine meets them: on the steps that they are about.
+
+use super::{Kind, Lesson, Pointer, digest, parse_locator};
+use crate::ids::TestId;
+use crate::recording::Entry;
+use crate::result::Failure;
+use crate::review::{Trace, pattern};
+use crate::sentence::{self, Sentence, Target};
+use crate::suite::{Step, Test};
+use crate::text;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Guidance {
+    pub lessons: Vec<String>,
+    /// The step's sentence is a lesson's, and not the file's.
+    pub is_corrected: bool,
+    /// With their texts.
+    pub first: Vec<(String, Sentence)>,
+    pub settles: bool,
+    /// By the number of the sentence's target.
+    pub pins: BTreeMap<usize, Pin>,
+    pub ruled_out: Vec<Pointer>,
+    pub never_heal_to: Vec<String>,
+    pub wrong_plans: Vec<String>,
+    /// The note for each failure's signature.
+    pub accepted: BTreeMap<String, String>,
+    /// For a model.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Pin {
+    Element(Box<Pointer>),
+    Locator(Target),
+}
+
+/// Something learned that a step went by. A mark's fix is chosen by these.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Given {
+    Lesson(String),
+    /// With the name of the element that it healed to.
+    Heal(String),
+    /// With its digest.
+    Plan(String),
+}
+
+/// Each test's lessons are oldest first, and of two that clash the later holds.
+pub fn apply(tests: &mut BTreeMap<TestId, Test>, lessons: &BTreeMap<TestId, Vec<Lesson>>) {
+    let superseded: BTreeSet<&String> = lessons.values().flatten().flat_map(|lesson| &lesson.supersedes).collect();
+    let mut by_sentence = BTreeMap::<String, Vec<(&TestId, &Lesson)>>::new();
+    for (test, lesson) in lessons.iter().flat_map(|(test, lessons)| lessons.iter().map(move |lesson| (test, lesson))) {
+        by_sentence.entry(text::fold(&lesson.step)).or_default().push((test, lesson));
+    }
+    for test in tests.values_mut().filter(|_| !by_sentence.is_empty()) {
+        let mut repeats = BTreeMap::<String, u32>::new();
+        for step in test.steps.iter_mut().chain(&mut test.after) {
+            let sentence = text::fold(&step.text);
+            let repeat = *repeats.entry(sentence.clone()).and_modify(|repeat| *repeat += 1).or_default();
+            for (owner, lesson) in by_sentence.get(&sentence).into_iter().flatten() {
+                if **owner == test.id && lesson.repeat == repeat && !superseded.contains(&lesson.id) {
+                    teach(step, lesson);
+                }
+                // What was found wrong stays so, whatever is learned later.
+                if !lesson.never_heal_to.is_empty() || lesson.wrong_plan.is_some() {
+                    let guidance = step.guidance.get_or_insert_default();
+                    guidance.never_heal_to.extend(lesson.never_heal_to.iter().cloned());
+                    guidance.wrong_plans.extend(lesson.wrong_plan.clone());
+                }
+            }
+        }
+    }
+}
+
+fn teach(step: &mut Step, lesson: &Lesson) {
+    let parsed =
+        |text: &Option<String>| text.as_ref().and_then(|text| Some((text.clone(), sentence::parse(text).ok()?)));
+    let guidance = step.guidance.get_or_insert_default();
+    guidance.lessons.push(lesson.id.clone());
+    if let Some((text, sentence)) = parsed(&lesson.instead) {
+        (step.bound, step.sentence, guidance.is_corrected) = (text, sentence, true);
+    }
+    guidance.first.extend(parsed(&lesson.first));
+    if let Some(seconds) = lesson.seconds {
+        (step.timeout, guidance.settles) = (step.timeout.max(Some(Duration::from_secs(seconds.into()))), true);
+    }
+    let locator = lesson.locator.as_ref().and_then(|locator| parse_locator(locator).ok()).map(Pin::Locator);
+    match (lesson.kind, lesson.element.clone()) {
+        (Kind::RuleOut, element) => guidance.ruled_out.extend(element),
+        (_, element) => guidance
+            .pins
+            .extend(element.map(|element| Pin::Element(element.into())).or(locator).map(|pin| (lesson.target, pin))),
+    }
+    guidance.accepted.extend(lesson.failure.clone().map(|failure| (failure, lesson.note.clone())));
+    guidance.notes.extend(Some(lesson.note.clone()).filter(|note| !note.is_empty() && lesson.kind <= Kind::Hint));
+}
+
+impl Guidance {
+    /// What is left of a step's recorded entry once the heals and plans that people have found wrong are taken out.
+    pub fn correct(&self, mut entry: Entry) -> Entry {
+        if plan_digest(&entry).is_some_and(|digest| self.wrong_plans.contains(&digest)) {
+            (entry.plan, entry.unaccepted) = (Vec::new(), false);
+        }
+        entry.heals.retain(|heal| !self.never_heal_to.iter().any(|name| text::same(name, &heal.to.alias())));
+        Entry { plan: entry.plan.drain(..).map(|planned| self.correct(planned)).collect(), ..entry }
+    }
+}
+
+pub fn plan_digest(entry: &Entry) -> Option<String> {
+    let sentences: Vec<String> = entry.plan.iter().map(|planned| text::fold(&planned.step)).collect();
+    (!sentences.is_empty()).then(|| digest(&sentences.join("\n")))
+}
+
+/// Tells one failure of a step from another: by what it said and found, on which page, and after which of the
+/// application's own errors. `generalise` takes out what differs from run to run.
+pub fn failure_signature(failure: &Failure, trace: &Trace, generalise: impl Fn(&str) -> String) -> String {
+    let troubles = trace.calls().filter(|call| call.is_own() && call.is_trouble());
+    let troubles = troubles.map(|call| format!("{} {:?}", call.endpoint(), call.status));
+    let troubles: BTreeSet<String> = troubles.chain(trace.steps.iter().flat_map(|step| step.errors.clone())).collect();
+    let page = trace.steps.iter().rev().map(|step| &step.path).find(|path| !path.is_empty()).map(|path| pattern(path));
+    let own = [Some(failure.kind.as_str().to_owned()), Some(failure.message.clone()), failure.actual.clone(), page];
+    digest(&generalise(&own.into_iter().flatten().chain(troubles).collect::<Vec<_>>().join("\n")))
+}

@@ -1,0 +1,357 @@
+//! Marks and repairs: what a person says about one step of a run, and the one fix that follows from it by fixed rules.
+
+pub mod example;
+mod repair;
+
+pub use repair::Repair;
+
+use crate::ids::{RunId, TestId};
+use crate::lessons::{Given, Kind, Lesson};
+use crate::result::{Attempt, FailureKind, Status, StepResult, TestResult, worded};
+use crate::review::Cause;
+use crate::sentence::{self, Check, Sentence};
+use crate::text::{self, quoted};
+use crate::workspace::{Edit, Workspace};
+use serde::{Deserialize, Serialize};
+
+pub const LONGEST_NOTE: usize = 2000;
+/// How long a step with a hint waits for the page.
+const HINT_SECONDS: u32 = 10;
+
+worded! {
+    MarkKind {
+        /// The step failed, and the application was right.
+        #[default]
+        FalseFail = "false-fail",
+        /// The step passed, and the application was wrong.
+        FalsePass = "false-pass",
+        ConfirmedBug = "confirmed-bug",
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub kind: MarkKind,
+    pub note: String,
+    /// A whole check, or only the text that the step should have expected.
+    pub expectation: Option<String>,
+    pub action: Option<String>,
+}
+
+worded! {
+    Outcome {
+        #[default]
+        NoChange = "no_change",
+        Applied = "applied",
+        Confirmed = "confirmed",
+        /// Nothing is learned from it. The test itself is left as it is.
+        Quarantined = "quarantined",
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Receipt {
+    /// Empty in a preview.
+    pub id: String,
+    pub run: RunId,
+    pub test: TestId,
+    pub step: u32,
+    pub text: String,
+    #[serde(flatten)]
+    pub mark: Mark,
+    pub by: String,
+    pub at: i64,
+    pub outcome: Outcome,
+    /// What was done, or why nothing.
+    pub summary: String,
+    /// The rules that were tried and did not apply.
+    pub checked: Vec<String>,
+    pub lesson: Option<Lesson>,
+    /// The lessons that it confirms.
+    pub confirms: Vec<String>,
+    pub changes: Vec<Change>,
+    /// The earlier mark on the step, whose fix stays.
+    pub replaces: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub path: String,
+    pub diff: Vec<String>,
+}
+
+/// One step of one attempt, and who is speaking of it.
+pub struct Subject<'r> {
+    pub run: &'r RunId,
+    pub test: &'r TestResult,
+    pub attempt: &'r Attempt,
+    pub step: &'r StepResult,
+    /// What the review made of the test.
+    pub cause: Option<Cause>,
+    pub by: &'r str,
+}
+
+impl Mark {
+    /// The note is no part of what a mark says.
+    pub fn repeats(&self, earlier: &Self) -> bool {
+        (self.kind, &self.expectation, &self.action) == (earlier.kind, &earlier.expectation, &earlier.action)
+    }
+
+    /// The latest attempt in which the step ended as the mark says, with that step.
+    pub fn find<'t>(&self, test: &'t TestResult, number: u32) -> Result<(&'t Attempt, &'t StepResult), String> {
+        let steps = || {
+            test.attempts
+                .iter()
+                .filter_map(|attempt| Some((attempt, attempt.steps.iter().find(|step| step.number == number)?)))
+        };
+        let (_, last) = steps().next_back().ok_or_else(|| format!("`{}` has no step {number} in that run", test.id))?;
+        let fits = |step: &StepResult| {
+            if self.kind == MarkKind::FalsePass { step.status == Status::Passed } else { step.failure.is_some() }
+        };
+        steps().rfind(|(_, step)| fits(step)).ok_or_else(|| {
+            let fate = if last.status == Status::Skipped { "was skipped" } else { last.status.as_str() };
+            format!("step {number} {fate}, so it cannot be marked {}", self.kind.as_str())
+        })
+    }
+
+    /// Makes the fix in the workspace, and gives the receipt for it.
+    pub fn apply(&self, subject: &Subject, workspace: &mut Workspace) -> Result<Receipt, String> {
+        if self.note.chars().count() > LONGEST_NOTE {
+            return Err(format!("a note has at most {LONGEST_NOTE} characters"));
+        }
+        let correction = self.correction(subject.step)?;
+        let mut receipt = Receipt {
+            run: subject.run.clone(),
+            test: subject.test.id.clone(),
+            step: subject.step.number,
+            text: subject.step.text.clone(),
+            mark: self.clone(),
+            by: subject.by.to_owned(),
+            ..Receipt::default()
+        };
+        if let Some(why) = subject.noise() {
+            return Ok(Receipt {
+                outcome: Outcome::Quarantined,
+                summary: format!("Nothing is learned, because {why}."),
+                ..receipt
+            });
+        }
+        receipt.confirms = subject.lessons();
+        (receipt.outcome, receipt.summary) = match self.kind {
+            MarkKind::ConfirmedBug => (
+                Outcome::Confirmed,
+                "The bug is confirmed, and so is what the step went by. Nothing changes.".to_owned(),
+            ),
+            _ => match self.fix(subject, correction, workspace, &mut receipt)? {
+                Some(done) => (Outcome::Applied, done),
+                None => (
+                    Outcome::NoChange,
+                    "No rule gives a fix, so nothing changes. A corrected expectation or action would.".to_owned(),
+                ),
+            },
+        };
+        Ok(Receipt { changes: changes(workspace), ..receipt })
+    }
+
+    /// The first rule that applies. Says what it did.
+    fn fix(
+        &self,
+        subject: &Subject,
+        correction: Option<Correction>,
+        workspace: &mut Workspace,
+        receipt: &mut Receipt,
+    ) -> Result<Option<String>, String> {
+        let (step, mut lesson) = (subject.step, subject.lesson(&self.note));
+        (lesson.instead, lesson.first) = match correction.clone() {
+            Some(Correction::Instead(sentence)) => (Some(sentence), None),
+            Some(Correction::First(sentence)) => (None, Some(sentence)),
+            None => (None, None),
+        };
+        if !step.given.is_empty() {
+            lesson.kind = if self.kind == MarkKind::FalsePass { Kind::Caution } else { Kind::Fact };
+            for given in &step.given {
+                match given {
+                    Given::Lesson(id) => lesson.supersedes.push(id.clone()),
+                    Given::Heal(name) => lesson.never_heal_to.push(name.clone()),
+                    Given::Plan(digest) => lesson.wrong_plan = Some(digest.clone()),
+                }
+            }
+            if !lesson.never_heal_to.is_empty() {
+                workspace.reject_heal(&subject.test.id, step.number as usize);
+            }
+        } else if subject.used_a_procedure() {
+            receipt.checked.push(NO_RECORD.to_owned());
+            (lesson.kind, lesson.seconds) = (Kind::Hint, correction.is_none().then_some(HINT_SECONDS));
+        } else {
+            receipt.checked.extend([NO_RECORD, NO_PROCEDURE].map(str::to_owned));
+            let own = correction
+                .or_else(|| matching_check(step).filter(|_| self.kind == MarkKind::FalseFail).map(Correction::Instead));
+            match own {
+                Some(Correction::Instead(sentence)) => {
+                    return subject.reword(&sentence, &self.note, workspace, &mut receipt.lesson).map(Some);
+                }
+                Some(Correction::First(_)) => lesson.kind = Kind::Hint,
+                None => {
+                    receipt.checked.push("nothing shows what the step should say instead".to_owned());
+                    return Ok(None);
+                }
+            }
+        }
+        let lesson = receipt.lesson.insert(lesson.named(&subject.test.id));
+        workspace.teach(&subject.test.id, lesson)?;
+        Ok(Some(format!("A {} is added. {}.", lesson.kind.as_str(), lesson.effect())))
+    }
+
+    fn correction(&self, step: &StepResult) -> Result<Option<Correction>, String> {
+        let is_check = |text: &str| matches!(sentence::parse(text), Ok(Sentence::Check(_)));
+        let acts = matches!(sentence::parse(&step.text), Ok(Sentence::Act(_)));
+        Ok(Some(match (&self.expectation, &self.action) {
+            (None, None) => return Ok(None),
+            (Some(_), Some(_)) => {
+                return Err("give a corrected expectation or a corrected action, and not both".to_owned());
+            }
+            (Some(_), None) if acts => {
+                return Err(format!("step {} is an action, so give a corrected action", step.number));
+            }
+            (Some(check), None) if is_check(check) => Correction::Instead(check.clone()),
+            (Some(value), None) => Correction::Instead(
+                expecting(&step.text, value)
+                    .ok_or(r#"write the expectation as a whole check, such as: I see "Saved""#)?,
+            ),
+            (None, Some(action)) => match sentence::parse(action) {
+                // A check is never replaced by something that checks nothing.
+                Ok(Sentence::Act(_)) if is_check(&step.text) => Correction::First(action.clone()),
+                Ok(Sentence::Act(_)) => Correction::Instead(action.clone()),
+                _ => {
+                    return Err(format!(
+                        r#"{} is not an action that Reprise knows, such as: I click "Save""#,
+                        quoted(action)
+                    ));
+                }
+            },
+        }))
+    }
+}
+
+const NO_RECORD: &str = "the step went by no heal, model's plan or lesson";
+const NO_PROCEDURE: &str = "the test had used no shared steps and no model's plan by then";
+
+#[derive(Clone)]
+enum Correction {
+    Instead(String),
+    First(String),
+}
+
+impl Subject<'_> {
+    /// Why the step's result says nothing about the test.
+    fn noise(&self) -> Option<&'static str> {
+        let kind = self.step.failure.as_ref().map(|failure| failure.kind);
+        match (self.cause, kind) {
+            _ if self.test.is_flaky() && kind.is_some() => Some("the failure was flaky: the test passed on a rerun"),
+            (Some(Cause::Timing), Some(_)) | (_, Some(FailureKind::Busy | FailureKind::Hang)) => {
+                Some("the cause was a timeout")
+            }
+            (Some(Cause::Environment), Some(_))
+            | (_, Some(FailureKind::Browser | FailureKind::Model | FailureKind::Cancelled)) => {
+                Some("the cause was the environment")
+            }
+            _ => None,
+        }
+    }
+
+    fn lessons(&self) -> Vec<String> {
+        self.step
+            .given
+            .iter()
+            .filter_map(|given| if let Given::Lesson(id) = given { Some(id.clone()) } else { None })
+            .collect()
+    }
+
+    fn used_a_procedure(&self) -> bool {
+        let mut so_far = self.attempt.steps.iter().take_while(|step| step.number <= self.step.number);
+        so_far.any(|step| {
+            step.place.file != self.test.about.file || step.given.iter().any(|given| matches!(given, Given::Plan(_)))
+        })
+    }
+
+    /// One about this step, which says nothing yet.
+    fn lesson(&self, note: &str) -> Lesson {
+        let earlier = self
+            .attempt
+            .steps
+            .iter()
+            .filter(|other| other.number < self.step.number && text::same(&other.text, &self.step.text));
+        let (step, by, run) = (self.step.text.clone(), self.by.to_owned(), self.run.to_string());
+        Lesson { repeat: earlier.count() as u32, note: note.trim().to_owned(), step, by, run, ..Lesson::default() }
+    }
+
+    /// Edits the step's file, or where the workspace does not have that, leaves a lesson to the same effect.
+    fn reword(
+        &self,
+        sentence: &str,
+        note: &str,
+        workspace: &mut Workspace,
+        taught: &mut Option<Lesson>,
+    ) -> Result<String, String> {
+        let (lesson, test) = (self.lesson(note), &self.test.id);
+        if workspace.files().contains_key(&self.test.about.file) {
+            let step = workspace
+                .step(test, &lesson.step, lesson.repeat)
+                .ok_or("the test no longer has that step: it has changed since this run")?;
+            workspace.reword(&step, sentence)?;
+            return Ok(format!("{} now says: {}", step.place, sentence.trim()));
+        }
+        let lesson = taught.insert(Lesson { instead: Some(sentence.trim().to_owned()), ..lesson }.named(test));
+        workspace.teach(test, lesson)?;
+        Ok(format!(
+            "The server does not keep {}, so a fact stands in for the edit. {}.",
+            self.step.place.file,
+            lesson.effect()
+        ))
+    }
+}
+
+pub fn changes(workspace: &Workspace) -> Vec<Change> {
+    workspace.edits().iter().map(|edit: &Edit| Change { path: edit.path.clone(), diff: edit.diff() }).collect()
+}
+
+/// The check that the page would have passed, where it showed one plain other value.
+fn matching_check(step: &StepResult) -> Option<String> {
+    let failure = step.failure.as_ref().filter(|failure| failure.kind == FailureKind::Mismatch)?;
+    let is_exact = matches!(
+        sentence::parse(&step.text).ok()?,
+        Sentence::Check(Check::Value { .. } | Check::Shows { whole: true, .. } | Check::Title { whole: true, .. })
+    );
+    let actual = failure.actual.as_ref().filter(|_| is_exact && !step.text.contains("{{"))?;
+    let [value] = &sentence::quoted_parts(actual)[..] else { return None };
+    let is_plain = *actual == quoted(value)
+        && !value.is_empty()
+        && !value.contains(crate::secret::MASK)
+        && !value.contains(['…'])
+        && !value.contains("{{");
+    expecting(&step.text, value).filter(|_| is_plain)
+}
+
+/// The check with `value` as the text that it expects.
+fn expecting(check: &str, value: &str) -> Option<String> {
+    let Ok(Sentence::Check(mut expected)) = sentence::parse(check) else { return None };
+    let (Check::Text { text, .. }
+    | Check::Value { value: text, .. }
+    | Check::Shows { text, .. }
+    | Check::Url { text, .. }
+    | Check::Title { text, .. }
+    | Check::Download(text)) = &mut expected
+    else {
+        return None;
+    };
+    let old = std::mem::replace(text, value.to_owned());
+    let new = sentence::quote(value);
+    let spellings = [sentence::quote(&old), format!("'{old}'"), format!("“{old}”")];
+    let places = spellings.iter().flat_map(|old| check.match_indices(old.as_str()));
+    let mut rewordings = places.map(|(at, old)| format!("{}{new}{}", &check[..at], &check[at + old.len()..]));
+    rewordings.find(|reworded| sentence::parse(reworded).as_ref() == Ok(&Sentence::Check(expected.clone())))
+}
+
+#[cfg(test)]
+mod tests;

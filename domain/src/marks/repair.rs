@@ -1,0 +1,72 @@
+//! The repairs of a step, each of which holds from the next run on.
+
+use super::{LONGEST_NOTE, Subject};
+use crate::lessons::{Kind, Lesson, Pointer};
+use crate::sentence::{self, Action, Sentence};
+use crate::workspace::Workspace;
+
+pub enum Repair {
+    Edit(String),
+    /// With the number of the sentence's target, from 0.
+    Pin(usize, Pointer),
+    Locate(usize, String),
+    RuleOut(Pointer),
+    /// For the page to come to rest, and then for `until`, such as `"Loading" is gone`.
+    Wait {
+        seconds: u32,
+        until: Option<String>,
+    },
+    /// With a note.
+    Accept(String),
+}
+
+impl Repair {
+    /// Says what it did.
+    pub fn apply(self, subject: &Subject, workspace: &mut Workspace) -> Result<String, String> {
+        let bare = subject.lesson("");
+        let lesson = match self {
+            Self::Edit(sentence) if sentence.trim() == subject.step.text => {
+                return Err("the step says that already".to_owned());
+            }
+            Self::Edit(sentence) => return subject.reword(&sentence, "", workspace, &mut None),
+            Self::Pin(target, _) | Self::Locate(target, _) if target >= Self::targets(&subject.step.text) => {
+                return Err("this step acts on no such element; edit its sentence instead".to_owned());
+            }
+            Self::Pin(target, element) => Lesson { kind: Kind::Pin, element: Some(element), target, ..bare },
+            Self::Locate(target, locator) => {
+                Lesson { kind: Kind::Pin, locator: Some(locator.trim().to_owned()), target, ..bare }
+            }
+            Self::RuleOut(element) => Lesson { kind: Kind::RuleOut, element: Some(element), ..bare },
+            Self::Wait { seconds, until } => {
+                Lesson { kind: Kind::Wait, seconds: Some(seconds), first: until.map(waiting).transpose()?, ..bare }
+            }
+            Self::Accept(note) => {
+                let failure = subject.step.failure.as_ref().and_then(|failure| failure.signature.clone());
+                let failure = failure.ok_or("only a failure to find or to confirm something can be accepted")?;
+                if !(1..=LONGEST_NOTE).contains(&note.trim().chars().count()) {
+                    return Err(format!("say why the failure is accepted, in up to {LONGEST_NOTE} characters"));
+                }
+                Lesson { kind: Kind::Accepted, failure: Some(failure), ..subject.lesson(&note) }
+            }
+        };
+        let lesson = lesson.named(&subject.test.id);
+        workspace.teach(&subject.test.id, &lesson)?;
+        Ok(format!("{}.", lesson.effect()))
+    }
+
+    /// How many elements a sentence acts on.
+    pub fn targets(text: &str) -> usize {
+        sentence::parse(text).map_or(0, |mut sentence| sentence.targets().len())
+    }
+}
+
+fn waiting(until: String) -> Result<String, String> {
+    let is_a_wait = |text: &String| matches!(sentence::parse(text), Ok(Sentence::Act(Action::WaitUntil(_))));
+    let until = until.trim();
+    let spellings = [
+        format!("I wait until {until}"),
+        until.to_owned(),
+        format!("I wait until {} is visible", sentence::quote(until)),
+    ];
+    spellings.into_iter().find(is_a_wait).ok_or_else(|| r#"write what to wait for like `"Loading" is gone`"#.to_owned())
+}

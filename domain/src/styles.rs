@@ -1,0 +1,49 @@
+//! A snapshot only marks where its linked style sheets go. They are stored once for a run, and put in when it is shown.
+
+use regex::{Captures, Regex};
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+/// `page/src/snapshot.ts` writes it. Each frame that it is inside has escaped its quote once more.
+static MARK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"/\*reprise-sheet(?:"|&((?:amp;)*)quot;)([\w%.~-]+)\*/"#).expect("a constant pattern")
+});
+
+/// The addresses of a snapshot's sheets.
+pub fn wanted(snapshot: &str) -> BTreeSet<String> {
+    snapshot
+        .contains("reprise-sheet")
+        .then(|| MARK.captures_iter(snapshot).map(|mark| address(&mark)))
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// The snapshot with its sheets in it, and nothing left that would make a browser look elsewhere.
+pub fn fill<'s>(snapshot: &str, sheet: impl Fn(&str) -> Option<&'s str>) -> String {
+    let put_in = |mark: &Captures| {
+        let depth = mark.get(1).map_or(0, |escapes| 1 + escapes.len() / "amp;".len());
+        let css = sheet(&address(mark)).unwrap_or_default().replace("</", "<\\/");
+        (0..depth).fold(css, |css, _| css.replace('&', "&amp;").replace('"', "&quot;"))
+    };
+    // A policy does not stop a link that only asks for a connection to be made ready.
+    MARK.replace_all(&snapshot.replace("<link ", "<meta "), put_in).into_owned()
+}
+
+fn address(mark: &Captures) -> String {
+    percent_encoding::percent_decode_str(&mark[2]).decode_utf8_lossy().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_sheet_is_escaped_for_the_frame_that_it_is_in_and_cannot_end_its_element() {
+        let snapshot =
+            r#"<style>/*reprise-sheet"a%2Fb*/</style><iframe srcdoc="<style>/*reprise-sheet&quot;a%2Fb*/</style>">"#;
+        assert_eq!(Vec::from_iter(super::wanted(snapshot)), ["a/b"]);
+        assert_eq!(
+            super::fill(snapshot, |_| Some(r#"p{content:"</style>"}"#)),
+            r#"<style>p{content:"<\/style>"}</style><iframe srcdoc="<style>p{content:&quot;<\/style>&quot;}</style>">"#
+        );
+    }
+}

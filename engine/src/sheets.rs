@@ -1,0 +1,79 @@
+//! The style sheets that a run's snapshots link to, fetched once on each machine so that they can be shown with no
+//! application to ask. Reading them out of the page would cost every attempt their whole length.
+
+use regex::Regex;
+use reprise_domain::ids::RunId;
+use reprise_domain::job::Job;
+use reprise_model::Fence;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::Duration;
+use url::Url;
+
+const PATIENCE: Duration = Duration::from_secs(2);
+const LONGEST: usize = 4 << 20;
+const MOST_SHEETS: usize = 40;
+const DEEPEST_IMPORT: usize = 3;
+/// How many sheets are remembered as sent.
+const REMEMBERED: usize = 2000;
+
+static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"@import\s*(?:url\(\s*)?["']?([^"')\s]+)["']?\s*\)?[^;]*;"#).expect("a constant pattern")
+});
+
+pub struct Sheets {
+    fence: Fence,
+    sent: Mutex<VecDeque<(RunId, String)>>,
+}
+
+impl Sheets {
+    pub fn new(fence: Fence) -> Self {
+        Self { fence, sent: Mutex::default() }
+    }
+
+    /// Those that the run does not have yet, by address. One that cannot be had is left out.
+    pub async fn gather(&self, job: &Job, wanted: BTreeSet<String>) -> BTreeMap<String, String> {
+        let new: Vec<String> = {
+            let mut sent = self.sent.lock().unwrap_or_else(PoisonError::into_inner);
+            let is_new = |address: &String| !sent.iter().any(|(run, known)| known == address && *run == job.run);
+            let new: Vec<String> = wanted.into_iter().filter(is_new).take(MOST_SHEETS).collect();
+            sent.extend(new.iter().map(|address| (job.run.clone(), address.clone())));
+            let excess = sent.len().saturating_sub(REMEMBERED);
+            sent.drain(..excess);
+            new
+        };
+        let fetch = async |address: String| {
+            let css = tokio::time::timeout(PATIENCE, self.fetch(job, address.parse().ok()?, 0)).await.ok()??;
+            Some((address, css))
+        };
+        futures::future::join_all(new.into_iter().map(fetch)).await.into_iter().flatten().collect()
+    }
+
+    /// With what it imports in front of it.
+    async fn fetch(&self, job: &Job, url: Url, depth: usize) -> Option<String> {
+        let mut request = self.fence.client(&url).ok()?.build().ok()?.get(url.clone());
+        if job.environment.base_url.as_ref().is_some_and(|base| base.origin() == url.origin()) {
+            request = job
+                .environment
+                .headers
+                .iter()
+                .fold(request, |request, (name, value)| request.header(name, value.expose()));
+        }
+        let (mut response, mut bytes) = (request.send().await.ok()?, Vec::new());
+        let header = |name| response.headers().get(name)?.to_str().ok();
+        if let Some(next) = header("location").filter(|_| depth < DEEPEST_IMPORT).and_then(|next| url.join(next).ok()) {
+            return Box::pin(self.fetch(job, next, depth + 1)).await;
+        }
+        header("content-type").filter(|kind| kind.starts_with("text/css") && response.status().is_success())?;
+        while let Some(chunk) = response.chunk().await.ok()?.filter(|_| bytes.len() < LONGEST) {
+            bytes.extend(chunk);
+        }
+        let (css, mut whole) = (String::from_utf8_lossy(&bytes), String::new());
+        let imports = IMPORT.captures_iter(&css).filter_map(|import| url.join(&import[1]).ok());
+        for import in imports.take(if depth < DEEPEST_IMPORT { MOST_SHEETS } else { 0 }).collect::<Vec<_>>() {
+            whole.extend(Box::pin(self.fetch(job, import, depth + 1)).await.filter(|_| whole.len() < LONGEST));
+        }
+        whole.push_str(IMPORT.replace_all(&css, "").trim_start_matches('\u{feff}'));
+        Some(whole)
+    }
+}

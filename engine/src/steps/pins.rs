@@ -1,0 +1,50 @@
+//! What a person has said about a step's elements: which one it is, and which it is not.
+
+use super::Performer;
+use super::finding::Wanted;
+use crate::sight::Sight;
+use reprise_domain::lessons::{Pin, Pointer};
+use reprise_domain::page::{Element, Observation, Query, locate};
+use reprise_domain::sentence::{Action, Gesture, Sentence};
+
+impl Performer<'_, '_> {
+    /// With its placeholders filled.
+    pub(super) fn pin(&self, wanted: Wanted<'_>) -> Option<Pin> {
+        Some(match self.guidance?.pins.get(&wanted.slot).filter(|_| !self.is_planned)? {
+            Pin::Element(pointer) => Pin::Element(pointer.map_text(&|text| self.filler.refill(text)).into()),
+            Pin::Locator(target) => {
+                let sentence = Sentence::Act(Action::Point(Gesture::Click, target.clone()));
+                Pin::Locator(sentence.map_text(|text| self.filler.refill(text)).targets().pop()?.clone())
+            }
+        })
+    }
+
+    pub(super) fn rules_out_any(&self) -> bool {
+        self.guidance.is_some_and(|guidance| !guidance.ruled_out.is_empty())
+    }
+
+    /// The observations must have their elements' signals.
+    pub(super) fn drop_ruled_out(&self, sight: &mut Sight) {
+        for pointer in self.guidance.iter().flat_map(|guidance| &guidance.ruled_out) {
+            let pointer: Pointer = pointer.map_text(&|text| self.filler.refill(text));
+            sight.observations.iter_mut().for_each(|page| page.elements.retain(|element| !pointer.fits(element)));
+        }
+    }
+}
+
+pub(super) fn query(pin: &Pin, wanted: Wanted<'_>) -> Query {
+    match pin {
+        Pin::Element(_) => Query::inventory(&[]),
+        Pin::Locator(target) => Query { signals: true, ..Query::for_target(target, wanted.want) },
+    }
+}
+
+/// The pinned element, if it is on screen and alone.
+pub(super) fn find<'o>(pin: &Pin, wanted: Wanted<'_>, page: &'o Observation) -> Option<&'o Element> {
+    match pin {
+        Pin::Element(pointer) => {
+            pointer.find(page.elements.iter().filter(|element| wanted.want.fit(element).is_some()))
+        }
+        Pin::Locator(target) => locate::choose(target, wanted.want, page).ok().map(|found| found.element),
+    }
+}
