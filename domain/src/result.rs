@@ -117,7 +117,7 @@ pub struct Failure {
     pub nearest: Vec<String>,
     /// Tells it from the step's other failures, if it is one that can be accepted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub signature: Option<String>,
+    pub signature: Option<Box<str>>,
 }
 
 /// An enum that is stored and shown by fixed words.

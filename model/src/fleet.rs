@@ -54,7 +54,7 @@ impl Ledger {
     /// Adds to what a run has spent, which is at least `floor`, unless that would pass `cap`. Gives the sum either way.
     pub async fn spend(&self, run: &RunId, amount: Totals, floor: Totals, cap: Totals) -> RedisResult<Totals> {
         let mut spend = SPEND.key(format!("reprise:run:{run}"));
-        spend.arg(&[amount, floor, cap].map(|totals| [totals.tokens, totals.dollars]).concat());
+        spend.arg([amount, floor, cap].map(|totals| [totals.tokens, totals.dollars]).concat());
         let (tokens, dollars) = spend.invoke_async(&mut self.0.clone()).await?;
         Ok(Totals { tokens, dollars })
     }

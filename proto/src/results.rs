@@ -241,7 +241,7 @@ impl TryFrom<v1::Step> for StepResult {
 
 impl From<Failure> for v1::Failure {
     fn from(Failure { kind, message, expected, actual, nearest, signature }: Failure) -> Self {
-        Self { kind: kind.as_str().into(), message, expected, actual, nearest, signature }
+        Self { kind: kind.as_str().into(), message, expected, actual, nearest, signature: signature.map(Into::into) }
     }
 }
 
@@ -255,7 +255,7 @@ impl TryFrom<v1::Failure> for Failure {
             expected,
             actual,
             nearest,
-            signature,
+            signature: signature.map(Into::into),
         })
     }
 }

@@ -38,7 +38,7 @@ pub async fn run(arguments: arguments::Run, remote: &Remote) -> Result<Exit, Fai
     let browser = suite.map(|suite| suite.environment.browser.name);
     report::prepare_files(&arguments.reports)?;
     let (interrupts, connection) = (Interrupts::listen()?, Connection::open(remote, &folder).await?);
-    let key = remote.is_set().then(|| format!("{:032x}", fastrand::u128(..))).unwrap_or_default();
+    let key = if remote.is_set() { format!("{:032x}", fastrand::u128(..)) } else { String::new() };
     let request = v1::SubmitRequest { idempotency_key: key, ..submission.into() };
     let run = connection.call(async |wire| wire.runs().submit(request.clone()).await).await?;
     drop(request);

@@ -62,8 +62,10 @@ async function go(href: string): Promise<void> {
 function reveal(): void {
   const [film, list] = [document.querySelector(".film"), document.querySelector(".steps")];
   const [frame, step] = [film?.querySelector("[aria-current]")?.parentElement, steps()[current()]];
-  if (film && frame)
-    film.scrollLeft += frame.getBoundingClientRect().left - film.getBoundingClientRect().left - film.clientWidth / 2;
+  if (film && frame) {
+    const [strip, own] = [film.getBoundingClientRect(), frame.getBoundingClientRect()];
+    if (own.left < strip.left || own.right > strip.right) film.scrollLeft += own.left - strip.left - strip.width / 2;
+  }
   if (list && step)
     list.scrollTop += step.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 2;
 }

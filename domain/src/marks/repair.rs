@@ -41,7 +41,8 @@ impl Repair {
                 Lesson { kind: Kind::Wait, seconds: Some(seconds), first: until.map(waiting).transpose()?, ..bare }
             }
             Self::Accept(note) => {
-                let failure = subject.step.failure.as_ref().and_then(|failure| failure.signature.clone());
+                let failure =
+                    subject.step.failure.as_ref().and_then(|failure| failure.signature.as_deref().map(str::to_owned));
                 let failure = failure.ok_or("only a failure to find or to confirm something can be accepted")?;
                 if !(1..=LONGEST_NOTE).contains(&note.trim().chars().count()) {
                     return Err(format!("say why the failure is accepted, in up to {LONGEST_NOTE} characters"));

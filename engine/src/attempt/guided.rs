@@ -52,7 +52,7 @@ impl Attempt<'_> {
         let signature = failure_signature(failure, &self.trace, |text| self.filler.generalise(text));
         result.accepted =
             self.steps[index].guidance.as_ref().and_then(|guidance| guidance.accepted.get(&signature).cloned());
-        failure.signature = Some(signature);
+        failure.signature = Some(signature.into());
         if result.accepted.is_some() {
             result.status = Status::Skipped;
         }

@@ -64,8 +64,7 @@ pub struct Options {
     keep: Option<PathBuf>,
 }
 
-const LEASE: Duration = Duration::from_secs(20);
-/// Shorter under faults, so that they need not last long to outlast it.
+/// So that faults need not last long to outlast it.
 const SHORT_LEASE: Duration = Duration::from_secs(6);
 
 pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
@@ -76,11 +75,14 @@ pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
         coordinators: options.coordinators.into(),
         nodes: vec![1; options.nodes],
         slots: options.slots,
-        partitions: if faults.is_empty() { 24 } else { 6 },
-        lease: if faults.is_empty() { LEASE } else { SHORT_LEASE },
         browsers: options.browsers,
         snapshots: options.snapshots,
         traces: options.traces,
+        ..if faults.is_empty() {
+            Layout::default()
+        } else {
+            Layout { partitions: 6, lease: SHORT_LEASE, ..Layout::default() }
+        }
     };
     let clicks = site::Acts::default();
     let (site, mut stage) =

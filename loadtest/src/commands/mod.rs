@@ -6,6 +6,7 @@ mod faults;
 mod footprint;
 mod heal;
 mod load;
+mod pages;
 mod review;
 mod schedule;
 mod speed;
@@ -35,6 +36,8 @@ pub enum Benchmark {
     Load(load::Options),
     /// Time a fleet on tests of very different lengths, and on a small run behind a large one
     Schedule,
+    /// Time the web app's pages, with 10,000 runs stored and on a run of 5,000 tests
+    Pages(pages::Options),
     /// Be one simulated runner
     #[command(hide = true)]
     Simulate(crate::fleet::simulation::Options),
@@ -51,6 +54,7 @@ impl Benchmark {
             Self::Faults(options) => faults::run(reprise, options).await,
             Self::Load(options) => load::run(reprise, options).await,
             Self::Schedule => schedule::run(reprise).await,
+            Self::Pages(options) => pages::run(reprise, options).await,
             Self::Simulate(options) => crate::fleet::simulation::run(options).await,
             Self::Review => {
                 review::run();

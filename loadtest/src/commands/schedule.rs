@@ -7,28 +7,16 @@ use reprise_proto::{Wire, v1};
 
 use crate::fleet::client;
 use crate::fleet::stage::{Layout, Stage};
-use crate::fleet::workload::{Test, submission};
+use crate::fleet::workload::{NOWHERE, Test, submission};
 use crate::reprise::Reprise;
 
 const SLOW: u32 = 3;
 const NODES: [u32; 8] = [SLOW, 1, 1, 1, 1, 1, 1, 1];
 const SLOTS: u32 = 4;
 const SHORTEST: Duration = Duration::from_millis(80);
-/// The simulation opens nothing.
-const NOWHERE: &str = "http://127.0.0.1:9";
 
 pub async fn run(reprise: &Reprise) -> Result<()> {
-    let lease = Duration::from_secs(20);
-    let layout = Layout {
-        coordinators: 1,
-        nodes: NODES.into(),
-        slots: SLOTS,
-        partitions: 3,
-        lease,
-        browsers: false,
-        snapshots: 0,
-        traces: false,
-    };
+    let layout = Layout { nodes: NODES.into(), slots: SLOTS, partitions: 3, ..Layout::default() };
     let stage = Stage::start(reprise, layout, None).await?;
     println!(
         "| Tests | Work ÷ capacity | Longest on the slow node | With no history | With history | Ratio |\n|---|---|---|---|---|---|"

@@ -57,9 +57,7 @@ pub async fn audit(stage: &Stage<'_>, told: &[Told], tests_submitted: usize, mut
     });
     let tests = audit.tests;
     audit.require(tests == tests_submitted, || format!("{tests} tests have results, of {tests_submitted} submitted"));
-    audit.breaches.extend(
-        overlaps(&acts, |test| Some(test)).map(|test| format!("an attempt of {test} acted after its successor")),
-    );
+    audit.breaches.extend(overlaps(&acts, Some).map(|test| format!("an attempt of {test} acted after its successor")));
     let lock = |test| workload::is_locked(test).then_some("stock");
     audit.breaches.extend(overlaps(&acts, lock).map(|test| format!("{test} acted while another test held its lock")));
     Ok(audit)

@@ -34,6 +34,15 @@ pub struct Layout {
     pub browsers: bool,
     pub snapshots: usize,
     pub traces: bool,
+    /// SQLite and files in place of the services.
+    pub embedded: bool,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        let (lease, (browsers, snapshots, traces, embedded)) = (Duration::from_secs(20), Default::default());
+        Self { coordinators: 1, nodes: vec![1], slots: 1, partitions: 24, lease, browsers, snapshots, traces, embedded }
+    }
 }
 
 /// Dropping it kills its processes.
@@ -44,8 +53,8 @@ pub struct Stage<'r> {
     pub runners: Vec<Child>,
     pub folder: Workspace,
     pub variables: BTreeMap<String, String>,
+    pub token: String,
     addresses: Vec<SocketAddr>,
-    token: String,
     reprise: &'r Reprise,
     _database: Database,
 }
@@ -68,7 +77,7 @@ impl<'r> Stage<'r> {
             ("REPRISE_DATABASE_URL".into(), own),
             ("REPRISE_EVIDENCE_URL".into(), format!("s3://reprise/{name}")),
         ]);
-        variables.retain(|name, _| layout.traces || !name.starts_with("OTEL_"));
+        variables.retain(|name, _| !layout.embedded && (layout.traces || !name.starts_with("OTEL_")));
         let mut addresses = Vec::new();
         for _ in 0..layout.coordinators {
             addresses.push(free_address().await?);
@@ -103,6 +112,10 @@ impl<'r> Stage<'r> {
             command.env("REPRISE_KAFKA_PARTITIONS", self.layout.partitions.to_string()),
             &format!("coordinator-{index}"),
         )
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}", self.addresses[0])
     }
 
     /// The runners prefer different coordinators.

@@ -6,6 +6,8 @@ use reprise_proto::v1;
 
 pub const STEPS: usize = 10;
 pub const PROJECT: &str = "load";
+/// The simulation opens nothing.
+pub const NOWHERE: &str = "http://127.0.0.1:9";
 
 #[derive(Clone)]
 pub struct Test {

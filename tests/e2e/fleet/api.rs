@@ -14,7 +14,11 @@ const WITH_A_RUNNER: &[(&str, &str)] = &[("REPRISE_SLOTS", "2")];
 pub fn grpcurl(team: &Team, token: &str, method: &str, request: &Value) -> Result<Vec<Value>, String> {
     let mut call = Command::new("grpcurl");
     call.args(["-plaintext", "-H", &format!("authorization: Bearer {token}"), "-d", &request.to_string()]);
-    let answer = call.arg(team.url.trim_start_matches("http://")).arg(format!("reprise.v1.{method}")).output().unwrap();
+    let answer = call
+        .arg(team.url.trim_start_matches("http://"))
+        .arg(format!("reprise.v1.{method}"))
+        .output()
+        .expect("grpcurl starts");
     match answer.status.success() {
         true => Ok(serde_json::Deserializer::from_slice(&answer.stdout).into_iter().map(Result::unwrap).collect()),
         false => Err(String::from_utf8_lossy(&answer.stderr).into_owned()),
@@ -22,7 +26,7 @@ pub fn grpcurl(team: &Team, token: &str, method: &str, request: &Value) -> Resul
 }
 
 fn call(team: &Team, method: &str, request: Value) -> Vec<Value> {
-    grpcurl(team, ADMIN_TOKEN, method, &request).unwrap()
+    grpcurl(team, ADMIN_TOKEN, method, &request).expect("the call succeeds")
 }
 
 #[test]

@@ -51,8 +51,8 @@ fn stop_after_a_refusal(runner: reprise_tests::Running) {
 
 /// An address that is reached through the same proxy, and answers.
 fn allowed() -> std::net::SocketAddr {
-    let listener = TcpListener::bind("127.0.0.3:0").unwrap();
-    let address = listener.local_addr().unwrap();
+    let listener = TcpListener::bind("127.0.0.3:0").expect("a port is free");
+    let address = listener.local_addr().expect("a listener has an address");
     std::thread::spawn(move || {
         for stream in listener.incoming().flatten() {
             std::thread::spawn(move || {

@@ -10,12 +10,15 @@ use serde_json::Value;
 /// Each span as the names from the root down to it.
 fn paths(trace: &str) -> (Vec<String>, String) {
     let (_, body) = get(&format!("{}/api/traces/{trace}", services()["JAEGER_QUERY_URL"]), &[]);
-    let spans =
-        serde_json::from_str::<Value>(&body).unwrap()["data"][0]["spans"].as_array().cloned().unwrap_or_default();
+    let spans = serde_json::from_str::<Value>(&body).expect("Jaeger answers in JSON")["data"][0]["spans"]
+        .as_array()
+        .cloned()
+        .unwrap_or_default();
     let path = |span: &Value| {
         let parent = |span: &&Value| spans.iter().find(|other| other["spanID"] == span["references"][0]["spanID"]);
-        let mut names: Vec<_> =
-            std::iter::successors(Some(span), parent).map(|span| span["operationName"].as_str().unwrap()).collect();
+        let mut names: Vec<_> = std::iter::successors(Some(span), parent)
+            .map(|span| span["operationName"].as_str().unwrap_or_default())
+            .collect();
         names.reverse();
         names.join(" > ")
     };
