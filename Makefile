@@ -32,10 +32,13 @@ lint:
 	cd loadtest/playwright && npm ci && npm run lint && npm run typecheck
 	cd engine/page && npm ci && npm run lint && npm run typecheck
 	cd engine/page && cp bundle.js ../../.tools/bundle.js && npm run build && cmp bundle.js ../../.tools/bundle.js
+	cd coordinator/script && npm ci && npm run lint && npm run typecheck
+	cd coordinator/script && cp ../assets/app.js ../../.tools/app.js && npm run build && cmp ../assets/app.js ../../.tools/app.js
 
-# Rebuilds the script that runs in the page, which is committed.
+# Rebuilds the script that runs in a tested page and the web app's, which are committed.
 page:
 	cd engine/page && npm ci && npm run build
+	cd coordinator/script && npm ci && npm run build
 
 browser:
 	infra/install browser
@@ -49,4 +52,5 @@ bench:
 	target/release/reprise-loadtest heal
 	target/release/reprise-loadtest faults
 	target/release/reprise-loadtest review
-	$(WITH_SERVICES) target/release/reprise-loadtest load --rate 250 --length 3s && target/release/reprise-loadtest schedule
+	$(WITH_SERVICES) target/release/reprise-loadtest load --rate 250 --length 3s && target/release/reprise-loadtest schedule && \
+	  target/release/reprise-loadtest pages

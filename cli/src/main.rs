@@ -23,7 +23,14 @@ use telemetry::Telemetry;
 use tokio::runtime::Builder;
 
 fn main() -> ExitCode {
-    let Arguments { command, remote } = Arguments::parse();
+    let Arguments { command, remote } = match Arguments::try_parse() {
+        // A mark that does not stand exits 1, whatever the reason.
+        Err(error) if error.use_stderr() && std::env::args_os().skip(1).take(2).eq(["runs", "mark"]) => {
+            let _ = error.print();
+            return ExitCode::FAILURE;
+        }
+        parsed => parsed.unwrap_or_else(|error| error.exit()),
+    };
     // The browsers do the work. One thread keeps up with dozens of them, and spares them a core's worth of wake-ups.
     let mut runtime = if matches!(command, Command::Serve(_) | Command::Ui(_)) {
         Builder::new_multi_thread()

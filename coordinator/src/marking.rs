@@ -48,7 +48,7 @@ impl Coordinator {
         }
         let mut workspace = self.workspace(&run.project).await?;
         let receipt =
-            mark.apply(&subject(caller, &run, &test, (attempt, step)), &mut workspace).map_err(Error::Invalid)?;
+            mark.apply(&self.subject(caller, &run, &test, (attempt, step)), &mut workspace).map_err(Error::Invalid)?;
         let receipt = Receipt { replaces: earlier.map(|earlier| earlier.id), at: now(), ..receipt };
         if is_preview {
             return Ok(receipt);
@@ -82,7 +82,7 @@ impl Coordinator {
         repair: Repair,
     ) -> Result<String> {
         let mut workspace = self.workspace(&run.project).await?;
-        let done = repair.apply(&subject(caller, run, test, at), &mut workspace).map_err(Error::Invalid)?;
+        let done = repair.apply(&self.subject(caller, run, test, at), &mut workspace).map_err(Error::Invalid)?;
         self.save(self.store.lock().await?.0, &run.project, &workspace.edits()).await.map(|()| done)
     }
 
@@ -111,8 +111,7 @@ impl Coordinator {
             (self.workspace(project).await?.lessons(), self.store.confirmations(&scope).await?);
         let learned = |test: &TestId, lesson: &Lesson| {
             let (passes, confirmations) = confirmations.get(&lesson.id).copied().unwrap_or_default();
-            let superseded_by =
-                lessons[test].iter().find(|later| later.supersedes.contains(&lesson.id)).map(|later| later.id.clone());
+            let superseded_by = lesson.successor(&lessons[test]).map(|later| later.id.clone());
             Learned {
                 test: test.clone(),
                 effect: lesson.effect(),
@@ -124,14 +123,15 @@ impl Coordinator {
         };
         Ok(lessons.iter().flat_map(|(test, lessons)| lessons.iter().map(move |lesson| learned(test, lesson))).collect())
     }
-}
 
-fn subject<'r>(
-    caller: &'r Caller,
-    run: &'r Run,
-    test: &'r TestResult,
-    (attempt, step): (&'r Attempt, &'r StepResult),
-) -> Subject<'r> {
-    let cause = run.review.as_ref().and_then(|review| review.diagnosis(&test.id)?.cause);
-    Subject { run: &run.id, by: &caller.token.name, test, attempt, step, cause }
+    fn subject<'r>(
+        &self,
+        caller: &'r Caller,
+        run: &'r Run,
+        test: &'r TestResult,
+        (attempt, step): (&'r Attempt, &'r StepResult),
+    ) -> Subject<'r> {
+        let cause = run.review.as_ref().and_then(|review| review.diagnosis(&test.id)?.cause);
+        Subject { run: &run.id, by: &caller.token.name, test, attempt, step, cause, is_local: !self.is_server() }
+    }
 }

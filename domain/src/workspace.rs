@@ -118,12 +118,6 @@ impl Workspace {
         )
     }
 
-    /// The test's step that had this sentence, after `repeat` others that had it too.
-    pub fn step(&self, test: &TestId, text: &str, repeat: u32) -> Option<Step> {
-        let Test { steps, after, .. } = self.read_some(|id| id == test).tests.remove(test)?;
-        steps.into_iter().chain(after).filter(|step| crate::text::same(&step.text, text)).nth(repeat as usize)
-    }
-
     pub fn reword(&mut self, step: &Step, new: &str) -> Result<(), String> {
         let (path, new) = (&step.place.file, new.trim());
         let edited = self.files.get(path).and_then(|source| replace_sentence(source, &step.place, &step.text, new));

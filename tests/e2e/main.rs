@@ -19,6 +19,7 @@ macro_rules! on_both_protocols {
 }
 
 mod agent;
+mod app;
 mod applications;
 mod check;
 mod clashes;
@@ -30,6 +31,7 @@ mod fleet;
 mod grid;
 mod heals;
 mod lifecycle;
+mod marks;
 mod model_checks;
 mod model_errors;
 mod model_guards;

@@ -1,5 +1,6 @@
 //! The harness of the end-to-end suite. It knows Reprise as users do: a binary, some files and its output.
 
+mod app;
 pub mod conformance;
 mod features;
 pub mod model;
@@ -12,6 +13,7 @@ mod service;
 mod site;
 pub mod team;
 
+pub use app::{Answer, App};
 pub use features::{Behaviour, Features};
 pub use project::{Project, files_under};
 pub use report::{Attempt, Finding, Heal, Report, Step, TestResult};

@@ -32,9 +32,14 @@ fn case(test: &TestResult, folder: &Folder) -> TestCase {
     }
     let mut case = TestCase::new(test.about.name.as_str(), status);
     case.set_classname(test.id.as_str()).set_time(Duration::from_millis(test.duration_ms()));
-    if test.is_healed() {
-        let heals: Vec<String> = test.healed_steps().map(|step| terminal::healed(step, folder)).collect();
-        case.set_system_out(format!("Passed with heal:\n{}", heals.join("\n")));
+    let heals = test.healed_steps().filter(|_| test.is_healed());
+    let heals = heals.map(|step| format!("Passed with heal:\n{}", terminal::healed(step, folder)));
+    let accepted = test.accepted_steps().map(|step| {
+        format!("Accepted failure ({}):\n{}", step.accepted.as_deref().unwrap_or_default(), describe(step))
+    });
+    let notes = Vec::from_iter(heals.chain(accepted));
+    if !notes.is_empty() {
+        case.set_system_out(notes.join("\n"));
     }
     let mut steps = test.attempts.last().into_iter().flat_map(|attempt| &attempt.steps);
     if let Some(step) = steps.find(|step| step.clean_up && step.status == Status::Failed) {

@@ -76,6 +76,8 @@ impl Coordinator {
         let asset = |kind: &'static str, text: &'static str| get(([(header::CONTENT_TYPE, kind)], text));
         Router::new()
             .route("/", get(runs::list).post(runs::list))
+            .route("/runs/last", get(runs::last))
+            .route("/runs/last/{tab}", get(runs::last))
             .route("/runs/{run}", get(run::review).post(run::review))
             .route("/runs/{run}/tests", get(run::tests))
             .route("/runs/{run}/timeline", get(run::timeline))

@@ -79,7 +79,9 @@ fn repair(visit: &Visit, at: &At) -> Result<Repair> {
     Ok(match visit.sent("do") {
         "edit" => Repair::Edit(visit.filled("sentence").ok_or_else(|| invalid("a step needs a sentence"))?),
         "pin" => Repair::Pin(target, element()?),
-        "rule_out" => Repair::RuleOut(element()?),
+        "rule_out" => {
+            Repair::RuleOut(element()?, at.evidence.controls.iter().map(|control| control.pointer.clone()).collect())
+        }
         "locate" => Repair::Locate(target, visit.sent("locator").to_owned()),
         "wait" => Repair::Wait { seconds: visit.sent("seconds").parse().unwrap_or(0), until: visit.filled("until") },
         "accept" => Repair::Accept(visit.sent("why").to_owned()),

@@ -121,3 +121,12 @@ impl Trend {
         }
     }
 }
+
+/// Leads to the run's own address, so that a form on its page is never sent to a later run.
+pub async fn last(uri: axum::http::Uri, visit: Visit) -> Page {
+    let newest = crate::store::Page { scope: visit.caller.token.scope.clone(), after: None, size: 1 };
+    let run = visit.coordinator.store.latest_runs(newest).await?.pop();
+    let run = run.ok_or_else(|| crate::Error::NotFound("nothing has run yet".to_owned()))?;
+    let address = uri.path_and_query().map_or("", |address| address.as_str());
+    Ok(Redirect::to(&address.replacen("last", run.id.as_str(), 1)).into_response())
+}

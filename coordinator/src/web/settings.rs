@@ -141,6 +141,10 @@ pub async fn file(visit: Visit) -> Page {
     kind_of(path).ok_or_else(|| {
         Error::Invalid("a test's path ends with .test.yaml, and that of shared steps with .steps.yaml".to_owned())
     })?;
+    if kind_of(path) == Some(FileKind::Config) {
+        // It may hold a password or a header's value.
+        visit.may(Right::Write)?;
+    }
     let version = |text: Option<&String>| text.map(|text| vault::hash(text.as_bytes())).unwrap_or_default();
     // A browser sends every line's end as CR LF.
     let typed = visit.form.get("text").map(|text| text.replace("\r\n", "\n"));

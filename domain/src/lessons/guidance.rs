@@ -3,13 +3,11 @@
 use super::{Kind, Lesson, Pointer, digest, parse_locator};
 use crate::ids::TestId;
 use crate::recording::Entry;
-use crate::result::Failure;
-use crate::review::{Trace, pattern};
 use crate::sentence::{self, Sentence, Target};
 use crate::suite::{Step, Test};
 use crate::text;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,10 +17,12 @@ pub struct Guidance {
     pub is_corrected: bool,
     /// With their texts.
     pub first: Vec<(String, Sentence)>,
-    pub settles: bool,
+    /// The page must come to rest first, and the step has at least this long.
+    pub wait: Option<Duration>,
     /// By the number of the sentence's target.
     pub pins: BTreeMap<usize, Pin>,
-    pub ruled_out: Vec<Pointer>,
+    /// Each with its namesakes.
+    pub ruled_out: Vec<(Pointer, Vec<Pointer>)>,
     pub never_heal_to: Vec<String>,
     pub wrong_plans: Vec<String>,
     /// The note for each failure's signature.
@@ -51,18 +51,26 @@ pub enum Given {
 
 /// Each test's lessons are oldest first, and of two that clash the later holds.
 pub fn apply(tests: &mut BTreeMap<TestId, Test>, lessons: &BTreeMap<TestId, Vec<Lesson>>) {
-    let superseded: BTreeSet<&String> = lessons.values().flatten().flat_map(|lesson| &lesson.supersedes).collect();
     let mut by_sentence = BTreeMap::<String, Vec<(&TestId, &Lesson)>>::new();
     for (test, lesson) in lessons.iter().flat_map(|(test, lessons)| lessons.iter().map(move |lesson| (test, lesson))) {
         by_sentence.entry(text::fold(&lesson.step)).or_default().push((test, lesson));
     }
     for test in tests.values_mut().filter(|_| !by_sentence.is_empty()) {
-        let mut repeats = BTreeMap::<String, u32>::new();
+        let (mut repeats, mut twins) = (BTreeMap::<String, u32>::new(), BTreeMap::<String, u32>::new());
+        for step in test.steps.iter().chain(&test.after) {
+            twins.entry(text::fold(&step.text)).and_modify(|twins| *twins += 1).or_default();
+        }
         for step in test.steps.iter_mut().chain(&mut test.after) {
             let sentence = text::fold(&step.text);
             let repeat = *repeats.entry(sentence.clone()).and_modify(|repeat| *repeat += 1).or_default();
             for (owner, lesson) in by_sentence.get(&sentence).into_iter().flatten() {
-                if **owner == test.id && lesson.repeat == repeat && !superseded.contains(&lesson.id) {
+                // Once a twin has come or gone, there is no telling which step was meant.
+                let is_meant = if lesson.twins == twins[&sentence] {
+                    lesson.repeat == repeat
+                } else {
+                    lesson.kind == Kind::RuleOut
+                };
+                if **owner == test.id && is_meant && lesson.successor(&lessons[*owner]).is_none() {
                     teach(step, lesson);
                 }
                 // What was found wrong stays so, whatever is learned later.
@@ -85,12 +93,12 @@ fn teach(step: &mut Step, lesson: &Lesson) {
         (step.bound, step.sentence, guidance.is_corrected) = (text, sentence, true);
     }
     guidance.first.extend(parsed(&lesson.first));
-    if let Some(seconds) = lesson.seconds {
-        (step.timeout, guidance.settles) = (step.timeout.max(Some(Duration::from_secs(seconds.into()))), true);
-    }
+    guidance.wait = guidance.wait.max(lesson.seconds.map(|seconds| Duration::from_secs(seconds.into())));
     let locator = lesson.locator.as_ref().and_then(|locator| parse_locator(locator).ok()).map(Pin::Locator);
     match (lesson.kind, lesson.element.clone()) {
-        (Kind::RuleOut, element) => guidance.ruled_out.extend(element),
+        (Kind::RuleOut, element) => {
+            guidance.ruled_out.extend(element.map(|element| (element, lesson.namesakes.clone())))
+        }
         (_, element) => guidance
             .pins
             .extend(element.map(|element| Pin::Element(element.into())).or(locator).map(|pin| (lesson.target, pin))),
@@ -113,15 +121,4 @@ impl Guidance {
 pub fn plan_digest(entry: &Entry) -> Option<String> {
     let sentences: Vec<String> = entry.plan.iter().map(|planned| text::fold(&planned.step)).collect();
     (!sentences.is_empty()).then(|| digest(&sentences.join("\n")))
-}
-
-/// Tells one failure of a step from another: by what it said and found, on which page, and after which of the
-/// application's own errors. `generalise` takes out what differs from run to run.
-pub fn failure_signature(failure: &Failure, trace: &Trace, generalise: impl Fn(&str) -> String) -> String {
-    let troubles = trace.calls().filter(|call| call.is_own() && call.is_trouble());
-    let troubles = troubles.map(|call| format!("{} {:?}", call.endpoint(), call.status));
-    let troubles: BTreeSet<String> = troubles.chain(trace.steps.iter().flat_map(|step| step.errors.clone())).collect();
-    let page = trace.steps.iter().rev().map(|step| &step.path).find(|path| !path.is_empty()).map(|path| pattern(path));
-    let own = [Some(failure.kind.as_str().to_owned()), Some(failure.message.clone()), failure.actual.clone(), page];
-    digest(&generalise(&own.into_iter().flatten().chain(troubles).collect::<Vec<_>>().join("\n")))
 }

@@ -3,9 +3,11 @@
 pub mod file;
 mod guidance;
 mod pointer;
+mod signature;
 
-pub use guidance::{Given, Guidance, Pin, apply, failure_signature, plan_digest};
+pub use guidance::{Given, Guidance, Pin, apply, plan_digest};
 pub use pointer::Pointer;
+pub use signature::failure_signature;
 
 use crate::result::worded;
 use crate::sentence::{self, Action, Sentence, Target};
@@ -23,6 +25,9 @@ pub struct Lesson {
     /// How many of the test's steps before it have the same sentence.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeat: u32,
+    /// How many of its other steps have, before or after it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub twins: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub note: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -44,6 +49,9 @@ pub struct Lesson {
     /// What a pin points to or a rule-out excludes, by how it looked.
     #[serde(default, skip_serializing_if = "is_default")]
     pub element: Option<Pointer>,
+    /// For a rule-out, the page's other elements of that role and name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub namesakes: Vec<Pointer>,
     /// What a pin points to, in a sentence's words.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locator: Option<String>,
@@ -83,6 +91,17 @@ impl Lesson {
         let essence =
             Self { id: String::new(), by: String::new(), run: String::new(), note: String::new(), ..self.clone() };
         Self { id: digest(&format!("{test}\n{}", serde_json::json!(essence))), ..self }
+    }
+
+    /// What only makes a step more careful holds until it is forgotten.
+    pub fn can_be_superseded(&self) -> bool {
+        matches!(self.kind, Kind::Fact | Kind::Hint | Kind::Pin)
+    }
+
+    /// The later one among its test's lessons that supersedes it.
+    pub fn successor<'l>(&self, all: &'l [Self]) -> Option<&'l Self> {
+        let mut later = all.iter().skip_while(|other| other.id != self.id);
+        later.find(|later| self.can_be_superseded() && later.supersedes.contains(&self.id))
     }
 
     /// What is wrong with it, if anything.

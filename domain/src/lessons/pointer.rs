@@ -70,6 +70,26 @@ impl Pointer {
         text::same(&self.name, &element.alias()) && is_placed() && EXTRAS.iter().all(agrees)
     }
 
+    pub fn is_namesake_of(&self, other: &Self) -> bool {
+        self != other && self.role == other.role && text::same(&self.name, &other.name)
+    }
+
+    /// Takes the element off the page, with all that a click on it could be aimed at. If it is no longer as it was
+    /// described, it may be any of its role and name but the `namesakes` that it had then.
+    pub fn rule_out(&self, namesakes: &[Self], page: &mut Vec<Element>) {
+        let is_named = |element: &Element| text::same(&self.name, &element.alias());
+        let is_gone = !page.iter().any(|element| self.fits(element));
+        let may_be = |element: &Element| {
+            element.role == self.role && is_named(element) && !namesakes.iter().any(|other| other.fits(element))
+        };
+        let out: Vec<Element> =
+            page.iter().filter(|element| if is_gone { may_be(element) } else { self.fits(element) }).cloned().collect();
+        page.retain(|element| {
+            !out.iter()
+                .any(|out| is_same(out, element) || out.holds(element) || (element.holds(out) && is_named(element)))
+        });
+    }
+
     /// Of several that fit, none is taken.
     pub fn find<'e>(&self, page: impl Iterator<Item = &'e Element>) -> Option<&'e Element> {
         let mut fitting = page.filter(|element| self.fits(element));

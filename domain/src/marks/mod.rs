@@ -2,15 +2,17 @@
 
 pub mod example;
 mod repair;
+mod subject;
 
 pub use repair::Repair;
+pub use subject::Subject;
 
+use crate::agent::trust::is_claim;
 use crate::ids::{RunId, TestId};
 use crate::lessons::{Given, Kind, Lesson};
 use crate::result::{Attempt, FailureKind, Status, StepResult, TestResult, worded};
-use crate::review::Cause;
 use crate::sentence::{self, Check, Sentence};
-use crate::text::{self, quoted};
+use crate::text::quoted;
 use crate::workspace::{Edit, Workspace};
 use serde::{Deserialize, Serialize};
 
@@ -81,17 +83,6 @@ pub struct Change {
     pub diff: Vec<String>,
 }
 
-/// One step of one attempt, and who is speaking of it.
-pub struct Subject<'r> {
-    pub run: &'r RunId,
-    pub test: &'r TestResult,
-    pub attempt: &'r Attempt,
-    pub step: &'r StepResult,
-    /// What the review made of the test.
-    pub cause: Option<Cause>,
-    pub by: &'r str,
-}
-
 impl Mark {
     /// The note is no part of what a mark says.
     pub fn repeats(&self, earlier: &Self) -> bool {
@@ -137,7 +128,6 @@ impl Mark {
                 ..receipt
             });
         }
-        receipt.confirms = subject.lessons();
         (receipt.outcome, receipt.summary) = match self.kind {
             MarkKind::ConfirmedBug => (
                 Outcome::Confirmed,
@@ -151,7 +141,9 @@ impl Mark {
                 ),
             },
         };
-        Ok(Receipt { changes: changes(workspace), ..receipt })
+        let mut confirms = subject.lessons();
+        confirms.retain(|id| receipt.lesson.as_ref().is_none_or(|lesson| !lesson.supersedes.contains(id)));
+        Ok(Receipt { changes: changes(workspace), confirms, ..receipt })
     }
 
     /// The first rule that applies. Says what it did.
@@ -168,9 +160,13 @@ impl Mark {
             Some(Correction::First(sentence)) => (None, Some(sentence)),
             None => (None, None),
         };
-        if !step.given.is_empty() {
+        let known = subject.known(workspace);
+        let stays = |id: &String| known.iter().any(|known| known.id == *id && !known.can_be_superseded());
+        let doubted =
+            Vec::from_iter(step.given.iter().filter(|given| !matches!(given, Given::Lesson(id) if stays(id))));
+        if !doubted.is_empty() {
             lesson.kind = if self.kind == MarkKind::FalsePass { Kind::Caution } else { Kind::Fact };
-            for given in &step.given {
+            for given in doubted {
                 match given {
                     Given::Lesson(id) => lesson.supersedes.push(id.clone()),
                     Given::Heal(name) => lesson.never_heal_to.push(name.clone()),
@@ -185,11 +181,11 @@ impl Mark {
             (lesson.kind, lesson.seconds) = (Kind::Hint, correction.is_none().then_some(HINT_SECONDS));
         } else {
             receipt.checked.extend([NO_RECORD, NO_PROCEDURE].map(str::to_owned));
-            let own = correction
-                .or_else(|| matching_check(step).filter(|_| self.kind == MarkKind::FalseFail).map(Correction::Instead));
-            match own {
+            let (is_typed, is_as_written) = (correction.is_some(), known.iter().all(|known| known.instead.is_none()));
+            let matching = matching_check(step).filter(|_| self.kind == MarkKind::FalseFail && is_as_written);
+            match correction.or(matching.map(Correction::Instead)) {
                 Some(Correction::Instead(sentence)) => {
-                    return subject.reword(&sentence, &self.note, workspace, &mut receipt.lesson).map(Some);
+                    return subject.reword((&sentence, is_typed), &self.note, workspace, &mut receipt.lesson).map(Some);
                 }
                 Some(Correction::First(_)) => lesson.kind = Kind::Hint,
                 None => {
@@ -221,7 +217,9 @@ impl Mark {
             ),
             (None, Some(action)) => match sentence::parse(action) {
                 // A check is never replaced by something that checks nothing.
-                Ok(Sentence::Act(_)) if is_check(&step.text) => Correction::First(action.clone()),
+                Ok(Sentence::Act(_)) if is_check(&step.text) || (!acts && is_claim(&step.text, true)) => {
+                    Correction::First(action.clone())
+                }
                 Ok(Sentence::Act(_)) => Correction::Instead(action.clone()),
                 _ => {
                     return Err(format!(
@@ -234,82 +232,13 @@ impl Mark {
     }
 }
 
-const NO_RECORD: &str = "the step went by no heal, model's plan or lesson";
+const NO_RECORD: &str = "the step went by no heal, model's plan, fact, hint or pin";
 const NO_PROCEDURE: &str = "the test had used no shared steps and no model's plan by then";
 
 #[derive(Clone)]
 enum Correction {
     Instead(String),
     First(String),
-}
-
-impl Subject<'_> {
-    /// Why the step's result says nothing about the test.
-    fn noise(&self) -> Option<&'static str> {
-        let kind = self.step.failure.as_ref().map(|failure| failure.kind);
-        match (self.cause, kind) {
-            _ if self.test.is_flaky() && kind.is_some() => Some("the failure was flaky: the test passed on a rerun"),
-            (Some(Cause::Timing), Some(_)) | (_, Some(FailureKind::Busy | FailureKind::Hang)) => {
-                Some("the cause was a timeout")
-            }
-            (Some(Cause::Environment), Some(_))
-            | (_, Some(FailureKind::Browser | FailureKind::Model | FailureKind::Cancelled)) => {
-                Some("the cause was the environment")
-            }
-            _ => None,
-        }
-    }
-
-    fn lessons(&self) -> Vec<String> {
-        self.step
-            .given
-            .iter()
-            .filter_map(|given| if let Given::Lesson(id) = given { Some(id.clone()) } else { None })
-            .collect()
-    }
-
-    fn used_a_procedure(&self) -> bool {
-        let mut so_far = self.attempt.steps.iter().take_while(|step| step.number <= self.step.number);
-        so_far.any(|step| {
-            step.place.file != self.test.about.file || step.given.iter().any(|given| matches!(given, Given::Plan(_)))
-        })
-    }
-
-    /// One about this step, which says nothing yet.
-    fn lesson(&self, note: &str) -> Lesson {
-        let earlier = self
-            .attempt
-            .steps
-            .iter()
-            .filter(|other| other.number < self.step.number && text::same(&other.text, &self.step.text));
-        let (step, by, run) = (self.step.text.clone(), self.by.to_owned(), self.run.to_string());
-        Lesson { repeat: earlier.count() as u32, note: note.trim().to_owned(), step, by, run, ..Lesson::default() }
-    }
-
-    /// Edits the step's file, or where the workspace does not have that, leaves a lesson to the same effect.
-    fn reword(
-        &self,
-        sentence: &str,
-        note: &str,
-        workspace: &mut Workspace,
-        taught: &mut Option<Lesson>,
-    ) -> Result<String, String> {
-        let (lesson, test) = (self.lesson(note), &self.test.id);
-        if workspace.files().contains_key(&self.test.about.file) {
-            let step = workspace
-                .step(test, &lesson.step, lesson.repeat)
-                .ok_or("the test no longer has that step: it has changed since this run")?;
-            workspace.reword(&step, sentence)?;
-            return Ok(format!("{} now says: {}", step.place, sentence.trim()));
-        }
-        let lesson = taught.insert(Lesson { instead: Some(sentence.trim().to_owned()), ..lesson }.named(test));
-        workspace.teach(test, lesson)?;
-        Ok(format!(
-            "The server does not keep {}, so a fact stands in for the edit. {}.",
-            self.step.place.file,
-            lesson.effect()
-        ))
-    }
 }
 
 pub fn changes(workspace: &Workspace) -> Vec<Change> {

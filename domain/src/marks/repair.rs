@@ -10,7 +10,8 @@ pub enum Repair {
     /// With the number of the sentence's target, from 0.
     Pin(usize, Pointer),
     Locate(usize, String),
-    RuleOut(Pointer),
+    /// With all of the page's controls.
+    RuleOut(Pointer, Vec<Pointer>),
     /// For the page to come to rest, and then for `until`, such as `"Loading" is gone`.
     Wait {
         seconds: u32,
@@ -28,7 +29,7 @@ impl Repair {
             Self::Edit(sentence) if sentence.trim() == subject.step.text => {
                 return Err("the step says that already".to_owned());
             }
-            Self::Edit(sentence) => return subject.reword(&sentence, "", workspace, &mut None),
+            Self::Edit(sentence) => return subject.reword((&sentence, true), "", workspace, &mut None),
             Self::Pin(target, _) | Self::Locate(target, _) if target >= Self::targets(&subject.step.text) => {
                 return Err("this step acts on no such element; edit its sentence instead".to_owned());
             }
@@ -36,7 +37,10 @@ impl Repair {
             Self::Locate(target, locator) => {
                 Lesson { kind: Kind::Pin, locator: Some(locator.trim().to_owned()), target, ..bare }
             }
-            Self::RuleOut(element) => Lesson { kind: Kind::RuleOut, element: Some(element), ..bare },
+            Self::RuleOut(element, mut namesakes) => {
+                namesakes.retain(|other| other.is_namesake_of(&element));
+                Lesson { kind: Kind::RuleOut, element: Some(element), namesakes, ..bare }
+            }
             Self::Wait { seconds, until } => {
                 Lesson { kind: Kind::Wait, seconds: Some(seconds), first: until.map(waiting).transpose()?, ..bare }
             }

@@ -1,6 +1,7 @@
 use super::*;
 use crate::problem::Place;
 use crate::result::Failure;
+use crate::review::Cause;
 use crate::suite::About;
 use MarkKind::*;
 
@@ -43,6 +44,7 @@ fn mark(row: Row) -> (Receipt, Workspace) {
         step: &attempt.steps[1],
         cause: row.cause,
         by: "ada",
+        is_local: true,
     };
     let mut workspace = Workspace::new(
         [("t.test.yaml".to_owned(), format!("steps:\n  - I reload the page\n  - {CHECK} # in dollars\n"))].into(),
@@ -87,7 +89,7 @@ fn each_situation_has_its_one_fix() {
             None,
         ),
     ] {
-        let confirms = usize::from(row.given == lesson() && outcome != Outcome::Quarantined);
+        let confirms = usize::from(row.given == lesson() && outcome == Outcome::Confirmed);
         let (receipt, workspace) = mark(row);
         assert_eq!(
             (receipt.outcome, receipt.lesson.as_ref().map(|lesson| lesson.kind)),

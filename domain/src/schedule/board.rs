@@ -14,6 +14,10 @@ pub struct Board {
     nodes: BTreeMap<NodeId, BTreeSet<AttemptId>>,
     /// The offers, oldest first.
     offers: BTreeSet<(i64, AttemptId)>,
+    /// The runs with a test that is ready, by their attempts under way and then by their attempts so far.
+    queue: BTreeSet<(usize, u32, RunId)>,
+    /// The runs that are waiting to be alone, oldest first.
+    turns: BTreeSet<(i64, RunId)>,
 }
 
 /// What is going on in one environment.
@@ -76,48 +80,49 @@ impl Board {
     /// The attempt that this node should get next. The run with the fewest attempts under way goes first, and of
     /// those the one that has had the fewest, so that a small run does not wait behind a large one.
     pub fn next(&self, taker: &Taker) -> Option<Booking> {
-        let turns = self.turns();
-        let mut best: Option<((usize, u32), &RunId, usize)> = None;
-        for (id, run) in &self.runs {
-            let rank = (run.active.len(), run.booked);
-            if run.ready.is_empty() || best.is_some_and(|(best, ..)| best <= rank) || !taker.can_do(&run.plan) {
-                continue;
-            }
-            let Some(place) = self.open_place(id, run, &turns) else { continue };
-            if let Some(test) = run.ready.best(&place.locks).filter(|&test| !run.is_alone(test) || place.active == 0) {
-                best = Some((rank, id, test));
-            }
-        }
-        let ((_, booked), id, test) = best?;
+        let (booked, id, test) = self.queue.iter().find_map(|(_, booked, id)| {
+            let run = self.runs.get(id).filter(|run| taker.can_do(&run.plan))?;
+            let place = self.open_place(id, run)?;
+            Some((booked, id, run.ready.best(&place.locks).filter(|&test| !run.is_alone(test) || place.active == 0)?))
+        })?;
         let test = self.runs[id].plan.tests[test].id.clone();
         Some(Booking { attempt: AttemptId::new(id, booked + 1), test, node: taker.node.clone() })
     }
 
     pub fn demand(&self) -> impl Iterator<Item = (&Plan, Demand)> {
-        let turns = self.turns();
         self.runs.iter().map(move |(id, run)| {
             let running = run.active.values().filter(|active| active.has_started).count();
-            let queued = self.open_place(id, run, &turns).map_or(0, |place| run.ready.width(&place.locks));
+            let queued = self.open_place(id, run).map_or(0, |place| run.ready.width(&place.locks));
             (&run.plan, Demand { ready: queued + run.active.len() - running, running })
         })
     }
 
-    /// The runs that are waiting to be alone, oldest first.
-    fn turns(&self) -> Vec<(i64, &RunId, &Plan)> {
-        let mut turns: Vec<_> = self.runs.iter().filter_map(|(id, run)| Some((run.turn?, id, &run.plan))).collect();
-        turns.sort_by_key(|(since, id, _)| (*since, *id));
-        turns
-    }
-
     /// The run's environment, unless the run may start nothing there.
-    fn open_place(&self, id: &RunId, run: &OpenRun, turns: &[(i64, &RunId, &Plan)]) -> Option<&Place> {
+    fn open_place(&self, id: &RunId, run: &OpenRun) -> Option<&Place> {
         let Plan { project, base_url, .. } = &run.plan;
-        let turn = turns.iter().find(|(.., plan)| plan.project == *project && plan.base_url == *base_url);
+        let is_here = |plan: &Plan| plan.project == *project && plan.base_url == *base_url;
+        let turn = self.turns.iter().find(|(_, other)| is_here(&self.runs[other].plan));
         let place = self.places.get(project).and_then(|places| places.get(base_url)).unwrap_or(&VACANT);
-        (run.takes_work() && !place.has_alone && turn.is_none_or(|(_, first, _)| *first == id)).then_some(place)
+        (run.takes_work() && !place.has_alone && turn.is_none_or(|(_, first)| first == id)).then_some(place)
     }
 
-    pub fn apply(&mut self, Entry { run: id, at, change }: &Entry) {
+    pub fn apply(&mut self, entry: &Entry) {
+        let places = |board: &Self| {
+            let (id, run) = (&entry.run, board.runs.get(&entry.run));
+            let in_queue =
+                run.filter(|run| !run.ready.is_empty()).map(|run| (run.active.len(), run.booked, id.clone()));
+            (in_queue, run.and_then(|run| Some((run.turn?, id.clone()))))
+        };
+        let (in_queue, turn) = places(self);
+        in_queue.iter().for_each(|old| _ = self.queue.remove(old));
+        turn.iter().for_each(|old| _ = self.turns.remove(old));
+        self.change(entry);
+        let (in_queue, turn) = places(self);
+        self.queue.extend(in_queue);
+        self.turns.extend(turn);
+    }
+
+    fn change(&mut self, Entry { run: id, at, change }: &Entry) {
         let ended = match change {
             Change::Opened(plan) => return drop(self.runs.insert(id.clone(), OpenRun::new((**plan).clone(), *at))),
             Change::Closed => return drop(self.runs.remove(id)),

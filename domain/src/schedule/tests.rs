@@ -103,6 +103,8 @@ fn only_some_losses_end_a_test() {
         (false, vec![Lapsed, Lapsed], false),
         (false, vec![Lapsed, NoBrowser(String::new()), Lapsed], true),
         (false, vec![Drained, Outage, Undelivered, Lapsed, Drained, Outage, Lapsed], false),
+        (false, vec![Outage; 29], false),
+        (false, vec![Outage; 30], true),
         (true, vec![Undelivered], false),
         (true, vec![Drained], true),
     ] {

@@ -6,7 +6,7 @@ use crate::sight::Calm;
 use crate::steps::Traces;
 use crate::tab::{Halt, Result};
 use reprise_domain::lessons::{Given, Pointer, failure_signature, plan_digest};
-use reprise_domain::page::Query;
+use reprise_domain::page::{Look, Query};
 use reprise_domain::recording::Entry;
 use reprise_domain::result::{Control, Failure, Status, StepResult};
 
@@ -19,7 +19,8 @@ impl Attempt<'_> {
         let step = self.steps[index];
         let Some(guidance) = &step.guidance else { return Ok(()) };
         traces.given.extend(guidance.lessons.iter().cloned().map(Given::Lesson));
-        if guidance.settles {
+        if let Some(wait) = guidance.wait {
+            self.scene.tab.timeout = self.scene.tab.timeout.max(wait);
             // A page that never comes to rest is for the step itself to judge.
             let _ = Patience::new(self.scene.tab.timeout, false).calm(&mut self.scene.tab, &[], Calm::Idle).await;
         }
@@ -45,11 +46,15 @@ impl Attempt<'_> {
     }
 
     /// Signs a failure that could be accepted, and lets the test go on if it has been.
-    pub(super) fn accept(&self, index: usize, result: &mut StepResult, was_sent: bool) {
+    pub(super) async fn accept(&mut self, index: usize, result: &mut StepResult, was_sent: bool) {
         let Some(failure) = result.failure.as_mut().filter(|failure| failure.kind.is_absence() && !was_sent) else {
             return;
         };
-        let signature = failure_signature(failure, &self.trace, |text| self.filler.generalise(text));
+        let text = Query { look: Look::Text, ..Query::default() };
+        let Ok(Some(sight)) = self.scene.tab.look(&[text], Calm::Written).await else { return };
+        let lines =
+            Vec::from_iter(sight.observations.iter().flat_map(|page| page.lines()).map(|line| line.to_string()));
+        let signature = failure_signature(failure, &self.trace, &lines, |text| self.filler.generalise(text));
         result.accepted =
             self.steps[index].guidance.as_ref().and_then(|guidance| guidance.accepted.get(&signature).cloned());
         failure.signature = Some(signature.into());

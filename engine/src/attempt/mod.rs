@@ -238,7 +238,7 @@ impl<'a> Attempt<'a> {
             let mut recorded = self.entries[index].iter().flat_map(|entry| &entry.elements);
             let listed = recorded.any(|element| element.signals.listed && element.role == "link");
             self.trace.steps.push(StepTrace { listed, ..StepTrace::new(step, &report, &self.job.environment) });
-            self.accept(index, &mut report.result, was_sent);
+            self.accept(index, &mut report.result, was_sent).await;
             if let Some(failure) = report.result.failure.as_ref().filter(|_| report.result.accepted.is_none()) {
                 // A page that cannot say more leaves the review with less.
                 let _ = self.look_into(index, failure.kind).await;

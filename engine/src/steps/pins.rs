@@ -25,9 +25,10 @@ impl Performer<'_, '_> {
 
     /// The observations must have their elements' signals.
     pub(super) fn drop_ruled_out(&self, sight: &mut Sight) {
-        for pointer in self.guidance.iter().flat_map(|guidance| &guidance.ruled_out) {
-            let pointer: Pointer = pointer.map_text(&|text| self.filler.refill(text));
-            sight.observations.iter_mut().for_each(|page| page.elements.retain(|element| !pointer.fits(element)));
+        let fill = |pointer: &Pointer| pointer.map_text(&|text| self.filler.refill(text));
+        for (pointer, namesakes) in self.guidance.iter().flat_map(|guidance| &guidance.ruled_out) {
+            let (pointer, namesakes) = (fill(pointer), Vec::from_iter(namesakes.iter().map(fill)));
+            sight.observations.iter_mut().for_each(|page| pointer.rule_out(&namesakes, &mut page.elements));
         }
     }
 }

@@ -125,3 +125,22 @@ fn a_runner_whose_browser_does_not_start_fails_no_test() {
 
     run.wait().assert_exit(0).report().assert_verdict("verified");
 }
+
+#[test]
+fn a_failure_stands_when_its_runner_is_lost_during_the_clean_up() {
+    let (team, gated) = (Team::embedded(SHORT_LEASE), Gated::new(&[]));
+    gated.site.page("/shop", "<h1>Sold out</h1>");
+    let clean_up = r#"after: [I open "/", {then: I see "Ready", timeout: 170s}]"#;
+    gated.project.test("order", clean_up, &[r#"I open "/shop""#, r#"{then: I see "In stock", timeout: 300ms}"#]);
+    let doomed = team.runner("doomed", ONE_SLOT);
+    let mut run = team.run(&gated.project, &["--no-reruns"]).spawn();
+    let stored = || team.reprise(&["runs", "show", "last", "--json"]).output().stdout;
+    run.wait_until(|| !gated.posts("started").is_empty() && stored().contains(r#"I open \"/\""#));
+
+    signal(doomed.id(), Signal::KILL);
+    gated.site.page("/shop", "<h1>In stock</h1>");
+    gated.open();
+    let _heir = team.runner("heir", ONE_SLOT);
+
+    assert_eq!(run.wait().assert_exit(1).report().test("order").outcomes(), ["failed"]);
+}

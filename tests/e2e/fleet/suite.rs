@@ -11,6 +11,8 @@ const LEFT_OUT: &[&str] = &[
     "firefox",
     "chromedriver",
     // These are about the process that `reprise run` is, or its own browsers and history.
+    "app::",
+    "marks::",
     "check::",
     "grid::",
     "lifecycle::",

@@ -1,0 +1,35 @@
+name: An admin sets a project up on a server, and starts a plan from the chat
+tags: [server]
+steps:
+  - I open "/settings"
+  - I type "not-a-token" into "Token"
+  - I press "Enter"
+  - I see "That was not done"
+  - I type "{{secret.token}}" into "Token"
+  - I press "Enter"
+  - I see the "Settings of fixture" heading
+  - I type "staging" into "Environment's name"
+  - I type "{{site}}" into "Base URL"
+  - I click "Add the environment"
+  - I see "staging is added"
+  - I type "smoke" into "Plan's name"
+  - I type "totals" into "Tags, with commas"
+  - I click "Add the plan"
+  - I see "tests tagged totals" in the row "smoke"
+  - I type "SHOP_KEY" into "Secret's variable"
+  - I type "never-shown-again" into "Its value"
+  - I click "Store the secret"
+  - I see "Set" in the row "SHOP_KEY"
+  - I do not see "never-shown-again"
+  - I click "Runs" in the "Main" navigation
+  - I click "Run totals"
+  - {then: I see "1 failed", timeout: 90s}
+  - I click "Chat"
+  - I see "Questions need a model"
+  - I type "/regression smoke on staging" into "Your question"
+  - I click "Ask"
+  - I see "Started smoke on staging, with 1 test"
+  - I click "Open the run"
+  - the "Environment" shows "staging"
+  - I click "Sign out"
+  - I see the "Sign in" heading
