@@ -191,6 +191,12 @@ impl Entry {
         self.plan.iter_mut().for_each(Self::reject_heals);
     }
 
+    /// Leaves them free to be made again.
+    pub fn drop_heals(&mut self) {
+        self.heals.clear();
+        self.plan.iter_mut().for_each(Self::drop_heals);
+    }
+
     /// The entry as it will be once `step` says the healed elements' own words. The error says why it cannot.
     pub fn accepted(&self, step: &Step) -> Result<Self, &'static str> {
         let (mut entry, mut bound) = (self.clone(), step.bound.clone());

@@ -177,14 +177,15 @@ impl Workspace {
 
     /// Whether the step had a heal.
     pub fn reject_heal(&mut self, test: &TestId, number: usize) -> bool {
+        self.undo_heal(test, number, Entry::reject_heals)
+    }
+
+    pub(crate) fn undo_heal(&mut self, test: &TestId, number: usize, undo: fn(&mut Entry)) -> bool {
         let Some(mut recorded) = self.healed().into_iter().find(|recorded| recorded.test.id == *test) else {
             return false;
         };
-        let had = recorded
-            .steps(Some(number))
-            .find(|(.., entry)| entry.is_healed())
-            .map(|(.., entry)| entry.reject_heals())
-            .is_some();
+        let had =
+            recorded.steps(Some(number)).find(|(.., entry)| entry.is_healed()).map(|(.., entry)| undo(entry)).is_some();
         if had {
             self.save(&recorded);
         }

@@ -59,7 +59,7 @@ fn a_heal_marked_false_pass_is_never_made_again_until_it_is_forgotten() {
     let receipt = mark(&project, "2", "false-pass", &["--note", "That is for staff"]).output().assert_exit(0).json();
     site.take_hits();
     run(&[]).assert_status("order", "failed").assert_status("other", "failed");
-    assert_eq!(site.hit_lines(), [""; 0]);
+    assert_eq!((site.hit_lines(), list(&project, &["heals", "list"])), (vec![], vec![]));
 
     let (lessons, examples) = (list(&project, &["lessons", "list"]), list(&project, &["eval"]));
     assert_eq!((&lessons[0]["id"], &lessons[0]["kind"]), (&receipt["lesson"]["id"], &"caution".into()));
@@ -104,7 +104,7 @@ fn on_a_server_a_fix_outlasts_a_push_and_reaches_runs_that_bring_their_files() {
 
     let lessons = team.sign_in(project.reprise(&["lessons", "list", "--json"])).output().json();
     assert_eq!((&lessons[0]["passes"], &lessons[0]["confirmations"]), (&1.into(), &1.into()), "{lessons}");
-    team.sign_in(project.reprise(&["eval"])).output().assert_exit(0).assert_mentions("1 still wrong");
+    team.sign_in(project.reprise(&["eval"])).output().assert_exit(0).assert_mentions("the check fails");
 }
 
 #[test]

@@ -174,7 +174,8 @@ impl Mark {
                 }
             }
             if !lesson.never_heal_to.is_empty() {
-                workspace.reject_heal(&subject.test.id, step.number as usize);
+                // The lesson alone forbids it, so that forgetting the lesson is enough.
+                workspace.undo_heal(&subject.test.id, step.number as usize, crate::recording::Entry::drop_heals);
             }
         } else if subject.used_a_procedure() {
             receipt.checked.push(NO_RECORD.to_owned());

@@ -41,7 +41,11 @@ fn an_element_that_is_ruled_out_is_not_clicked_even_when_it_is_the_only_one() {
 
     repair(&app, &failed, 2, &["do=rule_out", "element=0"]);
     run(&project, "save").assert_all_passed(1);
-    site.page("/save/", r#"<section><h2>Order</h2><button onclick="hit('order')">Save</button></section>"#);
+    site.page(
+        "/save/",
+        r#"<section><h2>Draft</h2><button>Discard</button></section>
+           <section><h2>Order</h2><button onclick="hit('order')">Save</button></section>"#,
+    );
     run(&project, "save").assert_all_passed(1);
     for heading in ["Draft", "Unsent"] {
         site.page(
@@ -59,8 +63,8 @@ fn an_edit_keeps_the_comments_and_a_bad_one_changes_nothing() {
     let (_site, project) = subject();
     let (app, failed, before) = (App::on(&project), run(&project, "total"), project.read("total.test.yaml"));
 
-    let refused = app.send("/runs/last/replay?test=total", &["do=edit", "sentence=I see \"{{nothing}}\""]);
-    refused.assert_status(422).assert_shows("{{nothing}}");
+    let refused = app.send("/runs/last/replay?test=total", &["do=edit", r#"sentence=I see "Cart"#]);
+    refused.assert_status(422).assert_shows("quote");
     assert_eq!(project.read("total.test.yaml"), before);
 
     repair(&app, &failed, 2, &["do=edit", r#"sentence=the "Total" shows "13""#]);
