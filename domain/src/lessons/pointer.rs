@@ -64,7 +64,9 @@ impl Pointer {
 
     pub fn fits(&self, element: &Element) -> bool {
         let Some(signals) = element.signals.as_ref().filter(|_| self.role == element.role) else { return false };
-        let is_placed = || text::same(&self.row, &signals.row) && text::same(&self.section, &signals.section);
+        // A section is also a row for as long as another has a twin of the element.
+        let row = |row: &str| if text::same(row, &self.section) { String::new() } else { text::fold(row) };
+        let is_placed = || row(&self.row) == row(&signals.row) && text::same(&self.section, &signals.section);
         let agrees =
             |(own, signal): &Extra| own(&mut self.clone()).as_ref().is_none_or(|own| text::same(own, signal(signals)));
         text::same(&self.name, &element.alias()) && is_placed() && EXTRAS.iter().all(agrees)
