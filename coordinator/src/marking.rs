@@ -107,8 +107,9 @@ impl Coordinator {
 
     pub(crate) async fn learned(&self, project: &str) -> Result<Vec<Learned>> {
         let scope = if self.checkout.is_some() { Scope::default() } else { [project.to_owned()].into_iter().collect() };
-        let (lessons, confirmations) =
-            (self.workspace(project).await?.lessons(), self.store.confirmations(&scope).await?);
+        let workspace = self.workspace(project).await?;
+        workspace.check_lessons().map_err(Error::Invalid)?;
+        let (lessons, confirmations) = (workspace.lessons(), self.store.confirmations(&scope).await?);
         let learned = |test: &TestId, lesson: &Lesson| {
             let (passes, confirmations) = confirmations.get(&lesson.id).copied().unwrap_or_default();
             let superseded_by = lesson.successor(&lessons[test]).map(|later| later.id.clone());

@@ -132,6 +132,12 @@ impl Workspace {
         self.read_some(|_| false).lessons
     }
 
+    /// Why a file's lessons are missing from those.
+    pub fn check_lessons(&self) -> Result<(), String> {
+        let mut files = self.files.iter().filter(|(path, _)| matches!(kind_of(path), Some(FileKind::Lessons(_))));
+        files.try_for_each(|(path, text)| lessons::file::read(text).map(drop).map_err(|why| format!("{path}: {why}")))
+    }
+
     pub fn teach(&mut self, test: &TestId, lesson: &Lesson) -> Result<(), String> {
         lesson.check()?;
         let path = lessons::file::path(test);

@@ -133,4 +133,8 @@ fn a_false_pass_never_takes_a_stricter_check_away() {
 
     site.page("/", "<dl><dt>Total</dt><dd>99</dd></dl>");
     project.run(Backend::Chromium, &[]).assert_exit(1);
+    project.replace("lessons/cart.lessons.yaml", "caution", "warning");
+    for command in [&["run"][..], &["lessons", "list"]] {
+        project.reprise(command).output().assert_exit(2).assert_mentions("cart.lessons.yaml");
+    }
 }

@@ -13,7 +13,7 @@ pub struct Clash<'c> {
     pub write: &'c Call,
 }
 
-/// Another test's write, made while this one ran, to something that this one used.
+/// A write to something that this test used, by another that ran beside it.
 pub fn suspect<'c>(symptoms: &Symptoms<'c>, diagnosis: &Diagnosis) -> Option<Clash<'c>> {
     let Symptoms { attempt, case, run, trace, failure, .. } = symptoms;
     let is_session = diagnosis.key.starts_with(EXPIRED_SESSION);
@@ -32,10 +32,14 @@ pub fn suspect<'c>(symptoms: &Symptoms<'c>, diagnosis: &Diagnosis) -> Option<Cla
     if !may_be_clash {
         return None;
     }
-    // A session may have been ended long before this test began.
-    let from = if is_session { i64::MIN } else { attempt.started_at };
-    let writes = &run.writes[run.writes.partition_point(|(call, _)| call.at < from)
-        ..run.writes.partition_point(|(call, _)| Some(call.at) <= attempt.finished_at)];
+    let writes = &run.writes[..run.writes.partition_point(|(call, _)| Some(call.at) <= attempt.finished_at)];
+    // A write from before this test began counts until its own test has cleaned up, and an ended session for good.
+    let was_beside = |(write, other): &&(&Call, &Case)| {
+        let mut attempts = other.result.attempts.iter();
+        is_session
+            || write.at >= attempt.started_at
+            || attempts.any(|own| own.started_at <= write.at && own.finished_at > Some(attempt.started_at))
+    };
     let used: Vec<&str> = trace.calls().filter(|call| call.is_own()).flat_map(|call| parts(&call.path)).collect();
     let relevance = |call: &Call, other: &Case| match is_session {
         true => {
@@ -51,6 +55,7 @@ pub fn suspect<'c>(symptoms: &Symptoms<'c>, diagnosis: &Diagnosis) -> Option<Cla
     };
     let others = writes.iter().rev().take(MOST_WRITES).filter(|(_, other)| other.result.id != case.result.id).rev();
     others
+        .filter(was_beside)
         .map(|&(write, with)| (relevance(write, with), Clash { with, write }))
         .filter(|(relevance, _)| *relevance > 0)
         .max_by_key(|(relevance, _)| *relevance)

@@ -163,7 +163,8 @@ fn after_passing(diagnosis: Diagnosis, symptoms: &Symptoms, passed_alone: bool) 
         }
         (Some(clash), _) => {
             let other = &clash.with.result.id;
-            let summary = format!("`{id}` clashed with `{other}` and passed alone: {} while it ran", clash.describe());
+            let summary =
+                format!("`{id}` clashed with `{other}` and passed alone: {} as they ran together", clash.describe());
             let advice = format!("add `locks: [{}]` to `{id}` and `{other}`", clash.lock());
             (
                 Some(Cause::TestData),

@@ -91,7 +91,7 @@ fn plan<'c>(case: &'c Case, run: &Neighbours, has_model: bool) -> Option<(Rerun,
         return Some((Rerun { hypothesis, alone: true, ..Rerun::default() }, Some(login)));
     }
     if let Some(clash) = clash::suspect(&symptoms, &diagnosis).filter(|_| !was_alone) {
-        let hypothesis = format!("{} while it ran; it should pass alone", clash.describe());
+        let hypothesis = format!("{} as they ran together; it should pass alone", clash.describe());
         return Some((Rerun { hypothesis, alone: true, ..Rerun::default() }, None));
     }
     if case.result.attempts[..index].iter().any(|earlier| is_same_failure(earlier, attempt)) {

@@ -17,6 +17,10 @@ const LEFT_OUT: &[&str] = &[
     "grid::",
     "lifecycle::",
     "upgrade::",
+    "a_missing_browser_exits_3",
+    "a_review_whose_process_died",
+    // Of a server's pictures, only those of failures and heals come unasked.
+    "evidence_all_keeps_a_picture",
 ];
 
 #[test]
