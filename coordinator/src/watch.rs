@@ -17,8 +17,10 @@ const PAGE: u32 = 1000;
 const PLACE_BITS: u32 = 12;
 /// On a server, the changes of this time are read together.
 const GATHER: Duration = Duration::from_millis(100);
-/// How often a quiet watch makes sure that it has missed nothing and that its token still holds.
+/// How often a quiet watch makes sure that its token still holds.
 const RECHECK: Duration = Duration::from_secs(2);
+/// After so many of those it reads the journal unprompted. Thousands of runs may be queued on a server, each with its watch.
+const QUIET_RECHECKS: usize = 15;
 
 /// The runs that are being watched here.
 #[derive(Default)]
@@ -84,10 +86,22 @@ impl Watch {
             if self.had_ended {
                 return self.summary().await;
             }
-            if timeout(RECHECK, self.news.changed()).await.is_ok() && self.coordinator.is_server() {
-                sleep(GATHER).await;
-            }
+            self.wait_for_news().await?;
         }
+    }
+
+    async fn wait_for_news(&mut self) -> Result<()> {
+        let (rechecks, gather) = if self.coordinator.is_server() { (QUIET_RECHECKS, Some(GATHER)) } else { (1, None) };
+        for _ in 0..rechecks {
+            if timeout(RECHECK, self.news.changed()).await.is_ok() {
+                if let Some(gather) = gather {
+                    sleep(gather).await;
+                }
+                break;
+            }
+            self.coordinator.reconfirm(&self.caller).await?;
+        }
+        Ok(())
     }
 
     async fn events(&mut self, mut changes: Vec<(i64, Change)>) -> Result<Events> {
