@@ -26,7 +26,7 @@ lint:
 	infra/install lint
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
-	shellcheck .ci/run $(addprefix infra/,install demo local-model services process.sh fleet validate service/*) tests/apps/django-admin/start
+	shellcheck .ci/run $(addprefix infra/,install demo local-model services process.sh fleet validate) $(filter-out %.xml,$(wildcard infra/service/*)) tests/apps/django-admin/start
 	infra/validate
 	.tools/python/bin/ruff check tests/apps infra
 	cd loadtest/playwright && npm ci && npm run lint && npm run typecheck
