@@ -3,7 +3,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 WITH_SERVICES := trap "infra/services stop" EXIT && trap exit INT TERM && infra/services start &&
 
-.PHONY: demo fleet fleet-stop test lint page browser bench
+.PHONY: demo fleet fleet-stop test faults lint page browser bench
 
 demo: browser
 	cargo build --locked --release --workspace
@@ -19,8 +19,14 @@ fleet-stop:
 test:
 	infra/install test fleet
 	cargo build --locked --workspace --all-targets
-	$(WITH_SERVICES) cargo test --locked --workspace --all-targets -- --test-threads 2 && \
-	  target/debug/reprise-loadtest load --tests 2400 --rate 20 --slots 40 --nodes 4 --coordinators 2 --snapshots 1 --faults
+	$(WITH_SERVICES) cargo test --locked --workspace --all-targets -- --test-threads 2
+
+# Kills runners, coordinators and each service under load, and audits every attempt.
+faults:
+	infra/install browser fleet
+	cargo build --locked --release --workspace
+	$(WITH_SERVICES) target/release/reprise-loadtest load --rate 60 --coordinators 2 --snapshots 1 --faults && \
+	  target/release/reprise-loadtest load --browsers --tests 120 --run-size 4 --rate 0.7 --nodes 2 --slots 2 --coordinators 2 --faults
 
 lint:
 	infra/install lint
