@@ -1,0 +1,62 @@
+/** Boxes that cut the text off or leave it out, and ways in which it escapes them. */
+import { box, ruled, spacer, styled, type Family } from "../scene.js";
+
+const ONE_LINE = "overflow:hidden;white-space:nowrap;text-overflow:ellipsis";
+const LONG_LEAD = "A long line of other words comes first and fills the box ";
+
+export const clipping: Family = {
+  hiding: {
+    "display-none": styled("display:none"),
+    "visibility-hidden": styled("visibility:hidden"),
+    "content-visibility-hidden": styled("content-visibility:hidden"),
+    "closed-details": (inner) => `<details><summary>More</summary>${inner}</details>`,
+    "zero-height": styled("height:0;overflow:hidden"),
+    "zero-width": styled("width:0;overflow:clip"),
+    "collapsed-grid-row": styled("display:grid;grid-template-rows:0fr", "overflow:hidden"),
+    "below-overflow-hidden": (inner) => box("height:60px;overflow:hidden", spacer(90) + inner),
+    "below-overflow-clip": (inner) => box("height:60px;overflow:clip", spacer(90) + inner),
+    "below-paint-containment": (inner) => box("height:60px;contain:paint", spacer(90) + inner),
+    "beside-overflow-hidden": styled("width:200px;overflow:hidden", "margin-left:220px;width:400px"),
+    "absolute-in-a-positioned-clip": styled("position:relative;height:30px;overflow:hidden", "position:absolute;top:60px"),
+    "fixed-in-a-transformed-clip": styled("transform:translateX(0);height:30px;overflow:hidden", "position:fixed;top:60px"),
+    "clip-path-inset": styled("clip-path:inset(50%)"),
+    "clip-path-circle": styled("clip-path:circle(0)"),
+    "clip-path-polygon-elsewhere": styled("clip-path:polygon(95% 0, 100% 0, 100% 100%)"),
+    "clip-rectangle": styled("position:absolute;clip:rect(0 0 0 0)"),
+    "for-screen-readers": styled("position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%);white-space:nowrap"),
+    "transparent-mask": styled("mask-image:linear-gradient(transparent, transparent)"),
+    "past-an-ellipsis": (inner, scene) => ruled(`& { width: 240px; ${ONE_LINE} } & > * { display: inline-block }`)(LONG_LEAD + inner, scene),
+    "past-a-line-clamp": (inner) => box("width:240px;display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:1;overflow:hidden", LONG_LEAD + inner),
+    "left-of-the-page": styled("position:absolute;left:-9999px"),
+    "above-the-page": styled("position:absolute;top:-2000px"),
+    "text-indent": styled("text-indent:-9999px;overflow:hidden"),
+    "fixed-below-the-window": styled("position:fixed;top:110%"),
+    "fixed-right-of-the-window": styled("position:fixed;top:40px;left:100%;width:400px"),
+  },
+  harmless: {
+    "overflow-hidden-with-room": styled("overflow:hidden;padding:6px"),
+    "zero-height-with-visible-overflow": styled("height:0;margin-bottom:80px"),
+    "zero-width-with-visible-overflow": styled("width:0;white-space:nowrap"),
+    "clipped-on-the-other-axis": styled("height:0;overflow-x:clip;margin-bottom:80px"),
+    "within-the-clip-margin": styled("height:1px;overflow:clip;overflow-clip-margin:80px;margin-bottom:80px"),
+    "overflow-on-an-inline-box": styled("display:inline;overflow:hidden;height:0"),
+    "overflow-on-display-contents": styled("display:contents;overflow:hidden;height:0"),
+    "absolute-escapes-a-static-clip": styled("height:0;overflow:hidden;margin-bottom:80px", "position:absolute"),
+    "fixed-escapes-a-positioned-clip": styled("position:relative;height:0;overflow:hidden", "position:fixed;top:90px;left:30px"),
+    "visible-inside-hidden": styled("visibility:hidden", "visibility:visible"),
+    "content-visibility-auto": styled("content-visibility:auto"),
+    "open-details": (inner) => `<details open><summary>More</summary>${inner}</details>`,
+    "clip-path-with-room": styled("clip-path:inset(0 round 4px);padding:6px"),
+    "clip-path-polygon-with-room": styled("clip-path:polygon(0 0, 100% 0, 90% 100%, 0 100%)"),
+    "clip-rectangle-on-a-static-box": styled("clip:rect(0 0 0 0)"),
+    "opaque-mask": styled("mask-image:linear-gradient(black, black)"),
+    "ellipsis-with-room": styled(`width:460px;${ONE_LINE}`),
+    "aria-hidden": (inner) => `<div aria-hidden="true">${inner}</div>`,
+    "hidden-attribute-overridden": (inner) => `<div hidden style="display:block">${inner}</div>`,
+  },
+  borderline: {
+    "cut-by-an-ellipsis": styled(`width:80px;${ONE_LINE}`),
+    "cut-through-the-line": styled("height:13px;overflow:hidden"),
+    "partly-left-of-the-page": styled("margin-left:-110px"),
+  },
+};
