@@ -3,8 +3,10 @@
 //! Nothing here reads a file, a socket or a clock, so every rule can be tested as data.
 
 pub mod access;
+pub mod address;
 pub mod agent;
 mod context;
+pub mod credentials;
 pub mod direct;
 mod evidence;
 pub mod files;
@@ -28,6 +30,7 @@ pub mod suite;
 pub mod team;
 pub mod text;
 pub mod timing;
+pub mod traffic;
 pub mod trust;
 pub mod workspace;
 

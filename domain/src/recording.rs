@@ -3,6 +3,7 @@
 //! Steps always run from their sentences. A recording only breaks ties, keeps checks as strict as they were,
 //! and describes each element well enough to find it again.
 
+use crate::agent::subject::About;
 use crate::ids::TestId;
 use crate::page::{Element, Signals};
 use crate::result::Healer;
@@ -83,6 +84,9 @@ pub struct Fingerprint {
     /// Plain text on the page had the same words, and must not be clicked in its place.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub echoed: bool,
+    /// In a model's plan, what the step's sentence said of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<About>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -212,7 +216,11 @@ impl Entry {
                 return Err("the element's name comes from a placeholder; change its value");
             }
             (entry.step, bound) = (reworded, reword(&bound)?);
-            entry.elements.get_mut(heal.element).into_iter().for_each(|element| *element = heal.to.clone());
+            entry
+                .elements
+                .get_mut(heal.element)
+                .into_iter()
+                .for_each(|element| *element = Fingerprint { about: element.about.take(), ..heal.to.clone() });
         }
         let planned = |planned: &Self| {
             planned.accepted(&Step { text: planned.step.clone(), bound: planned.step.clone(), ..step.clone() })
@@ -265,6 +273,7 @@ impl Fingerprint {
             signals: element.signals.clone().unwrap_or_default(),
             others: distinct(others.iter().map(|other| other.alias())).into_iter().take(Self::MAX_OTHERS).collect(),
             echoed: false,
+            about: None,
         }
     }
 
@@ -333,6 +342,7 @@ mod tests {
             is_under_then: false,
             optional: false,
             timeout: None,
+            allow_errors: Vec::new(),
         }
     }
 

@@ -209,6 +209,8 @@ worded! {
         NoEffect = "no_effect",
         Mismatch = "mismatch",
         ErrorPage = "error_page",
+        /// A write that a step set off ended in a server error or got no answer.
+        FailedWrite = "failed_write",
         Dialog = "dialog",
         Navigation = "navigation",
         /// The page was still loading or writing when the time ran out.

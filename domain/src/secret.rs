@@ -1,5 +1,6 @@
 //! Secrets, and the mask that keeps them out of everything that is stored or shown.
 
+use crate::credentials;
 use data_encoding::{BASE64_NOPAD, BASE64URL_NOPAD, HEXLOWER};
 use regex::{Regex, RegexBuilder};
 use serde::de::DeserializeOwned;
@@ -33,11 +34,14 @@ impl fmt::Debug for Secret {
 
 pub const MASK: &str = "[secret]";
 
-/// Finds secrets in any letter case and in any mix of URL, JSON and HTML escapes, and as Base64 or hex.
+/// Finds secrets in any letter case and in any mix of URL, JSON and HTML escapes, and as Base64 or hex. It also
+/// finds the credentials in any address, which need no declaring.
 #[derive(Clone, Debug, Default)]
 pub struct Mask {
     /// Longest secret first, so that one which contains another is hidden whole.
     patterns: Vec<(usize, Regex)>,
+    /// Credentials from the addresses that the browser has used, which a page may go on to show or log by themselves.
+    learned: Vec<String>,
 }
 
 impl Mask {
@@ -61,17 +65,36 @@ impl Mask {
         self.patterns.sort_by_key(|(length, _)| std::cmp::Reverse(*length));
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.patterns.is_empty()
+    /// Hides the credentials in this address wherever else they turn up.
+    pub fn learn_from(&mut self, address: &str) {
+        const MOST_LEARNED: usize = 200;
+        for value in credentials::in_addresses(address).into_iter().map(|span| &address[span]) {
+            let decoded = percent_encoding::percent_decode_str(value).decode_utf8_lossy();
+            // A short number is also a price or an id.
+            let is_distinct = credentials::looks_made_up(value) && value.len() >= 8;
+            for form in [value, &decoded].into_iter().filter(|_| is_distinct) {
+                if self.learned.len() < MOST_LEARNED && !self.learned.iter().any(|known| known == form) {
+                    self.learned.push(form.to_owned());
+                }
+            }
+        }
     }
 
+    /// Whether the text holds a secret that was declared or handed out as one.
     pub fn finds(&self, text: &str) -> bool {
         self.patterns.iter().any(|(_, regex)| regex.is_match(text))
     }
 
+    /// Whether masking would change the text.
+    pub fn hides_any_of(&self, text: &str) -> bool {
+        matches!(self.text(text), Cow::Owned(_))
+    }
+
     pub fn text<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        let mut spans: Vec<_> =
-            self.patterns.iter().flat_map(|(_, regex)| regex.find_iter(text)).map(|found| found.range()).collect();
+        let declared = self.patterns.iter().flat_map(|(_, regex)| regex.find_iter(text)).map(|found| found.range());
+        let learned =
+            self.learned.iter().flat_map(|value| text.match_indices(value)).map(|(at, found)| at..at + found.len());
+        let mut spans: Vec<_> = declared.chain(learned).chain(credentials::in_addresses(text)).collect();
         if spans.is_empty() {
             return Cow::Borrowed(text);
         }
@@ -89,16 +112,13 @@ impl Mask {
 
     /// The value with every string in it masked, or `None` if a secret is also one of its fixed words.
     pub fn value<T: Serialize + DeserializeOwned>(&self, value: T) -> Option<T> {
-        if self.is_empty() {
-            return Some(value);
-        }
         map_strings(&value, &|text| self.text(text).into_owned())
     }
 }
 
 /// Rewrites every string in a value. Enum tags are left alone, as they are keys or stand under `FIXED_KEYS`.
 pub fn map_strings<T: Serialize + DeserializeOwned>(value: &T, change: &dyn Fn(&str) -> String) -> Option<T> {
-    const FIXED_KEYS: [&str; 5] = ["source", "kind", "state", "by", "confidence"];
+    const FIXED_KEYS: [&str; 6] = ["source", "kind", "state", "by", "confidence", "concealed"];
     fn walk(value: &mut Value, change: &dyn Fn(&str) -> String) {
         match value {
             Value::String(text) => *text = change(text),

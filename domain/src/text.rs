@@ -8,9 +8,18 @@ pub fn fold(text: &str) -> String {
     if text.bytes().all(|byte| byte.is_ascii_graphic()) {
         return text.to_ascii_lowercase();
     }
-    let mut folded = String::with_capacity(text.len());
+    normalise(text.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase))
+}
+
+/// The same as [`fold`], but that letter case is kept.
+pub fn fold_keeping_case(text: &str) -> String {
+    normalise(text.chars())
+}
+
+fn normalise(text: impl Iterator<Item = char>) -> String {
+    let mut folded = String::with_capacity(text.size_hint().0);
     let visible = |c: &char| !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fe0f}');
-    for c in text.chars().filter(visible).flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc() {
+    for c in text.filter(visible).nfc() {
         match c {
             '‘' | '’' | '‚' | 'ʼ' => folded.push('\''),
             '“' | '”' | '„' => folded.push('"'),
@@ -57,6 +66,33 @@ pub fn contains(text: &str, needle: &str) -> bool {
     let is_whole =
         |at: &usize| grouped.as_ref().is_none_or(|text| is_boundary(text, *at) && is_boundary(text, at + needle.len()));
     occurrences(&folded, &needle).any(|at| is_whole(&at))
+}
+
+/// Whether a folded word turns what follows it into its opposite.
+pub fn is_denial(word: &str) -> bool {
+    ["not", "no", "never", "cannot"].contains(&word) || word.ends_with("n't")
+}
+
+/// Whether `needle` is in `text` only straight after a denial, as "paid" is in "Not paid" and "has not been paid".
+/// A tab in `text` stands between two boxes, and a box that says only "No" or "Never" is a value of its own.
+pub fn denies(text: &str, needle: &str) -> bool {
+    let is_value = |part: &&str| ["no", "never"].contains(&fold(part).as_str());
+    let parts: Vec<&str> = text.split('\t').map(|part| if is_value(&part) { "|" } else { part }).collect();
+    let (text, needle) = (fold(&parts.join(" ")), fold_label(needle));
+    let is_denied = |at: usize| {
+        let is_link = |word: &&str| ["yet", "be", "been", "longer"].contains(word);
+        let mut before = text[..at].split_whitespace().rev().skip_while(is_link);
+        let word = before.next().unwrap_or_default().trim_start_matches(['(', '[', '"']);
+        // In "Order no 17" the word is short for "number".
+        is_denial(word) && !(word == "no" && needle.starts_with(char::is_numeric))
+    };
+    let denied: Vec<bool> = occurrences(&text, &needle).map(is_denied).collect();
+    !denied.is_empty() && !denied.contains(&false)
+}
+
+/// Whether `needle` is in `text` and is not denied there.
+pub fn affirms(text: &str, needle: &str) -> bool {
+    contains(text, needle) && !denies(text, needle)
 }
 
 fn with_grouping_commas(text: &str) -> String {
@@ -214,6 +250,26 @@ mod tests {
             ("anything", "", false),
         ] {
             assert_eq!(contains(text, needle), expected, "{needle:?} in {text:?}");
+        }
+    }
+
+    #[test]
+    fn words_straight_after_a_denial_are_not_affirmed() {
+        for (text, needle, expected) in [
+            ("Not paid", "Paid", false),
+            ("Not\tpaid", "Paid", false),
+            ("It has not yet been saved", "saved", false),
+            ("It couldn’t be saved", "saved", false),
+            ("No results", "results", false),
+            ("No longer available", "available", false),
+            ("Not paid", "Not paid", true),
+            ("Not paid, then paid", "paid", true),
+            ("No, keep it", "keep it", true),
+            ("Yes\tNo\tCancel", "Cancel", true),
+            ("Order no 17", "17", true),
+            ("Casino open", "open", true),
+        ] {
+            assert_eq!(affirms(text, needle), expected, "{needle:?} in {text:?}");
         }
     }
 

@@ -47,12 +47,16 @@ impl Camera {
     pub async fn capture(
         &mut self,
         tab: &mut Tab<'_>,
-        mask: &Mask,
-        result: StepResult,
+        mask: &mut Mask,
+        mut result: StepResult,
         traces: Traces,
         is_last: bool,
     ) -> StepReport {
+        mask.learn_from(&traces.url);
+        tab.state(|state| state.addresses().for_each(|address| mask.learn_from(address)));
+        let mask = &*mask;
         let failed = result.failure.as_ref().map(|failure| failure.kind);
+        result.failure = result.failure.map(|failure| mask.value(failure).unwrap_or_default());
         let responds = !matches!(failed, Some(FailureKind::Hang | FailureKind::Browser | FailureKind::Cancelled))
             && !tab.state(|state| state.is_navigating(&tab.top()));
         let taken =
@@ -154,16 +158,14 @@ impl Snapshot {
 /// A screenshot in which every text that holds a secret is blotted out.
 pub async fn screenshot(tab: &mut Tab<'_>, mask: &Mask) -> Result<Vec<u8>> {
     let mut blotted = Vec::new();
-    if !mask.is_empty() {
-        let sight = tab.look(&[], Calm::Written).await?.ok_or(crate::tab::Halt::Gone)?;
-        for located in sight.frames.into_values() {
-            let texts: Vec<(u64, String)> = tab.call(&located.frame, "texts", ()).await?;
-            let secret: Vec<u64> =
-                texts.iter().filter(|(_, text)| mask.finds(text)).map(|(handle, _)| *handle).collect();
-            if !secret.is_empty() {
-                tab.call::<()>(&located.frame, "blot", (secret,)).await?;
-                blotted.push(located.frame);
-            }
+    let sight = tab.look(&[], Calm::Written).await?.ok_or(crate::tab::Halt::Gone)?;
+    for located in sight.frames.into_values() {
+        let texts: Vec<(u64, String)> = tab.call(&located.frame, "texts", ()).await?;
+        let secret: Vec<u64> =
+            texts.iter().filter(|(_, text)| mask.hides_any_of(text)).map(|(handle, _)| *handle).collect();
+        if !secret.is_empty() {
+            tab.call::<()>(&located.frame, "blot", (secret,)).await?;
+            blotted.push(located.frame);
         }
     }
     let picture = tab.guard(tab.session.screenshot(&tab.id)).await;

@@ -1,7 +1,8 @@
 //! An attempt's placeholders: their values on the way to the page, and the mask and placeholders on the way back.
 
 use jiff::ZonedDateTime;
-use reprise_domain::direct::{Direct, is_credential};
+use reprise_domain::credentials::is_credential;
+use reprise_domain::direct::Direct;
 use reprise_domain::job::Job;
 use reprise_domain::placeholder::{self, Placeholder, Values};
 use reprise_domain::result::{Failure, FailureKind};

@@ -15,6 +15,7 @@ mod sight;
 mod sign_in;
 mod steps;
 mod tab;
+mod tls;
 
 pub use attempt::conversation::{Seen, Turn};
 pub use browser::programs;

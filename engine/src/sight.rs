@@ -13,7 +13,9 @@ const DEEPEST_FRAME: usize = 8;
 pub enum Calm {
     /// The page has loaded, and the last action's writes and short timers are over.
     Written,
-    /// And, for a short while, its reads.
+    /// And, as the test ends, any action's timers and young reads, which may yet lead to a write.
+    Finished,
+    /// The same as `Written` and, for a short while, the last action's reads.
     Actable,
     /// And its reads, however slow.
     Fetched,
@@ -27,11 +29,24 @@ pub enum Calm {
 pub struct Sight {
     /// One for each query.
     pub observations: Vec<Observation>,
-    pub frames: HashMap<Position, Located>,
+    pub frames: Frames,
     pub work: Work,
     /// The page has changed since its last snapshot.
     pub changed: bool,
+    /// The frames whose lists may have more rows than they draw, if a query is about the whole page.
+    pub with_lists: Vec<Frame>,
+    /// The frames that may have closed shadow roots which their script does not know of, likewise.
+    pub with_possible_hosts: Vec<Frame>,
+    /// The fields that have been replaced or emptied since they were typed into.
+    pub lost_fields: Vec<(Frame, u64)>,
+    /// The last action has scheduled what may be a redirect.
+    pub may_redirect: bool,
 }
+
+pub type Frames = HashMap<Position, Located>;
+
+/// A clipboard's content, by media type.
+pub type Clipboard = HashMap<String, String>;
 
 /// A frame, and the way to it: each enclosing frame with its handle for the next, outermost first.
 #[derive(Clone, Debug)]
@@ -59,6 +74,11 @@ struct Answer {
     frames: Vec<(u64, u32)>,
     state: Work,
     changed: bool,
+    has_lists: bool,
+    has_possible_hosts: bool,
+    lost_fields: Vec<u64>,
+    may_redirect: bool,
+    copied: Option<Clipboard>,
 }
 
 impl Tab<'_> {
@@ -73,7 +93,7 @@ impl Tab<'_> {
         Ok(sight.filter(|_| arrivals(self) == Some(before)))
     }
 
-    async fn look_through_frames(&self, queries: &[Query], calm: Calm) -> Result<Sight> {
+    async fn look_through_frames(&mut self, queries: &[Query], calm: Calm) -> Result<Sight> {
         let mut sight = Sight::default();
         let mut queue = vec![(Position::new(), Located { frame: self.top(), hosts: Vec::new() })];
         while let Some((position, located)) = queue.pop() {
@@ -92,7 +112,13 @@ impl Tab<'_> {
             };
             if let Some(url) = self.state(|state| state.loading_code(frame)) {
                 answer.state.fetching = true;
-                answer.state.busy = answer.state.busy.or((calm != Calm::Written).then_some(url));
+                answer.state.busy = answer.state.busy.or(calm.heeds_loading().then_some(url));
+            }
+            if calm == Calm::Settled {
+                answer.state.busy = answer.state.busy.or_else(|| self.state(|state| state.loading_image(frame)));
+            }
+            if let Some(copied) = answer.copied.take() {
+                self.clipboard = copied;
             }
             for (handle, index) in std::mem::take(&mut answer.frames) {
                 let inner = match position.len() < DEEPEST_FRAME {
@@ -105,8 +131,11 @@ impl Tab<'_> {
                     None => answer.observations.iter_mut().for_each(|observation| observation.partial = true),
                 }
             }
-            sight.add(&position, answer, calm);
+            sight.add(&position, frame, answer, calm);
             sight.frames.insert(position, located);
+        }
+        for Located { frame, .. } in sight.frames.values().filter(|_| !self.clipboard.is_empty()) {
+            unless_gone(self.call::<()>(frame, "setClipboard", (&self.clipboard,)).await)?;
         }
         self.state(|state| {
             if state.is_submitting(&self.id) {
@@ -126,13 +155,37 @@ impl Tab<'_> {
         Ok(sight)
     }
 
+    /// Shows a frame's script the closed shadow roots that came with its HTML. Says whether there were any.
+    pub async fn reveal_closed_roots(&self, frame: &Frame) -> Result<bool> {
+        let (hosts, receiver) = (format!("{SCRIPT}?.possibleHosts()"), format!("{SCRIPT}.adoptShadowRoot"));
+        self.guard(self.session.pass_closed_roots(frame, &hosts, &receiver)).await
+    }
+
     pub async fn frame_in(&self, frame: &Frame, handle: u64) -> Result<Frame> {
         self.guard(self.session.frame_in(frame, &format!("{SCRIPT}?.elementOf({handle})"))).await
     }
 }
 
+impl Calm {
+    /// Whether it waits for scripts, style sheets and frames that are on their way.
+    fn heeds_loading(self) -> bool {
+        !matches!(self, Self::Written | Self::Finished)
+    }
+}
+
+impl Work {
+    /// The same page, with something to wait for that only the engine knows of.
+    pub fn awaiting(&self, what: &str) -> Self {
+        Self { busy: Some(what.to_owned()), fetching: true, ..self.clone() }
+    }
+}
+
 impl Sight {
-    fn add(&mut self, position: &[u32], answer: Answer, calm: Calm) {
+    fn add(&mut self, position: &[u32], frame: &Frame, answer: Answer, calm: Calm) {
+        self.with_lists.extend(answer.has_lists.then(|| frame.clone()));
+        self.with_possible_hosts.extend(answer.has_possible_hosts.then(|| frame.clone()));
+        self.lost_fields.extend(answer.lost_fields.iter().map(|handle| (frame.clone(), *handle)));
+        self.may_redirect |= answer.may_redirect;
         if position.is_empty() {
             (self.observations, self.work, self.changed) = (answer.observations, answer.state, answer.changed);
             return;
@@ -142,7 +195,7 @@ impl Sight {
         }
         let (work, inner) = (&mut self.work, answer.state);
         // A slow advertisement should not hold up a check that something else has already met.
-        if calm != Calm::Written || !inner.loading {
+        if calm.heeds_loading() || !inner.loading {
             work.busy = work.busy.take().or(inner.busy);
         }
         work.fetching |= inner.fetching;

@@ -2,6 +2,7 @@
 
 use crate::browser::activity::{Dialog, State};
 use crate::browser::{self, Frame, PAGE_SCRIPT, Session};
+use crate::sight::Clipboard;
 use reprise_domain::result::{Failure, FailureKind};
 use reprise_domain::text::quoted;
 use serde::Serialize;
@@ -21,6 +22,8 @@ pub struct Tab<'s> {
     pub cancel: CancellationToken,
     /// The current step's timeout.
     pub timeout: Duration,
+    /// What this attempt has last copied, in any of its tabs.
+    pub clipboard: Clipboard,
 }
 
 /// Why a call to the page did not finish.
@@ -37,7 +40,14 @@ pub type Result<T> = std::result::Result<T, Halt>;
 impl<'s> Tab<'s> {
     pub fn new(session: &'s dyn Session, cancel: CancellationToken) -> Self {
         let id = session.activity().read(|state| state.tabs.first().map(|tab| tab.id.clone())).unwrap_or_default();
-        Self { session, visited: vec![(id.clone(), None)], id, cancel, timeout: Duration::ZERO }
+        Self {
+            session,
+            visited: vec![(id.clone(), None)],
+            id,
+            cancel,
+            timeout: Duration::ZERO,
+            clipboard: Clipboard::new(),
+        }
     }
 
     pub fn top(&self) -> Frame {

@@ -1,5 +1,6 @@
 //! What a model is told, what it may answer, and how far its answer is trusted.
 
+pub mod subject;
 pub mod trust;
 mod view;
 

@@ -2,6 +2,7 @@
 
 use super::mail::Mail;
 use super::{Field, Reading, Source, json};
+use crate::credentials::is_credential;
 use crate::result::{Failure, FailureKind};
 use crate::text::{count, quoted};
 use serde::{Deserialize, Serialize};
@@ -147,25 +148,6 @@ impl Gathered {
         }
         (self, was_cut)
     }
-}
-
-/// Whether a field, a column or a header with this name holds something that grants access.
-pub fn is_credential(name: &str) -> bool {
-    let name = name.to_lowercase().replace(['-', '_', ' '], "");
-    let endings = [
-        "token",
-        "secret",
-        "password",
-        "passwordhash",
-        "apikey",
-        "accesskey",
-        "privatekey",
-        "secretkey",
-        "sessionid",
-        "sessionkey",
-    ];
-    endings.iter().any(|ending| name.trim_end_matches('s').ends_with(ending))
-        || ["setcookie", "authorization", "jwt", "session", "access", "refresh"].contains(&name.as_str())
 }
 
 impl Reply {

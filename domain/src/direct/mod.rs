@@ -7,7 +7,7 @@ pub mod mail;
 pub mod sql;
 
 pub use claim::{Claim, ClaimEvidence, Field, Reading, Relation, Source};
-pub use gathered::{Gathered, Reply, Rows, is_credential};
+pub use gathered::{Gathered, Reply, Rows};
 
 use serde::{Deserialize, Serialize};
 

@@ -52,6 +52,7 @@ pub struct Environment {
     pub basic_auth: Option<(Setting, Setting)>,
     pub timeout: Option<Duration>,
     pub allowed_origins: Vec<Url>,
+    pub allow_errors: Vec<String>,
     pub labels: BTreeSet<String>,
     pub traceparent: bool,
     pub databases: BTreeMap<String, super::back_ends::Database>,
@@ -202,6 +203,7 @@ fn environment(reader: &mut Reader, node: &Node) -> Environment {
         "basic_auth",
         "timeout",
         "allowed_origins",
+        "allow_errors",
         "labels",
         "traceparent",
         "databases",
@@ -220,6 +222,7 @@ fn environment(reader: &mut Reader, node: &Node) -> Environment {
             .iter()
             .filter_map(|node| reader.parsed(Some(&node), "an origin", parse_base_url))
             .collect(),
+        allow_errors: reader.addresses(fields.get("allow_errors")),
         base_url: reader.parsed(fields.get("base_url"), "`base_url`", parse_base_url),
         ready_url: field("ready_url").and_then(|node| reader.named(node, "`ready_url`")),
         variables: each(reader, field("variables"), "`variables`", |reader, node| reader.prose(node, "a variable")),

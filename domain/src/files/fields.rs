@@ -112,6 +112,19 @@ impl Reader<'_> {
         self.names(node, what).into_iter().map(|named| named.name).collect()
     }
 
+    /// The paths or whole addresses under `allow_errors`.
+    pub fn addresses(&mut self, node: Option<&&Node>) -> Vec<String> {
+        let mut addresses = self.names(node, "an address in `allow_errors`");
+        let is_usable = |text: &str| {
+            (text.starts_with(['/', '*']) || text.contains("://")) && !text.contains(' ') && !text.contains("{{")
+        };
+        for Named { name, place } in addresses.extract_if(.., |address| !is_usable(&address.name)) {
+            let help = "give a path such as \"/api/log\" or a whole address, with no method and with `*` for any part";
+            self.report(&place, format!("an address in `allow_errors` cannot be `{name}`"), help);
+        }
+        addresses.into_iter().map(|address| address.name).collect()
+    }
+
     pub fn choice<T: Copy>(&mut self, node: &Node, what: &str, choices: &[(&str, T)]) -> Option<T> {
         let text = self.text(node, what)?;
         let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));

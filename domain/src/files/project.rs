@@ -100,6 +100,7 @@ struct Caller {
     arguments: BTreeMap<String, String>,
     optional: bool,
     timeout: Option<Duration>,
+    allow_errors: Vec<String>,
 }
 
 /// The steps of one test so far. Lines are counted too, since shared steps may expand to nothing.
@@ -128,9 +129,10 @@ impl Linker<'_> {
         let needs =
             file.needs.iter().filter_map(|need| self.refer(need, "test", self.files)).map(TestId::from).collect();
         let mut expansion = Expansion::default();
-        self.expand(&file.steps, &Caller::default(), &mut expansion);
+        let caller = Caller { allow_errors: file.allow_errors.clone(), ..Caller::default() };
+        self.expand(&file.steps, &caller, &mut expansion);
         let count = expansion.steps.len();
-        self.expand(&file.after, &Caller::default(), &mut expansion);
+        self.expand(&file.after, &caller, &mut expansion);
         for (index, step) in expansion.steps.iter().enumerate() {
             if let Some(source) = lacks(&step.sentence, &expansion.steps[..index]) {
                 let help = format!("put a step such as `{}` before it", source.example());
@@ -163,6 +165,7 @@ impl Linker<'_> {
                 return;
             }
             let (optional, timeout) = (line.optional || caller.optional, line.timeout.or(caller.timeout));
+            let allow_errors = [&caller.allow_errors[..], &line.allow_errors].concat();
             let place = line.place.clone();
             match &line.kind {
                 LineKind::Say { text, sentence } => {
@@ -183,13 +186,14 @@ impl Linker<'_> {
                         place,
                         optional,
                         timeout,
+                        allow_errors,
                         guidance: None,
                     });
                 }
                 LineKind::Use { id, with } => {
                     let named = Named { name: id.clone(), place };
                     let Some(id) = self.refer(&named, "shared steps", self.shared) else { continue };
-                    let mut inner = Caller { optional, timeout, ..caller.clone() };
+                    let mut inner = Caller { optional, timeout, allow_errors, ..caller.clone() };
                     inner.chain.push(id.clone());
                     for (name, value) in with {
                         inner.arguments.insert(name.clone(), placeholder::bind(&value.name, &caller.arguments));

@@ -16,6 +16,7 @@ pub struct TestFile {
     pub locks: Vec<String>,
     pub skip: Option<String>,
     pub never_rerun: bool,
+    pub allow_errors: Vec<String>,
     pub steps: Vec<Line>,
     pub after: Vec<Line>,
 }
@@ -28,6 +29,7 @@ pub struct Line {
     pub is_under_then: Option<bool>,
     pub optional: bool,
     pub timeout: Option<Duration>,
+    pub allow_errors: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +55,7 @@ pub fn read_test(file: &str, source: &str, problems: &mut Vec<Problem>) -> TestF
         "locks",
         "skip",
         "rerun",
+        "allow_errors",
         "steps",
         "after",
     ];
@@ -76,6 +79,7 @@ pub fn read_test(file: &str, source: &str, problems: &mut Vec<Problem>) -> TestF
         locks: reader.words(fields.get("locks"), "a lock"),
         skip: fields.get("skip").and_then(|node| skip(reader, node)),
         never_rerun: rerun.is_some(),
+        allow_errors: reader.addresses(fields.get("allow_errors")),
         steps: required_lines(reader, fields.get("steps"), &root.place),
         after: fields.get("after").map(|node| lines(reader, node)).unwrap_or_default(),
     }
@@ -124,6 +128,7 @@ fn line(reader: &mut Reader, node: &Node) -> Option<Line> {
             is_under_then: Some(false),
             optional: false,
             timeout: None,
+            allow_errors: Vec::new(),
         });
     };
     if let Some(whole) = pairs.first().and_then(split_sentence) {
@@ -133,10 +138,12 @@ fn line(reader: &mut Reader, node: &Node) -> Option<Line> {
     }
     let mistakes = reader.problems.len();
     let capitalised = ["Given", "When", "Then", "And", "But"];
-    let known = [&KEYWORDS[..], &["with", "optional", "timeout"], &super::request::KEYS, &capitalised].concat();
+    let known =
+        [&KEYWORDS[..], &["with", "optional", "timeout", "allow_errors"], &super::request::KEYS, &capitalised].concat();
     let fields = reader.fields(node, "a step", &known);
     let optional = reader.flag(fields.get("optional"), "`optional`").unwrap_or(false);
     let timeout = reader.parsed(fields.get("timeout"), "`timeout`", parse_duration);
+    let allow_errors = reader.addresses(fields.get("allow_errors"));
     let mut heads = fields.iter().filter(|(key, _)| KEYWORDS.contains(&key.to_lowercase().as_str()));
     let Some((keyword, head)) = heads.next() else {
         if reader.problems.len() == mistakes {
@@ -172,7 +179,7 @@ fn line(reader: &mut Reader, node: &Node) -> Option<Line> {
     let is_under_then = Some(keyword.to_lowercase())
         .filter(|keyword| keyword != "and" && keyword != "but")
         .map(|keyword| keyword == "then");
-    Some(Line { place: head.place.clone(), kind, is_under_then, optional, timeout })
+    Some(Line { place: head.place.clone(), kind, is_under_then, optional, timeout, allow_errors })
 }
 
 /// The sentence that `- I see "Total: 12"` was before YAML made a key and a value of it.

@@ -1,11 +1,11 @@
 //! Whether a check holds on an observation. Nothing here needs a browser, so a stored check can be judged again.
 
-use super::locate::{self, Miss, missing_scope, shown};
-use super::scope::Scopes;
-use super::{Element, Observation, Passage, Want, sorting};
+use super::locate::{self, Miss, shown};
+use super::{Element, Observation, Want, sighting, sorting};
 use crate::result::{Failure, FailureKind};
-use crate::sentence::{Check, Kind, Scope, State, Target};
-use crate::text::{self, quoted};
+use crate::sentence::{Check, Kind, State, Target};
+use crate::text::{self, fold_keeping_case, quoted};
+use std::collections::BTreeSet;
 
 /// A check that held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,42 +22,50 @@ pub fn judge(check: &Check, page: &Observation, was_whole: bool) -> Result<Held,
     let one = |target: &Target| {
         locate::choose(target, Want::of(check), page).map(|found| found.element).map_err(|miss| miss.failure(target))
     };
-    let all = |target: &Target| locate::all(target, page).map_err(|miss| miss.failure(target));
     match check {
-        Check::Text { text, scopes, present } => return sees_text(text, scopes, *present, page, was_whole),
-        Check::Sees { target, present: true } if all(target)?.is_empty() => Err(Miss::NotFound(0).failure(target)),
-        Check::Sees { present: true, .. } => Ok(()),
-        Check::Sees { target, present: false } => {
-            match all(target)?.into_iter().chain(drawn_as_buttons(target, page)).next() {
+        Check::Text { text, scopes, present: true } => return sighting::sees(text, scopes, page, was_whole),
+        Check::Text { text, scopes, present: false } => in_every_view(page, |view| sighting::lacks(text, scopes, view)),
+        Check::Sees { target, present: true } => {
+            let found = all(target, page)?;
+            let best = found.iter().min_by_key(|element| element.concealment.is_some());
+            require_seen(best.ok_or_else(|| Miss::NotFound(0).failure(target))?, target)
+        }
+        Check::Sees { target, present: false } => in_every_view(page, |view| {
+            match all(target, view)?.into_iter().chain(drawn_as_buttons(target, view)).next() {
                 Some(found) => {
                     Err(mismatch(format!("{target} is on the page"), "nothing with that name", found.to_string()))
                 }
                 None => Ok(()),
             }
-        }
+        }),
         Check::Count { target, count } => {
-            let found = all(target)?.len();
+            let found = count_of(target, page)?;
             let message = format!("found {found} of {target}, not {count}");
-            require(count.trim().parse() == Ok(found), || mismatch(message, count, found.to_string()))
+            require(count.trim().parse() == Ok(found), || mismatch(message, count, found.to_string()))?;
+            all(target, page)?.iter().try_for_each(|element| require_seen(element, target))
         }
         Check::Value { target, value } => {
             let field = one(target)?;
-            let holds = field.values.iter().any(|actual| text::fold(actual) == text::fold(value));
-            require(holds, || differs(format!("the value of {target}"), "is", value, displayed(field)))
+            let holds = field.values.iter().any(|actual| fold_keeping_case(actual) == fold_keeping_case(value));
+            require_chosen(field, target, holds && !value.is_empty())?;
+            require(holds, || differs(format!("the value of {target}"), "is", value, displayed(field)))?;
+            require_seen(field, target)
         }
         Check::Shows { target, text, whole } => {
             let element = one(target)?;
-            let holds = if *whole { text::same(shown(element), text) } else { text::contains(shown(element), text) };
+            let holds = if *whole { text::same(shown(element), text) } else { text::affirms(shown(element), text) };
+            require_chosen(element, target, holds && !text.is_empty())?;
             require(holds, || {
                 differs(target.to_string(), if *whole { "is" } else { "contains" }, text, displayed(element))
-            })
+            })?;
+            require_seen(element, target)
         }
         Check::State { target, state } => in_state(one(target)?, target, *state),
         Check::Url { text, whole } => require(is_address(&page.url, text, *whole), || {
             differs("the URL".into(), if *whole { "is" } else { "contains" }, text, &page.url)
         }),
         Check::Title { text, whole } => {
-            let holds = if *whole { text::same(&page.title, text) } else { text::contains(&page.title, text) };
+            let holds = if *whole { text::same(&page.title, text) } else { text::affirms(&page.title, text) };
             require(holds, || differs("the title".into(), if *whole { "is" } else { "contains" }, text, &page.title))
         }
         Check::Download(name) => require(page.downloads.iter().any(|file| text::same(file, name)), || {
@@ -67,6 +75,83 @@ pub fn judge(check: &Check, page: &Observation, was_whole: bool) -> Result<Held,
         Check::Sorted { column, scopes, ascending } => sorting::judge(column, scopes, *ascending, page),
     }
     .map(|()| Held::default())
+}
+
+/// Something that a passing check rests on, and that a person must be able to see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Witness {
+    /// An index into the observation's passages.
+    Passage(usize),
+    /// An index into its elements.
+    Element(usize),
+}
+
+/// What a check that holds on this page rests on. Of several elements that would each do, it is the first.
+pub fn witnesses(check: &Check, page: &Observation) -> Vec<Witness> {
+    let elements = match check {
+        Check::Text { text, scopes, present: true } => {
+            return sighting::witness(text, scopes, page).map(Witness::Passage).into_iter().collect();
+        }
+        Check::Sees { target, present: true } => {
+            all(target, page).into_iter().flatten().filter(|element| element.concealment.is_none()).take(1).collect()
+        }
+        Check::Count { target, .. } => all(target, page).unwrap_or_default(),
+        Check::Value { target, .. } | Check::Shows { target, .. } => {
+            locate::choose(target, Want::of(check), page).map(|found| found.element).into_iter().collect()
+        }
+        _ => Vec::new(),
+    };
+    elements.into_iter().filter_map(|element| page.elements.element_offset(element)).map(Witness::Element).collect()
+}
+
+fn all<'o>(target: &Target, page: &'o Observation) -> Result<Vec<&'o Element>, Failure> {
+    locate::all(target, page).map_err(|miss| miss.failure(target))
+}
+
+/// A scope that is a row of a virtual list is in only some of the views, and has to be in at least one.
+fn in_every_view(
+    page: &Observation,
+    mut holds: impl FnMut(&Observation) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let is_unscoped =
+        |result: &Result<(), Failure>| result.as_ref().is_err_and(|miss| miss.kind == FailureKind::NoScope);
+    let mut results: Vec<_> = page.views().map(&mut holds).collect();
+    if !results.iter().all(is_unscoped) {
+        results.retain(|result| !is_unscoped(result));
+    }
+    results.into_iter().collect()
+}
+
+/// An element that several views show has the same spot in each, to within a rounding.
+fn count_of(target: &Target, page: &Observation) -> Result<usize, Failure> {
+    let mut count = 0;
+    let mut spots = BTreeSet::new();
+    in_every_view(page, |view| {
+        let found = Vec::from_iter(all(target, view)?.iter().map(|element| element.spot.unwrap_or_default()));
+        let is_known =
+            |(x, y): &&(i64, i64)| (x - 2..=x + 2).any(|x| spots.range((x, y - 2)..=(x, y + 2)).next().is_some());
+        count += found.len() - found.iter().filter(is_known).count();
+        spots.extend(found);
+        Ok(())
+    })?;
+    Ok(count)
+}
+
+fn require_seen(element: &Element, target: &Target) -> Result<(), Failure> {
+    match &element.concealment {
+        Some(why) => Err(mismatch(format!("could not see {target}: {why}"), target.to_string(), why.to_string())),
+        None => Ok(()),
+    }
+}
+
+/// `is_met` says that what has been chosen satisfies the check by itself.
+fn require_chosen(field: &Element, target: &Target, is_met: bool) -> Result<(), Failure> {
+    require(!field.unchosen || is_met, || {
+        let message = format!(
+            "{target} holds text that was typed to search its list, and nothing has been chosen. Choose an option, or press Enter or Tab"
+        );
+        mismatch(message, "a choice", "a search")
+    })
 }
 
 /// A person who is told that there is no such button would not accept a link that looks just like one.
@@ -90,64 +175,6 @@ fn require_a_real_page(page: &Observation) -> Result<(), Failure> {
     };
     let message = format!("the page is {flaw}, so what is missing from it proves nothing");
     Err(Failure::new(FailureKind::ErrorPage, message).comparing("a page of the application", flaw))
-}
-
-fn sees_text(
-    needle: &str,
-    scopes: &[Scope],
-    present: bool,
-    page: &Observation,
-    was_whole: bool,
-) -> Result<Held, Failure> {
-    let within = Scopes::find(scopes, page).map_err(missing_scope)?;
-    let wanted = scopes.iter().fold(quoted(needle), |wanted, scope| format!("{wanted} {scope}"));
-    if text::fold(needle).is_empty() {
-        return Err(Failure::new(FailureKind::Step, "the text to look for is empty"));
-    }
-    let sightings: Vec<Sighting> = page.passages.iter().filter_map(|passage| sight(passage, needle, &within)).collect();
-    let whole = sightings.iter().any(|sighting| sighting.whole);
-    match sightings.first() {
-        None if present => Err(mismatch(format!("could not see {wanted}"), wanted, "no such visible text")),
-        None => Ok(Held::default()),
-        Some(seen) if !present => Err(mismatch(format!("{wanted} is on the page"), "no such text", quoted(&seen.line))),
-        Some(seen) if was_whole && !whole => {
-            let message = format!(
-                "{wanted} stood alone when it was recorded, and is now only part of {}. If that is right, delete the recording",
-                quoted(&seen.line)
-            );
-            Err(mismatch(message, wanted, quoted(&seen.line)))
-        }
-        Some(_) => Ok(Held { whole }),
-    }
-}
-
-struct Sighting {
-    line: String,
-    whole: bool,
-}
-
-fn sight(passage: &Passage, needle: &str, within: &Scopes) -> Option<Sighting> {
-    let allowed = |index: u32| within.distance(&[&passage.frame[..], &[index]].concat()).is_some();
-    let text: String =
-        passage.pieces.iter().map(|(index, text)| if allowed(*index) { text.as_str() } else { "\n" }).collect();
-    let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-    let Some(line) = lines.iter().find(|line| text::contains(line, needle)) else {
-        // Across blocks only whole blocks count, so that two neighbouring cells do not make up a phrase by chance.
-        let bare = |text: &str| text::fold_label(&text.replace(": ", " ").replace(":\n", " "));
-        let mut runs =
-            (0..lines.len()).flat_map(|start| (start + 2..=lines.len().min(start + 40)).map(move |end| (start, end)));
-        let (start, end) = runs.find(|&(start, end)| bare(&lines[start..end].join("\n")) == bare(needle))?;
-        return Some(Sighting { line: lines[start..end].join(" "), whole: false });
-    };
-    let is_it = |text: &str| text::same(text, needle) || text::same_but_for_icons(text, needle);
-    let negated = |line: &str| {
-        let (line, needle) = (text::fold(line), text::fold_label(needle));
-        let is_denial = |word: &str| ["not", "no", "never"].contains(&word) || word.ends_with("n't");
-        text::occurrences(&line, &needle).all(|at| line[..at].split_whitespace().rev().take(3).any(is_denial))
-    };
-    let whole = lines.iter().any(|line| is_it(line))
-        || (passage.wholes.iter().any(|(index, text)| allowed(*index) && is_it(text)) && !negated(line));
-    Some(Sighting { line: (*line).to_owned(), whole })
 }
 
 fn in_state(element: &Element, target: &Target, state: State) -> Result<(), Failure> {

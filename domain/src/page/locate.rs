@@ -1,10 +1,11 @@
 //! Which element a target's words name.
 
+use super::order::{self, Undrawn};
 use super::query::roles;
-use super::scope::Scopes;
+use super::scope::{ScopeMiss, Scopes};
 use super::{Element, Family, Observation, Source, Want};
 use crate::result::{Failure, FailureKind};
-use crate::sentence::{Kind, Name, Scope, ScopeKind, Target};
+use crate::sentence::{Kind, Name, Ordinal, Target};
 use crate::text;
 
 #[derive(Debug)]
@@ -16,7 +17,9 @@ pub struct Found<'o> {
 #[derive(Debug)]
 pub enum Miss<'o> {
     InvalidSelector,
-    NoScope(Scope),
+    NoScope(ScopeMiss),
+    /// Its position would have to be counted through rows that are not drawn.
+    Undrawn,
     /// How many elements the words name, when that is fewer than the ordinal asks for.
     NotFound(usize),
     Tied(Vec<&'o Element>),
@@ -37,6 +40,20 @@ struct Rank {
     name: u8,
 }
 
+impl Rank {
+    /// Loose words that fit two controls by a guess do not choose between them, however well each guess ranks.
+    fn ties_with(self, best: Self, target: &Target) -> bool {
+        let is_loose = matches!(target.name, Name::Unquoted(_)) && best.name > GUESS;
+        let is_as_near = self.blocked == best.blocked && self.distance == best.distance;
+        let is_as_apt = self.stretched == best.stretched && self.verb.max(1) == best.verb.max(1);
+        self == best || (is_loose && is_as_near && is_as_apt)
+    }
+}
+
+fn pick<'o>(ordinal: Ordinal, peers: Vec<&'o Element>) -> Result<Option<&'o Element>, Miss<'o>> {
+    order::pick(ordinal, peers, |element| (element.frame(), element.order)).map_err(|Undrawn| Miss::Undrawn)
+}
+
 /// The one element that the target names.
 pub fn choose<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Found<'o>, Miss<'o>> {
     let ranked = rank(target, want, page)?;
@@ -44,12 +61,15 @@ pub fn choose<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<
     let element = match target.ordinal {
         Some(ordinal) => {
             let peers = peers(&ranked);
-            ordinal.pick(peers.clone()).ok_or(Miss::NotFound(peers.len()))?
+            pick(ordinal, peers.clone())?.ok_or(Miss::NotFound(peers.len()))?
         }
-        None => match distinct(ranked.iter().filter(|(rank, _)| *rank == best).map(|(_, element)| *element)) {
-            tied if tied.len() == 1 || (want == Want::Labelled && is_one_value(&tied)) => tied[0],
-            tied => return Err(Miss::Tied(tied)),
-        },
+        None => {
+            match distinct(ranked.iter().filter(|(rank, _)| rank.ties_with(best, target)).map(|(_, element)| *element))
+            {
+                tied if tied.len() == 1 || (want == Want::Labelled && is_one_value(&tied)) => tied[0],
+                tied => return Err(Miss::Tied(tied)),
+            }
+        }
     };
     let runners_up = ranked.iter().map(|(_, other)| *other).filter(|other| other.at != element.at).take(5).collect();
     Ok(Found { element, runners_up })
@@ -67,14 +87,14 @@ pub fn all<'o>(target: &Target, page: &'o Observation) -> Result<Vec<&'o Element
     ranked.iter_mut().for_each(|(rank, _)| rank.blocked = false);
     let peers = peers(&ranked);
     Ok(match target.ordinal {
-        Some(ordinal) => ordinal.pick(peers).into_iter().collect(),
+        Some(ordinal) => pick(ordinal, peers)?.into_iter().collect(),
         None => peers,
     })
 }
 
 /// The elements inside the target's scopes that suit the verb, whatever their names.
 pub fn in_scope<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Vec<&'o Element>, Miss<'o>> {
-    let scopes = Scopes::find(&target.scopes, page).map_err(|scope| Miss::NoScope(scope.clone()))?;
+    let scopes = Scopes::find(&target.scopes, page).map_err(Miss::NoScope)?;
     Ok(page
         .elements
         .iter()
@@ -86,7 +106,7 @@ fn rank<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Vec<(R
     if page.invalid_selector {
         return Err(Miss::InvalidSelector);
     }
-    let scopes = Scopes::find(&target.scopes, page).map_err(|scope| Miss::NoScope(scope.clone()))?;
+    let scopes = Scopes::find(&target.scopes, page).map_err(Miss::NoScope)?;
     let rank = |element: &'o Element| {
         let name = name_rank(target, want, element)?;
         let rank = Rank {
@@ -187,7 +207,8 @@ impl Miss<'_> {
     pub fn failure(&self, target: &Target) -> Failure {
         match self {
             Self::InvalidSelector => Failure::new(FailureKind::Step, format!("{target} is not a valid CSS selector")),
-            Self::NoScope(scope) => missing_scope(scope),
+            Self::NoScope(miss) => miss.failure(),
+            Self::Undrawn => undrawn(&target.to_string()),
             Self::NotFound(found) => Failure::new(FailureKind::NotFound, format!("could not find {target}")).comparing(
                 target.to_string(),
                 if *found == 0 { "nothing visible has that name".into() } else { format!("only {found}") },
@@ -206,12 +227,9 @@ impl Miss<'_> {
     }
 }
 
-pub(super) fn missing_scope(scope: &Scope) -> Failure {
-    let named = scope.to_string();
-    let named = named.trim_start_matches(if scope.kind == ScopeKind::NextTo { "next to " } else { "in " });
-    Failure::new(
-        FailureKind::NoScope,
-        format!("could not find {named} to look {}", if scope.kind == ScopeKind::NextTo { "next to" } else { "in" }),
-    )
-    .comparing(named, "nothing visible has that name")
+pub(super) fn undrawn(what: &str) -> Failure {
+    let message = format!(
+        "cannot establish which is {what}: its list draws only the rows near the screen. Name the row by its text"
+    );
+    Failure::new(FailureKind::Ambiguous, message)
 }

@@ -2,14 +2,20 @@
 //!
 //! `engine/page/src/protocol.ts` is the other side of these types.
 
+pub mod concealment;
 pub mod judge;
 pub mod locate;
+pub mod loose;
+mod order;
 mod query;
 mod scope;
+mod sighting;
 mod sorting;
 pub mod typed;
 pub mod wording;
 
+pub use concealment::Concealment;
+pub use order::Order;
 pub use query::{Look, Query, Want};
 
 use crate::text;
@@ -42,6 +48,9 @@ pub struct Observation {
     /// The origin of the document, and then of each frame that was read, by its position.
     pub origin: String,
     pub frame_origins: Vec<(Position, String)>,
+    /// What the page showed at other scroll positions of its virtual lists.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scrolled: Vec<Observation>,
 }
 
 /// A place in document order: the index of each enclosing frame in its page, and then the node's own.
@@ -52,10 +61,13 @@ pub type Position = Vec<u32>;
 #[serde(default)]
 pub struct Passage {
     pub frame: Position,
-    /// Each text node's index and text. A line break stands between blocks.
+    /// Each text node's index and text. A line break stands between blocks, and a tab between boxes on one line.
     pub pieces: Vec<(u32, String)>,
     /// The elements here whose whole text is close to what was looked for.
     pub wholes: Vec<(u32, String)>,
+    /// The pieces that a closer look has found not to be seen.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub concealed: Vec<(u32, Concealment)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -93,6 +105,23 @@ pub struct Element {
     /// Words from its attributes that say what it is for.
     pub hints: String,
     pub signals: Option<Signals>,
+    /// Text has been typed into it to search its list, and nothing has been chosen. That text is not in `values`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unchosen: bool,
+    /// It shows its choices as chips, or says that it takes several.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub multiple: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order: Option<Order>,
+    /// Where it would be with everything scrolled to its start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spot: Option<(i64, i64)>,
+    /// The texts of the containers that it belongs to, from the nearest outwards.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub surroundings: Vec<String>,
+    /// What a closer look has found to keep it from being seen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub concealment: Option<Concealment>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -174,6 +203,8 @@ pub struct Area {
     pub weak: bool,
     /// One range, or for `next to` each container around the words, from the smallest outwards.
     pub rings: Vec<Ring>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order: Option<Order>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -188,7 +219,11 @@ pub struct Ring {
 pub struct Column {
     pub at: Position,
     pub names: Vec<String>,
+    /// From top to bottom.
     pub cells: Vec<String>,
+    /// Where each cell would start with everything scrolled to its top.
+    #[serde(default)]
+    pub tops: Vec<i64>,
 }
 
 impl Observation {
@@ -200,9 +235,18 @@ impl Observation {
             .map(|passage| passage.pieces.iter().map(|(_, text)| text.as_str()).collect::<String>());
         texts
             .flat_map(|text| {
-                text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+                text.lines()
+                    .map(str::trim)
+                    .filter(|line| !line.is_empty())
+                    .map(|line| line.replace('\t', " "))
+                    .collect::<Vec<_>>()
             })
             .collect()
+    }
+
+    /// The page as it stood, and then as it was at each other scroll position.
+    pub fn views(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.scrolled)
     }
 
     /// Forgets what the frames of other origins showed.
@@ -280,6 +324,14 @@ impl Element {
     pub fn alias(&self) -> String {
         let Signals { icon, field, .. } = self.signals.clone().unwrap_or_default();
         text::shorten([self.name(), &icon, &field].into_iter().find(|name| !name.is_empty()).unwrap_or(UNNAMED), 120)
+    }
+
+    /// Whether it is a list that shows this option as its choice, or as one of several.
+    pub fn has_chosen(&self, option: &str) -> bool {
+        let is_it = |value: &str| text::same(value, option) || text::same_but_for_icons(value, option);
+        let shown = self.values.first().filter(|_| !self.disabled);
+        // "Lyon, France" is one choice, so a part counts only in a list that takes several.
+        shown.is_some_and(|value| is_it(value) || (self.multiple && value.split(", ").any(is_it)))
     }
 
     pub fn holds(&self, other: &Self) -> bool {

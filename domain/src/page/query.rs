@@ -19,6 +19,11 @@ pub struct Query {
     /// Include file inputs that are hidden.
     pub files: bool,
     pub signals: bool,
+    pub surroundings: bool,
+    /// Give each element and area its place in the order of drawing.
+    pub ordered: bool,
+    /// Say whether the page has more than it has drawn, and where each element lies in it.
+    pub whole_page: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -54,6 +59,7 @@ const FIELDS: &[&str] =
 
 impl Query {
     pub fn for_target(target: &Target, want: Want) -> Self {
+        let within = Self::within(&target.scopes);
         Self {
             look: if want == Want::Labelled { Look::Values } else { Look::Elements },
             words: target.words().unwrap_or_default().to_owned(),
@@ -61,7 +67,8 @@ impl Query {
             roles: target.kind.map(roles).unwrap_or_default().to_vec(),
             hints: matches!(target.name, Name::Unquoted(_)),
             files: want == Want::File,
-            ..Self::within(&target.scopes)
+            ordered: within.ordered || target.ordinal.is_some(),
+            ..within
         }
     }
 
@@ -69,7 +76,8 @@ impl Query {
         match (check, check.target()) {
             (Check::Text { text, scopes, present }, _) => {
                 let near_misses = if *present { crate::trust::mutation::wrong_texts(text) } else { Vec::new() };
-                Self { look: Look::Text, words: text.clone(), near_misses, ..Self::within(scopes) }
+                let css = (!present && super::loose::looks_like_a_selector(text)).then(|| text.clone());
+                Self { look: Look::Text, words: text.clone(), near_misses, css, ..Self::within(scopes) }
             }
             (Check::Sorted { column, scopes, .. }, _) => {
                 Self { look: Look::Columns, words: column.clone(), ..Self::within(scopes) }
@@ -87,8 +95,9 @@ impl Query {
     }
 
     pub fn within(scopes: &[Scope]) -> Self {
+        let ordered = scopes.iter().any(|scope| scope.ordinal.is_some());
         let scopes = scopes.iter().map(|scope| (scope.kind, scope.words.clone().unwrap_or_default())).collect();
-        Self { scopes, ..Self::default() }
+        Self { scopes, ordered, ..Self::default() }
     }
 }
 

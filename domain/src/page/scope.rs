@@ -1,15 +1,41 @@
 //! Which parts of a page a target's scopes allow.
 
+use super::locate::undrawn;
+use super::order::{self, Undrawn};
 use super::{Area, Observation, Ring};
+use crate::result::{Failure, FailureKind};
 use crate::sentence::{Scope, ScopeKind};
 use crate::text;
 
 /// For each scope, the areas that bear its name.
 pub struct Scopes<'o>(Vec<Vec<&'o Area>>);
 
+#[derive(Debug)]
+pub enum ScopeMiss {
+    Missing(Scope),
+    /// Its position would have to be counted through rows that are not drawn.
+    Undrawn(Scope),
+}
+
+impl ScopeMiss {
+    pub fn failure(&self) -> Failure {
+        let (Self::Missing(scope) | Self::Undrawn(scope)) = self;
+        let preposition = if scope.kind == ScopeKind::NextTo { "next to" } else { "in" };
+        let named = scope.to_string();
+        let named = named.trim_start_matches(preposition).trim_start();
+        match self {
+            Self::Undrawn(_) => undrawn(named),
+            Self::Missing(_) => {
+                Failure::new(FailureKind::NoScope, format!("could not find {named} to look {preposition}"))
+                    .comparing(named, "nothing visible has that name")
+            }
+        }
+    }
+}
+
 impl<'o> Scopes<'o> {
     /// Fails with the first scope that is not on the page.
-    pub fn find<'s>(scopes: &'s [Scope], page: &'o Observation) -> Result<Self, &'s Scope> {
+    pub fn find(scopes: &[Scope], page: &'o Observation) -> Result<Self, ScopeMiss> {
         // Outer scopes come last in a sentence, and an ordinal counts only within them.
         let mut found = Self(Vec::new());
         for (index, scope) in scopes.iter().enumerate().rev() {
@@ -27,10 +53,11 @@ impl<'o> Scopes<'o> {
                 areas.dedup_by(|a, b| (&a.frame, &a.rings) == (&b.frame, &b.rings));
             }
             if let Some(ordinal) = scope.ordinal {
-                areas = ordinal.pick(areas).into_iter().collect();
+                let picked = order::pick(ordinal, areas, |area| (&area.frame, area.order));
+                areas = picked.map_err(|Undrawn| ScopeMiss::Undrawn(scope.clone()))?.into_iter().collect();
             }
             if areas.is_empty() {
-                return Err(scope);
+                return Err(ScopeMiss::Missing(scope.clone()));
             }
             found.0.push(areas);
         }

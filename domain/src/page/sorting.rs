@@ -1,7 +1,6 @@
 //! Whether a table's column is in order, read as numbers, dates or text.
 
 use super::judge::mismatch;
-use super::locate::missing_scope;
 use super::scope::Scopes;
 use super::{Column, Observation};
 use crate::result::{Failure, FailureKind};
@@ -11,36 +10,46 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 pub fn judge(name: &str, scopes: &[Scope], ascending: bool, page: &Observation) -> Result<(), Failure> {
-    let within = Scopes::find(scopes, page).map_err(missing_scope)?;
-    let named = |column: &&Column| {
-        column.names.iter().any(|header| text::same(header, name) || text::same_but_for_icons(header, name))
-    };
-    let columns: Vec<&Column> =
-        page.columns.iter().filter(named).filter(|column| within.distance(&column.at).is_some()).collect();
     let subject = format!("the {} column", quoted(name));
-    let cells: Vec<&str> = match columns[..] {
-        [] => return Err(Failure::new(FailureKind::NotFound, format!("could not find {subject}"))),
-        [column] => column
-            .cells
-            .iter()
-            .map(|cell| cell.trim())
-            .filter(|cell| {
-                cell.contains(char::is_alphanumeric)
-                    && !["n/a", "none", "tbd", "unknown"].contains(&text::fold(cell).as_str())
-            })
-            .collect(),
-        _ => {
-            let message =
-                format!("{subject} is in {} tables. Add a scope such as `in the \"…\" section`", columns.len());
-            return Err(Failure::new(FailureKind::Ambiguous, message));
-        }
+    let drawn = find(name, &subject, scopes, page)?;
+    let further = page.scrolled.iter().filter_map(|view| find(name, &subject, scopes, view).ok());
+    let cells = if page.scrolled.is_empty() { drawn.cells.iter().collect() } else { join(further.chain([drawn])) };
+    let is_value = |cell: &&str| {
+        cell.contains(char::is_alphanumeric) && !["n/a", "none", "tbd", "unknown"].contains(&text::fold(cell).as_str())
     };
+    let cells: Vec<&str> = cells.into_iter().map(|cell| cell.trim()).filter(is_value).collect();
     let (order, actual) = (if ascending { "ascending" } else { "descending" }, text::shorten(&cells.join(", "), 300));
     match cells.len() {
         0 | 1 => Err(mismatch(format!("{subject} has fewer than two values, so it has no order"), order, actual)),
         _ if is_sorted(&cells, ascending, &page.language) => Ok(()),
         _ => Err(mismatch(format!("{subject} is not sorted {order}"), order, actual)),
     }
+}
+
+fn find<'o>(name: &str, subject: &str, scopes: &[Scope], page: &'o Observation) -> Result<&'o Column, Failure> {
+    let within = Scopes::find(scopes, page).map_err(|miss| miss.failure())?;
+    let named = |column: &&Column| {
+        column.names.iter().any(|header| text::same(header, name) || text::same_but_for_icons(header, name))
+    };
+    let columns: Vec<&Column> =
+        page.columns.iter().filter(named).filter(|column| within.distance(&column.at).is_some()).collect();
+    match columns[..] {
+        [] => Err(Failure::new(FailureKind::NotFound, format!("could not find {subject}"))),
+        [column] => Ok(column),
+        _ => {
+            let message =
+                format!("{subject} is in {} tables. Add a scope such as `in the \"…\" section`", columns.len());
+            Err(Failure::new(FailureKind::Ambiguous, message))
+        }
+    }
+}
+
+/// The cells of one column as several scroll positions showed it, each once and from top to bottom.
+fn join<'o>(views: impl Iterator<Item = &'o Column>) -> Vec<&'o String> {
+    let mut cells: Vec<(&i64, &String)> = views.flat_map(|column| column.tops.iter().zip(&column.cells)).collect();
+    cells.sort_by_key(|(top, _)| **top);
+    cells.dedup_by(|one, other| one.0.abs_diff(*other.0) <= 2);
+    cells.into_iter().map(|(_, cell)| cell).collect()
 }
 
 fn is_sorted(cells: &[&str], ascending: bool, language: &str) -> bool {

@@ -58,8 +58,10 @@ fn words_choose_one_element_or_none() {
 #[test]
 fn checks_are_judged_from_text_alone() {
     for (sentence, text, status, was_whole, expected) in [
-        (r#"I see "Paid""#, "Not paid", 200, false, true),
-        (r#"I see "Paid""#, "Not paid", 200, true, false),
+        (r#"I see "Paid""#, "Not paid", 200, false, false),
+        (r#"I do not see "Paid""#, "Not paid", 200, false, false),
+        (r#"I see "Paid""#, "Paid in part", 200, false, true),
+        (r#"I see "Paid""#, "Paid in part", 200, true, false),
         (r#"I see "Paid""#, "PAID:", 200, true, true),
         (r#"I see "Total: 12""#, "Total\n12", 200, false, true),
         (r#"I see "1 item""#, "Stock 1\nitem name", 200, false, false),

@@ -115,7 +115,11 @@ fn outage(s: &Symptoms) -> Option<Diagnosis> {
 }
 
 fn server_error(s: &Symptoms) -> Option<Diagnosis> {
-    let call = s.troubles.iter().rfind(|call| call.is_crash())?;
+    let Some(call) = s.troubles.iter().rfind(|call| call.is_crash()) else {
+        // A write that also failed in the last pass is among no troubles, and fails the test all the same.
+        let what = s.failure.actual.as_deref().filter(|_| s.failure.kind == FailureKind::FailedWrite)?;
+        return found(ProductBug, Medium, noise_of_error(what), what);
+    };
     let confidence = if s.has_passed() || s.is_recent(call) || call.is_write() { High } else { Medium };
     // Without a pass to compare with, a side request that fails early on may always have failed.
     let is_aside = !s.has_passed() && !s.is_recent(call) && !call.is_write() && call.kind == RequestKind::Fetch;

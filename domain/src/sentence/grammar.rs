@@ -28,6 +28,11 @@ pub fn says_still(sentence: &str) -> bool {
     tokens::split(sentence).is_ok_and(|tokens| tokens.iter().any(is_still))
 }
 
+/// Whether a sentence has the word "key", as `I press the "Delete" key` has.
+pub fn says_key(sentence: &str) -> bool {
+    tokens::split(sentence).is_ok_and(|tokens| tokens.iter().any(|token| token.word() == Some("key")))
+}
+
 fn is_still(token: &Token) -> bool {
     token.word() == Some("still")
 }

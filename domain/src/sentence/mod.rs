@@ -8,7 +8,7 @@ mod target;
 mod tokens;
 
 use crate::direct::{Direct, Source, mail::Link};
-pub use grammar::{SentenceError, parse, parse_for_page, says_still};
+pub use grammar::{SentenceError, parse, parse_for_page, says_key, says_still};
 pub use reword::reword;
 pub use target::{Kind, Name, Ordinal, Scope, ScopeKind, Target};
 pub use tokens::{has_open_quote, quote, quoted_parts};
@@ -233,6 +233,15 @@ impl Check {
             Self::Text { present, .. } | Self::Sees { present, .. } => !present,
             Self::Count { count, .. } => count.trim() == "0",
             _ => false,
+        }
+    }
+
+    /// Whether a page that lacks some of its content, or has yet to get it, could satisfy the check.
+    pub fn needs_the_whole_page(&self) -> bool {
+        match self {
+            Self::Count { .. } | Self::Sorted { .. } => true,
+            Self::Value { value: text, .. } | Self::Shows { text, .. } => text.trim().is_empty(),
+            _ => self.is_negative(),
         }
     }
 

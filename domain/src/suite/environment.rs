@@ -27,6 +27,9 @@ pub struct Environment {
     pub timeout: Option<Duration>,
     /// Where a model may go, besides the origin of `base_url`.
     pub allowed_origins: Vec<Url>,
+    /// The addresses whose server errors do not count against a test.
+    #[serde(default)]
+    pub allow_errors: Vec<String>,
     pub heal: HealLimits,
     /// What a server's runner must have to be given its attempts.
     pub labels: BTreeSet<String>,
@@ -66,7 +69,8 @@ impl Environment {
         })
     }
 
-    /// Whether a request goes to the application rather than to a third party. Its API may be on a sibling host.
+    /// Whether a request goes to the application rather than to a third party. Its API may be on another port
+    /// or a sibling host.
     pub fn is_own(&self, url: &Url) -> bool {
         let site = |url: &Url| {
             url.domain()
@@ -74,8 +78,10 @@ impl Environment {
                 .filter(|parent| parent.contains('.'))
         };
         let is_sibling = |base: &Url| {
-            site(url)
-                .is_some_and(|parent| Some(&parent) == site(base).as_ref() || Some(parent.as_str()) == base.domain())
+            url.host() == base.host()
+                || site(url).is_some_and(|parent| {
+                    Some(&parent) == site(base).as_ref() || Some(parent.as_str()) == base.domain()
+                })
         };
         self.base_url.as_ref().is_none_or(is_sibling) || self.allows(url.as_str())
     }
@@ -128,6 +134,7 @@ pub(super) fn resolve(
         browser: BrowserSettings { name: options.browser.unwrap_or(declared.browser.name), ..declared.browser.clone() },
         timeout: declared.timeout,
         allowed_origins: declared.allowed_origins.clone(),
+        allow_errors: declared.allow_errors.clone(),
         heal: config.heal,
         labels: &declared.labels | &options.labels,
         traceparent: declared.traceparent,

@@ -90,6 +90,9 @@ pub struct Step {
     pub is_under_then: bool,
     pub optional: bool,
     pub timeout: Option<Duration>,
+    /// The addresses whose server errors do not count, with those of its test and of the line that uses it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allow_errors: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guidance: Option<Box<crate::lessons::Guidance>>,
 }

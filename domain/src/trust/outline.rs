@@ -100,13 +100,15 @@ impl Outline {
 pub fn digest(test: &Test) -> String {
     let step = |step: &Step| {
         let request = step.sentence.direct().filter(|direct| matches!(direct, Direct::Send(_)));
-        json!([
+        let parts = json!([
             step.bound,
             request,
             step.optional,
             step.timeout,
             step.guidance.as_ref().map(|guidance| &guidance.lessons)
-        ])
+        ]);
+        // Digests are stored, so a step that allows no errors adds nothing to its own.
+        if step.allow_errors.is_empty() { parts } else { json!([parts, step.allow_errors]) }
     };
     let steps = |steps: &[Step]| Vec::from_iter(steps.iter().map(step));
     digest_of([json!([test.login, test.needs, steps(&test.steps), steps(&test.after)]).to_string().as_bytes()])

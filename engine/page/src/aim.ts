@@ -1,12 +1,14 @@
 // Finds a point at which real input will reach an element, and stops input that would land on anything else.
 
-import { afterQueuedTasks, later, listen, nextFrame, now, restyled } from "./change";
+import { mayRedirect } from "./calm";
+import { afterPaint, afterQueuedTasks, later, listen, nextFrame, now, restyled } from "./change";
 import { elementOf } from "./handles";
+import { endTyping, lostFields } from "./keys";
 import { labelsOf, nameOf } from "./names";
 import type { Aim, Obstacle } from "./protocol";
 import { isControl, isDisabled, roleOf } from "./roles";
-import { around, scan } from "./scan";
-import { closest, elementAt, holds, parentOf } from "./tree";
+import { around, lastScan, type Scan, scan } from "./scan";
+import { closest, elementAt, holds, outermostClosedHost, parentOf } from "./tree";
 import { beginAction, tasks } from "./work";
 
 export interface Needs {
@@ -30,8 +32,10 @@ const SPOTS = [
 
 export async function aim(handle: number, needs: Needs): Promise<Aim | Obstacle> {
   guarded = undefined;
+  endTyping();
   const element = elementOf(handle);
   if (!element) return { obstacle: "gone" };
+  if (mayRedirect() && !isNews(element)) return { obstacle: "leaving" };
   if (needs.enabled && isDisabled(element)) return { obstacle: "disabled" };
   if (await isMoving(element)) return { obstacle: "moving" };
   if (!element.isConnected) return { obstacle: "gone" };
@@ -57,11 +61,26 @@ export async function aim(handle: number, needs: Needs): Promise<Aim | Obstacle>
       const point = spotOn(target, accepts, !block);
       if (!point) continue;
       if (needs.guard) guard(elementAt(point.x, point.y), [element, ...labels]);
-      beginAction();
+      beginInput();
       return point;
     }
   }
   return cover ? coveredBy(cover) : { obstacle: "unreachable" };
+}
+
+/** The page as it was when the last action in it was aimed. */
+let beforeLastAction: Scan | undefined;
+
+export function beginInput(): void {
+  beforeLastAction = lastScan();
+  beginAction();
+}
+
+/** Whether the last action brought up the element, and nothing like it was there. It may not last, as "Undo" does not. */
+function isNews(element: Element): boolean {
+  const isAlike = (other: Element): boolean =>
+    other === element || (other.localName === element.localName && other.textContent === element.textContent);
+  return !!beforeLastAction && !beforeLastAction.boxes.some((box) => box.visible && isAlike(box.element));
 }
 
 function isSeparateControl(inner: Element, target: Element): boolean {
@@ -103,7 +122,7 @@ function spotOn(target: Element, accepts: (hit: Element) => boolean, centreOnly:
   }
 }
 
-function coveredBy(hit: Element): Obstacle {
+export function coveredBy(hit: Element): Obstacle {
   const page = scan();
   const box = page.byElement.get(closest(hit, (outer) => page.byElement.has(outer)) ?? hit);
   const floats = (element: Element): boolean => /fixed|absolute|sticky/.test(getComputedStyle(element).position);
@@ -149,21 +168,42 @@ async function isMoving(element: Element): Promise<boolean> {
   return centre().some((position, axis) => Math.abs(position - before[axis]) > 0.5);
 }
 
-/** Maps a point in a frame to this document, scrolling to it and checking that nothing lies over the frame. */
-export async function aimThrough(handle: number, inner: Aim, mayScroll: boolean): Promise<Aim | Obstacle> {
-  const frame = elementOf(handle);
-  if (!frame) return { obstacle: "gone" };
-  if (await isMoving(frame)) return { obstacle: "moving" };
-  const [rect, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
+/** Maps a point in a frame to this document. */
+export function throughFrame(frame: HTMLElement, inner: Aim): Aim {
+  const rect = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
   const scale = rect.width / frame.offsetWidth;
-  const x = rect.left + (frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * scale;
-  const y = rect.top + (frame.clientTop + parseFloat(style.paddingTop) + inner.y) * scale;
-  const hit = elementAt(x, y);
-  if (hit === frame) return (beginAction(), { x, y });
-  if (!mayScroll) return hit ? coveredBy(hit) : { obstacle: "unreachable" };
-  frame.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-  if (rect.height > innerHeight) scrollBy({ top: inner.y * scale - rect.height / 2, behavior: "instant" });
-  return aimThrough(handle, inner, false);
+  return {
+    x: rect.left + (frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * scale,
+    y: rect.top + (frame.clientTop + parseFloat(style.paddingTop) + inner.y) * scale,
+  };
+}
+
+/** Scrolls to a point in a frame, and checks that nothing lies over the frame there. */
+export async function aimThrough(handle: number, inner: Aim, needs: Needs): Promise<Aim | Obstacle> {
+  guarded = undefined;
+  const frame = elementOf<HTMLIFrameElement>(handle);
+  if (!frame) return { obstacle: "gone" };
+  // The browser sends input to another process by where that was last drawn, and scrolls its hosts only later.
+  const afterRedrawing = async (): Promise<unknown> => frame.contentDocument ?? afterPaint().then(afterPaint);
+  const hit = (): Element | null => {
+    const { x, y } = throughFrame(frame, inner);
+    return elementAt(x, y);
+  };
+  await afterRedrawing();
+  if (await isMoving(frame)) return { obstacle: "moving" };
+  if (hit() !== frame) {
+    frame.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    if (frame.getBoundingClientRect().height > innerHeight)
+      scrollBy({ top: throughFrame(frame, inner).y - innerHeight / 2, behavior: "instant" });
+    await afterRedrawing();
+  }
+  const cover = hit();
+  if (cover !== frame) return cover ? coveredBy(cover) : { obstacle: "unreachable" };
+  // Input that is meant for the frame has no business in this document.
+  if (needs.guard) guard(null, []);
+  beginAction();
+  return throughFrame(frame, inner);
 }
 
 type Landing = "none" | "hit" | "missed";
@@ -180,10 +220,24 @@ function guard(hit: Element | null, targets: Element[]): void {
 function screen(event: Event): void {
   if (!guarded || !event.isTrusted) return;
   if (guarded.landing === "none")
-    guarded.landing = guarded.targets.some((target) => event.composedPath().includes(target)) ? "hit" : "missed";
+    guarded.landing =
+      guarded.targets.some((target) => reaches(event, target)) && !lostFields().length ? "hit" : "missed";
   if (guarded.landing === "hit") return;
   event.preventDefault();
   event.stopImmediatePropagation();
+}
+
+function reaches(event: Event, target: Element): boolean {
+  const host = outermostClosedHost(target);
+  const { clientX, clientY } = event as MouseEvent;
+  return event.composedPath().includes(host) && (host === target || holds(target, elementAt(clientX, clientY)));
+}
+
+/** Stands down the guard of a frame's host. Says whether it stopped input that was meant for the frame. */
+export function stoppedInput(): boolean {
+  const landing = guarded?.landing;
+  guarded = undefined;
+  return landing === "missed";
 }
 
 /** Listens before the page's own scripts do. `document.open` drops listeners, so this is called again before input. */

@@ -3,6 +3,7 @@
 import { namesOf } from "./names";
 import type { Area, Ring } from "./protocol";
 import { headingRank, isControl } from "./roles";
+import { isHeaderRow, isLaterPart, partsOfRow } from "./rows";
 import { allInside, around, type Box, firstInside, type Scan } from "./scan";
 import { bareText, hasLetters, hasWords, linesOf, Search, shownText, textBesideControls, wordsOf } from "./text";
 import { attribute } from "./tree";
@@ -35,7 +36,7 @@ export function areasOf(page: Scan, kind: string, words: string): Found[] {
   if (kind === "row")
     return words
       ? namedRows(page, search)
-      : everyRow(page).map((row) => ({ names: [], weak: false, rings: [ringOfRow(row)] }));
+      : everyRow(page).map((row) => ({ names: [], weak: false, rings: [ringOfRow(page, row)] }));
   const areas: Found[] = [];
   const add = (names: string[], weak: boolean, ring: Ring): void => {
     if (!words || names.some((name) => search.fits(name))) areas.push({ names, weak, rings: [ring] });
@@ -212,6 +213,7 @@ function ringsAround(page: Scan, anchor: Box): Ring[] {
   const holes: Box[] = [];
   for (let box: Box | undefined = anchor; box && !isWholePage(page, box); box = box.parent) {
     rings.push(ringOf(box, holes));
+    if (partsOfRow(page, box).length > 1) return [...rings, ringOfRow(page, box)];
     const rivals = rivalsOf(page, box, anchor);
     // Nothing outside a row of a list is next to the words in it.
     if (rivals.length && (box.role === "row" || box.role === "article")) break;
@@ -241,7 +243,10 @@ export function rowOf(page: Scan, anchor: Box): Box | undefined {
   );
 }
 
-function ringOfRow(row: Box): Ring {
+function ringOfRow(page: Scan, row: Box): Ring {
+  const parts = partsOfRow(page, row);
+  const between = parts.slice(1).map((part, at): [number, number] => [parts[at].end + 1, part.index - 1]);
+  if (between.length) return { start: parts[0].index, end: parts[parts.length - 1].end, holes: between };
   return ringOf(
     row,
     isListed(row)
@@ -263,19 +268,24 @@ function namedRows(page: Scan, search: Search): Found[] {
   return anchors(page, search).flatMap(([anchor, names]) => {
     const row = rowOf(page, anchor);
     // A row is known by its first words before any others: Alice's own row, not that of someone whom she manages.
-    const isTitle = row && !hasLetters(linesOf(page, row.from, anchor.from).join(""));
+    const isFirstPart = row && partsOfRow(page, row).every((part) => part.rect.left >= row.rect.left);
+    const isTitle = row && isFirstPart && !hasLetters(linesOf(page, row.from, anchor.from).join(""));
     return row
-      ? [{ names, weak: !isTitle || (!isListed(row) && !rivalsOf(page, row, anchor).length), rings: [ringOfRow(row)] }]
+      ? [
+          {
+            names,
+            weak: !isTitle || (!isListed(row) && !rivalsOf(page, row, anchor).length),
+            rings: [ringOfRow(page, row)],
+          },
+        ]
       : [];
   });
 }
 
-export function isHeaderRow(box: Box): boolean {
-  return box.role === "row" && box.children.some((cell) => cell.role === "columnheader");
-}
-
 function everyRow(page: Scan): Box[] {
-  const rows = page.boxes.filter((box) => box.visible && box.role === "row" && !isHeaderRow(box));
+  const rows = page.boxes.filter(
+    (box) => box.visible && box.role === "row" && !isHeaderRow(box) && !isLaterPart(page, box),
+  );
   return rows.length
     ? rows
     : page.boxes.filter(

@@ -1,8 +1,10 @@
 // Whether the page has done enough of its work for a step to go on.
 
 import { changed, contentChanged, listen, now, version, wake } from "./change";
+import { hasChannels } from "./channels";
+import { firstExpected } from "./expected";
 import { Calm } from "./protocol";
-import { progress, type Task, tasks } from "./work";
+import { isHeeded, progress, type Task, tasks } from "./work";
 
 export interface State {
   version: number;
@@ -25,6 +27,7 @@ const LOAD_AFTER_PARSING = 3000;
 const START_UP_READ = 1000;
 const ACTION_READ = 3000;
 const LONG_POLL = 10_000;
+const REDIRECT = 5000;
 
 let parsed = document.readyState === "loading" ? Infinity : now();
 
@@ -48,8 +51,10 @@ function holdsUp(task: Task, calm: Calm, patience: number): boolean {
   const caused = task.action > 0 && task.action === progress.action;
   if (task.kind === "leave" || isOwed(task)) return true;
   if (calm === Calm.Idle) return task.delay - age <= patience;
-  if (task.background) return false;
+  if (task.background) return calm === Calm.Settled && isHeeded(task) && task.delay <= SETTLING_TIMER;
   if (task.kind === "frame") return age < START_UP_TIMER;
+  if (calm === Calm.Finished)
+    return task.action > 0 && (task.kind === "timer" ? task.delay <= SETTLING_TIMER : age < START_UP_READ);
   if (task.kind === "timer") {
     if (calm === Calm.Settled) return task.delay <= SETTLING_TIMER;
     return caused ? task.delay <= ACTION_TIMER : task.delay <= START_UP_TIMER && now() - parsed < START_UP_READ;
@@ -61,6 +66,22 @@ function holdsUp(task: Task, calm: Calm, patience: number): boolean {
     calm !== Calm.Written &&
     (task.action ? age : now() - parsed) < (caused || calm === Calm.Fetched ? ACTION_READ : START_UP_READ)
   );
+}
+
+/**
+ * Whether the last action has scheduled what may be a redirect: any timer of up to two seconds, a longer one whose code
+ * looks the part, or the refresh of the page that it led to.
+ */
+export function mayRedirect(): boolean {
+  const isSuspect = (task: Task): boolean => {
+    if (task.action !== progress.action || !isHeeded(task)) return false;
+    if (task.kind !== "timer" && task.kind !== "interval") return false;
+    const isPlainTimer = task.action > 0 && !task.background && task.delay <= SETTLING_TIMER;
+    return isPlainTimer || (!!task.mayNavigate && task.delay <= REDIRECT);
+  };
+  const refresh = document.querySelector("meta[http-equiv=refresh i][content*='url=' i]")?.getAttribute("content");
+  const refreshesIn = parseFloat(refresh ?? "") * 1000;
+  return [...tasks].some(isSuspect) || (refreshesIn <= REDIRECT && now() - parsed < refreshesIn + ACTION_TIMER);
 }
 
 function isFading(): boolean {
@@ -83,8 +104,9 @@ export function state(calm: Calm, patience: number): State {
     busy:
       (loading ? "the page to load" : undefined) ??
       (all.find(isOwed) ?? all.find((task) => holdsUp(task, calm, patience)))?.label ??
+      (calm >= Calm.Settled ? firstExpected()?.label : undefined) ??
       (calm >= Calm.Settled && isFading() ? "an animation" : undefined) ??
-      (calm === Calm.Idle && progress.feeds > 0 ? "a timer" : undefined),
+      (calm === Calm.Idle && hasChannels() ? "a message" : undefined),
     fetching: loading || all.some(isFetch),
     writing: all.some(isOwed),
     loading,

@@ -1,5 +1,6 @@
 // One element as the engine sees it.
 
+import { choicesBeside, isUnchosen, takesSeveral } from "./chips";
 import { handleOf } from "./handles";
 import { linkOf } from "./names";
 import type { Described, Label } from "./protocol";
@@ -34,6 +35,8 @@ export function describe(page: Scan, box: Box, names: Label[]): Described {
     names,
     text: brief(text, 20_000),
     values: fieldValues(page, box),
+    unchosen: isUnchosen(box),
+    multiple: FILLED.has(role) && takesSeveral(page, box),
     invalid: refused.has(element) && element.matches(":invalid"),
     editable: isEditable(element),
     disabled: isDisabled(element),
@@ -51,19 +54,11 @@ export function fieldValues(page: Scan, box: Box): string[] {
   }
   if (role === "file") return [[...((element as HTMLInputElement).files ?? [])].map((file) => file.name).join(", ")];
   if (isRichText(element)) return [(element as HTMLElement).innerText.trim()];
-  // A made-up dropdown often shows its choice beside an empty input.
-  const wrapper =
-    role === "combobox" &&
-    isEditable(element) &&
-    !(element as HTMLInputElement).value &&
-    around(box, (outer) => outer.rect.height > box.rect.height + 24 || wordsOf(page, outer));
-  if (
-    wrapper &&
-    wrapper.rect.height <= box.rect.height + 24 &&
-    !wrapper.element.querySelector("label,[class*=laceholder]") &&
-    wrapper.element.localName !== "label"
-  )
-    return [wordsOf(page, wrapper)];
+  if (element instanceof HTMLInputElement && /^(textbox|searchbox|combobox)$/.test(role) && !isSecret(element)) {
+    const own = isUnchosen(box) ? "" : element.value;
+    const choices = choicesBeside(page, box).filter((choice) => !own.includes(choice));
+    return [[...choices, own].filter(Boolean).join(", ")];
+  }
   if (isEditable(element) || element.matches("output,progress,meter"))
     return [String((element as HTMLInputElement).value)];
   const stated = ["aria-valuetext", "aria-valuenow"].map((name) => attribute(element, name)).filter(Boolean);

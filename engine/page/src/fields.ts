@@ -1,14 +1,18 @@
 // The parts of typing, choosing and ticking that happen inside the page.
 
+import { beginInput, stoppedInput } from "./aim";
 import { afterEcho } from "./calm";
 import { afterQueuedTasks, contentChanged, listen } from "./change";
 import { isSecret, refused, secretFields } from "./describe";
 import { elementOf, handleOf } from "./handles";
 import type { Obstacle } from "./protocol";
 import { isChecked, isDisabled, isRichText, roleOf } from "./roles";
+import { lastScan } from "./scan";
 import { veil } from "./snapshot";
-import { attribute, closest, focused, holds, referenced } from "./tree";
-import { hook } from "./hooks";
+import { attribute, closest, focused, holds, parentOf, referenced } from "./tree";
+import { beginTyping, endTyping, keepsFocus } from "./keys";
+import { hears } from "./listeners";
+import { noteTyped } from "./typed";
 import { beginAction } from "./work";
 
 export interface Typing {
@@ -18,24 +22,35 @@ export interface Typing {
   picker: boolean;
   multiline: boolean;
   empty: boolean;
+  /** The focus could go to another frame. */
+  among_frames: boolean;
 }
 
-const keyListeners = new WeakSet<EventTarget>();
 /** The fields that received input since typing began: a code may spread over one box a digit. */
 let touched = new Set<Element>();
 
 export function trackFields(): void {
-  hook(EventTarget.prototype, "addEventListener", (native, target: EventTarget | undefined, args: unknown[]) => {
-    if (/^key(down|press|up)$/.test(args[0] as string)) keyListeners.add(target ?? window);
-    return native.apply(target ?? window, args);
-  });
   listen.call(window, "invalid", (event) => refused.add(event.composedPath()[0]), true);
-  listen.call(window, "input", (event) => (touched.add(event.composedPath()[0] as Element), contentChanged()), true);
+  listen.call(window, "input", (event) => (touched.add(sourceOf(event)), contentChanged()), true);
+}
+
+/** An event's path leaves out what is inside a closed shadow root. */
+function sourceOf(event: Event): Element {
+  const source = event.composedPath()[0] as Element;
+  return holds(source, focused()) ? focused()! : source;
 }
 
 function hearsKeys(target: EventTarget): boolean {
-  const handlers = target as HTMLElement;
-  return keyListeners.has(target) || !!(handlers.onkeydown ?? handlers.onkeypress ?? handlers.onkeyup);
+  return hears(target, "key");
+}
+
+/** The editor that a field is, or that draws the text of a field which is itself too small to be seen. */
+function editorOf(field: Element): Element | undefined {
+  if (isRichText(field)) return field;
+  const isUnseen = field.getBoundingClientRect().width < 30 || getComputedStyle(field).opacity === "0";
+  const isOverlaid = getComputedStyle(field).webkitTextFillColor === "rgba(0, 0, 0, 0)";
+  if (field.localName !== "textarea" || !(isUnseen || isOverlaid)) return undefined;
+  return closest(parentOf(field), (outer) => outer.getBoundingClientRect().width > 100) ?? undefined;
 }
 
 function valueOf(element: Element): string {
@@ -49,7 +64,7 @@ export function focus(handle: number): Obstacle | undefined {
 }
 
 /** Focuses a field and selects what it holds, so that typing replaces it. */
-export function startTyping(handle: number, secret: boolean, length: number): Typing | Obstacle {
+export function startTyping(handle: number, secret: boolean, text: string): Typing | Obstacle {
   const field = elementOf<HTMLInputElement>(handle);
   const refusal = focus(handle);
   if (refusal || !field) return refusal ?? { obstacle: "gone" };
@@ -62,7 +77,9 @@ export function startTyping(handle: number, secret: boolean, length: number): Ty
   if (isRichText(field)) getSelection()?.selectAllChildren(field);
   else field.select();
   touched = new Set();
-  const spills = field.maxLength > 0 && field.maxLength < length;
+  beginTyping(field, handle, !text);
+  noteTyped(text, editorOf(field));
+  const spills = field.maxLength > 0 && field.maxLength < [...text].length;
   return {
     keys:
       spills ||
@@ -72,6 +89,7 @@ export function startTyping(handle: number, secret: boolean, length: number): Ty
     picker: /^(date|time|datetime-local|month|week|color|range)$/.test(field.type ?? ""),
     multiline: field.localName !== "input",
     empty: !valueOf(field),
+    among_frames: window !== top || lastScan().boxes.some((box) => box.role === "frame" && box.visible),
   };
 }
 
@@ -89,8 +107,16 @@ export function setPicker(handle: number, value: string): Promise<void> | undefi
   return announce(field);
 }
 
+/** Waits for the field to react to a key. */
+export async function afterKey(): Promise<{ echoed: boolean; focused: boolean }> {
+  return { echoed: await afterEcho(), focused: keepsFocus() };
+}
+
 /** What the field holds now; nothing if the page has replaced it and the focus is not in its successor. */
-export async function readBack(handle: number): Promise<{ value: string; secret: boolean } | undefined> {
+export async function readBack(
+  handle: number,
+): Promise<{ value: string; secret: boolean } | { strayed: true } | undefined> {
+  if (endTyping()) return { strayed: true };
   await afterQueuedTasks();
   await afterEcho();
   const field = elementOf<HTMLInputElement>(handle) ?? [...touched].findLast((other) => other.isConnected);
@@ -152,15 +178,21 @@ export function optionsOf(handle: number, candidates: number[], inside: boolean)
 
 /** Starts an action of keys alone. Gives the frame that has the focus, if one has. */
 export function beginKeys(): number | undefined {
-  beginAction();
+  endTyping();
+  stoppedInput();
+  beginInput();
   const active = focused();
   return active && roleOf(active) === "frame" ? handleOf(active) : undefined;
 }
 
-export function toggleState(handle: number): { checked?: boolean; expanded: boolean } | undefined {
+/** `toggles` says that a click on it, as an option, would take the choice away again. */
+export function toggleState(handle: number): { checked?: boolean; expanded: boolean; toggles: boolean } | undefined {
   const element = elementOf(handle);
   return (
     element && {
+      toggles:
+        element.hasAttribute("aria-checked") ||
+        !!closest(element, (outer) => attribute(outer, "aria-multiselectable") === "true"),
       checked: isChecked(element, roleOf(element)),
       expanded: attribute(element, "aria-expanded") === "true",
     }

@@ -3,7 +3,7 @@
 import { until } from "./calm";
 import { afterQueuedTasks, listen, wake } from "./change";
 import { elementOf } from "./handles";
-import { hook } from "./hooks";
+import { hook } from "./hook";
 import { beginAction } from "./work";
 
 export interface Upload {

@@ -1,10 +1,14 @@
 // Runs in every document before the page's own scripts, and answers the engine's calls.
 
-import { aim, aimThrough, guardInput, landed } from "./aim";
-import { afterEcho, loaded, state, trackLoading } from "./calm";
+import { aim, aimThrough, guardInput, landed, stoppedInput } from "./aim";
+import { loaded, state, trackLoading } from "./calm";
+import { trackCanvases } from "./canvas";
 import { afterPaint, afterQueuedTasks, changed } from "./change";
+import { trackChannels } from "./channels";
+import { isolateClipboard, setClipboard } from "./clipboard";
 import { finishDrag, trackDrags } from "./drag";
 import {
+  afterKey,
   beginKeys,
   choose,
   focus,
@@ -18,11 +22,20 @@ import {
 } from "./fields";
 import { expectChooser, upload } from "./files";
 import { elementOf } from "./handles";
+import { possibleHosts } from "./hosts";
+import { trackBrowserJobs } from "./jobs";
+import { forgetFilled, guardKeys } from "./keys";
+import { trackListeners } from "./listeners";
 import { address, observe } from "./observe";
 import { Calm } from "./protocol";
+import { trackRequests } from "./requests";
+import { hideOwnScrolling } from "./scrolling";
+import { examineElement, examineText, examineThrough } from "./seen";
 import { blot, boxes, outline, snapshot, texts } from "./snapshot";
 import { restoreStorage, saveStorage } from "./storage";
-import { trackWork } from "./hooks";
+import { endSweep, sweepOn } from "./sweep";
+import { trackTimers } from "./timers";
+import { adoptShadowRoot, trackShadowRoots } from "./tree";
 import { beginAction } from "./work";
 
 /** Ends an action: waits a moment for a new document to load, and takes its snapshot if it has. */
@@ -36,7 +49,7 @@ const insertText = (text: string): boolean => document.execCommand("insertText",
 const travel = (steps: number): void => history.go(steps);
 
 const methods: Record<string, (...args: never[]) => unknown> = {
-  afterEcho,
+  afterKey,
   afterQueuedTasks,
   aim,
   aimThrough,
@@ -46,8 +59,13 @@ const methods: Record<string, (...args: never[]) => unknown> = {
   boxes,
   changed,
   choose,
+  endSweep,
+  examineElement,
+  examineText,
+  examineThrough,
   expectChooser,
   focus,
+  forgetFilled,
   insertText,
   landed,
   observe,
@@ -60,9 +78,12 @@ const methods: Record<string, (...args: never[]) => unknown> = {
   readBack,
   restoreStorage,
   saveStorage,
+  setClipboard,
   setPicker,
   snapshot,
   startTyping,
+  stoppedInput,
+  sweepOn,
   texts,
   toggleState,
   travel,
@@ -79,9 +100,21 @@ async function call(method: string, args: never[]): Promise<string> {
     : json;
 }
 
-Object.defineProperty(window, Symbol.for("reprise"), { value: { document, call, elementOf }, configurable: true });
-trackWork();
+Object.defineProperty(window, Symbol.for("reprise"), {
+  value: { document, call, elementOf, adoptShadowRoot, possibleHosts },
+  configurable: true,
+});
+trackTimers();
+trackRequests();
+trackChannels();
+trackBrowserJobs();
+trackListeners();
+trackShadowRoots();
+trackCanvases();
 trackLoading();
 trackFields();
 trackDrags();
 guardInput();
+guardKeys();
+hideOwnScrolling();
+isolateClipboard();

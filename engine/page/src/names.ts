@@ -2,6 +2,7 @@
 
 import type { Label, Source } from "./protocol";
 import { FILLED, isControl, PRESSED, TOGGLED } from "./roles";
+import { partsOfRow } from "./rows";
 import { allInside, around, type Box, firstInside, type Piece, type Scan } from "./scan";
 import {
   bareText,
@@ -16,12 +17,15 @@ import {
   tidy,
   wordsOf,
 } from "./text";
-import { attribute, referenced } from "./tree";
+import { attribute, referenced, shadowOf } from "./tree";
 
 const NAMED_BY_CONTENT = /^(heading|cell|gridcell|rowheader|columnheader|tooltip|alert|status|listitem|)$/;
 const TITLED =
   /^(group|region|form|dialog|table|grid|article|navigation|complementary|radiogroup|tabpanel|search|menu|list|listitem)$/;
 const LONGEST_NAME = 2000;
+// How many pixels may lie between a field and text that labels it, on its line and above it.
+const LABEL_ACROSS = 240;
+const LABEL_DOWN = 48;
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
   const labels = (element as HTMLInputElement).labels;
@@ -48,7 +52,8 @@ export function namesOf(page: Scan, box: Box): Label[] {
     if (!label.contains(element) || !shownText(page, box)) add("label", shownText(page, drawn));
     else add("label", bareText(page, drawn));
   }
-  if (role === "row") box.children.forEach((cell) => add("text", wordsOf(page, cell)));
+  const cells = role === "row" ? partsOfRow(page, box).flatMap((part) => part.children) : [];
+  cells.forEach((cell) => add("text", wordsOf(page, cell)));
   if (/^(listitem|alert|status)$/.test(role)) add("text", textBesideControls(page, box));
   const textOf = (other: Element): string => {
     const drawn = page.byElement.get(other);
@@ -130,7 +135,7 @@ export function titleOf(page: Scan, box: Box): string {
 function nearbyLabel(page: Scan, field: Box): string {
   const isField = (box: Box): boolean => box.visible && (FILLED.has(box.role) || TOGGLED.has(box.role));
   // The label of a ready-made widget is on its wrapper, and the input inside has none.
-  const wrapper = around(field.parent, (outer) => FILLED.has(outer.role) || outer.element.shadowRoot);
+  const wrapper = around(field.parent, (outer) => FILLED.has(outer.role) || shadowOf(outer.element));
   const wrapped = wrapper && (attribute(wrapper.element, "aria-label") || attribute(wrapper.element, "label"));
   if (wrapped) return wrapped;
   const follows = TOGGLED.has(field.role);
@@ -146,10 +151,29 @@ function nearbyLabel(page: Scan, field: Box): string {
       ({ element, from: start }) =>
         start >= from && start < to && (element as HTMLLabelElement).control?.checkVisibility(),
     );
-    if (line && hasWords(line)) return isTaken || line.length > 80 ? "" : line;
+    const words = page.pieces.slice(from, to).filter((piece) => piece.shown && hasWords(piece.text));
+    const nearest = words.at(follows ? 0 : -1);
+    if (line && nearest) return isTaken || line.length > 80 || !isBeside(nearest, field, box) ? "" : line;
     if (other || allInside(box.parent, isField).length > 1) break;
   }
   return "";
+}
+
+/**
+ * Whether text is drawn where a label would be: just above a field, or on its line. `branch` is the field's side of the
+ * smallest container that holds both, and a container of one line may keep the two far apart.
+ */
+function isBeside(piece: Piece, field: Box, branch: Box): boolean {
+  const range = document.createRange();
+  range.selectNode(piece.node ?? piece.box.element);
+  const text = range.getBoundingClientRect();
+  // A small native control is drawn as the widget around it.
+  const { rect } = branch.rect.height <= field.rect.height + 40 && branch.rect.height > 2 ? branch : field;
+  const across = Math.max(text.left - rect.right, rect.left - text.right);
+  const down = Math.max(text.top - rect.bottom, rect.top - text.bottom);
+  const holder = branch.parent!.rect;
+  const isOneRow = holder.height >= rect.height && holder.height <= Math.max(rect.height, text.height) + 60;
+  return down < 0 ? across <= LABEL_ACROSS || isOneRow : down <= LABEL_DOWN && across <= LABEL_DOWN;
 }
 
 /** The name by which an error message would call it. */

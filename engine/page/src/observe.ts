@@ -1,15 +1,21 @@
 // Answers a query about this document. Its frames are listed for the engine to ask in turn.
 
-import { areasOf, isHeaderRow } from "./areas";
-import { type State, state } from "./calm";
+import { areasOf } from "./areas";
+import { mayRedirect, type State, state } from "./calm";
+import { takeCopied } from "./clipboard";
 import { blockedTest, describe, hintsOf } from "./describe";
 import { handleOf } from "./handles";
+import { findPossibleHosts } from "./hosts";
+import { lostFields } from "./keys";
 import { labelsOf, namesOf } from "./names";
-import type { Calm, Described, Label, Observation, Query } from "./protocol";
+import { orderOf, spotOf } from "./order";
+import type { Area, Calm, Clipboard, Described, Label, Observation, Query } from "./protocol";
 import { isControl } from "./roles";
-import { around, type Box, type Scan, scan } from "./scan";
-import { signalsOf } from "./signals";
+import { isHeaderRow, isLaterPart } from "./rows";
+import { around, type Box, observedScan, type Scan } from "./scan";
+import { signalsOf, surroundingsOf } from "./signals";
 import { hasChanged } from "./snapshot";
+import { hasListsToSweep } from "./sweep";
 import { hasLetters, linesOf, Search, wordsOf } from "./text";
 import { attribute } from "./tree";
 import { columns, labelledValues } from "./values";
@@ -20,24 +26,43 @@ export interface Sight {
   state: State;
   /** The page has changed since its last snapshot. */
   changed: boolean;
+  /** A query is about the whole page, and some of its lists may have more rows than they draw. */
+  has_lists: boolean;
+  /** A query is about the whole page, and the browser should be asked about `possibleHosts`. */
+  has_possible_hosts: boolean;
+  /** The fields that have been replaced or emptied since they were typed into. */
+  lost_fields: number[];
+  may_redirect: boolean;
+  /** What has been copied since the last look. */
+  copied?: Clipboard;
 }
 
 const MOST_RESULTS = 5000;
 
 /** Several queries share one scan, so they see the same moment. */
 export function observe(queries: Query[], calm: Calm, patience: number): Sight {
-  const page = scan();
+  const page = observedScan(queries.some((query) => query.look === "text" && query.words));
   const frames = page.boxes.filter((box) => box.role === "frame" && box.visible);
   return {
     observations: queries.map((query) => answer(page, query)),
     frames: frames.map((box) => [handleOf(box.element), box.index]),
     state: state(calm, patience),
     changed: hasChanged(),
+    has_lists: queries.some((query) => query.whole_page && hasListsToSweep(page, query)),
+    has_possible_hosts: queries.some((query) => query.whole_page) && findPossibleHosts(page),
+    lost_fields: lostFields(),
+    may_redirect: mayRedirect(),
+    copied: takeCopied(),
   };
 }
 
 function answer(page: Scan, query: Query): Observation {
-  const search = new Search(page, query.words);
+  const search = new Search(page, query.words, query.look === "text" && !!query.words);
+  const byIndex = query.ordered ? new Map(page.boxes.map((box) => [box.index, box])) : undefined;
+  const ordered = (area: Area): Area => {
+    const box = byIndex?.get(area.rings[0]?.start);
+    return box ? { ...area, order: orderOf(page, box) } : area;
+  };
   const observation: Observation = {
     url: address(),
     origin,
@@ -47,16 +72,21 @@ function answer(page: Scan, query: Query): Observation {
       !page.pieces.some((piece) => piece.shown && piece.text.trim()) &&
       !page.boxes.some((box) => box.visible && isControl(box.role)),
     areas: query.scopes.flatMap(([kind, words], scope) =>
-      areasOf(page, kind, words).map((area) => ({ ...area, scope })),
+      areasOf(page, kind, words).map((area) => ordered({ ...area, scope })),
     ),
   };
   observation.near_misses = query.near_misses.flatMap((words) => search.passages(words));
-  if (query.look === "text") observation.passages = search.passages();
-  else if (query.look === "columns") observation.columns = columns(page, search);
+  if (query.look === "text") {
+    observation.passages = search.passages();
+    if (query.css !== null && isSelector(query.css))
+      observation.elements = elements(page, { ...query, words: "" }, search);
+  } else if (query.look === "columns") observation.columns = columns(page, search);
   else if (query.css !== null && !isSelector(query.css)) observation.invalid_selector = true;
   else if (query.look !== "page") observation.elements = elements(page, query, search);
   if (query.look === "elements" && query.css === null) addContainers(page, query, observation.elements ?? []);
   if (query.look === "values" && !query.roles.length) observation.elements?.push(...labelledValues(page, search));
+  for (const element of byIndex ? (observation.elements ?? []) : [])
+    element.order = orderOf(page, byIndex!.get(element.at[0])!);
   for (const results of [observation.passages, observation.elements]) {
     if (results?.splice(MOST_RESULTS).length) observation.partial = true;
   }
@@ -86,7 +116,10 @@ function elements(page: Scan, query: Query, search: Search): Described[] {
     if (query.css !== null) return element.matches(query.css);
     if (query.look === "inventory") return isControl(role) || role === "heading";
     if (query.roles.length)
-      return (query.roles.includes(role) && !isHeaderRow(box)) || (query.roles.includes("img") && isBareIcon(box));
+      return (
+        (query.roles.includes(role) && !isHeaderRow(box) && !isLaterPart(page, box)) ||
+        (query.roles.includes("img") && isBareIcon(box))
+      );
     const isNamed =
       element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") || element.hasAttribute("title");
     return (
@@ -112,6 +145,8 @@ function elements(page: Scan, query: Query, search: Search): Described[] {
       ...describe(page, box, names),
       hints,
       blocked: isBlocked(box),
+      spot: query.whole_page ? spotOf(box) : undefined,
+      surroundings: query.surroundings ? surroundingsOf(page, box) : undefined,
       signals: query.signals || (query.look === "inventory" && !names.length) ? signalsOf(page, box) : undefined,
       options:
         query.look === "inventory"

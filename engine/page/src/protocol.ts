@@ -10,6 +10,9 @@ export interface Query {
   hints: boolean;
   files: boolean;
   signals: boolean;
+  surroundings: boolean;
+  ordered: boolean;
+  whole_page: boolean;
 }
 
 export interface Observation {
@@ -59,6 +62,11 @@ export interface Described {
   blocked?: boolean;
   icon?: boolean;
   secret?: boolean;
+  unchosen?: boolean;
+  multiple?: boolean;
+  order?: Order;
+  spot?: [number, number];
+  surroundings?: string[];
   hints?: string;
   signals?: Signals;
 }
@@ -86,6 +94,13 @@ export interface Area {
   names: string[];
   weak: boolean;
   rings: Ring[];
+  order?: Order;
+}
+
+export interface Order {
+  rank: number;
+  more_before: boolean;
+  more_after: boolean;
 }
 
 export interface Ring {
@@ -98,11 +113,13 @@ export interface Column {
   at: [number];
   names: string[];
   cells: string[];
+  tops: number[];
 }
 
 /** How much of the page's work must be over, from least to most. See `engine/src/sight.rs`. */
 export const enum Calm {
   Written,
+  Finished,
   Actable,
   Fetched,
   Settled,
@@ -115,7 +132,36 @@ export interface Aim {
 }
 
 export interface Obstacle {
-  obstacle: "gone" | "disabled" | "read_only" | "moving" | "covered" | "unreachable" | "unfocused";
+  obstacle: "gone" | "disabled" | "read_only" | "moving" | "covered" | "unreachable" | "unfocused" | "leaving";
   role?: string;
   name?: string;
 }
+
+/** Points at which something shows. `ink` is its colour, if the frame's host has yet to say what lies under it. */
+export interface Exposure {
+  points: Aim[];
+  ink: [number, number, number, number] | null;
+}
+
+export interface Concealment {
+  concealed: "covered" | "faint" | "clipped" | "broken" | "typed" | "canvas" | "unexamined";
+  role?: string;
+  name?: string;
+}
+
+export interface Examined {
+  index: number;
+  finding: Exposure | Concealment;
+}
+
+/** How a sweep through the page's lists stands. */
+export type Swept = "more" | "done" | "endless";
+
+export interface WriteCause {
+  method: string;
+  url: string;
+  cause: "load" | "poll" | "parting" | "action";
+}
+
+/** The clipboard's content, by media type. */
+export type Clipboard = Record<string, string>;

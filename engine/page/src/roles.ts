@@ -76,6 +76,7 @@ export function roleOf(element: Element): string {
   const tag = element.localName;
   if (tag === "input") return BY_TYPE.get((element as HTMLInputElement).type) ?? "textbox";
   if (tag === "a") return element.hasAttribute("href") ? "link" : "";
+  if (tag === "object" && (element as HTMLObjectElement).contentDocument?.contentType === "text/html") return "frame";
   if (tag === "select") return isListBox(element as HTMLSelectElement) ? "listbox" : "combobox";
   if (tag === "th") {
     const leadsRow = attribute(element, "scope") === "row" || element.parentElement?.querySelector(":scope>td");
@@ -113,7 +114,9 @@ export function isDisabled(element: Element): boolean {
 
 export function isChecked(element: Element, role: string): boolean | undefined {
   const input = element as HTMLInputElement;
-  if (element.localName === "input" && /^(checkbox|radio)$/.test(input.type)) return input.checked;
+  // A widget that keeps `aria-checked` on its input may never touch the input's own state.
+  const isNative = element.localName === "input" && /^(checkbox|radio)$/.test(input.type);
+  if (isNative && !element.hasAttribute("aria-checked")) return input.checked;
   if (element.localName === "option") return (element as HTMLOptionElement).selected;
   const state =
     attribute(element, "aria-checked") || attribute(element, "aria-pressed") || attribute(element, "aria-selected");

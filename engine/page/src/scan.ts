@@ -1,8 +1,13 @@
 // One pass over the page as it is drawn: what is visible, in what order, and its text.
 
+import { textsOn } from "./canvas";
 import { watch } from "./change";
+import { generatedText, type Pseudo } from "./generated";
+import type { List } from "./lists";
+import { inkOf } from "./paint";
 import { isControl, isListBox, isRichText, roleOf } from "./roles";
-import { attribute, childrenOf } from "./tree";
+import { isScripted } from "./scrolling";
+import { attribute, childrenOf, shadowOf } from "./tree";
 
 export interface Box {
   element: Element;
@@ -20,6 +25,7 @@ export interface Box {
   /** It draws a symbol: an SVG, or a glyph of an icon font. */
   glyph: boolean;
   rect: DOMRect;
+  style: CSSStyleDeclaration;
 }
 
 export interface Piece {
@@ -30,14 +36,23 @@ export interface Piece {
   shown: boolean;
   /** A screen reader says it. */
   spoken: boolean;
+  node?: Text;
+  /** A style sheet or a canvas draws it. Only a search for text reads such a piece, and it is no part of any name. */
+  drawn?: Pseudo | "canvas";
+  inRichText?: boolean;
 }
 
 export interface Scan {
   boxes: Box[];
   pieces: Piece[];
   byElement: Map<Element, Box>;
-  /** Filled in on first need. */
+  /** The boxes that clip their content, and so may scroll it. */
+  scrollers: Box[];
+  // These are filled in on first need.
   headings?: Box[];
+  ranks?: Map<Box, number>;
+  rowParts?: Map<Box, Box[]>;
+  virtualLists?: List[];
 }
 
 type Clip = [left: number, top: number, right: number, bottom: number];
@@ -47,6 +62,10 @@ interface Context {
   clip: Clip;
   /** The clip of the box against which an absolutely positioned element is placed. */
   anchorClip: Clip;
+  /** The same for a fixed element: the window, unless an ancestor is transformed. */
+  fixedClip: Clip;
+  /** A background shows through the letters, whatever their colour. */
+  stencilled: boolean;
   faded: boolean;
   muted: boolean;
   /** Turned round in depth, so that its back is to the front. */
@@ -61,11 +80,22 @@ const NOWHERE: Clip = [0, 0, 0, 0];
 const UNDRAWN = /^(script|style|head|template|noscript|title|desc|defs|symbol|metadata|datalist)$/;
 const OPAQUE = /^(iframe|frame|canvas|video|audio|object|embed|textarea|progress|meter|img|input)$/;
 const ICON_FONT = /icon|symbols|awesome/i;
-/** Scripted scroll bars hide their overflow, yet a person can reach it. */
-const SCRIPTED_SCROLLER = /scrollbar|scroller|virtual|\bps\b/i;
+const isIconFont = (families: string): boolean => ICON_FONT.test(families.split(",")[0]);
 
-export function scan(): Scan {
-  const found: Scan = { boxes: [], pieces: [], byElement: new Map() };
+let last: Scan | undefined;
+
+/** The scan that the engine's last question was answered from. */
+export function lastScan(): Scan {
+  return last ?? scan();
+}
+
+/** Reading what style sheets draw costs as much again, so it is done only `withDrawnText`. */
+export function observedScan(withDrawnText: boolean): Scan {
+  return (last = scan(withDrawnText));
+}
+
+export function scan(withDrawnText = false): Scan {
+  const found: Scan = { boxes: [], pieces: [], byElement: new Map(), scrollers: [] };
   const root = document.documentElement;
   if (!root) return found;
   watch(document);
@@ -82,8 +112,11 @@ export function scan(): Scan {
   ];
   let count = 0;
 
-  const add = (box: Box, text: string, shown: boolean, spoken: boolean, index = box.index): void => {
-    found.pieces.push({ index, text, box, shown, spoken });
+  const add = (box: Box, text: string, shown: boolean, spoken: boolean): void => {
+    found.pieces.push({ index: box.index, text, box, shown, spoken });
+  };
+  const addDrawn = (box: Box, drawn: Pseudo | "canvas", text: string): void => {
+    if (text) found.pieces.push({ index: box.index, text, box, shown: false, spoken: false, drawn });
   };
 
   const visit = (element: Element, parent: Box | undefined, outer: Context): void => {
@@ -96,8 +129,10 @@ export function scan(): Scan {
     const { position, visibility } = style;
     const rect = element.getBoundingClientRect();
     const inner = { ...outer };
-    if (position === "fixed") inner.clip = viewport;
+    if (position === "fixed") inner.clip = outer.fixedClip;
     if (position === "absolute") inner.clip = /^rect\((0|1)px,? (0|1)px/.test(style.clip) ? NOWHERE : outer.anchorClip;
+    if (position !== "static" && element.matches(":modal,:popover-open"))
+      Object.assign(inner, { clip: position === "fixed" ? viewport : page, fixedClip: viewport, faded: false });
     if (/^inset\((50|100)%/.test(style.clipPath)) inner.clip = NOWHERE;
     const transparent = style.opacity === "0";
     const inPlace = visibility === "visible" && overlaps(rect, inner.clip);
@@ -111,6 +146,7 @@ export function scan(): Scan {
       inner.flipped = !outer.flipped;
     inner.faded ||= transparent || (inner.flipped && style.backfaceVisibility === "hidden");
     inner.muted ||= attribute(element, "aria-hidden") === "true";
+    inner.stencilled ||= style.backgroundClip === "text";
     inner.typed ||= isRichText(element);
     inner.pointer = style.cursor === "pointer";
     inner.inRow =
@@ -125,6 +161,7 @@ export function scan(): Scan {
       parent,
       role,
       rect,
+      style,
       children: [],
       index: ++count,
       end: count,
@@ -136,7 +173,7 @@ export function scan(): Scan {
         tag === "svg" ||
         ((tag === "i" || tag === "span" || tag.includes("icon")) &&
           !element.firstElementChild &&
-          ICON_FONT.test(style.fontFamily.split(",")[0])),
+          isIconFont(style.fontFamily)),
     };
     found.boxes.push(box);
     found.byElement.set(element, box);
@@ -147,17 +184,16 @@ export function scan(): Scan {
       style.marginRight !== "0px" ||
       style.paddingLeft !== "0px" ||
       style.paddingRight !== "0px";
-    const gap = box.inline
-      ? tag === "br" || apart()
-        ? " "
-        : ""
-      : outer.inRow || display.startsWith("inline") || display === "none"
-        ? " "
-        : "\n";
+    // A tab stands between boxes that share a line, and a line break between those that do not.
+    const sharesLine = outer.inRow || display.startsWith("inline") || display === "none";
+    const gap = box.inline ? (tag === "br" || apart() ? " " : "") : sharesLine ? "\t" : "\n";
     if (gap) add(box, gap, true, true);
     const clips = !box.inline && tag !== "html" && tag !== "body" && style.overflow !== "visible";
     if (clips) inner.clip = clipInside(element, rect, style, inner.clip);
-    if (position !== "static" || style.transform !== "none") inner.anchorClip = inner.clip;
+    if (clips || (tag === "body" && style.overflow !== "visible")) found.scrollers.push(box);
+    const isTransformed = style.transform !== "none" || style.translate !== "none" || style.filter !== "none";
+    if (position !== "static" || isTransformed) inner.anchorClip = inner.clip;
+    if (isTransformed && !box.inline) inner.fixedClip = inner.clip;
 
     if (tag === "img") add(box, ` ${attribute(element, "alt")} `, false, !inner.muted);
     if (tag === "input" && role === "button") add(box, buttonText(element as HTMLInputElement), box.visible, true);
@@ -167,7 +203,15 @@ export function scan(): Scan {
       (tag === "select" && !isListBox(element as HTMLSelectElement));
     const children = closed ? [] : childrenOf(element);
     const folded = tag === "details" && !(element as HTMLDetailsElement).open;
-    if (element.shadowRoot) watch(element.shadowRoot);
+    const shadow = shadowOf(element);
+    if (shadow) watch(shadow);
+    // What a style sheet draws may lie outside a box that has no size of its own.
+    const mayDraw = withDrawnText && !closed && !folded && !inner.faded && (inPlace || touches(rect, inner.clip));
+    const addGenerated = (pseudo: Pseudo): void => addDrawn(box, pseudo, generatedText(element, pseudo, isIconFont));
+    if (mayDraw && display === "list-item") addGenerated("::marker");
+    if (mayDraw) addGenerated("::before");
+    if (withDrawnText && box.visible && element instanceof HTMLCanvasElement)
+      addDrawn(box, "canvas", [...textsOn(element)].join(" "));
     for (let at = 0; at < children.length; at++) {
       const child = children[at];
       if (child.nodeType === 1 && (!folded || (child as Element).localName === "summary"))
@@ -175,14 +219,17 @@ export function scan(): Scan {
       if (child.nodeType !== 3 || folded) continue;
       const text = (child as Text).data.replace(/\s+/g, " ");
       if (text === " ") add(box, text, true, true);
-      else if (text && !inner.typed) {
-        const inked = visibility === "visible" && !inner.faded && style.fontSize !== "0px" && !isColourless(style);
+      else if (text) {
+        const hasInk = inner.stencilled || !isColourless(element, style);
+        const inked = visibility === "visible" && !inner.faded && style.fontSize !== "0px" && hasInk;
         const measured = (clips || !inPlace || style.textIndent !== "0px") && tag !== "option";
         const shown = inked && (measured ? overlaps(rectOfText(child), inner.clip) : inPlace);
-        add(box, text, shown, visibility === "visible" && !inner.muted, ++count);
+        const spoken = visibility === "visible" && !inner.muted;
+        found.pieces.push({ index: ++count, text, box, shown, spoken, node: child as Text, inRichText: inner.typed });
         box.visible ||= shown;
       }
     }
+    if (mayDraw) addGenerated("::after");
     // A link or a dialog may have no size of its own, only that of what floats inside it.
     box.visible ||= box.children.some((child) => child.visible);
     if (gap) add(box, gap, true, true);
@@ -194,12 +241,13 @@ export function scan(): Scan {
     faded: false,
     flipped: false,
     muted: false,
+    stencilled: false,
     typed: false,
     pointer: false,
     inControl: false,
     inRow: false,
   };
-  visit(root, undefined, { clip: page, anchorClip: page, ...flags });
+  visit(root, undefined, { clip: page, anchorClip: page, fixedClip: viewport, ...flags });
   return found;
 }
 
@@ -211,8 +259,13 @@ function overlaps(rect: DOMRect, [left, top, right, bottom]: Clip): boolean {
   );
 }
 
+function touches(rect: DOMRect, [left, top, right, bottom]: Clip): boolean {
+  const hasRoom = right - left > 1 && bottom - top > 1;
+  return hasRoom && rect.right >= left && rect.left <= right && rect.bottom >= top && rect.top <= bottom;
+}
+
 function clipInside(element: Element, rect: DOMRect, style: CSSStyleDeclaration, outer: Clip): Clip {
-  const scripted = SCRIPTED_SCROLLER.test(attribute(element, "class")) || element.localName === "select";
+  const scripted = isScripted(element);
   const shows = overlaps(rect, outer);
   const axis = (
     overflow: string,
@@ -245,8 +298,8 @@ function clipInside(element: Element, rect: DOMRect, style: CSSStyleDeclaration,
   return [left, top, right, bottom];
 }
 
-function isColourless(style: CSSStyleDeclaration): boolean {
-  return /^rgba\(.*, 0\)$/.test(style.color) && style.backgroundClip !== "text";
+function isColourless(element: Element, style: CSSStyleDeclaration): boolean {
+  return /^rgba\(.*, 0\)$/.test(style.webkitTextFillColor) && inkOf(element, style)?.[3] === 0;
 }
 
 function rectOfText(node: Node): DOMRect {

@@ -4,11 +4,14 @@ import { rowOf } from "./areas";
 import { linkOf, titleOf } from "./names";
 import type { Signals } from "./protocol";
 import { FILLED, isControl } from "./roles";
+import { partsOfRow } from "./rows";
 import { allInside, around, type Box, contains, firstInside, type Piece, type Scan } from "./scan";
 import { brief, hasWords, tidy, wordsOf } from "./text";
 import { attribute } from "./tree";
 
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+const MOST_SURROUNDINGS = 3;
+const LONGEST_SURROUNDING = 600;
 const LANDMARK = /^(dialog|banner|contentinfo|navigation|complementary|menu|main)$/;
 
 export function signalsOf(page: Scan, box: Box): Signals {
@@ -128,6 +131,27 @@ function rowName(page: Scan, box: Box): string {
     return row && contains(row, box) && row.parent?.children.some(hasTwin) ? lead(outer)!.text : "";
   }
   return "";
+}
+
+/**
+ * The texts that say what a control is about, from the nearest outwards: that of its row, or else those of the containers
+ * around it that hold no other control of its name.
+ */
+export function surroundingsOf(page: Scan, box: Box): string[] {
+  const own = wordsOf(page, box);
+  const textOf = (outer: Box): string =>
+    partsOfRow(page, outer)
+      .map((part) => wordsOf(page, part))
+      .join(" ");
+  const record = around(box.parent, (outer) => /^(row|listitem|article)$/.test(outer.role));
+  if (record && textOf(record) !== own) return [brief(textOf(record), LONGEST_SURROUNDING)];
+  const isNamesake = (other: Box): boolean => other !== box && other.role === box.role && wordsOf(page, other) === own;
+  const texts = new Set([own]);
+  for (let outer = box.parent; outer && texts.size <= MOST_SURROUNDINGS; outer = outer.parent) {
+    if (textOf(outer).length > LONGEST_SURROUNDING || firstInside(outer, isNamesake)) break;
+    texts.add(textOf(outer));
+  }
+  return [...texts].slice(1);
 }
 
 function sectionName(page: Scan, box: Box): string {

@@ -6,6 +6,7 @@ import { elementOf, handleOf } from "./handles";
 import { isEditable } from "./roles";
 import { scan } from "./scan";
 import { read } from "./text";
+import { shadowOf } from "./tree";
 
 export interface Snapshot {
   /** Absent when nothing has changed since the last one. */
@@ -79,11 +80,12 @@ export function snapshot(always: boolean): Snapshot {
     if (tag === "option" && (element as HTMLOptionElement).selected) html += " selected";
     html += ">";
     if (VOID.test(tag)) return;
-    if (element.shadowRoot) {
-      watch(element.shadowRoot);
+    const shadow = shadowOf(element);
+    if (shadow) {
+      watch(shadow);
       html += '<template shadowrootmode="open">';
-      writeSheets(element.shadowRoot.adoptedStyleSheets);
-      writeChildren(element.shadowRoot);
+      writeSheets(shadow.adoptedStyleSheets);
+      writeChildren(shadow);
       html += "</template>";
     }
     if (isEditable(element) && isSecret(element)) html += "••••••••";

@@ -78,6 +78,8 @@ export class Search {
   constructor(
     private readonly page: Scan,
     words: string,
+    /** Whether to read what style sheets and canvases draw. */
+    private readonly readsDrawn = false,
   ) {
     this.loosen = strip(words) ? strip : (text) => squeeze(text).replace(/[\u02bc\u2018-\u201f'"]/g, "'");
     this.needle = this.loosen(words);
@@ -87,12 +89,16 @@ export class Search {
     return !this.needle || (!!text && this.loosen(text).includes(this.needle));
   }
 
+  private reads(piece: Piece): boolean {
+    return piece.shown || (this.readsDrawn && !!piece.drawn);
+  }
+
   /** The first and last piece of each occurrence in the visible text. */
   private occurrences(needle = this.needle): [number, number][] {
     const { offsets } = this;
     if (offsets.length === 1) {
       for (const piece of this.page.pieces) {
-        if (piece.shown && piece.text !== " " && piece.text !== "\n") this.haystack += this.loosen(piece.text);
+        if (this.reads(piece) && piece.text.trim()) this.haystack += this.loosen(piece.text);
         offsets.push(this.haystack.length);
       }
     }
@@ -121,7 +127,13 @@ export class Search {
     return [...new Set(this.occurrences().flatMap(([first, last]) => this.wrappers(first, last)))];
   }
 
-  /** The lines in which the words occur; with no words, every line. */
+  /** The pieces that hold a part of an occurrence. */
+  pieces(): Piece[] {
+    const all = this.occurrences().flatMap(([first, last]) => this.page.pieces.slice(first, last + 1));
+    return [...new Set(all)].filter((piece) => this.reads(piece) && !piece.box.glyph && this.loosen(piece.text));
+  }
+
+  /** The lines in which the words occur; with no words, every line that is not in an editor. */
   passages(words?: string): Passage[] {
     const [{ pieces }, needle] = [this.page, words === undefined ? this.needle : this.loosen(words)];
     const spans: { from: number; to: number; wholes: [number, string][] }[] = [];
@@ -141,7 +153,7 @@ export class Search {
     return spans.map(({ from, to, wholes }) => ({
       pieces: pieces
         .slice(from, to)
-        .filter((piece) => piece.shown && !piece.box.glyph)
+        .filter((piece) => this.reads(piece) && !piece.box.glyph && (this.needle || !piece.inRichText))
         .map((piece) => [piece.index, piece.text]),
       wholes,
     }));

@@ -1,13 +1,43 @@
-// The tree as it is drawn: through open shadow roots and slots.
+// The tree as it is drawn: through shadow roots, open or closed, and slots.
+
+import { afterCall } from "./hook";
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function trackShadowRoots(): void {
+  afterCall(Element.prototype, "attachShadow", adoptShadowRoot);
+}
+
+export function adoptShadowRoot(root: ShadowRoot): void {
+  if (root.mode === "closed") closedRoots.set(root.host, root);
+}
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+/** The element as a listener on the window sees it: an event's path leaves out what is inside a closed root. */
+export function outermostClosedHost(element: Element): Element {
+  let seen = element;
+  for (let root = element.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode())
+    if (root.mode === "closed") seen = root.host;
+  return seen;
+}
 
 export function childrenOf(element: Element): ArrayLike<Node> {
-  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  const shadow = shadowOf(element);
+  if (shadow) return shadow.childNodes;
   const assigned = element.localName === "slot" && (element as HTMLSlotElement).assignedNodes?.();
   return assigned && assigned.length ? assigned : element.childNodes;
 }
 
 export function parentOf(element: Element): Element | null {
-  return element.assignedSlot ?? element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host ?? null;
+  const parent = element.parentElement;
+  const closed = parent && closedRoots.get(parent);
+  const slot = closed
+    ? [...closed.querySelectorAll("slot")].find((slot) => slot.assignedElements().includes(element))
+    : element.assignedSlot;
+  return slot ?? parent ?? (element.parentNode as ShadowRoot | null)?.host ?? null;
 }
 
 export function closest(element: Element | null, test: (element: Element) => unknown): Element | null {
@@ -21,13 +51,13 @@ export function holds(outer: Element, inner: Element | null): boolean {
 
 export function elementAt(x: number, y: number): Element | null {
   let hit = document.elementFromPoint(x, y);
-  for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(x, y)) && inner !== hit;) hit = inner;
+  for (let inner; (inner = hit && shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit;) hit = inner;
   return hit;
 }
 
 export function focused(): Element | null {
   let active = document.activeElement;
-  while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
+  for (let inner; (inner = active && shadowOf(active)?.activeElement);) active = inner;
   return active;
 }
 

@@ -1,13 +1,16 @@
 // Labelled values: `dt` and `dd`, `th` and `td`, `Total: 12`, and whole columns.
 
-import { isHeaderRow, isMidSentence } from "./areas";
+import { isMidSentence } from "./areas";
 import { fieldValues } from "./describe";
 import { handleOf } from "./handles";
 import { namesOf } from "./names";
+import { spotOf } from "./order";
 import type { Column, Described, Source } from "./protocol";
 import { FILLED, isControl } from "./roles";
+import { isHeaderRow, isLaterPart, partsOfRow } from "./rows";
 import { allInside, around, type Box, firstInside, type Scan } from "./scan";
 import { hasWords, linesOf, type Search, textBesideControls, wordsOf } from "./text";
+import { attribute } from "./tree";
 
 export function labelledValues(page: Scan, search: Search): Described[] {
   return search.boxes().flatMap((words) => {
@@ -30,7 +33,7 @@ export function labelledValues(page: Scan, search: Search): Described[] {
     );
     const after = (box: Box): Box[] => box.parent?.children.slice(box.parent.children.indexOf(box) + 1) ?? [];
     if (label?.role === "columnheader") {
-      cellsUnder(label).forEach((cell) => add("near", wordsOf(page, label), cell));
+      cellsUnder(page, label).forEach((cell) => add("near", wordsOf(page, label), cell));
     } else if (label?.role === "rowheader") {
       const [next, ...rest] = after(label);
       const cells = next ? [next, ...rest.filter((cell) => cell.visible && textBesideControls(page, cell))] : [];
@@ -76,19 +79,24 @@ function valueIn(page: Scan, box: Box): string {
 
 const span = (cell: Box): number => (cell.element as HTMLTableCellElement).colSpan || 1;
 
-function cellsUnder(header: Box): Box[] {
+/** From top to bottom, as they are drawn. */
+function cellsUnder(page: Scan, header: Box): Box[] {
   const row = around(header, (box) => box.role === "row");
   const table = around(row, (box) => /^(table|grid|treegrid)$/.test(box.role));
   if (!row || !table) return [];
   const rows = allInside(table, (box) => box.role === "row").filter(
-    (other) => other.visible && !isHeaderRow(other) && !other.element.closest("tfoot"),
+    (other) => other.visible && !isHeaderRow(other) && !isLaterPart(page, other) && !other.element.closest("tfoot"),
   );
   // Cells are matched by where they are drawn, which spanning cells and hidden columns cannot throw off.
   const x = header.rect.left + Math.min(header.rect.width / 2, 8);
   const isUnder = (cell: Box): boolean => cell.rect.left <= x && x < cell.rect.right && span(cell) <= span(header);
-  return rows.flatMap(
-    (other) => allInside(other, (box) => /^(cell|gridcell|rowheader)$/.test(box.role)).find(isUnder) ?? [],
-  );
+  // A pinned column lies over others, which only their numbers tell apart.
+  const numberOf = (cell: Box): string => attribute(cell.element, "aria-colindex");
+  const isOwn = (cell: Box): boolean =>
+    numberOf(header) && numberOf(cell) ? numberOf(cell) === numberOf(header) : isUnder(cell);
+  const cellsOf = (part: Box): Box[] => allInside(part, (box) => /^(cell|gridcell|rowheader)$/.test(box.role));
+  const cells = rows.flatMap((other) => partsOfRow(page, other).flatMap(cellsOf).find(isOwn) ?? []);
+  return cells.sort((one, other) => one.rect.top - other.rect.top);
 }
 
 export function columns(page: Scan, search: Search): Column[] {
@@ -97,6 +105,12 @@ export function columns(page: Scan, search: Search): Column[] {
     const parts = allInside(header, (box) => isControl(box.role)).map((box) => wordsOf(page, box));
     const names = [...namesOf(page, header).map((name) => name.text), textBesideControls(page, header), ...parts];
     if (!names.some((name) => search.fits(name))) return [];
-    return [{ at: [header.index] as [number], names, cells: cellsUnder(header).map((cell) => valueIn(page, cell)) }];
+    const cells = cellsUnder(page, header);
+    return {
+      at: [header.index] as [number],
+      names,
+      cells: cells.map((cell) => valueIn(page, cell)),
+      tops: cells.map((cell) => spotOf(cell)[1]),
+    };
   });
 }

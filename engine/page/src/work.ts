@@ -3,7 +3,7 @@
 import { afterQueuedTasks, now, wake } from "./change";
 
 export interface Task {
-  kind: "timer" | "frame" | "read" | "write" | "leave";
+  kind: "timer" | "interval" | "frame" | "read" | "write" | "leave";
   /** Alike tasks share a key, by which a loop is recognised. */
   key: string;
   label: string;
@@ -14,14 +14,16 @@ export interface Task {
   background: boolean;
   /** It may never be answered, so it is waited for only so long: it goes to another site, or the page also polls for it. */
   doubtful?: boolean;
+  /** Though it is in the background, an absence check waits for it and for what it starts until then, by `now`. */
+  heededUntil?: number;
+  /** It is a timer whose code may lead to another page. */
+  mayNavigate?: boolean;
 }
 
 export const tasks = new Set<Task>();
 export const progress = {
   action: 0,
   writes: 0,
-  /** Intervals and sockets, which may change the page at any time. */
-  feeds: 0,
 };
 
 /** Tasks with one key, each started after the last had ended. */
@@ -38,8 +40,10 @@ interface Chain {
 }
 
 // A chain is a poll once it has lasted this many milliseconds. Until then it may be a list of things to do.
-const POLL_AFTER = { frame: 0, leave: 0, timer: 2000, read: 3000, write: 3000 };
+const POLL_AFTER = { frame: 0, interval: 0, leave: 0, timer: 2000, read: 3000, write: 3000 };
 const POLL_AFTER_AN_ACTIONS_WRITES = 10_000;
+/** A loop of animation frames is heeded for as long as an animation is. */
+const FRAME_LOOP = 2000;
 const INPUT =
   /^(key|mouse|pointer|touch|drag|drop|focus|blur|click|dblclick|contextmenu|input|beforeinput|change|submit)/;
 
@@ -55,10 +59,19 @@ export function beginAction(): void {
   occasion++;
 }
 
+function isHandlingInput(): boolean {
+  return !current && INPUT.test(window.event?.type ?? "");
+}
+
+/** The task whose end set off the code that is running, if one did. */
+export function causeNow(): Task | undefined {
+  const target = window.event?.target;
+  return isHandlingInput() ? undefined : (current ?? (target ? eventSources.get(target) : undefined));
+}
+
 export function start(kind: Task["kind"], key: string, label: string, delay = 0): Task {
-  const { type = "", target } = window.event ?? {};
-  const isDirect = !current && INPUT.test(type);
-  const cause = isDirect ? undefined : (current ?? (target ? eventSources.get(target) : undefined));
+  const isDirect = isHandlingInput();
+  const cause = causeNow();
   const task: Task = {
     kind,
     key,
@@ -67,6 +80,7 @@ export function start(kind: Task["kind"], key: string, label: string, delay = 0)
     started: now(),
     action: cause?.action ?? progress.action,
     background: !!cause?.background,
+    heededUntil: cause?.heededUntil,
   };
   const chain = chains.get(key);
   if (chain && !isDirect && !task.background) {
@@ -85,6 +99,7 @@ export function start(kind: Task["kind"], key: string, label: string, delay = 0)
     task.background = chain.isPoll && !isNews;
     task.doubtful = chain.isPoll;
     chain.heeded = occasion;
+    if (kind === "frame" && task.background) task.heededUntil = chain.since + FRAME_LOOP;
   }
   tasks.add(task);
   if (kind === "write" && !task.background) progress.writes++;
@@ -92,7 +107,11 @@ export function start(kind: Task["kind"], key: string, label: string, delay = 0)
 }
 
 export function drop(task: Task | undefined): void {
-  if (task && tasks.delete(task) && !task.background) wake();
+  if (task && tasks.delete(task) && isHeeded(task)) wake();
+}
+
+export function isHeeded(task: Task): boolean {
+  return !task.background || now() < (task.heededUntil ?? 0);
 }
 
 /** Ends a task. What the page starts while it reacts to that is set off by the same action. */
@@ -114,7 +133,7 @@ export function finish(task: Task): void {
   chain.wasParked = task.action < progress.action && chain.endedAt - task.started > 1000;
   if (task.key) chains.set(task.key, chain);
   if (task.kind === "write" && !task.background && !task.doubtful) occasion++;
-  if (task.background) drop(task);
+  if (!isHeeded(task)) drop(task);
   else void afterQueuedTasks().then(() => drop(task));
 }
 

@@ -70,6 +70,8 @@ impl<'a> Attempt<'a> {
 
     async fn replay(&mut self, index: usize, mut entry: Entry, traces: &mut Traces) -> Result<Entry, Failure> {
         self.vet_plan(index, &entry, traces);
+        // The step's own placeholders say what it names, whether or not its plan uses them.
+        self.filler.prepare(&self.steps[index].bound, &self.scene.remembered)?;
         for planned in &mut entry.plan {
             let sentence = sentence::parse_for_page(&planned.step)
                 .map_err(|error| Failure::new(FailureKind::Step, error.message))?;

@@ -7,7 +7,7 @@ use crate::sight::Calm;
 use crate::tab::Result;
 use reprise_domain::job::StepReport;
 use reprise_domain::recording::Entry;
-use reprise_domain::result::{Status, StepResult};
+use reprise_domain::result::{Failure, Status, StepResult};
 
 impl Attempt<'_> {
     pub(super) async fn run_direct(&mut self, index: usize, result: StepResult) -> StepReport {
@@ -25,8 +25,12 @@ impl Attempt<'_> {
             let (tab, new) = (&self.scene.tab, std::mem::take(&mut self.courier.new_cookies));
             halt = if new.is_empty() { None } else { tab.guard(tab.session.set_cookies(&new)).await.err() };
         }
-        if let Some(halt) = halt {
-            (report.result.status, report.result.failure) = (Status::Failed, self.filler.mask.value(halt.into()));
+        let mut failure = halt.map(Failure::from);
+        if failure.is_none() && report.result.failure.is_none() && index + 1 == self.job.test.steps.len() {
+            failure = self.see_writes_through(index).await.err();
+        }
+        if let Some(failure) = failure {
+            (report.result.status, report.result.failure) = (Status::Failed, self.filler.mask.value(failure));
         }
         // What the page sent meanwhile belongs to the action before this step.
         let is_last = index + 1 == self.job.test.steps.len() || report.result.failure.is_some();

@@ -5,6 +5,7 @@ mod agent;
 pub mod browserless;
 pub mod conversation;
 mod direct;
+mod ending;
 mod guided;
 mod reporting;
 mod seeding;
@@ -22,6 +23,7 @@ use crate::sign_in;
 use crate::steps::{Healing, Performer, Scene, Traces};
 use crate::tab::{self, Tab};
 use reporting::{conclude, give_up, result, span, trace_direct};
+use reprise_domain::agent::subject::Subject;
 use reprise_domain::job::{Carry, Job, Outcome, StepReport};
 use reprise_domain::recording::{self, Entry, Recording};
 use reprise_domain::result::{Failure, FailureKind, Mode, Status};
@@ -131,6 +133,8 @@ impl<'a> Attempt<'a> {
         let rules = Rules {
             origin: environment.base_url.as_ref().map(url::Url::origin),
             headers: environment.headers.clone(),
+            expects_more: job.defect.is_some()
+                || steps.iter().any(|step| matches!(step.sentence, Sentence::Act(Action::Stub { .. }))),
             ..Rules::default()
         };
         Self {
@@ -210,15 +214,20 @@ impl<'a> Attempt<'a> {
             return Box::pin(self.run_direct(index, result)).await;
         }
         let was_recorded = self.entries[index].is_some();
-        match self.perform_step(index, end, &mut traces).await {
-            Ok(entry) => self.entries[index] = Some(entry),
+        let performed = match self.perform_step(index, end, &mut traces).await {
             Err(failure) if step.optional && !traces.sent && failure.kind.is_absence() => {
                 (result.status, traces.note) = (Status::Skipped, Some(failure.message));
+                Ok(())
             }
-            Err(failure) => {
-                (result.status, result.failure) =
-                    (Status::Failed, Some(self.filler.mask.value(failure).unwrap_or_default()))
-            }
+            performed => performed.map(|entry| self.entries[index] = Some(entry)),
+        };
+        let ended = match performed {
+            Ok(()) if index + 1 == self.job.test.steps.len() => Box::pin(self.see_writes_through(index)).await,
+            other => other,
+        };
+        // The failure is masked with the rest of the step's evidence.
+        if let Err(failure) = ended {
+            (result.status, result.failure) = (Status::Failed, Some(failure));
         }
         result.mode = match (traces.heals.is_empty(), traces.usage.calls) {
             (false, _) => Mode::Heal,
@@ -235,7 +244,8 @@ impl<'a> Attempt<'a> {
         if was_sent {
             self.courier.note_action();
         }
-        let mut report = self.camera.capture(&mut self.scene.tab, mask, result, traces, index + 1 == end).await;
+        let mut report =
+            self.camera.capture(&mut self.scene.tab, &mut self.filler.mask, result, traces, index + 1 == end).await;
         report.evidence.viewport = Some(self.job.environment.browser.viewport);
         self.sheets.extend(report.snapshot.iter().flat_map(|html| reprise_domain::styles::wanted(html)));
         if report.result.failure.is_some() && report.picture.is_some() {
@@ -326,6 +336,9 @@ impl<'a> Attempt<'a> {
         let performer = Performer {
             guidance: step.guidance.as_deref(),
             is_planned: text != step.bound,
+            subject: (text != step.bound && matches!(step.sentence, Sentence::Free { .. }))
+                .then(|| Subject::new(&step.bound, text, |text| self.filler.refill(text))),
+            steps: &self.steps,
             job: self.job,
             filler: &self.filler,
             patience: Patience::new(self.scene.tab.timeout, step.optional && step.timeout.is_none()),

@@ -1,7 +1,8 @@
 //! What a session's browser has reported, in the same terms for both back ends.
 
 use super::Frame;
-use reprise_domain::result::{ConsoleLine, Evidence, Request, RequestKind};
+use super::network::{Network, Open, Outgoing, Resource};
+use reprise_domain::result::{ConsoleLine, Evidence, Request};
 use reprise_domain::text::shorten;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,6 +15,9 @@ const MOST_KEPT: usize = 300;
 const LONGEST_TEXT: usize = 2000;
 /// A script or a frame that has not arrived by then is taken to be one that the page can do without.
 const LATE: Duration = Duration::from_secs(10);
+const LATE_IMAGE: Duration = Duration::from_secs(3);
+/// The page script tells of each write on the console, which outlasts the document. See `page/src/requests.ts`.
+const WRITE_NOTE: &str = "reprise-write ";
 
 #[derive(Clone, Default)]
 pub struct Activity(watch::Sender<State>);
@@ -29,7 +33,7 @@ pub struct State {
     pub downloads: Vec<String>,
     pub downloading: HashMap<String, String>,
     pub picture: Option<Picture>,
-    in_flight: HashMap<String, (Frame, Instant, Request)>,
+    pub network: Network,
     log: Evidence,
     dropped: bool,
 }
@@ -124,12 +128,13 @@ impl State {
     pub fn committed(&mut self, frame: &Frame) {
         self.navigation_started_at_least(frame);
         self.navigation_ended(frame);
-        self.abandon(|from, request| {
-            request.kind != RequestKind::Document && (from == frame || (frame.is_top() && from.tab == frame.tab))
+        self.abandon(|from, resource| {
+            resource != Resource::Document && (from == frame || (frame.is_top() && from.tab == frame.tab))
         });
         if let Some(tab) = self.tab_mut(&frame.id) {
             tab.http_status = tab.next_status.take();
             tab.navigating.clear();
+            self.network.failed.page_replaced(&frame.id);
         }
     }
 
@@ -155,8 +160,9 @@ impl State {
     }
 
     fn awaits_document(&self, frame: &Frame) -> bool {
-        self.in_flight.values().any(|(from, since, request)| {
-            from == frame && request.kind == RequestKind::Document && request.status.is_none() && since.elapsed() < LATE
+        self.network.open().any(|(_, open)| {
+            let is_unanswered = open.resource == Resource::Document && open.request.status.is_none();
+            open.frame == *frame && is_unanswered && open.since.elapsed() < LATE
         })
     }
 
@@ -173,45 +179,35 @@ impl State {
 
     /// A form that the frame sent and that has not been answered.
     pub fn is_submitting(&self, tab: &str) -> bool {
-        let submits = |request: &Request| {
-            request.kind == RequestKind::Document && request.method != "GET" && request.status.is_none()
-        };
-        self.in_flight.values().any(|(from, _, request)| from.tab == tab && submits(request))
+        self.network.open().any(|(_, Open { frame, resource, request, .. })| {
+            frame.tab == tab && *resource == Resource::Document && request.method != "GET" && request.status.is_none()
+        })
     }
 
     /// A script or style sheet that the frame is still waiting for.
     pub fn loading_code(&self, frame: &Frame) -> Option<String> {
-        let is_code = |(from, since, request): &&(Frame, Instant, Request)| {
-            from == frame && request.kind == RequestKind::Code && since.elapsed() < LATE
-        };
-        self.in_flight.values().find(is_code).map(|(_, _, request)| request.url.clone())
+        self.loading(frame, Resource::Code, LATE)
     }
 
-    pub fn request_sent(&mut self, id: &str, frame: &Frame, method: &str, url: &str, kind: RequestKind) {
-        if url.starts_with("http") {
-            let (method, url) = (method.to_owned(), clip(url));
-            let request = Request {
-                method,
-                url,
-                kind,
-                started_at: jiff::Timestamp::now().as_millisecond(),
-                ..Request::default()
-            };
-            self.in_flight.insert(id.to_owned(), (frame.clone(), Instant::now(), request));
-        }
+    pub fn loading_image(&self, frame: &Frame) -> Option<String> {
+        self.loading(frame, Resource::Image, LATE_IMAGE)
     }
 
-    pub fn request_stubbed(&mut self, id: &str) {
-        if let Some((.., request)) = self.in_flight.get_mut(id) {
-            request.stubbed = true;
-        }
+    fn loading(&self, frame: &Frame, resource: Resource, limit: Duration) -> Option<String> {
+        let is_awaited =
+            |open: &&Open| open.frame == *frame && open.resource == resource && open.since.elapsed() < limit;
+        self.network.open().map(|(_, open)| open).find(is_awaited).map(|open| open.request.url.clone())
+    }
+
+    pub fn request_sent(&mut self, id: &str, frame: &Frame, outgoing: Outgoing<'_>) {
+        let kept_url = clip(outgoing.url);
+        self.network.sent(id, frame, outgoing, kept_url);
     }
 
     pub fn request_answered(&mut self, id: &str, status: u16) {
-        let Some((frame, _, request)) = self.in_flight.get_mut(id) else { return };
-        request.status = Some(status);
-        if request.kind == RequestKind::Document {
-            let frame = frame.clone();
+        let Some(open) = self.network.answered(id, status) else { return };
+        if open.resource == Resource::Document {
+            let frame = open.frame.clone();
             if let Some(tab) = self.tab_mut(&frame.id) {
                 // Chromedriver may tell of the answer only after it has told of the new document.
                 let is_shown = tab.http_status.is_none() && !tab.navigating.contains_key(&frame.id);
@@ -225,10 +221,18 @@ impl State {
     }
 
     pub fn request_ended(&mut self, id: &str, error: Option<&str>) {
-        let Some((frame, since, mut request)) = self.in_flight.remove(id) else { return };
-        request.duration_ms = since.elapsed().as_millis() as u32;
-        request.error = error.map(str::to_owned);
-        let unanswered = request.kind == RequestKind::Document && request.status.is_none();
+        self.end_request(id, error, false);
+    }
+
+    fn end_request(&mut self, id: &str, error: Option<&str>, is_abandoned: bool) {
+        let tabs = &self.tabs;
+        let is_leaving = |frame: &Frame| {
+            let own = tabs.iter().find(|tab| tab.id == frame.tab);
+            is_abandoned
+                || own.is_some_and(|tab| [&frame.id, &frame.tab].iter().any(|id| tab.navigating.contains_key(*id)))
+        };
+        let Some(Open { frame, resource, request, .. }) = self.network.ended(id, error, is_leaving) else { return };
+        let unanswered = resource == Resource::Document && request.status.is_none();
         if let Some(error) = error.filter(|error| unanswered && !error.contains("ABORTED"))
             && let Some(tab) = self.tab_mut(&frame.id)
         {
@@ -244,14 +248,10 @@ impl State {
     }
 
     /// A browser does not always say what became of a request whose document has gone.
-    fn abandon(&mut self, is_over: impl Fn(&Frame, &Request) -> bool) {
-        let over: Vec<String> = self
-            .in_flight
-            .iter()
-            .filter(|(_, (from, _, request))| is_over(from, request))
-            .map(|(id, _)| id.clone())
-            .collect();
-        over.iter().for_each(|id| self.request_ended(id, None));
+    fn abandon(&mut self, is_over: impl Fn(&Frame, Resource) -> bool) {
+        let over = self.network.open().filter(|(_, open)| is_over(&open.frame, open.resource));
+        let over: Vec<String> = over.map(|(id, _)| id.clone()).collect();
+        over.iter().for_each(|id| self.end_request(id, None, true));
     }
 
     pub fn download_ended(&mut self, id: &str, complete: bool) {
@@ -260,6 +260,9 @@ impl State {
     }
 
     pub fn console(&mut self, level: &str, text: &str) {
+        if let Some(note) = text.strip_prefix(WRITE_NOTE).and_then(|json| serde_json::from_str(json).ok()) {
+            return self.network.note_write(note);
+        }
         let level = if level == "warning" { "warn" } else { level };
         self.dropped |= keep(&mut self.log.console, ConsoleLine { level: level.to_owned(), text: clip(text) });
     }
@@ -268,16 +271,20 @@ impl State {
         self.dropped |= keep(&mut self.log.errors, clip(text));
     }
 
+    /// The addresses of the requests that are open, or that the evidence has yet to take.
+    pub fn addresses(&self) -> impl Iterator<Item = &str> {
+        let open = self.network.open().map(|(_, open)| &open.request);
+        self.log.requests.iter().chain(open).map(|request| request.url.as_str())
+    }
+
     /// What has happened since the last call. With `last`, also the requests that are still open.
     pub fn take_evidence(&mut self, last: bool) -> Evidence {
         let mut evidence = std::mem::take(&mut self.log);
-        let open = self.in_flight.values().filter(|_| last).take(MOST_KEPT);
-        evidence.requests.extend(
-            open.map(|(_, since, request)| Request {
-                duration_ms: since.elapsed().as_millis() as u32,
-                ..request.clone()
-            }),
-        );
+        let open = self.network.open().filter(|_| last).take(MOST_KEPT);
+        evidence.requests.extend(open.map(|(_, Open { since, request, .. })| Request {
+            duration_ms: since.elapsed().as_millis() as u32,
+            ..request.clone()
+        }));
         evidence.requests.sort_by_key(|request| request.started_at);
         if std::mem::take(&mut self.dropped) {
             evidence.missing.push(format!("console lines, errors or requests after the first {MOST_KEPT} of each"));

@@ -24,36 +24,56 @@ pub struct Gate {
 impl Gate {
     /// `None` if the fence blocks nothing.
     pub async fn open(fence: &Fence) -> Result<Option<Self>> {
-        if fence.is_open() {
-            return Ok(None);
-        }
+        if fence.is_open() { Ok(None) } else { Self::plain(fence).await.map(Some) }
+    }
+
+    /// One that passes on whatever the fence allows, as it is.
+    pub async fn plain(fence: &Fence) -> Result<Self> {
+        let own_fence = fence.clone();
+        Self::serve(fence, move |browser| relay(browser, own_fence.clone())).await
+    }
+
+    pub async fn serve<F>(fence: &Fence, handle: impl Fn(TcpStream) -> F + Send + 'static) -> Result<Self>
+    where
+        F: Future<Output = io::Result<()>> + Send + 'static,
+    {
         let failed = |error| Error::Launch(format!("could not start the browser's proxy: {error}"));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(failed)?;
         let port = listener.local_addr().map_err(failed)?.port();
         let blocks_loopback = fence.blocks(Ipv4Addr::LOCALHOST.into()) || fence.blocks(Ipv6Addr::LOCALHOST.into());
-        let fence = fence.clone();
         let serving = tokio::spawn(async move {
             loop {
                 match listener.accept().await {
-                    Ok((browser, _)) => drop(tokio::spawn(relay(browser, fence.clone()))),
+                    Ok((browser, _)) => drop(tokio::spawn(handle(browser))),
                     Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
                 }
             }
         });
         let bypassed: &[&str] = if blocks_loopback { &[] } else { &["localhost", "127.0.0.1", "[::1]"] };
-        Ok(Some(Self { port, bypassed, _serving: AbortOnDropHandle::new(serving) }))
+        Ok(Self { port, bypassed, _serving: AbortOnDropHandle::new(serving) })
     }
 }
 
-/// RFC 1928, with no authentication and only CONNECT.
 async fn relay(mut browser: TcpStream, fence: Fence) -> io::Result<()> {
+    let (.., mut server) = accept(&mut browser, &fence).await?;
+    tokio::io::copy_bidirectional(&mut browser, &mut server).await.map(drop)
+}
+
+/// Whether the environment names a proxy.
+pub fn has_machine_proxy() -> bool {
+    let elsewhere = ["http://elsewhere.invalid", "https://elsewhere.invalid"];
+    elsewhere.iter().filter_map(|address| address.parse().ok()).any(|uri| Matcher::from_env().intercept(&uri).is_some())
+}
+
+/// RFC 1928, with no authentication and only CONNECT. Gives the host and the port, and a connection to them.
+pub async fn accept(browser: &mut TcpStream, fence: &Fence) -> io::Result<(String, u16, TcpStream)> {
     browser.set_nodelay(true)?;
-    let [_version, methods] = read(&mut browser).await?;
+    let [_version, methods] = read(browser).await?;
     browser.read_exact(&mut vec![0; methods.into()]).await?;
     browser.write_all(&[5, 0]).await?;
-    let host = match read(&mut browser).await? {
-        [5, 1, _, 1] => IpAddr::from(read::<4>(&mut browser).await?).to_string(),
-        [5, 1, _, 4] => IpAddr::from(read::<16>(&mut browser).await?).to_string(),
+    let host = match read(browser).await? {
+        [5, 1, _, 1] => IpAddr::from(read::<4>(browser).await?).to_string(),
+        [5, 1, _, 4] => IpAddr::from(read::<16>(browser).await?).to_string(),
         [5, 1, _, 3] => {
             let mut name = vec![0; browser.read_u8().await?.into()];
             browser.read_exact(&mut name).await?;
@@ -61,7 +81,8 @@ async fn relay(mut browser: TcpStream, fence: Fence) -> io::Result<()> {
         }
         _ => return Err(io::ErrorKind::Unsupported.into()),
     };
-    let connected = connect(&host, browser.read_u16().await?, &fence).await;
+    let port = browser.read_u16().await?;
+    let connected = connect(&host, port, fence).await;
     let reply = match &connected {
         Ok(_) => 0,
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
@@ -72,9 +93,9 @@ async fn relay(mut browser: TcpStream, fence: Fence) -> io::Result<()> {
         Err(_) => 4,
     };
     browser.write_all(&[5, reply, 0, 1, 0, 0, 0, 0, 0, 0]).await?;
-    let mut server = connected?;
+    let server = connected?;
     server.set_nodelay(true)?;
-    tokio::io::copy_bidirectional(&mut browser, &mut server).await.map(drop)
+    Ok((host, port, server))
 }
 
 /// Goes through the machine's own proxy where the browser would have.

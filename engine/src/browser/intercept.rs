@@ -1,6 +1,7 @@
 //! Which requests are answered in place of the server, and which get the environment's headers.
 
 pub use super::seed::Seed;
+use reprise_domain::address;
 use reprise_domain::secret::Secret;
 use url::{Origin, Url};
 
@@ -12,6 +13,8 @@ pub struct Rules {
     /// The latest that matches wins.
     pub stubs: Vec<Stub>,
     pub seed: Option<Seed>,
+    /// A stub or a seed is to come. A worker that starts before interception does would escape it.
+    pub expects_more: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -46,10 +49,10 @@ impl Rules {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.headers.is_empty() && self.stubs.is_empty() && self.seed.is_none()
+        self.headers.is_empty() && self.stubs.is_empty() && self.seed.is_none() && !self.expects_more
     }
 
-    pub fn rule(&self, method: &str, url: &str, mut headers: Headers) -> Ruling {
+    pub fn rule(&self, method: &str, url: &str, headers: Headers) -> Ruling {
         let Ok(url) = Url::parse(url) else { return Ruling::Send(None) };
         let header =
             |name: &str| headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.clone());
@@ -74,69 +77,36 @@ impl Rules {
         {
             return answer;
         }
-        if let Some(stub) = self.stubs.iter().rev().find(|stub| stub.matches(&url)) {
+        if let Some(stub) = self.stubs.iter().rev().find(|stub| address::fits(&stub.address, &url)) {
             let (kind, body) = if stub.page { ("text/html", "<!doctype html>") } else { ("application/json", "{}") };
             let headers = answering(Some(kind));
             let status = if is_preflight { 200 } else { stub.status };
             return Ruling::Answer { status, headers, body: if matches!(status, 204 | 304) { "" } else { body } };
         }
-        if self.origin == Some(url.origin()) && !self.headers.is_empty() {
+        Ruling::Send(self.headers_for(&url, headers))
+    }
+
+    /// The headers to send in place of a request's own, if they differ.
+    pub fn headers_for(&self, url: &Url, mut headers: Headers) -> Option<Headers> {
+        // A socket's origin is that of its handshake.
+        let origin = Url::parse(&url.as_str().replacen("ws", "http", usize::from(url.scheme().starts_with("ws"))));
+        if origin.is_ok_and(|url| self.origin == Some(url.origin())) && !self.headers.is_empty() {
+            let has = |name: &str| headers.iter().any(|(key, _)| key.eq_ignore_ascii_case(name));
             // What the page sets itself, such as its own bearer token, stays.
             let absent: Vec<_> = self
                 .headers
                 .iter()
-                .filter(|(name, _)| !name.eq_ignore_ascii_case("authorization") || header(name).is_none())
+                .filter(|(name, _)| !name.eq_ignore_ascii_case("authorization") || !has(name))
                 .collect();
             headers.retain(|(key, _)| !absent.iter().any(|(name, _)| name.eq_ignore_ascii_case(key)));
             headers.extend(absent.iter().map(|(name, value)| (name.clone(), value.expose().to_owned())));
-            return Ruling::Send(Some(headers));
+            return Some(headers);
         }
         // A browser may carry added headers along a redirect to another origin.
         let count = headers.len();
         headers.retain(|(key, sent)| {
             !self.headers.iter().any(|(name, value)| name.eq_ignore_ascii_case(key) && value.expose() == sent)
         });
-        Ruling::Send((headers.len() < count).then_some(headers))
-    }
-}
-
-impl Stub {
-    fn matches(&self, url: &Url) -> bool {
-        let from = if self.address.contains("://") { url::Position::BeforeScheme } else { url::Position::BeforePath };
-        let to = if self.address.contains('?') { url::Position::AfterQuery } else { url::Position::AfterPath };
-        let pattern = if self.address.starts_with(['/', '*']) || self.address.contains("://") {
-            self.address.clone()
-        } else {
-            format!("*/{}", self.address)
-        };
-        glob(pattern.trim_end_matches('/'), url[from..to].trim_end_matches('/'))
-    }
-}
-
-fn glob(pattern: &str, text: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
-    between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_stub_answers_its_own_address_only() {
-        for (address, url, expected) in [
-            ("/api/x", "http://a.test/api/x?page=2", true),
-            ("/api/x", "http://b.test/api/x/", true),
-            ("/api/x", "http://a.test/api/xy", false),
-            ("/api/x", "http://a.test/api/x/1", false),
-            ("/api/*/items", "http://a.test/api/7/items", true),
-            ("/api/x?page=1", "http://a.test/api/x?page=2", false),
-            ("http://a.test/*", "http://b.test/x", false),
-        ] {
-            let stub = Stub { address: address.into(), status: 500, page: false };
-            assert_eq!(stub.matches(&url.parse().unwrap()), expected, "{address} on {url}");
-        }
+        (headers.len() < count).then_some(headers)
     }
 }

@@ -4,10 +4,12 @@ pub mod activity;
 mod cdp;
 mod gate;
 pub mod intercept;
+mod network;
 pub mod pool;
 mod process;
 pub mod programs;
 pub mod ready;
+mod relay;
 mod seed;
 mod webdriver;
 
@@ -63,7 +65,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[async_trait]
 trait Browser: Send + Sync {
     fn is_alive(&self) -> bool;
-    async fn open(&self, settings: &BrowserSettings) -> Result<Box<dyn Session>>;
+    /// `has_headers` says that the session's rules will add headers to requests.
+    async fn open(&self, settings: &BrowserSettings, has_headers: bool) -> Result<Box<dyn Session>>;
     async fn close(&self);
 }
 
@@ -75,6 +78,8 @@ pub trait Session: Send + Sync {
     async fn evaluate(&self, frame: &Frame, expression: &str) -> Result<Option<String>>;
     /// The frame inside the element that the expression gives.
     async fn frame_in(&self, frame: &Frame, element: &str) -> Result<Frame>;
+    /// Calls `receiver` with each closed shadow root of the elements that `hosts` gives. Says whether there was any.
+    async fn pass_closed_roots(&self, frame: &Frame, hosts: &str, receiver: &str) -> Result<bool>;
     /// Starts loading an address, or the same page again. The activity tells how it goes.
     async fn navigate(&self, tab: &str, url: Option<&Url>) -> Result<()>;
     async fn mouse(&self, frame: &Frame, moves: &[Mouse]) -> Result<()>;
@@ -110,6 +115,11 @@ pub struct Frame {
 impl Frame {
     pub fn top(tab: &str) -> Self {
         Self { tab: tab.to_owned(), id: tab.to_owned() }
+    }
+
+    /// What stands for a worker's frame. `tab` is empty for a worker that tabs share.
+    pub fn of_worker(tab: &str) -> Self {
+        Self { tab: tab.to_owned(), id: "worker".to_owned() }
     }
 
     pub fn is_top(&self) -> bool {

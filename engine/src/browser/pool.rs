@@ -55,7 +55,10 @@ impl Pool {
         let settings = &job.environment.browser;
         let slot = self.slot(settings.name).await;
         let browser = slot.browser.get_or_init(|| self.start(settings.name)).await.as_ref().map_err(Clone::clone)?;
-        match timeout(TO_OPEN, browser.open(settings)).await.unwrap_or(Err(Error::Lost)) {
+        match timeout(TO_OPEN, browser.open(settings, !job.environment.headers.is_empty()))
+            .await
+            .unwrap_or(Err(Error::Lost))
+        {
             Ok(session) => Ok(Lease { slot, session }),
             Err(error) => {
                 if !matches!(error, Error::Launch(_)) {
@@ -98,7 +101,7 @@ impl Pool {
     async fn start_once(&self, name: BrowserName) -> Result<Box<dyn Browser>> {
         let gate = self.gate.get_or_try_init(|| Gate::open(&self.launch.fence)).await?.as_ref();
         Ok(match self.uses_cdp(name) {
-            true => Box::new(Chromium::start(self.launch.headed, gate).await?),
+            true => Box::new(Chromium::start(&self.launch, gate).await?),
             false => Box::new(Driven::start(name, &self.launch, gate).await?),
         })
     }

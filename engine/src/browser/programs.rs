@@ -93,12 +93,12 @@ pub fn find_for(browser: BrowserName, driver: &Driver) -> Result<(), String> {
 
 /// The switches that Chromium gets on either back end.
 pub(super) fn chromium_switches(headed: bool, gate: Option<&Gate>) -> Vec<String> {
-    // Frames stay in their page's process, and a page keeps its process and frame from one load to the next:
-    // each new one costs more than a whole step.
-    let features = "BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,IsolateOrigins,site-per-process,\
-        IsolateSandboxedIframes,OriginKeyedProcessesByDefault,SpareRendererForSitePerProcess,PaintHolding,Translate,MediaRouter,\
+    // A page keeps its process and its frame from one load to the next within a site: each new one costs more than a
+    // whole step.
+    let features = "BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,\
+        OriginKeyedProcessesByDefault,SpareRendererForSitePerProcess,PaintHolding,Translate,MediaRouter,\
         OptimizationHints,HttpsUpgrades,AutofillServerCommunication,DialMediaRouteProvider,PasswordLeakDetection";
-    let always = "disable-site-isolation-trials disable-back-forward-cache allow-pre-commit-input no-first-run \
+    let always = "site-per-process disable-back-forward-cache allow-pre-commit-input no-first-run \
         no-default-browser-check disable-background-networking disable-component-update disable-sync disable-quic \
         disable-extensions disable-default-apps disable-breakpad disable-crash-reporter disable-dev-shm-usage \
         disable-background-timer-throttling disable-backgrounding-occluded-windows disable-renderer-backgrounding \
@@ -120,5 +120,6 @@ pub(super) fn chromium_switches(headed: bool, gate: Option<&Gate>) -> Vec<String
             "--force-webrtc-ip-handling-policy=disable_non_proxied_udp".to_owned(),
         ]
     };
+    let switches = switches.chain(super::relay::trust_switch());
     switches.chain([format!("--disable-features={features}")]).chain(gate.into_iter().flat_map(gated)).collect()
 }

@@ -5,11 +5,8 @@ use futures::TryStreamExt;
 use reprise_domain::files::limits::FETCHED_BYTES;
 use reprise_domain::suite::Mailbox;
 use reprise_model::Fence;
-use rustls_platform_verifier::ConfigVerifierExt;
-use std::sync::Arc;
 use tokio::net::TcpStream;
-use tokio_rustls::rustls::ClientConfig;
-use tokio_rustls::{TlsConnector, client::TlsStream};
+use tokio_rustls::client::TlsStream;
 use tokio_util::either::Either;
 
 pub struct Imap {
@@ -23,13 +20,7 @@ impl Imap {
         let (host, has_tls) = (url.host_str().unwrap_or_default(), url.scheme() == "imaps");
         let plain = fence.connect(host, url.port().unwrap_or(if has_tls { 993 } else { 143 })).await.map_err(say)?;
         let stream = if has_tls {
-            let connector = TlsConnector::from(Arc::new(ClientConfig::with_platform_verifier().map_err(say)?));
-            Either::Right(
-                connector
-                    .connect(host.trim_matches(['[', ']']).to_owned().try_into().map_err(say)?, plain)
-                    .await
-                    .map_err(say)?,
-            )
+            Either::Right(crate::tls::connect(host, plain).await.map_err(say)?)
         } else {
             Either::Left(plain)
         };

@@ -5,23 +5,34 @@ use super::finding::Wanted;
 use crate::browser::activity::Dialog;
 use crate::capture::Snapshot;
 use crate::patience::busy;
-use crate::sight::{Calm, Work};
-use crate::tab::{Halt, Result};
+use crate::sight::{Calm, Sight, Work};
+use crate::tab::{Halt, Result, unless_gone};
 use reprise_domain::page::judge::{Held, judge};
-use reprise_domain::page::locate::shown;
-use reprise_domain::page::{Observation, Passage, Query, Want};
+use reprise_domain::page::locate::{self, shown};
+use reprise_domain::page::{Observation, Passage, Query, Want, loose};
 use reprise_domain::result::{CheckEvidence, Failure, FailureKind};
 use reprise_domain::secret::{MASK, Secret};
 use reprise_domain::sentence::{Check, Target};
 use reprise_domain::text;
+use reprise_domain::traffic::Exemptions;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// The test's result rests on it.
+    Confirm,
+    /// It only says when to go on, so it need not account for what the page has not drawn or not received.
+    Wait,
+}
+
+type Judged = std::result::Result<Held, Failure>;
 
 impl Performer<'_, '_> {
-    pub(super) async fn check(&mut self, check: &Check) -> Result<()> {
+    pub(super) async fn check(&mut self, check: &Check, purpose: Purpose) -> Result<()> {
         self.checks.clear();
         let before = self.scene.before.remove(&self.index);
         let was_whole = self.entry.as_ref().is_some_and(|entry| entry.whole);
         let held_before = before.as_ref().map(|before| judge(check, before, was_whole).is_ok());
-        let (mut after, judged) = match self.watch(check, held_before, was_whole).await {
+        let (mut after, mut judged) = match self.watch(check, purpose, held_before, was_whole).await {
             Err(Halt::Dialog(dialog)) if self.expects_dialog && matches!(check, Check::Text { .. }) => {
                 let shown = as_page(&dialog, &self.traces.url);
                 let judged = judge(check, &shown, was_whole);
@@ -29,6 +40,12 @@ impl Performer<'_, '_> {
             }
             watched => watched?,
         };
+        if judged.is_ok() && purpose == Purpose::Confirm {
+            judged = self.doubt_of_loose_words(check, before.as_ref()).map_or(judged, Err);
+        }
+        if let Some(target) = check.target().filter(|_| judged.is_ok() && !check.is_negative()) {
+            self.scene.matched.push(target.clone());
+        }
         let mut before = before;
         [Some(&mut after), before.as_mut()].into_iter().flatten().for_each(hide_passwords);
         self.traces.checks.push(CheckEvidence { check: check.clone(), before, after, whole: was_whole });
@@ -53,21 +70,40 @@ impl Performer<'_, '_> {
         Ok(())
     }
 
+    /// Loose words confirm an absence only if they named something before it.
+    fn doubt_of_loose_words(&self, check: &Check, before: Option<&Observation>) -> Option<Failure> {
+        let (target, doubt) = loose::doubt(check)?;
+        let was_there = before.is_some_and(|page| locate::all(target, page).is_ok_and(|found| !found.is_empty()));
+        let has_matched =
+            self.scene.matched.iter().any(|earlier| earlier.name == target.name && earlier.kind == target.kind);
+        (!was_there && !has_matched).then_some(doubt)
+    }
+
     async fn watch(
         &mut self,
         check: &Check,
+        purpose: Purpose,
         held_before: Option<bool>,
         was_whole: bool,
-    ) -> Result<(Observation, std::result::Result<Held, Failure>)> {
+    ) -> Result<(Observation, Judged)> {
         let calm = calm_for(check, held_before);
         let is_message = calm == Calm::Written && matches!(check, Check::Text { .. } | Check::Sees { .. });
-        let mut query = Query::for_check(check);
+        let whole_page = purpose == Purpose::Confirm && check.needs_the_whole_page();
+        let mut query = Query { whole_page, ..Query::for_check(check) };
         // A message may come and go while the action's timers run. It counts, unless a write or a navigation followed.
         let mut glimpse: Option<((u64, u64), Observation, Held)> = None;
         loop {
             let mut sight = self.look(query.clone(), calm).await?;
-            let (page, work) = (sight.observations.remove(0), sight.work);
-            let judged = judge(check, &page, was_whole);
+            let mut page = sight.observations.remove(0);
+            let mut judged = judge(check, &page, was_whole);
+            let may_be_glimpsed = is_message && held_before == Some(false) && is_only_timers(&sight.work);
+            let is_examined = sight.work.busy.is_none() || (may_be_glimpsed && glimpse.is_none());
+            if is_examined {
+                let closer = unless_gone(self.judge_closely(check, &query, &sight, &mut page, was_whole).await)?;
+                let Some(closer) = closer.flatten() else { continue };
+                judged = closer;
+            }
+            let work = sight.work;
             if !query.signals && judged.as_ref().is_err_and(|failure| failure.kind == FailureKind::Ambiguous) {
                 query.signals = true;
                 continue;
@@ -80,8 +116,8 @@ impl Performer<'_, '_> {
                     return Ok((page, judged));
                 }
                 (None, Err(_), Some((_, page, held))) => return Ok((page, Ok(held))),
-                (Some(_), Ok(held), _) if is_message && held_before == Some(false) && is_only_timers(&work) => {
-                    glimpse = Some((moment, page.clone(), *held));
+                (Some(_), Ok(held), None) if may_be_glimpsed && is_examined => {
+                    glimpse = Some((moment, page.clone(), *held))
                 }
                 (_, _, earlier) => glimpse = earlier,
             }
@@ -89,6 +125,36 @@ impl Performer<'_, '_> {
                 return Ok((page, work.busy.map_or(judged, |what| Err(busy(&what)))));
             }
         }
+    }
+
+    /// Judges with all that one look cannot tell: what is concealed, undrawn or has failed to arrive. `None` if the page
+    /// has to be looked at again first.
+    async fn judge_closely(
+        &mut self,
+        check: &Check,
+        query: &Query,
+        sight: &Sight,
+        page: &mut Observation,
+        was_whole: bool,
+    ) -> Result<Option<Judged>> {
+        for frame in &sight.with_possible_hosts {
+            if self.scene.tab.reveal_closed_roots(frame).await? {
+                return Ok(None);
+            }
+        }
+        let is_refuted = judge(check, page, was_whole)
+            .is_err_and(|failure| failure.kind != FailureKind::NoScope && !matches!(check, Check::Count { .. }));
+        let is_of_one_element = matches!(check, Check::Value { .. } | Check::Shows { .. });
+        let judged = if sight.with_lists.is_empty() || is_refuted || is_of_one_element {
+            self.examine(check, page, &sight.frames, was_whole).await?
+        } else {
+            self.sweep(check, query, page, &sight.with_lists).await?;
+            judge(check, page, was_whole)
+        };
+        let exemptions = Exemptions { environment: &self.job.environment, steps: self.steps, current: self.index };
+        let tab = &self.scene.tab;
+        let failed_read = || tab.state(|state| state.network.failed.failed_read(&tab.id, &exemptions));
+        Ok(Some(judged.and_then(|held| query.whole_page.then(failed_read).flatten().map_or(Ok(held), Err))))
     }
 
     pub(super) async fn remember(&mut self, target: &Target, name: &str) -> Result<()> {
@@ -111,8 +177,8 @@ impl Performer<'_, '_> {
 /// or be a page that has not finished, so it is believed only once the page has fetched what it asked for.
 fn calm_for(check: &Check, held_before: Option<bool>) -> Calm {
     match (check, held_before) {
-        _ if check.is_negative() => Calm::Settled,
-        (Check::Count { .. } | Check::Sorted { .. }, _) | (_, Some(true)) => Calm::Fetched,
+        _ if check.needs_the_whole_page() => Calm::Settled,
+        (_, Some(true)) => Calm::Fetched,
         (Check::Value { .. } | Check::Shows { .. } | Check::State { .. }, None) => Calm::Fetched,
         _ => Calm::Written,
     }
@@ -129,6 +195,7 @@ fn as_page(dialog: &Dialog, url: &str) -> Observation {
 }
 
 fn hide_passwords(page: &mut Observation) {
+    page.scrolled.iter_mut().for_each(hide_passwords);
     let secret = page.elements.iter_mut().filter(|element| element.secret);
     secret
         .flat_map(|element| &mut element.values)

@@ -24,6 +24,7 @@ struct NativeOption {
 struct Toggle {
     checked: Option<bool>,
     expanded: bool,
+    toggles: bool,
 }
 
 impl Performer<'_, '_> {
@@ -31,6 +32,10 @@ impl Performer<'_, '_> {
         let open = self.with_element(Wanted::first(target, Want::List), async |this, list, located| {
             if list.tag == "select" {
                 return Ok(this.select_native(option, target, list, located).await?.map(|()| None));
+            }
+            // A second click on an option may take the choice away again.
+            if list.has_chosen(option) {
+                return Ok(Ok(None));
             }
             let toggle: Option<Toggle> = this.scene.tab.call(&located.frame, "toggleState", (list.node,)).await?;
             let shows_options =
@@ -54,9 +59,7 @@ impl Performer<'_, '_> {
         list: &Element,
         located: &Located,
     ) -> Result<Tried<()>> {
-        if let Err(failure) =
-            self.aim(target, list.node, located, Needs { enabled: true, field: true, guard: false }).await?
-        {
+        if let Err(failure) = self.aim(target, list.node, located, Needs::FIELD).await? {
             return Ok(Err(failure));
         }
         let options: Vec<NativeOption> = self.scene.tab.call(&located.frame, "options", (list.node,)).await?;
@@ -83,7 +86,7 @@ impl Performer<'_, '_> {
             }
             [first, ..] => first,
         };
-        self.sent = true;
+        self.begin_input();
         match self.scene.tab.call(&located.frame, "choose", (list.node, index)).await? {
             true => Ok(Ok(())),
             false => Err(failure(FailureKind::NoEffect, "did not keep the choice").into()),
@@ -128,7 +131,12 @@ impl Performer<'_, '_> {
                 }
                 (None, Err(miss)) => miss.failure(&wanted),
                 // In a list of several choices, a click would take the choice away again.
-                (None, Ok(found)) if is_inside && found.element.checked == Some(true) => return Ok(()),
+                (None, Ok(found))
+                    if found.element.checked == Some(true)
+                        && (is_inside || self.toggles(found.element, located).await?) =>
+                {
+                    return Ok(());
+                }
                 (None, Ok(found)) => {
                     let opened = std::mem::take(&mut self.sent);
                     match self.click(Gesture::Click, &wanted, found.element, located).await? {
@@ -144,6 +152,12 @@ impl Performer<'_, '_> {
                 return Err(self.with_nearest(failure, &wanted).await.into());
             }
         }
+    }
+
+    /// In a list of one choice, "selected" may mean only that the option is highlighted.
+    async fn toggles(&self, option: &Element, located: &Located) -> Result<bool> {
+        let toggle: Option<Toggle> = self.scene.tab.call(&located.frame, "toggleState", (option.node,)).await?;
+        Ok(toggle.is_some_and(|toggle| toggle.toggles))
     }
 
     pub(super) async fn set_checked(&mut self, checked: bool, target: &Target) -> Result<()> {
@@ -187,7 +201,7 @@ impl Performer<'_, '_> {
             Ok(opened.map(|()| (element.node, located.frame.clone())))
         });
         let (node, frame) = open.await.map_err(interrupted)?;
-        self.sent = true;
+        self.begin_input();
         match self.scene.tab.call(&frame, "upload", (node, upload)).await? {
             true => Ok(()),
             false => Err(Failure::new(

@@ -7,13 +7,15 @@ use crate::patience::{Patience, busy};
 use crate::sight::{Calm, Located, Sight};
 use crate::tab::{Halt, Result, unless_gone};
 use reprise_domain::page::locate::{self, Found, Miss};
-use reprise_domain::page::{self, Element, Family, Look, Query, Want};
+use reprise_domain::page::{Element, Family, Look, Query, Want, concealment};
 use reprise_domain::recording::Fingerprint;
 use reprise_domain::result::{Choice, ChosenBy, Failure, FailureKind};
 use reprise_domain::review::Confidence;
 use reprise_domain::sentence::{Name, Target};
 use reprise_domain::text;
 use serde::{Deserialize, Serialize};
+
+pub const REDIRECT: &str = "a redirect";
 
 /// An element that a step may now act on.
 #[derive(Clone, Debug)]
@@ -29,6 +31,10 @@ pub struct Needs {
     pub enabled: bool,
     pub field: bool,
     pub guard: bool,
+}
+
+impl Needs {
+    pub const FIELD: Self = Self { enabled: true, field: true, guard: false };
 }
 
 #[derive(Debug, Deserialize)]
@@ -75,19 +81,26 @@ impl Performer<'_, '_> {
         wanted: Wanted<'_>,
         attempt: impl AsyncFn(&mut Self, &Element, &Located) -> Result<Tried<T>>,
     ) -> Result<T> {
-        let (mut query, pin) = (
-            Query { signals: self.rules_out_any(), ..Query::for_target(wanted.target, wanted.want) },
-            self.pin(wanted),
-        );
+        let has_subject = self.subject.is_some();
+        let mut query = Query {
+            signals: self.rules_out_any() || has_subject,
+            surroundings: has_subject,
+            ..Query::for_target(wanted.target, wanted.want)
+        };
+        let pin = self.pin(wanted);
         let mut calm = if wanted.want == Want::Labelled { Calm::Fetched } else { Calm::Actable };
         let (mut may_heal, mut has_waited_for_pin) = (self.may_heal(wanted), false);
         loop {
             let heal = self.known_heal(wanted).cloned();
-            let inventory = heal.as_ref().map(|_| Query::inventory(&wanted.target.scopes));
+            let inventory = heal.as_ref().map(|_| self.inventory(wanted));
             let queries =
                 [query.clone()].into_iter().chain(inventory).chain(pin.iter().map(|pin| pins::query(pin, wanted)));
             let mut sight = self.look_at(queries.collect(), calm).await?;
+            if Box::pin(self.refill_lost_fields(&sight)).await? {
+                continue;
+            }
             self.drop_ruled_out(&mut sight);
+            let lacking = self.keep_to_subject(wanted, &mut sight);
             let pinned =
                 pin.as_ref().zip(sight.observations.last()).and_then(|(pin, page)| pins::find(pin, wanted, page));
             let mut chosen = match pinned {
@@ -119,6 +132,7 @@ impl Performer<'_, '_> {
                 (None, Err(Miss::InvalidSelector)) => return Err(Miss::InvalidSelector.failure(wanted.target).into()),
                 // Where each one stands may settle the tie, and is needed to list them.
                 (None, Err(Miss::Tied(_))) if !std::mem::replace(&mut query.signals, true) => continue,
+                (None, Err(miss @ Miss::NotFound(_))) => off_subject(miss.failure(wanted.target), lacking),
                 (None, Err(miss)) => miss.failure(wanted.target),
                 // Plain text may only be standing in for a control that is still on its way.
                 (None, Ok((found, _))) if calm == Calm::Actable && self.may_be_premature(wanted, found.element) => {
@@ -130,20 +144,28 @@ impl Performer<'_, '_> {
                     let located = sight.frames.get(element.frame()).ok_or(Halt::Gone)?;
                     let tried = async {
                         if is_nameless && let Err(why) = self.use_heal(wanted, element, located).await? {
-                            return Err(unhealed(wanted.target, &why).into());
+                            return Err(unhealed(Miss::NotFound(0).failure(wanted.target), &why).into());
                         }
                         self.note(wanted, &found, why).await?;
                         attempt(self, element, located).await
                     };
                     match tried.await {
-                        Ok(Ok(done)) => return Ok(done),
+                        Ok(Ok(done)) => {
+                            self.scene.matched.push(wanted.target.clone());
+                            return Ok(done);
+                        }
                         Ok(Err(failure)) => failure,
                         Err(Halt::Gone) if self.sent == sent => Miss::NotFound(0).failure(wanted.target),
                         Err(halt) => return Err(halt),
                     }
                 }
             };
-            if self.patience.wait(&mut self.scene.tab, &sight.work).await? {
+            let work = if failure.kind == FailureKind::Busy && sight.may_redirect {
+                sight.work.awaiting(REDIRECT)
+            } else {
+                sight.work
+            };
+            if self.patience.wait(&mut self.scene.tab, &work).await? {
                 continue;
             }
             // Only now is it certain that the element is not merely late.
@@ -152,7 +174,7 @@ impl Performer<'_, '_> {
             }
             match self.heal(wanted).await? {
                 Ok(()) => self.patience = Patience::new(self.scene.tab.timeout, false),
-                Err(why) => return Err(self.with_nearest(unhealed(wanted.target, &why), wanted.target).await.into()),
+                Err(why) => return Err(self.with_nearest(unhealed(failure, &why), wanted.target).await.into()),
             }
         }
     }
@@ -184,12 +206,28 @@ impl Performer<'_, '_> {
             let Some((host, handle)) = hosts.next() else {
                 return Ok(Ok(Reached { located: located.clone(), spot: Spot { in_frame, in_tab: point } }));
             };
-            answer = tab.call(host, "aimThrough", (handle, point, true)).await?;
+            answer = tab.call(host, "aimThrough", (handle, point, needs)).await?;
         }
     }
 
     pub(super) fn recorded(&self, wanted: Wanted<'_>) -> Option<&Fingerprint> {
         self.entry.as_ref()?.elements.get(wanted.slot)
+    }
+
+    /// The controls among which a heal looks.
+    pub(super) fn inventory(&self, wanted: Wanted<'_>) -> Query {
+        Query { surroundings: self.subject.is_some(), ..Query::inventory(&wanted.target.scopes) }
+    }
+
+    /// Drops the elements that are not about what the step's free-form sentence named, and gives the words that they lack.
+    pub(super) fn keep_to_subject(&self, wanted: Wanted<'_>, sight: &mut Sight) -> Option<String> {
+        let (subject, recorded) = self.subject.as_ref().zip(self.recorded(wanted))?;
+        let mut lacking = None;
+        for page in &mut sight.observations {
+            page.elements
+                .retain(|element| subject.lacking(recorded, element).map(|words| lacking = Some(words)).is_none());
+        }
+        lacking
     }
 
     /// The words decide. The recording only settles a tie between elements that the words fit equally.
@@ -265,7 +303,11 @@ impl Performer<'_, '_> {
             return Ok(());
         }
         let queries = [
-            Query { signals: true, ..Query::for_target(wanted.target, wanted.want) },
+            Query {
+                signals: true,
+                surroundings: self.subject.is_some(),
+                ..Query::for_target(wanted.target, wanted.want)
+            },
             Query { signals: false, ..Query::inventory(&wanted.target.scopes) },
         ];
         let sight = self.scene.tab.look(&queries, Calm::Written).await?.ok_or(Halt::Gone)?;
@@ -276,7 +318,8 @@ impl Performer<'_, '_> {
         let echoed = element.family() != Family::Plain && found.runners_up.iter().any(is_echo);
         let controls = locate::in_scope(wanted.target, Want::Any, all).unwrap_or_default();
         self.learned.elements.truncate(slot);
-        self.learned.elements.push(Fingerprint { echoed, ..Fingerprint::of(described, &controls) });
+        let about = self.subject.as_ref().map(|subject| subject.about(described));
+        self.learned.elements.push(Fingerprint { echoed, about, ..Fingerprint::of(described, &controls) });
         Ok(())
     }
 
@@ -308,13 +351,11 @@ impl Obstacle {
     pub fn failure(&self, target: &Target) -> Failure {
         let state = match self.obstacle.as_str() {
             "covered" => {
-                let cover = match self.name.as_str() {
-                    "" => page::describe(&self.role, ""),
-                    name => format!("the {} {}", page::noun(&self.role), text::quoted(name)),
-                };
+                let cover = concealment::cover(&self.role, &self.name);
                 let failure = Failure::new(FailureKind::Covered, format!("{target} is covered by {cover}"));
                 return failure.comparing("nothing in the way", cover);
             }
+            "leaving" => return busy(REDIRECT),
             "disabled" => "is disabled",
             "read_only" => "is read-only",
             "moving" => "keeps moving",
@@ -326,8 +367,18 @@ impl Obstacle {
     }
 }
 
-fn unhealed(target: &Target, why: &str) -> Failure {
-    let failure = Miss::NotFound(0).failure(target);
+/// `lacking` is what a free-form sentence named, if elements were passed over for not having it.
+fn off_subject(failure: Failure, lacking: Option<String>) -> Failure {
+    let Some(words) = lacking else { return failure };
+    let message = format!(
+        "{} with {}, which the step names. If the page is right, delete the recording",
+        failure.message,
+        text::quoted(&words)
+    );
+    Failure { message, ..failure }
+}
+
+fn unhealed(failure: Failure, why: &str) -> Failure {
     let message =
         if why.is_empty() { failure.message.clone() } else { format!("{}, and did not heal: {why}", failure.message) };
     Failure { message, ..failure }

@@ -45,9 +45,10 @@ impl Performer<'_, '_> {
     /// Decides what the recorded element has become. The error, which may be empty, says why nothing.
     pub(super) async fn heal(&mut self, wanted: Wanted<'_>) -> Result<std::result::Result<(), String>> {
         let Some(recorded) = self.recorded(wanted).cloned() else { return Ok(Err(String::new())) };
-        let mut sight =
-            self.patience.look(&mut self.scene.tab, &[Query::inventory(&wanted.target.scopes)], Calm::Written).await?;
+        let inventory = self.inventory(wanted);
+        let mut sight = self.patience.look(&mut self.scene.tab, &[inventory], Calm::Written).await?;
         self.drop_ruled_out(&mut sight);
+        self.keep_to_subject(wanted, &mut sight);
         let page = sight.observations.first().ok_or(Halt::Gone)?;
         if page.http_status.is_some_and(|status| status >= 400 && status != 422) {
             return Ok(Err(String::new()));

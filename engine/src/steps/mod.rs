@@ -2,11 +2,14 @@
 
 mod checks;
 mod choosing;
+mod examining;
 mod finding;
 mod healing;
 mod moving;
 mod pins;
 mod pointing;
+mod pressing;
+mod sweeping;
 mod typing;
 
 pub use healing::{Healing, words_for};
@@ -18,6 +21,8 @@ use crate::filling::Filler;
 use crate::patience::Patience;
 use crate::sight::{Calm, Sight};
 use crate::tab::{Halt, Result, Tab};
+use checks::Purpose;
+use reprise_domain::agent::subject::Subject;
 use reprise_domain::job::Job;
 use reprise_domain::lessons::{Given, Guidance};
 use reprise_domain::model::Usage;
@@ -25,7 +30,8 @@ use reprise_domain::page::{Observation, Query};
 use reprise_domain::recording::Entry;
 use reprise_domain::result::{CheckEvidence, Choice, Failure, FailureKind, Heal, HealEvidence};
 use reprise_domain::secret::Secret;
-use reprise_domain::sentence::{Action, Check, Sentence};
+use reprise_domain::sentence::{Action, Check, Sentence, Target};
+use reprise_domain::suite::Step;
 use std::collections::{BTreeMap, HashMap};
 
 /// What lasts from one step to the next.
@@ -37,6 +43,10 @@ pub struct Scene<'a> {
     pub remembered: BTreeMap<String, Secret>,
     /// For each coming check, by its step's index, the page before the action that it follows.
     before: HashMap<usize, Observation>,
+    /// The targets that have named something on a page, in an action or a check.
+    matched: Vec<Target>,
+    /// What has been typed into each field, by its handle.
+    filled: HashMap<u64, typing::Filled>,
 }
 
 /// What a step leaves behind, whether or not it passes.
@@ -63,6 +73,10 @@ pub struct Performer<'s, 'a> {
     pub guidance: Option<&'a Guidance>,
     /// The sentence is a model's or a lesson's, and not the step's own.
     pub is_planned: bool,
+    /// For a sentence of a model's plan, what the step's own sentence names.
+    pub subject: Option<Subject>,
+    /// All the attempt's steps.
+    pub steps: &'s [&'a Step],
     pub scene: &'s mut Scene<'a>,
     pub filler: &'s Filler,
     pub healing: Healing<'s>,
@@ -88,7 +102,15 @@ pub struct Performer<'s, 'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(tab: Tab<'a>, rules: Rules, remembered: BTreeMap<String, Secret>) -> Self {
-        Self { tab, rules, remembered, is_wary: false, before: HashMap::new() }
+        Self {
+            tab,
+            rules,
+            remembered,
+            is_wary: false,
+            before: HashMap::new(),
+            matched: Vec::new(),
+            filled: HashMap::new(),
+        }
     }
 
     /// Makes the session usable for clean-up, whatever state the test left it in.
@@ -125,7 +147,8 @@ impl Performer<'_, '_> {
             Sentence::Free { .. } | Sentence::Direct(_) => {
                 return Err(Failure::new(FailureKind::Step, "this sentence cannot be carried out on a page").into());
             }
-            Sentence::Check(check) | Sentence::Act(Action::WaitUntil(check)) => return self.check(check).await,
+            Sentence::Check(check) => return self.check(check, Purpose::Confirm).await,
+            Sentence::Act(Action::WaitUntil(check)) => return self.check(check, Purpose::Wait).await,
             Sentence::Act(action) => action,
         };
         self.scene.before.clear();
@@ -163,8 +186,14 @@ impl Performer<'_, '_> {
             Action::Remember(target, name) => self.remember(target, name).await,
             Action::RunScript(file) => self.run_script(file).await,
             Action::Stub { address, status } => self.stub(address, *status).await,
-            Action::WaitUntil(check) => self.check(check).await,
+            Action::WaitUntil(check) => self.check(check, Purpose::Wait).await,
         }
+    }
+
+    /// Called just before input goes to the page. The requests that follow are this step's. Gives what `sent` was.
+    fn begin_input(&mut self) -> bool {
+        self.scene.tab.session.activity().update(|state| state.network.step = self.index);
+        std::mem::replace(&mut self.sent, true)
     }
 
     /// Looks at the page with `query` first, and notes in the same look what the coming checks see before the action.
@@ -203,10 +232,10 @@ impl Performer<'_, '_> {
 
     async fn run_script(&mut self, file: &str) -> Result<()> {
         self.settle(Calm::Actable).await?;
-        let source = String::from_utf8_lossy(self.asset(file)?);
+        let source = String::from_utf8_lossy(self.asset(file)?).into_owned();
         let script =
             format!("{}.call('beginAction',[]);(async()=>{{{source}\n}})().then(()=>{{}},String)", crate::tab::SCRIPT);
-        self.sent = true;
+        self.begin_input();
         let tab = &self.scene.tab;
         if let Some(thrown) = tab.guard(tab.session.evaluate(&tab.top(), &script)).await? {
             return Err(crate::browser::Error::Script(thrown).into());

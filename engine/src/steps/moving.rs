@@ -59,16 +59,16 @@ impl Performer<'_, '_> {
         if self.scene.tab.state(|state| state.tab(&self.scene.tab.id).is_none_or(|tab| tab.has_page)) {
             self.settle(Calm::Written).await?;
         }
-        self.sent = true;
+        self.begin_input();
         load(&self.scene.tab, &self.patience, url.as_ref()).await
     }
 
     pub(super) async fn travel(&mut self, steps: i8) -> Result<()> {
         self.settle(Calm::Written).await?;
+        self.begin_input();
         let (tab, nowhere) =
             (&self.scene.tab, || Failure::new(FailureKind::Navigation, "the history has no page that way"));
         let (top, before) = (tab.top(), tab.state(|state| arrivals(state, &tab.id)));
-        self.sent = true;
         unless_gone(tab.call::<()>(&top, "travel", (steps,)).await)?;
         let moved = |state: &State| (state.is_navigating(&top) || arrivals(state, &tab.id) > before).then_some(());
         tab.until(tab.timeout.max(Duration::from_secs(2)), moved).await?.ok_or_else(nowhere)?;
@@ -92,7 +92,8 @@ impl Performer<'_, '_> {
                 return Err(Failure::new(FailureKind::NotFound, "no new tab has opened").into());
             }
         };
-        (self.sent, self.new_snapshot) = (true, true);
+        self.begin_input();
+        self.new_snapshot = true;
         self.scene.tab.enter(&opened).await?;
         // A tab starts blank, and may not have been sent to its address yet.
         let tab = &self.scene.tab;
@@ -104,8 +105,9 @@ impl Performer<'_, '_> {
 
     pub(super) async fn close_tab(&mut self) -> Result<()> {
         self.settle(Calm::Written).await?;
+        self.begin_input();
+        self.new_snapshot = true;
         let tab = &self.scene.tab;
-        (self.sent, self.new_snapshot) = (true, true);
         tab.guard(tab.session.close_tab(&tab.id)).await?;
         // This ends with `Gone` as soon as the tab has.
         tab.until(self.patience.left(), |_| None::<()>).await?;
@@ -117,7 +119,7 @@ impl Performer<'_, '_> {
             Err(Halt::Dialog(dialog)) => dialog,
             other => return other,
         };
-        self.sent = true;
+        self.begin_input();
         answer(&self.scene.tab, &dialog, accept, text).await?;
         self.scene.tab.call(&dialog.frame, "landed", ()).await.map(|_: String| ())
     }

@@ -33,7 +33,7 @@ impl Performer<'_, '_> {
                 .await;
         }
         let Reached { located, spot, .. } = self.reach(wanted, Needs::default()).await?;
-        self.sent = true;
+        self.begin_input();
         if gesture == Gesture::Hover {
             self.mouse(&located, &[Mouse::Move { to: spot, held: false }]).await?;
         }
@@ -56,11 +56,16 @@ impl Performer<'_, '_> {
         let (right, clicks) = (gesture == Gesture::RightClick, if gesture == Gesture::DoubleClick { 2 } else { 1 });
         let presses = (1..=clicks).flat_map(|count| [Mouse::Down { at, right, count }, Mouse::Up { at, right, count }]);
         let moves: Vec<Mouse> = [Mouse::Move { to: at, held: false }].into_iter().chain(presses).collect();
-        let was_sent = std::mem::replace(&mut self.sent, true);
+        let was_sent = self.begin_input();
         self.mouse(located, &moves).await?;
-        match self.scene.tab.call::<String>(&located.frame, "landed", ()).await?.as_str() {
+        let mut was_stopped = false;
+        let landing: String = self.scene.tab.call(&located.frame, "landed", ()).await?;
+        for (host, _) in &located.hosts {
+            was_stopped |= self.scene.tab.call::<bool>(host, "stoppedInput", ()).await?;
+        }
+        match landing.as_str() {
             "hit" => Ok(Ok(())),
-            "missed" => {
+            other if other == "missed" || was_stopped => {
                 self.sent = was_sent;
                 Ok(Err(Failure::new(
                     FailureKind::NotReady,
@@ -79,7 +84,7 @@ impl Performer<'_, '_> {
         self.reach(destination, Needs::default()).await?;
         let start = self.reach(source, Needs { enabled: true, ..Needs::default() }).await?;
         let at = start.spot;
-        self.sent = true;
+        self.begin_input();
         self.mouse(&start.located, &[Mouse::Move { to: at, held: false }, Mouse::Down { at, right: false, count: 1 }])
             .await?;
         let spot = |element: &Element, located: &Located| (element.node, located.clone());

@@ -1,21 +1,22 @@
-//! Typing into fields and pressing keys.
+//! Typing into fields.
 
 use super::Performer;
-use super::finding::{Answer, Needs, Obstacle, Wanted};
+use super::finding::{Answer, Needs, Tried, Wanted};
+use super::pressing::chord;
 use crate::browser::{Frame, Stroke};
-use crate::sight::Calm;
-use crate::tab::Result;
-use reprise_domain::page::{Want, typed};
+use crate::sight::{Calm, Located, Sight};
+use crate::tab::{Halt, Result};
+use reprise_domain::page::locate::{self, Miss};
+use reprise_domain::page::{Query, Want, typed};
 use reprise_domain::result::{Failure, FailureKind};
 use reprise_domain::secret::MASK;
 use reprise_domain::sentence::Target;
-use reprise_domain::sentence::keys::{self, Key};
+use reprise_domain::sentence::keys::Key;
 use reprise_domain::text::quoted;
 use serde::Deserialize;
 
 /// Longer text is put in at once, as a person would paste it.
 const MOST_KEYS: usize = 200;
-const FIELD: Needs = Needs { enabled: true, field: true, guard: false };
 
 /// `Typing` in `page/src/fields.ts`, which documents the fields.
 #[derive(Deserialize)]
@@ -24,45 +25,119 @@ struct Typing {
     picker: bool,
     multiline: bool,
     empty: bool,
+    among_frames: bool,
 }
 
 #[derive(Deserialize)]
-struct ReadBack {
-    value: String,
-    secret: bool,
+#[serde(untagged)]
+enum ReadBack {
+    Held {
+        value: String,
+        secret: bool,
+    },
+    /// Keys were kept from the element that the focus had gone to.
+    Strayed {
+        strayed: bool,
+    },
+}
+
+#[derive(Deserialize)]
+struct AfterKey {
+    echoed: bool,
+    focused: bool,
+}
+
+/// What was typed into a field.
+pub(super) struct Filled {
+    target: Target,
+    text: String,
+    /// It has been lost once already.
+    is_second_try: bool,
+}
+
+/// A field that has the focus, with what it holds selected.
+struct Ready {
+    node: u64,
+    frame: Frame,
+    typing: Typing,
 }
 
 impl Performer<'_, '_> {
     pub(super) async fn type_into(&mut self, text: &str, target: &Target) -> Result<()> {
-        let is_secret = self.filler.mask.finds(text);
         let prepare = self.with_element(Wanted::first(target, Want::Editable), async |this, element, located| {
-            if let Err(failure) = this.aim(target, element.node, located, FIELD).await? {
-                return Ok(Err(failure));
-            }
-            let arguments = (element.node, is_secret, text.chars().count());
-            Ok(match this.scene.tab.call(&located.frame, "startTyping", arguments).await? {
-                Answer::<Typing>::Ready(typing) => Ok((element.node, located.frame.clone(), typing)),
-                Answer::Blocked(obstacle) => Err(obstacle.failure(target)),
-            })
+            this.focus_field(text, target, element.node, located).await
         });
-        let (node, frame, typing) = prepare.await?;
+        let ready = prepare.await?;
+        self.begin_input();
+        self.fill(ready, Filled { target: target.clone(), text: text.to_owned(), is_second_try: false }).await
+    }
+
+    /// Types again, once, into the successors of fields that the page has thrown away, so that none is sent empty. Says
+    /// whether there were any, in which case `sight` is out of date.
+    pub(super) async fn refill_lost_fields(&mut self, sight: &Sight) -> Result<bool> {
+        let Some((frame, handle)) = sight.lost_fields.first().filter(|_| sight.work.busy.is_none()) else {
+            return Ok(false);
+        };
+        self.scene.tab.call::<()>(frame, "forgetFilled", (handle,)).await?;
+        let Some(Filled { target, text, is_second_try }) = self.scene.filled.remove(handle) else { return Ok(true) };
+        loop {
+            let sight = self.look(Query::for_target(&target, Want::Editable), Calm::Actable).await?;
+            let field = match locate::choose(&target, Want::Editable, &sight.observations[0]) {
+                Ok(found) if found.element.values.iter().all(String::is_empty) => found.element,
+                Err(miss @ Miss::Tied(_)) => return Err(miss.failure(&target).into()),
+                // The page has kept the text, or has moved on from the field.
+                _ => return Ok(true),
+            };
+            if is_second_try {
+                let message = format!("{target} keeps losing what is typed into it, and would be sent empty");
+                return Err(Failure::new(FailureKind::NoEffect, message).into());
+            }
+            let located = sight.frames.get(field.frame()).ok_or(Halt::Gone)?;
+            match self.focus_field(&text, &target, field.node, located).await? {
+                Ok(ready) => {
+                    self.traces.note = Some(format!("{target} had lost its text, which was typed again"));
+                    return self.fill(ready, Filled { target, text, is_second_try: true }).await.map(|()| true);
+                }
+                Err(failure) if !self.patience.wait(&mut self.scene.tab, &sight.work).await? => {
+                    return Err(failure.into());
+                }
+                Err(_) => {}
+            }
+        }
+    }
+
+    async fn focus_field(&self, text: &str, target: &Target, node: u64, located: &Located) -> Result<Tried<Ready>> {
+        if let Err(failure) = self.aim(target, node, located, Needs::FIELD).await? {
+            return Ok(Err(failure));
+        }
+        let arguments = (node, self.filler.mask.finds(text), text);
+        Ok(match self.scene.tab.call(&located.frame, "startTyping", arguments).await? {
+            Answer::Ready(typing) => Ok(Ready { node, frame: located.frame.clone(), typing }),
+            Answer::Blocked(obstacle) => Err(obstacle.failure(target)),
+        })
+    }
+
+    async fn fill(&mut self, Ready { node, frame, typing }: Ready, filled: Filled) -> Result<()> {
+        let Filled { target, text, .. } = &filled;
         let text = if typing.multiline {
             text.replace("\r\n", "\n")
         } else {
             text.trim_end_matches(['\r', '\n']).replace(['\r', '\n'], " ")
         };
-        self.sent = true;
         match text.as_str() {
             text if typing.picker => self.scene.tab.call(&frame, "setPicker", (node, text)).await?,
             "" if typing.empty => {}
             "" => self.strike(&frame, &chord("Backspace")?).await?,
-            text => self.enter(&frame, text, typing.keys).await?,
+            text => self.enter(&frame, text, target, &typing).await?,
         }
-        self.read_back(&frame, node, &text, target).await
+        self.read_back(&frame, node, &text, target).await?;
+        self.scene.filled.insert(node, filled);
+        Ok(())
     }
 
-    async fn enter(&self, frame: &Frame, text: &str, hears_keys: bool) -> Result<()> {
+    async fn enter(&self, frame: &Frame, text: &str, target: &Target, typing: &Typing) -> Result<()> {
         let tab = &self.scene.tab;
+        let hears_keys = typing.keys;
         // A tab or a line break would act as a key, and WebDriver reads the private-use characters as keys.
         let is_plain = |c: char| !c.is_control() && c < '\u{e000}';
         let can_be_keys = text.chars().all(is_plain) && text.chars().count() <= MOST_KEYS;
@@ -74,11 +149,16 @@ impl Performer<'_, '_> {
             // A page that listens to keys takes one as its cue to read the field.
             return if hears_keys { self.strike(frame, &chord("Shift")?).await } else { Ok(()) };
         }
-        let mut keys = text.chars().map(Key::typing);
-        // A field that rewrites itself just after each key would lose the keys that came sooner.
-        for key in keys.by_ref() {
+        let mut keys = text.chars().map(Key::typing).peekable();
+        // A field that rewrites itself just after each key would lose the keys that came sooner, and a document can keep
+        // keys only from its own elements, not from another frame's.
+        while let Some(key) = keys.next() {
             self.strike(frame, &[key]).await?;
-            if !tab.call::<bool>(frame, "afterEcho", ()).await? {
+            let AfterKey { echoed, focused } = tab.call(frame, "afterKey", ()).await?;
+            if !focused && keys.peek().is_some() {
+                tab.call::<Option<ReadBack>>(frame, "readBack", (0,)).await?;
+                return Err(strayed(target).into());
+            } else if !echoed && !typing.among_frames {
                 break;
             }
         }
@@ -89,9 +169,10 @@ impl Performer<'_, '_> {
     async fn read_back(&mut self, frame: &Frame, node: u64, text: &str, target: &Target) -> Result<()> {
         let mut has_settled = false;
         loop {
-            let held: Option<ReadBack> = self.scene.tab.call(frame, "readBack", (node,)).await?;
-            let Some(ReadBack { value, secret }) = held.filter(|held| !typed::was_taken(text, &held.value)) else {
-                return Ok(());
+            let (value, secret) = match self.scene.tab.call(frame, "readBack", (node,)).await? {
+                Some(ReadBack::Strayed { strayed: true }) => return Err(strayed(target).into()),
+                Some(ReadBack::Held { value, secret }) if !typed::was_taken(text, &value) => (value, secret),
+                _ => return Ok(()),
             };
             if std::mem::replace(&mut has_settled, true) {
                 // What is left of a secret is no longer something that the mask would know.
@@ -105,47 +186,11 @@ impl Performer<'_, '_> {
             self.settle(Calm::Written).await?;
         }
     }
-
-    pub(super) async fn press(&mut self, keys: &str, target: Option<&Target>) -> Result<()> {
-        let keys = chord(keys)?;
-        let frame = match target {
-            Some(target) => {
-                let focus = self.with_element(Wanted::first(target, Want::Any), async |this, element, located| {
-                    if let Err(failure) = this.aim(target, element.node, located, FIELD).await? {
-                        return Ok(Err(failure));
-                    }
-                    let refusal: Option<Obstacle> =
-                        this.scene.tab.call(&located.frame, "focus", (element.node,)).await?;
-                    Ok(refusal.map_or_else(|| Ok(located.frame.clone()), |obstacle| Err(obstacle.failure(target))))
-                });
-                focus.await?
-            }
-            None => self.focused_frame().await?,
-        };
-        self.sent = true;
-        self.strike(&frame, &keys).await?;
-        self.scene.tab.call(&frame, "afterQueuedTasks", ()).await
-    }
-
-    async fn focused_frame(&mut self) -> Result<Frame> {
-        self.settle(Calm::Actable).await?;
-        let tab = &self.scene.tab;
-        let mut frame = tab.top();
-        while let Some(handle) = tab.call::<Option<u64>>(&frame, "beginKeys", ()).await? {
-            frame = tab.frame_in(&frame, handle).await?;
-        }
-        Ok(frame)
-    }
-
-    /// Presses the keys in order and releases them in reverse.
-    async fn strike(&self, frame: &Frame, keys: &[Key]) -> Result<()> {
-        let strokes: Vec<Stroke> =
-            keys.iter().cloned().map(Stroke::Down).chain(keys.iter().rev().cloned().map(Stroke::Up)).collect();
-        let tab = &self.scene.tab;
-        tab.guard(tab.session.keys(frame, &strokes)).await
-    }
 }
 
-fn chord(text: &str) -> Result<Vec<Key>> {
-    Ok(keys::chord(text).map_err(|why| Failure::new(FailureKind::Step, why))?)
+fn strayed(target: &Target) -> Failure {
+    Failure::new(
+        FailureKind::NoEffect,
+        format!("the focus left {target} before all had been typed, so the rest was not"),
+    )
 }

@@ -114,6 +114,7 @@ fn parse(bytes: &[u8]) -> Option<Value> {
 fn is_about_something_gone(why: &str) -> bool {
     let signs = [
         "context",
+        "ContextId",
         "navigated or closed",
         "not found",
         "not find",

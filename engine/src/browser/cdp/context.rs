@@ -1,9 +1,10 @@
-//! One browser context: its tabs, and how each is set up before it runs anything.
+//! One browser context: its targets, and how each is set up before it runs anything.
 
 use super::connection::Connection;
 use crate::browser::activity::Activity;
 use crate::browser::intercept::Rules;
-use crate::browser::{Error, PAGE_SCRIPT, Result, lock};
+use crate::browser::relay::Relay;
+use crate::browser::{Error, Frame, PAGE_SCRIPT, Result, lock};
 use reprise_domain::files::config::BrowserSettings;
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -14,49 +15,115 @@ pub struct Context {
     pub connection: Arc<Connection>,
     pub activity: Activity,
     pub tables: Mutex<Tables>,
+    pub rules: Arc<Mutex<Rules>>,
     settings: BrowserSettings,
+    _relay: Option<Relay>,
 }
 
 #[derive(Default)]
 pub struct Tables {
-    /// Each tab's protocol session.
-    pub sessions: HashMap<String, String>,
-    /// Each frame's tab and script context.
-    pub frames: HashMap<String, (String, u64)>,
-    pub rules: Rules,
+    /// By their protocol sessions.
+    pub targets: HashMap<String, Target>,
+    /// By their frames' ids.
+    pub realms: HashMap<String, Realm>,
+}
+
+/// Something that the browser lets a debugger attach to.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub kind: TargetKind,
+    pub session: String,
+    /// The frame that it is. A service worker or a shared worker has no tab.
+    pub frame: Frame,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TargetKind {
+    Tab,
+    /// A frame in a process other than its parent's.
+    Frame,
+    DedicatedWorker,
+    /// A service worker or a shared worker.
+    SharedWorker,
+}
+
+/// Where a frame's scripts run.
+#[derive(Clone)]
+pub struct Realm {
+    pub tab: String,
+    pub session: String,
+    pub unique_id: String,
 }
 
 impl Context {
-    pub fn new(id: &str, settings: &BrowserSettings, connection: Arc<Connection>) -> Self {
+    pub fn new(
+        id: &str,
+        settings: &BrowserSettings,
+        connection: Arc<Connection>,
+        rules: Arc<Mutex<Rules>>,
+        relay: Option<Relay>,
+    ) -> Self {
         Self {
             id: id.to_owned(),
             connection,
             activity: Activity::default(),
             tables: Mutex::default(),
+            rules,
             settings: settings.clone(),
+            _relay: relay,
         }
     }
 
-    pub fn send(&self, tab: &str, method: &str, params: Value) -> impl Future<Output = Result<Value>> + use<> {
-        let answer = lock(&self.tables).sessions.get(tab).map(|session| self.connection.send(session, method, params));
-        async { answer.ok_or(Error::Gone)?.await }
+    pub fn session_of(&self, tab: &str) -> Result<String> {
+        let tables = lock(&self.tables);
+        let target = tables.targets.values().find(|target| target.kind == TargetKind::Tab && target.frame.id == tab);
+        target.map(|target| target.session.clone()).ok_or(Error::Gone)
     }
 
-    /// The tab is paused until the last of these commands, so nothing in it runs unobserved.
-    pub fn adopt(&self, tab: &str, session: &str, opener: Option<&str>) {
-        let tell = |method: &str, params: Value| self.connection.tell(session, method, params);
+    pub fn send(&self, tab: &str, method: &str, params: Value) -> impl Future<Output = Result<Value>> + use<> {
+        let answer = self.session_of(tab).map(|session| self.connection.send(&session, method, params));
+        async { answer?.await }
+    }
+
+    /// The target is paused until the last of these commands, so nothing in it runs unobserved.
+    pub fn adopt(&self, target: &Target, opener: Option<&str>) {
+        let tell = |method: &str, params: Value| self.connection.tell(&target.session, method, params);
+        tell("Runtime.enable", json!({}));
+        // No replies are read, so none need be kept.
+        tell("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}));
+        let children = json!([{"type": "iframe"}, {"type": "worker"}]);
+        tell(
+            "Target.setAutoAttach",
+            json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": children}),
+        );
+        if matches!(target.kind, TargetKind::Tab | TargetKind::Frame) {
+            self.set_up_documents(target);
+        }
+        let rules = lock(&self.rules);
+        if target.kind.has_own_interception() && !rules.is_empty() {
+            tell("Fetch.enable", rules.stages());
+        }
+        lock(&self.tables).targets.insert(target.session.clone(), target.clone());
+        drop(rules);
+        tell("Runtime.runIfWaitingForDebugger", json!({}));
+        if target.kind == TargetKind::Tab {
+            self.activity.update(|state| state.tab_opened(&target.frame.tab, opener));
+        }
+    }
+
+    fn set_up_documents(&self, target: &Target) {
+        let tell = |method: &str, params: Value| self.connection.tell(&target.session, method, params);
         let BrowserSettings { viewport: (width, height), locale, timezone, user_agent, mobile, scale, .. } =
             &self.settings;
         tell("Page.enable", json!({}));
-        tell("Runtime.enable", json!({}));
-        // No bodies are read, so none need be kept.
-        tell("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}));
         tell("Page.addScriptToEvaluateOnNewDocument", json!({"source": PAGE_SCRIPT}));
         tell("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
-        tell(
-            "Emulation.setDeviceMetricsOverride",
-            json!({"width": width, "height": height, "deviceScaleFactor": scale, "mobile": mobile}),
-        );
+        if target.kind == TargetKind::Tab {
+            tell(
+                "Emulation.setDeviceMetricsOverride",
+                json!({"width": width, "height": height, "deviceScaleFactor": scale, "mobile": mobile}),
+            );
+        }
         if *mobile {
             tell("Emulation.setTouchEmulationEnabled", json!({"enabled": true}));
         }
@@ -70,12 +137,12 @@ impl Context {
             let (agent, language) = (user_agent.as_deref().unwrap_or_default(), locale.as_deref().unwrap_or_default());
             tell("Emulation.setUserAgentOverride", json!({"userAgent": agent, "acceptLanguage": language}));
         }
-        let mut tables = lock(&self.tables);
-        if !tables.rules.is_empty() {
-            tell("Fetch.enable", tables.rules.stages());
-        }
-        tables.sessions.insert(tab.to_owned(), session.to_owned());
-        tell("Runtime.runIfWaitingForDebugger", json!({}));
-        self.activity.update(|state| state.tab_opened(tab, opener));
+    }
+}
+
+impl TargetKind {
+    /// A dedicated worker's requests are intercepted with those of its frame.
+    pub fn has_own_interception(self) -> bool {
+        self != Self::DedicatedWorker
     }
 }

@@ -1,21 +1,21 @@
 //! DevTools events, turned into each session's activity.
 
 use super::connection::Connection;
-use super::context::Context;
+use super::context::{Context, Realm, Target, TargetKind};
+use super::interception::{change_reply, rule_on};
 use crate::browser::activity::{Dialog, Picture, State};
-use crate::browser::intercept::{Headers, Ruling};
+use crate::browser::network::{Outgoing, Resource};
 use crate::browser::{Frame, lock, text};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use reprise_domain::result::RequestKind;
 use serde_json::{Value, json};
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, Weak};
 
 #[derive(Default)]
 pub struct Router {
     contexts: Vec<Weak<Context>>,
-    /// Each protocol session's context and tab.
-    tabs: HashMap<String, (Arc<Context>, String)>,
+    /// By their protocol sessions.
+    targets: HashMap<String, (Arc<Context>, Target)>,
 }
 
 impl Router {
@@ -30,33 +30,20 @@ impl Router {
 
     pub fn lose_all(&mut self) {
         self.contexts().for_each(|context| context.activity.update(|state| state.lost = true));
-        self.tabs.clear();
+        self.targets.clear();
     }
 
     pub fn route(&mut self, connection: &Connection, event: &Value) {
         let (method, params) = (text(&event["method"]), &event["params"]);
         match method {
-            "Target.attachedToTarget" => {
-                let (session, info) = (text(&params["sessionId"]), &params["targetInfo"]);
-                let Some(context) = self.contexts().find(|context| context.id == info["browserContextId"]) else {
-                    return connection.tell(session, "Runtime.runIfWaitingForDebugger", json!({}));
-                };
-                context.adopt(text(&info["targetId"]), session, info["openerId"].as_str());
-                self.tabs.insert(session.to_owned(), (context, text(&info["targetId"]).to_owned()));
-            }
-            "Target.detachedFromTarget" => {
-                if let Some((context, tab)) = self.tabs.remove(text(&params["sessionId"])) {
-                    lock(&context.tables).sessions.remove(&tab);
-                    context.activity.update(|state| state.frame_closed(&Frame::top(&tab)));
-                }
-                connection.forget(text(&params["sessionId"]));
-            }
+            "Target.attachedToTarget" => self.attach(connection, text(&event["sessionId"]), params),
+            "Target.detachedFromTarget" => self.detach(connection, text(&params["sessionId"])),
             "Browser.downloadWillBegin" => {
                 let id = text(&params["frameId"]);
                 for context in self.contexts() {
-                    let tables = lock(&context.tables);
-                    let top = tables.sessions.contains_key(id).then(|| id.to_owned());
-                    let Some(tab) = top.or_else(|| tables.frames.get(id).map(|(tab, _)| tab.clone())) else { continue };
+                    let top = context.session_of(id).ok().map(|_| id.to_owned());
+                    let inner = || lock(&context.tables).realms.get(id).map(|realm| realm.tab.clone());
+                    let Some(tab) = top.or_else(inner) else { continue };
                     context.activity.update(|state| {
                         state
                             .downloading
@@ -71,24 +58,67 @@ impl Router {
                 self.contexts().for_each(|context| context.activity.update(ended));
             }
             _ => {
-                if let Some((context, tab)) = self.tabs.get(text(&event["sessionId"])) {
-                    in_tab(context, tab, method, params);
+                if let Some((context, target)) = self.targets.get(text(&event["sessionId"])) {
+                    in_target(context, target, method, params);
                 }
             }
         }
     }
+
+    /// `parent` is the session of the target that the new one is in, if it is in one.
+    fn attach(&mut self, connection: &Connection, parent: &str, params: &Value) {
+        let (session, info) = (text(&params["sessionId"]), &params["targetInfo"]);
+        let parent = self.targets.get(parent);
+        let own = || self.contexts().find(|context| context.id == info["browserContextId"]);
+        let Some(context) = parent.map(|(context, _)| context.clone()).or_else(own) else {
+            return connection.tell(session, "Runtime.runIfWaitingForDebugger", json!({}));
+        };
+        let id = text(&info["targetId"]).to_owned();
+        let tab = parent.map(|(_, parent)| parent.frame.tab.clone()).unwrap_or_default();
+        let (kind, frame) = match text(&info["type"]) {
+            "page" => (TargetKind::Tab, Frame::top(&id)),
+            "iframe" => (TargetKind::Frame, Frame { tab, id }),
+            "worker" => (TargetKind::DedicatedWorker, Frame::of_worker(&tab)),
+            _ => (TargetKind::SharedWorker, Frame::of_worker("")),
+        };
+        let target = Target { kind, session: session.to_owned(), frame };
+        context.adopt(&target, info["openerId"].as_str());
+        self.targets.insert(session.to_owned(), (context, target));
+    }
+
+    /// A frame's target also goes when the frame moves to its parent's process, so only the parent can say that it has closed.
+    fn detach(&mut self, connection: &Connection, session: &str) {
+        connection.forget(session);
+        let Some((context, target)) = self.targets.remove(session) else { return };
+        let mut tables = lock(&context.tables);
+        tables.targets.remove(session);
+        tables.realms.retain(|_, realm| realm.session != session);
+        let is_inside = |other: &&Target| target.kind == TargetKind::Tab && other.frame.tab == target.frame.tab;
+        let inside = Vec::from_iter(tables.targets.values().filter(is_inside).map(|other| other.session.clone()));
+        drop(tables);
+        inside.iter().for_each(|session| self.detach(connection, session));
+        if target.kind == TargetKind::Tab {
+            context.activity.update(|state| state.frame_closed(&target.frame));
+        }
+    }
 }
 
-fn in_tab(context: &Arc<Context>, tab: &str, method: &str, params: &Value) {
-    let frame = |id: &Value| Frame { tab: tab.to_owned(), id: id.as_str().unwrap_or(tab).to_owned() };
+fn in_target(context: &Arc<Context>, target: &Target, method: &str, params: &Value) {
+    let tab = target.frame.tab.as_str();
+    let is_worker = matches!(target.kind, TargetKind::DedicatedWorker | TargetKind::SharedWorker);
+    let frame = |id: &Value| match id.as_str().filter(|_| !is_worker) {
+        Some(id) => Frame { tab: tab.to_owned(), id: id.to_owned() },
+        None => target.frame.clone(),
+    };
+    let tell = |method: &str, params: Value| context.connection.tell(&target.session, method, params);
     let update = |change: &dyn Fn(&mut State)| context.activity.update(change);
     let (here, request) = (|| frame(&params["frameId"]), text(&params["requestId"]));
     let status = |response: &Value| response["status"].as_u64().unwrap_or(0) as u16;
     match method {
         "Runtime.executionContextCreated" if params["context"]["auxData"]["isDefault"] == true => {
-            let (id, frame) =
-                (params["context"]["id"].as_u64().unwrap_or(0), frame(&params["context"]["auxData"]["frameId"]));
-            lock(&context.tables).frames.insert(frame.id, (frame.tab, id));
+            let unique_id = text(&params["context"]["uniqueId"]).to_owned();
+            let Frame { tab, id } = frame(&params["context"]["auxData"]["frameId"]);
+            lock(&context.tables).realms.insert(id, Realm { tab, session: target.session.clone(), unique_id });
         }
         "Runtime.consoleAPICalled" => {
             let words: Vec<String> = params["args"].as_array().into_iter().flatten().map(describe).collect();
@@ -104,9 +134,9 @@ fn in_tab(context: &Arc<Context>, tab: &str, method: &str, params: &Value) {
         "Page.frameNavigated" => update(&|state| state.committed(&frame(&params["frame"]["id"]))),
         "Page.navigatedWithinDocument" => update(&|state| state.moved(&here())),
         "Page.frameStoppedLoading" => update(&|state| state.stopped(&here())),
-        "Page.frameDetached" => update(&|state| state.frame_closed(&here())),
+        "Page.frameDetached" if params["reason"] != "swap" => update(&|state| state.frame_closed(&here())),
         "Page.javascriptDialogOpening" if params["type"] == "beforeunload" => {
-            drop(context.send(tab, "Page.handleJavaScriptDialog", json!({"accept": true})));
+            tell("Page.handleJavaScriptDialog", json!({"accept": true}));
         }
         "Page.javascriptDialogOpening" => {
             let [kind, message, default] =
@@ -115,31 +145,22 @@ fn in_tab(context: &Arc<Context>, tab: &str, method: &str, params: &Value) {
         }
         "Page.javascriptDialogClosed" => update(&|state| drop(state.dialog.take_if(|dialog| dialog.frame.tab == tab))),
         "Page.screencastFrame" => {
-            drop(context.send(tab, "Page.screencastFrameAck", json!({"sessionId": params["sessionId"]})));
+            tell("Page.screencastFrameAck", json!({"sessionId": params["sessionId"]}));
             let drawn_at = params["metadata"]["timestamp"].as_f64().unwrap_or(0.0);
             let picture = Picture { tab: tab.to_owned(), base64: text(&params["data"]).into(), drawn_at };
             context.activity.update(|state| state.picture = Some(picture));
         }
-        "Inspector.targetCrashed" => update(&|state| state.tab_mut(tab).into_iter().for_each(|tab| tab.crashed = true)),
+        // A service worker that has been stopped waits for its debugger again when it is next needed.
+        "Inspector.targetReloadedAfterCrash" if is_worker => tell("Runtime.runIfWaitingForDebugger", json!({})),
+        "Inspector.targetCrashed" if !is_worker => {
+            update(&|state| state.tab_mut(tab).into_iter().for_each(|tab| tab.crashed = true))
+        }
         "Network.requestWillBeSent" => update(&|state| {
             if params["redirectResponse"].is_object() {
                 state.request_answered(request, status(&params["redirectResponse"]));
                 state.request_ended(request, None);
             }
-            let kind = match text(&params["type"]) {
-                "Document" => RequestKind::Document,
-                // A worker's script has no loader, and its end is reported to the worker alone.
-                "Script" | "Stylesheet" if params["loaderId"] != "" => RequestKind::Code,
-                "Fetch" | "XHR" => RequestKind::Fetch,
-                _ => RequestKind::Other,
-            };
-            state.request_sent(
-                request,
-                &here(),
-                text(&params["request"]["method"]),
-                text(&params["request"]["url"]),
-                kind,
-            );
+            state.request_sent(request, &here(), outgoing(params));
         }),
         "Network.responseReceived" => update(&|state| state.request_answered(request, status(&params["response"]))),
         "Network.loadingFinished" | "Network.loadingFailed" => {
@@ -148,60 +169,29 @@ fn in_tab(context: &Arc<Context>, tab: &str, method: &str, params: &Value) {
         "Fetch.requestPaused"
             if params["responseStatusCode"].is_number() || params["responseErrorReason"].is_string() =>
         {
-            tokio::spawn(change_reply(context.clone(), tab.to_owned(), params.clone()));
+            tokio::spawn(change_reply(context.clone(), target.session.clone(), params.clone()));
         }
-        "Fetch.requestPaused" => rule_on(context, tab, params),
+        "Fetch.requestPaused" => rule_on(context, &target.session, params),
         _ => {}
     }
 }
 
-fn rule_on(context: &Context, tab: &str, paused: &Value) {
-    let (id, request) = (&paused["requestId"], &paused["request"]);
-    let sent = request["headers"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(name, value)| (name.clone(), text(value).to_owned()));
-    let listed = |headers: Headers| {
-        headers.into_iter().map(|(name, value)| json!({"name": name, "value": value})).collect::<Value>()
+fn outgoing(params: &Value) -> Outgoing<'_> {
+    let request = &params["request"];
+    let resource = match text(&params["type"]) {
+        "Document" => Resource::Document,
+        // A worker's script has no loader, and its page does not wait for it.
+        "Script" | "Stylesheet" if params["loaderId"] != "" => Resource::Code,
+        "Fetch" | "XHR" => Resource::Fetch,
+        "EventSource" => Resource::EventSource,
+        "Ping" => Resource::Beacon,
+        "Image" => Resource::Image,
+        _ => Resource::Other,
     };
-    let ruling = lock(&context.tables).rules.rule(text(&request["method"]), text(&request["url"]), sent.collect());
-    drop(match ruling {
-        Ruling::Send(None) => context.send(tab, "Fetch.continueRequest", json!({"requestId": id})),
-        Ruling::Send(Some(headers)) => {
-            context.send(tab, "Fetch.continueRequest", json!({"requestId": id, "headers": listed(headers)}))
-        }
-        Ruling::Answer { status, headers, body } => {
-            context.activity.update(|state| state.request_stubbed(text(&paused["networkId"])));
-            let answer = json!({
-                "requestId": id, "responseCode": status, "responsePhrase": "Stubbed",
-                "responseHeaders": listed(headers), "body": BASE64_STANDARD.encode(body),
-            });
-            context.send(tab, "Fetch.fulfillRequest", answer)
-        }
-    });
-}
-
-async fn change_reply(context: Arc<Context>, tab: String, paused: Value) {
-    let (id, seed) = (json!({"requestId": paused["requestId"]}), lock(&context.tables).rules.seed.clone());
-    let mut headers = paused["responseHeaders"].as_array().cloned().unwrap_or_default();
-    let is = |header: &Value, name: &str| text(&header["name"]).eq_ignore_ascii_case(name);
-    // A stream of events has no end to wait for.
-    let is_whole = |header: &Value| {
-        is(header, "content-type") && ["html", "json"].iter().any(|kind| text(&header["value"]).contains(kind))
-    };
-    let changed = async {
-        let seed = seed.filter(|_| headers.iter().any(is_whole))?;
-        let read = context.send(&tab, "Fetch.getResponseBody", id.clone()).await.ok()?;
-        seed.change(&String::from_utf8(BASE64_STANDARD.decode(text(&read["body"])).ok()?).ok()?)
-    };
-    let Some(body) = changed.await else { return drop(context.send(&tab, "Fetch.continueRequest", id)) };
-    headers.retain(|header| !is(header, "content-encoding") && !is(header, "content-length"));
-    let answer = json!({
-        "requestId": paused["requestId"], "responseCode": paused["responseStatusCode"], "responseHeaders": headers,
-        "body": BASE64_STANDARD.encode(body),
-    });
-    drop(context.send(&tab, "Fetch.fulfillRequest", answer));
+    // The boundary of a form's parts is new each time that the form is sent.
+    let lines = text(&request["postData"]).lines().filter(|line| !line.starts_with("------"));
+    let body = BuildHasherDefault::<DefaultHasher>::default().hash_one(Vec::from_iter(lines));
+    Outgoing { method: text(&request["method"]), url: text(&request["url"]), resource, body }
 }
 
 pub fn exception(details: &Value) -> String {

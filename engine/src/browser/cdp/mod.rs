@@ -3,17 +3,20 @@
 mod connection;
 mod context;
 mod events;
+mod interception;
 mod session;
 
 use super::gate::Gate;
 use super::process::Group;
-use super::{Browser, Error, Result, Session, lock, programs, text};
+use super::relay::Relay;
+use super::{Browser, Error, Launch, Result, Session, lock, programs, text};
 use async_trait::async_trait;
 use command_fds::{CommandFdExt, FdMapping};
 use connection::Connection;
 use context::Context;
 use events::Router;
 use reprise_domain::files::config::BrowserSettings;
+use reprise_model::Fence;
 use serde_json::json;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -27,8 +30,9 @@ pub struct Chromium {
     connection: Arc<Connection>,
     router: Arc<Mutex<Router>>,
     downloads: PathBuf,
+    fence: Fence,
     /// A context being opened ahead of need, in the moments when the running tests are waiting.
-    spare: Mutex<Option<(BrowserSettings, Opening)>>,
+    spare: Mutex<Option<((BrowserSettings, bool), Opening)>>,
     group: tokio::sync::Mutex<Group>,
 }
 
@@ -36,7 +40,8 @@ impl Chromium {
     /// Sharing a process saves its start-up, but its one main thread and one crash are shared too.
     pub const SESSIONS: usize = 4;
 
-    pub async fn start(headed: bool, gate: Option<&Gate>) -> Result<Self> {
+    pub async fn start(launch: &Launch, gate: Option<&Gate>) -> Result<Self> {
+        let headed = launch.headed;
         let program =
             if headed { programs::CHROMIUM } else { programs::HEADLESS_CHROMIUM }.find().map_err(Error::Launch)?;
         let mut group = Group::new()?;
@@ -53,14 +58,15 @@ impl Chromium {
             serving.clone().serve(output, input, |event| lock(&routing).route(&serving, event)).await;
             lock(&routing).lose_all();
         });
-        let attach =
-            json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{"type": "page"}]});
+        let kinds = json!([{"type": "page"}, {"type": "service_worker"}, {"type": "shared_worker"}]);
+        let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": kinds});
         let started =
             tokio::time::timeout(Duration::from_secs(60), connection.send("", "Target.setAutoAttach", attach)).await;
         match started {
             Ok(Ok(_)) => Ok(Self {
                 connection,
                 router,
+                fence: launch.fence.clone(),
                 spare: Mutex::default(),
                 downloads: group.folder().join("downloads"),
                 group: group.into(),
@@ -72,12 +78,28 @@ impl Chromium {
 }
 
 impl Chromium {
-    fn new_context(&self, settings: &BrowserSettings) -> impl Future<Output = Result<Arc<Context>>> + use<> {
+    fn new_context(
+        &self,
+        settings: &BrowserSettings,
+        has_headers: bool,
+    ) -> impl Future<Output = Result<Arc<Context>>> + use<> {
         let (connection, router) = (self.connection.clone(), self.router.clone());
         let (settings, downloads) = (settings.clone(), self.downloads.clone());
+        let fence = self.fence.clone();
         async move {
-            let created = connection.send("", "Target.createBrowserContext", json!({})).await?;
-            let context = Arc::new(Context::new(text(&created["browserContextId"]), &settings, connection.clone()));
+            let rules = Arc::default();
+            let relay = if has_headers { Some(Relay::open(&fence, Arc::clone(&rules)).await?) } else { None };
+            let proxies = relay.as_ref().map_or_else(
+                || json!({}),
+                |relay| {
+                    let (requests, sockets) = (relay.for_requests(), relay.for_sockets());
+                    let servers = format!("http={requests};https={requests};socks=socks5://{sockets}");
+                    json!({"proxyServer": servers, "proxyBypassList": "<-loopback>"})
+                },
+            );
+            let created = connection.send("", "Target.createBrowserContext", proxies).await?;
+            let id = text(&created["browserContextId"]);
+            let context = Arc::new(Context::new(id, &settings, connection.clone(), rules, relay));
             lock(&router).add(&context);
             let downloads = json!({
                 "behavior": "allowAndName", "browserContextId": context.id, "downloadPath": downloads, "eventsEnabled": true,
@@ -106,19 +128,20 @@ impl Browser for Chromium {
         self.connection.is_open()
     }
 
-    async fn open(&self, settings: &BrowserSettings) -> Result<Box<dyn Session>> {
-        let next = (settings.clone(), tokio::spawn(self.new_context(settings)));
+    async fn open(&self, settings: &BrowserSettings, has_headers: bool) -> Result<Box<dyn Session>> {
+        let wanted = (settings.clone(), has_headers);
+        let next = (wanted.clone(), tokio::spawn(self.new_context(settings, has_headers)));
         let spare = lock(&self.spare).replace(next);
         if let Some((made_for, opening)) = spare
             && let Ok(Ok(context)) = opening.await
         {
             let is_sound = context.activity.read(|state| !state.lost && state.tabs.iter().any(|tab| !tab.crashed));
-            if is_sound && made_for == *settings {
+            if is_sound && made_for == wanted {
                 return Ok(Box::new(context));
             }
             context.close().await?;
         }
-        Ok(Box::new(self.new_context(settings).await?))
+        Ok(Box::new(self.new_context(settings, has_headers).await?))
     }
 
     async fn close(&self) {

@@ -7,7 +7,7 @@ use crate::browser::intercept::Rules;
 use crate::browser::{Cookie, Error, Frame, Mouse, Result, Session, Stroke, lock, text};
 use async_trait::async_trait;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use futures::future::try_join_all;
+use futures::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use url::Url;
@@ -15,15 +15,20 @@ use url::Url;
 const JPEG_QUALITY: u8 = 70;
 
 impl Context {
-    async fn run(&self, frame: &Frame, expression: &str) -> Result<Value> {
-        let mut params = json!({"expression": expression, "awaitPromise": true});
-        if !frame.is_top() {
-            params["contextId"] = lock(&self.tables).frames.get(&frame.id).ok_or(Error::Gone)?.1.into();
-        }
-        let mut answer = self.send(&frame.tab, "Runtime.evaluate", params).await?;
+    /// Gives the result, and the protocol session in which it lives.
+    async fn run(&self, frame: &Frame, mut params: Value) -> Result<(Value, String)> {
+        params["awaitPromise"] = true.into();
+        let session = if frame.is_top() {
+            self.session_of(&frame.tab)?
+        } else {
+            let realm = lock(&self.tables).realms.get(&frame.id).cloned().ok_or(Error::Gone)?;
+            params["uniqueContextId"] = realm.unique_id.into();
+            realm.session
+        };
+        let mut answer = self.connection.send(&session, "Runtime.evaluate", params).await?;
         match answer.get("exceptionDetails") {
             Some(details) => Err(Error::Script(exception(details))),
-            None => Ok(answer["result"].take()),
+            None => Ok((answer["result"].take(), session)),
         }
     }
 }
@@ -35,18 +40,34 @@ impl Session for Arc<Context> {
     }
 
     async fn evaluate(&self, frame: &Frame, expression: &str) -> Result<Option<String>> {
-        Ok(match self.run(frame, expression).await?["value"].take() {
+        Ok(match self.run(frame, json!({"expression": expression})).await?.0["value"].take() {
             Value::String(text) => Some(text),
             _ => None,
         })
     }
 
     async fn frame_in(&self, frame: &Frame, element: &str) -> Result<Frame> {
-        let object = self.run(frame, element).await?;
+        let (object, session) = self.run(frame, json!({"expression": element})).await?;
         let object = object["objectId"].as_str().ok_or(Error::Gone)?;
-        let described = self.send(&frame.tab, "DOM.describeNode", json!({"objectId": object})).await?;
+        let described = self.connection.send(&session, "DOM.describeNode", json!({"objectId": object})).await?;
         let id = described["node"]["frameId"].as_str().ok_or(Error::Gone)?;
         Ok(Frame { tab: frame.tab.clone(), id: id.to_owned() })
+    }
+
+    async fn pass_closed_roots(&self, frame: &Frame, hosts: &str, receiver: &str) -> Result<bool> {
+        let deep =
+            json!({"serialization": "deep", "maxDepth": 2, "additionalParameters": {"includeShadowTree": "all"}});
+        let (hosts, session) = self.run(frame, json!({"expression": hosts, "serializationOptions": deep})).await?;
+        let hosts = hosts["deepSerializedValue"]["value"].as_array().into_iter().flatten();
+        let roots =
+            Vec::from_iter(hosts.filter_map(|host| host["value"]["shadowRoot"]["value"]["backendNodeId"].as_u64()));
+        for root in &roots {
+            let resolved = self.connection.send(&session, "DOM.resolveNode", json!({"backendNodeId": root})).await?;
+            let function = format!("function () {{ {receiver}(this) }}");
+            let call = json!({"objectId": resolved["object"]["objectId"], "functionDeclaration": function});
+            self.connection.send(&session, "Runtime.callFunctionOn", call).await?;
+        }
+        Ok(!roots.is_empty())
     }
 
     async fn navigate(&self, tab: &str, url: Option<&Url>) -> Result<()> {
@@ -182,17 +203,13 @@ impl Session for Arc<Context> {
     async fn intercept(&self, rules: Rules) -> Result<()> {
         let (method, stages) =
             if rules.is_empty() { ("Fetch.disable", json!({})) } else { ("Fetch.enable", rules.stages()) };
-        // A service worker's own requests would escape the rules.
-        let bypass = json!({"bypass": !rules.is_empty()});
-        let tabs: Vec<String> = {
-            let mut tables = lock(&self.tables);
-            tables.rules = rules;
-            tables.sessions.keys().cloned().collect()
-        };
-        let commands = tabs.iter().flat_map(|tab| {
-            [self.send(tab, method, stages.clone()), self.send(tab, "Network.setBypassServiceWorker", bypass.clone())]
-        });
-        try_join_all(commands.collect::<Vec<_>>()).await.map(drop)
+        *lock(&self.rules) = rules;
+        let targets = Vec::from_iter(lock(&self.tables).targets.values().cloned());
+        let targets = targets.iter().filter(|target| target.kind.has_own_interception());
+        let commands = targets.map(|target| self.connection.send(&target.session, method, stages.clone()));
+        // A frame or a worker may end at any moment.
+        let results = join_all(commands.collect::<Vec<_>>()).await;
+        results.into_iter().filter(|result| !matches!(result, Err(Error::Gone))).try_for_each(|result| result.map(drop))
     }
 
     async fn close(&self) -> Result<()> {

@@ -4,9 +4,9 @@ use super::Link;
 use super::session::Context;
 use crate::browser::activity::{Dialog, State};
 use crate::browser::intercept::{Headers, Ruling};
+use crate::browser::network::{Outgoing, Resource};
 use crate::browser::{Frame, lock, text};
 use futures::StreamExt;
-use reprise_domain::result::RequestKind;
 use serde_json::{Value, json};
 use std::sync::Arc;
 use thirtyfour::bidi::RawEventStream;
@@ -32,6 +32,10 @@ fn handle(context: &Arc<Context>, method: &str, params: &Value) {
             context.activity.update(|state| state.tab_opened(id, params["originalOpener"].as_str()));
         }
         tabs.insert(id.to_owned(), tab);
+    }
+    // A worker that tabs share belongs to no browsing context. A browser has one session at a time, so it is this one's.
+    if id.is_empty() {
+        return context.activity.update(|state| apply(state, &Frame::of_worker(""), method, params));
     }
     let Some(tab) = lock(&context.tabs).get(id).cloned() else { return };
     let frame = Frame { tab, id: id.to_owned() };
@@ -78,14 +82,21 @@ fn apply(state: &mut State, frame: &Frame, method: &str, params: &Value) {
         }
         "network.beforeRequestSent" => {
             let sent = &params["request"];
-            let kind = match (text(&sent["destination"]), text(&sent["initiatorType"])) {
-                _ if params["navigation"].is_string() => RequestKind::Document,
-                ("script" | "style", _) => RequestKind::Code,
-                (_, "fetch" | "xmlhttprequest") | ("", "") => RequestKind::Fetch,
-                _ => RequestKind::Other,
+            let resource = match (text(&sent["destination"]), text(&sent["initiatorType"])) {
+                _ if params["navigation"].is_string() => Resource::Document,
+                ("script" | "style", _) => Resource::Code,
+                ("image", _) => Resource::Image,
+                (_, "beacon" | "ping") => Resource::Beacon,
+                (_, "fetch" | "xmlhttprequest") | ("", "" | "script" | "other") => Resource::Fetch,
+                _ => Resource::Other,
             };
+            let body = sent["bodySize"].as_u64().unwrap_or(0);
             state.request_ended(request, None);
-            state.request_sent(request, frame, text(&sent["method"]), text(&sent["url"]), kind);
+            state.request_sent(
+                request,
+                frame,
+                Outgoing { method: text(&sent["method"]), url: text(&sent["url"]), resource, body },
+            );
         }
         "network.responseStarted" | "network.responseCompleted" => {
             state.request_answered(request, params["response"]["status"].as_u64().unwrap_or(0) as u16);
@@ -108,12 +119,13 @@ async fn rule_on(context: Arc<Context>, request: Value) {
             .collect::<Value>()
     };
     let id = &request["request"];
-    let ruling = lock(&context.rules).rule(text(&request["method"]), text(&request["url"]), sent);
+    let (method, url) = (text(&request["method"]), text(&request["url"]));
+    let ruling = lock(&context.rules).rule(method, url, sent);
+    context.activity.update(|state| state.network.note_ruling(method, url, matches!(ruling, Ruling::Answer { .. })));
     let (method, params) = match ruling {
         Ruling::Send(None) => ("network.continueRequest", json!({"request": id})),
         Ruling::Send(Some(headers)) => ("network.continueRequest", json!({"request": id, "headers": listed(headers)})),
         Ruling::Answer { status, headers, body } => {
-            context.activity.update(|state| state.request_stubbed(text(id)));
             let body = json!({"type": "string", "value": body});
             (
                 "network.provideResponse",

@@ -7,10 +7,11 @@ mod session;
 
 use super::gate::Gate;
 use super::process::Group;
+use super::relay::Relay;
 use super::{Browser, Driver, Error, Launch, PAGE_SCRIPT, Result, Session, lock, text};
 use async_trait::async_trait;
 use reprise_domain::files::config::{BrowserName, BrowserSettings};
-use reprise_model::http_client;
+use reprise_model::{Fence, http_client};
 use serde_json::{Value, json};
 use session::Context;
 use std::path::PathBuf;
@@ -28,6 +29,8 @@ pub struct Driven {
     /// `None` for a grid, whose processes are its own affair.
     group: Option<tokio::sync::Mutex<Group>>,
     downloads: Option<PathBuf>,
+    /// Present for a Chromium on this machine, whose sockets need a relay to get headers.
+    relay_fence: Option<Fence>,
     _listener: AbortOnDropHandle<()>,
 }
 
@@ -63,6 +66,7 @@ impl Driven {
         Ok(Self {
             _listener: AbortOnDropHandle::new(tokio::spawn(events::listen(link.clone(), link.bidi.subscribe_raw()))),
             downloads: group.as_ref().map(|group| group.folder().join("downloads")),
+            relay_fence: (name == BrowserName::Chromium && group.is_some()).then(|| launch.fence.clone()),
             group: group.map(Into::into),
             link,
         })
@@ -158,9 +162,23 @@ impl Browser for Driven {
         !self.link.lost.load(Ordering::Relaxed)
     }
 
-    async fn open(&self, settings: &BrowserSettings) -> Result<Box<dyn Session>> {
-        let created = self.link.send("browser.createUserContext", json!({})).await?;
-        let context = Arc::new(Context::new(text(&created["userContext"]), self.link.clone()));
+    async fn open(&self, settings: &BrowserSettings, has_headers: bool) -> Result<Box<dyn Session>> {
+        let rules = Arc::default();
+        let relay = match self.relay_fence.as_ref().filter(|_| has_headers) {
+            Some(fence) => Some(Relay::open(fence, Arc::clone(&rules)).await?),
+            None => None,
+        };
+        let proxies = relay.as_ref().map_or_else(
+            || json!({}),
+            |relay| {
+                json!({"proxy": {
+                    "proxyType": "manual", "httpProxy": relay.for_requests(), "sslProxy": relay.for_requests(),
+                    "socksProxy": relay.for_sockets(), "socksVersion": 5, "noProxy": ["<-loopback>"],
+                }})
+            },
+        );
+        let created = self.link.send("browser.createUserContext", proxies).await?;
+        let context = Arc::new(Context::new(text(&created["userContext"]), self.link.clone(), rules, relay));
         *lock(&self.link.current) = Arc::downgrade(&context);
         let BrowserSettings { viewport: (width, height), locale, timezone, user_agent, mobile, scale, .. } = settings;
         let downloads = |folder| json!({"downloadBehavior": {"type": "allowed", "destinationFolder": folder}});

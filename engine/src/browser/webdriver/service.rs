@@ -53,10 +53,10 @@ pub fn capabilities(name: BrowserName, headed: bool, binary: Option<&Path>, gate
         }
         BrowserName::Firefox => {
             let mut preferences = json!({
-                // As in Chromium, a page that is gone back to loads again, and frames share their page's process.
+                // As in Chromium, a page that is gone back to loads again.
                 "browser.sessionhistory.max_total_viewers": 0,
-                "fission.webContentIsolationStrategy": 0,
-                // A content process takes longer to start than a short test does to run, so one is kept for all.
+                // A content process takes longer to start than a short test does to run, so as few are used as may be.
+                "dom.ipc.processCount.webIsolated": 1,
                 "dom.ipc.processCount": 1,
                 "dom.ipc.keepProcessesAlive.web": 1,
                 "dom.ipc.processPrelaunch.enabled": false,

@@ -3,6 +3,7 @@
 use super::Link;
 use crate::browser::activity::Activity;
 use crate::browser::intercept::Rules;
+use crate::browser::relay::Relay;
 use crate::browser::{Cookie, Error, Frame, Mouse, Result, Session, Stroke, lock, text};
 use async_trait::async_trait;
 use serde_json::{Value, json};
@@ -20,17 +21,27 @@ pub struct Context {
     pub tabs: Mutex<HashMap<String, String>>,
     /// Each frame's navigation that has started and has not been said to commit.
     pub uncommitted: Mutex<HashMap<String, Value>>,
-    pub rules: Mutex<Rules>,
+    pub rules: Arc<Mutex<Rules>>,
     interception: Mutex<Option<Value>>,
+    _relay: Option<Relay>,
 }
 
 impl Context {
-    pub(super) fn new(id: &str, link: Arc<Link>) -> Self {
-        let (tabs, uncommitted, rules, interception) = Default::default();
-        Self { id: id.to_owned(), link, activity: Activity::default(), tabs, uncommitted, rules, interception }
+    pub(super) fn new(id: &str, link: Arc<Link>, rules: Arc<Mutex<Rules>>, relay: Option<Relay>) -> Self {
+        let (tabs, uncommitted, interception) = Default::default();
+        Self {
+            id: id.to_owned(),
+            link,
+            activity: Activity::default(),
+            tabs,
+            uncommitted,
+            rules,
+            interception,
+            _relay: relay,
+        }
     }
 
-    async fn run(&self, frame: &Frame, expression: &str) -> Result<Value> {
+    async fn target(&self, frame: &Frame) -> Result<Value> {
         let mut target = json!({"context": frame.id});
         // Chromedriver never finds the realm of a pop-up's first document by itself.
         if self.activity.read(|state| state.tabs.first().is_some_and(|first| first.id != frame.tab)) {
@@ -38,7 +49,11 @@ impl Context {
             let own = realms["realms"].as_array().into_iter().flatten().rfind(|realm| realm["sandbox"].is_null());
             target = json!({"realm": own.ok_or(Error::Gone)?["realm"]});
         }
-        let params = json!({"expression": expression, "target": target, "awaitPromise": true});
+        Ok(target)
+    }
+
+    async fn run(&self, frame: &Frame, expression: &str) -> Result<Value> {
+        let params = json!({"expression": expression, "target": self.target(frame).await?, "awaitPromise": true});
         let mut answer = self.link.send("script.evaluate", params).await?;
         match answer.get("exceptionDetails") {
             Some(details) => Err(Error::Script(text(&details["text"]).to_owned())),
@@ -78,6 +93,21 @@ impl Session for Arc<Context> {
         let window = self.run(frame, &format!("{element}?.contentWindow")).await?;
         let id = window["value"]["context"].as_str().ok_or(Error::Gone)?;
         Ok(Frame { tab: frame.tab.clone(), id: id.to_owned() })
+    }
+
+    async fn pass_closed_roots(&self, frame: &Frame, hosts: &str, receiver: &str) -> Result<bool> {
+        let hosts = self.run(frame, hosts).await?;
+        let hosts = hosts["value"].as_array().into_iter().flatten();
+        let roots = hosts.filter_map(|host| host["value"]["shadowRoot"]["sharedId"].as_str());
+        let roots = Vec::from_iter(roots.map(|id| json!({"sharedId": id})));
+        if roots.is_empty() {
+            return Ok(false);
+        }
+        let call = json!({
+            "functionDeclaration": format!("(...roots) => roots.forEach({receiver})"), "arguments": roots,
+            "target": self.target(frame).await?, "awaitPromise": false,
+        });
+        self.link.send("script.callFunction", call).await.map(|_| true)
     }
 
     async fn navigate(&self, tab: &str, url: Option<&Url>) -> Result<()> {

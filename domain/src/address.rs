@@ -1,0 +1,39 @@
+//! The addresses that a test names in a stub or under `allow_errors`.
+
+use url::{Position, Url};
+
+/// Whether `/api/*/items` or `https://api.example.test/*` fits an address. A pattern fits the whole path, and the query
+/// too if it has one. `*` stands for anything.
+pub fn fits(pattern: &str, url: &Url) -> bool {
+    let has_origin = pattern.contains("://");
+    let from = if has_origin { Position::BeforeScheme } else { Position::BeforePath };
+    let to = if pattern.contains('?') { Position::AfterQuery } else { Position::AfterPath };
+    let pattern =
+        if pattern.starts_with(['/', '*']) || has_origin { pattern.to_owned() } else { format!("*/{pattern}") };
+    glob(pattern.trim_end_matches('/'), url[from..to].trim_end_matches('/'))
+}
+
+fn glob(pattern: &str, text: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
+    between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_pattern_fits_its_own_address_only() {
+        for (pattern, url, expected) in [
+            ("/api/x", "http://a.test/api/x?page=2", true),
+            ("/api/x", "http://b.test/api/x/", true),
+            ("/api/x", "http://a.test/api/xy", false),
+            ("/api/x", "http://a.test/api/x/1", false),
+            ("/api/*/items", "http://a.test/api/7/items", true),
+            ("/api/x?page=1", "http://a.test/api/x?page=2", false),
+            ("http://a.test/*", "http://b.test/x", false),
+        ] {
+            assert_eq!(super::fits(pattern, &url.parse().unwrap()), expected, "{pattern} on {url}");
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! The requests of an attempt that failed and have not been made good.
+//!
+//! A page may say "Note saved" while its own POST answers 500. The engine tells [`FailedRequests`] how each request
+//! ends, and asks it before an absence check and at the end of the test.
+
+use crate::address;
+use crate::result::{Failure, FailureKind};
+use crate::suite::{Environment, Step};
+use serde::Deserialize;
+use std::collections::HashMap;
+use std::fmt;
+use url::Url;
+
+const MOST_KEPT: usize = 1000;
+
+/// One request, as far as it takes to recognise another try at it.
+#[derive(Clone, Debug)]
+pub struct Sent {
+    pub method: String,
+    pub url: Url,
+    /// A digest of its body, or its length where the browser tells no more.
+    pub body: u64,
+    /// The tab that sent it. It is empty for a worker that tabs share.
+    pub tab: String,
+    /// The index of the last step that had acted.
+    pub step: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    Answered(u16),
+    /// The connection failed before an answer, with this error.
+    Unanswered(String),
+    /// The reply began and then broke off, with this error.
+    BrokenOff(String),
+    /// The page stopped waiting for the answer.
+    GivenUp,
+    /// The page went away before the answer.
+    Abandoned,
+    StillOpen,
+}
+
+/// What the page says set a write off. Where one address has several causes, the greatest holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WriteCause {
+    /// The loading of the page.
+    Load,
+    /// Something that repeats by itself, such as a heartbeat.
+    Poll,
+    /// It is made to outlive its page, as a beacon is.
+    Parting,
+    Action,
+}
+
+#[derive(Debug, Default)]
+pub struct FailedRequests {
+    failed: Vec<(Sent, Ending)>,
+    causes: HashMap<(String, String), WriteCause>,
+}
+
+/// The addresses whose failures say nothing against a test: those of third parties, and those under `allow_errors`.
+pub struct Exemptions<'a> {
+    pub environment: &'a Environment,
+    pub steps: &'a [&'a Step],
+    /// The index of the step that is being judged.
+    pub current: usize,
+}
+
+impl Sent {
+    pub fn is_write(&self) -> bool {
+        !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+    }
+
+    /// Whether this request's success makes up for an earlier one.
+    fn makes_good(&self, earlier: &Self, ending: &Ending) -> bool {
+        // A cache buster differs from one try to the next.
+        let query = |url: &Url| -> Vec<String> {
+            let is_time = |part: &str| part.len() >= 10 && part.chars().all(|c| c.is_ascii_digit() || c == '.');
+            let parts = url.query().unwrap_or_default().split(['&', '=']);
+            parts.filter(|part| !is_time(part)).map(str::to_owned).collect()
+        };
+        let is_same_endpoint = self.method == earlier.method
+            && self.url.origin() == earlier.url.origin()
+            && self.url.path() == earlier.url.path();
+        // One address may take many different POSTs, as GraphQL's does, while a later PUT replaces an earlier one.
+        let is_same_content = self.body == earlier.body || matches!(self.method.as_str(), "PUT" | "DELETE");
+        let was_superseded = *ending == Ending::GivenUp;
+        is_same_endpoint && (was_superseded || (is_same_content && query(&self.url) == query(&earlier.url)))
+    }
+}
+
+impl FailedRequests {
+    pub fn record(&mut self, sent: Sent, ending: Ending) {
+        match ending {
+            Ending::Answered(..400) => self.failed.retain(|(earlier, ending)| !sent.makes_good(earlier, ending)),
+            Ending::Answered(..500) => {}
+            _ => {
+                // A failing poll must not crowd out what failed once.
+                let is_repeat = |(earlier, _): &(Sent, Ending)| {
+                    earlier.step == sent.step && sent.makes_good(earlier, &Ending::StillOpen)
+                };
+                self.failed.retain(|entry| !is_repeat(entry));
+                if self.failed.len() < MOST_KEPT || sent.is_write() {
+                    self.failed.push((sent, ending));
+                }
+            }
+        }
+    }
+
+    pub fn note_cause(&mut self, method: &str, url: &Url, cause: WriteCause) {
+        let known = self.causes.entry(endpoint(method, url)).or_insert(cause);
+        *known = cause.max(*known);
+    }
+
+    /// `None` for a write that no page has told of, such as a form's or a worker's.
+    pub fn cause(&self, sent: &Sent) -> Option<WriteCause> {
+        self.causes.get(&endpoint(&sent.method, &sent.url)).copied()
+    }
+
+    /// The reads of a page are not behind the next one.
+    pub fn page_replaced(&mut self, tab: &str) {
+        let is_lasting = |sent: &Sent, ending: &Ending| sent.is_write() && !matches!(ending, Ending::BrokenOff(_));
+        self.failed.retain(|(sent, ending)| is_lasting(sent, ending) || (sent.tab != tab && !sent.tab.is_empty()));
+    }
+
+    /// The first write that a step set off and that the application has not taken.
+    pub fn failed_write(&self, exemptions: &Exemptions) -> Option<Failure> {
+        let counts = |(sent, ending): &&(Sent, Ending)| {
+            let is_owed = match (self.cause(sent), ending) {
+                (_, Ending::BrokenOff(_)) | (Some(WriteCause::Poll), _) => false,
+                (cause, Ending::Abandoned) => cause == Some(WriteCause::Action),
+                _ => true,
+            };
+            sent.is_write() && is_owed && !exemptions.cover(sent)
+        };
+        let (sent, ending) = self.failed.iter().find(counts)?;
+        let what = format!("{} {} {ending}", sent.method, sent.url.path());
+        let message = format!("after step {}, {what}, and no later try succeeded. {}", sent.step + 1, remedy(sent));
+        Some(Failure::new(FailureKind::FailedWrite, message).comparing("a write that succeeds", what))
+    }
+
+    /// The first request behind a tab's page whose content has not arrived.
+    pub fn failed_read(&self, tab: &str, exemptions: &Exemptions) -> Option<Failure> {
+        let counts = |(sent, ending): &&(Sent, Ending)| {
+            let is_read = !sent.is_write() || matches!(ending, Ending::BrokenOff(_));
+            is_read && (sent.tab == tab || sent.tab.is_empty()) && !exemptions.cover(sent)
+        };
+        let (sent, ending) = self.failed.iter().find(counts)?;
+        let what = format!("{} {} {ending}", sent.method, sent.url.path());
+        let message = format!("{what}, so what is missing from the page proves nothing. {}", remedy(sent));
+        Some(Failure::new(FailureKind::ErrorPage, message).comparing("a page with all its data", what))
+    }
+}
+
+impl Exemptions<'_> {
+    /// A step's `allow_errors` is for what it set off, or for what the action that it checks did.
+    pub fn cover(&self, sent: &Sent) -> bool {
+        let later = self.steps.iter().skip(sent.step + 1).take_while(|step| step.sentence.is_check());
+        let current = self.steps.get(self.current).filter(|step| step.sentence.is_check());
+        let steps = self.steps.get(sent.step).into_iter().chain(later).chain(current);
+        let mut patterns = steps.flat_map(|step| &step.allow_errors).chain(&self.environment.allow_errors);
+        !self.environment.is_own(&sent.url) || patterns.any(|pattern| address::fits(pattern, &sent.url))
+    }
+}
+
+fn endpoint(method: &str, url: &Url) -> (String, String) {
+    (method.to_owned(), url[..url::Position::AfterPath].to_owned())
+}
+
+/// The line to paste, with `*` for each part of the path that may differ on the next run.
+fn remedy(sent: &Sent) -> String {
+    let is_id = |part: &str| part.contains(char::is_numeric) && !(part.starts_with('v') && part.len() <= 3);
+    let parts: Vec<&str> = sent.url.path().split('/').map(|part| if is_id(part) { "*" } else { part }).collect();
+    format!(
+        "If that is expected, add to the step, the test or the environment: allow_errors: [\"{}\"]",
+        parts.join("/")
+    )
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Answered(status) => write!(f, "answered {status}"),
+            Self::Unanswered(error) => write!(f, "got no answer ({error})"),
+            Self::BrokenOff(error) => write!(f, "broke off in the middle of its reply ({error})"),
+            Self::GivenUp => write!(f, "got no answer before the page gave up"),
+            Self::Abandoned => write!(f, "got no answer before the page went away"),
+            Self::StillOpen => write!(f, "got no answer"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each line is `METHOD ADDRESS BODY STATUS`, sent by the first step.
+    fn after(lines: &[&str]) -> FailedRequests {
+        let mut requests = FailedRequests::default();
+        for line in lines {
+            let [method, address, body, status] = Vec::from_iter(line.split(' '))[..] else { panic!("{line}") };
+            let url = Url::parse("http://shop.test").unwrap().join(address).unwrap();
+            let sent = Sent { method: method.into(), url, body: body.parse().unwrap(), tab: "t".into(), step: 0 };
+            requests.record(sent, status.parse().map_or(Ending::Unanswered(status.into()), Ending::Answered));
+        }
+        requests
+    }
+
+    fn environment(allowed: &[&str]) -> Environment {
+        let allow_errors = allowed.iter().map(|pattern| (*pattern).to_owned()).collect();
+        Environment { base_url: "http://shop.test".parse().ok(), allow_errors, ..Environment::default() }
+    }
+
+    #[test]
+    fn only_the_same_write_makes_a_failed_one_good() {
+        let environment = environment(&["/noisy/*"]);
+        let exemptions = Exemptions { environment: &environment, steps: &[], current: 0 };
+        for (lines, fails) in [
+            (&["POST /notes 1 500"][..], true),
+            (&["POST /notes 1 reset"], true),
+            (&["POST /notes 1 422"], false),
+            (&["POST /notes 1 503", "POST /notes 1 201"], false),
+            (&["POST /notes 1 201", "POST /notes 1 500"], true),
+            (&["POST /notes 1 500", "POST /notes 1 409"], true),
+            (&["POST /graphql 1 500", "POST /graphql 2 200"], true),
+            (&["POST /api?do=save 1 500", "POST /api?do=log 1 200"], true),
+            (&["POST /notes?_=1700000000001 1 500", "POST /notes?_=1700000000900 1 200"], false),
+            (&["PUT /notes/1 1 500", "PUT /notes/1 2 200"], false),
+            (&["PUT /notes/1 1 500", "PUT /notes/2 1 200"], true),
+            (&["POST /notes 1 500", "GET /notes 0 200"], true),
+            (&["GET /notes 0 500"], false),
+            (&["POST /noisy/7 1 500"], false),
+            (&["POST http://shop.test:8000/notes 1 500"], true),
+            (&["POST http://ads.example/collect 1 500"], false),
+        ] {
+            assert_eq!(after(lines).failed_write(&exemptions).is_some(), fails, "{lines:?}");
+        }
+    }
+
+    #[test]
+    fn a_heartbeat_is_not_set_off_by_a_step() {
+        let environment = environment(&[]);
+        let exemptions = Exemptions { environment: &environment, steps: &[], current: 0 };
+        let url = "http://shop.test/beat".parse().unwrap();
+        let mut requests = after(&["POST /beat 0 500"]);
+        for (cause, fails) in [(WriteCause::Load, true), (WriteCause::Poll, false), (WriteCause::Action, true)] {
+            requests.note_cause("POST", &url, cause);
+            assert_eq!(requests.failed_write(&exemptions).is_some(), fails, "{cause:?}");
+        }
+    }
+
+    #[test]
+    fn a_failed_read_lasts_as_long_as_its_page() {
+        let environment = environment(&[]);
+        let exemptions = Exemptions { environment: &environment, steps: &[], current: 0 };
+        let mut requests = after(&["GET /api/v1/crates/17 0 500", "POST /notes 0 500"]);
+        let failure = requests.failed_read("t", &exemptions).unwrap();
+        assert!(failure.message.ends_with(r#"allow_errors: ["/api/v1/crates/*"]"#), "{}", failure.message);
+        assert!(requests.failed_read("another", &exemptions).is_none());
+        requests.page_replaced("t");
+        assert!(requests.failed_read("t", &exemptions).is_none());
+        assert!(requests.failed_write(&exemptions).is_some());
+    }
+}

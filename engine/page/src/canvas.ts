@@ -1,0 +1,33 @@
+// The text that a page has drawn on each canvas since it last wiped it.
+
+import { afterCall } from "./hook";
+
+const MOST_TEXTS = 5000;
+
+type Context = CanvasRenderingContext2D;
+
+const drawn = new WeakMap<Element, { width: number; height: number; texts: Set<string> }>();
+
+export function trackCanvases(): void {
+  const { prototype } = CanvasRenderingContext2D;
+  for (const name of ["fillText", "strokeText"] as const) {
+    afterCall(prototype, name, (_, { canvas }: Context, [text]: unknown[]) => {
+      const texts = textsOn(canvas);
+      if (texts.size < MOST_TEXTS) texts.add(String(text));
+      drawn.set(canvas, { width: canvas.width, height: canvas.height, texts });
+    });
+  }
+  afterCall(prototype, "reset", (_, { canvas }: Context) => drawn.delete(canvas));
+  afterCall(prototype, "clearRect", (_, context: Context, [, , width, height]: number[]) => {
+    const { canvas } = context;
+    if (!drawn.has(canvas)) return;
+    const scale = context.getTransform();
+    if (width * scale.a >= canvas.width - 1 && height * scale.d >= canvas.height - 1) drawn.delete(canvas);
+  });
+}
+
+/** A change of size wipes a canvas too. */
+export function textsOn(canvas: HTMLCanvasElement): Set<string> {
+  const last = drawn.get(canvas);
+  return last?.width === canvas.width && last.height === canvas.height ? last.texts : new Set();
+}

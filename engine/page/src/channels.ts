@@ -1,0 +1,128 @@
+// Sockets, event sources, workers and ports. Nothing marks the end of an answer on one, so a silence has to.
+
+import { listen, now } from "./change";
+import { boundFromNow, expected, type Expected, expectReply, pushes } from "./expected";
+import { afterCall, afterConstruction } from "./hook";
+import { progress } from "./work";
+
+// All in milliseconds. An exchange is over after a silence, or at its bound if the channel never falls silent.
+const EXCHANGE = 5000;
+const START_UP_EXCHANGE = 2000;
+const SILENCE = 2000;
+
+interface Channel extends Expected {
+  /** The latest moment up to which the current exchange is waited for. */
+  bound: number;
+  /** The action during which the page last spoke on it. */
+  askedIn?: number;
+}
+
+const channels = new WeakMap<object, Channel>();
+/** The other end of each port that the page has made. */
+const twins = new WeakMap<object, MessagePort>();
+/** What the server may yet push after a write. */
+const push: Channel = { label: "the server's news of a write", until: 0, bound: 0 };
+const closers = new WeakMap<EventSource, () => void>();
+let opened = 0;
+
+export function trackChannels(): void {
+  afterConstruction("WebSocket", (socket: WebSocket) => {
+    const channel = open(socket, "an answer on a socket");
+    closeOn(socket, channel, "close", () => true);
+  });
+  afterConstruction("EventSource", (source: EventSource) => {
+    const channel = open(source, "an event source");
+    closers.set(
+      source,
+      closeOn(source, channel, "error", () => source.readyState === 2),
+    );
+  });
+  afterConstruction("Worker", (worker: Worker) => open(worker, "a worker"));
+  afterConstruction("SharedWorker", (worker: SharedWorker) => open(worker.port, "a shared worker"));
+  afterConstruction("BroadcastChannel", (channel: BroadcastChannel) => adopt(channel, newChannel("a broadcast")));
+  afterConstruction("MessageChannel", ({ port1, port2 }: MessageChannel) => twins.set(port1, port2).set(port2, port1));
+
+  afterCall(WebSocket.prototype, "send", (_, socket) => ask(channels.get(socket)));
+  for (const { prototype } of [Worker, MessagePort, BroadcastChannel])
+    afterCall(prototype as MessagePort, "postMessage", (_, sender, args) => post(channels.get(sender), args));
+  afterCall(window.ServiceWorker?.prototype, "postMessage", (_, __, args) => {
+    const container = navigator.serviceWorker;
+    post(channels.get(container) ?? adopt(container, newChannel("the service worker")), args);
+  });
+  afterCall(Worker.prototype, "terminate", (_, worker) => expected.delete(channels.get(worker)!));
+  afterCall(EventSource.prototype, "close", (_, source) => closers.get(source)?.());
+  // An event source's events may have any name, and only the page knows which.
+  afterCall(EventSource.prototype, "addEventListener", (_, source: EventSource, [type]: string[]) => {
+    const channel = channels.get(source);
+    if (channel && type !== "open") listen.call(source, type, () => hear(channel));
+  });
+}
+
+function newChannel(label: string): Channel {
+  return { label, until: 0, bound: 0 };
+}
+
+function adopt(target: EventTarget, channel: Channel): Channel {
+  channels.set(target, channel);
+  listen.call(target, "message", () => hear(channel));
+  return channel;
+}
+
+function open(target: EventTarget, label: string): Channel {
+  const channel = adopt(target, newChannel(label));
+  opened++;
+  ask(channel);
+  return channel;
+}
+
+/** Counts a connection to the server as open until an event ends it. Gives the function that ends it sooner. */
+function closeOn(target: EventTarget, channel: Channel, type: string, isOver: () => boolean): () => void {
+  const done = expectReply(channel.label, 0, true);
+  const close = (): void => {
+    channel.bound = 0;
+    channel.until = Math.min(channel.until, now() + 50);
+    done();
+  };
+  listen.call(target, type, () => isOver() && close());
+  return close;
+}
+
+function ask(channel: Channel | undefined): void {
+  if (!channel) return;
+  const bound = boundFromNow(progress.action ? EXCHANGE : START_UP_EXCHANGE);
+  // What the page says in reply to a message is part of the same exchange, or a chatty pair would never be done.
+  const isReply = window.event?.type === "message" && channel.askedIn === progress.action;
+  channel.askedIn = progress.action;
+  if (!isReply) channel.bound = Math.max(channel.bound, bound);
+  channel.until = Math.max(channel.until, Math.min(bound, channel.bound));
+  expected.add(channel);
+}
+
+/** The answer may come back on a port that was sent with the question. */
+function post(channel: Channel | undefined, [, options]: unknown[]): void {
+  ask(channel);
+  const sent = Array.isArray(options) ? options : ((options as StructuredSerializeOptions)?.transfer ?? []);
+  for (const port of sent) {
+    const kept = twins.get(port);
+    if (channel && kept) adopt(kept, channel);
+  }
+}
+
+function hear(channel: Channel): void {
+  for (const each of [channel, push]) {
+    each.until = Math.min(each.bound, now() + SILENCE);
+    if (each.until > now()) expected.add(each);
+  }
+}
+
+/** Called when an action's write has been answered. `isPolling` says that the page asks for news by itself. */
+export function expectPush(isPolling: boolean): void {
+  if (!pushes.open && !isPolling) return;
+  push.bound = now() + EXCHANGE;
+  hear(push);
+}
+
+/** Whether a message could change the page at any time. */
+export function hasChannels(): boolean {
+  return opened > 0;
+}

@@ -1,0 +1,90 @@
+// The attempt's own clipboard. The browser has one for all the attempts in it, and for the person at the machine.
+
+import { listen, wake } from "./change";
+import { hook } from "./hook";
+import type { Clipboard } from "./protocol";
+import { isRichText } from "./roles";
+import { closest, focused } from "./tree";
+
+let content: Clipboard = {};
+/** The content is newer than the engine's. */
+let isFresh = false;
+
+export function setClipboard(given: Clipboard): void {
+  if (!isFresh) content = given;
+}
+
+/** What has been copied here since the last call. */
+export function takeCopied(): Clipboard | undefined {
+  const copied = isFresh ? content : undefined;
+  isFresh = false;
+  return copied;
+}
+
+function store(copied: Clipboard): void {
+  content = copied;
+  isFresh = true;
+  wake();
+}
+
+export function isolateClipboard(): void {
+  listen.call(window, "copy", noteCopy, true);
+  listen.call(window, "cut", noteCopy, true);
+  listen.call(window, "paste", replacePaste, true);
+  const prototype = window.Clipboard?.prototype;
+  hook(prototype, "writeText", async (_, __, [text]: unknown[]) => store({ "text/plain": String(text) }));
+  hook(prototype, "readText", async () => content["text/plain"] ?? "");
+  hook(prototype, "write", async (_, __, [[item]]: ClipboardItem[][]) => {
+    const texts = item.types.filter((type) => type.startsWith("text/"));
+    const read = async (type: string): Promise<string[]> => [type, await (await item.getType(type)).text()];
+    store(Object.fromEntries(await Promise.all(texts.map(read))));
+  });
+  hook(prototype, "read", async () => {
+    const blobs = Object.entries(content).map(([type, text]) => [type, new Blob([text], { type })]);
+    return blobs.length ? [new ClipboardItem(Object.fromEntries(blobs))] : [];
+  });
+}
+
+/** The selection is copied, unless the page gives data of its own as it handles the event. */
+function noteCopy(event: Event): void {
+  const data = (event as ClipboardEvent).clipboardData;
+  if (!event.isTrusted || !data) return;
+  const selected = selection();
+  if (selected) store(selected);
+  const given: Clipboard = {};
+  hook(data, "setData", (native, _, [type, text]: string[]) => {
+    given[type.toLowerCase() === "text" ? "text/plain" : type] = String(text);
+    store(given);
+    return native.call(data, type, text);
+  });
+}
+
+function selection(): Clipboard | undefined {
+  const field = focused() as HTMLInputElement | null;
+  if (field?.type === "password") return undefined;
+  const selected = getSelection();
+  const isField = typeof field?.selectionStart === "number";
+  const text = isField ? field.value.slice(field.selectionStart!, field.selectionEnd!) : String(selected ?? "");
+  if (!text) return undefined;
+  if (isField || !selected?.rangeCount || selected.isCollapsed) return { "text/plain": text };
+  const holder = document.implementation.createHTMLDocument().createElement("div");
+  holder.append(selected.getRangeAt(0).cloneContents());
+  return { "text/plain": text, "text/html": holder.innerHTML };
+}
+
+/** The browser's paste goes ahead only if it holds this attempt's text. Otherwise the page gets one that does. */
+function replacePaste(event: Event): void {
+  const text = content["text/plain"] ?? "";
+  const offered = (event as ClipboardEvent).clipboardData?.getData("text/plain").replaceAll("\r\n", "\n");
+  if (!event.isTrusted || (text && offered === text)) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  const data = new DataTransfer();
+  for (const [type, value] of Object.entries(content)) data.setData(type, value);
+  const paste = new ClipboardEvent("paste", { bubbles: true, cancelable: true, composed: true });
+  Object.defineProperty(paste, "clipboardData", { value: data });
+  const target = focused() ?? document.body;
+  if (!target.dispatchEvent(paste) || !text) return;
+  const html = closest(target, isRichText) && content["text/html"];
+  document.execCommand(html ? "insertHTML" : "insertText", false, html || text);
+}

@@ -1,0 +1,60 @@
+// Work that the browser does for the page, such as reading a file or a database, and that an absence check waits for.
+
+import { listen } from "./change";
+import { boundFromNow, expectReply } from "./expected";
+import { afterCall, type Callback, hook } from "./hook";
+
+// Both in milliseconds.
+const JOB = 5000;
+const LONGEST_SIGNAL = 2000;
+const ONCE = { once: true };
+
+/** The browser's methods that answer with a promise, by their class. */
+const PROMISING: Record<string, string> = {
+  Blob: "text arrayBuffer bytes",
+  Cache: "match matchAll add addAll put delete keys",
+  CacheStorage: "open match has delete keys",
+  FontFace: "load",
+  HTMLImageElement: "decode",
+  LockManager: "request",
+  OffscreenCanvas: "convertToBlob",
+  Scheduler: "postTask yield",
+  ServiceWorkerContainer: "register",
+  StorageManager: "estimate getDirectory",
+  SubtleCrypto: "encrypt decrypt sign verify digest generateKey deriveKey deriveBits importKey exportKey",
+};
+
+/** The browser's methods that end with an event: their class and names, the events, and what sends those. */
+const ENDING_IN_EVENTS: [owner: string, methods: string, events: string, sender: "self" | "result"][] = [
+  ["FileReader", "readAsText readAsArrayBuffer readAsDataURL readAsBinaryString", "loadend", "self"],
+  ["IDBFactory", "open deleteDatabase", "success error", "result"],
+  ["IDBDatabase", "transaction", "complete abort", "result"],
+];
+
+export function trackBrowserJobs(): void {
+  const globals = window as unknown as Record<string, { prototype: Record<string, unknown> } | undefined>;
+  const expectJob = (name: string): (() => void) => expectReply(`the browser's ${name}`, boundFromNow(JOB));
+  for (const [owner, methods] of Object.entries(PROMISING)) {
+    for (const name of methods.split(" ")) {
+      // The page gets the derived promise, so that a rejection which it ignores is still reported.
+      hook(globals[owner]?.prototype, name, (native, self, args) =>
+        (native.apply(self, args) as Promise<unknown>).finally(expectJob(owner)),
+      );
+    }
+  }
+  for (const [owner, methods, events, sender] of ENDING_IN_EVENTS) {
+    for (const name of methods.split(" ")) {
+      afterCall(globals[owner]?.prototype, name, (result: EventTarget, self: EventTarget) => {
+        const done = expectJob(owner);
+        for (const type of events.split(" ")) listen.call(sender === "self" ? self : result, type, done, ONCE);
+      });
+    }
+  }
+  hook(HTMLCanvasElement.prototype, "toBlob", (native, canvas, [callback, ...rest]: unknown[]) => {
+    const done = expectJob("canvas");
+    return native.call(canvas, (blob: unknown) => (done(), (callback as Callback)(blob)), ...rest);
+  });
+  afterCall(AbortSignal, "timeout", (signal: AbortSignal, _, [delay]: number[]) => {
+    if (delay <= LONGEST_SIGNAL) listen.call(signal, "abort", expectJob("timer"), ONCE);
+  });
+}

@@ -1,0 +1,112 @@
+// Keeps typed text in the field that it is meant for, and notices when that field is lost before it has been used.
+
+import { listen } from "./change";
+import { secretFields } from "./describe";
+import { veil } from "./snapshot";
+import { focused, holds } from "./tree";
+import { searching } from "./typed";
+import { progress } from "./work";
+
+interface Typing {
+  /** The field that has the keys: the first one, its successor, or the next box of a code. */
+  field: Element;
+  place: DOMRect;
+  hasStrayed: boolean;
+  /** The handle by which the engine knows the first field; `undefined` if that is only being cleared. */
+  handle?: number;
+  /** How many writes the page had sent before. */
+  writes: number;
+}
+
+/** The widest that one box of a code is, in pixels, unless it says that it takes only a few characters. */
+const CODE_BOX = 80;
+
+let typing: Typing | undefined;
+/** The fields that have been filled since the last click or key, by their handles. */
+const filled = new Map<number, Typing>();
+
+export function guardKeys(): void {
+  for (const type of ["keydown", "keypress", "beforeinput"]) listen.call(window, type, screen, true);
+  listen.call(window, "input", (event) => event.isTrusted && searching.add(focused()!), true);
+  const use = (event: Event): void => {
+    if (event.isTrusted && !typing && (event as KeyboardEvent).key !== "Tab") filled.clear();
+  };
+  for (const type of ["pointerdown", "keydown"]) listen.call(window, type, use, true);
+  // A search ends with a click, a key that chooses, or leaving the field.
+  let searched: Element | null = null;
+  listen.call(window, "focusin", () => (searched = focused()), true);
+  const endSearch = (event: Event): void => {
+    const chooses = event.type !== "keydown" || /^(Enter|Tab)$/.test((event as KeyboardEvent).key);
+    const isInField = event.type === "pointerdown" && event.composedPath().includes(searched!);
+    if (searched && chooses && !isInField) searching.delete(searched);
+  };
+  for (const type of ["pointerdown", "keydown", "focusout"]) listen.call(window, type, endSearch, true);
+}
+
+export function beginTyping(field: Element, handle: number, isClearing: boolean): void {
+  filled.delete(handle);
+  const place = field.getBoundingClientRect();
+  typing = { field, place, hasStrayed: false, handle: isClearing ? undefined : handle, writes: progress.writes };
+}
+
+/** Whether keys that are sent now would reach the field. */
+export function keepsFocus(): boolean {
+  return !typing || (!typing.hasStrayed && follow(typing));
+}
+
+/** Says whether any key was kept from another element. */
+export function endTyping(): boolean {
+  const ended = typing;
+  typing = undefined;
+  if (ended?.handle && !ended.hasStrayed) filled.set(ended.handle, ended);
+  return !!ended?.hasStrayed;
+}
+
+function screen(event: Event): void {
+  if (!typing || !event.isTrusted || (!typing.hasStrayed && follow(typing))) return;
+  // The Shift that follows text which was put in at once carries nothing.
+  typing.hasStrayed ||= (event as KeyboardEvent).key !== "Shift";
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** Moves on with the focus if it has gone to a field that may take the rest. */
+function follow(current: Typing): boolean {
+  const active = focused();
+  if (!active) return false;
+  if (holds(current.field, active)) return true;
+  const place = active.getBoundingClientRect();
+  const isAlike = active.localName === current.field.localName && typeOf(active) === typeOf(current.field);
+  const isOnSameLine = Math.abs(place.top - current.place.top) < 8;
+  const isSuccessor = !current.field.isConnected && Math.abs(place.left - current.place.left) < 8;
+  const isNextBox = isCodeBox(current.field, current.place) && isCodeBox(active, place);
+  if (!isAlike || !isOnSameLine || !(isSuccessor || isNextBox)) return false;
+  if (secretFields.has(current.field)) {
+    secretFields.add(active);
+    veil(active);
+  }
+  Object.assign(current, { field: active, place });
+  return true;
+}
+
+function typeOf(field: Element): string | undefined {
+  return (field as HTMLInputElement).type;
+}
+
+function isCodeBox(field: Element, place: DOMRect): boolean {
+  const { maxLength } = field as HTMLInputElement;
+  return place.width <= CODE_BOX || (maxLength > 0 && maxLength <= 6);
+}
+
+/** The filled fields that have been taken out of the page, or emptied under the caret, with nothing sent meanwhile. */
+export function lostFields(): number[] {
+  const isEmptied = (field: Element): boolean =>
+    field === focused() && (field as HTMLInputElement).value === "" && !field.matches("[role=combobox]");
+  const isLost = ({ field, writes }: Typing): boolean =>
+    writes === progress.writes && (!field.isConnected || isEmptied(field));
+  return [...filled].filter(([, typed]) => isLost(typed)).map(([handle]) => handle);
+}
+
+export function forgetFilled(handle: number): void {
+  filled.delete(handle);
+}

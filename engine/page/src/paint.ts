@@ -1,0 +1,115 @@
+// The colours that elements put on the screen, as far as their styles and pictures tell.
+
+/** Red, green and blue from 0 to 255, and alpha from 0 to 1. */
+export type Colour = [number, number, number, number];
+
+export interface Paint {
+  colour: Colour;
+  /** It is a picture or a gradient, so only its alpha means anything. */
+  varies: boolean;
+}
+
+export const CLEAR: Colour = [0, 0, 0, 0];
+const PICTURE: Paint = { colour: [0, 0, 0, 1], varies: true };
+const COLOUR_FUNCTION = /\b(rgba?|color|(ok)?l(ab|ch))\([^()]*\)/g;
+
+/** Draws on a canvas of one pixel and reads it. It throws for a picture from another origin. */
+function pixel(draw: (context: OffscreenCanvasRenderingContext2D) => void): Colour {
+  const context = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true })!;
+  draw(context);
+  const [red, green, blue, alpha] = context.getImageData(0, 0, 1, 1).data;
+  return [red, green, blue, alpha / 255];
+}
+
+export function colourOf(css: string): Colour {
+  if (!css.startsWith("rgb")) return pixel((context) => ((context.fillStyle = css), context.fillRect(0, 0, 1, 1)));
+  const [red, green, blue, alpha = 1] = css.match(/[\d.]+/g)!.map(Number);
+  return [red, green, blue, alpha];
+}
+
+export function faded([red, green, blue, alpha]: Colour, opacity: number): Colour {
+  return [red, green, blue, alpha * opacity];
+}
+
+export function over(top: Colour, bottom: Colour): Colour {
+  const through = bottom[3] * (1 - top[3]);
+  const alpha = top[3] + through;
+  const mix = (channel: number): number => (top[channel] * top[3] + bottom[channel] * through) / (alpha || 1);
+  return [mix(0), mix(1), mix(2), alpha];
+}
+
+/** The largest difference in any channel. */
+export function distance(one: Colour, other: Colour): number {
+  return Math.max(...[0, 1, 2].map((channel) => Math.abs(one[channel] - other[channel])));
+}
+
+export function opacityOf(style: CSSStyleDeclaration): number {
+  const filtered = Number(/opacity\(([\d.]+)\)/.exec(style.filter)?.[1] ?? 1);
+  const mask = style.maskImage.includes("url(") ? null : style.maskImage.match(COLOUR_FUNCTION);
+  const masked = mask ? Math.max(...mask.map((stop) => colourOf(stop)[3])) : 1;
+  return style.display === "contents" ? 1 : Number(style.opacity) * filtered * masked;
+}
+
+/** The colour of text; `undefined` if a shadow, an outline or a picture also gives it shape. */
+export function inkOf(element: Element, style: CSSStyleDeclaration): Colour | undefined {
+  if (element instanceof SVGElement && element.localName !== "foreignObject") {
+    if (style.stroke !== "none" || style.fill.startsWith("url")) return undefined;
+    return style.fill === "none" ? CLEAR : faded(colourOf(style.fill), Number(style.fillOpacity));
+  }
+  const isOutlined = style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) > 0;
+  return isOutlined ? undefined : colourOf(style.webkitTextFillColor);
+}
+
+/** A background's layers, the topmost first. */
+export function backgroundOf(style: CSSStyleDeclaration): Paint[] {
+  const flat = { colour: colourOf(style.backgroundColor), varies: false };
+  const image = style.backgroundImage;
+  if (style.backgroundClip === "text") return [{ colour: CLEAR, varies: true }];
+  if (image === "none") return [flat];
+  if (image.includes("url(")) {
+    const fills = style.backgroundRepeat === "repeat" || /cover|100% 100%/.test(style.backgroundSize);
+    return [fills ? PICTURE : { colour: CLEAR, varies: true }, flat];
+  }
+  const stops = (image.match(COLOUR_FUNCTION) ?? []).map(colourOf);
+  const [thinnest = CLEAR] = stops.toSorted((one, other) => one[3] - other[3]);
+  const varies = stops.some((stop) => distance(stop, thinnest) > 2 || stop[3] !== thinnest[3]);
+  return [{ colour: thinnest, varies }, flat];
+}
+
+/** What an element itself paints at a point, the topmost layer first. */
+export function paintsOf(element: Element, x: number, y: number): Paint[] {
+  const style = getComputedStyle(element);
+  if (element instanceof SVGGeometryElement) {
+    if (style.fill === "none") return [];
+    if (style.fill.startsWith("url")) return [PICTURE];
+    return [{ colour: faded(colourOf(style.fill), Number(style.fillOpacity)), varies: false }];
+  }
+  return [...contentOf(element, x, y), ...backgroundOf(style)];
+}
+
+function contentOf(element: Element, x: number, y: number): Paint[] {
+  if (element instanceof HTMLIFrameElement) {
+    const inner = element.contentDocument;
+    const roots = inner ? [inner.body, inner.documentElement].filter(Boolean) : undefined;
+    return roots?.flatMap((root) => backgroundOf(getComputedStyle(root))) ?? [PICTURE];
+  }
+  if (/^(video|object|embed|image)$/.test(element.localName)) return [PICTURE];
+  if (!(element instanceof HTMLImageElement || element instanceof HTMLCanvasElement)) return [];
+  const { left, top, width, height } = element.getBoundingClientRect();
+  try {
+    const colour = pixel((context) => context.drawImage(element, left - x, top - y, width, height));
+    return [{ colour, varies: true }];
+  } catch {
+    return [PICTURE];
+  }
+}
+
+/** What lies under the whole document. */
+export function canvasColour(): Colour {
+  const schemes = getComputedStyle(document.documentElement).colorScheme;
+  const stated =
+    schemes === "normal" ? document.querySelector("meta[name=color-scheme]")?.getAttribute("content") : schemes;
+  const isDark =
+    stated?.includes("dark") && (!stated.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
+  return isDark ? [18, 18, 18, 1] : [255, 255, 255, 1];
+}

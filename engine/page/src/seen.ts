@@ -1,0 +1,239 @@
+// Whether a person could see what a check is about to pass on. A scan is too hurried to tell, so this looks closely.
+
+import { coveredBy, throughFrame } from "./aim";
+import { elementOf } from "./handles";
+import { type Layer, layersAt, withAllHittable } from "./layers";
+import { labelsOf } from "./names";
+import { canvasColour, CLEAR, type Colour, distance, inkOf, opacityOf, over } from "./paint";
+import type { Aim, Concealment, Exposure, Examined } from "./protocol";
+import { FILLED } from "./roles";
+import { type Box, lastScan, type Piece, type Scan } from "./scan";
+import { peek } from "./scrolling";
+import { hasWords, Search } from "./text";
+import { closest, holds, parentOf } from "./tree";
+import { wereTyped } from "./typed";
+
+/** The least difference, of 255, that something must make to a pixel. */
+const LEAST_CONTRAST = 10;
+/** The least height of a line of text, in pixels. */
+const LEAST_HEIGHT = 4;
+const MOST_PIECES = 50;
+const ALONG_A_LINE = [0.08, 0.22, 0.36, 0.5, 0.64, 0.78, 0.92];
+const ACROSS_A_BOX = [0.5, 0.15, 0.85];
+
+type Finding = Exposure | Concealment;
+
+interface Subject {
+  element: Element;
+  /** Points of it, where they are now. */
+  points: () => Aim[];
+  /** The colour that must stand out from what is under it; `undefined` if anything would. */
+  ink: Colour | undefined;
+  /** It is a whole box rather than the text directly in one. */
+  isBox: boolean;
+}
+
+const isExposed = (finding: Finding): finding is Exposure => "points" in finding;
+
+/** Examines the pieces with these indexes, in the last scan, as far as the words occur in them. */
+export function examineText(indexes: number[], words: string): Examined[] {
+  const page = lastScan();
+  const wanted = new Set(indexes);
+  const pieces = new Search(page, words, true).pieces().filter((piece) => wanted.has(piece.index));
+  return pieces.map((piece, at) => ({
+    index: piece.index,
+    finding: at < MOST_PIECES ? examinePiece(page, piece, words) : { concealed: "unexamined" },
+  }));
+}
+
+/** With `words`, those must show in it if they are part of its text. */
+export async function examineElement(handle: number, words: string): Promise<Finding> {
+  const page = lastScan();
+  const element = elementOf(handle);
+  const box = element && page.byElement.get(element);
+  if (!box) return { concealed: "clipped" };
+  if (element instanceof HTMLImageElement && !(await hasLoaded(element))) return { concealed: "broken" };
+  const own = page.pieces.slice(box.from, box.to).filter((piece) => piece.shown && hasWords(piece.text));
+  // What a field holds is its value, whoever typed it.
+  if (FILLED.has(box.role) || !own.length) return probe(page, boxSubject(page, box));
+  const named = new Search(page, words).pieces().filter((piece) => own.includes(piece));
+  let finding: Finding = { concealed: "clipped" };
+  for (const piece of (named.length ? named : own).slice(0, MOST_PIECES)) {
+    finding = examinePiece(page, piece, named.length ? words : piece.text);
+    if (isExposed(finding)) break;
+  }
+  return finding;
+}
+
+/** Goes on, in this document, with what shows inside one of its frames. */
+export function examineThrough(handle: number, inner: Exposure): Finding {
+  const frame = elementOf(handle);
+  if (!frame) return { concealed: "clipped" };
+  const points = (): Aim[] => inner.points.map((point) => throughFrame(frame, point));
+  return probe(lastScan(), { element: frame, points, ink: inner.ink ?? undefined, isBox: false });
+}
+
+/** A picture that waits to be scrolled to is fetched now. One that is still on its way is looked at again later. */
+async function hasLoaded(image: HTMLImageElement): Promise<boolean> {
+  if (!image.complete && image.loading === "lazy") image.loading = "eager";
+  if (!image.complete) return false;
+  // A drawing with no size of its own has no natural width.
+  return (
+    image.naturalWidth > 0 ||
+    image.decode().then(
+      () => true,
+      () => false,
+    )
+  );
+}
+
+function examinePiece(page: Scan, piece: Piece, words: string): Finding {
+  const { box, node, drawn } = piece;
+  const { element } = box;
+  if (drawn === "canvas") return { concealed: "canvas" };
+  if (wereTyped(words, element, !!piece.inRichText)) return { concealed: "typed" };
+  const style = drawn ? getComputedStyle(element, drawn) : box.style;
+  if (!node || element.localName === "option") {
+    const subject = boxSubject(page, box);
+    return probe(page, drawn && !hasOwnBackground(style) ? { ...subject, ink: inkOf(element, style) } : subject);
+  }
+  const range = rangeOf(node, words);
+  const lines = (): DOMRect[] => [...range.getClientRects()].filter((line) => line.width > 0).slice(0, 4);
+  const isDots = !/^(none|)$/.test(style.getPropertyValue("-webkit-text-security"));
+  if (isDots || !lines().some((line) => line.height >= LEAST_HEIGHT)) return { concealed: "faint" };
+  const points = (): Aim[] =>
+    lines().flatMap(({ left, top, width, height }) =>
+      ALONG_A_LINE.map((share) => ({ x: left + width * share, y: top + height / 2 })),
+    );
+  return probe(page, { element, points, ink: inkOf(element, style), isBox: false });
+}
+
+function hasOwnBackground(style: CSSStyleDeclaration): boolean {
+  return style.backgroundImage !== "none" || style.backgroundColor !== "rgba(0, 0, 0, 0)";
+}
+
+/** The words in a text node, or all of it where they are spelt otherwise or run on into the next. */
+function rangeOf(node: Text, words: string): Range {
+  const range = document.createRange();
+  range.selectNodeContents(node);
+  const pattern = words
+    .trim()
+    .replace(/[^\p{L}\p{N}\s]/gu, ".")
+    .replace(/\s+/g, "\\s+");
+  const found = new RegExp(`(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`, "iu").exec(node.data);
+  if (found) {
+    range.setStart(node, found.index);
+    range.setEnd(node, found.index + found[0].length);
+  }
+  return range;
+}
+
+/** A box with no size is seen by its label, by what is in it, or else by what is around it. */
+function boxSubject(page: Scan, box: Box): Subject {
+  const hasSize = (element: Element): boolean => {
+    const { width, height } = element.getBoundingClientRect();
+    return width > 2 && height > 2;
+  };
+  const inside = page.boxes.filter((other) => other.visible && other.index >= box.index && other.index <= box.end);
+  const standIns = [...inside.map((other) => other.element), ...labelsOf(box.element)];
+  const element = standIns.find(hasSize) ?? closest(box.element, hasSize) ?? box.element;
+  const points = (): Aim[] => {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    return ACROSS_A_BOX.flatMap((down) =>
+      ACROSS_A_BOX.map((across) => ({ x: left + width * across, y: top + height * down })),
+    );
+  };
+  return { element, points, ink: undefined, isBox: true };
+}
+
+/** Looks at the subject where it is, and then wherever scrolling can take it. Two of its points must show. */
+function probe(page: Scan, subject: Subject): Finding {
+  return withAllHittable(page, subject.element, () => {
+    let result: Finding = { concealed: "clipped" };
+    const look = (): boolean => {
+      const findings: Finding[] = [];
+      const exposed: Exposure[] = [];
+      // A frame's host may hide some of the points, so it is given them all.
+      for (const point of subject.points()) {
+        const finding = probePoint(page, subject, point);
+        findings.push(finding);
+        if (isExposed(finding) && exposed.push(finding) >= 2 && window === top) break;
+      }
+      const telling = findings.find((finding) => !isExposed(finding) && finding.concealed !== "clipped");
+      result =
+        exposed.length >= 2 ? { ...exposed[0], points: exposed.flatMap(({ points }) => points) } : (telling ?? result);
+      return isExposed(result);
+    };
+    const middle = (): Aim => subject.points()[subject.isBox ? 0 : subject.points().length >> 1] ?? { x: 0, y: 0 };
+    if (!look()) peek(subject.element, middle, look);
+    return named(result);
+  });
+}
+
+/** The cover of the last point that had one. Naming it takes a scan, so that is left to the end. */
+let lastCover: Element | undefined;
+
+function named(finding: Finding): Finding {
+  if (isExposed(finding) || finding.concealed !== "covered" || !lastCover) return finding;
+  const { role, name } = coveredBy(lastCover);
+  return { ...finding, role, name };
+}
+
+function probePoint(page: Scan, subject: Subject, point: Aim): Finding {
+  const { element, isBox } = subject;
+  const layers = layersAt(page, element, point, isBox);
+  if (!layers) return { concealed: "clipped" };
+  const covers = layers.above.filter((layer) => layer.colour[3] > 0 && !(isBox && isPartOf(layer.element, element)));
+  const clearness = covers.reduce((left, layer) => left * (1 - layer.colour[3]), 1);
+  if (clearness * 255 < LEAST_CONTRAST) {
+    lastCover = covers.reduce((one, other) => (other.colour[3] > one.colour[3] ? other : one)).element;
+    return { concealed: "covered" };
+  }
+  const paper = paperOf(layers.below);
+  const { ink, opacity } = filtered(subject, layers.below);
+  // A frame with no background shows its host's, which only the host knows.
+  const isUndecided = window !== top && paper?.[3] === 0;
+  const contrast = ink && paper && !isUndecided ? distance(ink, over(paper, canvasColour())) : 255;
+  if (contrast * (paper && ink ? ink[3] : 1) * opacity * clearness < LEAST_CONTRAST) return { concealed: "faint" };
+  return { points: [point], ink: (isUndecided && ink) || null };
+}
+
+/** A widget draws over its own native control. */
+function isPartOf(cover: Element, control: Element): boolean {
+  const wrapper = closest(control, (outer) => holds(outer, cover));
+  const tallest = control.getBoundingClientRect().height + 40;
+  return !!wrapper && [wrapper, cover].every((part) => part.getBoundingClientRect().height <= tallest);
+}
+
+/** The one colour of the layers together; `undefined` if a picture or a gradient shows. */
+function paperOf(layers: Layer[]): Colour | undefined {
+  let paper = CLEAR;
+  for (const { colour, varies } of layers) {
+    if (paper[3] > 0.99) break;
+    if (varies) return undefined;
+    paper = over(paper, colour);
+  }
+  return paper;
+}
+
+/** What the opacity, the filters and the blending of the subject and its ancestors leave of it. */
+function filtered({ element, ink, isBox }: Subject, below: Layer[]): { ink: Colour | undefined; opacity: number } {
+  const fontSize = parseFloat(getComputedStyle(element).fontSize);
+  let opacity = 1;
+  for (let outer: Element | null = element; outer; outer = parentOf(outer)) {
+    const style = getComputedStyle(outer);
+    const group = outer;
+    // A transparent native control lies over the drawing that stands in for it.
+    if (!isBox || outer !== element) opacity *= opacityOf(style);
+    if (!isBox && Number(/blur\(([\d.]+)px/.exec(style.filter)?.[1]) > fontSize / 3) opacity = 0;
+    const recolours = /bright|contrast|invert|hue|sepia|satur|gray|drop|url/.test(style.filter);
+    if (recolours || style.mixBlendMode !== "normal") {
+      const hasOwnPaper = below.some((layer) => layer.colour[3] === 1 && holds(group, layer.element));
+      if (!hasOwnPaper && ink?.[3]) ink = undefined;
+      if (hasOwnPaper && !isBox && /(brightness|contrast)\(0\)/.test(style.filter)) opacity = 0;
+    }
+    // Dialogs and popovers are drawn apart from their ancestors.
+    if (outer.matches(":modal,:popover-open")) break;
+  }
+  return { ink, opacity };
+}

@@ -1,0 +1,209 @@
+// Scrolls through the lists that `lists.ts` finds, one window at a time, and puts them back.
+
+import { areasOf } from "./areas";
+import { state, until } from "./calm";
+import { afterPaint, afterQueuedTasks } from "./change";
+import {
+  boxOf,
+  gapsOf,
+  growingLists,
+  isWheeled,
+  lengthOf,
+  type List,
+  lowestOf,
+  offsetOf,
+  textsOf,
+  virtualLists,
+  windowOf,
+} from "./lists";
+import { Calm, type Query, type Ring, type Swept } from "./protocol";
+import { type Scan, scan } from "./scan";
+import { portOf, rootScroller } from "./scrolling";
+import { holds } from "./tree";
+
+/** A list that has grown this often is taken to have no end. */
+const MOST_GROWTHS = 20;
+/** In milliseconds, for one window. It stays under the time after which a page is taken to hang. */
+const LONGEST_WAIT = 10_000;
+/** Each window starts this share of its length before the last one ended. */
+const OVERLAP = 0.1;
+
+let windows: AsyncGenerator<Swept> | undefined;
+
+export function hasListsToSweep(page: Scan, query: Query): boolean {
+  const { virtual, growing } = listsFor(page, query);
+  return virtual.length + growing.length > 0;
+}
+
+/** The lists in whose undrawn rows a query could find something. A position is counted among what is drawn. */
+function listsFor(page: Scan, query: Query): { virtual: List[]; growing: List[] } {
+  const isFloating = /^(dialog|alert|tooltip|menu)$/.test(query.roles[0] ?? "");
+  if (query.ordered || isFloating) return { virtual: [], growing: [] };
+  const scopes = query.scopes.map(([kind, words]) => ({
+    kind,
+    rings: areasOf(page, kind, words).map((area) => area.rings[0]),
+  }));
+  const mayHold = (list: List): boolean => {
+    const box = boxOf(page, list)!;
+    const reaches = ({ start, end }: Ring, kind: string): boolean => {
+      if (start <= box.index && box.end <= end) return true;
+      if (start > box.end || end < box.index) return false;
+      const area = page.boxes.find((other) => other.index === start);
+      const isOneRow = kind === "row" || kind === "next_to";
+      if (list.axis === "X" || isOneRow) return list.axis === "X";
+      // A section that runs on from its heading has no box of its own.
+      return !area || area.end < end || area.rect.height > lengthOf(list) / 2;
+    };
+    // A scope that is nowhere to be seen may be in any list.
+    return scopes.every(({ kind, rings }) => !rings.length || rings.some((ring) => ring && reaches(ring, kind)));
+  };
+  return { virtual: virtualLists(page).filter(mayHold), growing: growingLists(page).filter(mayHold) };
+}
+
+/** Draws the next part of the page's lists. */
+export async function sweepOn(query: Query): Promise<Swept> {
+  windows ??= sweepAll(query);
+  return (await windows.next()).value ?? "done";
+}
+
+export async function endSweep(): Promise<void> {
+  await windows?.return(undefined);
+  windows = undefined;
+}
+
+async function* sweepAll(query: Query): AsyncGenerator<Swept> {
+  const { virtual, growing } = listsFor(scan(), query);
+  const isSame = (one: List, other: List): boolean => one.scroller === other.scroller && one.axis === other.axis;
+  const down = [...virtual, ...growing.filter((list) => !virtual.some((other) => isSame(list, other)))].filter(
+    (list) => list.axis === "Y",
+  );
+  const isWithin = (inner: List, outer: List): boolean =>
+    outer.scroller !== rootScroller() &&
+    (holds(outer.scroller, inner.scroller) || holds(inner.scroller, outer.scroller));
+  // A grid that leaves out columns as well as rows is read downwards at each of its sideways positions.
+  for (const across of virtual.filter((list) => list.axis === "X")) {
+    for await (const swept of sweep(across, false)) {
+      yield swept;
+      for (const list of down.filter((list) => isWithin(across, list))) yield* sweep(list, false);
+    }
+  }
+  for (const list of down)
+    yield* sweep(
+      list,
+      growing.some((other) => isSame(list, other)),
+    );
+}
+
+async function* sweep(list: List, mayGrow: boolean): AsyncGenerator<Swept> {
+  const origin = offsetOf(list);
+  const pace = new Pace(list);
+  let added = 0;
+  try {
+    // A conversation starts at its end, and grows at its start.
+    for (let growths = 0; mayGrow && origin > 0; growths++) {
+      const growth = await growthAt(list, 0);
+      if (!growth) break;
+      added += growth;
+      yield growths < MOST_GROWTHS ? "more" : "endless";
+    }
+    let read = 0;
+    for (let growths = 0; list.scroller.isConnected; growths++) {
+      for (let gap; (gap = gapsOf(pace.page, list).find(([, end]) => end > read + 2));) {
+        const before = pace.texts;
+        const start = Math.max(gap[0], read);
+        await pace.show(start - windowOf(list) * OVERLAP);
+        yield "more";
+        const end = offsetOf(list) + windowOf(list);
+        // A blank that stays blank, while the rest of the list stays as it is, is only a blank.
+        const isBlank = pace.texts.join() === before.join() && end - start > windowOf(list) / 2;
+        read = isBlank || end <= read + 1 ? gap[1] : end;
+      }
+      if (!mayGrow) break;
+      read = Math.max(0, lengthOf(list) - windowOf(list));
+      const growth = await growthAt(list, lengthOf(list));
+      yield growth && growths >= MOST_GROWTHS ? "endless" : "more";
+      if (!growth) break;
+      pace.look();
+    }
+  } finally {
+    await moveTo(list, origin + added);
+    await afterPaint();
+    await afterPaint();
+  }
+}
+
+/** By how many pixels the list grows when it is scrolled to a position. */
+async function growthAt(list: List, offset: number): Promise<number> {
+  const before = lengthOf(list);
+  await moveTo(list, offset);
+  await settle();
+  return lengthOf(list) - before > 8 ? lengthOf(list) - before : 0;
+}
+
+async function settle(): Promise<void> {
+  await afterPaint();
+  await afterPaint();
+  await until(() => !state(Calm.Settled, 0).busy, LONGEST_WAIT);
+}
+
+async function moveTo(list: List, offset: number): Promise<void> {
+  const { scroller, axis } = list;
+  if (!isWheeled(list)) {
+    scroller.scrollTo({ [axis === "X" ? "left" : "top"]: offset + lowestOf(list), behavior: "instant" });
+    return;
+  }
+  // The page decides how far a turn of the wheel goes.
+  for (
+    let turns = 0, last = NaN;
+    turns < 20 && Math.abs(offset - offsetOf(list)) > 1 && offsetOf(list) !== last;
+    turns++
+  ) {
+    last = offsetOf(list);
+    const { left, top, width, height } = portOf(scroller);
+    const at = { clientX: left + width / 2, clientY: top + height / 2 };
+    scroller.dispatchEvent(new WheelEvent("wheel", { [`delta${axis}`]: offset - last, ...at, cancelable: true }));
+    await afterPaint();
+  }
+}
+
+/** Shows one window after another, and waits for each only as long as this list has shown that it needs. */
+class Pace {
+  page!: Scan;
+  texts: string[] = [];
+  /** How many windows have been waited for in full, and were as they first appeared. */
+  private prompt = 0;
+  private isLate = false;
+
+  constructor(private readonly list: List) {
+    this.look();
+  }
+
+  look(): void {
+    this.page = scan();
+    this.texts = textsOf(this.page, this.list);
+  }
+
+  async show(offset: number): Promise<void> {
+    const known = new Set(this.texts);
+    await moveTo(this.list, offset);
+    await afterPaint();
+    await afterQueuedTasks();
+    this.look();
+    const fresh = this.texts.filter((text) => !known.has(text));
+    // Rows that wait for their data are blank, or all alike.
+    const looksWhole = new Set(fresh).size > 1 && !this.hasBlank() && !state(Calm.Written, 0).fetching;
+    if (looksWhole && this.prompt >= 2 && !this.isLate) return;
+    const early = this.texts.join();
+    await settle();
+    this.look();
+    if (looksWhole && early !== this.texts.join()) this.isLate = true;
+    this.prompt++;
+  }
+
+  private hasBlank(): boolean {
+    const offset = offsetOf(this.list);
+    const shown = ([start, end]: number[]): number =>
+      Math.min(end, offset + windowOf(this.list)) - Math.max(start, offset);
+    return gapsOf(this.page, this.list).some((gap) => shown(gap) > windowOf(this.list) / 4);
+  }
+}

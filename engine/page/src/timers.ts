@@ -1,0 +1,108 @@
+// Wraps the page's timers, animation frames and intervals, so that `work.ts` knows of each.
+
+import { now } from "./change";
+import { type Callback, hook, sourceOf } from "./hook";
+import { causeNow, drop, enter, finish, progress, start, type Task, tasks } from "./work";
+
+// An absence check waits for an interval only for this many milliseconds, since it may be a clock or a poll.
+const INTERVAL = 3000;
+const INTERVAL_THAT_STOPS_ITSELF = 5000;
+
+const LONGEST_SLEEP = 3000;
+
+const SETS_THE_ADDRESS = /location(\.href)?\s*=[^=]|location\.(assign|replace|reload)\(/;
+/** Code that names the address, the history or a router, or that passes on a path. */
+const NAVIGATES = /location|history|navigat|redirect|router|\.(reload|submit)\(|\(["'`]\/[\w"'`]/i;
+const STOPS_AN_INTERVAL = /clear(Interval|Timeout)/;
+
+export function trackTimers(): void {
+  hookScheduler("timer", "setTimeout", ["clearTimeout", "clearInterval"], Number);
+  hookScheduler("timer", "requestIdleCallback", ["cancelIdleCallback"], () => 0);
+  hookScheduler("frame", "requestAnimationFrame", ["cancelAnimationFrame"], () => 0);
+  hookIntervals();
+}
+
+function hookScheduler(
+  kind: "timer" | "frame",
+  set: keyof Window,
+  clear: (keyof Window)[],
+  delayOf: (argument: unknown) => number,
+): void {
+  const pending = new Map<unknown, Task>();
+  hook(window as Window, set, (native, _, [callback, ...rest]: unknown[]) => {
+    const isCode = typeof callback !== "function";
+    const source = isCode ? String(callback) : sourceOf(callback);
+    const delay = delayOf(rest[0]) || 0;
+    const id = native.call(window, isCode ? callback : run, ...rest);
+    const task = start(kind, `${set} ${delay} ${source.slice(0, 200)}`, "a timer", delay);
+    // An awaited sleep has only a promise's nameless resolver to show, and anything may follow it.
+    const isSleep = !isCode && !callback.name && source.includes("[native code]") && delay <= LONGEST_SLEEP;
+    task.mayNavigate = delay > 0 && (looksLikeRedirect(source, task.action) || (isSleep && task.action > 0));
+    task.background ||= set === "requestIdleCallback";
+    if (set === "requestIdleCallback") task.heededUntil ??= task.started + INTERVAL;
+    pending.set(id, task);
+    // Code in a string cannot be wrapped, so a twin timer marks its end.
+    if (isCode) native.call(window, () => pending.delete(id) && finish(task), delay);
+    function run(this: unknown, ...args: unknown[]): unknown {
+      pending.delete(id);
+      finish(task);
+      enter(task);
+      return (callback as Callback).apply(this, args);
+    }
+    return id;
+  });
+  for (const name of clear) {
+    hook(window as Window, name, (native, _, [id]: unknown[]) => {
+      drop(pending.get(id));
+      pending.delete(id);
+      return native.call(window, id);
+    });
+  }
+}
+
+function hookIntervals(): void {
+  const running = new Map<unknown, Task>();
+  hook(window, "setInterval", (native, _, [callback, ...rest]: unknown[]) => {
+    const source = typeof callback === "function" ? sourceOf(callback) : String(callback);
+    const task = intervalTask(source, Number(rest[0]) || 0);
+    const tick = function (this: unknown, ...args: unknown[]): unknown {
+      enter(task);
+      return (callback as Callback).apply(this, args);
+    };
+    const id = native.call(window, typeof callback === "function" ? tick : callback, ...rest);
+    running.set(id, task);
+    tasks.add(task);
+    return id;
+  });
+  for (const name of ["clearInterval", "clearTimeout"] as const) {
+    hook(window, name, (native, _, [id]: unknown[]) => {
+      const task = running.get(id);
+      if (task) finish(task);
+      running.delete(id);
+      return native.call(window, id);
+    });
+  }
+}
+
+/** Nearly every page starts intervals as it loads, so those are heeded only if they show that they will stop. */
+function intervalTask(source: string, delay: number): Task {
+  const cause = causeNow();
+  const action = cause?.action ?? progress.action;
+  const heededFor = STOPS_AN_INTERVAL.test(source) ? INTERVAL_THAT_STOPS_ITSELF : action > 0 ? INTERVAL : 0;
+  return {
+    kind: "interval",
+    key: "",
+    label: "a timer",
+    started: now(),
+    delay,
+    action,
+    background: true,
+    heededUntil: cause?.background ? cause.heededUntil : now() + heededFor,
+    mayNavigate: looksLikeRedirect(source, action),
+  };
+}
+
+/** A page sets many timers as it loads, so one of those has to be plain about it. */
+function looksLikeRedirect(source: string, action: number): boolean {
+  return (action > 0 ? NAVIGATES : SETS_THE_ADDRESS).test(source);
+}

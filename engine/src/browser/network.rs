@@ -1,0 +1,158 @@
+//! The requests of a session's pages and workers: which are open, and how each has ended.
+
+use super::Frame;
+use reprise_domain::result::{Request, RequestKind};
+use reprise_domain::traffic::{Ending, Exemptions, FailedRequests, Sent, WriteCause};
+use serde::Deserialize;
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+use tokio::time::Instant;
+use url::Url;
+
+/// A request that its page cancels sooner than this has been replaced, rather than given up on.
+const GIVEN_UP_AFTER: Duration = Duration::from_millis(500);
+/// A write that the loading of a page sent and that is open for longer is taken for a long poll.
+const START_UP_WRITE: Duration = Duration::from_secs(3);
+
+/// What a request is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resource {
+    Document,
+    /// A script or a style sheet.
+    Code,
+    Fetch,
+    EventSource,
+    Beacon,
+    Image,
+    Other,
+}
+
+/// A request as a back end tells of it.
+pub struct Outgoing<'a> {
+    pub method: &'a str,
+    pub url: &'a str,
+    pub resource: Resource,
+    /// A digest of its body, or its length where the browser tells no more.
+    pub body: u64,
+}
+
+pub struct Open {
+    pub frame: Frame,
+    pub since: Instant,
+    pub resource: Resource,
+    /// What the evidence keeps of it.
+    pub request: Request,
+    sent: Sent,
+}
+
+/// `WriteCause` in `page/src/protocol.ts`.
+#[derive(Deserialize)]
+pub struct WriteNote {
+    method: String,
+    url: Url,
+    cause: WriteCause,
+}
+
+#[derive(Default)]
+pub struct Network {
+    pub failed: FailedRequests,
+    /// The index of the last step that has acted.
+    pub step: usize,
+    open: HashMap<String, Open>,
+    /// The methods and addresses that were last answered in place of the server. A service worker passes a request on as
+    /// a new one, so ids would not do.
+    stubbed: HashSet<(String, String)>,
+}
+
+impl Network {
+    pub fn open(&self) -> impl Iterator<Item = (&String, &Open)> {
+        self.open.iter()
+    }
+
+    pub fn sent(&mut self, id: &str, frame: &Frame, outgoing: Outgoing<'_>, kept_url: String) {
+        let Outgoing { method, url, resource, body } = outgoing;
+        let Some(url) = Url::parse(url).ok().filter(|url| url.scheme().starts_with("http")) else { return };
+        let kind = match resource {
+            Resource::Document => RequestKind::Document,
+            Resource::Code => RequestKind::Code,
+            Resource::Fetch => RequestKind::Fetch,
+            _ => RequestKind::Other,
+        };
+        let started_at = jiff::Timestamp::now().as_millisecond();
+        let request = Request { method: method.to_owned(), url: kept_url, kind, started_at, ..Request::default() };
+        let sent = Sent { method: method.to_owned(), url, body, tab: frame.tab.clone(), step: self.step };
+        self.open.insert(id.to_owned(), Open { frame: frame.clone(), since: Instant::now(), resource, request, sent });
+    }
+
+    pub fn note_ruling(&mut self, method: &str, url: &str, is_stubbed: bool) {
+        let key = (method.to_owned(), url.split('#').next().unwrap_or(url).to_owned());
+        if is_stubbed {
+            self.stubbed.insert(key)
+        } else {
+            self.stubbed.remove(&key)
+        };
+    }
+
+    pub fn note_write(&mut self, WriteNote { method, url, cause }: WriteNote) {
+        self.failed.note_cause(&method, &url, cause);
+    }
+
+    pub fn answered(&mut self, id: &str, status: u16) -> Option<&Open> {
+        let open = self.open.get_mut(id)?;
+        let key = (open.sent.method.clone(), open.sent.url[..url::Position::AfterQuery].to_owned());
+        open.request.stubbed = self.stubbed.contains(&key);
+        if open.request.status.replace(status).is_none() && open.matters() {
+            self.failed.record(open.sent.clone(), Ending::Answered(status));
+        }
+        Some(open)
+    }
+
+    /// `is_abandoned` says that its document has gone or is going.
+    pub fn ended(&mut self, id: &str, error: Option<&str>, is_abandoned: impl Fn(&Frame) -> bool) -> Option<Open> {
+        let mut open = self.open.remove(id)?;
+        open.request.duration_ms = open.since.elapsed().as_millis() as u32;
+        open.request.error = error.map(str::to_owned);
+        let fault = error.filter(|error| !error.contains("ABORT")).map(str::to_owned);
+        // A later step may well make the page drop what it was waiting for.
+        let was_dropped_by_page = open.sent.step == self.step && open.resource == Resource::Fetch;
+        let ending = match (open.request.status, fault) {
+            (None, Some(error)) => Some(Ending::Unanswered(error)),
+            (Some(..300), Some(error)) => Some(Ending::BrokenOff(error)),
+            (None, None) if was_dropped_by_page && is_abandoned(&open.frame) => {
+                open.sent.is_write().then_some(Ending::Abandoned)
+            }
+            (None, None) if was_dropped_by_page && error.is_some() => {
+                (open.since.elapsed() >= GIVEN_UP_AFTER).then_some(Ending::GivenUp)
+            }
+            _ => None,
+        };
+        if let Some(ending) = ending.filter(|_| open.matters()) {
+            self.failed.record(open.sent.clone(), ending);
+        }
+        Some(open)
+    }
+
+    /// Whether a write that no page waits for, such as a worker's or a beacon, is still to be answered. One that has been
+    /// open for `limit` is recorded as failed instead.
+    pub fn has_unwatched_writes(&mut self, exemptions: &Exemptions, limit: Duration) -> bool {
+        let mut is_waiting = false;
+        for open in self.open.values().filter(|open| open.sent.is_write() && open.request.status.is_none()) {
+            match self.failed.cause(&open.sent) {
+                _ if !open.matters() || exemptions.cover(&open.sent) => {}
+                Some(WriteCause::Poll) => {}
+                Some(WriteCause::Load | WriteCause::Action) => is_waiting |= open.since.elapsed() < START_UP_WRITE,
+                _ if open.since.elapsed() < limit => is_waiting = true,
+                _ => self.failed.record(open.sent.clone(), Ending::StillOpen),
+            }
+        }
+        is_waiting
+    }
+}
+
+impl Open {
+    /// Pictures and fonts are no data, and a page that has not loaded fails its own step.
+    fn matters(&self) -> bool {
+        let is_page = self.resource == Resource::Document && self.frame.is_top() && !self.sent.is_write();
+        !self.request.stubbed && !is_page && !matches!(self.resource, Resource::Image | Resource::Other)
+    }
+}
