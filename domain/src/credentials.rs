@@ -46,7 +46,7 @@ pub fn in_addresses(text: &str) -> Vec<Range<usize>> {
     let parameters = PARAMETER.captures_iter(text).filter_map(|found| {
         let start = found.get(0)?.end();
         let rest = &text[start..];
-        let is_end = |c: char| c.is_whitespace() || "&#\"'<>\\)]},;".contains(c);
+        let is_end = |c: char| c.is_whitespace() || "&#?\"'<>\\)]},;".contains(c);
         let mut value = &rest[..rest.find(is_end).unwrap_or(rest.len())];
         // An address inside another has its own separators encoded.
         if found[2].starts_with('%') {

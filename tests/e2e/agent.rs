@@ -122,3 +122,36 @@ fn a_choice_that_depends_on_data_follows_the_data() {
         assert_eq!(fixture.hits(id), ["POST blue", "POST white"], "{id}");
     }
 }
+
+#[test]
+fn a_replayed_step_keeps_to_what_its_sentence_named() {
+    const REMOVE: &str = "I remove the oak tray from the cart";
+    let line = |name: &str| {
+        format!(r#"<div><h3>{name}</h3><p>$12 <button onclick="hit('remove', '{name}')">Remove</button></div>"#)
+    };
+    let cart = |names: &[&str]| format!("<h1>Cart</h1>{}", String::from_iter(names.iter().map(|name| line(name))));
+    let fixture = Fixture::start(Provider::Compatible);
+    fixture.test("remove", &cart(&["Oak tray"]), &[REMOVE, DONE]);
+    fixture.model.script(REMOVE, &[Reply::click("Remove"), Reply::done()]);
+    fixture.run(&[]).assert_exit(0);
+    let recording = fixture.project.recording("remove");
+    // The released format has no `about`.
+    let is_of_about =
+        |line: &&str| ["about:", "words:", "- oak", "- tray", "within:"].iter().any(|part| line.contains(part));
+    let released =
+        String::from_iter(recording.lines().filter(|line| !is_of_about(line)).map(|line| format!("{line}\n")));
+    assert_ne!(released, recording);
+
+    for recording in [recording, released] {
+        fixture.project.write("recordings/remove.recording.yaml", &recording);
+        fixture.site.take_hits();
+
+        fixture.page("remove", &cart(&["Pine bowl"]));
+        let report = fixture.run(&[]).assert_exit(1).report();
+        assert!(report.test("remove").step(2).message().contains("oak tray"), "{}", report.test("remove").summary());
+
+        fixture.page("remove", &cart(&["Pine bowl", "Oak tray"]));
+        fixture.run(&[]).assert_exit(0);
+        assert_eq!(fixture.hits("remove"), ["POST remove Oak tray"]);
+    }
+}

@@ -28,8 +28,8 @@ macro_rules! groups {
 }
 
 groups!(
-    files, forms, frames, healing, isolation, navigation, pointer, replay, scopes, steps, targets, text, traps, values,
-    waiting, windows
+    absence, failures, files, forms, frames, healing, isolation, navigation, pointer, replay, scopes, seeing, steps,
+    targets, text, traps, values, waiting, widgets, windows
 );
 
 #[test]

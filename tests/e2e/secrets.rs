@@ -150,3 +150,35 @@ fn find_secret(text: &str) -> Option<String> {
     let around = &text.as_bytes()[at.saturating_sub(60)..text.len().min(at + 80)];
     Some(String::from_utf8_lossy(around).into_owned())
 }
+
+#[test]
+fn credentials_that_nobody_declared_are_masked_and_still_matched() {
+    let site = Site::start();
+    site.page("/", r#"<a href="/back?code=C0DE-q81zz#access_token=FRAG-q81zz">Sign in</a>"#);
+    site.page(
+        "/back",
+        r#"<script>
+          console.log(new URLSearchParams(location.search).get("code"));
+          fetch("/echo?api_key=QUERY-q81zz").then(() => say("Signed in with " + location.hash.split("=")[1]));
+        </script>"#,
+    );
+    site.page("/link.js", r#"{"next": "https://files.test/a?x=1\u0026signature=REPLY-q81zz"}"#);
+    let project = Project::new(&site);
+    let steps = [
+        r#"I open "/""#,
+        r#"I click "Sign in""#,
+        r#"the URL contains "code=C0DE""#,
+        r#"I send a GET request to "/link.js""#,
+        r#"the response field "next" contains "signature=REPLY""#,
+        r#"{then: I see "Signed out", timeout: 300ms}"#,
+    ];
+    project.test("oauth", "", &steps);
+
+    let output = project.run(Backend::Chromium, &["--html", "report.html", "--junit", "report.xml"]);
+
+    assert_eq!(output.report().test("oauth").step(6).status, "failed");
+    let said = [("the output".to_owned(), output.stdout.clone() + &output.stderr)];
+    for (place, text) in project.contents().into_iter().chain(said) {
+        assert!(!text.contains("q81zz"), "a credential is in {place}");
+    }
+}

@@ -22,7 +22,7 @@ pub use features::{Behaviour, Features};
 pub use notes::Notes;
 pub use project::{Project, files_under};
 pub use report::{Attempt, Finding, Heal, Report, Step, TestResult};
-pub use reprise::{Backend, Invocation, Output, Running, SUITE_SERVER, SUITE_TOKEN};
+pub use reprise::{Backend, Invocation, Output, Running, SUITE_SERVER, SUITE_TOKEN, binary};
 pub use server::Server;
 pub use service::Service;
 pub use site::{Hit, Site};

@@ -225,7 +225,7 @@ impl fmt::Display for Output {
 }
 
 /// Cargo tells a test only of its own package's binaries, so this one is found from `<profile>/deps/<test>`.
-fn binary() -> PathBuf {
+pub fn binary() -> PathBuf {
     let test = env::current_exe().expect("the test knows its own path");
     let profile = test.parent().and_then(Path::parent).expect("the test lies in a profile's deps folder");
     let binary = profile.join("reprise");

@@ -1,13 +1,26 @@
 //! An HTTP server on a free loopback port, for tests that are not asynchronous themselves.
 
+use std::sync::Arc;
+
 use axum::Router;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{Builder, Runtime};
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::rustls::ServerConfig;
+use tokio_rustls::rustls::crypto::aws_lc_rs;
+use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
 
 /// Serves until it is dropped.
 pub struct Server {
     port: u16,
-    _runtime: Runtime,
+    runtime: Runtime,
+}
+
+/// A port that speaks TLS for a server.
+pub struct TlsFront {
+    pub port: u16,
+    /// Self-signed for 127.0.0.1, as PEM.
+    pub certificate: String,
 }
 
 impl Server {
@@ -16,7 +29,32 @@ impl Server {
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).expect("a loopback port is free");
         let port = listener.local_addr().expect("a listener has an address").port();
         runtime.spawn(async move { axum::serve(listener, router).await });
-        Self { port, _runtime: runtime }
+        Self { port, runtime }
+    }
+
+    pub fn behind_tls(&self) -> TlsFront {
+        let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).expect("a certificate can be made");
+        let key = PrivatePkcs8KeyDer::from(made.signing_key.serialize_der());
+        let config = ServerConfig::builder_with_provider(Arc::new(aws_lc_rs::default_provider()))
+            .with_safe_default_protocol_versions()
+            .and_then(|builder| {
+                builder.with_no_client_auth().with_single_cert(vec![made.cert.der().clone()], key.into())
+            })
+            .expect("the certificate is usable");
+        let acceptor = TlsAcceptor::from(Arc::new(config));
+        let listener = self.runtime.block_on(TcpListener::bind("127.0.0.1:0")).expect("a loopback port is free");
+        let port = listener.local_addr().expect("a listener has an address").port();
+        let plain_port = self.port;
+        self.runtime.spawn(async move {
+            while let Ok((client, _)) = listener.accept().await {
+                let handshake = acceptor.accept(client);
+                tokio::spawn(async move {
+                    let mut server = TcpStream::connect(("127.0.0.1", plain_port)).await?;
+                    tokio::io::copy_bidirectional(&mut handshake.await?, &mut server).await
+                });
+            }
+        });
+        TlsFront { port, certificate: made.cert.pem() }
     }
 
     pub fn port(&self) -> u16 {

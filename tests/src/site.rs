@@ -7,12 +7,15 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::to_bytes;
-use axum::extract::{FromRequest, Multipart, Query, Request, State};
+use axum::extract::ws::Message;
+use axum::extract::{FromRequest, Multipart, Path, Query, Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::routing::any;
 use serde::Deserialize;
 
 use crate::Server;
+use crate::server::TlsFront;
 
 const SHELL: &str = include_str!("shell.html");
 const ICON: &str =
@@ -42,6 +45,8 @@ struct Content {
     pages: HashMap<String, String>,
     queued_pages: HashMap<String, VecDeque<String>>,
     hits: Vec<Hit>,
+    /// How often each address with `fail` has been asked for.
+    tries: HashMap<String, u32>,
 }
 
 /// Query parameters that change the answer of any address.
@@ -50,6 +55,7 @@ struct Content {
 struct Controls {
     delay: u64,
     status: Option<u16>,
+    fail: u32,
     to: Option<String>,
     download: Option<String>,
     cookie: Option<String>,
@@ -60,12 +66,18 @@ struct Controls {
 impl Site {
     pub fn start() -> Self {
         let content = Arc::new(Mutex::new(Content::default()));
-        let router: Router = Router::new().fallback(answer).with_state(Arc::clone(&content));
+        let router: Router =
+            Router::new().route("/socket/{name}", any(socket)).fallback(answer).with_state(Arc::clone(&content));
         Self { content, main: Server::start(router.clone()), other: Server::start(router) }
     }
 
     pub fn url(&self) -> String {
         self.main.url()
+    }
+
+    /// The main origin over HTTPS, with a certificate that nothing trusts.
+    pub fn behind_tls(&self) -> TlsFront {
+        self.main.behind_tls()
     }
 
     pub fn other_port(&self) -> u16 {
@@ -139,10 +151,34 @@ async fn answer(State(content): State<Arc<Mutex<Content>>>, request: Request) ->
     if controls.protected && !headers.contains_key(header::AUTHORIZATION) {
         return (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, r#"Basic realm="site""#)]).into_response();
     }
+    if controls.fail > 0 {
+        let mut content = lock(&content);
+        let tries = content.tries.entry(path).or_default();
+        *tries += 1;
+        if *tries <= controls.fail {
+            return StatusCode::INTERNAL_SERVER_ERROR.into_response();
+        }
+    }
     if controls.delay > 0 {
         tokio::time::sleep(Duration::from_millis(controls.delay)).await;
     }
     controls.apply(response)
+}
+
+/// Records the handshake as a hit, and sends the socket its name.
+async fn socket(
+    State(content): State<Arc<Mutex<Content>>>,
+    Path(name): Path<String>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let hit = Hit { folder: String::new(), method: "GET".to_owned(), name: name.clone(), body: String::new(), headers };
+    lock(&content).hits.push(hit);
+    upgrade.on_upgrade(async |mut socket| {
+        if socket.send(Message::text(name)).await.is_ok() {
+            socket.recv().await;
+        }
+    })
 }
 
 impl Controls {

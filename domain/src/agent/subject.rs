@@ -80,7 +80,7 @@ impl Subject {
         }
         // A recording without `about` has only the texts that stood beside the element.
         let pairs = [(&then.before, &now.before), (&then.after, &now.after), (&then.section, &now.section)];
-        let leans = recorded.names.first().is_none_or(|name| name.split(' ').next().is_some_and(leans_on_its_place));
+        let leans = recorded.names.first().is_none_or(|name| is_about_its_record(name));
         let is_kept = |(at, phrase): &(usize, &Vec<String>)| {
             let anchors = Vec::from_iter(pairs.iter().filter(|(then, _)| has_all(then, phrase)));
             match anchors[..] {
@@ -90,6 +90,14 @@ impl Subject {
         };
         self.phrases.iter().enumerate().find(|phrase| !is_kept(phrase)).map(|(_, phrase)| phrase.join(" "))
     }
+}
+
+/// Whether a control acts on whatever it stands beside, as "Remove", "Edit item" and "Add to cart" do.
+fn is_about_its_record(name: &str) -> bool {
+    let name = text::fold(name);
+    let verb =
+        [" to ", " from ", " item"].iter().find_map(|link| name.split_once(link)).map_or(&*name, |(verb, _)| verb);
+    leans_on_its_place(verb)
 }
 
 fn has_all(text: &str, words: &[String]) -> bool {

@@ -39,7 +39,9 @@ export function growingLists(page: Scan): List[] {
     const box = boxOf(page, list);
     const isClear =
       !popup || (list.scroller !== rootScroller() && box && (contains(popup, box) || contains(box, popup)));
-    return list.axis === "Y" && isClear && contentOf(page, list).some((inner) => isLongList(inner, list));
+    return (
+      list.axis === "Y" && isClear && [box, ...contentOf(page, list)].some((inner) => inner && isLongList(inner, list))
+    );
   });
 }
 

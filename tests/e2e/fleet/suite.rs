@@ -16,6 +16,8 @@ const LEFT_OUT: &[&str] = &[
     "check::",
     "grid::",
     "lifecycle::",
+    "oracle::",
+    "targets::",
     "upgrade::",
     "trust::",
     "back_ends::",

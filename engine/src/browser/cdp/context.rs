@@ -45,6 +45,8 @@ pub enum TargetKind {
     DedicatedWorker,
     /// A service worker or a shared worker.
     SharedWorker,
+    /// A service worker once more, through a page that registers it. Only this holds back the request for its script.
+    Registration,
 }
 
 /// Where a frame's scripts run.
@@ -88,14 +90,15 @@ impl Context {
     /// The target is paused until the last of these commands, so nothing in it runs unobserved.
     pub fn adopt(&self, target: &Target, opener: Option<&str>) {
         let tell = |method: &str, params: Value| self.connection.tell(&target.session, method, params);
-        tell("Runtime.enable", json!({}));
-        // No replies are read, so none need be kept.
-        tell("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}));
-        let children = json!([{"type": "iframe"}, {"type": "worker"}]);
-        tell(
-            "Target.setAutoAttach",
-            json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": children}),
-        );
+        if target.kind != TargetKind::Registration {
+            tell("Runtime.enable", json!({}));
+            // No replies are read, so none need be kept.
+            tell("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}));
+            let children = json!([{"type": "iframe"}, {"type": "worker"}, {"type": "service_worker"}]);
+            let attach =
+                json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": children});
+            tell("Target.setAutoAttach", attach);
+        }
         if matches!(target.kind, TargetKind::Tab | TargetKind::Frame) {
             self.set_up_documents(target);
         }

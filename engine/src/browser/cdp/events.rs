@@ -79,6 +79,7 @@ impl Router {
             "page" => (TargetKind::Tab, Frame::top(&id)),
             "iframe" => (TargetKind::Frame, Frame { tab, id }),
             "worker" => (TargetKind::DedicatedWorker, Frame::of_worker(&tab)),
+            _ if parent.is_some() => (TargetKind::Registration, Frame::of_worker("")),
             _ => (TargetKind::SharedWorker, Frame::of_worker("")),
         };
         let target = Target { kind, session: session.to_owned(), frame };
@@ -105,7 +106,7 @@ impl Router {
 
 fn in_target(context: &Arc<Context>, target: &Target, method: &str, params: &Value) {
     let tab = target.frame.tab.as_str();
-    let is_worker = matches!(target.kind, TargetKind::DedicatedWorker | TargetKind::SharedWorker);
+    let is_worker = !matches!(target.kind, TargetKind::Tab | TargetKind::Frame);
     let frame = |id: &Value| match id.as_str().filter(|_| !is_worker) {
         Some(id) => Frame { tab: tab.to_owned(), id: id.to_owned() },
         None => target.frame.clone(),
