@@ -17,6 +17,7 @@ macro_rules! on_every_back_end {
 on_every_back_end!(
     a_stub_holds_for_every_target_and_the_service_worker_stays,
     headers_go_with_the_applications_workers_and_sockets_only,
+    headers_go_with_a_secure_socket_whose_certificate_is_trusted,
     an_attempt_has_a_clipboard_of_its_own,
 );
 
@@ -31,6 +32,7 @@ const REGISTER: &str = r#"
 fn a_stub_holds_for_every_target_and_the_service_worker_stays(backend: Backend) {
     let site = Site::start();
     let post = r#"const post = (name) => fetch("/hit/order", {method: "POST", body: name}).then((reply) => `${name} ${reply.status}`);"#;
+    let unused = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     site.page("/service.js", SERVICE_WORKER);
     site.page("/dedicated.js", &format!(r#"{post} onmessage = () => post("dedicated").then(postMessage)"#));
     site.page(
@@ -53,6 +55,7 @@ fn a_stub_holds_for_every_target_and_the_service_worker_stays(backend: Backend) 
               function ask() {{
                 workers.forEach((worker) => worker.postMessage(1));
                 post("page").then(say);
+                fetch("http://127.0.0.1:{unused}/hit/order").then((reply) => say(`absent ${{reply.status}}`));
                 fetch("/who").then((reply) => reply.text()).then(say);
               }}
             </script>"#,
@@ -69,6 +72,7 @@ fn a_stub_holds_for_every_target_and_the_service_worker_stays(backend: Backend) 
         r#"I see "page 503""#,
         r#"I see "dedicated 503""#,
         r#"I see "shared 503""#,
+        r#"I see "absent 503""#,
         r#"I click "Ask in the frame""#,
         r#"I see "frame 503""#,
         r#"I click "Pop""#,
@@ -120,8 +124,7 @@ fn headers_go_with_the_applications_workers_and_sockets_only(backend: Backend) {
     }
 }
 
-#[test]
-fn headers_go_with_a_secure_socket_whose_certificate_is_trusted() {
+fn headers_go_with_a_secure_socket_whose_certificate_is_trusted(backend: Backend) {
     let site = Site::start();
     let secure = site.behind_tls();
     site.page(
@@ -140,7 +143,7 @@ fn headers_go_with_a_secure_socket_whose_certificate_is_trusted() {
     let base_url = format!("https://127.0.0.1:{}", secure.port);
     let run = |expected: &str| {
         project.test("socket", "", &[&format!(r#"I open "{}/""#, site.url()), &format!(r#"I see "{expected}""#)]);
-        project.prepare_run(Backend::Chromium, &["--base-url", &base_url])
+        project.prepare_run(backend, &["--base-url", &base_url])
     };
 
     run("Refused").output().report().assert_all_passed(1);

@@ -124,21 +124,13 @@ impl<'a> Attempt<'a> {
         courier: Courier<'a>,
         reports: mpsc::Sender<StepReport>,
     ) -> Self {
-        let environment = &job.environment;
         let steps: Vec<&Step> = job.test.steps.iter().chain(&job.test.after).collect();
         let entries = job
             .recording
             .as_ref()
             .map_or_else(|| vec![None; steps.len()], |recording| recording.align(steps.iter().copied()));
-        let rules = Rules {
-            origin: environment.base_url.as_ref().map(url::Url::origin),
-            headers: environment.headers.clone(),
-            expects_more: job.defect.is_some()
-                || steps.iter().any(|step| matches!(step.sentence, Sentence::Act(Action::Stub { .. }))),
-            ..Rules::default()
-        };
         Self {
-            scene: Scene::new(tab, rules, job.inherited.remembered.clone()),
+            scene: Scene::new(tab, Rules::for_job(job), job.inherited.remembered.clone()),
             filler: Filler::new(job),
             camera: Camera::new(job.all_pictures),
             oracle: Oracle::new(job, models),

@@ -22,11 +22,6 @@ pub struct Gate {
 }
 
 impl Gate {
-    /// `None` if the fence blocks nothing.
-    pub async fn open(fence: &Fence) -> Result<Option<Self>> {
-        if fence.is_open() { Ok(None) } else { Self::plain(fence).await.map(Some) }
-    }
-
     /// One that passes on whatever the fence allows, as it is.
     pub async fn plain(fence: &Fence) -> Result<Self> {
         let own_fence = fence.clone();
@@ -55,7 +50,10 @@ impl Gate {
 }
 
 async fn relay(mut browser: TcpStream, fence: Fence) -> io::Result<()> {
-    let (.., mut server) = accept(&mut browser, &fence).await?;
+    let (host, port) = read_destination(&mut browser).await?;
+    let connected = connect(&host, port, &fence).await;
+    reply(&mut browser, connected.as_ref().err()).await?;
+    let mut server = connected?;
     tokio::io::copy_bidirectional(&mut browser, &mut server).await.map(drop)
 }
 
@@ -65,8 +63,8 @@ pub fn has_machine_proxy() -> bool {
     elsewhere.iter().filter_map(|address| address.parse().ok()).any(|uri| Matcher::from_env().intercept(&uri).is_some())
 }
 
-/// RFC 1928, with no authentication and only CONNECT. Gives the host and the port, and a connection to them.
-pub async fn accept(browser: &mut TcpStream, fence: &Fence) -> io::Result<(String, u16, TcpStream)> {
+/// RFC 1928, with no authentication and only CONNECT. Gives the host and the port that the browser asks for.
+pub async fn read_destination(browser: &mut TcpStream) -> io::Result<(String, u16)> {
     browser.set_nodelay(true)?;
     let [_version, methods] = read(browser).await?;
     browser.read_exact(&mut vec![0; methods.into()]).await?;
@@ -81,25 +79,31 @@ pub async fn accept(browser: &mut TcpStream, fence: &Fence) -> io::Result<(Strin
         }
         _ => return Err(io::ErrorKind::Unsupported.into()),
     };
-    let port = browser.read_u16().await?;
-    let connected = connect(&host, port, fence).await;
-    let reply = match &connected {
-        Ok(_) => 0,
-        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+    Ok((host, browser.read_u16().await?))
+}
+
+/// Tells the browser that it is connected, or why not.
+pub async fn reply(browser: &mut TcpStream, failure: Option<&io::Error>) -> io::Result<()> {
+    let code = match failure {
+        None => 0,
+        Some(error) if error.kind() == io::ErrorKind::PermissionDenied => {
             tracing::warn!("a browser was refused: {}", error.to_string().escape_debug());
             2
         }
-        Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => 5,
-        Err(_) => 4,
+        Some(error) if error.kind() == io::ErrorKind::ConnectionRefused => 5,
+        Some(_) => 4,
     };
-    browser.write_all(&[5, reply, 0, 1, 0, 0, 0, 0, 0, 0]).await?;
-    let server = connected?;
+    browser.write_all(&[5, code, 0, 1, 0, 0, 0, 0, 0, 0]).await
+}
+
+pub async fn connect(host: &str, port: u16, fence: &Fence) -> io::Result<TcpStream> {
+    let server = connect_as_a_browser(host, port, fence).await?;
     server.set_nodelay(true)?;
-    Ok((host, port, server))
+    Ok(server)
 }
 
 /// Goes through the machine's own proxy where the browser would have.
-async fn connect(host: &str, port: u16, fence: &Fence) -> io::Result<TcpStream> {
+async fn connect_as_a_browser(host: &str, port: u16, fence: &Fence) -> io::Result<TcpStream> {
     let found = fence.look_up(host, port).await;
     let needs_no_proxy = match &found {
         Ok(addresses) => addresses.iter().all(|address| address.ip().is_loopback()),

@@ -1,8 +1,13 @@
 //! Which requests are answered in place of the server, and which get the environment's headers.
 
+use super::activity::Activity;
+use super::lock;
 pub use super::seed::Seed;
 use reprise_domain::address;
+use reprise_domain::job::Job;
 use reprise_domain::secret::Secret;
+use reprise_domain::sentence::{Action, Sentence};
+use std::sync::{Arc, Mutex};
 use url::{Origin, Url};
 
 #[derive(Clone, Debug, Default)]
@@ -38,7 +43,35 @@ pub enum Ruling {
     Send(Option<Headers>),
 }
 
+/// A session's current rules, for whatever holds up its requests: the back end, and its relay if it has one.
+#[derive(Clone, Default)]
+pub struct Interceptor {
+    pub rules: Arc<Mutex<Rules>>,
+    pub activity: Activity,
+}
+
+impl Interceptor {
+    /// Rules on a request, and notes whether it is answered in place of the server.
+    pub fn rule_on(&self, method: &str, url: &str, headers: Headers) -> Ruling {
+        let ruling = lock(&self.rules).rule(method, url, headers);
+        self.activity.update(|state| state.network.note_ruling(method, url, matches!(ruling, Ruling::Answer { .. })));
+        ruling
+    }
+}
+
 impl Rules {
+    /// Those that an attempt starts with.
+    pub fn for_job(job: &Job) -> Self {
+        let mut steps = job.test.steps.iter().chain(&job.test.after);
+        let has_stubs = steps.any(|step| matches!(step.sentence, Sentence::Act(Action::Stub { .. })));
+        Self {
+            origin: job.environment.base_url.as_ref().map(Url::origin),
+            headers: job.environment.headers.clone(),
+            expects_more: has_stubs || job.defect.is_some(),
+            ..Self::default()
+        }
+    }
+
     /// The parameters of DevTools' `Fetch.enable`.
     pub fn stages(&self) -> serde_json::Value {
         let replies = ["Document", "XHR", "Fetch"]
@@ -87,7 +120,7 @@ impl Rules {
     }
 
     /// The headers to send in place of a request's own, if they differ.
-    pub fn headers_for(&self, url: &Url, mut headers: Headers) -> Option<Headers> {
+    fn headers_for(&self, url: &Url, mut headers: Headers) -> Option<Headers> {
         // A socket's origin is that of its handshake.
         let origin = Url::parse(&url.as_str().replacen("ws", "http", usize::from(url.scheme().starts_with("ws"))));
         if origin.is_ok_and(|url| self.origin == Some(url.origin())) && !self.headers.is_empty() {

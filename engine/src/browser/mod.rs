@@ -65,8 +65,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[async_trait]
 trait Browser: Send + Sync {
     fn is_alive(&self) -> bool;
-    /// `has_headers` says that the session's rules will add headers to requests.
-    async fn open(&self, settings: &BrowserSettings, has_headers: bool) -> Result<Box<dyn Session>>;
+    /// `rules` are those that the session is going to be given, which may take a relay.
+    async fn open(&self, settings: &BrowserSettings, rules: &Rules) -> Result<Box<dyn Session>>;
     async fn close(&self);
 }
 

@@ -1,7 +1,8 @@
 //! Shares running browsers between attempts, and replaces those that die.
 
 use super::cdp::Chromium;
-use super::gate::Gate;
+use super::gate::{self, Gate};
+use super::intercept::Rules;
 use super::webdriver::Driven;
 use super::{Browser, Driver, Error, Launch, Result, Session};
 use reprise_domain::files::config::BrowserName;
@@ -16,7 +17,7 @@ const TO_CLOSE: Duration = Duration::from_secs(10);
 
 pub struct Pool {
     launch: Launch,
-    gate: OnceCell<Option<Gate>>,
+    gate: OnceCell<Gate>,
     browsers: Mutex<Vec<Arc<Slot>>>,
 }
 
@@ -55,10 +56,7 @@ impl Pool {
         let settings = &job.environment.browser;
         let slot = self.slot(settings.name).await;
         let browser = slot.browser.get_or_init(|| self.start(settings.name)).await.as_ref().map_err(Clone::clone)?;
-        match timeout(TO_OPEN, browser.open(settings, !job.environment.headers.is_empty()))
-            .await
-            .unwrap_or(Err(Error::Lost))
-        {
+        match timeout(TO_OPEN, browser.open(settings, &Rules::for_job(job))).await.unwrap_or(Err(Error::Lost)) {
             Ok(session) => Ok(Lease { slot, session }),
             Err(error) => {
                 if !matches!(error, Error::Launch(_)) {
@@ -99,7 +97,12 @@ impl Pool {
     }
 
     async fn start_once(&self, name: BrowserName) -> Result<Box<dyn Browser>> {
-        let gate = self.gate.get_or_try_init(|| Gate::open(&self.launch.fence)).await?.as_ref();
+        // Firefox is set to use a proxy for loopback too, which the machine's own must not be asked for.
+        let needs_a_gate = !self.launch.fence.is_open() || (name == BrowserName::Firefox && gate::has_machine_proxy());
+        let gate = match needs_a_gate {
+            true => Some(self.gate.get_or_try_init(|| Gate::plain(&self.launch.fence)).await?),
+            false => None,
+        };
         Ok(match self.uses_cdp(name) {
             true => Box::new(Chromium::start(&self.launch, gate).await?),
             false => Box::new(Driven::start(name, &self.launch, gate).await?),

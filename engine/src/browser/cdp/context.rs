@@ -2,8 +2,8 @@
 
 use super::connection::Connection;
 use crate::browser::activity::Activity;
-use crate::browser::intercept::Rules;
-use crate::browser::relay::Relay;
+use crate::browser::gate::Gate;
+use crate::browser::intercept::Interceptor;
 use crate::browser::{Error, Frame, PAGE_SCRIPT, Result, lock};
 use reprise_domain::files::config::BrowserSettings;
 use serde_json::{Value, json};
@@ -15,9 +15,9 @@ pub struct Context {
     pub connection: Arc<Connection>,
     pub activity: Activity,
     pub tables: Mutex<Tables>,
-    pub rules: Arc<Mutex<Rules>>,
+    pub interceptor: Interceptor,
     settings: BrowserSettings,
-    _relay: Option<Relay>,
+    _proxies: Vec<Gate>,
 }
 
 #[derive(Default)]
@@ -62,17 +62,17 @@ impl Context {
         id: &str,
         settings: &BrowserSettings,
         connection: Arc<Connection>,
-        rules: Arc<Mutex<Rules>>,
-        relay: Option<Relay>,
+        interceptor: Interceptor,
+        proxies: Vec<Gate>,
     ) -> Self {
         Self {
             id: id.to_owned(),
             connection,
-            activity: Activity::default(),
+            activity: interceptor.activity.clone(),
             tables: Mutex::default(),
-            rules,
+            interceptor,
             settings: settings.clone(),
-            _relay: relay,
+            _proxies: proxies,
         }
     }
 
@@ -102,7 +102,7 @@ impl Context {
         if matches!(target.kind, TargetKind::Tab | TargetKind::Frame) {
             self.set_up_documents(target);
         }
-        let rules = lock(&self.rules);
+        let rules = lock(&self.interceptor.rules);
         if target.kind.has_own_interception() && !rules.is_empty() {
             tell("Fetch.enable", rules.stages());
         }

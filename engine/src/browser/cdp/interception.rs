@@ -17,9 +17,7 @@ pub fn rule_on(context: &Context, session: &str, paused: &Value) {
     let listed = |headers: Headers| {
         headers.into_iter().map(|(name, value)| json!({"name": name, "value": value})).collect::<Value>()
     };
-    let (method, url) = (text(&request["method"]), text(&request["url"]));
-    let ruling = lock(&context.rules).rule(method, url, sent.collect());
-    context.activity.update(|state| state.network.note_ruling(method, url, matches!(ruling, Ruling::Answer { .. })));
+    let ruling = context.interceptor.rule_on(text(&request["method"]), text(&request["url"]), sent.collect());
     drop(match ruling {
         Ruling::Send(None) => context.connection.send(session, "Fetch.continueRequest", json!({"requestId": id})),
         Ruling::Send(Some(headers)) => context.connection.send(
@@ -39,7 +37,7 @@ pub fn rule_on(context: &Context, session: &str, paused: &Value) {
 
 /// Lets a seeded defect change a value in a reply.
 pub async fn change_reply(context: Arc<Context>, session: String, paused: Value) {
-    let (id, seed) = (json!({"requestId": paused["requestId"]}), lock(&context.rules).seed.clone());
+    let (id, seed) = (json!({"requestId": paused["requestId"]}), lock(&context.interceptor.rules).seed.clone());
     let mut headers = paused["responseHeaders"].as_array().cloned().unwrap_or_default();
     let is = |header: &Value, name: &str| text(&header["name"]).eq_ignore_ascii_case(name);
     // A stream of events has no end to wait for.

@@ -6,9 +6,10 @@ mod events;
 mod interception;
 mod session;
 
-use super::gate::Gate;
+use super::gate::{self, Gate};
+use super::intercept::{Interceptor, Rules};
 use super::process::Group;
-use super::relay::Relay;
+use super::relay::{self, Reach};
 use super::{Browser, Error, Launch, Result, Session, lock, programs, text};
 use async_trait::async_trait;
 use command_fds::{CommandFdExt, FdMapping};
@@ -87,19 +88,12 @@ impl Chromium {
         let (settings, downloads) = (settings.clone(), self.downloads.clone());
         let fence = self.fence.clone();
         async move {
-            let rules = Arc::default();
-            let relay = if has_headers { Some(Relay::open(&fence, Arc::clone(&rules)).await?) } else { None };
-            let proxies = relay.as_ref().map_or_else(
-                || json!({}),
-                |relay| {
-                    let (requests, sockets) = (relay.for_requests(), relay.for_sockets());
-                    let servers = format!("http={requests};https={requests};socks=socks5://{sockets}");
-                    json!({"proxyServer": servers, "proxyBypassList": "<-loopback>"})
-                },
-            );
+            let interceptor = Interceptor::default();
+            let (proxies, gates) =
+                if has_headers { relay_sockets(&fence, &interceptor).await? } else { (json!({}), Vec::new()) };
             let created = connection.send("", "Target.createBrowserContext", proxies).await?;
             let id = text(&created["browserContextId"]);
-            let context = Arc::new(Context::new(id, &settings, connection.clone(), rules, relay));
+            let context = Arc::new(Context::new(id, &settings, connection.clone(), interceptor, gates));
             lock(&router).add(&context);
             let downloads = json!({
                 "behavior": "allowAndName", "browserContextId": context.id, "downloadPath": downloads, "eventsEnabled": true,
@@ -109,6 +103,17 @@ impl Chromium {
             Ok(context)
         }
     }
+}
+
+/// Gives the proxy settings that send a context's web sockets, and nothing else, through a relay, and the proxies.
+async fn relay_sockets(fence: &Fence, interceptor: &Interceptor) -> Result<(serde_json::Value, Vec<Gate>)> {
+    let sockets = relay::open(fence, Reach::Application, interceptor).await?;
+    // A context with a proxy of its own no longer uses the machine's, which a gate does.
+    let rest = if fence.is_open() && !gate::has_machine_proxy() { None } else { Some(Gate::plain(fence).await?) };
+    let requests =
+        rest.as_ref().map_or_else(|| "direct://".to_owned(), |gate| format!("socks5://127.0.0.1:{}", gate.port));
+    let servers = format!("http={requests};https={requests};socks=socks5://127.0.0.1:{}", sockets.port);
+    Ok((json!({"proxyServer": servers, "proxyBypassList": "<-loopback>"}), rest.into_iter().chain([sockets]).collect()))
 }
 
 /// Chromium reads commands from descriptor 3 and answers on 4.
@@ -128,7 +133,8 @@ impl Browser for Chromium {
         self.connection.is_open()
     }
 
-    async fn open(&self, settings: &BrowserSettings, has_headers: bool) -> Result<Box<dyn Session>> {
+    async fn open(&self, settings: &BrowserSettings, rules: &Rules) -> Result<Box<dyn Session>> {
+        let has_headers = !rules.headers.is_empty();
         let wanted = (settings.clone(), has_headers);
         let next = (wanted.clone(), tokio::spawn(self.new_context(settings, has_headers)));
         let spare = lock(&self.spare).replace(next);

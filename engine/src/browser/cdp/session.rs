@@ -203,7 +203,7 @@ impl Session for Arc<Context> {
     async fn intercept(&self, rules: Rules) -> Result<()> {
         let (method, stages) =
             if rules.is_empty() { ("Fetch.disable", json!({})) } else { ("Fetch.enable", rules.stages()) };
-        *lock(&self.rules) = rules;
+        *lock(&self.interceptor.rules) = rules;
         let targets = Vec::from_iter(lock(&self.tables).targets.values().cloned());
         let targets = targets.iter().filter(|target| target.kind.has_own_interception());
         let commands = targets.map(|target| self.connection.send(&target.session, method, stages.clone()));

@@ -119,9 +119,7 @@ async fn rule_on(context: Arc<Context>, request: Value) {
             .collect::<Value>()
     };
     let id = &request["request"];
-    let (method, url) = (text(&request["method"]), text(&request["url"]));
-    let ruling = lock(&context.rules).rule(method, url, sent);
-    context.activity.update(|state| state.network.note_ruling(method, url, matches!(ruling, Ruling::Answer { .. })));
+    let ruling = context.interceptor.rule_on(text(&request["method"]), text(&request["url"]), sent);
     let (method, params) = match ruling {
         Ruling::Send(None) => ("network.continueRequest", json!({"request": id})),
         Ruling::Send(Some(headers)) => ("network.continueRequest", json!({"request": id, "headers": listed(headers)})),

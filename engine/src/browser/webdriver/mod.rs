@@ -6,8 +6,9 @@ mod service;
 mod session;
 
 use super::gate::Gate;
+use super::intercept::{Interceptor, Rules};
 use super::process::Group;
-use super::relay::Relay;
+use super::relay::{self, Reach};
 use super::{Browser, Driver, Error, Launch, PAGE_SCRIPT, Result, Session, lock, text};
 use async_trait::async_trait;
 use reprise_domain::files::config::{BrowserName, BrowserSettings};
@@ -29,7 +30,8 @@ pub struct Driven {
     /// `None` for a grid, whose processes are its own affair.
     group: Option<tokio::sync::Mutex<Group>>,
     downloads: Option<PathBuf>,
-    /// Present for a Chromium on this machine, whose sockets need a relay to get headers.
+    name: BrowserName,
+    /// `None` for a grid, whose browsers cannot reach a relay here.
     relay_fence: Option<Fence>,
     _listener: AbortOnDropHandle<()>,
 }
@@ -66,7 +68,8 @@ impl Driven {
         Ok(Self {
             _listener: AbortOnDropHandle::new(tokio::spawn(events::listen(link.clone(), link.bidi.subscribe_raw()))),
             downloads: group.as_ref().map(|group| group.folder().join("downloads")),
-            relay_fence: (name == BrowserName::Chromium && group.is_some()).then(|| launch.fence.clone()),
+            name,
+            relay_fence: group.is_some().then(|| launch.fence.clone()),
             group: group.map(Into::into),
             link,
         })
@@ -162,23 +165,24 @@ impl Browser for Driven {
         !self.link.lost.load(Ordering::Relaxed)
     }
 
-    async fn open(&self, settings: &BrowserSettings, has_headers: bool) -> Result<Box<dyn Session>> {
-        let rules = Arc::default();
-        let relay = match self.relay_fence.as_ref().filter(|_| has_headers) {
-            Some(fence) => Some(Relay::open(fence, Arc::clone(&rules)).await?),
+    async fn open(&self, settings: &BrowserSettings, rules: &Rules) -> Result<Box<dyn Session>> {
+        let interceptor = Interceptor::default();
+        let relay = match self.relay_fence.as_ref().filter(|_| !rules.is_empty()) {
+            Some(fence) => Some(relay::open(fence, Reach::Everything, &interceptor).await?),
             None => None,
         };
-        let proxies = relay.as_ref().map_or_else(
-            || json!({}),
-            |relay| {
-                json!({"proxy": {
-                    "proxyType": "manual", "httpProxy": relay.for_requests(), "sslProxy": relay.for_requests(),
-                    "socksProxy": relay.for_sockets(), "socksVersion": 5, "noProxy": ["<-loopback>"],
-                }})
-            },
-        );
-        let created = self.link.send("browser.createUserContext", proxies).await?;
-        let context = Arc::new(Context::new(text(&created["userContext"]), self.link.clone(), rules, relay));
+        let mut options = json!({});
+        if let Some(Gate { port, .. }) = &relay {
+            options["proxy"] =
+                json!({"proxyType": "manual", "socksProxy": format!("127.0.0.1:{port}"), "socksVersion": 5});
+            match self.name {
+                BrowserName::Chromium => options["proxy"]["noProxy"] = json!(["<-loopback>"]),
+                // Firefox cannot be told to trust one key. It meets no certificate but the relay's, which checks the real ones.
+                BrowserName::Firefox => options["acceptInsecureCerts"] = true.into(),
+            }
+        }
+        let created = self.link.send("browser.createUserContext", options).await?;
+        let context = Arc::new(Context::new(text(&created["userContext"]), self.link.clone(), interceptor, relay));
         *lock(&self.link.current) = Arc::downgrade(&context);
         let BrowserSettings { viewport: (width, height), locale, timezone, user_agent, mobile, scale, .. } = settings;
         let downloads = |folder| json!({"downloadBehavior": {"type": "allowed", "destinationFolder": folder}});

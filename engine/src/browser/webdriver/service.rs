@@ -60,6 +60,8 @@ pub fn capabilities(name: BrowserName, headed: bool, binary: Option<&Path>, gate
                 "dom.ipc.processCount": 1,
                 "dom.ipc.keepProcessesAlive.web": 1,
                 "dom.ipc.processPrelaunch.enabled": false,
+                // A session's relay has to see loopback too.
+                "network.proxy.allow_hijacking_localhost": binary.is_some(),
                 "browser.newtab.preload": false,
                 "browser.pagethumbnails.capturing_disabled": true,
                 "browser.cache.disk.enable": false,
@@ -79,8 +81,6 @@ pub fn capabilities(name: BrowserName, headed: bool, binary: Option<&Path>, gate
                     ("network.proxy.socks", json!("127.0.0.1")),
                     ("network.proxy.socks_port", json!(gate.port)),
                     ("network.proxy.socks5_remote_dns", json!(true)),
-                    ("network.proxy.allow_hijacking_localhost", json!(true)),
-                    ("network.proxy.no_proxies_on", json!(gate.bypassed.join(","))),
                     ("network.proxy.failover_direct", json!(false)),
                     ("media.peerconnection.ice.proxy_only", json!(true)),
                 ]

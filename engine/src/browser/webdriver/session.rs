@@ -2,8 +2,8 @@
 
 use super::Link;
 use crate::browser::activity::Activity;
-use crate::browser::intercept::Rules;
-use crate::browser::relay::Relay;
+use crate::browser::gate::Gate;
+use crate::browser::intercept::{Interceptor, Rules};
 use crate::browser::{Cookie, Error, Frame, Mouse, Result, Session, Stroke, lock, text};
 use async_trait::async_trait;
 use serde_json::{Value, json};
@@ -21,23 +21,23 @@ pub struct Context {
     pub tabs: Mutex<HashMap<String, String>>,
     /// Each frame's navigation that has started and has not been said to commit.
     pub uncommitted: Mutex<HashMap<String, Value>>,
-    pub rules: Arc<Mutex<Rules>>,
+    pub interceptor: Interceptor,
     interception: Mutex<Option<Value>>,
-    _relay: Option<Relay>,
+    relay: Option<Gate>,
 }
 
 impl Context {
-    pub(super) fn new(id: &str, link: Arc<Link>, rules: Arc<Mutex<Rules>>, relay: Option<Relay>) -> Self {
+    pub(super) fn new(id: &str, link: Arc<Link>, interceptor: Interceptor, relay: Option<Gate>) -> Self {
         let (tabs, uncommitted, interception) = Default::default();
         Self {
             id: id.to_owned(),
             link,
-            activity: Activity::default(),
+            activity: interceptor.activity.clone(),
             tabs,
             uncommitted,
-            rules,
+            interceptor,
             interception,
-            _relay: relay,
+            relay,
         }
     }
 
@@ -218,7 +218,13 @@ impl Session for Arc<Context> {
 
     async fn intercept(&self, rules: Rules) -> Result<()> {
         let wanted = !rules.is_empty();
-        *lock(&self.rules) = rules;
+        let answers_any = !rules.stubs.is_empty() || rules.seed.is_some();
+        *lock(&self.interceptor.rules) = rules;
+        if self.relay.is_some() {
+            // A reply from the cache would not pass the relay.
+            let behaviour = json!({"cacheBehavior": if answers_any { "bypass" } else { "default" }});
+            return self.link.send("network.setCacheBehavior", behaviour).await.map(drop);
+        }
         let current = lock(&self.interception).take();
         let next = match (current, wanted) {
             (None, true) => {
