@@ -35,7 +35,7 @@ pub struct Sight {
     pub changed: bool,
     /// The frames whose lists may have more rows than they draw, if a query is about the whole page.
     pub with_lists: Vec<Frame>,
-    /// The frames that may have closed shadow roots which their script does not know of, likewise.
+    /// The frames that may have closed shadow roots which their script does not know of.
     pub with_possible_hosts: Vec<Frame>,
     /// The fields that have been replaced or emptied since they were typed into.
     pub lost_fields: Vec<(Frame, u64)>,
@@ -115,7 +115,7 @@ impl Tab<'_> {
                 answer.state.busy = answer.state.busy.or(calm.heeds_loading().then_some(url));
             }
             if calm == Calm::Settled {
-                answer.state.busy = answer.state.busy.or_else(|| self.state(|state| state.loading_image(frame)));
+                answer.state.busy = answer.state.busy.or_else(|| self.state(|state| state.loading_part(&frame.tab)));
             }
             if let Some(copied) = answer.copied.take() {
                 self.clipboard = copied;

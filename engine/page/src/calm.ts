@@ -2,8 +2,9 @@
 
 import { changed, contentChanged, listen, now, version, wake } from "./change";
 import { hasChannels } from "./channels";
-import { firstExpected } from "./expected";
+import { expectReply, firstExpected } from "./expected";
 import { Calm } from "./protocol";
+import { lastScan } from "./scan";
 import { isHeeded, progress, type Task, tasks } from "./work";
 
 export interface State {
@@ -28,6 +29,7 @@ const START_UP_READ = 1000;
 const ACTION_READ = 3000;
 const LONG_POLL = 10_000;
 const REDIRECT = 5000;
+const WATCHER = 250;
 
 let parsed = document.readyState === "loading" ? Infinity : now();
 
@@ -51,7 +53,8 @@ function holdsUp(task: Task, calm: Calm, patience: number): boolean {
   const caused = task.action > 0 && task.action === progress.action;
   if (task.kind === "leave" || isOwed(task)) return true;
   if (calm === Calm.Idle) return task.delay - age <= patience;
-  if (task.background) return calm === Calm.Settled && isHeeded(task) && task.delay <= SETTLING_TIMER;
+  if (task.background)
+    return calm === Calm.Settled && task.delay <= SETTLING_TIMER && (isHeeded(task) || mayTakeUpTheAction(task));
   if (task.kind === "frame") return age < START_UP_TIMER;
   if (calm === Calm.Finished)
     return task.action > 0 && (task.kind === "timer" ? task.delay <= SETTLING_TIMER : age < START_UP_READ);
@@ -66,6 +69,15 @@ function holdsUp(task: Task, calm: Calm, patience: number): boolean {
     calm !== Calm.Written &&
     (task.action ? age : now() - parsed) < (caused || calm === Calm.Fetched ? ACTION_READ : START_UP_READ)
   );
+}
+
+/**
+ * An interval that was already running may pick up what an action has left for it, so it gets one turn. A fast one that
+ * is neither a clock nor a poll is watching for something, and gets as long as a timer.
+ */
+function mayTakeUpTheAction({ kind, delay, tickedAt = -1, isSilent }: Task): boolean {
+  if (kind !== "interval" || delay > ACTION_TIMER || now() - progress.actedAt > SETTLING_TIMER) return false;
+  return (progress.action > 0 && tickedAt < progress.actedAt) || (!!isSilent && delay <= WATCHER);
 }
 
 /**
@@ -84,15 +96,23 @@ export function mayRedirect(): boolean {
   return [...tasks].some(isSuspect) || (refreshesIn <= REDIRECT && now() - parsed < refreshesIn + ACTION_TIMER);
 }
 
-function isFading(): boolean {
-  return document.getAnimations().some((animation) => {
-    const end = Number(animation.effect?.getComputedTiming().endTime);
-    return animation.playState === "running" && end - Number(animation.currentTime) <= SETTLING_TIMER;
-  });
+const watchedAnimations = new WeakSet<Animation>();
+
+/** An animation is over only when the page has been told so, which is a frame after its time is up. */
+function expectAnimations(): void {
+  for (const animation of [document, ...lastScan().shadowRoots].flatMap((root) => root.getAnimations())) {
+    const left = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
+    if (animation.playState !== "running" || !(left <= SETTLING_TIMER) || watchedAnimations.has(animation)) continue;
+    watchedAnimations.add(animation);
+    const done = expectReply("an animation", now() + Math.max(left, 0) + ACTION_TIMER);
+    const end = (): void => (watchedAnimations.delete(animation), done());
+    animation.finished.then(end, end);
+  }
 }
 
 /** `patience` is the step's timeout. */
 export function state(calm: Calm, patience: number): State {
+  if (calm >= Calm.Settled) expectAnimations();
   const all = [...tasks];
   const loading = isLoading();
   const isFetch = (task: Task): boolean =>
@@ -105,7 +125,6 @@ export function state(calm: Calm, patience: number): State {
       (loading ? "the page to load" : undefined) ??
       (all.find(isOwed) ?? all.find((task) => holdsUp(task, calm, patience)))?.label ??
       (calm >= Calm.Settled ? firstExpected()?.label : undefined) ??
-      (calm >= Calm.Settled && isFading() ? "an animation" : undefined) ??
       (calm === Calm.Idle && hasChannels() ? "a message" : undefined),
     fetching: loading || all.some(isFetch),
     writing: all.some(isOwed),

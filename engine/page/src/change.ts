@@ -28,6 +28,12 @@ export function watch(root: Node): void {
   version.content++;
 }
 
+/** The content's version, with the changes that the running script has made so far. */
+export function takeVersion(): number {
+  note(observer.takeRecords());
+  return version.content;
+}
+
 export function contentChanged(): void {
   version.content++;
   version.at = now();
@@ -50,6 +56,7 @@ export function changed(seen: number, limit: number): Promise<void> | void {
   });
 }
 
+const post: (message: unknown) => void = MessagePort.prototype.postMessage;
 let channel: MessageChannel | undefined;
 const hops: (() => void)[] = [];
 
@@ -57,7 +64,7 @@ const hops: (() => void)[] = [];
 export function afterQueuedTasks(): Promise<void> {
   if (!channel) (channel = new MessageChannel()).port1.onmessage = () => hops.shift()?.();
   const port = channel.port2;
-  const hop = (): Promise<void> => new Promise((resolve) => (hops.push(resolve), port.postMessage(0)));
+  const hop = (): Promise<void> => new Promise((resolve) => (hops.push(resolve), post.call(port, 0)));
   return hop().then(hop);
 }
 

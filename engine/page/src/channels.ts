@@ -9,6 +9,7 @@ import { progress } from "./work";
 const EXCHANGE = 5000;
 const START_UP_EXCHANGE = 2000;
 const SILENCE = 2000;
+const NEXT_SLICE = 30;
 
 interface Channel extends Expected {
   /** The latest moment up to which the current exchange is waited for. */
@@ -22,6 +23,7 @@ const channels = new WeakMap<object, Channel>();
 const twins = new WeakMap<object, MessagePort>();
 /** What the server may yet push after a write. */
 const push: Channel = { label: "the server's news of a write", until: 0, bound: 0 };
+const own: Expected = { label: "a message to itself", until: 0 };
 const closers = new WeakMap<EventSource, () => void>();
 let opened = 0;
 
@@ -45,6 +47,7 @@ export function trackChannels(): void {
   afterCall(WebSocket.prototype, "send", (_, socket) => ask(channels.get(socket)));
   for (const { prototype } of [Worker, MessagePort, BroadcastChannel])
     afterCall(prototype as MessagePort, "postMessage", (_, sender, args) => post(channels.get(sender), args));
+  trackWindowMessages();
   afterCall(window.ServiceWorker?.prototype, "postMessage", (_, __, args) => {
     const container = navigator.serviceWorker;
     post(channels.get(container) ?? adopt(container, newChannel("the service worker")), args);
@@ -56,6 +59,26 @@ export function trackChannels(): void {
     const channel = channels.get(source);
     if (channel && type !== "open") listen.call(source, type, () => hear(channel));
   });
+}
+
+/** A message to a frame of another origin cannot be seen, so reaching for the frame's window is taken for one. */
+function trackWindowMessages(): void {
+  const frames = newChannel("a frame");
+  const hearFrom = (event: Event): void =>
+    (event as MessageEvent).source === window ? expectOwnMessage() : hear(frames);
+  listen.call(window, "message", hearFrom, true);
+  const property = Object.getOwnPropertyDescriptor(HTMLIFrameElement.prototype, "contentWindow")!;
+  afterCall(property, "get", (_, frame: HTMLIFrameElement) => {
+    // The work of a frame that shows is watched in the frame itself.
+    if (!frame.checkVisibility() || frame.offsetHeight <= 1) ask(frames, SILENCE);
+  });
+  Object.defineProperty(HTMLIFrameElement.prototype, "contentWindow", property);
+}
+
+/** A page may work through a job in slices, each of which posts itself a message for the next. */
+function expectOwnMessage(): void {
+  own.until = Math.min(now() + NEXT_SLICE, progress.actedAt + EXCHANGE);
+  expected.add(own);
 }
 
 function newChannel(label: string): Channel {
@@ -87,9 +110,9 @@ function closeOn(target: EventTarget, channel: Channel, type: string, isOver: ()
   return close;
 }
 
-function ask(channel: Channel | undefined): void {
+function ask(channel: Channel | undefined, longest = EXCHANGE): void {
   if (!channel) return;
-  const bound = boundFromNow(progress.action ? EXCHANGE : START_UP_EXCHANGE);
+  const bound = boundFromNow(progress.action ? longest : START_UP_EXCHANGE);
   // What the page says in reply to a message is part of the same exchange, or a chatty pair would never be done.
   const isReply = window.event?.type === "message" && channel.askedIn === progress.action;
   channel.askedIn = progress.action;
@@ -100,11 +123,12 @@ function ask(channel: Channel | undefined): void {
 
 /** The answer may come back on a port that was sent with the question. */
 function post(channel: Channel | undefined, [, options]: unknown[]): void {
+  if (!channel) return expectOwnMessage();
   ask(channel);
   const sent = Array.isArray(options) ? options : ((options as StructuredSerializeOptions)?.transfer ?? []);
   for (const port of sent) {
     const kept = twins.get(port);
-    if (channel && kept) adopt(kept, channel);
+    if (kept) adopt(kept, channel);
   }
 }
 

@@ -5,6 +5,9 @@ import { shadowOf } from "./tree";
 
 const CAN_HOST = /^(article|aside|blockquote|div|footer|h[1-6]|header|main|nav|p|section|span|.+-.+)$/;
 
+/** The least height of a line of text, in pixels. */
+const LINE = 10;
+
 const asked = new WeakSet<Element>();
 let suspects: Element[] = [];
 
@@ -12,10 +15,18 @@ let suspects: Element[] = [];
 export function findPossibleHosts(page: Scan): boolean {
   const isSuspect = ({ element, rect, children }: Scan["boxes"][number]): boolean => {
     if (rect.height < 4 || asked.has(element) || shadowOf(element) || !CAN_HOST.test(element.localName)) return false;
-    return element.localName.includes("-") || (!children.length && !element.textContent?.trim());
+    const isEmpty = !children.length && !element.textContent?.trim();
+    return isEmpty || element.localName.includes("-") || hasRoomToSpare(element, rect);
   };
   suspects = page.boxes.filter(isSuspect).map((box) => box.element);
   return suspects.length > 0;
+}
+
+/** A root that has a slot shows its host's children too, and its own lines above or below them. */
+function hasRoomToSpare(element: Element, rect: DOMRect): boolean {
+  const range = document.createRange();
+  range.selectNodeContents(element);
+  return rect.height - range.getBoundingClientRect().height >= LINE;
 }
 
 export function possibleHosts(): Element[] {

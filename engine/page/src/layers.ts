@@ -1,8 +1,10 @@
 // What is painted over and under an element at one point of the screen, by the browser's own hit testing.
 
+import { hidingPower } from "./effects";
+import { anchors, isClippedAt, levelOf, paintsOver, spans } from "./geometry";
 import { backgroundOf, faded, opacityOf, type Paint, paintsOf } from "./paint";
 import type { Aim } from "./protocol";
-import type { Scan } from "./scan";
+import { type Box, contains, type Scan } from "./scan";
 import { closest, holds, parentOf, shadowOf } from "./tree";
 
 export interface Layer extends Paint {
@@ -29,7 +31,16 @@ export function withAllHittable<T>(page: Scan, subject: Element, look: () => T):
     ({ element, style, visible }) =>
       (visible || element === subject) && style.pointerEvents === "none" && paints(element, style),
   );
-  const overrides = passed.map(({ element }) => element.animate({ pointerEvents: ["auto", "auto"] }, 1000));
+  const hittable = { pointerEvents: ["auto", "auto"] };
+  const overrides = passed.map(({ element }) => element.animate(hittable, 1000));
+  // A pseudo-element may be passed through while its element is not.
+  for (const element of ancestorsOf(subject)) {
+    for (const pseudoElement of ["::before", "::after"]) {
+      const { content, pointerEvents } = getComputedStyle(element, pseudoElement);
+      if (content !== "none" && pointerEvents === "none")
+        overrides.push(element.animate(hittable, { duration: 1000, pseudoElement }));
+    }
+  }
   try {
     return look();
   } finally {
@@ -40,45 +51,95 @@ export function withAllHittable<T>(page: Scan, subject: Element, look: () => T):
 /** `undefined` if the subject is not drawn at the point at all. With `isBox`, its own descendants are part of it. */
 export function layersAt(page: Scan, subject: Element, point: Aim, isBox: boolean): Layers | undefined {
   const { x, y } = point;
-  if (x < 0 || y < 0 || x >= innerWidth || y >= innerHeight) return undefined;
-  const hits = stackAt(subject.getRootNode() as Document, point);
-  const drawnBy = closest(subject, (outer) => getComputedStyle(outer).display !== "contents")!;
-  const isSubject = (hit: Element): boolean =>
-    hit === drawnBy || (isBox && holds(subject, hit)) || (subject !== drawnBy && hit === hostOf(subject));
-  const at = hits.findIndex(isSubject);
-  if (at < 0 && isHittable(drawnBy)) return undefined;
-  const missed = page.boxes.filter(({ element, visible }) => visible && isInert(element) && spans(element, point));
-  const order = page.byElement.get(subject)?.index ?? 0;
-  // Hit testing skips what is inert, so its place is guessed: a later box that floats lies on top.
-  const floats = (element: Element): boolean =>
-    !!closest(element, (outer) => !holds(outer, subject) && getComputedStyle(outer).position !== "static");
-  const inertAbove = missed.filter((box) => box.index > order && floats(box.element)).map((box) => box.element);
-  const inertBelow = missed.filter((box) => box.index <= order).map((box) => box.element);
-  const above = at < 0 ? hits.filter((hit) => !holds(hit, subject)) : hits.slice(0, at);
-  const ancestors = ancestorsOf(drawnBy);
-  const below = at < 0 ? [...inertBelow.reverse(), ...ancestors] : hits.slice(at).flatMap(withTableParts);
-  const roots = [document.body, document.documentElement].filter(Boolean);
+  const stack = x >= 0 && y >= 0 && x < innerWidth && y < innerHeight && stackAround(page, subject, point, isBox);
+  if (!stack) return undefined;
   const thinned = (element: Element, paints: Paint[]): Layer[] =>
-    paints.map((paint) => ({ ...paint, element, colour: faded(paint.colour, opacityBeside(element, subject)) }));
+    paints.map((paint) => ({ ...paint, element, colour: faded(paint.colour, opacityBeside(element, subject, paint)) }));
+  const own = page.byElement.get(subject);
   const covering = (element: Element): Paint[] => {
     if (element.matches(":modal,:popover-open") && !spans(element, point)) return pseudoPaints(element, "::backdrop");
-    const isOwn = holds(element, subject) || !spans(element, point);
-    return [...decorations(element, point, false), ...(isOwn ? [] : paintsOf(element, x, y))];
+    // An ancestor is hit first for its pseudo-element's sake, unless the subject has been sunk below it.
+    const isUnder = holds(element, subject) && !(own && levelOf(own, page.byElement.get(element)) < 0);
+    return [
+      ...decorations(element, point, false),
+      ...(isUnder || !spans(element, point) ? [] : paintsOf(element, x, y)),
+    ];
   };
+  const underlying = (element: Element): Paint[] => {
+    const isOwnFrame = element === subject && element.localName === "iframe";
+    // Text may overflow its box, and is then hit where that paints nothing.
+    const paints = isRoot(element) || spans(element, point) ? paintsOf(element, x, y) : [];
+    return [...decorations(element, point, true), ...(isOwnFrame ? backgroundOf(getComputedStyle(element)) : paints)];
+  };
+  const above = [
+    ...stack.above.flatMap((element) => thinned(element, covering(element))),
+    ...ancestorsOf(subject)
+      .filter((_, level) => level === 0 || !stack.isHit)
+      .flatMap((element) => thinned(element, raisedDecorations(page, element, subject, point))),
+  ];
+  const roots = [document.body, document.documentElement].filter(Boolean);
   return {
-    above: [
-      ...[...above, ...inertAbove].flatMap((element) => thinned(element, covering(element))),
-      ...ancestors.slice(0, 3).flatMap((element) => thinned(element, raisedDecorations(element, drawnBy, point))),
-    ].filter((layer) => !(isBox && holds(subject, layer.element))),
-    below: [...new Set([...below, ...roots])].flatMap((element) =>
-      thinned(element, [
-        ...decorations(element, point, true),
-        ...(element === subject && element.localName === "iframe"
-          ? backgroundOf(getComputedStyle(element))
-          : paintsOf(element, x, y)),
-      ]),
-    ),
+    above: above.filter((layer) => !(isBox && holds(subject, layer.element))),
+    below: [...new Set([...stack.below, ...roots])].flatMap((element) => thinned(element, underlying(element))),
   };
+}
+
+interface Stack {
+  above: Element[];
+  below: Element[];
+  /** The subject's place in it comes from hit testing. */
+  isHit: boolean;
+}
+
+/** Hit testing skips what is inert or not yet rendered, so the place of that is worked out from its styles. */
+function stackAround(page: Scan, subject: Element, point: Aim, isBox: boolean): Stack | undefined {
+  const hits = stackAt(subject.getRootNode() as Document, point);
+  const drawnBy = closest(subject, (outer) => getComputedStyle(outer).display !== "contents")!;
+  const isSubject = (hit: Element): boolean => hit === drawnBy || hit === subject || (isBox && holds(subject, hit));
+  const own = page.byElement.get(subject);
+  let at = hits.findIndex(isSubject);
+  // Text in a slot is hit as the host that it belongs to.
+  if (at < 0 && subject.localName === "slot" && own && !isClippedAt(own, point)) at = hits.indexOf(hostOf(subject));
+  const skipped = unhittable(page);
+  if (!own || (at < 0 && (isClippedAt(own, point) || !(skipped.has(own) || isPassedThrough(drawnBy)))))
+    return undefined;
+  const others = [...skipped].filter(
+    (box) => box.visible && box !== own && spans(box.element, point) && !isClippedAt(box, point),
+  );
+  if (at < 0) others.push(...hits.flatMap((hit) => page.byElement.get(hit) ?? []));
+  others.sort((one, other) => (paintsOver(one, other) ? -1 : 1));
+  const isAbove = (box: Box): boolean => !!box.element.closest(":modal") || paintsOver(box, own);
+  const elements = (boxes: Box[]): Element[] => boxes.map((box) => box.element);
+  const above = elements(others.filter(isAbove));
+  const below = elements(others.filter((box) => !isAbove(box)));
+  return at < 0
+    ? { above, below: [subject, ...below], isHit: false }
+    : { above: [...hits.slice(0, at), ...above], below: hits.slice(at).flatMap(withTableParts), isHit: true };
+}
+
+function unhittable(page: Scan): Set<Box> {
+  if (page.unhittable) return page.unhittable;
+  const modal = page.boxes.findLast(({ role, element }) => role === "dialog" && element.matches(":modal"));
+  const isSkipped = (box: Box): boolean =>
+    box.element.hasAttribute("inert") ||
+    (box.parent?.style.contentVisibility === "auto" && !box.element.checkVisibility({ contentVisibilityAuto: true }));
+  const skipped = new Set<Box>();
+  for (const box of page.boxes) {
+    const isInModal = modal && contains(modal, box);
+    if (modal && !isInModal) skipped.add(box);
+    else if (isSkipped(box) || (box !== modal && box.parent && skipped.has(box.parent))) skipped.add(box);
+  }
+  return (page.unhittable = skipped);
+}
+
+/** An `!important` rule cannot be overridden, and text directly in a box that is not yet rendered is not hit either. */
+function isPassedThrough(element: Element): boolean {
+  const { pointerEvents, contentVisibility } = getComputedStyle(element);
+  return pointerEvents === "none" || contentVisibility === "auto";
+}
+
+function isRoot(element: Element): boolean {
+  return element === document.body || element === document.documentElement;
 }
 
 /** The elements at a point, the topmost first, with those inside shadow roots before their hosts. */
@@ -88,10 +149,12 @@ function stackAt(root: Document | ShadowRoot, { x, y }: Aim): Element[] {
     const inside = shadow?.elementsFromPoint(x, y).filter((inner) => inner.getRootNode() === shadow) ?? [];
     return [...inside.flatMap(expand), hit];
   };
-  return [...new Set(root.elementsFromPoint(x, y).flatMap(expand))];
+  // Only the topmost is sorted by depth where boxes share a space of three dimensions.
+  const hits = [root.elementFromPoint(x, y) ?? [], root.elementsFromPoint(x, y)].flat();
+  return [...new Set(hits.flatMap(expand))];
 }
 
-function hostOf(element: Element): Element | undefined {
+function hostOf(element: Element): Element {
   return (element.getRootNode() as ShadowRoot).host;
 }
 
@@ -106,29 +169,11 @@ function withTableParts(element: Element): Element[] {
   return isPart ? [element, ...withTableParts(parent)] : [element];
 }
 
-function isInert(element: Element): boolean {
-  return !!element.closest("[inert]");
-}
-
-function isHittable(element: Element): boolean {
-  const isBehindModal = !!document.querySelector(":modal") && !closest(element, (outer) => outer.matches(":modal"));
-  return (
-    !isBehindModal &&
-    !closest(element, (outer) => outer.hasAttribute("inert")) &&
-    getComputedStyle(element).pointerEvents !== "none" &&
-    element.checkVisibility({ contentVisibilityAuto: true })
-  );
-}
-
-function spans(element: Element, { x, y }: Aim): boolean {
-  const { left, top, right, bottom } = element.getBoundingClientRect();
-  return left <= x && x <= right && top <= y && y <= bottom;
-}
-
 /** How much an element is faded by itself and by the ancestors that it does not share with the subject. */
-function opacityBeside(element: Element, subject: Element): number {
+function opacityBeside(element: Element, subject: Element, { colour }: Paint): number {
   const own = ancestorsOf(element).filter((outer) => !holds(outer, subject));
-  return own.reduce((opacity, outer) => opacity * opacityOf(getComputedStyle(outer)), 1);
+  const styles = own.map((outer) => getComputedStyle(outer));
+  return styles.reduce((opacity, style) => opacity * opacityOf(style) * hidingPower(colour, style.mixBlendMode), 1);
 }
 
 function pseudoPaints(element: Element, pseudo: string): Paint[] {
@@ -145,7 +190,7 @@ function floatingPseudos(element: Element, point: Aim): [string, CSSStyleDeclara
   return styles.filter(([, style]) => {
     if (style.content === "none" || style.display === "none" || style.visibility !== "visible") return false;
     if (style.position !== "absolute" && style.position !== "fixed") return false;
-    const anchor = closest(element, (outer) => getComputedStyle(outer).position !== "static");
+    const anchor = closest(element, (outer) => anchors(getComputedStyle(outer), false));
     const page = new DOMRect(-scrollX, -scrollY);
     const origin = style.position === "fixed" ? new DOMRect() : (anchor?.getBoundingClientRect() ?? page);
     const scale = new DOMMatrix(style.transform);
@@ -164,15 +209,12 @@ function decorations(element: Element, point: Aim, isBelow: boolean): Paint[] {
   return isShaded ? [...paints, { colour: [0, 0, 0, 0], varies: true }] : paints;
 }
 
-/** The subject's own and its near ancestors' pseudo-elements lie over it unless it has been lifted above them. */
-function raisedDecorations(element: Element, subject: Element, point: Aim): Paint[] {
-  const lifted = closest(subject, (outer) => outer === element || isLifted(getComputedStyle(outer)));
-  if (lifted !== element) return [];
-  return floatingPseudos(element, point).flatMap(([name, style]) =>
-    Number(style.zIndex) < 0 ? [] : pseudoPaints(element, name),
-  );
-}
-
-function isLifted(style: CSSStyleDeclaration): boolean {
-  return style.position !== "static" || style.zIndex !== "auto" || style.transform !== "none" || style.opacity !== "1";
+/** The pseudo-elements of the subject or of an ancestor that are stacked over it. */
+function raisedDecorations(page: Scan, element: Element, subject: Element, point: Aim): Paint[] {
+  const own = page.byElement.get(subject);
+  const level = own ? levelOf(own, page.byElement.get(element)) : 0;
+  return floatingPseudos(element, point).flatMap(([name, style]) => {
+    const pseudoLevel = Number(style.zIndex) || 0.5;
+    return pseudoLevel > level || (pseudoLevel === level && name === "::after") ? pseudoPaints(element, name) : [];
+  });
 }

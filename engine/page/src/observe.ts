@@ -28,7 +28,7 @@ export interface Sight {
   changed: boolean;
   /** A query is about the whole page, and some of its lists may have more rows than they draw. */
   has_lists: boolean;
-  /** A query is about the whole page, and the browser should be asked about `possibleHosts`. */
+  /** Something may have been overlooked, and the browser should be asked about `possibleHosts`. */
   has_possible_hosts: boolean;
   /** The fields that have been replaced or emptied since they were typed into. */
   lost_fields: number[];
@@ -43,13 +43,17 @@ const MOST_RESULTS = 5000;
 export function observe(queries: Query[], calm: Calm, patience: number): Sight {
   const page = observedScan(queries.some((query) => query.look === "text" && query.words));
   const frames = page.boxes.filter((box) => box.role === "frame" && box.visible);
+  const observations = queries.map((query) => answer(page, query));
+  // Only the first query is the step's own.
+  const findsTooLittle = (query: Query, at: number): boolean =>
+    query.whole_page || (at === 0 && observations[0].passages?.length === 0);
   return {
-    observations: queries.map((query) => answer(page, query)),
+    observations,
     frames: frames.map((box) => [handleOf(box.element), box.index]),
     state: state(calm, patience),
     changed: hasChanged(),
     has_lists: queries.some((query) => query.whole_page && hasListsToSweep(page, query)),
-    has_possible_hosts: queries.some((query) => query.whole_page) && findPossibleHosts(page),
+    has_possible_hosts: queries.some(findsTooLittle) && findPossibleHosts(page),
     lost_fields: lostFields(),
     may_redirect: mayRedirect(),
     copied: takeCopied(),

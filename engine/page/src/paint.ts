@@ -1,5 +1,7 @@
 // The colours that elements put on the screen, as far as their styles and pictures tell.
 
+import { closest } from "./tree";
+
 /** Red, green and blue from 0 to 255, and alpha from 0 to 1. */
 export type Colour = [number, number, number, number];
 
@@ -50,26 +52,36 @@ export function opacityOf(style: CSSStyleDeclaration): number {
   return style.display === "contents" ? 1 : Number(style.opacity) * filtered * masked;
 }
 
-/** The colour of text; `undefined` if a shadow, an outline or a picture also gives it shape. */
+/** The colour of text; `undefined` if it has several, or a background shows through it. */
 export function inkOf(element: Element, style: CSSStyleDeclaration): Colour | undefined {
-  if (element instanceof SVGElement && element.localName !== "foreignObject") {
-    if (style.stroke !== "none" || style.fill.startsWith("url")) return undefined;
-    return style.fill === "none" ? CLEAR : faded(colourOf(style.fill), Number(style.fillOpacity));
-  }
-  const isOutlined = style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) > 0;
-  return isOutlined ? undefined : colourOf(style.webkitTextFillColor);
+  const isShape = element instanceof SVGElement && element.localName !== "foreignObject";
+  if (isShape && (style.fill + style.stroke).includes("url")) return undefined;
+  if (!isShape && closest(element, (outer) => isStencil(getComputedStyle(outer)))) return undefined;
+  const painted = (css: string, opacity = "1"): Colour =>
+    css === "none" ? CLEAR : faded(colourOf(css), Number(opacity));
+  const outline = parseFloat(style.webkitTextStrokeWidth) > 0 ? style.webkitTextStrokeColor : "none";
+  const own = isShape
+    ? [painted(style.fill, style.fillOpacity), painted(style.stroke, style.strokeOpacity)]
+    : [painted(style.webkitTextFillColor), painted(outline)];
+  const shadows = (style.textShadow.match(COLOUR_FUNCTION) ?? []).map(colourOf);
+  const [first = CLEAR, ...others] = [...own, ...shadows].filter((colour) => colour[3] > 0);
+  return others.some((other) => distance(other, first) > 2) ? undefined : first;
+}
+
+function isStencil(style: CSSStyleDeclaration): boolean {
+  return style.backgroundClip.includes("text") && style.display !== "contents";
 }
 
 /** A background's layers, the topmost first. */
 export function backgroundOf(style: CSSStyleDeclaration): Paint[] {
+  if (isStencil(style) || style.display === "contents") return [];
   const flat = { colour: colourOf(style.backgroundColor), varies: false };
   const image = style.backgroundImage;
-  if (style.backgroundClip === "text") return [{ colour: CLEAR, varies: true }];
   if (image === "none") return [flat];
-  if (image.includes("url(")) {
-    const fills = style.backgroundRepeat === "repeat" || /cover|100% 100%/.test(style.backgroundSize);
-    return [fills ? PICTURE : { colour: CLEAR, varies: true }, flat];
-  }
+  const isStretched =
+    /cover|100% 100%/.test(style.backgroundSize) || (style.backgroundSize === "auto" && !image.includes("url("));
+  if (style.backgroundRepeat !== "repeat" && !isStretched) return [{ colour: CLEAR, varies: true }, flat];
+  if (image.includes("url(")) return [PICTURE, flat];
   const stops = (image.match(COLOUR_FUNCTION) ?? []).map(colourOf);
   const [thinnest = CLEAR] = stops.toSorted((one, other) => one[3] - other[3]);
   const varies = stops.some((stop) => distance(stop, thinnest) > 2 || stop[3] !== thinnest[3]);
@@ -84,7 +96,22 @@ export function paintsOf(element: Element, x: number, y: number): Paint[] {
     if (style.fill.startsWith("url")) return [PICTURE];
     return [{ colour: faded(colourOf(style.fill), Number(style.fillOpacity)), varies: false }];
   }
-  return [...contentOf(element, x, y), ...backgroundOf(style)];
+  if (style.visibility !== "visible") return [];
+  return [...borderAt(element, style, x, y), ...contentOf(element, x, y), ...backgroundOf(style)];
+}
+
+function borderAt(element: Element, style: CSSStyleDeclaration, x: number, y: number): Paint[] {
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const depths = [
+    ["Top", y - top],
+    ["Bottom", bottom - y],
+    ["Left", x - left],
+    ["Right", right - x],
+  ] as const;
+  const [side] = depths.find(([side, depth]) => depth >= 0 && depth < parseFloat(style[`border${side}Width`])) ?? [];
+  return side && style[`border${side}Style`] === "solid"
+    ? [{ colour: colourOf(style[`border${side}Color`]), varies: false }]
+    : [];
 }
 
 function contentOf(element: Element, x: number, y: number): Paint[] {

@@ -141,6 +141,8 @@ export interface Obstacle {
 export interface Exposure {
   points: Aim[];
   ink: [number, number, number, number] | null;
+  /** Its document had to be scrolled. */
+  scrolled: boolean;
 }
 
 export interface Concealment {

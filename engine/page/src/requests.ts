@@ -2,7 +2,7 @@
 
 import { expectPush } from "./channels";
 import { afterQueuedTasks, later, listen, now } from "./change";
-import { expectReply } from "./expected";
+import { boundFromNow, expectReply } from "./expected";
 import { afterCall, hook } from "./hook";
 import type { WriteCause } from "./protocol";
 import { quotesTypedText } from "./typed";
@@ -23,7 +23,7 @@ export function trackRequests(): void {
   hookXhr();
   hookLeaving();
   afterCall(Navigator.prototype, "sendBeacon", (_, __, [address, body]: unknown[]) =>
-    drop(startRequest("POST", String(address), body, true)),
+    finishRequest(startRequest("POST", String(address), body, true)),
   );
 }
 
@@ -81,7 +81,11 @@ function hookFetch(): void {
   for (const reader of ["json", "text", "blob", "arrayBuffer", "bytes", "formData"] as const) {
     hook(Response.prototype, reader, (native, response: Response) => {
       const request = answered.get(response);
-      if (!request) return native.call(response);
+      // A response that the page has made itself may wrap a stream that is still arriving.
+      if (!request)
+        return (native.call(response) as Promise<unknown>).finally(
+          expectReply("a stream", boundFromNow(ACTION_STREAM)),
+        );
       const task = { ...request, key: "" };
       tasks.add(task);
       return track(task, native.call(response));

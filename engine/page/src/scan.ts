@@ -48,11 +48,13 @@ export interface Scan {
   byElement: Map<Element, Box>;
   /** The boxes that clip their content, and so may scroll it. */
   scrollers: Box[];
+  shadowRoots: ShadowRoot[];
   // These are filled in on first need.
   headings?: Box[];
   ranks?: Map<Box, number>;
   rowParts?: Map<Box, Box[]>;
   virtualLists?: List[];
+  unhittable?: Set<Box>;
 }
 
 type Clip = [left: number, top: number, right: number, bottom: number];
@@ -64,8 +66,6 @@ interface Context {
   anchorClip: Clip;
   /** The same for a fixed element: the window, unless an ancestor is transformed. */
   fixedClip: Clip;
-  /** A background shows through the letters, whatever their colour. */
-  stencilled: boolean;
   faded: boolean;
   muted: boolean;
   /** Turned round in depth, so that its back is to the front. */
@@ -95,7 +95,7 @@ export function observedScan(withDrawnText: boolean): Scan {
 }
 
 export function scan(withDrawnText = false): Scan {
-  const found: Scan = { boxes: [], pieces: [], byElement: new Map(), scrollers: [] };
+  const found: Scan = { boxes: [], pieces: [], byElement: new Map(), scrollers: [], shadowRoots: [] };
   const root = document.documentElement;
   if (!root) return found;
   watch(document);
@@ -134,7 +134,7 @@ export function scan(withDrawnText = false): Scan {
     if (position !== "static" && element.matches(":modal,:popover-open"))
       Object.assign(inner, { clip: position === "fixed" ? viewport : page, fixedClip: viewport, faded: false });
     if (/^inset\((50|100)%/.test(style.clipPath)) inner.clip = NOWHERE;
-    const transparent = style.opacity === "0";
+    const transparent = style.opacity === "0" && display !== "contents";
     const inPlace = visibility === "visible" && overlaps(rect, inner.clip);
     // A transparent native control lies over the drawing that stands in for it.
     const drawnOver =
@@ -146,7 +146,6 @@ export function scan(withDrawnText = false): Scan {
       inner.flipped = !outer.flipped;
     inner.faded ||= transparent || (inner.flipped && style.backfaceVisibility === "hidden");
     inner.muted ||= attribute(element, "aria-hidden") === "true";
-    inner.stencilled ||= style.backgroundClip === "text";
     inner.typed ||= isRichText(element);
     inner.pointer = style.cursor === "pointer";
     inner.inRow =
@@ -205,6 +204,7 @@ export function scan(withDrawnText = false): Scan {
     const folded = tag === "details" && !(element as HTMLDetailsElement).open;
     const shadow = shadowOf(element);
     if (shadow) watch(shadow);
+    if (shadow) found.shadowRoots.push(shadow);
     // What a style sheet draws may lie outside a box that has no size of its own.
     const mayDraw = withDrawnText && !closed && !folded && !inner.faded && (inPlace || touches(rect, inner.clip));
     const addGenerated = (pseudo: Pseudo): void => addDrawn(box, pseudo, generatedText(element, pseudo, isIconFont));
@@ -220,7 +220,7 @@ export function scan(withDrawnText = false): Scan {
       const text = (child as Text).data.replace(/\s+/g, " ");
       if (text === " ") add(box, text, true, true);
       else if (text) {
-        const hasInk = inner.stencilled || !isColourless(element, style);
+        const hasInk = !isColourless(element, style);
         const inked = visibility === "visible" && !inner.faded && style.fontSize !== "0px" && hasInk;
         const measured = (clips || !inPlace || style.textIndent !== "0px") && tag !== "option";
         const shown = inked && (measured ? overlaps(rectOfText(child), inner.clip) : inPlace);
@@ -241,7 +241,6 @@ export function scan(withDrawnText = false): Scan {
     faded: false,
     flipped: false,
     muted: false,
-    stencilled: false,
     typed: false,
     pointer: false,
     inControl: false,
@@ -276,8 +275,11 @@ function clipInside(element: Element, rect: DOMRect, style: CSSStyleDeclaration,
     range: number,
   ): number[] => {
     if (overflow === "visible") return [outerLow, outerHigh];
+    const margin = overflow === "clip" ? parseFloat(style.overflowClipMargin) || 0 : 0;
     const scrolls = shows && (scripted || overflow === "auto" || overflow === "scroll");
-    return scrolls ? [low - range, high + range] : [Math.max(low, outerLow), Math.min(high, outerHigh)];
+    return scrolls
+      ? [low - range, high + range]
+      : [Math.max(low - margin, outerLow), Math.min(high + margin, outerHigh)];
   };
   const [left, right] = axis(
     style.overflowX,

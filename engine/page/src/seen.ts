@@ -1,16 +1,18 @@
 // Whether a person could see what a check is about to pass on. A scan is too hurried to tell, so this looks closely.
 
 import { coveredBy, throughFrame } from "./aim";
+import { blended, throughFilter } from "./effects";
+import type { Pseudo } from "./generated";
 import { elementOf } from "./handles";
 import { type Layer, layersAt, withAllHittable } from "./layers";
 import { labelsOf } from "./names";
-import { canvasColour, CLEAR, type Colour, distance, inkOf, opacityOf, over } from "./paint";
+import { backgroundOf, canvasColour, CLEAR, type Colour, distance, inkOf, opacityOf, over } from "./paint";
 import type { Aim, Concealment, Exposure, Examined } from "./protocol";
 import { FILLED } from "./roles";
 import { type Box, lastScan, type Piece, type Scan } from "./scan";
 import { peek } from "./scrolling";
 import { hasWords, Search } from "./text";
-import { closest, holds, parentOf } from "./tree";
+import { attribute, closest, holds, parentOf } from "./tree";
 import { wereTyped } from "./typed";
 
 /** The least difference, of 255, that something must make to a pixel. */
@@ -69,6 +71,7 @@ export async function examineElement(handle: number, words: string): Promise<Fin
 export function examineThrough(handle: number, inner: Exposure): Finding {
   const frame = elementOf(handle);
   if (!frame) return { concealed: "clipped" };
+  if (inner.scrolled && /^(no|off|noscroll)$/i.test(attribute(frame, "scrolling"))) return { concealed: "clipped" };
   const points = (): Aim[] => inner.points.map((point) => throughFrame(frame, point));
   return probe(lastScan(), { element: frame, points, ink: inner.ink ?? undefined, isBox: false });
 }
@@ -89,27 +92,51 @@ async function hasLoaded(image: HTMLImageElement): Promise<boolean> {
 
 function examinePiece(page: Scan, piece: Piece, words: string): Finding {
   const { box, node, drawn } = piece;
-  const { element } = box;
+  const { element, style } = box;
   if (drawn === "canvas") return { concealed: "canvas" };
   if (wereTyped(words, element, !!piece.inRichText)) return { concealed: "typed" };
-  const style = drawn ? getComputedStyle(element, drawn) : box.style;
-  if (!node || element.localName === "option") {
-    const subject = boxSubject(page, box);
-    return probe(page, drawn && !hasOwnBackground(style) ? { ...subject, ink: inkOf(element, style) } : subject);
-  }
+  if (drawn) return probe(page, generatedSubject(box, drawn, piece.text));
+  if (!node || element.localName === "option") return probe(page, boxSubject(page, box));
   const range = rangeOf(node, words);
   const lines = (): DOMRect[] => [...range.getClientRects()].filter((line) => line.width > 0).slice(0, 4);
   const isDots = !/^(none|)$/.test(style.getPropertyValue("-webkit-text-security"));
   if (isDots || !lines().some((line) => line.height >= LEAST_HEIGHT)) return { concealed: "faint" };
-  const points = (): Aim[] =>
-    lines().flatMap(({ left, top, width, height }) =>
-      ALONG_A_LINE.map((share) => ({ x: left + width * share, y: top + height / 2 })),
-    );
-  return probe(page, { element, points, ink: inkOf(element, style), isBox: false });
+  return probe(page, { element, points: () => lines().flatMap(pointsAlong), ink: inkOf(element, style), isBox: false });
 }
 
-function hasOwnBackground(style: CSSStyleDeclaration): boolean {
-  return style.backgroundImage !== "none" || style.backgroundColor !== "rgba(0, 0, 0, 0)";
+function pointsAlong({ left, top, width, height }: DOMRect): Aim[] {
+  const isUpright = height > 2 * width && height > 40;
+  return ALONG_A_LINE.map((share) => ({
+    x: left + width * (isUpright ? 0.5 : share),
+    y: top + height * (isUpright ? share : 0.5),
+  }));
+}
+
+/** No range can hold a pseudo-element's text, so it is taken to lie at the start or the end of its element's content. */
+function generatedSubject({ element, children }: Box, pseudo: Pseudo, text: string): Subject {
+  const style = getComputedStyle(element, pseudo);
+  const fontSize = parseFloat(style.fontSize);
+  const isAlone = !children.length && !element.textContent?.trim();
+  const line = (): DOMRect => {
+    const { left, top, right, bottom, height } = element.getBoundingClientRect();
+    const width = Math.min(right - left || Infinity, text.length * fontSize * 0.5);
+    const lineHeight = Math.min(height || Infinity, fontSize * 1.4);
+    const x =
+      style.textAlign === "center"
+        ? (left + right - width) / 2
+        : /right|end/.test(style.textAlign)
+          ? right - width
+          : left;
+    return new DOMRect(x, isAlone || pseudo !== "::after" ? top : bottom - lineHeight, width, lineHeight);
+  };
+  const hasOwnBackground = backgroundOf(style).some((paint) => paint.colour[3] > 0);
+  const ink = inkOf(element, style);
+  return {
+    element,
+    points: () => pointsAlong(line()),
+    ink: hasOwnBackground && ink?.[3] ? undefined : ink,
+    isBox: false,
+  };
 }
 
 /** The words in a text node, or all of it where they are spelt otherwise or run on into the next. */
@@ -150,6 +177,7 @@ function boxSubject(page: Scan, box: Box): Subject {
 function probe(page: Scan, subject: Subject): Finding {
   return withAllHittable(page, subject.element, () => {
     let result: Finding = { concealed: "clipped" };
+    const origin = [scrollX, scrollY].join();
     const look = (): boolean => {
       const findings: Finding[] = [];
       const exposed: Exposure[] = [];
@@ -161,7 +189,13 @@ function probe(page: Scan, subject: Subject): Finding {
       }
       const telling = findings.find((finding) => !isExposed(finding) && finding.concealed !== "clipped");
       result =
-        exposed.length >= 2 ? { ...exposed[0], points: exposed.flatMap(({ points }) => points) } : (telling ?? result);
+        exposed.length >= 2
+          ? {
+              ...exposed[0],
+              points: exposed.flatMap(({ points }) => points),
+              scrolled: [scrollX, scrollY].join() !== origin,
+            }
+          : (telling ?? result);
       return isExposed(result);
     };
     const middle = (): Aim => subject.points()[subject.isBox ? 0 : subject.points().length >> 1] ?? { x: 0, y: 0 };
@@ -189,13 +223,12 @@ function probePoint(page: Scan, subject: Subject, point: Aim): Finding {
     lastCover = covers.reduce((one, other) => (other.colour[3] > one.colour[3] ? other : one)).element;
     return { concealed: "covered" };
   }
-  const paper = paperOf(layers.below);
-  const { ink, opacity } = filtered(subject, layers.below);
-  // A frame with no background shows its host's, which only the host knows.
-  const isUndecided = window !== top && paper?.[3] === 0;
+  const { ink, paper, opacity } = withEffects(subject, layers.below);
+  // A frame with no background of its own shows its host's, which only the host knows.
+  const isUndecided = window !== top && !!paper && paper[3] < 0.2;
   const contrast = ink && paper && !isUndecided ? distance(ink, over(paper, canvasColour())) : 255;
-  if (contrast * (paper && ink ? ink[3] : 1) * opacity * clearness < LEAST_CONTRAST) return { concealed: "faint" };
-  return { points: [point], ink: (isUndecided && ink) || null };
+  if (contrast * (ink?.[3] ?? 1) * opacity * clearness < LEAST_CONTRAST) return { concealed: "faint" };
+  return { points: [point], ink: (isUndecided && ink) || null, scrolled: false };
 }
 
 /** A widget draws over its own native control. */
@@ -216,24 +249,41 @@ function paperOf(layers: Layer[]): Colour | undefined {
   return paper;
 }
 
+interface Appearance {
+  ink: Colour | undefined;
+  paper: Colour | undefined;
+  opacity: number;
+}
+
 /** What the opacity, the filters and the blending of the subject and its ancestors leave of it. */
-function filtered({ element, ink, isBox }: Subject, below: Layer[]): { ink: Colour | undefined; opacity: number } {
+function withEffects({ element, ink, isBox }: Subject, layers: Layer[]): Appearance {
   const fontSize = parseFloat(getComputedStyle(element).fontSize);
   let opacity = 1;
   for (let outer: Element | null = element; outer; outer = parentOf(outer)) {
     const style = getComputedStyle(outer);
+    if (style.display === "contents") continue;
     const group = outer;
     // A transparent native control lies over the drawing that stands in for it.
     if (!isBox || outer !== element) opacity *= opacityOf(style);
     if (!isBox && Number(/blur\(([\d.]+)px/.exec(style.filter)?.[1]) > fontSize / 3) opacity = 0;
-    const recolours = /bright|contrast|invert|hue|sepia|satur|gray|drop|url/.test(style.filter);
-    if (recolours || style.mixBlendMode !== "normal") {
-      const hasOwnPaper = below.some((layer) => layer.colour[3] === 1 && holds(group, layer.element));
-      if (!hasOwnPaper && ink?.[3]) ink = undefined;
-      if (hasOwnPaper && !isBox && /(brightness|contrast)\(0\)/.test(style.filter)) opacity = 0;
+    if (style.filter !== "none" || style.mixBlendMode !== "normal") {
+      const behind = paperOf(layers.filter((layer) => !holds(group, layer.element)));
+      const change = (colour: Colour): Colour | undefined => {
+        const filtered = throughFilter(colour, style.filter);
+        // With nothing painted behind it in its own document, there is nothing to blend with.
+        if (style.mixBlendMode === "normal" || behind?.[3] === 0) return filtered;
+        return behind && blended(filtered, over(behind, canvasColour()), style.mixBlendMode);
+      };
+      const changeLayer = (layer: Layer): Layer => {
+        const colour = change(layer.colour);
+        return colour ? { ...layer, colour } : { ...layer, varies: true };
+      };
+      layers = layers.map((layer) => (holds(group, layer.element) ? changeLayer(layer) : layer));
+      if (ink?.[3]) ink = change(ink);
+      if (!ink && !isBox && /(brightness|contrast)\(0\)/.test(style.filter) && paperOf(layers)?.[3] === 1) opacity = 0;
     }
     // Dialogs and popovers are drawn apart from their ancestors.
     if (outer.matches(":modal,:popover-open")) break;
   }
-  return { ink, opacity };
+  return { ink, paper: paperOf(layers), opacity };
 }

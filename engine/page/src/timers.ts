@@ -1,6 +1,6 @@
 // Wraps the page's timers, animation frames and intervals, so that `work.ts` knows of each.
 
-import { now } from "./change";
+import { now, takeVersion } from "./change";
 import { type Callback, hook, sourceOf } from "./hook";
 import { causeNow, drop, enter, finish, progress, start, type Task, tasks } from "./work";
 
@@ -67,7 +67,13 @@ function hookIntervals(): void {
     const task = intervalTask(source, Number(rest[0]) || 0);
     const tick = function (this: unknown, ...args: unknown[]): unknown {
       enter(task);
-      return (callback as Callback).apply(this, args);
+      const before = [takeVersion(), tasks.size].join();
+      try {
+        return (callback as Callback).apply(this, args);
+      } finally {
+        task.tickedAt = now();
+        task.isSilent &&= before === [takeVersion(), tasks.size].join();
+      }
     };
     const id = native.call(window, typeof callback === "function" ? tick : callback, ...rest);
     running.set(id, task);
@@ -97,6 +103,7 @@ function intervalTask(source: string, delay: number): Task {
     delay,
     action,
     background: true,
+    isSilent: true,
     heededUntil: cause?.background ? cause.heededUntil : now() + heededFor,
     mayNavigate: looksLikeRedirect(source, action),
   };

@@ -18,11 +18,16 @@ export interface Task {
   heededUntil?: number;
   /** It is a timer whose code may lead to another page. */
   mayNavigate?: boolean;
+  /** For an interval: when it last ran, and whether it has never changed the page or started anything. */
+  tickedAt?: number;
+  isSilent?: boolean;
 }
 
 export const tasks = new Set<Task>();
 export const progress = {
   action: 0,
+  /** When the last action began, or else the document, by `now`. */
+  actedAt: now(),
   writes: 0,
 };
 
@@ -56,6 +61,7 @@ export const eventSources = new WeakMap<EventTarget, Task>();
 
 export function beginAction(): void {
   progress.action++;
+  progress.actedAt = now();
   occasion++;
 }
 

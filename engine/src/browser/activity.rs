@@ -15,7 +15,7 @@ const MOST_KEPT: usize = 300;
 const LONGEST_TEXT: usize = 2000;
 /// A script or a frame that has not arrived by then is taken to be one that the page can do without.
 const LATE: Duration = Duration::from_secs(10);
-const LATE_IMAGE: Duration = Duration::from_secs(3);
+const LATE_PART: Duration = Duration::from_secs(3);
 /// The page script tells of each write on the console, which outlasts the document. See `page/src/requests.ts`.
 const WRITE_NOTE: &str = "reprise-write ";
 
@@ -186,17 +186,23 @@ impl State {
 
     /// A script or style sheet that the frame is still waiting for.
     pub fn loading_code(&self, frame: &Frame) -> Option<String> {
-        self.loading(frame, Resource::Code, LATE)
+        self.loading(|open| open.frame == *frame && open.resource == Resource::Code && open.since.elapsed() < LATE)
     }
 
-    pub fn loading_image(&self, frame: &Frame) -> Option<String> {
-        self.loading(frame, Resource::Image, LATE_IMAGE)
+    /// A picture, a font, a sound or a hidden frame that the tab has asked for a moment ago, and may react to.
+    pub fn loading_part(&self, tab: &str) -> Option<String> {
+        self.loading(|open| {
+            let is_part = match open.resource {
+                Resource::Image | Resource::Document => true,
+                Resource::Other => open.request.status.is_none(),
+                _ => false,
+            };
+            is_part && open.frame.tab == tab && open.since.elapsed() < LATE_PART
+        })
     }
 
-    fn loading(&self, frame: &Frame, resource: Resource, limit: Duration) -> Option<String> {
-        let is_awaited =
-            |open: &&Open| open.frame == *frame && open.resource == resource && open.since.elapsed() < limit;
-        self.network.open().map(|(_, open)| open).find(is_awaited).map(|open| open.request.url.clone())
+    fn loading(&self, is_awaited: impl Fn(&Open) -> bool) -> Option<String> {
+        self.network.open().find(|(_, open)| is_awaited(open)).map(|(_, open)| open.request.url.clone())
     }
 
     pub fn request_sent(&mut self, id: &str, frame: &Frame, outgoing: Outgoing<'_>) {

@@ -19,6 +19,7 @@ const MOST_AT_ONCE: usize = 20;
 struct Exposure {
     points: Vec<crate::browser::Point>,
     ink: Option<[f64; 4]>,
+    scrolled: bool,
 }
 
 #[derive(Debug, Deserialize)]
