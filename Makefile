@@ -57,6 +57,7 @@ bench:
 	target/release/reprise-loadtest django
 	target/release/reprise-loadtest footprint
 	target/release/reprise-loadtest heal
+	cd loadtest/playwright && npm run oracle -- --reprise ../../target/release/reprise --pages 2000 --late 200 --seed 2027
 	target/release/reprise-loadtest faults
 	target/release/reprise-loadtest review
 	target/release/reprise-loadtest trust

@@ -7,11 +7,13 @@ use crate::address;
 use crate::result::{Failure, FailureKind};
 use crate::suite::{Environment, Step};
 use serde::Deserialize;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use url::Url;
 
 const MOST_KEPT: usize = 1000;
+/// Parts of the addresses at which servers keep a request waiting until they have news.
+const LONG_POLL: [&str; 9] = ["poll", "wait", "subscri", "stream", "listen", "watch", "comet", "socket", "timeout="];
 
 /// One request, as far as it takes to recognise another try at it.
 #[derive(Clone, Debug)]
@@ -57,6 +59,8 @@ pub enum WriteCause {
 pub struct FailedRequests {
     failed: Vec<(Sent, Ending)>,
     causes: HashMap<(String, String), WriteCause>,
+    /// The endpoints that have ever answered.
+    answering: HashSet<(String, String)>,
 }
 
 /// The addresses whose failures say nothing against a test: those of third parties, and those under `allow_errors`.
@@ -92,6 +96,9 @@ impl Sent {
 
 impl FailedRequests {
     pub fn record(&mut self, sent: Sent, ending: Ending) {
+        if matches!(ending, Ending::Answered(_)) && self.answering.len() < MOST_KEPT {
+            self.answering.insert(endpoint(&sent.method, &sent.url));
+        }
         match ending {
             Ending::Answered(..400) => self.failed.retain(|(earlier, ending)| !sent.makes_good(earlier, ending)),
             Ending::Answered(..500) => {}
@@ -140,13 +147,20 @@ impl FailedRequests {
         Some(Failure::new(FailureKind::FailedWrite, message).comparing("a write that succeeds", what))
     }
 
-    /// The first request behind a tab's page whose content has not arrived.
-    pub fn failed_read(&self, tab: &str, exemptions: &Exemptions) -> Option<Failure> {
-        let counts = |(sent, ending): &&(Sent, Ending)| {
+    /// The first request behind a tab's page whose content has not arrived. `overdue` are the reads that the last action
+    /// set off and that are still open. One of those counts unless it shows itself to be a long poll.
+    pub fn failed_read(&self, tab: &str, overdue: &[&Sent], exemptions: &Exemptions) -> Option<Failure> {
+        let is_long_poll = |sent: &Sent| {
+            let address = sent.url[url::Position::BeforePath..].to_lowercase();
+            self.answering.contains(&endpoint(&sent.method, &sent.url))
+                || LONG_POLL.iter().any(|sign| address.contains(sign))
+        };
+        let hung = overdue.iter().filter(|sent| !is_long_poll(sent)).map(|sent| (*sent, &Ending::StillOpen));
+        let counts = |(sent, ending): &(&Sent, &Ending)| {
             let is_read = !sent.is_write() || matches!(ending, Ending::BrokenOff(_));
             is_read && (sent.tab == tab || sent.tab.is_empty()) && !exemptions.cover(sent)
         };
-        let (sent, ending) = self.failed.iter().find(counts)?;
+        let (sent, ending) = self.failed.iter().map(|(sent, ending)| (sent, ending)).chain(hung).find(counts)?;
         let what = format!("{} {} {ending}", sent.method, sent.url.path());
         let message = format!("{what}, so what is missing from the page proves nothing. {}", remedy(sent));
         Some(Failure::new(FailureKind::ErrorPage, message).comparing("a page with all its data", what))
@@ -255,11 +269,23 @@ mod tests {
         let environment = environment(&[]);
         let exemptions = Exemptions { environment: &environment, steps: &[], current: 0 };
         let mut requests = after(&["GET /api/v1/crates/17 0 500", "POST /notes 0 500"]);
-        let failure = requests.failed_read("t", &exemptions).unwrap();
+        let failure = requests.failed_read("t", &[], &exemptions).unwrap();
         assert!(failure.message.ends_with(r#"allow_errors: ["/api/v1/crates/*"]"#), "{}", failure.message);
-        assert!(requests.failed_read("another", &exemptions).is_none());
+        assert!(requests.failed_read("another", &[], &exemptions).is_none());
         requests.page_replaced("t");
-        assert!(requests.failed_read("t", &exemptions).is_none());
+        assert!(requests.failed_read("t", &[], &exemptions).is_none());
         assert!(requests.failed_write(&exemptions).is_some());
+    }
+
+    #[test]
+    fn an_open_read_counts_unless_it_is_a_long_poll() {
+        let environment = environment(&[]);
+        let exemptions = Exemptions { environment: &environment, steps: &[], current: 0 };
+        let requests = after(&["GET /news?since=1 0 200"]);
+        for (address, fails) in [("/crates", true), ("/news?since=2", false), ("/bus?transport=polling", false)] {
+            let url = format!("http://shop.test{address}").parse().unwrap();
+            let open = Sent { method: "GET".into(), url, body: 0, tab: "t".into(), step: 0 };
+            assert_eq!(requests.failed_read("t", &[&open], &exemptions).is_some(), fails, "{address}");
+        }
     }
 }

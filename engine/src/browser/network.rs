@@ -1,7 +1,7 @@
 //! The requests of a session's pages and workers: which are open, and how each has ended.
 
 use super::Frame;
-use reprise_domain::result::{Request, RequestKind};
+use reprise_domain::result::{Failure, Request, RequestKind};
 use reprise_domain::traffic::{Ending, Exemptions, FailedRequests, Sent, WriteCause};
 use serde::Deserialize;
 use std::collections::{HashMap, HashSet};
@@ -13,6 +13,8 @@ use url::Url;
 const GIVEN_UP_AFTER: Duration = Duration::from_millis(500);
 /// A write that the loading of a page sent and that is open for longer is taken for a long poll.
 const START_UP_WRITE: Duration = Duration::from_secs(3);
+/// A little less than the time for which an absence check waits for a read.
+const OVERDUE_READ: Duration = Duration::from_secs(9);
 
 /// What a request is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,6 +132,16 @@ impl Network {
             self.failed.record(open.sent.clone(), ending);
         }
         Some(open)
+    }
+
+    /// Why the absence of something from a tab's page proves nothing, if a read behind it has failed or hangs.
+    pub fn failed_read(&self, tab: &str, exemptions: &Exemptions) -> Option<Failure> {
+        let is_overdue = |open: &&Open| {
+            let is_unanswered = open.resource == Resource::Fetch && open.request.status.is_none();
+            is_unanswered && open.sent.step == self.step && open.since.elapsed() >= OVERDUE_READ
+        };
+        let overdue = Vec::from_iter(self.open.values().filter(is_overdue).map(|open| &open.sent));
+        self.failed.failed_read(tab, &overdue, exemptions)
     }
 
     /// Whether a write that no page waits for, such as a worker's or a beacon, is still to be answered. One that has been

@@ -153,7 +153,7 @@ impl Performer<'_, '_> {
         };
         let exemptions = Exemptions { environment: &self.job.environment, steps: self.steps, current: self.index };
         let tab = &self.scene.tab;
-        let failed_read = || tab.state(|state| state.network.failed.failed_read(&tab.id, &exemptions));
+        let failed_read = || tab.state(|state| state.network.failed_read(&tab.id, &exemptions));
         Ok(Some(judged.and_then(|held| query.whole_page.then(failed_read).flatten().map_or(Ok(held), Err))))
     }
 

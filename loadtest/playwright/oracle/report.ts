@@ -45,6 +45,7 @@ function gapsIn({ visibilityIds, lateIds }: Options, verdicts: Verdict[]): strin
   if (judged(JUDGED_KINDS) === 0) return ["Nothing was judged."];
 
   const gaps: string[] = [];
+  if (select(verdicts, JUDGED_KINDS, "void").length > 0) gaps.push("Some checks were never judged.");
   if (visibilityIds.length > 0 && judged(["hidden", "plain"]) === 0) gaps.push("No visibility page was judged.");
   if (lateIds.length > 0 && judged(["late", "control"]) === 0) gaps.push("No late page was judged.");
   for (const kind of ["hidden", "plain"] as const) {
