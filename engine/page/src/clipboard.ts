@@ -33,16 +33,22 @@ export function isolateClipboard(): void {
   listen.call(window, "paste", replacePaste, true);
   const prototype = window.Clipboard?.prototype;
   hook(prototype, "writeText", async (_, __, [text]: unknown[]) => store({ "text/plain": String(text) }));
-  hook(prototype, "readText", async () => content["text/plain"] ?? "");
+  hook(prototype, "readText", async () => readable()["text/plain"] ?? "");
   hook(prototype, "write", async (_, __, [[item]]: ClipboardItem[][]) => {
     const texts = item.types.filter((type) => type.startsWith("text/"));
     const read = async (type: string): Promise<string[]> => [type, await (await item.getType(type)).text()];
     store(Object.fromEntries(await Promise.all(texts.map(read))));
   });
   hook(prototype, "read", async () => {
-    const blobs = Object.entries(content).map(([type, text]) => [type, new Blob([text], { type })]);
+    const blobs = Object.entries(readable()).map(([type, text]) => [type, new Blob([text], { type })]);
     return blobs.length ? [new ClipboardItem(Object.fromEntries(blobs))] : [];
   });
+}
+
+/** As in a user's browser, a frame that lacks the focus, such as a third party's, may not read the clipboard. */
+function readable(): Clipboard {
+  if (window !== top && !document.hasFocus()) throw new DOMException("Document is not focused.", "NotAllowedError");
+  return content;
 }
 
 /** The selection is copied, unless the page gives data of its own as it handles the event. */
