@@ -7,11 +7,17 @@ use std::sync::LazyLock;
 /// A parameter's name, after `?`, `&`, `#` or `;` as HTML, JSON and percent-encoding write those, and its `=`.
 static PARAMETER: LazyLock<Regex> = LazyLock::new(|| {
     let opening = r"^|[?&#;]|\\u0026|%(?:25)*(?:3[Ff]|26|23)";
-    Regex::new(&format!(r"(?:{opening})([A-Za-z][A-Za-z0-9_.-]{{1,40}})(=|\\u003[Dd]|%(?:25)*3[Dd])"))
-        .expect("a constant pattern")
+    Regex::new(&format!(
+        r"(?:{opening})((?:[A-Za-z_]|%5[Bb])(?:[A-Za-z0-9_.\[\]-]|%5[BbDd]){{1,60}})(=|\\u003[Dd]|%(?:25)*3[Dd])"
+    ))
+    .expect("a constant pattern")
 });
 static ENCODED_AMPERSAND: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("%(?:25)*(?:26|23)").expect("a constant pattern"));
+/// The key of a record, such as `SHOP-1234`.
+static RECORD_KEY: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("^[A-Z]{2,10}-[0-9]{1,7}$").expect("a constant pattern"));
+
 /// A JSON Web Token, or the password in an address.
 static SELF_EVIDENT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(eyJ[A-Za-z0-9_-]{8,}\.eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,})|://[A-Za-z0-9._%-]+:([A-Za-z0-9._~%!$*+=-]+)@")
@@ -77,19 +83,28 @@ fn is_credential_parameter(name: &str, value: &str) -> bool {
         "samlresponse",
     ];
     const PLAIN_CODES: [&str; 7] = ["zip", "post", "postal", "country", "error", "status", "bar"];
-    let name = squeezed(name.rsplit('.').next().unwrap_or(name));
+    const WORDS: [&str; 8] = ["token", "secret", "password", "jwt", "csrf", "xsrf", "apikey", "key"];
+    let name = percent_encoding::percent_decode_str(name).decode_utf8_lossy().to_lowercase();
+    let name = name.trim_end_matches(']').rsplit(['.', '[']).next().unwrap_or_default();
+    let has_a_telling_word = name.split(['_', '-']).any(|word| WORDS.contains(&word));
+    let name = squeezed(name);
     let is_plain = name.strip_suffix("code").is_some_and(|kind| PLAIN_CODES.contains(&kind));
-    let has_other_uses = ENDINGS.iter().any(|ending| name.ends_with(ending)) || NAMES.contains(&name.as_str());
+    let has_other_uses =
+        has_a_telling_word || ENDINGS.iter().any(|ending| name.ends_with(ending)) || NAMES.contains(&name.as_str());
     let is_literal = value.len() >= 4 && !value.starts_with(['[', '{', '$']);
     let is_word = ["true", "false", "null", "none"].contains(&value);
-    is_literal && !is_word && (is_credential(&name) || (has_other_uses && !is_plain && looks_made_up(value)))
+    let is_passcode = ["otp", "pin"].contains(&name.as_str()) && value.chars().all(|c| c.is_ascii_digit());
+    let is_record = name.ends_with("key") && RECORD_KEY.is_match(value);
+    let may_be_one = has_other_uses && !is_plain && !is_record && looks_made_up(value);
+    is_literal && !is_word && (is_credential(&name) || is_passcode || may_be_one)
 }
 
 /// Whether a value is unlikely to be a word that the page has for other reasons.
 pub fn looks_made_up(value: &str) -> bool {
     let has_inner_capitals = value.chars().skip(1).filter(|c| c.is_uppercase()).count() >= 2;
     let is_mixed = value.contains(char::is_numeric) || (has_inner_capitals && value.contains(char::is_lowercase));
-    value.len() >= 20 || (value.len() >= 6 && is_mixed)
+    let is_one_long_word = value.len() >= 16 && value.chars().all(|c| c.is_ascii_alphanumeric());
+    value.len() >= 20 || is_one_long_word || (value.len() >= 6 && is_mixed)
 }
 
 #[cfg(test)]
@@ -103,6 +118,9 @@ mod tests {
             (r#"{"url":"https:\/\/s3.test\/f?x=1\u0026X-Amz-Signature=0a1b2c3d"}"#, &["0a1b2c3d"]),
             ("/login?next=%2Freset%3Ftoken%3Dabcd12%26lang%3Den", &["abcd12"]),
             ("access_token=abcd&scope=repo", &["abcd"]),
+            ("/a?_token=abcd&user%5Btoken%5D=efgh&auth[api_key]=ijkl", &["abcd", "efgh", "ijkl"]),
+            ("/a?token_hash=q81zz7&api_key_v2=k3y-99&otp=98761", &["q81zz7", "k3y-99", "98761"]),
+            ("/browse?key=SHOP-1234&sort_key=created", &[]),
             ("/cart;jsessionid=A1B2C3?x=1", &["A1B2C3"]),
             ("postgres://ann:s3cret@db.test/shop", &["s3cret"]),
             (

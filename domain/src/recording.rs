@@ -3,7 +3,7 @@
 //! Steps always run from their sentences. A recording only breaks ties, keeps checks as strict as they were,
 //! and describes each element well enough to find it again.
 
-use crate::agent::subject::About;
+use crate::agent::subject::Anchor;
 use crate::ids::TestId;
 use crate::page::{Element, Signals};
 use crate::result::Healer;
@@ -84,9 +84,9 @@ pub struct Fingerprint {
     /// Plain text on the page had the same words, and must not be clicked in its place.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub echoed: bool,
-    /// In a model's plan, what the step's sentence said of it.
+    /// In a model's plan, the texts that tied it to the step's sentence.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub about: Option<About>,
+    pub about: Option<Vec<Anchor>>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

@@ -74,17 +74,22 @@ pub fn is_denial(word: &str) -> bool {
 }
 
 /// Whether `needle` is in `text` only straight after a denial, as "paid" is in "Not paid" and "has not been paid".
-/// A tab in `text` stands between two boxes, and a box that says only "No" or "Never" is a value of its own.
+/// A tab in `text` stands between two boxes, and a box that ends with "No" or says only "Never" denies nothing after it.
 pub fn denies(text: &str, needle: &str) -> bool {
-    let is_value = |part: &&str| ["no", "never"].contains(&fold(part).as_str());
-    let parts: Vec<&str> = text.split('\t').map(|part| if is_value(&part) { "|" } else { part }).collect();
+    let is_value = |part: &str| fold(part) == "never" || fold(part).rsplit(' ').next() == Some("no");
+    let parts =
+        Vec::from_iter(text.split('\t').map(|part| format!("{part}{}", if is_value(part) { " |" } else { "" })));
     let (text, needle) = (fold(&parts.join(" ")), fold_label(needle));
     let is_denied = |at: usize| {
         let is_link = |word: &&str| ["yet", "be", "been", "longer"].contains(word);
         let mut before = text[..at].split_whitespace().rev().skip_while(is_link);
-        let word = before.next().unwrap_or_default().trim_start_matches(['(', '[', '"']);
-        // In "Order no 17" the word is short for "number".
-        is_denial(word) && !(word == "no" && needle.starts_with(char::is_numeric))
+        let word = before.next().unwrap_or_default();
+        let word = word.rsplit(|c: char| !c.is_alphanumeric() && c != '\'').next().unwrap_or(word);
+        // The word is short for "number" in "Invoice no A-17", and an answer in "Gift: no Delivery: express".
+        let is_number = needle.split(' ').next().is_some_and(|first| first.contains(char::is_numeric));
+        let is_answer =
+            before.next().is_some_and(|label| label.ends_with(':')) && text[at + needle.len()..].starts_with(':');
+        is_denial(word) && !(word == "no" && (is_number || is_answer))
     };
     let denied: Vec<bool> = occurrences(&text, &needle).map(is_denied).collect();
     !denied.is_empty() && !denied.contains(&false)
@@ -267,6 +272,11 @@ mod tests {
             ("No, keep it", "keep it", true),
             ("Yes\tNo\tCancel", "Cancel", true),
             ("Order no 17", "17", true),
+            ("Invoice No INV-2041", "INV-2041", true),
+            ("Order No\tCustomer", "Customer", true),
+            ("Gift: No Delivery: Express", "Delivery", true),
+            ("❌Not verified", "Verified", false),
+            ("Status:Not verified", "Verified", false),
             ("Casino open", "open", true),
         ] {
             assert_eq!(affirms(text, needle), expected, "{needle:?} in {text:?}");

@@ -7,13 +7,18 @@ use crate::address;
 use crate::result::{Failure, FailureKind};
 use crate::suite::{Environment, Step};
 use serde::Deserialize;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fmt;
 use url::Url;
 
 const MOST_KEPT: usize = 1000;
-/// Parts of the addresses at which servers keep a request waiting until they have news.
-const LONG_POLL: [&str; 9] = ["poll", "wait", "subscri", "stream", "listen", "watch", "comet", "socket", "timeout="];
+/// Words in the addresses at which servers keep a request waiting until they have news.
+const LONG_POLL: &str =
+    "poll polling longpoll longpolling wait subscribe stream listen watch comet socket sockjs timeout";
+/// Words in the addresses of reports whose answer no page waits for.
+const ANALYTICS: &str = "analytics beacon collect insights log metrics ping pixel rum telemetry track tracking vitals";
+/// The names of parameters that differ from one try to the next only so that no cache answers.
+const CACHE_BUSTERS: [&str; 9] = ["_", "t", "ts", "time", "timestamp", "cb", "nocache", "rand", "v"];
 
 /// One request, as far as it takes to recognise another try at it.
 #[derive(Clone, Debug)]
@@ -22,6 +27,10 @@ pub struct Sent {
     pub url: Url,
     /// A digest of its body, or its length where the browser tells no more.
     pub body: u64,
+    /// The names and sizes of the files in its body.
+    pub files: String,
+    /// It was sent while a step typed, as a search or a draft is.
+    pub is_typed: bool,
     /// The tab that sent it. It is empty for a worker that tabs share.
     pub tab: String,
     /// The index of the last step that had acted.
@@ -35,6 +44,8 @@ pub enum Ending {
     Unanswered(String),
     /// The reply began and then broke off, with this error.
     BrokenOff(String),
+    /// It is a socket that did not open.
+    Refused,
     /// The page stopped waiting for the answer.
     GivenUp,
     /// The page went away before the answer.
@@ -59,8 +70,8 @@ pub enum WriteCause {
 pub struct FailedRequests {
     failed: Vec<(Sent, Ending)>,
     causes: HashMap<(String, String), WriteCause>,
-    /// The endpoints that have ever answered.
-    answering: HashSet<(String, String)>,
+    /// For each endpoint that has answered, the index of the step during which it last did.
+    answered_in: HashMap<(String, String), usize>,
 }
 
 /// The addresses whose failures say nothing against a test: those of third parties, and those under `allow_errors`.
@@ -72,36 +83,61 @@ pub struct Exemptions<'a> {
 }
 
 impl Sent {
+    /// A request with no body, from no tab in particular.
+    pub fn new(method: &str, url: Url, step: usize) -> Self {
+        Self {
+            method: method.to_owned(),
+            url,
+            body: 0,
+            files: String::new(),
+            is_typed: false,
+            tab: String::new(),
+            step,
+        }
+    }
+
     pub fn is_write(&self) -> bool {
         !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
     }
 
+    /// Whether its path or its query has one of the words, which have spaces between them.
+    fn has_a_word_of(&self, words: &str) -> bool {
+        let address = self.url[url::Position::BeforePath..].to_lowercase();
+        address.split(|c: char| !c.is_alphabetic()).any(|own| words.split(' ').any(|word| word == own))
+    }
+
     /// Whether this request's success makes up for an earlier one.
     fn makes_good(&self, earlier: &Self, ending: &Ending) -> bool {
-        // A cache buster differs from one try to the next.
-        let query = |url: &Url| -> Vec<String> {
-            let is_time = |part: &str| part.len() >= 10 && part.chars().all(|c| c.is_ascii_digit() || c == '.');
-            let parts = url.query().unwrap_or_default().split(['&', '=']);
-            parts.filter(|part| !is_time(part)).map(str::to_owned).collect()
+        let query = |url: &Url| {
+            let is_number = |text: &str| text.len() >= 10 && text.chars().all(|c| c.is_ascii_digit() || c == '.');
+            let busts_caches = |part: &str| match part.split_once('=') {
+                Some((name, value)) => CACHE_BUSTERS.contains(&name) && is_number(value),
+                None => is_number(part),
+            };
+            let parts = url.query().unwrap_or_default().split('&');
+            Vec::from_iter(parts.filter(|part| !busts_caches(part)).map(str::to_owned))
         };
         let is_same_endpoint = self.method == earlier.method
             && self.url.origin() == earlier.url.origin()
             && self.url.path() == earlier.url.path();
         // One address may take many different POSTs, as GraphQL's does, while a later PUT replaces an earlier one.
-        let is_same_content = self.body == earlier.body || matches!(self.method.as_str(), "PUT" | "DELETE");
-        let was_superseded = *ending == Ending::GivenUp;
+        let is_same_content = (self.body == earlier.body && self.files == earlier.files)
+            || matches!(self.method.as_str(), "PUT" | "DELETE");
+        let was_superseded = match ending {
+            Ending::GivenUp => !earlier.is_write() || earlier.is_typed,
+            other => *other == Ending::Refused,
+        };
         is_same_endpoint && (was_superseded || (is_same_content && query(&self.url) == query(&earlier.url)))
     }
 }
 
 impl FailedRequests {
     pub fn record(&mut self, sent: Sent, ending: Ending) {
-        if matches!(ending, Ending::Answered(_)) && self.answering.len() < MOST_KEPT {
-            self.answering.insert(endpoint(&sent.method, &sent.url));
-        }
         match ending {
             Ending::Answered(..400) => self.failed.retain(|(earlier, ending)| !sent.makes_good(earlier, ending)),
             Ending::Answered(..500) => {}
+            // The page gets the same news by polling the socket's address.
+            Ending::Refused if self.answered_in.contains_key(&endpoint(&sent.method, &sent.url)) => {}
             _ => {
                 // A failing poll must not crowd out what failed once.
                 let is_repeat = |(earlier, _): &(Sent, Ending)| {
@@ -113,6 +149,13 @@ impl FailedRequests {
                 }
             }
         }
+    }
+
+    pub fn note_answer(&mut self, sent: &Sent, step: usize) {
+        if self.answered_in.len() >= MOST_KEPT {
+            self.answered_in.clear();
+        }
+        self.answered_in.insert(endpoint(&sent.method, &sent.url), step);
     }
 
     pub fn note_cause(&mut self, method: &str, url: &Url, cause: WriteCause) {
@@ -136,7 +179,7 @@ impl FailedRequests {
         let counts = |(sent, ending): &&(Sent, Ending)| {
             let is_owed = match (self.cause(sent), ending) {
                 (_, Ending::BrokenOff(_)) | (Some(WriteCause::Poll), _) => false,
-                (cause, Ending::Abandoned) => cause == Some(WriteCause::Action),
+                (cause, Ending::Abandoned) => cause == Some(WriteCause::Action) && !sent.has_a_word_of(ANALYTICS),
                 _ => true,
             };
             sent.is_write() && is_owed && !exemptions.cover(sent)
@@ -151,9 +194,8 @@ impl FailedRequests {
     /// set off and that are still open. One of those counts unless it shows itself to be a long poll.
     pub fn failed_read(&self, tab: &str, overdue: &[&Sent], exemptions: &Exemptions) -> Option<Failure> {
         let is_long_poll = |sent: &Sent| {
-            let address = sent.url[url::Position::BeforePath..].to_lowercase();
-            self.answering.contains(&endpoint(&sent.method, &sent.url))
-                || LONG_POLL.iter().any(|sign| address.contains(sign))
+            let is_renewal = self.answered_in.get(&endpoint(&sent.method, &sent.url)) == Some(&sent.step);
+            is_renewal || sent.has_a_word_of(LONG_POLL)
         };
         let hung = overdue.iter().filter(|sent| !is_long_poll(sent)).map(|sent| (*sent, &Ending::StillOpen));
         let counts = |(sent, ending): &(&Sent, &Ending)| {
@@ -198,6 +240,7 @@ impl fmt::Display for Ending {
             Self::Answered(status) => write!(f, "answered {status}"),
             Self::Unanswered(error) => write!(f, "got no answer ({error})"),
             Self::BrokenOff(error) => write!(f, "broke off in the middle of its reply ({error})"),
+            Self::Refused => write!(f, "did not open as a socket"),
             Self::GivenUp => write!(f, "got no answer before the page gave up"),
             Self::Abandoned => write!(f, "got no answer before the page went away"),
             Self::StillOpen => write!(f, "got no answer"),
@@ -215,7 +258,8 @@ mod tests {
         for line in lines {
             let [method, address, body, status] = Vec::from_iter(line.split(' '))[..] else { panic!("{line}") };
             let url = Url::parse("http://shop.test").unwrap().join(address).unwrap();
-            let sent = Sent { method: method.into(), url, body: body.parse().unwrap(), tab: "t".into(), step: 0 };
+            let sent = Sent { body: body.parse().unwrap(), tab: "t".into(), ..Sent::new(method, url, 0) };
+            requests.note_answer(&sent, 0);
             requests.record(sent, status.parse().map_or(Ending::Unanswered(status.into()), Ending::Answered));
         }
         requests
@@ -240,6 +284,7 @@ mod tests {
             (&["POST /graphql 1 500", "POST /graphql 2 200"], true),
             (&["POST /api?do=save 1 500", "POST /api?do=log 1 200"], true),
             (&["POST /notes?_=1700000000001 1 500", "POST /notes?_=1700000000900 1 200"], false),
+            (&["POST /stock?ean=4006381333931 1 500", "POST /stock?ean=5901234123457 1 200"], true),
             (&["PUT /notes/1 1 500", "PUT /notes/1 2 200"], false),
             (&["PUT /notes/1 1 500", "PUT /notes/2 1 200"], true),
             (&["POST /notes 1 500", "GET /notes 0 200"], true),
@@ -282,9 +327,14 @@ mod tests {
         let environment = environment(&[]);
         let exemptions = Exemptions { environment: &environment, steps: &[], current: 0 };
         let requests = after(&["GET /news?since=1 0 200"]);
-        for (address, fails) in [("/crates", true), ("/news?since=2", false), ("/bus?transport=polling", false)] {
-            let url = format!("http://shop.test{address}").parse().unwrap();
-            let open = Sent { method: "GET".into(), url, body: 0, tab: "t".into(), step: 0 };
+        for (address, step, fails) in [
+            ("/crates", 0, true),
+            ("/subscriptions", 0, true),
+            ("/news?since=2", 0, false),
+            ("/news?since=2", 1, true),
+            ("/bus?transport=polling", 0, false),
+        ] {
+            let open = Sent::new("GET", format!("http://shop.test{address}").parse().unwrap(), step);
             assert_eq!(requests.failed_read("t", &[&open], &exemptions).is_some(), fails, "{address}");
         }
     }

@@ -38,9 +38,16 @@ pub struct Sight {
     /// The frames that may have closed shadow roots which their script does not know of.
     pub with_possible_hosts: Vec<Frame>,
     /// The fields that have been replaced or emptied since they were typed into.
-    pub lost_fields: Vec<(Frame, u64)>,
+    pub lost_fields: Vec<(Frame, LostField)>,
     /// The last action has scheduled what may be a redirect.
     pub may_redirect: bool,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct LostField {
+    pub node: u64,
+    /// The page has sent its text in a request, and so may have finished with it.
+    pub was_sent: bool,
 }
 
 pub type Frames = HashMap<Position, Located>;
@@ -76,7 +83,7 @@ struct Answer {
     changed: bool,
     has_lists: bool,
     has_possible_hosts: bool,
-    lost_fields: Vec<u64>,
+    lost_fields: Vec<LostField>,
     may_redirect: bool,
     copied: Option<Clipboard>,
 }
@@ -113,6 +120,9 @@ impl Tab<'_> {
             if let Some(url) = self.state(|state| state.loading_code(frame)) {
                 answer.state.fetching = true;
                 answer.state.busy = answer.state.busy.or(calm.heeds_loading().then_some(url));
+            }
+            if calm == Calm::Finished {
+                answer.state.busy = answer.state.busy.or_else(|| self.state(|state| state.loading_chunk(frame)));
             }
             if calm == Calm::Settled {
                 answer.state.busy = answer.state.busy.or_else(|| self.state(|state| state.loading_part(&frame.tab)));
@@ -184,7 +194,7 @@ impl Sight {
     fn add(&mut self, position: &[u32], frame: &Frame, answer: Answer, calm: Calm) {
         self.with_lists.extend(answer.has_lists.then(|| frame.clone()));
         self.with_possible_hosts.extend(answer.has_possible_hosts.then(|| frame.clone()));
-        self.lost_fields.extend(answer.lost_fields.iter().map(|handle| (frame.clone(), *handle)));
+        self.lost_fields.extend(answer.lost_fields.iter().map(|field| (frame.clone(), *field)));
         self.may_redirect |= answer.may_redirect;
         if position.is_empty() {
             (self.observations, self.work, self.changed) = (answer.observations, answer.state, answer.changed);

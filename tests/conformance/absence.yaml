@@ -105,3 +105,8 @@
   pages: {late.js: "onmessage = () => setTimeout(() => postMessage(1), 700)"}
   steps: [I click "Reset", the "Note" field is empty]
   expect: {status: failed, step: 2}
+
+- name: a message that goes by itself is not outwaited
+  page: <button onclick="o.textContent = 'Copy failed'; setTimeout(() => o.textContent = '', 3000)">Copy</button><p id=o>
+  steps: [I click "Copy", {then: I do not see "Copy failed"}]
+  expect: {status: failed, step: 2, error: [came with the last action]}

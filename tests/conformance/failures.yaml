@@ -73,3 +73,42 @@
   page: <a href="hit/next">Next</a><script>fetch("echo?status=500").then(() => say("Tried"))</script>
   steps: [I see "Tried", I click "Next", I do not see "Crate 9"]
   expect: {status: passed, hits: [GET next]}
+
+- name: a write that follows a slow read is seen through
+  page: |
+    <button onclick="say('Saved'); fetch('echo?delay=1500').then(() => fetch('echo?status=500', {method: 'PUT'}))">Save</button>
+  steps: [I click "Save", I see "Saved"]
+  expect: {status: failed, step: 2, error: [answered 500]}
+
+- name: a write that a worker sends a moment later is seen through
+  page: |
+    <button onclick="say('Saved'); worker.postMessage(new window.URL('echo?status=500', location).href)">Save</button>
+    <script>
+      const code = `onmessage = ({data}) => setTimeout(() => fetch(data, {method: "POST"}), 500)`;
+      const worker = new Worker(URL.createObjectURL(new Blob([code])));
+    </script>
+  steps: [I click "Save", I see "Saved"]
+  expect: {status: failed, step: 2, error: [answered 500]}
+
+- name: what an interval sends for an action is no heartbeat
+  page: |
+    <button onclick="outbox.push('note')">Save</button>
+    <script>
+      const outbox = [];
+      const send = (body) => fetch("echo?status=500", {method: "POST", body}).then(() => say("Synced"));
+      setInterval(() => outbox.splice(0).forEach(send), 200);
+    </script>
+  steps: [I click "Save", I see "Synced"]
+  expect: {status: failed, step: 2, error: [answered 500]}
+
+- name: one file's upload does not make good another's
+  page: |
+    <button onclick="send('first').then(() => send('second')).then(() => say('Sent'))">Send</button>
+    <script>const send = (text) => fetch("upload/echo?fail=1", {method: "POST", body: new Blob([text])})</script>
+  steps: [I click "Send", I see "Sent"]
+  expect: {status: failed, step: 2, error: [answered 500]}
+
+- name: a socket that did not open leaves absence unproven
+  page: <h1>Crates</h1><script>new WebSocket(new URL("echo?status=500", location).href.replace("http", "ws"))</script>
+  steps: [I do not see "Crate 9"]
+  expect: {status: failed, step: 1, error: [did not open as a socket]}

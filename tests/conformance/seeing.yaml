@@ -52,3 +52,25 @@
   page: <div contenteditable aria-label="Notes">apple</div><button onclick="say(document.querySelector('div').innerText)">Post</button>
   steps: [I type "plum jam" into "Notes", I click "Post", I see "plum jam"]
   expect: {status: passed}
+
+- name: text that is mostly covered is not seen
+  page: |
+    <p style="margin: 0; font: 20px monospace">Parcel was delivered</p>
+    <div style="position: fixed; inset: 0 0 0 75px; background: white"></div>
+  steps: [I see "Parcel was delivered"]
+  expect: {status: failed, step: 1, error: [covered]}
+
+- name: a watermark is no cover
+  page: |
+    <p>Welcome</p>
+    <div style="position: fixed; inset: 0; background: url('data:image/svg+xml,<svg xmlns=%22http://www.w3.org/2000/svg%22 width=%2290%22 height=%2290%22><circle cx=%2270%22 cy=%2270%22 r=%223%22/></svg>')"></div>
+  steps: [I see "Welcome"]
+  expect: {status: passed}
+
+- name: broken pictures are not counted on a page that scrolls either
+  page: |
+    <img alt="Crate" src="echo?status=404" width="60" height="60">
+    <ul id="list"></ul>
+    <script>list.innerHTML = "<li style='height: 90px'>Line".repeat(14); addEventListener("scroll", () => {})</script>
+  steps: [I see 1 "Crate" image]
+  expect: {status: failed, step: 1, error: [has not loaded]}

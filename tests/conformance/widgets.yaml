@@ -101,3 +101,35 @@
   page: <button onclick="hit('button')">Delete</button><script>onkeydown = (event) => hit(event.key)</script>
   steps: [I press the "Delete" key, I press "Delete"]
   expect: {status: failed, step: 2, error: [ambiguous], hits: [POST Delete]}
+
+- name: text that was typed into a search is not taken for its choice
+  page: |
+    <form role="search">
+      <input role="combobox" aria-label="Port" aria-controls="ports" aria-expanded="true">
+      <ul id="ports" role="listbox"><li role="option" onclick="hit('chosen')">Riga</ul>
+    </form>
+  steps: [I type "Riga" into "Port", I select "Riga" from "Port", I see "Done with chosen"]
+  expect: {status: passed, hits: [POST chosen]}
+
+- name: a form that is reset after typing is filled in again
+  page: |
+    <form id="form"><label>Ship <input id="ship"></label> <label>Port <input id="port"></label></form>
+    <button onclick="hit('send', ship.value + '-' + port.value)">Send</button>
+    <script>port.addEventListener("input", () => setTimeout(() => form.reset(), 300), {once: true})</script>
+  steps: [I type "Alma" into "Ship", I type "Riga" into "Port", I click "Send", I see "Done with send"]
+  expect: {status: passed, hits: [POST send Alma-Riga]}
+
+- name: an answer that the page has taken is not typed into the next question
+  page: |
+    <div id="quiz">Question 1 <label>Answer <input id="answer"></label></div>
+    <button onclick="hit('skip', 'with-' + answer.value)">Skip</button>
+    <script>answer.oninput = () => setTimeout(() => quiz.innerHTML = quiz.innerHTML.replace("1", "2"), 200)</script>
+  steps: [I type "Riga" into "Answer", I see "Question 2", I click "Skip", I see "Done with skip"]
+  expect: {status: passed, hits: [POST skip with-]}
+
+- name: a field that is replaced after its text was looked up is not sent empty
+  page: |
+    <div id="form"><label>Port <input id="port"></label></div><button onclick="hit('send')">Send</button>
+    <script>port.oninput = () => fetch("echo?q=" + port.value).then(() => form.innerHTML = form.innerHTML)</script>
+  steps: [I type "Riga" into "Port", I click "Send"]
+  expect: {status: failed, step: 2, error: [replaced the field]}

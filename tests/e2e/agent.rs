@@ -136,8 +136,7 @@ fn a_replayed_step_keeps_to_what_its_sentence_named() {
     fixture.run(&[]).assert_exit(0);
     let recording = fixture.project.recording("remove");
     // The released format has no `about`.
-    let is_of_about =
-        |line: &&str| ["about:", "words:", "- oak", "- tray", "within:"].iter().any(|part| line.contains(part));
+    let is_of_about = |line: &&str| ["about:", "- text:", "within:"].iter().any(|part| line.contains(part));
     let released =
         String::from_iter(recording.lines().filter(|line| !is_of_about(line)).map(|line| format!("{line}\n")));
     assert_ne!(released, recording);
@@ -148,7 +147,7 @@ fn a_replayed_step_keeps_to_what_its_sentence_named() {
 
         fixture.page("remove", &cart(&["Pine bowl"]));
         let report = fixture.run(&[]).assert_exit(1).report();
-        assert!(report.test("remove").step(2).message().contains("oak tray"), "{}", report.test("remove").summary());
+        assert!(report.test("remove").step(2).message().contains("Oak tray"), "{}", report.test("remove").summary());
 
         fixture.page("remove", &cart(&["Pine bowl", "Oak tray"]));
         fixture.run(&[]).assert_exit(0);

@@ -3,7 +3,7 @@
 //! `I remove the oak tray from the cart` may be recorded as `I click the "Remove" button`, since the cart held nothing
 //! else. On replay that button must still belong to the oak tray.
 
-use crate::heal::meaning::leans_on_its_place;
+use crate::heal::meaning::{destroys_unasked, leans_on_its_place};
 use crate::page::Element;
 use crate::recording::Fingerprint;
 use crate::sentence::quoted_parts;
@@ -12,14 +12,20 @@ use serde::{Deserialize, Serialize};
 
 /// Words that name nothing in particular.
 const FILLERS: &str = "i we a an the my our your its this that these those it them and then or of for from to into in on at \
-    by with as out up off only first last one item product row entry line record page please when given";
+    by with as out up off away back down rid only first last one item product row entry line record page please when given";
 
-/// The sentence's words that stood with an element when it was recorded.
+/// A text longer than this may be edited at any time, so only the sentence's own words in it are recorded.
+const LONGEST_ANCHOR: usize = 80;
+
+/// A text that stood with a recorded element and had some of the sentence's words, such as `Oak tray, large`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct About {
-    pub words: Vec<String>,
-    /// Which of the element's surroundings had them, counted outwards from 0.
+pub struct Anchor {
+    pub text: String,
+    /// Which of the element's surroundings had it, counted outwards from 0.
     pub within: usize,
+    /// It was only a part of a longer text.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
 }
 
 /// What a free-form sentence names beyond one sentence of its plan.
@@ -47,57 +53,100 @@ impl Subject {
         Self { sentence: fill(sentence), phrases: phrases.filter(is_new).collect() }
     }
 
-    /// What to record of an element that has been described with its surroundings.
-    pub fn about(&self, element: &Element) -> About {
-        let found = |phrases: &[Vec<String>]| {
-            element.surroundings.iter().enumerate().find_map(|(within, text)| {
-                let words = Vec::from_iter(phrases.iter().flatten().filter(|word| contains(text, word)).cloned());
-                (!words.is_empty()).then_some(About { words, within })
+    /// What to record of an element that has been described with its surroundings. The nearest anchor is first.
+    pub fn anchors(&self, element: &Element) -> Vec<Anchor> {
+        let find = |words: &[String]| {
+            element.surroundings.iter().enumerate().find_map(|(within, texts)| {
+                let text = texts.iter().filter(|text| has_all(text, words)).min_by_key(|text| text.len())?;
+                let partial = text.len() > LONGEST_ANCHOR;
+                Some(Anchor { text: if partial { words.join(" ") } else { text.clone() }, within, partial })
             })
         };
-        found(self.phrases.get(..1).unwrap_or_default()).or_else(|| found(&self.phrases)).unwrap_or_default()
+        let of_phrase = |phrase: &Vec<String>| match find(phrase) {
+            Some(anchor) => vec![anchor],
+            None => phrase.chunks(1).filter_map(find).collect(),
+        };
+        let mut anchors: Vec<Anchor> = self.phrases.iter().flat_map(of_phrase).collect();
+        anchors.sort_by_key(|anchor| anchor.within);
+        anchors.dedup();
+        anchors
     }
 
     /// The words that tied the recorded element to the sentence and that this element lacks, if there are any.
     pub fn lacking(&self, recorded: &Fingerprint, element: &Element) -> Option<String> {
         let now = element.signals.clone().unwrap_or_default();
-        let then = &recorded.signals;
-        let is_near = |words: &[String], within: usize| {
-            element.surroundings.iter().take(within + 1).any(|text| has_all(text, words))
-        };
-        // "Oak tray" and "Oak tray, large" both have the sentence's words, so a row must be the very same.
-        let names_the_row =
-            contains(&self.sentence, &then.row) || self.phrases.iter().flatten().any(|word| contains(&then.row, word));
+        let row = &recorded.signals.row;
+        let names_the_row = contains(&self.sentence, row) || self.has_a_word_of(row);
         let is_same_row = match now.row.as_str() {
-            "" => is_near(std::slice::from_ref(&then.row), 0),
-            row => text::same(row, &then.row),
+            "" => nearby(element, 0).any(|text| text::same(text, row)),
+            other => text::same(other, row),
         };
         if names_the_row && !is_same_row {
-            return Some(then.row.clone());
+            return Some(row.clone());
         }
-        if let Some(About { words, within }) = &recorded.about {
-            return (!words.is_empty() && !is_near(words, *within)).then(|| words.join(" "));
-        }
-        // A recording without `about` has only the texts that stood beside the element.
-        let pairs = [(&then.before, &now.before), (&then.after, &now.after), (&then.section, &now.section)];
-        let leans = recorded.names.first().is_none_or(|name| is_about_its_record(name));
-        let is_kept = |(at, phrase): &(usize, &Vec<String>)| {
-            let anchors = Vec::from_iter(pairs.iter().filter(|(then, _)| has_all(then, phrase)));
-            match anchors[..] {
-                [] => *at > 0 || !leans || names_the_row || is_near(phrase, 1) || has_all(&now.section, phrase),
-                _ => is_near(phrase, 0) || anchors.iter().any(|(_, now)| has_all(now, phrase)),
-            }
+        let Some(anchors) = &recorded.about else {
+            return self.lacking_by_neighbours(recorded, element, names_the_row);
         };
-        self.phrases.iter().enumerate().find(|phrase| !is_kept(phrase)).map(|(_, phrase)| phrase.join(" "))
+        let is_kept = |anchor: &Anchor| {
+            let is_it = |text: &String| match anchor.partial {
+                true => contains(text, &anchor.text),
+                false => self.is_same_text(&anchor.text, text),
+            };
+            // A container that several such controls now share, as a cart does, is not among the surroundings.
+            let is_shared = anchor.within > anchors[0].within && anchor.within >= element.surroundings.len();
+            is_shared || is_it(&now.section) || nearby(element, anchor.within).any(is_it)
+        };
+        anchors.iter().find(|anchor| !is_kept(anchor)).map(|anchor| anchor.text.clone())
+    }
+
+    /// A recording without anchors has only the texts that stood beside its element.
+    fn lacking_by_neighbours(&self, recorded: &Fingerprint, element: &Element, names_the_row: bool) -> Option<String> {
+        let then = &recorded.signals;
+        let now = element.signals.clone().unwrap_or_default();
+        let neighbours = [(&then.before, &now.before), (&then.after, &now.after), (&then.section, &now.section)];
+        // A dialog that asks for a confirmation need not repeat what it is about.
+        let needs_a_subject =
+            recorded.names.first().is_none_or(|name| is_about_its_record(name)) && then.landmark != "dialog";
+        let is_kept = |at: usize, phrase: &[String]| {
+            let mut anchors = neighbours.iter().filter(|(then, _)| has_all(then, phrase)).peekable();
+            if anchors.peek().is_some() {
+                return anchors
+                    .any(|(then, now)| nearby(element, 0).chain([*now]).any(|text| self.is_same_text(then, text)));
+            }
+            let names = Vec::from_iter(phrase.iter().filter(|word| word.starts_with(char::is_uppercase)).cloned());
+            let telling = if names.is_empty() { phrase } else { &names };
+            let is_near = |word: &String| nearby(element, 1).chain([&now.section]).any(|text| contains(text, word));
+            (at > 0 && names.is_empty()) || !needs_a_subject || names_the_row || telling.iter().all(is_near)
+        };
+        self.phrases.iter().enumerate().find(|(at, phrase)| !is_kept(*at, phrase)).map(|(_, phrase)| phrase.join(" "))
+    }
+
+    fn has_a_word_of(&self, text: &str) -> bool {
+        self.phrases.iter().flatten().any(|word| contains(text, word))
+    }
+
+    /// "Oak tray" is not "Oak tray, large". Counts and prices may differ, unless the sentence gives them.
+    fn is_same_text(&self, recorded: &str, text: &str) -> bool {
+        let words = |text: &str| {
+            let folded = text::fold_label(text);
+            let is_telling = |word: &&str| !word.contains(char::is_numeric) || self.has_a_word_of(word);
+            Vec::from_iter(folded.split(' ').filter(is_telling).map(str::to_owned))
+        };
+        words(recorded) == words(text)
     }
 }
 
-/// Whether a control acts on whatever it stands beside, as "Remove", "Edit item" and "Add to cart" do.
+/// The texts of an element's surroundings, out to the one with index `within`.
+fn nearby(element: &Element, within: usize) -> impl Iterator<Item = &String> {
+    element.surroundings.iter().take(within + 1).flatten()
+}
+
+/// Whether a control acts on whatever it stands beside, as "Edit item", "Add to cart" and "Cancel booking" do.
 fn is_about_its_record(name: &str) -> bool {
     let name = text::fold(name);
     let verb =
         [" to ", " from ", " item"].iter().find_map(|link| name.split_once(link)).map_or(&*name, |(verb, _)| verb);
-    leans_on_its_place(verb)
+    leans_on_its_place(verb) || (name.contains(' ') && destroys_unasked(&name, ""))
 }
 
 fn has_all(text: &str, words: &[String]) -> bool {
@@ -111,7 +160,7 @@ mod tests {
 
     fn button(row: &str, before: &str, surroundings: &[&str]) -> Element {
         let signals = Signals { row: row.into(), before: before.into(), section: "Cart".into(), ..Signals::default() };
-        let surroundings = surroundings.iter().map(|text| (*text).to_owned()).collect();
+        let surroundings = surroundings.iter().map(|texts| texts.split('|').map(str::to_owned).collect()).collect();
         Element { signals: Some(signals), surroundings, ..Element::default() }
     }
 
@@ -119,16 +168,16 @@ mod tests {
     fn a_button_of_another_record_is_refused_with_old_and_new_recordings() {
         let subject =
             Subject::new("I remove the oak tray from the cart", r#"I click the "Remove" button"#, str::to_owned);
-        let in_row = |name: &str| button(name, "$12", &[&format!("{name} $12 Remove")]);
-        let beside = |name: &str| button("", name, &[&format!("{name} Remove"), &format!("Cart {name} Remove")]);
-        let apart = |name: &str| button("", "$12", &["$12 Remove", &format!("{name} $12 Remove")]);
+        let in_row = |name: &str| button(name, "$12", &[&format!("{name}|$12")]);
+        let beside = |name: &str| button("", name, &[name, "Cart"]);
+        let apart = |name: &str| button("", "$12", &["$12", name]);
         let layouts: [&dyn Fn(&str) -> Element; 3] = [&in_row, &beside, &apart];
         for (layout, has_about) in layouts.iter().flat_map(|layout| [(layout, false), (layout, true)]) {
             let original = layout("Oak tray");
             let recorded = Fingerprint {
                 names: vec!["Remove".into()],
                 signals: original.signals.clone().unwrap(),
-                about: has_about.then(|| subject.about(&original)),
+                about: has_about.then(|| subject.anchors(&original)),
                 ..Fingerprint::default()
             };
             assert_eq!(subject.lacking(&recorded, &original), None, "{recorded:?}");
@@ -139,10 +188,28 @@ mod tests {
     }
 
     #[test]
+    fn every_text_with_the_sentences_words_must_stay_whole() {
+        let order = ["Order total $9", "Alice"];
+        let desk = ["$9", "Qty 1", "In stock", "Walnut desk", "Basket"];
+        for (sentence, then, now, lacking) in [
+            ("I delete the order for Alice", &order[..], &["Order total $12", "Alice"][..], None),
+            ("I delete the order for Alice", &order, &["Order total $9", "Bob"], Some("Alice")),
+            ("I remove the walnut desk from the basket", &desk, &desk[..4], None),
+            ("I remove the walnut desk", &desk, &["$9", "Qty 1", "In stock", "Walnut desk lamp"], Some("Walnut desk")),
+            ("I remove the walnut desk", &desk[3..], &["Pine shelf", "Walnut desk"], Some("Walnut desk")),
+        ] {
+            let subject = Subject::new(sentence, r#"I click the "Remove" button"#, str::to_owned);
+            let about = Some(subject.anchors(&button("", "", then)));
+            let recorded = Fingerprint { about, ..Fingerprint::default() };
+            assert_eq!(subject.lacking(&recorded, &button("", "", now)).as_deref(), lacking, "{sentence}: {now:?}");
+        }
+    }
+
+    #[test]
     fn a_control_that_names_its_own_deed_needs_no_subject() {
         let subject = Subject::new("I proceed to payment", r#"I click the "Check out" button"#, str::to_owned);
         let signals = button("", "$12", &[]).signals.unwrap();
         let recorded = Fingerprint { names: vec!["Check out".into()], signals, ..Fingerprint::default() };
-        assert_eq!(subject.lacking(&recorded, &button("", "$30", &["Total $30 Check out"])), None);
+        assert_eq!(subject.lacking(&recorded, &button("", "$30", &["Total $30"])), None);
     }
 }

@@ -108,6 +108,9 @@ pub struct Element {
     /// Text has been typed into it to search its list, and nothing has been chosen. That text is not in `values`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unchosen: bool,
+    /// What it holds was typed, and no option has been clicked since.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub holds_typed_text: bool,
     /// It shows its choices as chips, or says that it takes several.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub multiple: bool,
@@ -116,9 +119,9 @@ pub struct Element {
     /// Where it would be with everything scrolled to its start.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spot: Option<(i64, i64)>,
-    /// The texts of the containers that it belongs to, from the nearest outwards.
+    /// For each container that it belongs to, from the nearest outwards, the texts that no nearer one has.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub surroundings: Vec<String>,
+    pub surroundings: Vec<Vec<String>>,
     /// What a closer look has found to keep it from being seen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub concealment: Option<Concealment>,
@@ -329,7 +332,7 @@ impl Element {
     /// Whether it is a list that shows this option as its choice, or as one of several.
     pub fn has_chosen(&self, option: &str) -> bool {
         let is_it = |value: &str| text::same(value, option) || text::same_but_for_icons(value, option);
-        let shown = self.values.first().filter(|_| !self.disabled);
+        let shown = self.values.first().filter(|_| !self.disabled && !self.holds_typed_text);
         // "Lyon, France" is one choice, so a part counts only in a list that takes several.
         shown.is_some_and(|value| is_it(value) || (self.multiple && value.split(", ").any(is_it)))
     }

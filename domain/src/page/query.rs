@@ -22,6 +22,8 @@ pub struct Query {
     pub surroundings: bool,
     /// Give each element and area its place in the order of drawing.
     pub ordered: bool,
+    /// It names an element or a row by its position, which is counted among what is drawn.
+    pub positional: bool,
     /// Say whether the page has more than it has drawn, and where each element lies in it.
     pub whole_page: bool,
 }
@@ -68,6 +70,7 @@ impl Query {
             hints: matches!(target.name, Name::Unquoted(_)),
             files: want == Want::File,
             ordered: within.ordered || target.ordinal.is_some(),
+            positional: within.positional || target.ordinal.is_some(),
             ..within
         }
     }
@@ -96,8 +99,10 @@ impl Query {
 
     pub fn within(scopes: &[Scope]) -> Self {
         let ordered = scopes.iter().any(|scope| scope.ordinal.is_some());
+        let is_in_a_list = |scope: &&Scope| matches!(scope.kind, ScopeKind::Row | ScopeKind::NextTo);
+        let positional = scopes.iter().filter(is_in_a_list).any(|scope| scope.ordinal.is_some());
         let scopes = scopes.iter().map(|scope| (scope.kind, scope.words.clone().unwrap_or_default())).collect();
-        Self { scopes, ordered, ..Self::default() }
+        Self { scopes, ordered, positional, ..Self::default() }
     }
 }
 

@@ -1,7 +1,7 @@
 // Whether the page has done enough of its work for a step to go on.
 
 import { changed, contentChanged, listen, now, version, wake } from "./change";
-import { hasChannels } from "./channels";
+import { hasChannels, isWorkerSilent } from "./channels";
 import { expectReply, firstExpected } from "./expected";
 import { Calm } from "./protocol";
 import { lastScan } from "./scan";
@@ -23,6 +23,7 @@ export interface State {
 // All in milliseconds. `docs/waiting.md` explains each.
 const ACTION_TIMER = 1000;
 const SETTLING_TIMER = 2000;
+const SENDING_TIMER = 5000;
 const START_UP_TIMER = 100;
 const LOAD_AFTER_PARSING = 3000;
 const START_UP_READ = 1000;
@@ -57,7 +58,10 @@ function holdsUp(task: Task, calm: Calm, patience: number): boolean {
     return calm === Calm.Settled && task.delay <= SETTLING_TIMER && (isHeeded(task) || mayTakeUpTheAction(task));
   if (task.kind === "frame") return age < START_UP_TIMER;
   if (calm === Calm.Finished)
-    return task.action > 0 && (task.kind === "timer" ? task.delay <= SETTLING_TIMER : age < START_UP_READ);
+    return (
+      task.action > 0 &&
+      (task.kind === "timer" ? task.delay <= (task.maySend ? SENDING_TIMER : SETTLING_TIMER) : age < ACTION_READ)
+    );
   if (task.kind === "timer") {
     if (calm === Calm.Settled) return task.delay <= SETTLING_TIMER;
     return caused ? task.delay <= ACTION_TIMER : task.delay <= START_UP_TIMER && now() - parsed < START_UP_READ;
@@ -125,6 +129,7 @@ export function state(calm: Calm, patience: number): State {
       (loading ? "the page to load" : undefined) ??
       (all.find(isOwed) ?? all.find((task) => holdsUp(task, calm, patience)))?.label ??
       (calm >= Calm.Settled ? firstExpected()?.label : undefined) ??
+      (calm === Calm.Finished && isWorkerSilent() ? "a worker" : undefined) ??
       (calm === Calm.Idle && hasChannels() ? "a message" : undefined),
     fetching: loading || all.some(isFetch),
     writing: all.some(isOwed),

@@ -3,7 +3,8 @@
 import { listen, now } from "./change";
 import { boundFromNow, expected, type Expected, expectReply, pushes } from "./expected";
 import { afterCall, afterConstruction } from "./hook";
-import { progress } from "./work";
+import { tellOfRequest } from "./notes";
+import { causeNow, progress } from "./work";
 
 // All in milliseconds. An exchange is over after a silence, or at its bound if the channel never falls silent.
 const EXCHANGE = 5000;
@@ -24,14 +25,23 @@ const twins = new WeakMap<object, MessagePort>();
 /** What the server may yet push after a write. */
 const push: Channel = { label: "the server's news of a write", until: 0, bound: 0 };
 const own: Expected = { label: "a message to itself", until: 0 };
+const closedByPage = new WeakSet<WebSocket>();
 const closers = new WeakMap<EventSource, () => void>();
 let opened = 0;
+/** The workers that an action has spoken to and that have not answered, with when it did. */
+const unanswered = new Map<Channel, number>();
 
 export function trackChannels(): void {
   afterConstruction("WebSocket", (socket: WebSocket) => {
     const channel = open(socket, "an answer on a socket");
     closeOn(socket, channel, "close", () => true);
+    // Browsers do not tell of a socket that was refused. One that the page closes while it connects is no failure.
+    let isOpen = false;
+    const tell = (): void => tellOfRequest({ socket: socket.url.replace(/^ws/, "http"), is_open: isOpen });
+    listen.call(socket, "open", () => ((isOpen = true), tell()));
+    listen.call(socket, "error", () => isOpen || closedByPage.has(socket) || tell());
   });
+  afterCall(WebSocket.prototype, "close", (_, socket) => closedByPage.add(socket));
   afterConstruction("EventSource", (source: EventSource) => {
     const channel = open(source, "an event source");
     closers.set(
@@ -125,6 +135,7 @@ function ask(channel: Channel | undefined, longest = EXCHANGE): void {
 function post(channel: Channel | undefined, [, options]: unknown[]): void {
   if (!channel) return expectOwnMessage();
   ask(channel);
+  if (progress.action && !causeNow()?.background) unanswered.set(channel, now());
   const sent = Array.isArray(options) ? options : ((options as StructuredSerializeOptions)?.transfer ?? []);
   for (const port of sent) {
     const kept = twins.get(port);
@@ -132,7 +143,13 @@ function post(channel: Channel | undefined, [, options]: unknown[]): void {
   }
 }
 
+/** Whether a worker that an action has just spoken to may still be at work, perhaps on a write. */
+export function isWorkerSilent(): boolean {
+  return [...unanswered.values()].some((askedAt) => now() - askedAt < SILENCE);
+}
+
 function hear(channel: Channel): void {
+  unanswered.delete(channel);
   for (const each of [channel, push]) {
     each.until = Math.min(each.bound, now() + SILENCE);
     if (each.until > now()) expected.add(each);

@@ -73,7 +73,7 @@ function frameOf(field: Box): Box | undefined {
 /** Labels, prompts, buttons and the open list are in a field's box too. */
 function isChoice(piece: Piece, holder: Box, field: Box): boolean {
   const isOther = ({ element, role, children }: Box): boolean =>
-    /^(label|legend)$/.test(element.localName) ||
+    /^(label|legend|kbd)$/.test(element.localName) ||
     /^(listbox|option|status|alert|log)$/.test(role) ||
     /placeholder/i.test(attribute(element, "class") + attribute(element, "id")) ||
     (role === "button" && element.localName === "button" && !children.length && piece.index > field.index);
@@ -90,5 +90,7 @@ function isChip(box: Box, field: Box, isFramed: boolean): boolean {
     !!firstInside(box, (part) => part.glyph || part.role === "button" || part.role === "clickable");
   const hasText = /[\p{L}\p{N}]/u.test(box.element.textContent ?? "") || box.children.length > 0;
   if (field.role === "combobox") return hasText && isMarked && (isFramed || canBeRemoved);
-  return hasText && isMarked && canBeRemoved;
+  // A button with an arrow, such as that of a dialling code, is a control of its own.
+  const isPicker = box.element.matches("button,[aria-haspopup]") && !/[×✕✖]/.test(box.element.textContent ?? "");
+  return hasText && isMarked && canBeRemoved && !isPicker;
 }

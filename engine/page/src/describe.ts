@@ -9,6 +9,7 @@ import { allInside, around, type Box, contains, type Scan } from "./scan";
 import { iconWords } from "./signals";
 import { brief, hasWords, tidy, wordsOf } from "./text";
 import { attribute, closest, elementAt, holds } from "./tree";
+import { typedInto } from "./typed";
 
 /** The fields that a secret was typed into. */
 export const secretFields = new WeakSet<Element>();
@@ -36,6 +37,7 @@ export function describe(page: Scan, box: Box, names: Label[]): Described {
     text: brief(text, 20_000),
     values: fieldValues(page, box),
     unchosen: isUnchosen(box),
+    holds_typed_text: typedInto.has(element) && !!(element as HTMLInputElement).value,
     multiple: FILLED.has(role) && takesSeveral(page, box),
     invalid: refused.has(element) && element.matches(":invalid"),
     editable: isEditable(element),

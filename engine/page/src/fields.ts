@@ -77,7 +77,7 @@ export function startTyping(handle: number, secret: boolean, text: string): Typi
   if (isRichText(field)) getSelection()?.selectAllChildren(field);
   else field.select();
   touched = new Set();
-  beginTyping(field, handle, !text);
+  beginTyping(field, handle, text);
   noteTyped(text, editorOf(field));
   const spills = field.maxLength > 0 && field.maxLength < [...text].length;
   return {

@@ -4,8 +4,8 @@ import { listen } from "./change";
 import { secretFields } from "./describe";
 import { veil } from "./snapshot";
 import { focused, holds } from "./tree";
-import { searching } from "./typed";
-import { progress } from "./work";
+import type { LostField } from "./protocol";
+import { quotes, searching, typedInto } from "./typed";
 
 interface Typing {
   /** The field that has the keys: the first one, its successor, or the next box of a code. */
@@ -14,8 +14,10 @@ interface Typing {
   hasStrayed: boolean;
   /** The handle by which the engine knows the first field; `undefined` if that is only being cleared. */
   handle?: number;
-  /** How many writes the page had sent before. */
-  writes: number;
+  text: string;
+  /** The page has sent the text in a request, and so may have finished with it. */
+  wasSent?: boolean;
+  wasReset?: boolean;
 }
 
 /** The widest that one box of a code is, in pixels, unless it says that it takes only a few characters. */
@@ -27,26 +29,39 @@ const filled = new Map<number, Typing>();
 
 export function guardKeys(): void {
   for (const type of ["keydown", "keypress", "beforeinput"]) listen.call(window, type, screen, true);
-  listen.call(window, "input", (event) => event.isTrusted && searching.add(focused()!), true);
+  listen.call(
+    window,
+    "input",
+    (event) => event.isTrusted && [searching, typedInto].map((set) => set.add(focused()!)),
+    true,
+  );
   const use = (event: Event): void => {
     if (event.isTrusted && !typing && (event as KeyboardEvent).key !== "Tab") filled.clear();
   };
   for (const type of ["pointerdown", "keydown"]) listen.call(window, type, use, true);
-  // A search ends with a click, a key that chooses, or leaving the field.
-  let searched: Element | null = null;
-  listen.call(window, "focusin", () => (searched = focused()), true);
-  const endSearch = (event: Event): void => {
-    const chooses = event.type !== "keydown" || /^(Enter|Tab)$/.test((event as KeyboardEvent).key);
-    const isInField = event.type === "pointerdown" && event.composedPath().includes(searched!);
-    if (searched && chooses && !isInField) searching.delete(searched);
-  };
-  for (const type of ["pointerdown", "keydown", "focusout"]) listen.call(window, type, endSearch, true);
+  for (const type of ["pointerdown", "keydown"]) listen.call(window, type, endSearch, true);
 }
 
-export function beginTyping(field: Element, handle: number, isClearing: boolean): void {
+/** A search ends with a click outside its field, or with a key that chooses. */
+function endSearch(event: Event): void {
+  const { key } = event as KeyboardEvent;
+  const path = event.composedPath();
+  const isOnOption = !key && (path[0] as Element).closest?.("[role=option]");
+  if (isOnOption || key === "Enter") typedInto.delete(focused()!);
+  for (const field of searching) {
+    if (key ? field === focused() && /^(Enter|Tab)$/.test(key) : !path.includes(field)) searching.delete(field);
+  }
+}
+
+export function beginTyping(field: Element, handle: number, text: string): void {
   filled.delete(handle);
   const place = field.getBoundingClientRect();
-  typing = { field, place, hasStrayed: false, handle: isClearing ? undefined : handle, writes: progress.writes };
+  typing = { field, place, hasStrayed: false, handle: text ? handle : undefined, text };
+}
+
+export function noteRequest(url: URL, body: unknown): void {
+  for (const typed of [typing ?? [], ...filled.values()].flat())
+    typed.wasSent ||= [body, url.pathname, url.searchParams].some((part) => quotes(part, typed.text));
 }
 
 /** Whether keys that are sent now would reach the field. */
@@ -98,13 +113,15 @@ function isCodeBox(field: Element, place: DOMRect): boolean {
   return place.width <= CODE_BOX || (maxLength > 0 && maxLength <= 6);
 }
 
-/** The filled fields that have been taken out of the page, or emptied under the caret, with nothing sent meanwhile. */
-export function lostFields(): number[] {
-  const isEmptied = (field: Element): boolean =>
-    field === focused() && (field as HTMLInputElement).value === "" && !field.matches("[role=combobox]");
-  const isLost = ({ field, writes }: Typing): boolean =>
-    writes === progress.writes && (!field.isConnected || isEmptied(field));
-  return [...filled].filter(([, typed]) => isLost(typed)).map(([handle]) => handle);
+/** The filled fields that have been taken out of the page, or emptied along with the one under the caret. */
+export function lostFields(): LostField[] {
+  const isEmptied = ({ field, wasSent }: Typing): boolean =>
+    !wasSent && (field as HTMLInputElement).value === "" && !field.matches("[role=combobox]");
+  const wasReset = [...filled.values()].some((typed) => typed.field === focused() && isEmptied(typed));
+  for (const typed of filled.values()) typed.wasReset = isEmptied(typed) && (wasReset || typed.wasReset);
+  return [...filled]
+    .filter(([, typed]) => !typed.field.isConnected || typed.wasReset)
+    .map(([node, { wasSent }]) => ({ node, was_sent: !!wasSent }));
 }
 
 export function forgetFilled(handle: number): void {

@@ -9,7 +9,7 @@ import { findPossibleHosts } from "./hosts";
 import { lostFields } from "./keys";
 import { labelsOf, namesOf } from "./names";
 import { orderOf, spotOf } from "./order";
-import type { Area, Calm, Clipboard, Described, Label, Observation, Query } from "./protocol";
+import type { Area, Calm, Clipboard, Described, Label, LostField, Observation, Query } from "./protocol";
 import { isControl } from "./roles";
 import { isHeaderRow, isLaterPart } from "./rows";
 import { around, type Box, observedScan, type Scan } from "./scan";
@@ -31,7 +31,7 @@ export interface Sight {
   /** Something may have been overlooked, and the browser should be asked about `possibleHosts`. */
   has_possible_hosts: boolean;
   /** The fields that have been replaced or emptied since they were typed into. */
-  lost_fields: number[];
+  lost_fields: LostField[];
   may_redirect: boolean;
   /** What has been copied since the last look. */
   copied?: Clipboard;

@@ -81,11 +81,28 @@ export function backgroundOf(style: CSSStyleDeclaration): Paint[] {
   const isStretched =
     /cover|100% 100%/.test(style.backgroundSize) || (style.backgroundSize === "auto" && !image.includes("url("));
   if (style.backgroundRepeat !== "repeat" && !isStretched) return [{ colour: CLEAR, varies: true }, flat];
-  if (image.includes("url(")) return [PICTURE, flat];
+  if (image.includes("url("))
+    return [!isStretched && isWatermark(image) ? { colour: CLEAR, varies: true } : PICTURE, flat];
   const stops = (image.match(COLOUR_FUNCTION) ?? []).map(colourOf);
   const [thinnest = CLEAR] = stops.toSorted((one, other) => one[3] - other[3]);
   const varies = stops.some((stop) => distance(stop, thinnest) > 2 || stop[3] !== thinnest[3]);
   return [{ colour: thinnest, varies }, flat];
+}
+
+const tiles = new Map<string, HTMLImageElement>();
+
+/** Whether a repeated background is mostly transparent. One that cannot be read, or not yet, is taken to be opaque. */
+function isWatermark(background: string): boolean {
+  const address = /^url\("(.*)"\)$/.exec(background)?.[1].replace(/\\(.)/g, "$1");
+  if (!address) return false;
+  const tile = tiles.get(address) ?? Object.assign(new Image(), { src: address });
+  tiles.set(address, tile);
+  try {
+    const mean = pixel((context) => ((context.imageSmoothingQuality = "high"), context.drawImage(tile, 0, 0, 1, 1)));
+    return tile.complete && mean[3] < 0.25;
+  } catch {
+    return false;
+  }
 }
 
 /** What an element itself paints at a point, the topmost layer first. */

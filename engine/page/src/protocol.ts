@@ -12,6 +12,7 @@ export interface Query {
   signals: boolean;
   surroundings: boolean;
   ordered: boolean;
+  positional: boolean;
   whole_page: boolean;
 }
 
@@ -66,7 +67,8 @@ export interface Described {
   multiple?: boolean;
   order?: Order;
   spot?: [number, number];
-  surroundings?: string[];
+  surroundings?: string[][];
+  holds_typed_text?: boolean;
   hints?: string;
   signals?: Signals;
 }
@@ -159,11 +161,15 @@ export interface Examined {
 /** How a sweep through the page's lists stands. */
 export type Swept = "more" | "done" | "endless";
 
-export interface WriteCause {
-  method: string;
-  url: string;
-  cause: "load" | "poll" | "parting" | "action";
+export interface LostField {
+  node: number;
+  was_sent: boolean;
 }
+
+/** What the page says of a request on the console. */
+export type RequestNote =
+  | { method: string; url: string; cause: "load" | "poll" | "parting" | "action"; files: string }
+  | { socket: string; is_open: boolean };
 
 /** The clipboard's content, by media type. */
 export type Clipboard = Record<string, string>;

@@ -4,17 +4,20 @@ import { expectPush } from "./channels";
 import { afterQueuedTasks, later, listen, now } from "./change";
 import { boundFromNow, expectReply } from "./expected";
 import { afterCall, hook } from "./hook";
-import type { WriteCause } from "./protocol";
+import { noteRequest } from "./keys";
+import { tellOfRequest } from "./notes";
 import { quotesTypedText } from "./typed";
-import { drop, enter, eventSources, finish, start, type Task, tasks } from "./work";
+import { causeNow, drop, enter, eventSources, finish, progress, start, type Task, tasks } from "./work";
 
 // How many milliseconds an absence check waits for a streamed reply to end.
 const ACTION_STREAM = 10_000;
 const START_UP_STREAM = 3000;
+/** An interval that runs at least this often, in milliseconds, may be sending what an action has left for it. */
+const OUTBOX = 2000;
 const PARTING = /^(pagehide|unload|beforeunload|visibilitychange)$/;
 
-const log = console.debug.bind(console);
-const stringify = JSON.stringify;
+/** The keys of the writes that the page has sent with no action to prompt them. */
+const heartbeats = new Set<string>();
 /** When the page last polled, by `now`. */
 let polledAt = -Infinity;
 
@@ -23,11 +26,11 @@ export function trackRequests(): void {
   hookXhr();
   hookLeaving();
   afterCall(Navigator.prototype, "sendBeacon", (_, __, [address, body]: unknown[]) =>
-    finishRequest(startRequest("POST", String(address), body, true)),
+    finishRequest(startRequest("POST", String(address), body, true, true)),
   );
 }
 
-function startRequest(method: string, address: string, body: unknown, isUnread = false): Task {
+function startRequest(method: string, address: string, body: unknown, isUnread = false, isBeacon = false): Task {
   const url = URL.parse(address, document.baseURI) ?? new URL("about:blank");
   const site = (host: string): string => host.split(".").slice(-2).join(".");
   // Cursors and cache busters differ from one poll to the next.
@@ -36,17 +39,31 @@ function startRequest(method: string, address: string, body: unknown, isUnread =
   const task = start(/^(get|head|options)$/i.test(method) ? "read" : "write", label + url.host + shape, label);
   const isForeign = site(url.hostname) !== site(location.hostname);
   if (task.kind === "read" && task.background) polledAt = now();
+  noteRequest(url, body);
   if (task.kind === "write") {
-    const isParting = isUnread || PARTING.test(window.event?.type ?? "");
-    const isPrompted = task.action > 0 || quotesTypedText(body);
+    const isParting = isBeacon || PARTING.test(window.event?.type ?? "");
+    const isPrompted = task.action > 0 || quotesTypedText(body) || (!!body && isFromAnOutbox(task));
+    if (!isPrompted && heartbeats.size < 1000) heartbeats.add(task.key);
     const cause = isPrompted ? (isParting ? "parting" : "action") : task.background ? "poll" : "load";
-    // The console reaches the engine even if this document is about to go.
-    log(`reprise-write ${stringify({ method: method.toUpperCase(), url: url.href, cause } satisfies WriteCause)}`);
+    tellOfRequest({ method: method.toUpperCase(), url: url.href, cause, files: filesIn(body) });
   }
   task.doubtful ||= isForeign && task.kind === "write";
   // A report to another site, whose answer the page cannot or will not read.
   task.background ||= isForeign && isUnread;
   return task;
+}
+
+/** Whether a write is one that a fast interval has first sent just after an action. */
+function isFromAnOutbox({ key }: Task): boolean {
+  const cause = causeNow();
+  const followsAnAction = progress.action > 0 && now() - progress.actedAt < OUTBOX;
+  return followsAnAction && cause?.kind === "interval" && cause.delay <= OUTBOX && !heartbeats.has(key);
+}
+
+/** The names and sizes of the files in a body, whose content the browser does not show to the engine. */
+function filesIn(body: unknown): string {
+  const parts = body instanceof FormData ? [...body.values()] : [body];
+  return parts.flatMap((part) => (part instanceof Blob ? [(part as File).name, part.size] : [])).join();
 }
 
 /** A write's result may come by another way than its reply: a socket, a stream, a long poll or the next poll. */

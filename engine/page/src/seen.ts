@@ -20,7 +20,8 @@ const LEAST_CONTRAST = 10;
 /** The least height of a line of text, in pixels. */
 const LEAST_HEIGHT = 4;
 const MOST_PIECES = 50;
-const ALONG_A_LINE = [0.08, 0.22, 0.36, 0.5, 0.64, 0.78, 0.92];
+/** The two ends come first, as they settle most cases. */
+const ALONG_A_LINE = [0.08, 0.92, 0.22, 0.5, 0.78, 0.36, 0.64];
 const ACROSS_A_BOX = [0.5, 0.15, 0.85];
 
 type Finding = Exposure | Concealment;
@@ -173,7 +174,7 @@ function boxSubject(page: Scan, box: Box): Subject {
   return { element, points, ink: undefined, isBox: true };
 }
 
-/** Looks at the subject where it is, and then wherever scrolling can take it. Two of its points must show. */
+/** Looks at the subject where it is, and then wherever scrolling can take it. Two of its points must show, and half of a text. */
 function probe(page: Scan, subject: Subject): Finding {
   return withAllHittable(page, subject.element, () => {
     let result: Finding = { concealed: "clipped" };
@@ -181,15 +182,18 @@ function probe(page: Scan, subject: Subject): Finding {
     const look = (): boolean => {
       const findings: Finding[] = [];
       const exposed: Exposure[] = [];
+      let covered = 0;
       // A frame's host may hide some of the points, so it is given them all.
       for (const point of subject.points()) {
         const finding = probePoint(page, subject, point);
         findings.push(finding);
-        if (isExposed(finding) && exposed.push(finding) >= 2 && window === top) break;
+        if (isExposed(finding)) exposed.push(finding);
+        else if (finding.concealed === "covered" && !subject.isBox) covered++;
+        if (exposed.length >= 2 && !covered && window === top) break;
       }
       const telling = findings.find((finding) => !isExposed(finding) && finding.concealed !== "clipped");
       result =
-        exposed.length >= 2
+        exposed.length >= Math.max(2, covered)
           ? {
               ...exposed[0],
               points: exposed.flatMap(({ points }) => points),

@@ -6,12 +6,12 @@ import type { Signals } from "./protocol";
 import { FILLED, isControl } from "./roles";
 import { partsOfRow } from "./rows";
 import { allInside, around, type Box, contains, firstInside, type Piece, type Scan } from "./scan";
-import { brief, hasWords, tidy, wordsOf } from "./text";
+import { brief, hasWords, linesOf, tidy, wordsOf } from "./text";
 import { attribute } from "./tree";
 
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
-const MOST_SURROUNDINGS = 3;
-const LONGEST_SURROUNDING = 600;
+const MOST_SURROUNDINGS = 8;
+const MOST_SURROUNDING_PIECES = 400;
 const LANDMARK = /^(dialog|banner|contentinfo|navigation|complementary|menu|main)$/;
 
 export function signalsOf(page: Scan, box: Box): Signals {
@@ -134,24 +134,32 @@ function rowName(page: Scan, box: Box): string {
 }
 
 /**
- * The texts that say what a control is about, from the nearest outwards: that of its row, or else those of the containers
- * around it that hold no other control of its name.
+ * The texts that say what a control is about, from the nearest outwards: for each container around it that holds no other
+ * control of its name, those that no nearer container has.
  */
-export function surroundingsOf(page: Scan, box: Box): string[] {
+export function surroundingsOf(page: Scan, box: Box): string[][] {
   const own = wordsOf(page, box);
-  const textOf = (outer: Box): string =>
-    partsOfRow(page, outer)
-      .map((part) => wordsOf(page, part))
-      .join(" ");
-  const record = around(box.parent, (outer) => /^(row|listitem|article)$/.test(outer.role));
-  if (record && textOf(record) !== own) return [brief(textOf(record), LONGEST_SURROUNDING)];
   const isNamesake = (other: Box): boolean => other !== box && other.role === box.role && wordsOf(page, other) === own;
-  const texts = new Set([own]);
-  for (let outer = box.parent; outer && texts.size <= MOST_SURROUNDINGS; outer = outer.parent) {
-    if (textOf(outer).length > LONGEST_SURROUNDING || firstInside(outer, isNamesake)) break;
-    texts.add(textOf(outer));
+  const textsOf = (part: Box): string[] => [
+    ...page.pieces
+      .slice(part.from, part.to)
+      .filter(isWords)
+      .map((piece) => piece.text),
+    ...linesOf(page, part.from, part.to).filter((line) => !own || !line.includes(own)),
+    ...allInside(part, (inner) => inner.role === "img").map((picture) => attribute(picture.element, "alt")),
+  ];
+  const known = new Set(["", own]);
+  const surroundings: string[][] = [];
+  const record = around(box.parent, (outer) => outer.role === "row") ?? box.parent;
+  for (let outer = record; outer && surroundings.length < MOST_SURROUNDINGS; outer = outer.parent) {
+    if (outer.to - outer.from > MOST_SURROUNDING_PIECES || firstInside(outer, isNamesake)) break;
+    const texts = partsOfRow(page, outer)
+      .flatMap(textsOf)
+      .map((text) => brief(tidy(text), 2000))
+      .filter((text) => !known.has(text) && known.add(text));
+    if (texts.length) surroundings.push(texts);
   }
-  return [...texts].slice(1);
+  return surroundings;
 }
 
 function sectionName(page: Scan, box: Box): string {

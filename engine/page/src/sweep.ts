@@ -38,7 +38,7 @@ export function hasListsToSweep(page: Scan, query: Query): boolean {
 /** The lists in whose undrawn rows a query could find something. A position is counted among what is drawn. */
 function listsFor(page: Scan, query: Query): { virtual: List[]; growing: List[] } {
   const isFloating = /^(dialog|alert|tooltip|menu)$/.test(query.roles[0] ?? "");
-  if (query.ordered || isFloating) return { virtual: [], growing: [] };
+  if (query.positional || isFloating) return { virtual: [], growing: [] };
   const scopes = query.scopes.map(([kind, words]) => ({
     kind,
     rings: areasOf(page, kind, words).map((area) => area.rings[0]),

@@ -13,6 +13,7 @@ const LONGEST_SLEEP = 3000;
 const SETS_THE_ADDRESS = /location(\.href)?\s*=[^=]|location\.(assign|replace|reload)\(/;
 /** Code that names the address, the history or a router, or that passes on a path. */
 const NAVIGATES = /location|history|navigat|redirect|router|\.(reload|submit)\(|\(["'`]\/[\w"'`]/i;
+const SENDS = /fetch\(|save|send|submit|persist|flush|mutat|\.(post|put|patch)\(/i;
 const STOPS_AN_INTERVAL = /clear(Interval|Timeout)/;
 
 export function trackTimers(): void {
@@ -38,6 +39,7 @@ function hookScheduler(
     // An awaited sleep has only a promise's nameless resolver to show, and anything may follow it.
     const isSleep = !isCode && !callback.name && source.includes("[native code]") && delay <= LONGEST_SLEEP;
     task.mayNavigate = delay > 0 && (looksLikeRedirect(source, task.action) || (isSleep && task.action > 0));
+    task.maySend = delay > 0 && SENDS.test(source);
     task.background ||= set === "requestIdleCallback";
     if (set === "requestIdleCallback") task.heededUntil ??= task.started + INTERVAL;
     pending.set(id, task);

@@ -6,7 +6,9 @@ const texts: string[] = [];
 /** Each editor that was typed into, with the text. */
 const inEditors: [editor: Element, text: string][] = [];
 /** The fields whose text has been typed to search a list, with nothing chosen since. */
-export const searching = new WeakSet<Element>();
+export const searching = new Set<Element>();
+/** The same fields, until an option is clicked or Enter is pressed. */
+export const typedInto = new WeakSet<Element>();
 
 const squeeze = (text: string): string => text.toLowerCase().replace(/\s+/g, "");
 
@@ -17,9 +19,14 @@ export function noteTyped(text: string, editor: Element | undefined): void {
 
 /** Whether a request's body passes on something that was typed. */
 export function quotesTypedText(body: unknown): boolean {
+  return texts.some((text) => text.length > 2 && quotes(body, text));
+}
+
+export function quotes(body: unknown, text: string): boolean {
   const isForm = body instanceof FormData || body instanceof URLSearchParams;
   const sent = isForm ? [...body.values()].join("\n") : typeof body === "string" ? body : "";
-  return texts.some((text) => text.length > 2 && sent.includes(text.split(/["\\\n]/)[0] || text));
+  const start = text.split(/["\\\n]/)[0] || text;
+  return sent.includes(start) || sent.includes(String(new URLSearchParams([["", start]])).slice(1));
 }
 
 /** Whether words in an element are there because the test typed them. A page may rebuild an editor around its text. */

@@ -18,6 +18,8 @@ export interface Task {
   heededUntil?: number;
   /** It is a timer whose code may lead to another page. */
   mayNavigate?: boolean;
+  /** It is a timer whose code may send a write. */
+  maySend?: boolean;
   /** For an interval: when it last ran, and whether it has never changed the page or started anything. */
   tickedAt?: number;
   isSilent?: boolean;

@@ -16,8 +16,8 @@ const LONGEST_TEXT: usize = 2000;
 /// A script or a frame that has not arrived by then is taken to be one that the page can do without.
 const LATE: Duration = Duration::from_secs(10);
 const LATE_PART: Duration = Duration::from_secs(3);
-/// The page script tells of each write on the console, which outlasts the document. See `page/src/requests.ts`.
-const WRITE_NOTE: &str = "reprise-write ";
+/// The page script tells of writes and sockets on the console, which outlasts the document. See `page/src/notes.ts`.
+const REQUEST_NOTE: &str = "reprise-request ";
 
 #[derive(Clone, Default)]
 pub struct Activity(watch::Sender<State>);
@@ -189,6 +189,11 @@ impl State {
         self.loading(|open| open.frame == *frame && open.resource == Resource::Code && open.since.elapsed() < LATE)
     }
 
+    /// A script that the frame has asked for a moment ago, and whose code may be about to send a write.
+    pub fn loading_chunk(&self, frame: &Frame) -> Option<String> {
+        self.loading(|open| open.frame == *frame && open.resource == Resource::Code && open.since.elapsed() < LATE_PART)
+    }
+
     /// A picture, a font, a sound or a hidden frame that the tab has asked for a moment ago, and may react to.
     pub fn loading_part(&self, tab: &str) -> Option<String> {
         self.loading(|open| {
@@ -266,8 +271,8 @@ impl State {
     }
 
     pub fn console(&mut self, level: &str, text: &str) {
-        if let Some(note) = text.strip_prefix(WRITE_NOTE).and_then(|json| serde_json::from_str(json).ok()) {
-            return self.network.note_write(note);
+        if let Some(note) = text.strip_prefix(REQUEST_NOTE).and_then(|json| serde_json::from_str(json).ok()) {
+            return self.network.take_note(note);
         }
         let level = if level == "warning" { "warn" } else { level };
         self.dropped |= keep(&mut self.log.console, ConsoleLine { level: level.to_owned(), text: clip(text) });

@@ -4,7 +4,7 @@ use super::Frame;
 use reprise_domain::result::{Failure, Request, RequestKind};
 use reprise_domain::traffic::{Ending, Exemptions, FailedRequests, Sent, WriteCause};
 use serde::Deserialize;
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
 use tokio::time::Instant;
 use url::Url;
@@ -47,26 +47,44 @@ pub struct Open {
     sent: Sent,
 }
 
-/// `WriteCause` in `page/src/protocol.ts`.
+/// `RequestNote` in `page/src/protocol.ts`.
 #[derive(Deserialize)]
-pub struct WriteNote {
-    method: String,
-    url: Url,
-    cause: WriteCause,
+#[serde(untagged)]
+pub enum RequestNote {
+    /// `files` has the names and sizes of the files in its body.
+    Write {
+        method: String,
+        url: Url,
+        cause: WriteCause,
+        files: String,
+    },
+    Socket {
+        socket: Url,
+        is_open: bool,
+    },
 }
 
 #[derive(Default)]
 pub struct Network {
     pub failed: FailedRequests,
     /// The index of the last step that has acted.
-    pub step: usize,
+    step: usize,
+    /// That step types, so the page may drop a request for one with more of the text.
+    pub is_typing: bool,
     open: HashMap<String, Open>,
+    /// The files of the writes that a page has told of and that have not been answered, oldest first.
+    uploads: HashMap<Url, VecDeque<String>>,
     /// The methods and addresses that were last answered in place of the server. A service worker passes a request on as
     /// a new one, so ids would not do.
     stubbed: HashSet<(String, String)>,
 }
 
 impl Network {
+    pub fn begin_step(&mut self, index: usize) {
+        self.step = index;
+        self.is_typing = false;
+    }
+
     pub fn open(&self) -> impl Iterator<Item = (&String, &Open)> {
         self.open.iter()
     }
@@ -82,7 +100,7 @@ impl Network {
         };
         let started_at = jiff::Timestamp::now().as_millisecond();
         let request = Request { method: method.to_owned(), url: kept_url, kind, started_at, ..Request::default() };
-        let sent = Sent { method: method.to_owned(), url, body, tab: frame.tab.clone(), step: self.step };
+        let sent = Sent { body, tab: frame.tab.clone(), is_typed: self.is_typing, ..Sent::new(method, url, self.step) };
         self.open.insert(id.to_owned(), Open { frame: frame.clone(), since: Instant::now(), resource, request, sent });
     }
 
@@ -95,8 +113,19 @@ impl Network {
         };
     }
 
-    pub fn note_write(&mut self, WriteNote { method, url, cause }: WriteNote) {
-        self.failed.note_cause(&method, &url, cause);
+    pub fn take_note(&mut self, note: RequestNote) {
+        match note {
+            RequestNote::Write { method, url, cause, files } => {
+                self.failed.note_cause(&method, &url, cause);
+                if !files.is_empty() {
+                    self.uploads.entry(url).or_default().push_back(files);
+                }
+            }
+            RequestNote::Socket { socket, is_open } => {
+                let ending = if is_open { Ending::Answered(101) } else { Ending::Refused };
+                self.failed.record(Sent::new("GET", socket, self.step), ending);
+            }
+        }
     }
 
     pub fn answered(&mut self, id: &str, status: u16) -> Option<&Open> {
@@ -104,6 +133,8 @@ impl Network {
         let key = (open.sent.method.clone(), open.sent.url[..url::Position::AfterQuery].to_owned());
         open.request.stubbed = self.stubbed.contains(&key);
         if open.request.status.replace(status).is_none() && open.matters() {
+            open.sent.files = take_upload(&mut self.uploads, &open.sent);
+            self.failed.note_answer(&open.sent, self.step);
             self.failed.record(open.sent.clone(), Ending::Answered(status));
         }
         Some(open)
@@ -114,6 +145,9 @@ impl Network {
         let mut open = self.open.remove(id)?;
         open.request.duration_ms = open.since.elapsed().as_millis() as u32;
         open.request.error = error.map(str::to_owned);
+        if open.request.status.is_none() {
+            open.sent.files = take_upload(&mut self.uploads, &open.sent);
+        }
         let fault = error.filter(|error| !error.contains("ABORT")).map(str::to_owned);
         // A later step may well make the page drop what it was waiting for.
         let was_dropped_by_page = open.sent.step == self.step && open.resource == Resource::Fetch;
@@ -159,6 +193,11 @@ impl Network {
         }
         is_waiting
     }
+}
+
+/// The page's note of a write may come just before or just after the browser's, so it is looked for at the write's end.
+fn take_upload(uploads: &mut HashMap<Url, VecDeque<String>>, sent: &Sent) -> String {
+    uploads.get_mut(&sent.url).filter(|_| sent.is_write()).and_then(VecDeque::pop_front).unwrap_or_default()
 }
 
 impl Open {

@@ -15,6 +15,11 @@ use reprise_domain::secret::{MASK, Secret};
 use reprise_domain::sentence::{Check, Target};
 use reprise_domain::text;
 use reprise_domain::traffic::Exemptions;
+use std::time::Duration;
+use tokio::time::Instant;
+
+/// What stays on the page this long while no request is open is a message, and not a sign of progress.
+const MESSAGE: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -92,6 +97,10 @@ impl Performer<'_, '_> {
         let mut query = Query { whole_page, ..Query::for_check(check) };
         // A message may come and go while the action's timers run. It counts, unless a write or a navigation followed.
         let mut glimpse: Option<((u64, u64), Observation, Held)> = None;
+        // What the action has brought up and the page then takes down by itself, as it does a toast, was not absent.
+        let has_own_timeout = self.steps[self.index].timeout.is_some();
+        let may_be_outwaited = whole_page && check.is_negative() && held_before == Some(true) && !has_own_timeout;
+        let mut shown_since = None;
         loop {
             let mut sight = self.look(query.clone(), calm).await?;
             let mut page = sight.observations.remove(0);
@@ -104,6 +113,16 @@ impl Performer<'_, '_> {
                 judged = closer;
             }
             let work = sight.work;
+            match &judged {
+                Err(failure) if may_be_outwaited && failure.kind == FailureKind::Mismatch && is_only_timers(&work) => {
+                    if shown_since.get_or_insert_with(Instant::now).elapsed() >= MESSAGE {
+                        let advice = "If it only shows progress, give the step a `timeout`";
+                        let message = format!("{}, and came with the last action. {advice}", failure.message);
+                        return Ok((page, Err(Failure { message, ..failure.clone() })));
+                    }
+                }
+                _ => shown_since = None,
+            }
             if !query.signals && judged.as_ref().is_err_and(|failure| failure.kind == FailureKind::Ambiguous) {
                 query.signals = true;
                 continue;
@@ -112,6 +131,10 @@ impl Performer<'_, '_> {
             let moment = (work.writes, tab.state(|state| state.tab(&tab.id).map_or(0, |tab| tab.arrivals)));
             match (&work.busy, &judged, glimpse.take().filter(|(then, ..)| *then == moment)) {
                 (None, Ok(_), _) => {
+                    // The test has seen the page react, so a field that it has emptied is one whose text it has taken.
+                    for (_, lost) in sight.lost_fields.iter().filter(|_| held_before == Some(false)) {
+                        self.scene.filled.remove(&lost.node);
+                    }
                     self.traces.snapshot = (!sight.changed).then(Snapshot::default);
                     return Ok((page, judged));
                 }
@@ -148,6 +171,7 @@ impl Performer<'_, '_> {
         let judged = if sight.with_lists.is_empty() || is_refuted || is_of_one_element {
             self.examine(check, page, &sight.frames, was_whole).await?
         } else {
+            self.examine_drawn(check, page, &sight.frames).await?;
             self.sweep(check, query, page, &sight.with_lists).await?;
             judge(check, page, was_whole)
         };

@@ -67,6 +67,14 @@ impl Performer<'_, '_> {
         }
     }
 
+    /// Examines the part of what a count counts that is drawn now, before its lists are scrolled through.
+    pub(super) async fn examine_drawn(&self, check: &Check, page: &mut Observation, frames: &Frames) -> Result<()> {
+        for witness in witnesses(check, page).into_iter().take(MOST_AT_ONCE) {
+            self.examine_one(witness, "", page, frames).await?;
+        }
+        Ok(())
+    }
+
     async fn examine_one(&self, witness: Witness, words: &str, page: &mut Observation, frames: &Frames) -> Result<()> {
         let tab = &self.scene.tab;
         match witness {

@@ -318,7 +318,7 @@ impl Performer<'_, '_> {
         let echoed = element.family() != Family::Plain && found.runners_up.iter().any(is_echo);
         let controls = locate::in_scope(wanted.target, Want::Any, all).unwrap_or_default();
         self.learned.elements.truncate(slot);
-        let about = self.subject.as_ref().map(|subject| subject.about(described));
+        let about = self.subject.as_ref().map(|subject| subject.anchors(described));
         self.learned.elements.push(Fingerprint { echoed, about, ..Fingerprint::of(described, &controls) });
         Ok(())
     }

@@ -192,7 +192,7 @@ impl Performer<'_, '_> {
 
     /// Called just before input goes to the page. The requests that follow are this step's. Gives what `sent` was.
     fn begin_input(&mut self) -> bool {
-        self.scene.tab.session.activity().update(|state| state.network.step = self.index);
+        self.scene.tab.session.activity().update(|state| state.network.begin_step(self.index));
         std::mem::replace(&mut self.sent, true)
     }
 

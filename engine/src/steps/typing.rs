@@ -69,17 +69,20 @@ impl Performer<'_, '_> {
         });
         let ready = prepare.await?;
         self.begin_input();
+        self.scene.tab.session.activity().update(|state| state.network.is_typing = true);
         self.fill(ready, Filled { target: target.clone(), text: text.to_owned(), is_second_try: false }).await
     }
 
     /// Types again, once, into the successors of fields that the page has thrown away, so that none is sent empty. Says
     /// whether there were any, in which case `sight` is out of date.
     pub(super) async fn refill_lost_fields(&mut self, sight: &Sight) -> Result<bool> {
-        let Some((frame, handle)) = sight.lost_fields.first().filter(|_| sight.work.busy.is_none()) else {
+        let Some((frame, lost)) = sight.lost_fields.first().filter(|_| sight.work.busy.is_none()) else {
             return Ok(false);
         };
-        self.scene.tab.call::<()>(frame, "forgetFilled", (handle,)).await?;
-        let Some(Filled { target, text, is_second_try }) = self.scene.filled.remove(handle) else { return Ok(true) };
+        self.scene.tab.call::<()>(frame, "forgetFilled", (lost.node,)).await?;
+        let Some(Filled { target, text, is_second_try }) = self.scene.filled.remove(&lost.node) else {
+            return Ok(true);
+        };
         loop {
             let sight = self.look(Query::for_target(&target, Want::Editable), Calm::Actable).await?;
             let field = match locate::choose(&target, Want::Editable, &sight.observations[0]) {
@@ -88,6 +91,13 @@ impl Performer<'_, '_> {
                 // The page has kept the text, or has moved on from the field.
                 _ => return Ok(true),
             };
+            if lost.was_sent {
+                let message = format!(
+                    "the page sent what was typed into {target} and then replaced the field with an empty one. \
+                     If it has taken the text, check for what it shows before the next action"
+                );
+                return Err(Failure::new(FailureKind::NoEffect, message).into());
+            }
             if is_second_try {
                 let message = format!("{target} keeps losing what is typed into it, and would be sent empty");
                 return Err(Failure::new(FailureKind::NoEffect, message).into());
