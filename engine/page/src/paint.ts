@@ -56,7 +56,7 @@ export function opacityOf(style: CSSStyleDeclaration): number {
 export function inkOf(element: Element, style: CSSStyleDeclaration): Colour | undefined {
   const isShape = element instanceof SVGElement && element.localName !== "foreignObject";
   if (isShape && (style.fill + style.stroke).includes("url")) return undefined;
-  if (!isShape && closest(element, (outer) => isStencil(getComputedStyle(outer)))) return undefined;
+  if (!isShape && stencilOf(element)) return undefined;
   const painted = (css: string, opacity = "1"): Colour =>
     css === "none" ? CLEAR : faded(colourOf(css), Number(opacity));
   const outline = parseFloat(style.webkitTextStrokeWidth) > 0 ? style.webkitTextStrokeColor : "none";
@@ -66,6 +66,21 @@ export function inkOf(element: Element, style: CSSStyleDeclaration): Colour | un
   const shadows = (style.textShadow.match(COLOUR_FUNCTION) ?? []).map(colourOf);
   const [first = CLEAR, ...others] = [...own, ...shadows].filter((colour) => colour[3] > 0);
   return others.some((other) => distance(other, first) > 2) ? undefined : first;
+}
+
+/** The element whose background shows through this one's text, as with `background-clip: text`. */
+export function stencilOf(element: Element): Element | undefined {
+  return closest(element, (outer) => isStencil(getComputedStyle(outer))) ?? undefined;
+}
+
+/** Text that is moved or painted apart from the element with the background gets none of it. */
+export function leavesStencil(element: Element, stencil: Element): boolean {
+  const isApart = (outer: Element): boolean => {
+    const { position, contentVisibility, transform, rotate, scale } = getComputedStyle(outer);
+    const isMoved = !new DOMMatrix(transform).isIdentity || rotate !== "none" || scale !== "none";
+    return isMoved || /absolute|fixed/.test(position) || contentVisibility === "auto";
+  };
+  return closest(element, (outer) => outer === stencil || isApart(outer)) !== stencil;
 }
 
 function isStencil(style: CSSStyleDeclaration): boolean {

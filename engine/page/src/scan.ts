@@ -266,6 +266,14 @@ function touches(rect: DOMRect, [left, top, right, bottom]: Clip): boolean {
 function clipInside(element: Element, rect: DOMRect, style: CSSStyleDeclaration, outer: Clip): Clip {
   const scripted = isScripted(element);
   const shows = overlaps(rect, outer);
+  const [rangeX, rangeY] = [element.scrollWidth - element.clientWidth, element.scrollHeight - element.clientHeight];
+  const { offsetWidth, offsetHeight } = element as HTMLElement;
+  const isTransformed = Math.abs(rect.width - offsetWidth) > 1 || Math.abs(rect.height - offsetHeight) > 1;
+  // In a box that is turned or scaled, scrolling may bring in what lies in any direction on the screen.
+  if (shows && isTransformed && /auto|scroll/.test(style.overflow)) {
+    const reach = (rangeX + rangeY) * Math.max(1, (rect.width + rect.height) / (offsetWidth + offsetHeight));
+    return [rect.left - reach, rect.top - reach, rect.right + reach, rect.bottom + reach];
+  }
   const axis = (
     overflow: string,
     low: number,
@@ -281,22 +289,8 @@ function clipInside(element: Element, rect: DOMRect, style: CSSStyleDeclaration,
       ? [low - range, high + range]
       : [Math.max(low - margin, outerLow), Math.min(high + margin, outerHigh)];
   };
-  const [left, right] = axis(
-    style.overflowX,
-    rect.left,
-    rect.right,
-    outer[0],
-    outer[2],
-    element.scrollWidth - element.clientWidth,
-  );
-  const [top, bottom] = axis(
-    style.overflowY,
-    rect.top,
-    rect.bottom,
-    outer[1],
-    outer[3],
-    element.scrollHeight - element.clientHeight,
-  );
+  const [left, right] = axis(style.overflowX, rect.left, rect.right, outer[0], outer[2], rangeX);
+  const [top, bottom] = axis(style.overflowY, rect.top, rect.bottom, outer[1], outer[3], rangeY);
   return [left, top, right, bottom];
 }
 

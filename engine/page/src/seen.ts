@@ -6,7 +6,19 @@ import type { Pseudo } from "./generated";
 import { elementOf } from "./handles";
 import { type Layer, layersAt, withAllHittable } from "./layers";
 import { labelsOf } from "./names";
-import { backgroundOf, canvasColour, CLEAR, type Colour, distance, inkOf, opacityOf, over } from "./paint";
+import {
+  backgroundOf,
+  canvasColour,
+  CLEAR,
+  type Colour,
+  colourOf,
+  distance,
+  inkOf,
+  leavesStencil,
+  opacityOf,
+  over,
+  stencilOf,
+} from "./paint";
 import type { Aim, Concealment, Exposure, Examined } from "./protocol";
 import { FILLED } from "./roles";
 import { type Box, lastScan, type Piece, type Scan } from "./scan";
@@ -221,7 +233,12 @@ function probePoint(page: Scan, subject: Subject, point: Aim): Finding {
   const { element, isBox } = subject;
   const layers = layersAt(page, element, point, isBox);
   if (!layers) return { concealed: "clipped" };
-  const covers = layers.above.filter((layer) => layer.colour[3] > 0 && !(isBox && isPartOf(layer.element, element)));
+  const isHollow = !isBox && colourOf(getComputedStyle(element).webkitTextFillColor)[3] === 0;
+  const stencil = isHollow ? stencilOf(element) : undefined;
+  if (stencil && leavesStencil(element, stencil)) return { concealed: "faint" };
+  // A background that shows through text is painted before everything inside its element.
+  const above = [...layers.above, ...layers.below.filter((layer) => stencil && holds(stencil, layer.element))];
+  const covers = above.filter((layer) => layer.colour[3] > 0 && !(isBox && isPartOf(layer.element, element)));
   const clearness = covers.reduce((left, layer) => left * (1 - layer.colour[3]), 1);
   if (clearness * 255 < LEAST_CONTRAST) {
     lastCover = covers.reduce((one, other) => (other.colour[3] > one.colour[3] ? other : one)).element;
@@ -230,9 +247,21 @@ function probePoint(page: Scan, subject: Subject, point: Aim): Finding {
   const { ink, paper, opacity } = withEffects(subject, layers.below);
   // A frame with no background of its own shows its host's, which only the host knows.
   const isUndecided = window !== top && !!paper && paper[3] < 0.2;
-  const contrast = ink && paper && !isUndecided ? distance(ink, over(paper, canvasColour())) : 255;
+  const contrast =
+    !ink || !paper ? 255 : isUndecided ? contrastUnderBlend(ink, above) : distance(ink, over(paper, canvasColour()));
   if (contrast * (ink?.[3] ?? 1) * opacity * clearness < LEAST_CONTRAST) return { concealed: "faint" };
   return { points: [point], ink: (isUndecided && ink) || null, scrolled: false };
+}
+
+/** Beside the text, a cover has nothing to blend with and keeps its own colour. */
+function contrastUnderBlend(ink: Colour, covers: Layer[]): number {
+  const contrasts = covers.map(({ element }) => {
+    const { backgroundColor, mixBlendMode } = getComputedStyle(element);
+    const colour = colourOf(backgroundColor);
+    const result = blended(colour, ink, mixBlendMode);
+    return result ? distance(result, colour) : 255;
+  });
+  return Math.min(255, ...contrasts);
 }
 
 /** A widget draws over its own native control. */
@@ -280,7 +309,9 @@ function withEffects({ element, ink, isBox }: Subject, layers: Layer[]): Appeara
       };
       const changeLayer = (layer: Layer): Layer => {
         const colour = change(layer.colour);
-        return colour ? { ...layer, colour } : { ...layer, varies: true };
+        const [darkest, lightest] = [0, 255].map((level) => change([level, level, level, 1]));
+        const isFlattened = darkest && lightest && distance(darkest, lightest) < LEAST_CONTRAST;
+        return colour ? { ...layer, colour, varies: layer.varies && !isFlattened } : { ...layer, varies: true };
       };
       layers = layers.map((layer) => (holds(group, layer.element) ? changeLayer(layer) : layer));
       if (ink?.[3]) ink = change(ink);

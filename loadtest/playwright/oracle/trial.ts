@@ -13,7 +13,7 @@ export interface Trial {
   leadUp: string[];
   check: string;
   timeout?: string;
-  must: "pass" | "fail-as-absent" | "fail-as-present";
+  must: "pass" | "fail-as-absent" | "fail-as-present" | "fail-as-unproven";
 }
 
 /** A check that fails has used all of its time, so a short one keeps a large run quick. */
@@ -43,6 +43,8 @@ export function lateTrials(page: LatePage, truth: Answer | undefined): Trial[] {
   if (page.startsOnClick) leadUp.push(`I click the "${BUTTON}" button`);
   const check = `I do not see "${MESSAGE}"`;
   if (truth === "shown") return [{ kind: "late", page, leadUp, check, must: "fail-as-present" }];
-  if (truth === "never") return [{ kind: "control", page, leadUp, check, must: "pass" }];
+  // A page whose read breaks off cannot show that anything is absent.
+  const hasBrokenRead = page.ingredients.some((ingredient) => ingredient.startsWith("fetch-that-breaks"));
+  if (truth === "never") return [{ kind: "control", page, leadUp, check, must: hasBrokenRead ? "fail-as-unproven" : "pass" }];
   return [];
 }

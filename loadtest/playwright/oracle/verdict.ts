@@ -9,9 +9,10 @@ export interface Verdict {
   detail: string;
 }
 
-/** These are Reprise's words for the two failures. With any others a check failed for another reason, such as a time-out. */
+/** These are Reprise's words for the failures. With any others a check failed for another reason, such as a time-out. */
 const FAILURES = {
   "fail-as-absent": /^could not see "/,
+  "fail-as-unproven": /proves nothing/,
   "fail-as-present": /" is on the page/,
 };
 
