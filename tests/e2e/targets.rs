@@ -32,7 +32,7 @@ const REGISTER: &str = r#"
 fn a_stub_holds_for_every_target_and_the_service_worker_stays(backend: Backend) {
     let site = Site::start();
     let post = r#"const post = (name) => fetch("/hit/order", {method: "POST", body: name}).then((reply) => `${name} ${reply.status}`);"#;
-    let unused = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let unused = std::net::TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a port").port();
     site.page("/service.js", SERVICE_WORKER);
     site.page("/dedicated.js", &format!(r#"{post} onmessage = () => post("dedicated").then(postMessage)"#));
     site.page(
@@ -148,7 +148,7 @@ fn headers_go_with_a_secure_socket_whose_certificate_is_trusted(backend: Backend
 
     run("Refused").output().report().assert_all_passed(1);
     let trusted = project.path("trusted.pem");
-    run("secure").env("SSL_CERT_FILE", trusted.to_str().unwrap()).output().report().assert_all_passed(1);
+    run("secure").env("SSL_CERT_FILE", trusted.to_str().expect("a plain path")).output().report().assert_all_passed(1);
 
     assert_eq!(Vec::from_iter(site.hits().iter().map(|hit| hit.header("x-team"))), [Some("blue")]);
 }
