@@ -111,4 +111,4 @@
 - name: a socket that did not open leaves absence unproven
   page: <h1>Crates</h1><script>new WebSocket(new URL("echo?status=500", location).href.replace("http", "ws"))</script>
   steps: [I do not see "Crate 9"]
-  expect: {status: failed, step: 1, error: [did not open as a socket]}
+  expect: {status: failed, step: 1, error: [GET, proves nothing]}

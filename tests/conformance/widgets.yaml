@@ -130,6 +130,6 @@
 - name: a field that is replaced after its text was looked up is not sent empty
   page: |
     <div id="form"><label>Port <input id="port"></label></div><button onclick="hit('send')">Send</button>
-    <script>port.oninput = () => fetch("echo?q=" + port.value).then(() => form.innerHTML = form.innerHTML)</script>
+    <script>port.oninput = () => port.value[3] && fetch("echo?q=" + port.value).then(() => form.innerHTML = form.innerHTML)</script>
   steps: [I type "Riga" into "Port", I click "Send"]
   expect: {status: failed, step: 2, error: [replaced the field]}

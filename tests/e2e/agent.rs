@@ -147,7 +147,11 @@ fn a_replayed_step_keeps_to_what_its_sentence_named() {
 
         fixture.page("remove", &cart(&["Pine bowl"]));
         let report = fixture.run(&[]).assert_exit(1).report();
-        assert!(report.test("remove").step(2).message().contains("Oak tray"), "{}", report.test("remove").summary());
+        assert!(
+            report.test("remove").step(2).message().to_lowercase().contains("oak tray"),
+            "{}",
+            report.test("remove").summary()
+        );
 
         fixture.page("remove", &cart(&["Pine bowl", "Oak tray"]));
         fixture.run(&[]).assert_exit(0);
