@@ -34,9 +34,13 @@ const WATCHER = 250;
 
 let parsed = document.readyState === "loading" ? Infinity : now();
 
+/** The scripts that have run or failed, or that are being waited for. */
+const knownScripts = new WeakSet<EventTarget>();
+
 export function trackLoading(): void {
   listen.call(window, "DOMContentLoaded", () => ((parsed = now()), contentChanged()), true);
   listen.call(window, "pageshow", wake);
+  for (const type of ["load", "error"]) listen.call(document, type, ({ target }) => knownScripts.add(target!), true);
 }
 
 function isLoading(): boolean {
@@ -114,9 +118,23 @@ function expectAnimations(): void {
   }
 }
 
+/** A script's request is open for only a part of the time between its being added and its running. */
+function expectScripts(): void {
+  for (const script of document.scripts) {
+    if (!script.src || script.noModule || !/^$|module|javascript/.test(script.type) || knownScripts.has(script))
+      continue;
+    knownScripts.add(script);
+    const done = expectReply("a script", now() + ACTION_READ);
+    for (const type of ["load", "error"]) listen.call(script, type, done);
+  }
+}
+
 /** `patience` is the step's timeout. */
 export function state(calm: Calm, patience: number): State {
-  if (calm >= Calm.Settled) expectAnimations();
+  if (calm >= Calm.Settled) {
+    expectAnimations();
+    expectScripts();
+  }
   const all = [...tasks];
   const loading = isLoading();
   const isFetch = (task: Task): boolean =>

@@ -28,6 +28,7 @@ const own: Expected = { label: "a message to itself", until: 0 };
 const closedByPage = new WeakSet<WebSocket>();
 const closers = new WeakMap<EventSource, () => void>();
 let opened = 0;
+let hasOpenedASocket = false;
 /** The workers that an action has spoken to and that have not answered, with when it did. */
 const unanswered = new Map<Channel, number>();
 
@@ -35,11 +36,11 @@ export function trackChannels(): void {
   afterConstruction("WebSocket", (socket: WebSocket) => {
     const channel = open(socket, "an answer on a socket");
     closeOn(socket, channel, "close", () => true);
-    // Browsers do not tell of a socket that was refused. One that the page closes while it connects is no failure.
-    let isOpen = false;
-    const tell = (): void => tellOfRequest({ socket: socket.url.replace(/^ws/, "http"), is_open: isOpen });
-    listen.call(socket, "open", () => ((isOpen = true), tell()));
-    listen.call(socket, "error", () => isOpen || closedByPage.has(socket) || tell());
+    // A page cannot tell a server's error from a 404, so a refusal counts only while no socket has opened at all.
+    const tell = (isOpen: boolean): void =>
+      tellOfRequest({ socket: socket.url.replace(/^ws/, "http"), is_open: isOpen });
+    listen.call(socket, "open", () => ((hasOpenedASocket = true), tell(true)));
+    listen.call(socket, "error", () => hasOpenedASocket || closedByPage.has(socket) || tell(false));
   });
   afterCall(WebSocket.prototype, "close", (_, socket) => closedByPage.add(socket));
   afterConstruction("EventSource", (source: EventSource) => {
