@@ -33,11 +33,9 @@ impl Team {
 
     /// On Kafka, Redis, S3, Jaeger and a PostgreSQL database of its own.
     pub fn on_services(variables: &[(&str, &str)]) -> Self {
-        let (mut all, name) = (services(), format!("test_{}_{}", std::process::id(), free_port()));
-        let shared = all["REPRISE_DATABASE_URL"].clone();
-        output(Command::new("psql").args([&shared, "--command", &format!("CREATE DATABASE {name}")]));
-        all.insert("REPRISE_DATABASE_URL".into(), format!("{}/{name}", shared.rsplit_once('/').expect("a database").0));
-        all.insert("REPRISE_EVIDENCE_URL".into(), format!("s3://reprise/{name}"));
+        let mut all = services();
+        all.insert("REPRISE_DATABASE_URL".into(), new_database());
+        all.insert("REPRISE_EVIDENCE_URL".into(), format!("s3://reprise/{}", unique_name()));
         all.extend([("REPRISE_KAFKA_PARTITIONS".into(), "4".into()), ("OTEL_BSP_SCHEDULE_DELAY".into(), "200".into())]);
         Self::start(all, variables)
     }
@@ -141,6 +139,18 @@ pub fn services() -> BTreeMap<String, String> {
         .filter_map(|line| line.split_once('='))
         .map(|(name, value)| (name.to_owned(), value.to_owned()))
         .collect()
+}
+
+/// Makes an empty PostgreSQL database, and gives its address.
+pub fn new_database() -> String {
+    let shared = &services()["REPRISE_DATABASE_URL"];
+    let name = unique_name();
+    output(Command::new("psql").args([shared, "--command", &format!("CREATE DATABASE {name}")]));
+    format!("{}/{name}", shared.rsplit_once('/').expect("the address names a database").0)
+}
+
+fn unique_name() -> String {
+    format!("test_{}_{}", std::process::id(), free_port())
 }
 
 /// The status, which is 0 if there is no answer, and the body. `options` are curl's.

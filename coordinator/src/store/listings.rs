@@ -91,17 +91,6 @@ pub async fn write(connection: &mut AnyConnection, run: &Run) -> Result<()> {
 }
 
 impl Store {
-    /// Lists the runs that were stored before there were listings.
-    pub(super) async fn list_the_unlisted(&self) -> Result<()> {
-        let sql = "SELECT id FROM runs WHERE (SELECT COUNT(*) FROM runs WHERE seeded = 0) > (SELECT COUNT(*) FROM listings) \
-                   AND seeded = 0 AND id NOT IN (SELECT run_id FROM listings)";
-        for (id,) in all::<(String,)>(&self.pool, sql, values![]).await? {
-            let run = self.run(&id.into()).await?;
-            write(&mut *self.pool.acquire().await?, &run).await?;
-        }
-        Ok(())
-    }
-
     /// Newest first.
     pub async fn listings(&self, filter: &Filter, skip: u32, limit: u32) -> Result<Vec<Listing>> {
         let mut values = values![&filter.environment, &filter.standing, containing(&filter.words), limit, skip];

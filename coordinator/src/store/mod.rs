@@ -32,12 +32,8 @@ use sqlx::{Any, AnyConnection, AnyPool, Connection};
 use std::path::Path;
 use std::time::Duration;
 
-/// Each runs once, in order. One that has been released is never edited.
-const MIGRATIONS: [&str; 3] = [
-    include_str!("../../migrations/1.sql"),
-    include_str!("../../migrations/2.sql"),
-    include_str!("../../migrations/3.sql"),
-];
+/// Each script with the format that it leads to. They run once each, in order, and a released one is never edited.
+const MIGRATIONS: [(i64, &str); 1] = [(3, include_str!("../../migrations/3.sql"))];
 
 pub type Transaction = sqlx::Transaction<'static, Any>;
 
@@ -80,7 +76,6 @@ impl Store {
         });
         let store = Self { pool: options.connect(url).await?, is_postgres: !url.starts_with("sqlite:") };
         store.migrate().await?;
-        store.list_the_unlisted().await?;
         Ok(store)
     }
 
@@ -91,11 +86,18 @@ impl Store {
         }
         execute(&mut *transaction, "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)", values![])
             .await?;
-        let (applied,): (i64,) =
-            first(&mut *transaction, "SELECT COUNT(*) FROM migrations", values![]).await?.unwrap_or_default();
-        let later = || Error::Unreadable(format!("it is in format {applied}, from a later version. Upgrade Reprise"));
-        for (script, version) in MIGRATIONS.get(applied as usize..).ok_or_else(later)?.iter().zip(applied + 1..) {
-            sqlx::raw_sql(*script).execute(&mut *transaction).await?;
+        let sql = "SELECT COALESCE(MAX(version), 0) FROM migrations";
+        let (format,): (i64,) = first(&mut *transaction, sql, values![]).await?.unwrap_or_default();
+        if format != 0 && !MIGRATIONS.iter().any(|(known, _)| *known == format) {
+            let remedy = if format > MIGRATIONS[0].0 {
+                "from a later version. Upgrade Reprise"
+            } else {
+                "which no release wrote"
+            };
+            return Err(Error::Unreadable(format!("it is in format {format}, {remedy}")));
+        }
+        for (version, script) in MIGRATIONS.into_iter().filter(|(version, _)| *version > format) {
+            sqlx::raw_sql(script).execute(&mut *transaction).await?;
             execute(&mut *transaction, "INSERT INTO migrations VALUES ($1)", values![version]).await?;
         }
         Ok(transaction.commit().await?)

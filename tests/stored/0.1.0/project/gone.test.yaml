@@ -1,0 +1,4 @@
+tags: [red]
+steps:
+  - I open "/old-page"
+  - I see "Archive"

@@ -1,0 +1,4 @@
+tags: [red]
+steps:
+  - I open "/cart.html"
+  - I click "Remove"

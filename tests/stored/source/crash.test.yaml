@@ -1,0 +1,4 @@
+tags: [red]
+steps:
+  - I open "/crash"
+  - I see "Orders"

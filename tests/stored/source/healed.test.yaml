@@ -1,0 +1,5 @@
+tags: [green]
+steps:
+  - I open "/note.html"
+  - I click the "Save" button
+  - I see "Note kept"

@@ -1,0 +1,4 @@
+tags: [green]
+steps:
+  - I open "/late.html"
+  - I see "Report ready"
