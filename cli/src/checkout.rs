@@ -2,11 +2,12 @@
 
 use crate::folder::{Folder, read_recording, write_atomically};
 use reprise_coordinator::Checkout;
-use reprise_domain::files::project::{FileKind, Sources, kind_of};
-use reprise_domain::ids::TestId;
 use reprise_domain::recording;
-use reprise_domain::suite::{Options, Submission};
+use reprise_domain::submission::Submission;
 use reprise_domain::workspace::Edit;
+use reprise_language::files::project::{FileKind, Sources, kind_of};
+use reprise_language::ids::TestId;
+use reprise_language::suite::Options;
 use std::{fs, io};
 
 const MARK: &str = "\u{feff}";

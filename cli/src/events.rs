@@ -2,7 +2,7 @@
 
 use crate::connection::Connection;
 use crate::exit::Failure;
-use reprise_domain::result::RunEvent;
+use reprise_domain::results::RunEvent;
 use reprise_proto::v1;
 use std::time::{Duration, Instant};
 use tonic::{Status, Streaming};

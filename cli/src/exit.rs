@@ -1,7 +1,7 @@
 //! Exit codes, and the errors that lead to them.
 
 use console::style;
-use reprise_domain::suite::Refusal;
+use reprise_language::suite::Refusal;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ impl Failure {
         Self::Unable(error.to_string())
     }
 
-    pub fn refused(refusal: &Refusal, sources: &reprise_domain::files::project::Sources) -> Self {
+    pub fn refused(refusal: &Refusal, sources: &reprise_language::files::project::Sources) -> Self {
         Self::Refused(crate::report::problems::render(refusal, sources))
     }
 

@@ -2,13 +2,15 @@
 
 use crate::arguments::Choice;
 use crate::exit::Failure;
-use reprise_domain::files::limits;
-use reprise_domain::files::project::{self, Sources, kind_of};
-use reprise_domain::ids::TestId;
-use reprise_domain::problem::{Place, Problem};
 use reprise_domain::recording;
-use reprise_domain::secret::Secret;
-use reprise_domain::suite::{self, Options, Refusal, Selection, Submission, Suite, Surroundings, Test};
+use reprise_domain::submission::Submission;
+use reprise_language::files::project::{self, Sources, kind_of};
+use reprise_language::ids::TestId;
+use reprise_language::limits;
+use reprise_language::problem::{Place, Problem};
+use reprise_language::secret::Secret;
+use reprise_language::suite::{self, Options, RecordedPlan, Refusal, Selection, Suite, Surroundings};
+use reprise_language::test::Test;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
@@ -228,8 +230,8 @@ struct Machine<'a> {
 }
 
 impl Surroundings for Machine<'_> {
-    fn recording(&self, test: &TestId) -> Option<String> {
-        read_recording(self.root, test).ok()?
+    fn recorded_plans(&self, test: &Test) -> Vec<RecordedPlan> {
+        recording::plans(read_recording(self.root, &test.id).ok().flatten().as_deref(), test)
     }
 
     fn variable(&self, name: &str) -> Option<Secret> {

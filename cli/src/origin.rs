@@ -3,7 +3,7 @@
 use crate::arguments::Origin;
 use crate::exit::Failure;
 use crate::folder::Folder;
-use reprise_domain::result::Context;
+use reprise_language::suite::Context;
 use serde_json::Value;
 
 pub fn context(given: &Origin) -> Result<Context, Failure> {

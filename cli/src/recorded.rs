@@ -4,9 +4,9 @@ use crate::arguments::Which;
 use crate::exit::Failure;
 use crate::folder::Folder;
 use reprise_coordinator::Checkout;
-use reprise_domain::problem::suggest;
-use reprise_domain::suite::Refusal;
 use reprise_domain::workspace::{Recorded, Workspace};
+use reprise_language::problem::suggest;
+use reprise_language::suite::Refusal;
 
 /// The project, and every test that `which` names. It needs no environment, so no secret has to be set.
 pub fn read(folder: &Folder, which: Option<&Which>) -> Result<(Workspace, Vec<Recorded>), Failure> {

@@ -3,11 +3,11 @@
 use crate::arguments::{Kafka, Node, Protocol, Remote};
 use crate::exit::Failure;
 use ipnet::IpNet;
-use reprise_domain::files::config::BrowserName;
-use reprise_domain::files::parse_duration;
-use reprise_domain::schedule::{Abilities, parse_label};
-use reprise_domain::secret::Secret;
+use reprise_domain::scheduling::Abilities;
 use reprise_engine::programs;
+use reprise_language::files::parse_duration;
+use reprise_language::secret::Secret;
+use reprise_language::settings::{BrowserName, parse_label};
 use reprise_model::Fence;
 use reprise_proto::Link;
 use reprise_runner::{Driver, Launch};

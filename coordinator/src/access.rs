@@ -3,8 +3,8 @@
 use crate::store::tokens::Token;
 use crate::submit::check_name;
 use crate::{Coordinator, Error, Result, now, random_name, vault};
-use reprise_domain::access::{Right, Role, Scope};
-use reprise_domain::secret::Secret;
+use reprise_domain::access::{ProjectScope, Right, TokenRole};
+use reprise_language::secret::Secret;
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -32,8 +32,8 @@ impl Caller {
         Self {
             token: new_token(
                 &std::env::var("USER").unwrap_or_else(|_| "local".to_owned()),
-                Role::Admin,
-                Scope::default(),
+                TokenRole::Admin,
+                ProjectScope::default(),
                 String::new(),
             ),
             hash: None,
@@ -42,7 +42,7 @@ impl Caller {
 
     /// What a schedule or a webhook starts its runs as.
     pub fn named(name: &str) -> Self {
-        Self { token: new_token(name, Role::Member, Scope::default(), String::new()), hash: None }
+        Self { token: new_token(name, TokenRole::Member, ProjectScope::default(), String::new()), hash: None }
     }
 
     pub fn needs(self, right: Right) -> Result<Self> {
@@ -64,7 +64,7 @@ impl Caller {
     }
 
     /// The one project if it is named, and otherwise all of the caller's.
-    pub fn narrowed(&self, project: Option<String>) -> Result<Scope> {
+    pub fn narrowed(&self, project: Option<String>) -> Result<ProjectScope> {
         let Some(project) = project else { return Ok(self.token.scope.clone()) };
         self.check_project(&project).map(|()| [project].into_iter().collect())
     }
@@ -120,9 +120,9 @@ impl Coordinator {
         caller: &Caller,
         name: &str,
         role: &str,
-        scope: Scope,
+        scope: ProjectScope,
     ) -> Result<(String, Secret)> {
-        let role = Role::from_word(role)
+        let role = TokenRole::from_word(role)
             .ok_or_else(|| Error::Invalid("the role is admin, member, read-only or runner".to_owned()))?;
         check_name("token's name", name)?;
         scope.projects().try_for_each(|project| check_name("project", project))?;
@@ -139,7 +139,7 @@ impl Coordinator {
         // Two coordinators that start together propose the same id, so one of them wins.
         let (id, secret) =
             given.map_or_else(|| ("first".to_owned(), new_secret()), |given| (random_name(10), given.clone()));
-        let token = new_token("admin", Role::Admin, Scope::default(), id);
+        let token = new_token("admin", TokenRole::Admin, ProjectScope::default(), id);
         let is_new = self.store.add_token(&token, &hash(secret.expose()), given.is_none()).await?;
         Ok((is_new && given.is_none()).then_some(secret))
     }
@@ -166,7 +166,7 @@ impl Coordinator {
     }
 }
 
-fn new_token(name: &str, role: Role, scope: Scope, id: String) -> Token {
+fn new_token(name: &str, role: TokenRole, scope: ProjectScope, id: String) -> Token {
     Token { id, name: name.to_owned(), role, scope, created_at: now(), revoked_at: None }
 }
 

@@ -4,12 +4,13 @@ use crate::access::Caller;
 use crate::store::{Transaction, changes, projects};
 use crate::submit::{check_name, check_path};
 use crate::{Coordinator, Error, Result, now};
-use reprise_domain::ids::RunId;
-use reprise_domain::team::changes::{Author, ChangeSet, Decision, Known, State, key_of};
-use reprise_domain::team::files::{self, Files};
-use reprise_domain::team::fixes::Fixes;
-use reprise_domain::team::overview::Overview;
+use reprise_domain::change_sets::files::{self, ProjectFiles};
+use reprise_domain::change_sets::fixes::Fixes;
+use reprise_domain::change_sets::overview::Overview;
+use reprise_domain::change_sets::set::{Author, ChangeSet, ChangeSetState, Known, ProposalDecision};
 use reprise_domain::workspace::{Edit, Workspace};
+use reprise_language::ids::RunId;
+use reprise_language::suite::change_set_key;
 use sqlx::AnyConnection;
 use std::collections::BTreeSet;
 
@@ -22,7 +23,7 @@ pub struct Branch<'c> {
 
 impl Branch<'_> {
     pub fn key(&self) -> &str {
-        key_of(&self.name)
+        change_set_key(&self.name)
     }
 
     fn author(&self, note: &str) -> Author {
@@ -30,7 +31,7 @@ impl Branch<'_> {
             by: self.by.to_owned(),
             at: now(),
             branch: self.name.clone(),
-            note: reprise_domain::text::shorten(note, 2000),
+            note: reprise_language::text::shorten(note, 2000),
         }
     }
 
@@ -54,9 +55,9 @@ impl Coordinator {
         connection: &mut AnyConnection,
         project: &str,
         key: &str,
-    ) -> Result<(Files, ChangeSet)> {
+    ) -> Result<(ProjectFiles, ChangeSet)> {
         let main = match &self.checkout {
-            Some(checkout) => Files::of_texts(checkout.texts().map_err(Error::Invalid)?),
+            Some(checkout) => ProjectFiles::of_texts(checkout.texts().map_err(Error::Invalid)?),
             None => projects::main(connection, project).await?,
         };
         Ok((main, if key.is_empty() { ChangeSet::default() } else { changes::open(connection, project, key).await? }))
@@ -78,7 +79,7 @@ impl Coordinator {
         &self,
         mut transaction: Transaction,
         branch: &Branch<'_>,
-        work: impl FnOnce(&mut ChangeSet, &Files) -> Result<()>,
+        work: impl FnOnce(&mut ChangeSet, &ProjectFiles) -> Result<()>,
     ) -> Result<Overview> {
         let (main, before) = self.main_and_set(&mut transaction, &branch.project, branch.key()).await?;
         let mut set = before.clone();
@@ -90,7 +91,12 @@ impl Coordinator {
         self.off_thread(move || Ok(Overview::of(&set, &main, &passes))).await
     }
 
-    pub(crate) async fn push_branch(&self, branch: &Branch<'_>, pushed: Files, known: &Known) -> Result<Overview> {
+    pub(crate) async fn push_branch(
+        &self,
+        branch: &Branch<'_>,
+        pushed: ProjectFiles,
+        known: &Known,
+    ) -> Result<Overview> {
         self.change_in(self.store.lock().await?.0, branch, |set, main| {
             set.push(main, pushed, known, &branch.author("")).map_err(Error::Invalid)
         })
@@ -156,8 +162,12 @@ impl Coordinator {
         decision: &str,
         proposals: &[(&str, Option<&str>)],
     ) -> Result<Overview> {
-        let said =
-            Decision { accepted: decision == "accept", by: branch.by.to_owned(), at: now(), ..Decision::default() };
+        let said = ProposalDecision {
+            accepted: decision == "accept",
+            by: branch.by.to_owned(),
+            at: now(),
+            ..ProposalDecision::default()
+        };
         self.change_in(self.store.lock().await?.0, branch, |set, main| match decision {
             _ if set.id.is_empty() => Err(branch.lacks_a_set()),
             "keep" => proposals.iter().try_for_each(|(name, seen)| set.keep(main, name, *seen)).map_err(Error::Invalid),
@@ -168,13 +178,14 @@ impl Coordinator {
     }
 
     /// Main is read and written under one lock, so the second of two merges sees what the first has done.
-    pub(crate) async fn end_set(&self, branch: &Branch<'_>, state: State) -> Result<Overview> {
+    pub(crate) async fn end_set(&self, branch: &Branch<'_>, state: ChangeSetState) -> Result<Overview> {
         let ((mut transaction, _), project) = (self.store.lock().await?, &branch.project);
         let (main, set) = self.main_and_set(&mut transaction, project, branch.key()).await?;
         if set.id.is_empty() {
             return Err(branch.lacks_a_set());
         }
-        let merged = if state == State::Merged { set.merged(&main).map_err(Error::Invalid)? } else { main.clone() };
+        let merged =
+            if state == ChangeSetState::Merged { set.merged(&main).map_err(Error::Invalid)? } else { main.clone() };
         let passes = changes::passes(&mut transaction, project, branch.key()).await?;
         let (overview, mut edits) = (Overview::of(&set, &main, &passes).ended(state, branch.by, now()), Vec::new());
         for path in BTreeSet::from_iter(main.0.keys().chain(merged.0.keys()))
@@ -195,7 +206,7 @@ impl Coordinator {
                 .map(|proposal| proposal.author.by.as_str()),
         );
         let by =
-            format!("{}, in {}, merged by {}", reprise_domain::text::some(authors.into_iter()), set.key, branch.by);
+            format!("{}, in {}, merged by {}", reprise_language::text::some(authors.into_iter()), set.key, branch.by);
         self.save(transaction, project, &edits, &by).await.map(|()| overview)
     }
 }

@@ -2,13 +2,15 @@
 
 use crate::access::Caller;
 use crate::{Coordinator, Error, Result};
-use reprise_domain::files::project::kind_of;
-use reprise_domain::ids::TestId;
-use reprise_domain::suite::{Options, Submission, Test};
-use reprise_domain::team::affected;
-use reprise_domain::team::changes::State;
-use reprise_domain::text::count;
-use reprise_domain::trust::outline::Outline;
+use reprise_domain::affected;
+use reprise_domain::change_sets::set::ChangeSetState;
+use reprise_domain::quality::outline::Outline;
+use reprise_domain::submission::Submission;
+use reprise_language::files::project::kind_of;
+use reprise_language::ids::TestId;
+use reprise_language::suite::Options;
+use reprise_language::test::Test;
+use reprise_language::text::count;
 use std::collections::BTreeMap;
 
 const HOW_TO_STORE: &str = "run in a project's folder, or store its files with `reprise tests push --main`";
@@ -44,7 +46,7 @@ impl Coordinator {
         let set = if key.is_empty() {
             None
         } else {
-            self.store.latest_set(&project, &key).await?.filter(|set| set.state == State::Open)
+            self.store.latest_set(&project, &key).await?.filter(|set| set.state == ChangeSetState::Open)
         };
         if submission.sources.is_empty() {
             submission = self.stored(&project, &key, submission).await?;
@@ -78,7 +80,7 @@ impl Coordinator {
             None if stored
                 .sources
                 .keys()
-                .all(|path| matches!(kind_of(path), Some(reprise_domain::files::project::FileKind::Lessons(_)))) =>
+                .all(|path| matches!(kind_of(path), Some(reprise_language::files::project::FileKind::Lessons(_)))) =>
             {
                 Err(Error::NotFound(format!("the server keeps no tests for the project `{project}`: {HOW_TO_STORE}")))
             }

@@ -1,6 +1,6 @@
 //! What can go wrong, and what a caller is told.
 
-use reprise_domain::ids::RunId;
+use reprise_language::ids::RunId;
 use tonic::{Code, Status};
 
 #[derive(Clone, Debug, thiserror::Error)]

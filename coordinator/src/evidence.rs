@@ -6,7 +6,7 @@ use object_store::local::LocalFileSystem;
 use object_store::path::Path;
 use object_store::prefix::PrefixStore;
 use object_store::{ObjectStore, ObjectStoreExt, RetryConfig};
-use reprise_domain::ids::{AttemptId, RunId};
+use reprise_language::ids::{AttemptId, RunId};
 use std::time::Duration;
 use url::Url;
 

@@ -2,9 +2,9 @@
 
 use crate::{Coordinator, Result, evidence};
 use futures::{StreamExt, TryStreamExt, stream};
-use reprise_domain::ids::{AttemptId, NodeId};
 use reprise_domain::job::picture_format;
-use reprise_domain::result::Evidence;
+use reprise_domain::results::Evidence;
+use reprise_language::ids::{AttemptId, NodeId};
 use reprise_proto::Reported;
 use std::collections::BTreeMap;
 use std::sync::PoisonError;

@@ -3,13 +3,15 @@
 
 use crate::vault::Vault;
 use crate::{Coordinator, Error, Result};
-use reprise_domain::ids::{AttemptId, RunId, TestId};
-use reprise_domain::job::{Carry, Job};
-use reprise_domain::model::{Model, Usage};
+use reprise_domain::job::{Handoff, Job};
+use reprise_domain::quality::sensitivity::original;
 use reprise_domain::recording::Recording;
-use reprise_domain::schedule::OpenRun;
-use reprise_domain::suite::{Environment, Submission, Suite, Test};
-use reprise_domain::trust::sensitivity::original;
+use reprise_domain::scheduling::OpenRun;
+use reprise_domain::submission::Submission;
+use reprise_language::ids::{AttemptId, RunId, TestId};
+use reprise_language::settings::model::{Model, Usage};
+use reprise_language::suite::{Environment, Suite};
+use reprise_language::test::Test;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -93,7 +95,7 @@ pub fn recording(vault: &Vault, run: &RunId, test: &TestId, recording: &Recordin
     seal(vault, run, format!("recording/{test}"), recording)
 }
 
-pub fn carry(vault: &Vault, run: &RunId, test: &TestId, carry: &Carry) -> Result<Input> {
+pub fn carry(vault: &Vault, run: &RunId, test: &TestId, carry: &Handoff) -> Result<Input> {
     seal(vault, run, format!("carry/{test}"), carry)
 }
 
@@ -126,9 +128,9 @@ impl Coordinator {
         names.extend(grant.upstream.iter().map(of_carry));
         let inputs = self.open_inputs(&run, &names).await?;
         let (settings, test): (Settings, Test) = (inputs.need(SETTINGS)?, inputs.need(&of_test)?);
-        let mut inherited = Carry::default();
+        let mut inherited = Handoff::default();
         for upstream in &grant.upstream {
-            let Carry { remembered, session } = inputs.get(&of_carry(upstream))?.unwrap_or_default();
+            let Handoff { remembered, session } = inputs.get(&of_carry(upstream))?.unwrap_or_default();
             inherited.remembered.extend(remembered);
             inherited.session = inherited.session.or(session.filter(|_| grant.login.as_ref() == Some(upstream)));
         }

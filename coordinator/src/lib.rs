@@ -32,12 +32,13 @@ pub use error::Error;
 pub use projects::Checkout;
 pub use web::Site;
 
-use reprise_domain::secret::Secret;
+use reprise_language::secret::Secret;
 use reprise_model::Models;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::{Notify, Semaphore, mpsc, watch::Sender};
+use tokio::sync::watch::Sender;
+use tokio::sync::{Notify, Semaphore, mpsc};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -150,7 +151,7 @@ impl Coordinator {
         self.store.close().await;
     }
 
-    async fn cancel(&self, run: reprise_domain::ids::RunId) -> Result<()> {
+    async fn cancel(&self, run: reprise_language::ids::RunId) -> Result<()> {
         self.tell(move |turn| {
             turn.cancel(&run);
             Ok(())

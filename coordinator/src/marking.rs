@@ -2,18 +2,17 @@
 
 use crate::access::Caller;
 use crate::changes::Branch;
-use crate::store::Transaction;
-use crate::store::marks;
+use crate::store::{Transaction, marks};
 use crate::{Coordinator, Error, Result, now, random_name};
-use reprise_domain::access::Scope;
-use reprise_domain::ids::{RunId, TestId};
-use reprise_domain::lessons::Lesson;
-use reprise_domain::marks::example::{self, Example};
-use reprise_domain::marks::{Mark, Receipt, Repair, Subject};
-use reprise_domain::problem::suggest;
-use reprise_domain::result::{Attempt, Evidence, Run, RunState, StepResult, TestResult};
-use reprise_domain::team::overview::Overview;
+use reprise_domain::access::ProjectScope;
+use reprise_domain::change_sets::overview::Overview;
+use reprise_domain::corrections::example::{self, Example};
+use reprise_domain::corrections::{Mark, MarkedStep, Receipt, Repair};
+use reprise_domain::results::{Attempt, Evidence, Run, RunState, StepResult, TestResult};
 use reprise_domain::workspace::Workspace;
+use reprise_language::ids::{RunId, TestId};
+use reprise_language::lessons::Lesson;
+use reprise_language::problem::suggest;
 use serde::Serialize;
 
 const REPAIRS: &str = "repairs";
@@ -171,7 +170,8 @@ impl Coordinator {
     }
 
     pub(crate) async fn learned(&self, project: &str) -> Result<Vec<Learned>> {
-        let scope = if self.checkout.is_some() { Scope::default() } else { [project.to_owned()].into_iter().collect() };
+        let scope =
+            if self.checkout.is_some() { ProjectScope::default() } else { [project.to_owned()].into_iter().collect() };
         let workspace = self.workspace(project).await?;
         workspace.check_lessons().map_err(Error::Invalid)?;
         let (lessons, confirmations) = (workspace.lessons(), self.store.confirmations(&scope).await?);
@@ -197,9 +197,9 @@ impl Coordinator {
         test: &'r TestResult,
         (attempt, step): (&'r Attempt, &'r StepResult),
         is_proposed: bool,
-    ) -> Subject<'r> {
+    ) -> MarkedStep<'r> {
         let cause = run.review.as_ref().and_then(|review| review.diagnosis(&test.id)?.cause);
-        Subject {
+        MarkedStep {
             run: &run.id,
             by: &caller.token.name,
             test,

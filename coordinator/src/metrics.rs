@@ -6,8 +6,7 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
-use reprise_domain::result::Way;
-use reprise_domain::review::Verdict;
+use reprise_domain::results::{Verdict, Way};
 use reprise_proto::v1::FleetStatus;
 
 type Counters = Family<[(&'static str, &'static str); 1], Counter>;

@@ -4,12 +4,13 @@ use crate::access::Caller;
 use crate::store::{Transaction, projects};
 use crate::submit::{Request, check_name, check_path, secret_place};
 use crate::{Coordinator, Error, Result};
-use reprise_domain::files::config::{self, Config};
-use reprise_domain::files::project::Sources;
-use reprise_domain::ids::RunId;
-use reprise_domain::secret::Secret;
-use reprise_domain::suite::{Options, Submission};
+use reprise_domain::submission::Submission;
 use reprise_domain::workspace::{Edit, Workspace};
+use reprise_language::files::config::{self, Config};
+use reprise_language::files::project::Sources;
+use reprise_language::ids::RunId;
+use reprise_language::secret::Secret;
+use reprise_language::suite::Options;
 
 /// A project in a folder. Each error is ready to show.
 pub trait Checkout: Send + Sync {
@@ -19,7 +20,7 @@ pub trait Checkout: Send + Sync {
     /// Makes all of the edits or, if a file is no longer as its edit found it, none.
     fn apply(&self, edits: &[Edit]) -> std::result::Result<(), String>;
     /// A recording that cannot be written is made again by the next run.
-    fn record(&self, test: &reprise_domain::ids::TestId, content: &str);
+    fn record(&self, test: &reprise_language::ids::TestId, content: &str);
     /// With these sources in place of its own.
     fn submission(&self, sources: Sources, options: Options) -> std::result::Result<Submission, String>;
 }

@@ -3,10 +3,11 @@
 use crate::access::Caller;
 use crate::submit::check_name;
 use crate::{Coordinator, Error, Result, now};
-use jiff::{Timestamp, tz::TimeZone};
-use reprise_domain::ids::RunId;
-use reprise_domain::problem::suggest;
-use reprise_domain::suite::{Options, Selection};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use reprise_language::ids::RunId;
+use reprise_language::problem::suggest;
+use reprise_language::suite::{Options, Selection};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 

@@ -2,18 +2,17 @@
 
 use crate::access::Caller;
 use crate::completion::Completed;
-use crate::store::inputs;
-use crate::store::outbox;
 use crate::store::write::NewRun;
+use crate::store::{inputs, outbox};
 use crate::{Coordinator, Error, Result, jobs, now, random_name};
-use reprise_domain::ids::{RunId, TestId};
+use reprise_domain::change_sets::files;
+use reprise_domain::quality::outline::Outline;
 use reprise_domain::recording::Recording;
-use reprise_domain::result::{Context, Run};
-use reprise_domain::schedule::{Change, Plan, Planned, Pool};
-use reprise_domain::suite::{self, Submission, Suite};
-use reprise_domain::suite::{Options, Selection};
-use reprise_domain::team::files;
-use reprise_domain::trust::outline::Outline;
+use reprise_domain::results::Run;
+use reprise_domain::scheduling::{JournalChange, PlannedTest, Pool, RunPlan};
+use reprise_domain::submission::Submission;
+use reprise_language::ids::{RunId, TestId};
+use reprise_language::suite::{self, Context, Options, Selection, Suite};
 use std::collections::BTreeMap;
 
 /// A server's limits. `docs/api.md` lists them for users.
@@ -87,7 +86,7 @@ impl Coordinator {
         }
         let ids: Vec<&TestId> = suite.tests.iter().map(|test| &test.id).collect();
         let durations = self.store.durations(&head.project, &ids).await?;
-        let plan = Plan {
+        let plan = RunPlan {
             project: head.project.clone(),
             base_url: head.base_url.clone(),
             pool: Pool {
@@ -98,7 +97,7 @@ impl Coordinator {
             reruns: !submission.options.no_reruns && !head.context.seeded,
             is_seeded: head.context.seeded,
             deadline_ms: suite.review.deadline.as_millis() as i64,
-            tests: Planned::all(
+            tests: PlannedTest::all(
                 &suite.tests,
                 |test| durations.get(&test.id).copied(),
                 |path| submission.assets.get(path).map_or(0, Vec::len),
@@ -152,8 +151,8 @@ impl Coordinator {
                 if plan.owner.is_none() && !turn.has_runner_for(&plan) {
                     warnings.push(format!("no runner with {} is connected; the run waits for one", plan.pool));
                 }
-                turn.record(&id, Change::Opened(Box::new(plan)));
-                warnings.into_iter().for_each(|warning| turn.record(&id, Change::Warning(warning)));
+                turn.record(&id, JournalChange::Opened(Box::new(plan)));
+                warnings.into_iter().for_each(|warning| turn.record(&id, JournalChange::Warning(warning)));
                 Ok(id)
             })
         })

@@ -4,7 +4,7 @@ use crate::{Error, Result};
 use aws_lc_rs::aead::{AES_256_GCM, Aad, NONCE_LEN, Nonce, RandomizedNonceKey};
 use aws_lc_rs::digest::{SHA256, digest};
 use data_encoding::HEXLOWER;
-use reprise_domain::secret::Secret;
+use reprise_language::secret::Secret;
 
 /// The last byte of all that is sealed.
 const FORMAT: u8 = 1;

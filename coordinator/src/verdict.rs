@@ -2,12 +2,12 @@
 
 use crate::store::write::ABANDONED;
 use crate::{Coordinator, Error, Result};
-use reprise_domain::ids::{RunId, TestId};
-use reprise_domain::model::{Limits, Model, Usage};
-use reprise_domain::result::{Run, RunState};
-use reprise_domain::review::second_opinion::{Inquiry, Progress, SYSTEM_PROMPT};
-use reprise_domain::review::{self, Case, Diagnosis, Rerun, Review, Section};
-use reprise_domain::schedule::OpenRun;
+use reprise_domain::results::{Diagnosis, Review, Run, RunState, Section};
+use reprise_domain::review::second_opinion::{Inquiry, InquiryProgress, SYSTEM_PROMPT};
+use reprise_domain::review::{self, Case, Rerun};
+use reprise_domain::scheduling::OpenRun;
+use reprise_language::ids::{RunId, TestId};
+use reprise_language::settings::model::{Limits, Model, Usage};
 use reprise_model::{Payer, Prompt};
 use reprise_proto::trace;
 use std::collections::BTreeMap;
@@ -151,7 +151,7 @@ impl Coordinator {
             for _ in 0..MOST_TURNS {
                 let prompt = Prompt { system: SYSTEM_PROMPT, message: &inquiry.message(), picture: None };
                 let Ok(answer) = self.models.ask(&model, payer, &prompt, usage).await else { return opinions };
-                if let Progress::Ended(opinion) = inquiry.hear(&answer) {
+                if let InquiryProgress::Ended(opinion) = inquiry.hear(&answer) {
                     let for_each_test = |opinion: Diagnosis| {
                         finding.tests.iter().map(move |test| Diagnosis { test: test.clone(), ..opinion.clone() })
                     };

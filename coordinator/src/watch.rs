@@ -3,9 +3,9 @@
 use crate::access::Caller;
 use crate::{Coordinator, Result};
 use futures::{Stream, TryStreamExt, stream};
-use reprise_domain::ids::{AttemptId, RunId, TestId};
-use reprise_domain::result::{Run, RunEvent, RunState, Status, TestResult};
-use reprise_domain::schedule::Change;
+use reprise_domain::results::{Run, RunEvent, RunState, Status, TestResult};
+use reprise_domain::scheduling::JournalChange;
+use reprise_language::ids::{AttemptId, RunId, TestId};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -104,14 +104,14 @@ impl Watch {
         Ok(())
     }
 
-    async fn events(&mut self, mut changes: Vec<(i64, Change)>) -> Result<Events> {
-        changes.retain(|(_, change)| !(self.skips_steps && matches!(change, Change::Stepped { .. })));
+    async fn events(&mut self, mut changes: Vec<(i64, JournalChange)>) -> Result<Events> {
+        changes.retain(|(_, change)| !(self.skips_steps && matches!(change, JournalChange::Stepped { .. })));
         let (mut attempts, mut tests) = (BTreeSet::<&AttemptId>::new(), Vec::<&TestId>::new());
         for (_, change) in &changes {
-            if let Change::Stepped { attempt, .. } | Change::Ended { attempt, .. } = change {
+            if let JournalChange::Stepped { attempt, .. } | JournalChange::Ended { attempt, .. } = change {
                 attempts.insert(attempt);
             }
-            if let Change::Ended { test, .. } | Change::Settled { test, .. } = change {
+            if let JournalChange::Ended { test, .. } | JournalChange::Settled { test, .. } = change {
                 tests.push(test);
             }
         }
@@ -129,10 +129,14 @@ impl Watch {
         let mut all = Vec::new();
         for (id, change) in changes {
             let events = match change {
-                Change::Opened(_) => vec![started(store.head(&self.run).await?, store.all_tests(&self.run).await?)],
-                Change::Warning(text) => vec![RunEvent::Warning(text)],
-                Change::Started { booking, hypothesis } => vec![RunEvent::AttemptStarted(booking.test, hypothesis)],
-                Change::Stepped { attempt, first, last, .. } => {
+                JournalChange::Opened(_) => {
+                    vec![started(store.head(&self.run).await?, store.all_tests(&self.run).await?)]
+                }
+                JournalChange::Warning(text) => vec![RunEvent::Warning(text)],
+                JournalChange::Started { booking, hypothesis } => {
+                    vec![RunEvent::AttemptStarted(booking.test, hypothesis)]
+                }
+                JournalChange::Stepped { attempt, first, last, .. } => {
                     let steps = attempts
                         .get(&attempt)
                         .into_iter()
@@ -142,9 +146,9 @@ impl Watch {
                         .map(|(stored, step)| RunEvent::StepFinished(stored.test.clone(), Box::new(step.clone())))
                         .collect()
                 }
-                Change::Recorded { test, content } => vec![RunEvent::Recorded(test, content)],
-                Change::Lost { test, loss, .. } => vec![RunEvent::AttemptLost(test, loss.reason())],
-                Change::Ended { attempt, test, status, reason } => {
+                JournalChange::Recorded { test, content } => vec![RunEvent::Recorded(test, content)],
+                JournalChange::Lost { test, loss, .. } => vec![RunEvent::AttemptLost(test, loss.reason())],
+                JournalChange::Ended { attempt, test, status, reason } => {
                     vec![result(
                         test,
                         status,
@@ -152,8 +156,8 @@ impl Watch {
                         Vec::from_iter(attempts.get(&attempt).map(|stored| stored.attempt.clone())),
                     )]
                 }
-                Change::Settled { test, status, reason } => vec![result(test, status, Some(reason), Vec::new())],
-                Change::Closed => {
+                JournalChange::Settled { test, status, reason } => vec![result(test, status, Some(reason), Vec::new())],
+                JournalChange::Closed => {
                     self.is_over = true;
                     vec![RunEvent::Finished(Box::new(store.run(&self.run).await?))]
                 }

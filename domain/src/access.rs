@@ -1,11 +1,11 @@
 //! Who may do what on a server.
 
-use crate::result::worded;
+use reprise_language::worded;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 worded! {
-    Role {
+    TokenRole {
         #[default]
         ReadOnly = "read-only",
         Member = "member",
@@ -28,9 +28,9 @@ pub enum Right {
 /// The projects that a token is for. With none named, it is for all.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Scope(BTreeSet<String>);
+pub struct ProjectScope(BTreeSet<String>);
 
-impl Role {
+impl TokenRole {
     pub fn has(self, right: Right) -> bool {
         match self {
             Self::Admin => true,
@@ -41,7 +41,7 @@ impl Role {
     }
 }
 
-impl Scope {
+impl ProjectScope {
     pub fn has(&self, project: &str) -> bool {
         self.is_all() || self.0.contains(project)
     }
@@ -63,7 +63,7 @@ impl Scope {
     }
 }
 
-impl FromIterator<String> for Scope {
+impl FromIterator<String> for ProjectScope {
     fn from_iter<I: IntoIterator<Item = String>>(projects: I) -> Self {
         Self(projects.into_iter().collect())
     }

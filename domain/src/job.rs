@@ -1,12 +1,12 @@
 //! What a runner is given for one attempt, and what it hands back.
 
-use crate::ids::{AttemptId, RunId};
-use crate::model::{Model, Usage};
 use crate::recording::Recording;
-use crate::result::{Evidence, Status, StepResult};
-use crate::review::Trace;
-use crate::secret::Secret;
-use crate::suite::{Environment, Test};
+use crate::results::{Evidence, Status, StepResult, Trace};
+use reprise_language::ids::{AttemptId, RunId};
+use reprise_language::secret::Secret;
+use reprise_language::settings::model::{Model, Usage};
+use reprise_language::suite::Environment;
+use reprise_language::test::Test;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -22,13 +22,13 @@ pub struct Job {
     pub test: Test,
     pub environment: Environment,
     pub recording: Option<Recording>,
-    pub inherited: Carry,
+    pub inherited: Handoff,
     /// The test signs a role in, so its cookies and storage are wanted back.
     pub keeps_session: bool,
     pub all_pictures: bool,
     /// In a sensitivity run.
     #[serde(default)]
-    pub defect: Option<crate::trust::sensitivity::Defect>,
+    pub defect: Option<crate::defects::Defect>,
     /// Uploads and scripts by path from the project root. They travel beside the rest, as bytes.
     #[serde(skip)]
     pub assets: BTreeMap<String, Vec<u8>>,
@@ -36,7 +36,7 @@ pub struct Job {
 
 /// What passes from a test to those behind it. It is stored only encrypted, and only while its run is open.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Carry {
+pub struct Handoff {
     pub remembered: BTreeMap<String, Secret>,
     /// Cookies and storage, in the engine's own format.
     pub session: Option<Secret>,
@@ -58,7 +58,7 @@ pub struct StepReport {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct AttemptOutcome {
     pub status: Status,
     /// Why the attempt has no verdict of its own, or what it lacks.
     pub reason: Option<String>,
@@ -66,13 +66,13 @@ pub struct Outcome {
     pub no_browser: bool,
     /// Present when the recording has to change.
     pub recording: Option<Recording>,
-    pub carry: Carry,
+    pub carry: Handoff,
     pub trace: Trace,
     /// The style sheets of its snapshots that the run does not have yet, by address.
     pub sheets: BTreeMap<String, String>,
 }
 
-impl Outcome {
+impl AttemptOutcome {
     pub fn unverifiable(reason: impl Into<String>) -> Self {
         let reason = Some(reason.into());
         Self {
@@ -80,7 +80,7 @@ impl Outcome {
             reason,
             no_browser: false,
             recording: None,
-            carry: Carry::default(),
+            carry: Handoff::default(),
             trace: Trace::default(),
             sheets: BTreeMap::new(),
         }

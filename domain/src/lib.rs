@@ -1,37 +1,31 @@
-//! The rules of Reprise: test files, sentences, matching, recordings, results and scheduling.
+//! The rules of Reprise: matching, recording, healing, results, the review, corrections, scheduling, the quality of
+//! tests, and change sets.
 //!
 //! Nothing here reads a file, a socket or a clock, so every rule can be tested as data.
 
 pub mod access;
-pub mod address;
+pub mod affected;
 pub mod agent;
-mod context;
-pub mod credentials;
-pub mod direct;
-mod evidence;
-pub mod files;
-pub mod heal;
-pub mod ids;
+pub mod change_sets;
+pub mod consequence;
+pub mod corrections;
+pub mod defects;
+pub mod failure;
+pub mod fetched;
+pub mod healing;
 pub mod job;
-pub mod lessons;
-pub mod marks;
-pub mod model;
-pub mod page;
-pub mod placeholder;
-pub mod problem;
+pub mod matching;
+pub mod notifications;
+pub mod quality;
 pub mod recording;
-pub mod result;
+pub mod results;
 pub mod review;
-pub mod schedule;
-pub mod secret;
-pub mod sentence;
+pub mod scheduling;
 pub mod styles;
-pub mod suite;
-pub mod team;
-pub mod text;
+pub mod submission;
 pub mod timing;
 pub mod traffic;
-pub mod trust;
+pub mod vocabulary;
 pub mod workspace;
 
 /// Property tests that try the same cases on every run.

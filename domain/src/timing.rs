@@ -1,8 +1,8 @@
 //! Where a run's time went.
 
-use crate::ids::TestId;
-use crate::result::{Attempt, Mode, Run, Way};
+use crate::results::{Attempt, Mode, Run, Way};
 use indexmap::IndexMap;
+use reprise_language::ids::TestId;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -16,12 +16,12 @@ pub struct Timing {
     pub attempts_ms: IndexMap<&'static str, u64>,
     pub median_wait_ms: u64,
     pub longest_wait_ms: u64,
-    pub runners: BTreeMap<String, Runner>,
+    pub runners: BTreeMap<String, RunnerTime>,
     pub slowest_steps: Vec<SlowStep>,
 }
 
 #[derive(Debug, Default, Serialize)]
-pub struct Runner {
+pub struct RunnerTime {
     pub busy_ms: u64,
     pub ways: BTreeMap<Way, usize>,
 }
@@ -94,7 +94,7 @@ impl Timing {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::result::{StepResult, TestResult};
+    use crate::results::{StepResult, TestResult};
 
     #[test]
     fn overlapping_attempts_count_once_on_the_clock() {

@@ -3,9 +3,10 @@
 //! A page may say "Note saved" while its own POST answers 500. The engine tells [`FailedRequests`] how each request
 //! ends, and asks it before an absence check and at the end of the test.
 
-use crate::address;
-use crate::result::{Failure, FailureKind};
-use crate::suite::{Environment, Step};
+use crate::failure::{Failure, FailureKind};
+use reprise_language::address;
+use reprise_language::suite::Environment;
+use reprise_language::test::Step;
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::fmt;

@@ -1,13 +1,13 @@
 //! A project's text files in memory, and the edits that people make through Reprise. An edit keeps every other byte.
 
-use crate::files::edit::{add_entry, replace_sentence};
-use crate::files::limits;
-use crate::files::project::{self, FileKind, Project, Sources, kind_of};
-use crate::ids::TestId;
-use crate::lessons::{self, Lesson};
-use crate::problem::Problem;
-use crate::recording::{self, Entry, Recording};
-use crate::suite::{Step, Test};
+use crate::recording::{self, RecordedStep, Recording};
+use reprise_language::files::edit::{add_entry, replace_sentence};
+use reprise_language::files::project::{self, FileKind, Project, Sources, kind_of};
+use reprise_language::ids::TestId;
+use reprise_language::lessons::{self, Lesson};
+use reprise_language::limits;
+use reprise_language::problem::Problem;
+use reprise_language::test::{Step, Test};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -30,7 +30,7 @@ pub struct Edit {
 pub struct Recorded {
     pub test: Test,
     /// One for each step and clean-up step.
-    pub entries: Vec<Option<Entry>>,
+    pub entries: Vec<Option<RecordedStep>>,
 }
 
 impl Workspace {
@@ -77,7 +77,7 @@ impl Workspace {
 
     /// Writes a source, unless that would give the project a mistake that it did not have.
     pub fn write(&mut self, path: &str, text: Option<String>) -> Result<(), String> {
-        if kind_of(path).is_none() || !crate::team::files::is_plain(path) {
+        if kind_of(path).is_none() || !reprise_language::files::project::is_plain_path(path) {
             return Err(format!(
                 "`{path}` is not the path of a test (….test.yaml), of shared steps (….steps.yaml) or reprise.yaml"
             ));
@@ -192,10 +192,10 @@ impl Workspace {
 
     /// Whether the step had a heal.
     pub fn reject_heal(&mut self, test: &TestId, number: usize) -> bool {
-        self.undo_heal(test, number, Entry::reject_heals)
+        self.undo_heal(test, number, RecordedStep::reject_heals)
     }
 
-    pub(crate) fn undo_heal(&mut self, test: &TestId, number: usize, undo: fn(&mut Entry)) -> bool {
+    pub(crate) fn undo_heal(&mut self, test: &TestId, number: usize, undo: fn(&mut RecordedStep)) -> bool {
         let Some(mut recorded) = self.healed().into_iter().find(|recorded| recorded.test.id == *test) else {
             return false;
         };
@@ -257,12 +257,12 @@ pub struct PendingHeal {
     pub to: String,
     pub score: f64,
     pub margin: f64,
-    pub by: crate::result::Healer,
+    pub by: crate::recording::Healer,
 }
 
 impl Recorded {
     /// Each recorded step with its number, or only the step with number `only`.
-    pub fn steps(&mut self, only: Option<usize>) -> impl Iterator<Item = (usize, &Step, &mut Entry)> {
+    pub fn steps(&mut self, only: Option<usize>) -> impl Iterator<Item = (usize, &Step, &mut RecordedStep)> {
         let numbered = (1..).zip(self.test.steps.iter().chain(&self.test.after)).zip(&mut self.entries);
         numbered
             .filter(move |((number, _), _)| only.is_none_or(|only| only == *number))
@@ -273,18 +273,22 @@ impl Recorded {
         let (test, mut all) = (self.test.id.clone(), Vec::new());
         for (number, step, entry) in self.steps(None) {
             for owner in entry.plan.iter().chain([&*entry]) {
-                all.extend(owner.heals.iter().map(|heal| PendingHeal {
-                    test: test.clone(),
-                    step: number,
-                    place: step.place.to_string(),
-                    text: step.text.clone(),
-                    would_say:
-                        heal.words.as_ref().and_then(|words| crate::sentence::reword(&owner.step, heal.element, words)),
-                    from: owner.elements.get(heal.element).map(|old| old.describe()).unwrap_or_default(),
-                    to: heal.to.describe(),
-                    score: heal.score,
-                    margin: heal.margin,
-                    by: heal.by,
+                all.extend(owner.heals.iter().map(|heal| {
+                    PendingHeal {
+                        test: test.clone(),
+                        step: number,
+                        place: step.place.to_string(),
+                        text: step.text.clone(),
+                        would_say: heal
+                            .words
+                            .as_ref()
+                            .and_then(|words| reprise_language::sentence::reword(&owner.step, heal.element, words)),
+                        from: owner.elements.get(heal.element).map(|old| old.describe()).unwrap_or_default(),
+                        to: heal.to.describe(),
+                        score: heal.score,
+                        margin: heal.margin,
+                        by: heal.by,
+                    }
                 }));
             }
         }

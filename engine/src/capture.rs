@@ -6,9 +6,10 @@ use crate::sight::Calm;
 use crate::steps::Traces;
 use crate::tab::{Result, Tab, unless_gone};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use reprise_domain::failure::FailureKind;
 use reprise_domain::job::StepReport;
-use reprise_domain::result::{Evidence, FailureKind, StepResult};
-use reprise_domain::secret::{MASK, Mask};
+use reprise_domain::results::{Evidence, StepResult};
+use reprise_language::secret::{MASK, Mask};
 use serde::Deserialize;
 use std::time::Duration;
 

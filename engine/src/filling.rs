@@ -1,13 +1,12 @@
 //! An attempt's placeholders: their values on the way to the page, and the mask and placeholders on the way back.
 
 use jiff::ZonedDateTime;
-use reprise_domain::credentials::is_credential;
-use reprise_domain::direct::Direct;
+use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::Job;
-use reprise_domain::placeholder::{self, Placeholder, Values};
-use reprise_domain::result::{Failure, FailureKind};
-use reprise_domain::secret::{Mask, Secret};
-use reprise_domain::sentence::{Action, Sentence};
+use reprise_language::credentials::is_credential;
+use reprise_language::placeholder::{self, Placeholder, Values};
+use reprise_language::secret::{Mask, Secret};
+use reprise_language::sentence::{Action, Direct, Sentence};
 use std::collections::BTreeMap;
 
 pub struct Filler {

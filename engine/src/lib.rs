@@ -18,12 +18,11 @@ mod tab;
 mod tls;
 
 pub use attempt::conversation::{Seen, Turn};
-pub use browser::programs;
-pub use browser::{Driver, Launch};
+pub use browser::{Driver, Launch, programs};
 pub use direct::Files;
 
 use browser::pool::Pool;
-use reprise_domain::job::{Job, Outcome, StepReport};
+use reprise_domain::job::{AttemptOutcome, Job, StepReport};
 use reprise_model::Models;
 use std::sync::Arc;
 use tokio::sync::mpsc;
@@ -56,21 +55,21 @@ impl Engine {
         reports: mpsc::Sender<StepReport>,
         cancel: CancellationToken,
         lapse: impl Future<Output = ()>,
-    ) -> Option<Outcome> {
+    ) -> Option<AttemptOutcome> {
         let start = async {
-            self.ready.wait(&job.environment).await.map_err(Outcome::unverifiable)?;
+            self.ready.wait(&job.environment).await.map_err(AttemptOutcome::unverifiable)?;
             if !job.test.uses_a_browser() {
                 return Ok(None);
             }
-            self.pool.session(job).await.map(Some).map_err(|error| Outcome {
+            self.pool.session(job).await.map(Some).map_err(|error| AttemptOutcome {
                 no_browser: matches!(error, browser::Error::Launch(_)),
-                ..Outcome::unverifiable(error.to_string())
+                ..AttemptOutcome::unverifiable(error.to_string())
             })
         };
         let lease = match cancel.run_until_cancelled(start.instrument(tracing::info_span!("open browser"))).await {
             Some(Ok(lease)) => lease,
             Some(Err(outcome)) => return Some(outcome),
-            None => return Some(Outcome::unverifiable(attempt::CANCELLED)),
+            None => return Some(AttemptOutcome::unverifiable(attempt::CANCELLED)),
         };
         let work = async {
             match &lease {

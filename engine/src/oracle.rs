@@ -5,12 +5,12 @@ use crate::filling::Filler;
 use crate::patience::Patience;
 use crate::sight::Calm;
 use crate::tab::{Result, Tab};
-use reprise_domain::agent::{Reply, SYSTEM_PROMPT, Turn, View};
+use reprise_domain::agent::{ModelReply, ModelRequest, SYSTEM_PROMPT, View};
+use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::Job;
-use reprise_domain::model::{Model, Usage};
-use reprise_domain::page::{Element, Look, Query};
-use reprise_domain::result::{Failure, FailureKind};
-use reprise_domain::secret::map_strings;
+use reprise_domain::matching::{Element, Look, Query};
+use reprise_language::secret::map_strings;
+use reprise_language::settings::model::{Model, Usage};
 use reprise_model::{Models, Payer, Prompt};
 
 #[derive(Clone, Copy)]
@@ -30,9 +30,9 @@ impl<'a> Oracle<'a> {
         &self,
         tab: &mut Tab<'_>,
         filler: &Filler,
-        turn: &Turn<'_>,
+        turn: &ModelRequest<'_>,
         usage: &mut Usage,
-    ) -> Result<std::result::Result<Reply, String>> {
+    ) -> Result<std::result::Result<ModelReply, String>> {
         let picture = match self.model.vision && turn.page.may_be_pictured() {
             true => Some(capture::screenshot(tab, &filler.mask).await?),
             false => None,

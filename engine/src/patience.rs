@@ -2,8 +2,8 @@
 
 use crate::sight::{Calm, Sight, Work};
 use crate::tab::{Result, Tab, unless_gone};
-use reprise_domain::page::Query;
-use reprise_domain::result::{Failure, FailureKind};
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::matching::Query;
 use std::time::Duration;
 use tokio::time::Instant;
 

@@ -2,8 +2,8 @@
 //! application to ask. Reading them out of the page would cost every attempt their whole length.
 
 use regex::Regex;
-use reprise_domain::ids::RunId;
 use reprise_domain::job::Job;
+use reprise_language::ids::RunId;
 use reprise_model::Fence;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{LazyLock, Mutex, PoisonError};

@@ -2,7 +2,7 @@
 
 use crate::browser::Frame;
 use crate::tab::{Halt, Result, SCRIPT, Tab, unless_gone};
-use reprise_domain::page::{Observation, Position, Query};
+use reprise_domain::matching::{Observation, Position, Query};
 use serde::Deserialize;
 use std::collections::HashMap;
 

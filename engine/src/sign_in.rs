@@ -5,7 +5,7 @@ use crate::browser::intercept::{Rules, Stub};
 use crate::patience::{DEFAULT_TIMEOUT, Patience};
 use crate::sight::Calm;
 use crate::tab::{Halt, Result, Tab};
-use reprise_domain::secret::Secret;
+use reprise_language::secret::Secret;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;

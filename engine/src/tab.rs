@@ -3,8 +3,8 @@
 use crate::browser::activity::{Dialog, State};
 use crate::browser::{self, Frame, PAGE_SCRIPT, Session};
 use crate::sight::Clipboard;
-use reprise_domain::result::{Failure, FailureKind};
-use reprise_domain::text::quoted;
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_language::text::quoted;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::time::Duration;

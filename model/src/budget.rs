@@ -2,8 +2,8 @@
 
 use crate::Unavailable;
 use crate::fleet::Ledger;
-use reprise_domain::ids::RunId;
-use reprise_domain::model::{Limits, Usage};
+use reprise_language::ids::RunId;
+use reprise_language::settings::model::{Limits, Usage};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What this machine has spent on one run.

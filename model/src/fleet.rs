@@ -4,8 +4,8 @@ use crate::budget::Totals;
 use aws_lc_rs::digest::{SHA256, digest};
 use redis::aio::{ConnectionManager, ConnectionManagerConfig};
 use redis::{RedisResult, Script};
-use reprise_domain::ids::RunId;
-use reprise_domain::model::{Limits, Model};
+use reprise_language::ids::RunId;
+use reprise_language::settings::model::{Limits, Model};
 use std::sync::LazyLock;
 use std::time::Duration;
 

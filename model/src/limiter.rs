@@ -1,7 +1,7 @@
 //! Requests and tokens a minute, calls in flight, and the pause that a provider asked for.
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
-use reprise_domain::model::Limits;
+use reprise_language::settings::model::Limits;
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;

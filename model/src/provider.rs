@@ -8,7 +8,7 @@ use genai::chat::{ChatMessage, ChatOptions, ChatRequest, ContentPart};
 use genai::resolver::{AuthData, Endpoint};
 use genai::{Client, Error, ModelIden, ServiceTarget, webc};
 use reprise_domain::job::picture_type;
-use reprise_domain::model::{Model, Provider};
+use reprise_language::settings::model::{Model, Provider};
 use url::Url;
 
 pub struct Answer {

@@ -46,7 +46,7 @@ impl Trouble {
         let said = error["message"]
             .as_str()
             .filter(|_| status != 401)
-            .map(|message| format!(" ({})", reprise_domain::text::shorten(message, 200)));
+            .map(|message| format!(" ({})", reprise_language::text::shorten(message, 200)));
         Self {
             why: format!(
                 "it answered {status}{}",

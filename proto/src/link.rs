@@ -5,7 +5,7 @@ use crate::v1::{
     changes_client, connections_client, fleet_client, marks_client, projects_client, runs_client, tokens_client,
     trust_client, work_client,
 };
-use reprise_domain::secret::Secret;
+use reprise_language::secret::Secret;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;

@@ -3,15 +3,15 @@
 use crate::v1::given::What;
 use crate::v1::run_event::{AttemptLost, AttemptStarted, Event, Recorded, StepFinished};
 use crate::{all, v1, word};
-use reprise_domain::lessons::Given;
-use reprise_domain::model::Usage;
-use reprise_domain::problem::Place;
-use reprise_domain::result::{
-    Attempt, Context, Failure, FailureKind, Heal, Healer, Mode, Run, RunEvent, RunState, Status, StepResult,
-    TestResult, Way,
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::recording::Healer;
+use reprise_domain::results::{
+    Attempt, Heal, LearnedInput, Mode, Run, RunEvent, RunState, Status, StepResult, TestResult, Todo, Way,
 };
-use reprise_domain::review::Todo;
-use reprise_domain::suite::{About, Priority};
+use reprise_language::problem::Place;
+use reprise_language::settings::model::Usage;
+use reprise_language::suite::Context;
+use reprise_language::test::{About, Priority};
 
 type Converted<T> = Result<T, tonic::Status>;
 
@@ -187,9 +187,9 @@ impl From<StepResult> for v1::Step {
         let heal = |Heal { from, to, score, margin, by }| v1::Heal { from, to, score, margin, by: by.as_str().into() };
         let given = |given| v1::Given {
             what: Some(match given {
-                Given::Lesson(id) => What::Lesson(id),
-                Given::Heal(name) => What::Heal(name),
-                Given::Plan(digest) => What::Plan(digest),
+                LearnedInput::Lesson(id) => What::Lesson(id),
+                LearnedInput::Heal(name) => What::Heal(name),
+                LearnedInput::Plan(digest) => What::Plan(digest),
             }),
         };
         Self {
@@ -224,9 +224,9 @@ impl TryFrom<v1::Step> for StepResult {
             Ok(Heal { from, to, score, margin, by: word("healer", &by, Healer::from_word)? })
         };
         let given = |what| match what {
-            What::Lesson(id) => Given::Lesson(id),
-            What::Heal(name) => Given::Heal(name),
-            What::Plan(digest) => Given::Plan(digest),
+            What::Lesson(id) => LearnedInput::Lesson(id),
+            What::Heal(name) => LearnedInput::Heal(name),
+            What::Plan(digest) => LearnedInput::Plan(digest),
         };
         Ok(Self {
             accepted: step.accepted,

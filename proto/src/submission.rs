@@ -1,10 +1,12 @@
 //! What a client sends to start a run.
 
 use crate::{v1, word};
-use reprise_domain::files::config::{BrowserName, parse_base_url};
-use reprise_domain::model::Tier;
-use reprise_domain::secret::Secret;
-use reprise_domain::suite::{Options, Selection, Submission};
+use reprise_domain::submission::Submission;
+use reprise_language::files::config::parse_base_url;
+use reprise_language::secret::Secret;
+use reprise_language::settings::BrowserName;
+use reprise_language::settings::model::Tier;
+use reprise_language::suite::{Options, Selection};
 use tonic::Status;
 
 impl From<Submission> for v1::SubmitRequest {

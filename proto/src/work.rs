@@ -2,12 +2,11 @@
 
 use crate::v1::attempt_report::{Report, StepDone};
 use crate::{v1, word};
-use reprise_domain::files::config::BrowserName;
-use reprise_domain::ids::AttemptId;
-use reprise_domain::job::{Job, Outcome, StepReport};
-use reprise_domain::result::StepResult;
-use reprise_domain::review::Trace;
-use reprise_domain::schedule::{Abilities, Loss, parse_label};
+use reprise_domain::job::{AttemptOutcome, Job, StepReport};
+use reprise_domain::results::{StepResult, Trace};
+use reprise_domain::scheduling::{Abilities, Loss};
+use reprise_language::ids::AttemptId;
+use reprise_language::settings::{BrowserName, parse_label};
 use serde::{Deserialize, Serialize};
 use tonic::Status;
 
@@ -19,7 +18,7 @@ pub struct Record {
 
 pub enum Reported {
     Step(Box<ReportedStep>),
-    Outcome(Box<Outcome>),
+    Outcome(Box<AttemptOutcome>),
     Loss(Loss),
 }
 

@@ -2,10 +2,10 @@
 
 use crate::leases::Lease;
 use crate::{Node, Worker};
-use reprise_domain::job::{Job, Outcome, StepReport};
-use reprise_domain::result::Status;
-use reprise_domain::schedule::Loss;
-use reprise_domain::secret::Secret;
+use reprise_domain::job::{AttemptOutcome, Job, StepReport};
+use reprise_domain::results::Status;
+use reprise_domain::scheduling::Loss;
+use reprise_language::secret::Secret;
 use reprise_proto::{Reported, ReportedStep, trace, v1};
 use std::time::Duration;
 use tokio::sync::mpsc;
@@ -80,7 +80,7 @@ impl Node {
     }
 
     /// Tells an outcome that is the test's from one that is only this node's.
-    fn judge(&self, outcome: Option<Outcome>, lease: &Lease) -> Result<Outcome, Loss> {
+    fn judge(&self, outcome: Option<AttemptOutcome>, lease: &Lease) -> Result<AttemptOutcome, Loss> {
         let outcome = outcome.ok_or(Loss::Outage)?;
         if outcome.no_browser {
             self.resting_until.set(Instant::now() + REST);

@@ -3,7 +3,7 @@
 //! A lease is counted from when the request that won or renewed it was sent, so it always ends here before it does at
 //! the server.
 
-use reprise_domain::ids::AttemptId;
+use reprise_language::ids::AttemptId;
 use std::collections::BTreeMap;
 use std::future::poll_fn;
 use std::pin::pin;

@@ -12,7 +12,7 @@ pub use worker::{Browsers, Worker};
 
 use futures::StreamExt;
 use leases::Leases;
-use reprise_domain::schedule::Abilities;
+use reprise_domain::scheduling::Abilities;
 use reprise_model::Models;
 use reprise_proto::{Link, VERSION, ability_words, v1};
 use std::cell::Cell;

@@ -1,10 +1,10 @@
 //! What carries an attempt out: the engine, or in the load harness a simulation.
 
-use reprise_domain::job::{Job, Outcome, StepReport};
+pub use reprise_engine::Engine as Browsers;
+
+use reprise_domain::job::{AttemptOutcome, Job, StepReport};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
-
-pub use reprise_engine::Engine as Browsers;
 
 pub trait Worker {
     /// As [`Browsers::run`].
@@ -14,7 +14,7 @@ pub trait Worker {
         steps: mpsc::Sender<StepReport>,
         cancel: CancellationToken,
         lapse: impl Future<Output = ()>,
-    ) -> impl Future<Output = Option<Outcome>>;
+    ) -> impl Future<Output = Option<AttemptOutcome>>;
 
     fn close(&self) -> impl Future<Output = ()>;
 }
@@ -26,7 +26,7 @@ impl Worker for Browsers {
         steps: mpsc::Sender<StepReport>,
         cancel: CancellationToken,
         lapse: impl Future<Output = ()>,
-    ) -> Option<Outcome> {
+    ) -> Option<AttemptOutcome> {
         Box::pin(Self::run(self, job, steps, cancel, lapse)).await
     }
 

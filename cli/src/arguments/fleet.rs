@@ -151,7 +151,7 @@ pub struct Watch {
     #[arg(default_value = "last")]
     pub run: String,
     /// Stop waiting after this long, with exit 4
-    #[arg(long, value_name = "DURATION", value_parser = reprise_domain::files::parse_duration, env = "REPRISE_TIMEOUT")]
+    #[arg(long, value_name = "DURATION", value_parser = reprise_language::files::parse_duration, env = "REPRISE_TIMEOUT")]
     pub timeout: Option<std::time::Duration>,
     #[command(flatten)]
     pub reports: Reports,

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod fleet;
+mod help;
 mod marks;
 mod team;
 mod trust;
@@ -12,15 +13,16 @@ pub use trust::*;
 
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use reprise_domain::files::config::{BrowserName, parse_base_url};
-use reprise_domain::model::Tier;
-use reprise_domain::suite::Shard;
+use reprise_language::files::config::parse_base_url;
+use reprise_language::settings::BrowserName;
+use reprise_language::settings::model::Tier;
+use reprise_language::suite::Shard;
 use std::path::PathBuf;
 use url::Url;
 
 /// Browser tests in plain language
 #[derive(Parser)]
-#[command(name = "reprise", version)]
+#[command(name = "reprise", version, help_template = help::template(&Command::augment_subcommands(clap::Command::default())))]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -219,10 +221,10 @@ pub struct Run {
     #[arg(long, value_name = "URL", env = "REPRISE_WEBDRIVER_URL", hide_env_values = true)]
     pub webdriver_url: Option<Url>,
     /// On a server, only runners with this label; may be repeated
-    #[arg(long, value_delimiter = ',', value_parser = reprise_domain::schedule::parse_label, env = "REPRISE_LABEL")]
+    #[arg(long, value_delimiter = ',', value_parser = reprise_language::settings::parse_label, env = "REPRISE_LABEL")]
     pub label: Vec<String>,
     /// Stop waiting after this long, with exit 4; on a server the run goes on
-    #[arg(long, value_name = "DURATION", value_parser = reprise_domain::files::parse_duration, env = "REPRISE_TIMEOUT")]
+    #[arg(long, value_name = "DURATION", value_parser = reprise_language::files::parse_duration, env = "REPRISE_TIMEOUT")]
     pub timeout: Option<std::time::Duration>,
     #[command(flatten)]
     pub reports: Reports,

@@ -1,7 +1,7 @@
 //! The options of stored tests, change sets, connections, schedules and the server for coding agents.
 
 use clap::{ArgGroup, Args, Subcommand};
-use reprise_domain::files::config::parse_base_url;
+use reprise_language::files::config::parse_base_url;
 
 #[derive(Subcommand)]
 pub enum Tests {

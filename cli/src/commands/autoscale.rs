@@ -4,7 +4,7 @@ use crate::arguments::{Autoscale, Node, Protocol, Remote};
 use crate::exit::{Exit, Failure};
 use crate::settings::{Faults, given};
 use crate::signals::Interrupts;
-use reprise_domain::files::parse_duration;
+use reprise_language::files::parse_duration;
 use reprise_proto::{Wire, ability_words, v1};
 use std::collections::VecDeque;
 use std::process::Stdio;

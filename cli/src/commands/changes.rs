@@ -7,8 +7,8 @@ use crate::folder::Folder;
 use crate::recorded;
 use crate::report::{self, changes, plain, to_stderr, to_stdout};
 use reprise_coordinator::Checkout;
-use reprise_domain::team::fixes::Fixes;
-use reprise_domain::team::overview::{Overview, Shown, Stage};
+use reprise_domain::change_sets::fixes::Fixes;
+use reprise_domain::change_sets::overview::{Overview, Shown, Stage};
 use reprise_proto::v1;
 
 pub async fn changes(command: Changes, remote: &Remote) -> Result<Exit, Failure> {

@@ -4,8 +4,8 @@ use crate::arguments::Choice;
 use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
 use crate::report;
-use reprise_domain::suite::Options;
-use reprise_domain::text::count;
+use reprise_language::suite::Options;
+use reprise_language::text::count;
 
 pub fn check(choice: &Choice) -> Result<Exit, Failure> {
     let folder = Folder::find(&choice.filter.paths)?;

@@ -5,7 +5,7 @@ use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
 use crate::recorded;
 use crate::report::{plain, to_stdout};
-use reprise_domain::recording::Entry;
+use reprise_domain::recording::RecordedStep;
 use serde_json::{Value, json};
 
 pub fn checks(command: Pending) -> Result<Exit, Failure> {
@@ -16,7 +16,7 @@ pub fn checks(command: Pending) -> Result<Exit, Failure> {
         Pending::Reject(which) => (which, false),
     };
     // A check that needed no acceptance can still be wrong.
-    let is_singled_out = |entry: &Entry| !accepts && which.step.is_some() && !entry.plan.is_empty();
+    let is_singled_out = |entry: &RecordedStep| !accepts && which.step.is_some() && !entry.plan.is_empty();
     let (mut decided, (mut workspace, tests)) = (0, recorded::read(&folder, Some(which))?);
     for mut recorded in tests {
         let (id, before) = (recorded.test.id.clone(), decided);

@@ -5,8 +5,8 @@ use crate::connection::Connection;
 use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
 use crate::report::{list, plain, time, to_stderr, to_stdout};
-use reprise_domain::marks::Receipt;
-use reprise_domain::text::count;
+use reprise_domain::corrections::Receipt;
+use reprise_language::text::count;
 use reprise_proto::v1;
 use serde_json::Value;
 

@@ -6,9 +6,8 @@ use crate::connection::Connection;
 use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
 use crate::report::{self, label, plain, terminal, to_stdout};
-use reprise_domain::ids::TestId;
-use reprise_domain::result::{Run, Status};
-use reprise_domain::review::Review;
+use reprise_domain::results::{Review, Run, Status};
+use reprise_language::ids::TestId;
 use std::collections::BTreeMap;
 
 pub async fn review(id: &str, as_markdown: bool, remote: &Remote) -> Result<Exit, Failure> {

@@ -7,8 +7,8 @@ use crate::folder::Folder;
 use crate::follower::Follower;
 use crate::order::Order;
 use crate::{report, settings};
-use reprise_domain::result::Run;
-use reprise_domain::suite::Options;
+use reprise_domain::results::Run;
+use reprise_language::suite::Options;
 use reprise_runner::Launch;
 use tokio::time::Instant;
 

@@ -1,14 +1,13 @@
 //! `reprise runs`.
 
-use crate::arguments::Remote;
-use crate::arguments::{Runs, Show};
+use crate::arguments::{Remote, Runs, Show};
 use crate::connection::Connection;
 use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
 use crate::report::{self, terminal};
-use reprise_domain::problem::suggest;
-use reprise_domain::result::{Run, RunState, TestResult};
-use reprise_domain::text::count;
+use reprise_domain::results::{Run, RunState, TestResult};
+use reprise_language::problem::suggest;
+use reprise_language::text::count;
 use reprise_proto::v1::{self, evidence_ref};
 
 pub async fn runs(command: Runs, remote: &Remote) -> Result<Exit, Failure> {

@@ -7,7 +7,7 @@ use crate::report::{to_stderr, to_stdout, warning};
 use crate::settings::{Faults, secret};
 use crate::signals::Interrupts;
 use reprise_coordinator::server::Settings;
-use reprise_domain::files::parse_duration;
+use reprise_language::files::parse_duration;
 use reprise_proto::Link;
 use std::time::Duration;
 

@@ -5,11 +5,12 @@ use crate::connection::Connection;
 use crate::exit::{Exit, Failure};
 use crate::folder::{Folder, make_ignored, write_atomically};
 use crate::report::{self, plain, to_stdout};
+use reprise_domain::change_sets::files::{self, ProjectFiles};
+use reprise_domain::change_sets::overview::{Overview, Stage};
+use reprise_domain::change_sets::set::{Known, REMOVAL};
 use reprise_domain::recording;
-use reprise_domain::team::changes::{Known, REMOVAL, key_of};
-use reprise_domain::team::files::{self, Files};
-use reprise_domain::team::overview::{Overview, Stage};
-use reprise_domain::text::{count, some};
+use reprise_language::suite::change_set_key;
+use reprise_language::text::{count, some};
 use reprise_proto::v1;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -37,7 +38,7 @@ pub async fn tests(command: Tests, remote: &Remote) -> Result<Exit, Failure> {
         Tests::List { branch, json } => {
             let (connection, branch) = (Connection::open(remote, &folder).await?, branch.unwrap_or_default());
             let all = listed(
-                &Files(connection.pull(&branch, true).await?.files),
+                &ProjectFiles(connection.pull(&branch, true).await?.files),
                 connection.change_set(&branch).await?.as_ref(),
             );
             let line = |test: &Value| {
@@ -54,8 +55,8 @@ pub async fn tests(command: Tests, remote: &Remote) -> Result<Exit, Failure> {
 }
 
 /// Each test, with the state of its proposal if it has one.
-pub fn listed(files: &Files, set: Option<&Overview>) -> Value {
-    let test = |(id, test): (_, reprise_domain::suite::Test)| {
+pub fn listed(files: &ProjectFiles, set: Option<&Overview>) -> Value {
+    let test = |(id, test): (_, reprise_language::test::Test)| {
         let proposal = set
             .iter()
             .flat_map(|set| &set.proposals)
@@ -73,7 +74,7 @@ pub fn listed(files: &Files, set: Option<&Overview>) -> Value {
 async fn push(folder: &Folder, server: &Connection, branch: Option<String>, as_json: bool) -> Result<Exit, Failure> {
     let ((tests, own), project) = (folder.everything()?, super::admin::project(server, folder)?);
     let (versions, v1::SubmitRequest { sources, assets, recordings, .. }) =
-        (Files::from(own.clone()).versions(), own.into());
+        (ProjectFiles::from(own.clone()).versions(), own.into());
     let files = v1::ProjectFiles { project: project.clone(), sources, assets, recordings };
     let Some(branch) = branch else {
         server.call(async |wire| wire.projects().push(files.clone()).await).await?;
@@ -103,7 +104,7 @@ async fn push(folder: &Folder, server: &Connection, branch: Option<String>, as_j
 /// A file that has changed only here stays as it is. One that has changed on both sides stops the whole pull.
 async fn pull(folder: &Folder, server: &Connection, branch: &str, force: bool) -> Result<Exit, Failure> {
     let v1::PulledFiles { files, bases } = server.pull(branch, false).await?;
-    let theirs = Files(files);
+    let theirs = ProjectFiles(files);
     let project = server
         .project
         .clone()
@@ -115,7 +116,7 @@ async fn pull(folder: &Folder, server: &Connection, branch: &str, force: bool) -
     let (mut known, mut writes, mut clashes) = (read_note(folder, &project)?, Vec::new(), Vec::new());
     for path in BTreeSet::from_iter(theirs.0.keys().chain(known.bases.keys()).chain(known.seen.keys()).cloned()) {
         let path = &path;
-        if !files::is_plain(path) {
+        if !reprise_language::files::project::is_plain_path(path) {
             report::to_stderr(&report::warning(&format!(
                 "{path} is hidden or outside the project, so it is not written"
             )));
@@ -138,9 +139,12 @@ async fn pull(folder: &Folder, server: &Connection, branch: &str, force: bool) -
         match new.as_ref() == bases.get(path) {
             true if is_pushed && ours != new => {}
             true => drop(known.seen.remove(path)),
-            false => drop(
-                known.seen.insert(path.clone(), (key_of(branch).to_owned(), new.unwrap_or_else(|| REMOVAL.to_owned()))),
-            ),
+            false => {
+                drop(known.seen.insert(
+                    path.clone(),
+                    (change_set_key(branch).to_owned(), new.unwrap_or_else(|| REMOVAL.to_owned())),
+                ))
+            }
         }
     }
     if !clashes.is_empty() {

@@ -1,13 +1,12 @@
 //! `reprise todos`.
 
-use crate::arguments::Remote;
-use crate::arguments::Todos;
+use crate::arguments::{Remote, Todos};
 use crate::connection::Connection;
 use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
 use crate::report::{plain, to_stdout};
-use reprise_domain::review::Todo;
-use reprise_domain::text::count;
+use reprise_domain::results::Todo;
+use reprise_language::text::count;
 use reprise_proto::v1;
 
 pub async fn todos(command: Todos, remote: &Remote) -> Result<Exit, Failure> {

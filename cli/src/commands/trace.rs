@@ -5,8 +5,8 @@ use crate::connection::Connection;
 use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
 use crate::report::{duration, plain, to_stdout};
-use reprise_domain::text::count;
 use reprise_domain::timing::Timing;
+use reprise_language::text::count;
 
 pub async fn trace(id: &str, as_json: bool, remote: &Remote) -> Result<Exit, Failure> {
     let run = Connection::existing(remote, &Folder::find(&[])?).await?.run(id).await?;

@@ -7,13 +7,22 @@ use crate::folder::Folder;
 use crate::order::Order;
 use crate::report::{self, plain, sheet, to_stdout};
 use reprise_coordinator::Checkout;
-use reprise_domain::result::{Context, RunState};
-use reprise_domain::suite::{Options, Submission};
-use reprise_domain::trust::sheet::Report;
-use reprise_domain::trust::{Topic, coverage::Coverage, health::Health, history::History, maintenance::Maintenance};
-use reprise_domain::trust::{scorecard::Scorecard, sensitivity::Sensitivity, strength::Strength};
-use reprise_proto::v1::{self, maintain_request::Action};
-use serde::{Serialize, de::DeserializeOwned};
+use reprise_domain::quality::Topic;
+use reprise_domain::quality::coverage::Coverage;
+use reprise_domain::quality::health::Health;
+use reprise_domain::quality::history::History;
+use reprise_domain::quality::maintenance::Maintenance;
+use reprise_domain::quality::scorecard::Scorecard;
+use reprise_domain::quality::sensitivity::Sensitivity;
+use reprise_domain::quality::strength::Strength;
+use reprise_domain::quality::view::Report;
+use reprise_domain::results::RunState;
+use reprise_domain::submission::Submission;
+use reprise_language::suite::{Context, Options};
+use reprise_proto::v1;
+use reprise_proto::v1::maintain_request::Action;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::path::Path;
 
 pub async fn trust(about: &About, gaps: bool, remote: &Remote) -> Result<Exit, Failure> {
@@ -110,7 +119,7 @@ pub async fn maintain(
 async fn run_first(running: &Running, context: Context, remote: &Remote) -> Result<Result<String, Exit>, Failure> {
     let (folder, mut id) = (Folder::find(&running.choice.filter.paths)?, None);
     let options = Options { browser: running.browser, context, ..folder.options(&running.choice) };
-    let note = async |_: &Connection, run: &reprise_domain::result::Run| {
+    let note = async |_: &Connection, run: &reprise_domain::results::Run| {
         id = (run.state == RunState::Finished).then(|| run.id.to_string());
         Ok(Exit::TestsFailed)
     };

@@ -12,7 +12,7 @@ use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
 use crate::signals::Interrupts;
 use base64::prelude::*;
-use reprise_domain::suite::Options;
+use reprise_language::suite::Options;
 use rmcp::handler::server::router::tool::ToolRouter;
 use rmcp::model::{CallToolResult, ContentBlock, Implementation, IntoContents, ServerCapabilities, ServerConfig};
 use rmcp::{ServerHandler, ServiceExt, tool_handler};

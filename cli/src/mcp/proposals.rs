@@ -1,8 +1,8 @@
 //! The tools that propose. What becomes of a proposal is for a person to say.
 
 use super::{Agent, Refusal, Reply, reply};
-use reprise_domain::files::project::{FileKind, kind_of};
-use reprise_domain::team::files::Files;
+use reprise_domain::change_sets::files::ProjectFiles;
+use reprise_language::files::project::{FileKind, kind_of};
 use reprise_proto::v1;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{schemars, tool, tool_router};
@@ -92,7 +92,7 @@ impl Agent {
 }
 
 /// Always that of a test, whatever an agent names.
-pub fn path_of(files: &Files, test: &str) -> String {
+pub fn path_of(files: &ProjectFiles, test: &str) -> String {
     let id = if let Some(FileKind::Test(id)) = kind_of(test) { id } else { test.to_owned() };
     files
         .0

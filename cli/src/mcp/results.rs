@@ -2,9 +2,10 @@
 
 use super::{Agent, Refusal, Reply, pictured, reply};
 use crate::commands::runs::find_test;
-use reprise_domain::result::Run;
-use reprise_domain::team::message::document;
-use reprise_proto::v1::{self, evidence_ref::OfStep, evidence_ref::What};
+use reprise_domain::notifications::message::document;
+use reprise_domain::results::Run;
+use reprise_proto::v1;
+use reprise_proto::v1::evidence_ref::{OfStep, What};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{Peer, RoleServer, schemars, tool, tool_router};
 use serde::Deserialize;

@@ -2,16 +2,18 @@
 
 use super::proposals::path_of;
 use super::{Agent, Refusal, Reply, pictured, reply};
-use reprise_domain::direct::Direct;
-use reprise_domain::files::edit::set_steps;
-use reprise_domain::ids::TestId;
-use reprise_domain::job::{Carry, Job};
-use reprise_domain::result::{Status, StepResult};
-use reprise_domain::secret::Secret;
-use reprise_domain::suite::{self, Options, Selection, Submission, Suite, Test};
-use reprise_domain::team::consequence::{UNCONFIRMED, consequential};
-use reprise_domain::team::files::{Files, lineage};
+use reprise_domain::change_sets::files::{ProjectFiles, lineage};
+use reprise_domain::consequence::{UNCONFIRMED, consequential};
+use reprise_domain::job::{Handoff, Job};
+use reprise_domain::results::{Status, StepResult};
+use reprise_domain::submission::Submission;
 use reprise_engine::{Engine, Seen, Turn};
+use reprise_language::files::edit::set_steps;
+use reprise_language::ids::TestId;
+use reprise_language::secret::Secret;
+use reprise_language::sentence::Direct;
+use reprise_language::suite::{self, Options, RecordedPlan, Selection, Suite};
+use reprise_language::test::Test;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{Peer, RoleServer, schemars, tool, tool_router};
 use serde::Deserialize;
@@ -153,7 +155,7 @@ impl Agent {
             .map(|count| Ok(draft.prepare(&steps[..count])?.1.steps.len() - draft.length))
             .collect::<Result<Vec<_>, Refusal>>()?;
         let (all, first) = (draft.prepare(&steps)?.1.steps, draft.length);
-        let needs_a_run = |step: &&suite::Step| {
+        let needs_a_run = |step: &&reprise_language::test::Step| {
             step.sentence.asset().is_some()
                 || matches!(step.sentence.direct(), Some(Direct::Query { .. } | Direct::AwaitMail { .. }))
         };
@@ -229,7 +231,7 @@ impl Agent {
         }
         let (branch, path, text, own) =
             (draft.branch.clone(), draft.path.clone(), set_steps(&draft.source, &draft.kept), draft.prepare(&[])?.1);
-        let mut proposed: Files = self.files(&branch).await?.0;
+        let mut proposed: ProjectFiles = self.files(&branch).await?.0;
         proposed.put(&path, Some(text.clone().into_bytes()));
         // The tests that need it are part of what verifies it.
         let tests = proposed.read().0.tests;
@@ -279,7 +281,7 @@ impl Session {
 
 async fn turn(
     open: &mut Option<Session>,
-    steps: Vec<(suite::Step, bool)>,
+    steps: Vec<(reprise_language::test::Step, bool)>,
     wants_a_picture: bool,
 ) -> Result<Seen, Refusal> {
     let (reply, seen) = oneshot::channel();
@@ -294,7 +296,7 @@ async fn turn(
 }
 
 impl Draft {
-    fn grave_in(&self, steps: &[suite::Step], first: usize) -> impl Iterator<Item = (usize, String)> {
+    fn grave_in(&self, steps: &[reprise_language::test::Step], first: usize) -> impl Iterator<Item = (usize, String)> {
         let grave = steps.iter().enumerate().skip(first).filter(|(_, step)| self.grave.contains(&step.bound));
         grave.map(|(at, step)| (at, format!("{}: its element may pay, delete or send", step.bound)))
     }
@@ -322,8 +324,8 @@ impl suite::Surroundings for Uploads<'_> {
         Ok(())
     }
 
-    fn recording(&self, test: &TestId) -> Option<String> {
-        self.0.recording(test)
+    fn recorded_plans(&self, test: &Test) -> Vec<RecordedPlan> {
+        self.0.recorded_plans(test)
     }
 }
 
@@ -336,8 +338,8 @@ async fn converse(
     turns: mpsc::Receiver<Turn>,
 ) -> Result<(), String> {
     let (recordings, mut carried) =
-        (project.read_recordings().map_err(|refusal| refusal.to_string())?.0, BTreeMap::<TestId, Carry>::new());
-    let job = |test: Test, carried: &BTreeMap<TestId, Carry>| Job {
+        (project.read_recordings().map_err(|refusal| refusal.to_string())?.0, BTreeMap::<TestId, Handoff>::new());
+    let job = |test: Test, carried: &BTreeMap<TestId, Handoff>| Job {
         run: "session".into(),
         attempt: "session.1".into(),
         model: suite.model.clone(),
@@ -345,7 +347,7 @@ async fn converse(
         traceparent: String::new(),
         environment: suite.environment.clone(),
         recording: recordings.get(&test.id).filter(|_| !test.steps.is_empty()).cloned(),
-        inherited: Carry {
+        inherited: Handoff {
             remembered: test
                 .upstream()
                 .filter_map(|id| carried.get(id))

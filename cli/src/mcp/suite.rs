@@ -3,13 +3,13 @@
 use super::{Agent, Refusal, Reply, reply};
 use crate::exit::Exit;
 use crate::order::Order;
-use reprise_domain::files::project::{FileKind, kind_of};
-use reprise_domain::problem::suggest;
-use reprise_domain::result::Context;
-use reprise_domain::suite::{Options, Selection, Test};
-use reprise_domain::team::consequence::consequential;
-use reprise_domain::team::files::{self, Files};
-use reprise_domain::team::message::document;
+use reprise_domain::change_sets::files::{self, ProjectFiles};
+use reprise_domain::consequence::consequential;
+use reprise_domain::notifications::message::document;
+use reprise_language::files::project::{FileKind, kind_of};
+use reprise_language::problem::suggest;
+use reprise_language::suite::{Context, Options, Selection};
+use reprise_language::test::Test;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{Peer, RoleServer, schemars, tool, tool_router};
 use serde::Deserialize;
@@ -65,7 +65,7 @@ impl Agent {
     async fn list_shared_steps(&self, Parameters(OnBranch { branch }): Parameters<OnBranch>) -> Reply {
         let shared = |(path, text): (String, String)| match kind_of(&path)? {
             FileKind::Shared(id) => {
-                Some(json!({"id": id, "file": path, "placeholders": reprise_domain::placeholder::names(&text)}))
+                Some(json!({"id": id, "file": path, "placeholders": reprise_language::placeholder::names(&text)}))
             }
             _ => None,
         };
@@ -101,8 +101,8 @@ impl Agent {
 
 impl Agent {
     /// With whether they are the coordinator's. A server that keeps none leaves this folder's.
-    pub(super) async fn files(&self, branch: &str) -> Result<(Files, bool), Refusal> {
-        let kept = Files(self.connection.pull(branch, false).await?.files);
+    pub(super) async fn files(&self, branch: &str) -> Result<(ProjectFiles, bool), Refusal> {
+        let kept = ProjectFiles(self.connection.pull(branch, false).await?.files);
         match self.remote.is_set()
             && !kept.0.keys().any(|path| matches!(kind_of(path), Some(FileKind::Test(_) | FileKind::Config)))
         {
@@ -115,7 +115,7 @@ impl Agent {
     /// The consequential steps of the chosen tests, and of those that they need, that are not on main as they are.
     pub(super) async fn unreviewed_steps(
         &self,
-        proposed: &Files,
+        proposed: &ProjectFiles,
         selection: &Selection,
     ) -> Result<Vec<String>, Refusal> {
         let (main, project) = (self.files("").await?.0.read().0, proposed.read().0);
@@ -168,6 +168,6 @@ impl Agent {
     }
 }
 
-fn lessons(test: &Test) -> Vec<reprise_domain::lessons::Guidance> {
+fn lessons(test: &Test) -> Vec<reprise_language::lessons::Guidance> {
     test.steps.iter().chain(&test.after).filter_map(|step| step.guidance.as_deref().cloned()).collect()
 }

@@ -3,8 +3,8 @@
 use super::{plain, to_stdout};
 use crate::exit::{Exit, Failure};
 use console::style;
-use reprise_domain::team::overview::{Overview, Stage};
-use reprise_domain::trust::history::{Change, Kind};
+use reprise_domain::change_sets::overview::{Overview, Stage};
+use reprise_domain::quality::history::{CheckChange, CheckChangeKind};
 
 pub fn print(set: &Overview, as_json: bool, with_diffs: bool) -> Result<Exit, Failure> {
     to_stdout(&if as_json {
@@ -50,8 +50,8 @@ pub fn text(set: &Overview, with_diffs: bool) -> String {
     lines.join("\n")
 }
 
-pub fn checks(changes: &[Change]) -> impl Iterator<Item = String> {
-    changes.iter().filter(|change| change.kind != Kind::Added).map(|change| {
+pub fn checks(changes: &[CheckChange]) -> impl Iterator<Item = String> {
+    changes.iter().filter(|change| change.kind != CheckChangeKind::Added).map(|change| {
         let head = if change.weakened { style("weakens a check").red() } else { style("changes a check").yellow() };
         format!("{head} {}", plain(&format!("in {}: {}", change.test, change.describe())))
     })

@@ -5,7 +5,7 @@ use crate::connection::Connection;
 use crate::exit::Failure;
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use reprise_domain::result::{Attempt, Evidence, Run, Status, StepResult, TestResult};
+use reprise_domain::results::{Attempt, Evidence, Run, Status, StepResult, TestResult};
 use reprise_proto::v1::evidence_ref::{OfStep, What};
 
 #[derive(Template)]

@@ -2,8 +2,7 @@
 
 use super::{evidence_path, time};
 use crate::folder::Folder;
-use reprise_domain::result::{Attempt, Run, Status, StepResult, TestResult};
-use reprise_domain::review::Finding;
+use reprise_domain::results::{Attempt, Finding, Run, Status, StepResult, TestResult};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@ use super::terminal;
 use crate::exit::Failure;
 use crate::folder::Folder;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use reprise_domain::result::{Run, Status, TestResult};
+use reprise_domain::results::{Run, Status, TestResult};
 use std::time::Duration;
 
 pub fn document(run: &Run, folder: &Folder) -> Result<String, Failure> {

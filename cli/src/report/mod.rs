@@ -10,17 +10,17 @@ pub mod review;
 pub mod sheet;
 pub mod terminal;
 
-pub use reprise_domain::text::{duration, plain};
+pub use reprise_language::text::{duration, plain};
 
 use crate::arguments::Reports;
 use crate::connection::Connection;
 use crate::exit::{Exit, Failure};
 use crate::folder::Folder;
-use reprise_domain::result::{Run, Status};
+use reprise_domain::results::{Run, Status};
 use serde_json::Value;
-use std::io::Write;
+use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
-use std::{fs, io};
 
 /// Finds out before the run, rather than after it, that a report has nowhere to go.
 /// It also empties an earlier run's report, which CI must never take for this one's.
@@ -124,7 +124,7 @@ pub fn model_use(run: &Run) -> Option<String> {
     let cost = usage.cost.map_or_else(|| "no `price` is set".to_owned(), |cost| format!("about ${cost:.4}"));
     Some(format!(
         "Model: {}, {} tokens, {cost}",
-        reprise_domain::text::count(usage.calls as usize, "call"),
+        reprise_language::text::count(usage.calls as usize, "call"),
         usage.tokens
     ))
 }

@@ -2,10 +2,10 @@
 
 use super::plain;
 use console::{measure_text_width, style};
-use reprise_domain::files::project::{FileKind, Sources, kind_of};
-use reprise_domain::problem::Problem;
-use reprise_domain::suite::Refusal;
-use reprise_domain::text::count;
+use reprise_language::files::project::{FileKind, Sources, kind_of};
+use reprise_language::problem::Problem;
+use reprise_language::suite::Refusal;
+use reprise_language::text::count;
 
 const LONGEST_LINE: usize = 200;
 

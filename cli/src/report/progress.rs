@@ -2,9 +2,9 @@
 
 use super::{plain, terminal, to_stderr, warning};
 use indicatif::{ProgressBar, ProgressStyle};
-use reprise_domain::ids::TestId;
-use reprise_domain::result::RunEvent;
-use reprise_domain::text::count;
+use reprise_domain::results::RunEvent;
+use reprise_language::ids::TestId;
+use reprise_language::text::count;
 use std::time::Duration;
 
 pub struct Progress {

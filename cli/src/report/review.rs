@@ -3,9 +3,8 @@
 use super::{evidence_path, plain};
 use crate::folder::Folder;
 use console::style;
-use reprise_domain::result::Run;
-use reprise_domain::review::{Finding, Review, Section, Verdict};
-use reprise_domain::text::markdown as escaped;
+use reprise_domain::results::{Finding, Review, Run, Section, Verdict};
+use reprise_language::text::markdown as escaped;
 
 pub struct Part {
     pub title: &'static str,
@@ -36,7 +35,7 @@ fn entry(run: &Run, finding: &Finding) -> Entry {
     let step = run.tests.iter().find(|test| test.id == diagnosis.test).and_then(|test| finding.shown_step(test));
     let failure = step.and_then(|step| step.failure.clone()).unwrap_or_default();
     let details = [
-        ("tests", Some(reprise_domain::text::some(finding.tests.iter().map(|test| test.as_str())))),
+        ("tests", Some(reprise_language::text::some(finding.tests.iter().map(|test| test.as_str())))),
         ("step", step.map(|step| format!("{} at {}: {}", step.number, step.place, step.text))),
         ("carried out", step.and_then(|step| step.note.clone())),
         ("error", Some(failure.message).filter(|message| !message.is_empty() && !diagnosis.summary.contains(message))),
@@ -55,8 +54,8 @@ fn entry(run: &Run, finding: &Finding) -> Entry {
 }
 
 fn regressions(run: &Run, review: &Review) -> Vec<Entry> {
-    let entry = |regression: &reprise_domain::review::guard::Regression| {
-        let test = |test: &reprise_domain::review::guard::Regressed| {
+    let entry = |regression: &reprise_domain::results::Regression| {
+        let test = |test: &reprise_domain::results::Regressed| {
             let suspects = test.suspects.as_ref().map(|range| format!("; suspect commits {range}"));
             (
                 "test",

@@ -4,24 +4,24 @@ use super::plain;
 use crate::exit::Failure;
 use askama::Template;
 use console::style;
-use reprise_domain::trust::sheet::{Item, Sheet, Tone};
+use reprise_domain::quality::view::{ReportItem, ReportView, Tone};
 
 #[derive(Template)]
 #[template(path = "sheet.html")]
 struct Page<'s> {
-    sheet: &'s Sheet,
+    sheet: &'s ReportView,
 }
 
-pub fn html(sheet: &Sheet) -> Result<String, Failure> {
+pub fn html(sheet: &ReportView) -> Result<String, Failure> {
     Page { sheet }.render().map_err(Failure::unable)
 }
 
-pub fn text(sheet: &Sheet) -> String {
+pub fn text(sheet: &ReportView) -> String {
     let mut lines = vec![style(sheet.title).bold().to_string()];
     for (title, items) in sheet.sections.iter().filter(|(_, items)| !items.is_empty()) {
         lines.extend((!title.is_empty()).then(|| format!("\n{}", style(title).underlined())));
         let width = items.iter().map(|item| item.standing.chars().count()).max().unwrap_or_default();
-        for Item { standing, tone, name, lines: details, .. } in items {
+        for ReportItem { standing, tone, name, lines: details, .. } in items {
             let standing = style(format!("{:<width$}", plain(standing)));
             let standing = match tone {
                 Tone::Bad => standing.red(),

@@ -3,7 +3,7 @@
 use super::{duration, evidence_path, label, model_use, plain, tally, time};
 use crate::folder::Folder;
 use console::{StyledObject, style};
-use reprise_domain::result::{Attempt, Run, RunState, Status, StepResult, TestResult};
+use reprise_domain::results::{Attempt, Run, RunState, Status, StepResult, TestResult};
 
 /// The review, then what it leaves out, then the counts.
 pub fn summary(run: &Run, folder: &Folder) -> String {
@@ -32,8 +32,8 @@ pub fn summary(run: &Run, folder: &Folder) -> String {
     if run.tests.iter().any(TestResult::is_healed) {
         text += "To put the new words in the tests: reprise heals accept --all\n\n";
     }
-    let some = |tests: &[reprise_domain::ids::TestId]| {
-        plain(&reprise_domain::text::some(tests.iter().map(|test| test.as_str())))
+    let some = |tests: &[reprise_language::ids::TestId]| {
+        plain(&reprise_language::text::some(tests.iter().map(|test| test.as_str())))
     };
     for review in run.review.iter().filter(|review| !review.quarantined.is_empty()) {
         text += &format!(

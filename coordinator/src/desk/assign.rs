@@ -5,9 +5,9 @@
 
 use super::{Node, Turn};
 use crate::jobs::Grant;
-use reprise_domain::ids::{AttemptId, NodeId};
-use reprise_domain::result::{Attempt, Way};
-use reprise_domain::schedule::{Booking, Change, Pool, Taker};
+use reprise_domain::results::{Attempt, Way};
+use reprise_domain::scheduling::{Booking, JournalChange, Pool, Requester};
+use reprise_language::ids::{AttemptId, NodeId};
 use std::collections::{BTreeMap, BTreeSet};
 use tokio::sync::oneshot;
 
@@ -37,7 +37,7 @@ pub struct Orders {
 
 pub struct Waiter {
     poll: Poll,
-    taker: Taker,
+    taker: Requester,
     until: i64,
     grants: Vec<Grant>,
     reply: oneshot::Sender<Orders>,
@@ -70,7 +70,7 @@ impl Turn {
 
     pub(super) fn assign(&mut self) {
         for attempt in self.offers_older_than(OFFER_MS) {
-            self.record(&attempt.run(), Change::Withdrawn(attempt));
+            self.record(&attempt.run(), JournalChange::Withdrawn(attempt));
         }
         let mut waiters: Vec<Waiter> = std::mem::take(&mut self.memory.waiters).into_values().collect();
         waiters.retain(|waiter| !waiter.reply.is_closed());
@@ -111,7 +111,7 @@ impl Turn {
         match address {
             Some((topic, partition)) => {
                 let (coordinator, traceparent) = (self.coordinator.clone(), plan.traceparent.clone());
-                self.record(&run, Change::Offered(booking));
+                self.record(&run, JournalChange::Offered(booking));
                 self.once_stored(move || coordinator.publish(topic, partition, attempt, &traceparent));
             }
             None => grants.extend(self.start(booking, &poll.node, Way::Direct)),
@@ -119,7 +119,7 @@ impl Turn {
         true
     }
 
-    fn offer_for(&self, taker: &Taker, slots: u32, attempt: &AttemptId) -> Option<Booking> {
+    fn offer_for(&self, taker: &Requester, slots: u32, attempt: &AttemptId) -> Option<Booking> {
         let (run, offer) =
             self.board().attempt(attempt).filter(|(run, active)| !active.has_started && !run.is_stopped)?;
         let others = self.board().load(&taker.node) - usize::from(offer.node == taker.node);
@@ -139,7 +139,7 @@ impl Turn {
         let (id, test) = (booking.attempt.clone(), booking.test.clone());
         let run = self.board().runs().get(&id.run())?;
         let hypothesis = run.rerun(run.plan.index(&test)?).map(|rerun| rerun.hypothesis.clone());
-        self.record(&id.run(), Change::Started { booking, hypothesis: hypothesis.clone() });
+        self.record(&id.run(), JournalChange::Started { booking, hypothesis: hypothesis.clone() });
         let ((run, active), started_at) = (self.board().attempt(&id)?, self.now());
         let (grant, alone, ready_at) = (Grant::new(id.clone(), run, active.test), active.alone, active.ready_at);
         let attempt = Attempt {
@@ -189,9 +189,9 @@ impl Turn {
         self.memory.waiters.remove(node);
     }
 
-    fn taker(&self, node: &Node) -> Taker {
+    fn taker(&self, node: &Node) -> Requester {
         let (abilities, scope) = (node.about.abilities.clone(), node.about.scope.clone());
-        Taker { node: node.id.clone(), abilities, scope, owner: self.coordinator.owner_id() }
+        Requester { node: node.id.clone(), abilities, scope, owner: self.coordinator.owner_id() }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::Turn;
 use crate::{Result, jobs};
-use reprise_domain::ids::{AttemptId, NodeId, RunId};
-use reprise_domain::job::{Carry, Outcome};
-use reprise_domain::result::Status;
-use reprise_domain::schedule::{Change, Loss};
+use reprise_domain::job::{AttemptOutcome, Handoff};
+use reprise_domain::results::Status;
+use reprise_domain::scheduling::{JournalChange, Loss};
+use reprise_language::ids::{AttemptId, NodeId, RunId};
 use reprise_proto::{Reported, ReportedStep};
 
 impl Turn {
@@ -34,7 +34,7 @@ impl Turn {
             if !has_files && stored == 0 {
                 self.record(
                     &attempt.run(),
-                    Change::Warning(format!(
+                    JournalChange::Warning(format!(
                         "the evidence store fails, so attempt {attempt} has no pictures or snapshots"
                     )),
                 );
@@ -42,7 +42,7 @@ impl Turn {
             steps.into_iter().try_for_each(|step| self.rows.step(attempt, &step.result, step.evidence_json))?;
             self.record(
                 &attempt.run(),
-                Change::Stepped { attempt: attempt.clone(), first: stored + 1, last, usage, failure },
+                JournalChange::Stepped { attempt: attempt.clone(), first: stored + 1, last, usage, failure },
             );
         }
         match end {
@@ -58,16 +58,16 @@ impl Turn {
 
     pub fn cancel(&mut self, id: &RunId) {
         if self.board().runs().get(id).is_some_and(|run| !run.is_stopped) {
-            self.record(id, Change::Stopped(None));
+            self.record(id, JournalChange::Stopped(None));
         }
     }
 
     /// Ends the attempt, and stops its run with `error`.
     pub fn give_up(&mut self, attempt: &AttemptId, error: String, reason: &str) -> Result<()> {
         if self.board().attempt(attempt).is_some() {
-            self.record(&attempt.run(), Change::Stopped(Some(error)));
+            self.record(&attempt.run(), JournalChange::Stopped(Some(error)));
         }
-        self.end(attempt, Outcome::unverifiable(reason))
+        self.end(attempt, AttemptOutcome::unverifiable(reason))
     }
 
     pub fn lose(&mut self, attempt: &AttemptId, loss: Loss) -> Result<()> {
@@ -76,7 +76,12 @@ impl Turn {
         if let Some(trace) = active.failure.clone() {
             return self.end(
                 attempt,
-                Outcome { status: Status::Failed, reason: None, trace: *trace, ..Outcome::unverifiable("") },
+                AttemptOutcome {
+                    status: Status::Failed,
+                    reason: None,
+                    trace: *trace,
+                    ..AttemptOutcome::unverifiable("")
+                },
             );
         }
         let changes = run.lose(attempt, loss.clone());
@@ -87,17 +92,17 @@ impl Turn {
         Ok(())
     }
 
-    fn end(&mut self, attempt: &AttemptId, mut outcome: Outcome) -> Result<()> {
+    fn end(&mut self, attempt: &AttemptId, mut outcome: AttemptOutcome) -> Result<()> {
         let Some((run, active)) = self.memory.board.attempt(attempt) else { return Ok(()) };
         let (id, now, coordinator) = (attempt.run(), self.clock.now, self.coordinator.clone());
         let (ended, test) = (run.judge(attempt, &mut outcome), run.plan.tests[active.test].id.clone());
-        let Outcome { status, reason, recording, carry, trace, .. } = outcome;
+        let AttemptOutcome { status, reason, recording, carry, trace, .. } = outcome;
         self.rows.end(attempt, (status, reason), Some(&trace), now)?;
         if status == Status::Passed {
             if !run.plan.is_seeded {
                 self.rows.duration(&run.plan.project, &test, now - active.since);
             }
-            if carry != Carry::default() {
+            if carry != Handoff::default() {
                 self.rows.input(&id, jobs::carry(&coordinator.vault, &id, &test, &carry)?);
             }
         }
@@ -114,7 +119,7 @@ impl Turn {
                 None if run.plan.is_stored => self.rows.recording(&run.plan.project, &test, content.clone()),
                 _ => {}
             }
-            self.record(&id, Change::Recorded { test, content });
+            self.record(&id, JournalChange::Recorded { test, content });
         }
         ended.into_iter().for_each(|change| self.record(&id, change));
         self.once_stored(move || coordinator.metrics.ended(status.as_str()));

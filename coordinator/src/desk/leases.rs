@@ -4,8 +4,8 @@ use super::Turn;
 use crate::Result;
 use crate::store::nodes::{self, About, Nodes};
 use crate::store::write;
-use reprise_domain::ids::{AttemptId, NodeId};
-use reprise_domain::schedule::{Change, Loss, Plan};
+use reprise_domain::scheduling::{JournalChange, Loss, RunPlan};
+use reprise_language::ids::{AttemptId, NodeId};
 use std::collections::BTreeSet;
 
 /// How long an attempt keeps its locks after its lease, for its browser to be closed.
@@ -25,7 +25,7 @@ impl Turn {
         &self.memory.nodes
     }
 
-    pub fn has_runner_for(&self, plan: &Plan) -> bool {
+    pub fn has_runner_for(&self, plan: &RunPlan) -> bool {
         self.nodes().values().any(|(node, _)| node.abilities.cover(&plan.pool) && node.scope.has(&plan.project))
     }
 
@@ -96,7 +96,7 @@ impl Turn {
         let orphans = self.board().runs().iter().filter(|(_, run)| run.plan.owner.as_ref().is_some_and(is_dead));
         for run in orphans.map(|(id, _)| id.clone()).collect::<Vec<_>>() {
             write::abandon(&mut self.transaction, &run).await?;
-            self.record(&run, Change::Abandoned { heir: self.coordinator.owner_id() });
+            self.record(&run, JournalChange::Abandoned { heir: self.coordinator.owner_id() });
         }
         Ok(())
     }

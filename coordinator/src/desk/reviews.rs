@@ -4,7 +4,7 @@
 use super::Turn;
 use crate::verdict::{Brief, Decision};
 use crate::{Result, store};
-use reprise_domain::schedule::Change;
+use reprise_domain::scheduling::JournalChange;
 use tokio::sync::oneshot;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -27,7 +27,7 @@ impl Turn {
             run.reviewed_at.is_none_or(|at| now - at > patience)
         });
         for brief in due.map(|(id, run)| Brief::new(id, run)).collect::<Vec<_>>() {
-            self.record(&brief.run, Change::Reviewing);
+            self.record(&brief.run, JournalChange::Reviewing);
             if !self.memory.reviewers.contains_key(&brief.run) {
                 let ((go, stored), coordinator, own) = (oneshot::channel(), self.coordinator.clone(), brief.clone());
                 let task = AbortOnDropHandle::new(tokio::spawn(async move {
@@ -49,11 +49,11 @@ impl Turn {
         // Its task has only this turn's answer left to wait for, and its span to end.
         self.memory.reviewers.remove(&brief.run).into_iter().for_each(|reviewer| drop(reviewer.task.detach()));
         match decision {
-            Decision::Rerun(round) => self.record(&brief.run, Change::Round(round)),
+            Decision::Rerun(round) => self.record(&brief.run, JournalChange::Round(round)),
             Decision::End(mut run) => {
                 run.finished_at = Some(self.now());
                 store::finish_run(&mut self.transaction, &run).await?;
-                self.record(&brief.run, Change::Closed);
+                self.record(&brief.run, JournalChange::Closed);
                 let (coordinator, verdict) = (self.coordinator.clone(), run.review.map(|review| review.verdict));
                 if !run.context.seeded {
                     self.once_stored(move || coordinator.metrics.reviewed(verdict.unwrap_or_default()));

@@ -7,8 +7,8 @@ use crate::store::journal::{self, Clock};
 use crate::store::nodes::{self, Nodes};
 use crate::store::write::Rows;
 use crate::{Coordinator, Result};
-use reprise_domain::ids::{NodeId, RunId};
-use reprise_domain::schedule::{Board, Change, Entry, Plan};
+use reprise_domain::scheduling::{JournalChange, JournalEntry, RunPlan, ScheduleState};
+use reprise_language::ids::{NodeId, RunId};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ const OUTAGE_MS: i64 = 2500;
 /// What a process keeps from one turn to the next. All of it can be lost.
 #[derive(Default)]
 pub struct Memory {
-    pub(super) board: Board,
+    pub(super) board: ScheduleState,
     /// The last entry on the board; `None` before the journal has been read.
     head: Option<i64>,
     pub(super) waiters: BTreeMap<NodeId, Waiter>,
@@ -38,7 +38,7 @@ pub struct Turn {
     pub(super) rows: Rows,
     /// The nodes whose rows are to be written.
     pub(super) heard: Nodes,
-    entries: Vec<Entry>,
+    entries: Vec<JournalEntry>,
     /// The runs that have news for their watchers.
     touched: BTreeSet<RunId>,
     once_stored: Vec<Box<dyn FnOnce() + Send + Sync>>,
@@ -68,11 +68,11 @@ impl Turn {
             Some(news) => news,
             None => {
                 let (runs, entries) = journal::open_runs(&mut self.transaction).await?;
-                self.memory.board = Board::default();
+                self.memory.board = ScheduleState::default();
                 // A run that was open before there was a journal has no entries, and can only be abandoned.
                 let bare = |(run, owner): (String, String)| {
-                    let plan = Plan { owner: Some(owner), ..Plan::default() };
-                    Entry { run: run.into(), at: 0, change: Change::Opened(Box::new(plan)) }
+                    let plan = RunPlan { owner: Some(owner), ..RunPlan::default() };
+                    JournalEntry { run: run.into(), at: 0, change: JournalChange::Opened(Box::new(plan)) }
                 };
                 runs.into_iter().map(bare).chain(entries).collect()
             }
@@ -84,7 +84,7 @@ impl Turn {
         Ok(())
     }
 
-    pub fn board(&self) -> &Board {
+    pub fn board(&self) -> &ScheduleState {
         &self.memory.board
     }
 
@@ -92,13 +92,15 @@ impl Turn {
         self.clock.now
     }
 
-    pub fn record(&mut self, run: &RunId, change: Change) {
+    pub fn record(&mut self, run: &RunId, change: JournalChange) {
         match &change {
-            Change::Settled { test, status, reason } => self.rows.result(run, test, *status, Some(reason.clone())),
-            Change::Ended { test, status, reason, .. } => self.rows.result(run, test, *status, reason.clone()),
+            JournalChange::Settled { test, status, reason } => {
+                self.rows.result(run, test, *status, Some(reason.clone()))
+            }
+            JournalChange::Ended { test, status, reason, .. } => self.rows.result(run, test, *status, reason.clone()),
             _ => {}
         }
-        let entry = Entry { run: run.clone(), at: self.clock.now, change };
+        let entry = JournalEntry { run: run.clone(), at: self.clock.now, change };
         self.memory.board.apply(&entry);
         self.touched.insert(run.clone());
         self.entries.push(entry);
@@ -114,9 +116,9 @@ impl Turn {
         for run in overdue.map(|(id, _)| id.clone()).collect::<Vec<_>>() {
             self.record(
                 &run,
-                Change::Warning("the review's deadline has passed, so its waiting reruns are dropped".into()),
+                JournalChange::Warning("the review's deadline has passed, so its waiting reruns are dropped".into()),
             );
-            self.record(&run, Change::Released);
+            self.record(&run, JournalChange::Released);
         }
         for run in self.touched.clone() {
             while let Some(changes) =

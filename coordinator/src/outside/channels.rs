@@ -3,22 +3,23 @@
 use super::http::{self, Tried, Trouble};
 use aws_lc_rs::hmac;
 use data_encoding::BASE64;
-use lettre::message::{Mailbox, header::ContentType};
+use lettre::message::Mailbox;
+use lettre::message::header::ContentType;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Tokio1Executor};
-use reprise_domain::team::connection::{Connection, Kind};
-use reprise_domain::team::message::Message;
+use reprise_domain::notifications::connection::{Connection, ConnectionKind};
+use reprise_domain::notifications::message::Message;
 use reprise_model::Fence;
 use serde_json::Value;
 
 /// `id` is the same if a message has to be sent again. A webhook gets `event` in place of the message.
 pub async fn send(connection: &Connection, fence: &Fence, id: &str, message: &Message, event: Value) -> Tried<()> {
-    if connection.kind == Kind::Email {
+    if connection.kind == ConnectionKind::Email {
         return mail(connection, fence, id, message).await;
     }
     let (client, url) = http::client(connection, fence)?;
     let request = match (connection.kind, client.post(url)) {
-        (Kind::Slack, request) => request.json(&message.slack()),
-        (Kind::Teams, request) => request.json(&message.teams()),
+        (ConnectionKind::Slack, request) => request.json(&message.slack()),
+        (ConnectionKind::Teams, request) => request.json(&message.teams()),
         (_, request) => {
             let (body, time) = (event.to_string(), (crate::now() / 1000).to_string());
             let signature = signature(connection, id, &time, body.as_bytes());
@@ -48,7 +49,9 @@ pub fn signature(connection: &Connection, id: &str, time: &str, body: &[u8]) -> 
 /// What only the mail library can tell of an email's settings.
 pub fn check(connection: &Connection) -> Result<(), String> {
     match connection.kind {
-        Kind::Email => transport(connection).and(envelope(connection)).map(drop).map_err(|trouble| trouble.why),
+        ConnectionKind::Email => {
+            transport(connection).and(envelope(connection)).map(drop).map_err(|trouble| trouble.why)
+        }
         _ => Ok(()),
     }
 }

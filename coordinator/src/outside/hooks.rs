@@ -10,9 +10,8 @@ use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::HeaderMap;
 use axum::{Json, Router};
 use data_encoding::HEXLOWER;
-use reprise_domain::result::Context;
-use reprise_domain::suite::{Options, Selection};
-use reprise_domain::team::connection::{Connection, Kind};
+use reprise_domain::notifications::connection::{Connection, ConnectionKind};
+use reprise_language::suite::{Context, Options, Selection};
 use serde_json::{Value, json};
 
 const LONGEST_EVENT: usize = 2 << 20;
@@ -56,11 +55,11 @@ fn is_signed(connection: &Connection, headers: &HeaderMap, body: &[u8]) -> bool 
     let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let same = |sent: &str, expected: &str| verify_slices_are_equal(sent.as_bytes(), expected.as_bytes()).is_ok();
     match connection.kind {
-        Kind::GitHub => {
+        ConnectionKind::GitHub => {
             let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes()), body);
             same(header("x-hub-signature-256"), &format!("sha256={}", HEXLOWER.encode(tag.as_ref())))
         }
-        Kind::GitLab if secret.starts_with("whsec_") && connection.signing_key().is_some() => {
+        ConnectionKind::GitLab if secret.starts_with("whsec_") && connection.signing_key().is_some() => {
             let (time, expected) = (
                 header("webhook-timestamp"),
                 signature(connection, header("webhook-id"), header("webhook-timestamp"), body),
@@ -68,7 +67,7 @@ fn is_signed(connection: &Connection, headers: &HeaderMap, body: &[u8]) -> bool 
             time.parse::<u32>().is_ok_and(|time| (now() / 1000 - i64::from(time)).abs() <= OLDEST_SECONDS)
                 && header("webhook-signature").split(' ').any(|sent| same(sent, &expected))
         }
-        Kind::GitLab => same(header("x-gitlab-token"), secret),
+        ConnectionKind::GitLab => same(header("x-gitlab-token"), secret),
         _ => false,
     }
 }
@@ -76,7 +75,7 @@ fn is_signed(connection: &Connection, headers: &HeaderMap, body: &[u8]) -> bool 
 /// The request's number and the commit that it has made, if that is what the event tells of.
 fn merge(connection: &Connection, event: &Value) -> Option<(u64, Option<String>)> {
     let (request, is_merged, number, base, repository, path) = match connection.kind {
-        Kind::GitHub => {
+        ConnectionKind::GitHub => {
             let pull = &event["pull_request"];
             (
                 pull,

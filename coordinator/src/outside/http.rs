@@ -1,7 +1,7 @@
 //! One call to an outside service, and whether it is worth making again.
 
 use jiff::Timestamp;
-use reprise_domain::team::connection::{Connection, Kind};
+use reprise_domain::notifications::connection::{Connection, ConnectionKind};
 use reprise_model::Fence;
 use reqwest::header::HeaderMap;
 use reqwest::{Client, RequestBuilder};
@@ -48,7 +48,7 @@ pub fn client(connection: &Connection, fence: &Fence) -> Tried<(Client, Url)> {
     Ok((client.build().map_err(Trouble::lasting)?, url))
 }
 
-pub async fn call(kind: Kind, request: RequestBuilder) -> Tried<Answer> {
+pub async fn call(kind: ConnectionKind, request: RequestBuilder) -> Tried<Answer> {
     // A webhook's address is its secret.
     let unreached = |error: reqwest::Error| Trouble {
         passes: true,
@@ -73,17 +73,19 @@ pub async fn call(kind: Kind, request: RequestBuilder) -> Tried<Answer> {
         |said| said.as_str().map_or_else(|| said.to_string(), str::to_owned),
     );
     let wait = asked_wait(headers).filter(|_| matches!(status, 403 | 429 | 503));
-    let wait = wait
-        .or((kind == Kind::GitHub && matches!(status, 403 | 429) && said.to_lowercase().contains("rate limit"))
-            .then_some(UNNAMED_WAIT));
+    let wait = wait.or((kind == ConnectionKind::GitHub
+        && matches!(status, 403 | 429)
+        && said.to_lowercase().contains("rate limit"))
+    .then_some(UNNAMED_WAIT));
     let hint = match (kind, status) {
         (_, 300..400) => ". It has moved, and no redirect is followed: connect it again at its new address",
-        (Kind::GitLab, 403) => ". A status needs the right to merge into its branch",
+        (ConnectionKind::GitLab, 403) => ". A status needs the right to merge into its branch",
         _ => "",
     };
     // A receiver of webhooks says with 410 that it wants no more.
-    let passes =
-        wait.is_some() || matches!(status, 408 | 409 | 429 | 500..) || (kind == Kind::Webhook && status != 410);
+    let passes = wait.is_some()
+        || matches!(status, 408 | 409 | 429 | 500..)
+        || (kind == ConnectionKind::Webhook && status != 410);
     Err(Trouble { why: format!("it answered {status}: {said}{hint}"), passes, status, wait })
 }
 

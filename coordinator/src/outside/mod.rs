@@ -10,17 +10,17 @@ mod requests;
 use crate::store::connections::Stored;
 use crate::submit::check_name;
 use crate::{Coordinator, Error, Result};
-use reprise_domain::ids::RunId;
-use reprise_domain::secret::Mask;
-use reprise_domain::team::connection::{Connection, Kind};
-use reprise_domain::team::message::Message;
+use reprise_domain::notifications::connection::{Connection, ConnectionKind};
+use reprise_domain::notifications::message::Message;
+use reprise_language::ids::RunId;
+use reprise_language::secret::Mask;
 use serde::Serialize;
 
 /// A connection as it may be shown.
 #[derive(Serialize)]
 pub struct Shown {
     pub name: String,
-    pub kind: Kind,
+    pub kind: ConnectionKind,
     pub target: String,
     pub only_failures: bool,
     /// Where its provider is to send word of merges, if it has a signing secret.
@@ -127,5 +127,5 @@ fn place(project: &str, name: &str) -> String {
 }
 
 fn describe(name: &str, connection: &Connection, trouble: &http::Trouble) -> String {
-    format!("{name}: {}", reprise_domain::text::shorten(&Mask::new(&connection.secrets()).text(&trouble.why), 300))
+    format!("{name}: {}", reprise_language::text::shorten(&Mask::new(&connection.secrets()).text(&trouble.why), 300))
 }

@@ -5,11 +5,11 @@ use super::provider::Provider;
 use super::{channels, describe};
 use crate::store::outbox::Letter;
 use crate::{Coordinator, Error, Result, now, vault};
-use reprise_domain::result::{Run, RunState};
-use reprise_domain::team::connection::{Connection, Kind};
-use reprise_domain::team::message::{self, Message};
-use reprise_domain::team::status::{State, Status};
-use reprise_domain::text::markdown;
+use reprise_domain::notifications::connection::{Connection, ConnectionKind};
+use reprise_domain::notifications::message::{self, Message};
+use reprise_domain::notifications::status::{CommitState, CommitStatus};
+use reprise_domain::results::{Run, RunState};
+use reprise_language::text::markdown;
 use serde_json::json;
 use std::time::Duration;
 use tokio::time::sleep;
@@ -59,7 +59,12 @@ impl Coordinator {
             return Ok(0);
         };
         let (name, connection) = (stored.name.clone(), self.open_connection(stored)?);
-        let pace = if matches!(connection.kind, Kind::Slack | Kind::GitHub | Kind::Teams) { 1000 } else { 0 };
+        let pace = if matches!(connection.kind, ConnectionKind::Slack | ConnectionKind::GitHub | ConnectionKind::Teams)
+        {
+            1000
+        } else {
+            0
+        };
         let trouble = match self.deliver(id, &connection, &letter).await {
             Ok(Ok(())) => return self.store.settle_letter(id, &letter, None, true).await.map(|()| pace),
             Ok(Err(trouble)) => trouble,
@@ -98,7 +103,7 @@ impl Coordinator {
             runs.push(Run { tests: self.store.all_tests(run).await?, ..head });
         }
         let set = self.store.latest_set(&own.project, own.context.key()).await?;
-        let Some(status) = Status::of(&runs, set.as_ref()) else { return Ok(Ok(())) };
+        let Some(status) = CommitStatus::of(&runs, set.as_ref()) else { return Ok(Ok(())) };
         let (name, marker) = (
             format!("reprise/{:.200}", own.project),
             format!("<!-- reprise {} -->", &vault::hash(own.project.as_bytes())[..12]),
@@ -109,7 +114,8 @@ impl Coordinator {
             .chain(others)
             .take(MOST_RUNS)
             .map(|run| Message::of(run, self.link(&run.id)).markdown());
-        let waiting = (status.state == State::Pending).then(|| format!("Pending: {}\n", markdown(&status.description)));
+        let waiting =
+            (status.state == CommitState::Pending).then(|| format!("Pending: {}\n", markdown(&status.description)));
         let comment = Vec::from_iter(waiting.into_iter().chain(reviews)).join("\n");
         let send = async {
             let provider = Provider::new(connection, &self.fence)?;

@@ -1,10 +1,10 @@
 //! The calls that Reprise makes to GitHub's and GitLab's REST APIs.
 
 use super::http::{self, Answer, Tried, Trouble};
-use reprise_domain::result::Context;
-use reprise_domain::team::connection::{Connection, Kind};
-use reprise_domain::team::status::State;
-use reprise_domain::text::{plain, shorten};
+use reprise_domain::notifications::connection::{Connection, ConnectionKind};
+use reprise_domain::notifications::status::CommitState;
+use reprise_language::suite::Context;
+use reprise_language::text::{plain, shorten};
 use reprise_model::Fence;
 use reqwest::{Client, Method};
 use serde_json::{Value, json};
@@ -107,24 +107,24 @@ impl<'c> Provider<'c> {
         context: &Context,
         pipelines: BTreeSet<u64>,
         name: &str,
-        state: State,
+        state: CommitState,
         description: &str,
         link: Option<String>,
     ) -> Tried<()> {
         let (state, description) = match state {
-            State::Success => ("success", description),
+            CommitState::Success => ("success", description),
             // GitLab lets no pending status be rewritten, so its words must hold for as long as it lasts.
-            State::Pending => {
+            CommitState::Pending => {
                 ("pending", self.either(description, "Waiting for the tests, or for a review of proposed ones"))
             }
-            State::Failure => (self.either("failure", "failed"), description),
+            CommitState::Failure => (self.either("failure", "failed"), description),
         };
         // GitHub refuses a character of four bytes, and `shorten` may add three.
         let description =
             shorten(&plain(description).replace(|c: char| c.len_utf8() > 3, ""), self.either(140, 255) - 3);
         let mut body = json!({"state": state, "description": description, self.either("context", "name"): name});
         link.into_iter().for_each(|link| body["target_url"] = json!(link));
-        if self.connection.kind == Kind::GitHub {
+        if self.connection.kind == ConnectionKind::GitHub {
             return self.post_status(context, body, None).await;
         }
         let mut is_posted = false;
@@ -166,7 +166,11 @@ impl<'c> Provider<'c> {
     pub async fn comment(&self, number: &str, marker: &str, text: &str) -> Tried<()> {
         // An app's token may not ask who it is, and writes as a bot.
         let me = match self.call(Method::GET, self.address(&["user"]), None).await {
-            Err(trouble) if trouble.status == 403 && !trouble.passes && self.connection.kind == Kind::GitHub => None,
+            Err(trouble)
+                if trouble.status == 403 && !trouble.passes && self.connection.kind == ConnectionKind::GitHub =>
+            {
+                None
+            }
             me => Some(me?.body["id"].clone()),
         };
         let list = [self.either("issues", "merge_requests"), number, self.either("comments", "notes")];
@@ -213,7 +217,7 @@ impl<'c> Provider<'c> {
             .client
             .request(method, url)
             .bearer_auth(self.connection.token.as_ref().map_or("", |token| token.expose()));
-        if self.connection.kind == Kind::GitHub {
+        if self.connection.kind == ConnectionKind::GitHub {
             request =
                 request.header("accept", "application/vnd.github+json").header("x-github-api-version", "2022-11-28");
         }
@@ -243,7 +247,7 @@ impl<'c> Provider<'c> {
     /// Each part is escaped, a `/` in it too.
     fn address(&self, path: &[&str]) -> Url {
         let (mut url, has_version) = (self.api.clone(), self.api.path().trim_end_matches('/').ends_with("/api/v4"));
-        let version = ["api", "v4"].iter().filter(|_| self.connection.kind == Kind::GitLab && !has_version);
+        let version = ["api", "v4"].iter().filter(|_| self.connection.kind == ConnectionKind::GitLab && !has_version);
         if let Ok(mut own) = url.path_segments_mut() {
             own.pop_if_empty().extend(version).extend(path);
         }
@@ -251,6 +255,6 @@ impl<'c> Provider<'c> {
     }
 
     fn either<T>(&self, github: T, gitlab: T) -> T {
-        if self.connection.kind == Kind::GitHub { github } else { gitlab }
+        if self.connection.kind == ConnectionKind::GitHub { github } else { gitlab }
     }
 }

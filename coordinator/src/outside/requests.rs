@@ -4,8 +4,9 @@ use super::http::{Tried, Trouble};
 use super::provider::Provider;
 use crate::store::connections::Stored;
 use crate::{Coordinator, Result};
-use reprise_domain::result::{Context, Run};
-use reprise_domain::team::connection::Connection;
+use reprise_domain::notifications::connection::Connection;
+use reprise_domain::results::Run;
+use reprise_language::suite::Context;
 use std::time::Duration;
 
 type Found<T> = std::result::Result<T, String>;

@@ -4,8 +4,9 @@ use super::{Answer, caller};
 use crate::submit::{check_name, check_path};
 use crate::{Coordinator, Error};
 use reprise_domain::access::Right;
-use reprise_domain::files::project;
-use reprise_domain::suite::{Refusal, Submission};
+use reprise_domain::submission::Submission;
+use reprise_language::files::project;
+use reprise_language::suite::Refusal;
 use reprise_proto::v1;
 use tonic::{Request, Response};
 

@@ -5,10 +5,11 @@ use crate::Coordinator;
 use crate::access::Caller;
 use crate::changes::Branch;
 use reprise_domain::access::Right;
-use reprise_domain::files::project::{FileKind, kind_of};
-use reprise_domain::suite::Submission;
-use reprise_domain::team::changes::{Known, State, key_of};
-use reprise_domain::team::overview::Overview;
+use reprise_domain::change_sets::overview::Overview;
+use reprise_domain::change_sets::set::{ChangeSetState, Known};
+use reprise_domain::submission::Submission;
+use reprise_language::files::project::{FileKind, kind_of};
+use reprise_language::suite::change_set_key;
 use reprise_proto::v1;
 use serde_json::json;
 use tonic::{Request, Response, Status};
@@ -47,7 +48,8 @@ impl v1::changes_server::Changes for Coordinator {
         let (caller, v1::PullRequest { branch, only_sources }) = (caller(&request, Right::Read)?, request.into_inner());
         let v1::BranchRef { project, branch } = branch.unwrap_or_default();
         let project = self.project_for(&caller, Some(project)).await?;
-        let (main, set) = self.main_and_set(&mut *self.store.connection().await?, &project, key_of(&branch)).await?;
+        let (main, set) =
+            self.main_and_set(&mut *self.store.connection().await?, &project, change_set_key(&branch)).await?;
         let (mut files, mut bases) = (set.overlay(&main).0, main.versions());
         for (path, proposal) in set.proposals.iter().filter(|(_, proposal)| !proposal.is_rejected()) {
             bases.remove(path);
@@ -80,11 +82,11 @@ impl v1::changes_server::Changes for Coordinator {
     }
 
     async fn merge(&self, request: Request<v1::BranchRef>) -> Answer<v1::Document> {
-        self.end(request, State::Merged).await
+        self.end(request, ChangeSetState::Merged).await
     }
 
     async fn close(&self, request: Request<v1::BranchRef>) -> Answer<v1::Document> {
-        self.end(request, State::Closed).await
+        self.end(request, ChangeSetState::Closed).await
     }
 }
 
@@ -94,7 +96,7 @@ impl Coordinator {
         self.branch(caller, project, branch).await
     }
 
-    async fn end(&self, request: Request<v1::BranchRef>, state: State) -> Answer<v1::Document> {
+    async fn end(&self, request: Request<v1::BranchRef>, state: ChangeSetState) -> Answer<v1::Document> {
         let caller = caller(&request, Right::Write)?;
         document(json!(self.end_set(&self.named_branch(&caller, Some(request.into_inner())).await?, state).await?))
     }

@@ -9,7 +9,7 @@ use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Extension, Json, Router};
 use reprise_domain::access::Right;
-use reprise_domain::schedule::Plan;
+use reprise_domain::scheduling::RunPlan;
 use reprise_proto::v1::fleet_status::Runner;
 use reprise_proto::{abilities, ability_words, v1};
 use serde::Deserialize;
@@ -34,7 +34,7 @@ impl Coordinator {
     pub(crate) async fn fleet(&self, caller: Caller, filter: v1::FleetRequest) -> Result<v1::FleetStatus> {
         let able = abilities(&filter.browsers, &filter.labels)
             .map_err(|status| Error::Invalid(status.message().to_owned()))?;
-        let counts = move |plan: &Plan| {
+        let counts = move |plan: &RunPlan| {
             caller.token.scope.has(&plan.project) && (able.browsers.is_empty() || able.cover(&plan.pool))
         };
         self.tell(move |turn| {

@@ -3,7 +3,7 @@
 use super::{Answer, caller, document};
 use crate::Coordinator;
 use reprise_domain::access::Right;
-use reprise_domain::marks::{Mark, MarkKind};
+use reprise_domain::corrections::{Mark, MarkKind};
 use reprise_proto::v1;
 use serde_json::{Value, json};
 use tonic::{Request, Status};

@@ -7,7 +7,7 @@ use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
 use prost::Message;
 use reprise_domain::access::Right;
-use reprise_domain::ids::{AttemptId, RunId};
+use reprise_language::ids::{AttemptId, RunId};
 use reprise_proto::v1::evidence_ref::What;
 use reprise_proto::{CHUNK_BYTES, trace, v1};
 use tonic::{Request, Response, Status};

@@ -5,9 +5,10 @@ use crate::Coordinator;
 use crate::access::Caller;
 use crate::trust::{Shelf, Upkeep};
 use reprise_domain::access::Right;
-use reprise_domain::suite::Submission;
-use reprise_domain::trust::Topic;
-use reprise_proto::v1::{self, maintain_request::Action};
+use reprise_domain::quality::Topic;
+use reprise_domain::submission::Submission;
+use reprise_proto::v1;
+use reprise_proto::v1::maintain_request::Action;
 use serde_json::json;
 use tonic::{Request, Response, Status};
 

@@ -3,10 +3,10 @@
 use super::sql::{all, execute, first, insert, values};
 use super::{Store, parsed, word};
 use crate::{Result, now, random_name};
-use reprise_domain::ids::{RunId, TestId};
-use reprise_domain::team::changes::{ChangeSet, Proposal, State};
-use reprise_domain::team::files::Files;
-use reprise_domain::team::overview::{Overview, Passes};
+use reprise_domain::change_sets::files::ProjectFiles;
+use reprise_domain::change_sets::overview::{Overview, Passes};
+use reprise_domain::change_sets::set::{ChangeSet, ChangeSetState, Proposal};
+use reprise_language::ids::{RunId, TestId};
 use serde::Serialize;
 use sqlx::AnyConnection;
 
@@ -17,7 +17,7 @@ const MOST_LISTED: u32 = 200;
 pub struct Listed {
     pub id: String,
     pub key: String,
-    pub state: State,
+    pub state: ChangeSetState,
     pub opened_at: i64,
     pub proposals: usize,
     pub awaiting: usize,
@@ -42,10 +42,10 @@ pub async fn open(connection: &mut AnyConnection, project: &str, key: &str) -> R
     Ok(ChangeSet {
         id,
         key: key.to_owned(),
-        state: State::Open,
+        state: ChangeSetState::Open,
         ended_at: None,
         proposals,
-        recordings: Files(recordings.into_iter().collect()),
+        recordings: ProjectFiles(recordings.into_iter().collect()),
     })
 }
 
@@ -151,8 +151,8 @@ impl Store {
         let proposals =
             parsed(all(&self.pool, "SELECT path, facts FROM proposals WHERE change_set = $1", values![&id]).await?)?;
         Ok(ChangeSet {
-            state: word("state", state, State::from_word)?,
-            recordings: Files::default(),
+            state: word("state", state, ChangeSetState::from_word)?,
+            recordings: ProjectFiles::default(),
             ended_at: None,
             id,
             key,

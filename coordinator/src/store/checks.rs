@@ -3,9 +3,9 @@
 use super::sql::{ROWS, all, execute, insert, list, values};
 use super::{Store, parsed};
 use crate::{Result, vault};
-use reprise_domain::ids::TestId;
-use reprise_domain::trust::history::{self, Change, Kind};
-use reprise_domain::trust::outline::Outline;
+use reprise_domain::quality::history::{self, CheckChange, CheckChangeKind};
+use reprise_domain::quality::outline::Outline;
+use reprise_language::ids::TestId;
 use sqlx::AnyConnection;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -26,7 +26,7 @@ pub struct Sighting<'s> {
 }
 
 /// The outlines to write, with `None` for a test that is gone, and the changes that they make.
-type Difference<'s> = (Vec<(TestId, Option<&'s Outline>)>, Vec<Change>);
+type Difference<'s> = (Vec<(TestId, Option<&'s Outline>)>, Vec<CheckChange>);
 
 impl Store {
     /// Those of the main branch.
@@ -50,12 +50,12 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
-    pub async fn note_heals(&self, project: &str, heals: Vec<Change>) -> Result<()> {
+    pub async fn note_heals(&self, project: &str, heals: Vec<CheckChange>) -> Result<()> {
         add_changes(&mut *self.pool.acquire().await?, project, heals).await
     }
 
     /// Newest first.
-    pub async fn check_changes(&self, project: &str) -> Result<Vec<Change>> {
+    pub async fn check_changes(&self, project: &str) -> Result<Vec<CheckChange>> {
         let sql = "SELECT change FROM check_changes WHERE project = $1 ORDER BY at DESC, id LIMIT $2";
         all::<(String,)>(&self.pool, sql, values![project, MOST_CHANGES])
             .await?
@@ -95,8 +95,9 @@ impl<'s> Sighting<'s> {
         let changes = writes.iter().filter(|(id, new)| new.is_none() || stored.contains_key(id));
         let changes =
             changes.flat_map(|(id, new)| history::changes(id, stored.get(id).unwrap_or(&unread), *new)).map(|change| {
-                let by = if change.kind == Kind::ReadAnew { "a model's reading of the step" } else { self.by };
-                Change {
+                let by =
+                    if change.kind == CheckChangeKind::ReadAnew { "a model's reading of the step" } else { self.by };
+                CheckChange {
                     by: if self.line.is_empty() { by.to_owned() } else { format!("{by}, on the branch {}", self.line) },
                     at: self.at,
                     ..change
@@ -125,9 +126,10 @@ impl<'s> Sighting<'s> {
     }
 }
 
-async fn add_changes(connection: &mut AnyConnection, project: &str, changes: Vec<Change>) -> Result<()> {
-    let row = |change: &Change| {
-        let lasting = Change { at: if change.kind == Kind::Healed { 0 } else { change.at }, ..change.clone() };
+async fn add_changes(connection: &mut AnyConnection, project: &str, changes: Vec<CheckChange>) -> Result<()> {
+    let row = |change: &CheckChange| {
+        let lasting =
+            CheckChange { at: if change.kind == CheckChangeKind::Healed { 0 } else { change.at }, ..change.clone() };
         Ok(values![project, vault::hash(&serde_json::to_vec(&lasting)?), change.at, serde_json::to_string(change)?])
     };
     insert(connection, "check_changes", changes.iter().map(row).collect::<Result<_>>()?, "ON CONFLICT DO NOTHING").await

@@ -3,13 +3,13 @@
 use super::sql::{ROWS, all, execute, list, values};
 use super::{Store, parsed};
 use crate::Result;
-use reprise_domain::ids::TestId;
-use reprise_domain::trust::health::{Flag, Outcome, RUNS};
+use reprise_domain::quality::health::{Flag, RUNS, TestOutcome};
+use reprise_language::ids::TestId;
 use std::collections::BTreeMap;
 
 impl Store {
     /// Newest first, and enough of each series.
-    pub async fn outcomes(&self, project: &str, tests: &[&TestId]) -> Result<Vec<Outcome>> {
+    pub async fn outcomes(&self, project: &str, tests: &[&TestId]) -> Result<Vec<TestOutcome>> {
         type Row = (String, String, String, String, i64, Option<String>, i64, Option<String>);
         let sql = "SELECT DISTINCT environment, browser FROM runs WHERE project = $1";
         let mut outcomes = Vec::new();
@@ -22,7 +22,7 @@ impl Store {
                      WHERE setting = $1 AND test_id IN {}) latest WHERE place <= $2",
                     list(&mut values, ids.iter().copied())
                 );
-                let outcome = |(test, setting, branch, run, at, failure, flaky, message): Row| Outcome {
+                let outcome = |(test, setting, branch, run, at, failure, flaky, message): Row| TestOutcome {
                     test: test.into(),
                     run: run.into(),
                     has_failed: failure.is_some(),

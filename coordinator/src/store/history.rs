@@ -3,12 +3,12 @@
 use super::sql::{all, each, execute, first, insert, values, within};
 use super::{Store, Transaction, inputs};
 use crate::{Error, Result};
-use reprise_domain::access::Scope;
-use reprise_domain::ids::TestId;
-use reprise_domain::result::{Run, RunState, Status, TestResult};
+use reprise_domain::access::ProjectScope;
+use reprise_domain::results::{Cause, Run, RunState, Status, TestResult, Todo, Trace};
 use reprise_domain::review::guard::{Earlier, signature};
-use reprise_domain::review::{Case, Cause, Links, Past, Todo, Trace};
-use reprise_domain::text::shorten;
+use reprise_domain::review::{Case, Links, Past};
+use reprise_language::ids::TestId;
+use reprise_language::text::shorten;
 use std::collections::HashMap;
 
 /// How far back a test's results are read.
@@ -75,7 +75,7 @@ impl Store {
         })
     }
 
-    pub async fn open_todos(&self, scope: &Scope) -> Result<Vec<Todo>> {
+    pub async fn open_todos(&self, scope: &ProjectScope) -> Result<Vec<Todo>> {
         let mut values = Vec::new();
         let scope = within(&mut values, scope);
         let sql = format!(
@@ -91,7 +91,7 @@ impl Store {
         Ok(all(&self.pool, &sql, values).await?.into_iter().map(todo).collect())
     }
 
-    pub async fn close_todo(&self, id: i64, scope: &Scope, at: i64) -> Result<()> {
+    pub async fn close_todo(&self, id: i64, scope: &ProjectScope, at: i64) -> Result<()> {
         let mut values = values![at, i32::try_from(id).map_or(0, i64::from)];
         let sql = format!(
             "UPDATE todos SET done_at = $1 WHERE id = $2 AND done_at IS NULL AND {}",

@@ -3,7 +3,7 @@
 use super::Store;
 use super::sql::{Value, all, execute, insert, list, values};
 use crate::Result;
-use reprise_domain::ids::RunId;
+use reprise_language::ids::RunId;
 use sqlx::AnyConnection;
 use std::collections::HashMap;
 

@@ -3,8 +3,8 @@
 use super::sql::{all, execute, first, insert, values};
 use super::{Store, Transaction};
 use crate::{Error, Result};
-use reprise_domain::ids::RunId;
-use reprise_domain::schedule::{Change, Entry};
+use reprise_domain::scheduling::{JournalChange, JournalEntry};
+use reprise_language::ids::RunId;
 
 #[derive(Clone, Copy)]
 pub struct Clock {
@@ -32,27 +32,29 @@ impl Store {
     }
 
     /// A page of one run's entries, with their ids.
-    pub async fn changes(&self, run: &RunId, from: i64, limit: u32) -> Result<Vec<(i64, Change)>> {
+    pub async fn changes(&self, run: &RunId, from: i64, limit: u32) -> Result<Vec<(i64, JournalChange)>> {
         let sql = "SELECT id, change FROM journal WHERE run_id = $1 AND id >= $2 ORDER BY id LIMIT $3";
         let rows: Vec<(i64, String)> = all(&self.pool, sql, values![run, from, limit]).await?;
         rows.into_iter().map(|(id, change)| Ok((id, serde_json::from_str(&change)?))).collect()
     }
 }
 
-pub async fn after(transaction: &mut Transaction, id: i64) -> Result<Vec<Entry>> {
+pub async fn after(transaction: &mut Transaction, id: i64) -> Result<Vec<JournalEntry>> {
     entries(all(&mut **transaction, "SELECT * FROM journal WHERE id > $1 ORDER BY id", values![id]).await?)
 }
 
 /// The runs that have not ended, each with its owner, and all of their entries.
-pub async fn open_runs(transaction: &mut Transaction) -> Result<(Vec<(String, String)>, Vec<Entry>)> {
+pub async fn open_runs(transaction: &mut Transaction) -> Result<(Vec<(String, String)>, Vec<JournalEntry>)> {
     let runs = all(&mut **transaction, "SELECT id, owner FROM runs WHERE state = 'running'", values![]).await?;
     let sql = "SELECT * FROM journal WHERE run_id IN (SELECT id FROM runs WHERE state = 'running') ORDER BY id";
     Ok((runs, entries(all(&mut **transaction, sql, values![]).await?)?))
 }
 
 /// Gives the new head.
-pub async fn append(transaction: &mut Transaction, clock: Clock, entries: &[Entry]) -> Result<i64> {
-    let row = |(entry, id): (&Entry, i64)| Ok(values![id, &entry.run, entry.at, serde_json::to_string(&entry.change)?]);
+pub async fn append(transaction: &mut Transaction, clock: Clock, entries: &[JournalEntry]) -> Result<i64> {
+    let row = |(entry, id): (&JournalEntry, i64)| {
+        Ok(values![id, &entry.run, entry.at, serde_json::to_string(&entry.change)?])
+    };
     let rows = entries.iter().zip(clock.head + 1..).map(row).collect::<Result<_>>()?;
     insert(transaction, "journal", rows, "").await?;
     let head = clock.head + entries.len() as i64;
@@ -61,8 +63,8 @@ pub async fn append(transaction: &mut Transaction, clock: Clock, entries: &[Entr
     Ok(head)
 }
 
-fn entries(rows: Vec<Row>) -> Result<Vec<Entry>> {
+fn entries(rows: Vec<Row>) -> Result<Vec<JournalEntry>> {
     rows.into_iter()
-        .map(|(_, run, at, change)| Ok(Entry { run: run.into(), at, change: serde_json::from_str(&change)? }))
+        .map(|(_, run, at, change)| Ok(JournalEntry { run: run.into(), at, change: serde_json::from_str(&change)? }))
         .collect()
 }

@@ -3,9 +3,9 @@
 use super::sql::{Value, all, first, insert, list, values, within};
 use super::{Store, word};
 use crate::Result;
-use reprise_domain::access::Scope;
-use reprise_domain::ids::{RunId, TestId};
-use reprise_domain::result::{Run, Status, TestResult};
+use reprise_domain::access::ProjectScope;
+use reprise_domain::results::{Run, Status, TestResult};
+use reprise_language::ids::{RunId, TestId};
 use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
 use std::collections::BTreeMap;
@@ -35,7 +35,7 @@ pub struct Listing {
 /// An empty text matches all.
 #[derive(Default)]
 pub struct Filter {
-    pub scope: Scope,
+    pub scope: ProjectScope,
     pub environment: String,
     pub standing: String,
     pub words: String,
@@ -113,7 +113,7 @@ impl Store {
     }
 
     /// Each project that has runs, with each of its environments.
-    pub async fn places(&self, scope: &Scope) -> Result<Vec<(String, String)>> {
+    pub async fn places(&self, scope: &ProjectScope) -> Result<Vec<(String, String)>> {
         let mut values = Vec::new();
         let sql = format!("SELECT DISTINCT project, environment FROM listings WHERE {}", within(&mut values, scope));
         all(&self.pool, &sql, values).await

@@ -3,14 +3,12 @@
 use super::sql::{all, execute, first, insert, values, within};
 use super::{Store, Transaction};
 use crate::{Error, Result};
-use reprise_domain::access::Scope;
-use reprise_domain::ids::{AttemptId, RunId};
-use reprise_domain::lessons::Given;
-use reprise_domain::marks::example::{self, Example};
-use reprise_domain::marks::{MarkKind, Receipt};
-use reprise_domain::result::{Run, Status};
-use reprise_domain::review::Trace;
+use reprise_domain::access::ProjectScope;
+use reprise_domain::corrections::example::{self, Example};
+use reprise_domain::corrections::{MarkKind, Receipt};
+use reprise_domain::results::{LearnedInput, Run, Status, Trace};
 use reprise_domain::review::chat::Exchange;
+use reprise_language::ids::{AttemptId, RunId};
 use std::collections::{BTreeSet, HashMap};
 
 impl Store {
@@ -22,7 +20,7 @@ impl Store {
     }
 
     /// Those of the marks that stand.
-    pub async fn examples(&self, scope: &Scope) -> Result<Vec<(Receipt, Example)>> {
+    pub async fn examples(&self, scope: &ProjectScope) -> Result<Vec<(Receipt, Example)>> {
         let mut values = Vec::new();
         let sql = format!(
             "SELECT receipt, example FROM marks WHERE replaced = 0 AND {} ORDER BY at",
@@ -38,7 +36,7 @@ impl Store {
     }
 
     /// For each lesson, how many runs have passed by it and how many marks have confirmed it.
-    pub async fn confirmations(&self, scope: &Scope) -> Result<HashMap<String, (i64, i64)>> {
+    pub async fn confirmations(&self, scope: &ProjectScope) -> Result<HashMap<String, (i64, i64)>> {
         let mut values = Vec::new();
         let sql = format!(
             "SELECT lesson, COUNT(*), COUNT(NULLIF(mark, '')) FROM confirmations WHERE {} GROUP BY lesson",
@@ -103,7 +101,7 @@ pub async fn confirm_lessons(transaction: &mut Transaction, run: &Run) -> Result
     let passes = run.tests.iter().filter(|test| test.status == Status::Passed).filter_map(|test| test.decisive());
     let given = passes.flat_map(|attempt| &attempt.steps).flat_map(|step| &step.given);
     let lessons: BTreeSet<&String> =
-        given.filter_map(|given| if let Given::Lesson(id) = given { Some(id) } else { None }).collect();
+        given.filter_map(|given| if let LearnedInput::Lesson(id) = given { Some(id) } else { None }).collect();
     let rows = lessons.into_iter().map(|lesson| values![&run.project, lesson, &run.id, ""]).collect();
     insert(transaction, "confirmations", rows, "").await
 }

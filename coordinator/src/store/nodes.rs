@@ -3,9 +3,9 @@
 use super::Transaction;
 use super::sql::{all, execute, insert, values};
 use crate::Result;
-use reprise_domain::access::Scope;
-use reprise_domain::ids::NodeId;
-use reprise_domain::schedule::Abilities;
+use reprise_domain::access::ProjectScope;
+use reprise_domain::scheduling::Abilities;
+use reprise_language::ids::NodeId;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ pub struct About {
     pub name: String,
     pub slots: u32,
     pub abilities: Abilities,
-    pub scope: Scope,
+    pub scope: ProjectScope,
     /// The lease that it counts with; 0 for one that never lapses.
     pub lease_ms: i64,
 }

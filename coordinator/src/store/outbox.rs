@@ -3,9 +3,8 @@
 use super::Store;
 use super::sql::{all, execute, first, values};
 use crate::{Result, now};
-use reprise_domain::ids::RunId;
-use reprise_domain::result::Run;
-use reprise_domain::review::Verdict;
+use reprise_domain::results::{Run, Verdict};
+use reprise_language::ids::RunId;
 use sqlx::AnyConnection;
 
 const AGAIN: &str = "UPDATE outbox SET due_at = COALESCE(due_at, $1), generation = generation + 1";

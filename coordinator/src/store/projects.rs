@@ -3,13 +3,13 @@
 use super::sql::{all, execute, insert, list, values, within};
 use super::{Store, Transaction};
 use crate::{Error, Result};
-use reprise_domain::access::Scope;
-use reprise_domain::files::project::{FileKind, Sources, kind_of};
-use reprise_domain::lessons::file;
+use reprise_domain::access::ProjectScope;
+use reprise_domain::change_sets::files::ProjectFiles;
 use reprise_domain::recording;
-use reprise_domain::suite::Submission;
-use reprise_domain::team::files::Files;
+use reprise_domain::submission::Submission;
 use reprise_domain::workspace::Edit;
+use reprise_language::files::project::{FileKind, Sources, kind_of};
+use reprise_language::lessons::file;
 use sqlx::{Any, Executor};
 
 const SOURCE: &str = "source";
@@ -25,7 +25,7 @@ type Row = (String, String, Vec<u8>);
 
 impl Store {
     /// The caller's projects that have files here, each with whether it has tests.
-    pub async fn projects(&self, scope: &Scope) -> Result<Vec<(String, bool)>> {
+    pub async fn projects(&self, scope: &ProjectScope) -> Result<Vec<(String, bool)>> {
         let mut values = Vec::new();
         let sql = format!(
             "SELECT project, COUNT(CASE WHEN kind = 'source' AND name LIKE '%.test.y%' THEN 1 END) FROM files WHERE {} GROUP BY project ORDER BY project",
@@ -96,12 +96,12 @@ impl Store {
 }
 
 /// Everything, with the lessons that were taught here.
-pub async fn main(connection: &mut sqlx::AnyConnection, project: &str) -> Result<Files> {
+pub async fn main(connection: &mut sqlx::AnyConnection, project: &str) -> Result<ProjectFiles> {
     let (assets, texts): (Vec<Row>, _) = rows(connection, project, &[SOURCE, RECORDING, LESSON, ASSET], "%")
         .await?
         .into_iter()
         .partition(|(kind, ..)| kind == ASSET);
-    let mut files = Files::of_texts(by_path(texts)?);
+    let mut files = ProjectFiles::of_texts(by_path(texts)?);
     files.0.extend(assets.into_iter().map(|(_, path, content)| (path, content)));
     Ok(files)
 }

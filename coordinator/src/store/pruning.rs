@@ -3,8 +3,8 @@
 use super::Store;
 use super::sql::{all, execute, values};
 use crate::Result;
-use reprise_domain::ids::AttemptId;
-use reprise_domain::result::{Evidence, StepResult};
+use reprise_domain::results::{Evidence, StepResult};
+use reprise_language::ids::AttemptId;
 
 const DAY_MS: i64 = 24 * 3600 * 1000;
 

@@ -3,16 +3,16 @@
 use super::sql::{ROWS, Value, all, first, list, rows, values, within};
 use super::{Store, word};
 use crate::{Error, Result};
-use reprise_domain::access::Scope;
-use reprise_domain::ids::{AttemptId, NodeId, RunId, TestId};
-use reprise_domain::result::{Attempt, Run, RunState, Status, StepResult, TestResult, Way};
+use reprise_domain::access::ProjectScope;
+use reprise_domain::results::{Attempt, Run, RunState, Status, StepResult, TestResult, Way};
+use reprise_language::ids::{AttemptId, NodeId, RunId, TestId};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Which runs to list.
 pub struct Page {
-    pub scope: Scope,
+    pub scope: ProjectScope,
     /// The start and the id of the last run of the page before.
     pub after: Option<(i64, String)>,
     pub size: u32,
@@ -58,7 +58,7 @@ impl Store {
     }
 
     /// A run of another project is not there, for all that the caller can tell.
-    pub async fn check_scope(&self, id: &RunId, scope: &Scope) -> Result<()> {
+    pub async fn check_scope(&self, id: &RunId, scope: &ProjectScope) -> Result<()> {
         let found: Option<(String,)> = first(&self.pool, "SELECT project FROM runs WHERE id = $1", values![id]).await?;
         found.filter(|(project,)| scope.has(project)).map(drop).ok_or_else(|| Error::no_run(id))
     }

@@ -2,8 +2,8 @@
 
 use crate::Result;
 use futures::TryStreamExt;
-use reprise_domain::access::Scope;
-use reprise_domain::ids::{AttemptId, NodeId, RunId, TestId};
+use reprise_domain::access::ProjectScope;
+use reprise_language::ids::{AttemptId, NodeId, RunId, TestId};
 use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::query::Query;
 use sqlx::{Any, AnyConnection, AnyPool, AssertSqlSafe, Executor, FromRow};
@@ -84,7 +84,7 @@ pub fn list<T: Into<Value>>(values: &mut Vec<Value>, more: impl IntoIterator<Ite
 }
 
 /// A condition on the column `project`.
-pub fn within(values: &mut Vec<Value>, scope: &Scope) -> String {
+pub fn within(values: &mut Vec<Value>, scope: &ProjectScope) -> String {
     if scope.is_all() { "1 = 1".to_owned() } else { format!("project IN {}", list(values, scope.projects())) }
 }
 

@@ -3,14 +3,14 @@
 use super::sql::{Value, all, execute, values};
 use super::{Store, word};
 use crate::Result;
-use reprise_domain::access::{Role, Scope};
+use reprise_domain::access::{ProjectScope, TokenRole};
 
 #[derive(Clone, Debug)]
 pub struct Token {
     pub id: String,
     pub name: String,
-    pub role: Role,
-    pub scope: Scope,
+    pub role: TokenRole,
+    pub scope: ProjectScope,
     pub created_at: i64,
     pub revoked_at: Option<i64>,
 }
@@ -59,7 +59,7 @@ impl Store {
         let sql = format!("SELECT id, name, role, projects, created_at, revoked_at FROM tokens WHERE {condition}");
         let token =
             |(id, name, role, projects, created_at, revoked_at): (String, String, String, String, i64, Option<i64>)| {
-                let (role, scope) = (word("role", &role, Role::from_word)?, serde_json::from_str(&projects)?);
+                let (role, scope) = (word("role", &role, TokenRole::from_word)?, serde_json::from_str(&projects)?);
                 Ok(Token { id, name, role, scope, created_at, revoked_at })
             };
         all(&self.pool, &sql, values).await?.into_iter().map(token).collect()

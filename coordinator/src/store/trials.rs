@@ -3,9 +3,9 @@
 use super::sql::{all, execute, values};
 use super::{Store, parsed};
 use crate::Result;
-use reprise_domain::ids::{RunId, TestId};
-use reprise_domain::review::Trace;
-use reprise_domain::trust::sensitivity::{Triage, Trial};
+use reprise_domain::quality::sensitivity::{Triage, Trial};
+use reprise_domain::results::Trace;
+use reprise_language::ids::{RunId, TestId};
 use std::collections::HashMap;
 
 /// How many sensitivity runs are searched for a test's latest.

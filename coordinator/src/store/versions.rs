@@ -3,15 +3,15 @@
 use super::sql::{ROWS, all, insert, list, values};
 use super::{Store, parsed, word};
 use crate::Result;
-use reprise_domain::ids::{AttemptId, RunId, TestId};
-use reprise_domain::result::Status;
-use reprise_domain::review::{Links, Trace};
-use reprise_domain::trust::Version;
-use reprise_domain::trust::survey::{self, Survey};
+use reprise_domain::quality::TestVersion;
+use reprise_domain::quality::analysis::{self, AttemptAnalysis};
+use reprise_domain::results::{Status, Trace};
+use reprise_domain::review::Links;
+use reprise_language::ids::{AttemptId, RunId, TestId};
 use std::collections::{BTreeMap, HashMap};
 
 /// By test and digest.
-pub type Versions = BTreeMap<(TestId, String), Version>;
+pub type Versions = BTreeMap<(TestId, String), TestVersion>;
 
 impl Store {
     pub async fn versions(&self, project: &str, tests: &[&TestId]) -> Result<Versions> {
@@ -28,12 +28,12 @@ impl Store {
                 all::<Row>(&self.pool, &sql, values).await?
             {
                 let survey = survey
-                    .and_then(|json| serde_json::from_str::<Survey>(&json).ok())
-                    .filter(|survey| survey.version == survey::VERSION);
+                    .and_then(|json| serde_json::from_str::<AttemptAnalysis>(&json).ok())
+                    .filter(|survey| survey.version == analysis::VERSION);
                 let (status, whole) = (word("status", &status, Status::from_word)?, whole.map(Into::into));
                 versions.insert(
                     (test.into(), digest),
-                    Version { run: run.into(), at, status, setting, whole, survey, surveyed_at },
+                    TestVersion { run: run.into(), at, status, setting, whole, survey, surveyed_at },
                 );
             }
         }
@@ -42,8 +42,8 @@ impl Store {
 
     /// A version whose stored run is the later one stays as it is.
     pub async fn write_versions(&self, project: &str, versions: &Versions) -> Result<()> {
-        let row = |((test, digest), version): (&(TestId, String), &Version)| {
-            let Version { run, at, status, setting, whole, survey, surveyed_at } = version;
+        let row = |((test, digest), version): (&(TestId, String), &TestVersion)| {
+            let TestVersion { run, at, status, setting, whole, survey, surveyed_at } = version;
             let (whole, survey) =
                 (whole.as_ref().map(AttemptId::to_string), survey.as_ref().map(serde_json::to_string).transpose()?);
             Ok(values![project, test, digest, setting, run, *at, status.as_str(), whole, survey, *surveyed_at])
@@ -60,7 +60,7 @@ impl Store {
     }
 
     /// Of those attempts whose evidence is still kept.
-    pub async fn surveys(&self, attempts: &[&AttemptId]) -> Result<HashMap<AttemptId, Survey>> {
+    pub async fn surveys(&self, attempts: &[&AttemptId]) -> Result<HashMap<AttemptId, AttemptAnalysis>> {
         let mut surveys = HashMap::new();
         for ids in attempts.chunks(ROWS / 4) {
             let mut values = Vec::new();
@@ -82,7 +82,7 @@ impl Store {
                 all(&self.pool, &format!("SELECT id, trace FROM attempts WHERE id IN {ids} AND pruned = 0"), values)
                     .await?;
             for (id, trace) in parsed::<AttemptId, Trace, Vec<_>>(traces)? {
-                let survey = Survey::of(id.run(), &trace, &steps.remove(id.as_str()).unwrap_or_default());
+                let survey = AttemptAnalysis::of(id.run(), &trace, &steps.remove(id.as_str()).unwrap_or_default());
                 surveys.insert(id, survey);
             }
         }

@@ -3,12 +3,12 @@
 use super::sql::{Value, execute, first, insert, values};
 use super::{Transaction, inputs, projects};
 use crate::Result;
-use reprise_domain::ids::{AttemptId, NodeId, RunId, TestId};
-use reprise_domain::result::{Attempt, Run, Status, StepResult};
-use reprise_domain::review::{Links, Trace};
-use reprise_domain::suite::Test;
-use reprise_domain::team::files::{Versions, edition};
-use reprise_domain::trust::outline::Outline;
+use reprise_domain::change_sets::files::{Versions, edition};
+use reprise_domain::quality::outline::Outline;
+use reprise_domain::results::{Attempt, Run, Status, StepResult, Trace};
+use reprise_domain::review::Links;
+use reprise_language::ids::{AttemptId, NodeId, RunId, TestId};
+use reprise_language::test::Test;
 use std::collections::BTreeMap;
 
 /// What a run that has lost its process says of the tests that it had not finished.

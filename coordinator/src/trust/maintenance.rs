@@ -4,11 +4,11 @@ use super::{Asked, Shelf};
 use crate::access::Caller;
 use crate::store::sql::ROWS;
 use crate::{Coordinator, Error, Result};
-use reprise_domain::files::project::{FileKind, kind_of};
-use reprise_domain::ids::{RunId, TestId};
-use reprise_domain::suite::Selection;
-use reprise_domain::trust::maintenance::{self, Latest, Maintenance};
+use reprise_domain::quality::maintenance::{self, Latest, Maintenance};
 use reprise_domain::workspace::Workspace;
+use reprise_language::files::project::{FileKind, kind_of};
+use reprise_language::ids::{RunId, TestId};
+use reprise_language::suite::Selection;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Who has made a locator update, in the history of checks.

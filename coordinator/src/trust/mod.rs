@@ -9,15 +9,15 @@ pub use maintenance::Upkeep;
 pub use shelf::{Asked, Shelf};
 
 use crate::{Coordinator, Error, Result, now};
-use reprise_domain::ids::RunId;
-use reprise_domain::trust::coverage::{self, Coverage};
-use reprise_domain::trust::health::{Flag, Health};
-use reprise_domain::trust::history::{Change, History, Kind};
-use reprise_domain::trust::scorecard::Scorecard;
-use reprise_domain::trust::sensitivity::{Decision, Sensitivity, Triage, Trial};
-use reprise_domain::trust::sheet::{Report, Sheet};
-use reprise_domain::trust::strength::Strength;
-use reprise_domain::trust::{Topic, WINDOW_MS};
+use reprise_domain::quality::coverage::{self, Coverage};
+use reprise_domain::quality::health::{Flag, Health};
+use reprise_domain::quality::history::{CheckChange, CheckChangeKind, History};
+use reprise_domain::quality::scorecard::Scorecard;
+use reprise_domain::quality::sensitivity::{Sensitivity, Triage, TriageDecision, Trial};
+use reprise_domain::quality::strength::Strength;
+use reprise_domain::quality::view::{Report, ReportView};
+use reprise_domain::quality::{Topic, WINDOW_MS};
+use reprise_language::ids::RunId;
 use std::collections::{BTreeMap, HashMap};
 
 /// How many screens' snapshots are searched for what no test uses.
@@ -30,8 +30,8 @@ impl Coordinator {
         shelf: &mut Shelf,
         topic: Topic,
         run: Option<RunId>,
-    ) -> Result<(serde_json::Value, Sheet)> {
-        fn both(report: impl Report + serde::Serialize) -> Result<(serde_json::Value, Sheet)> {
+    ) -> Result<(serde_json::Value, ReportView)> {
+        fn both(report: impl Report + serde::Serialize) -> Result<(serde_json::Value, ReportView)> {
             Ok((serde_json::to_value(&report)?, report.sheet()))
         }
         match topic {
@@ -68,7 +68,7 @@ impl Coordinator {
     }
 
     /// The removal of a test is shown wherever nothing narrows the selection.
-    async fn changes_of(&self, shelf: &Shelf) -> Result<Vec<Change>> {
+    async fn changes_of(&self, shelf: &Shelf) -> Result<Vec<CheckChange>> {
         let mut changes = self.store.check_changes(&shelf.project).await?;
         changes.retain(|change| shelf.is_everything || shelf.dossier(&change.test).is_some());
         Ok(changes)
@@ -80,7 +80,7 @@ impl Coordinator {
             .changes_of(shelf)
             .await?
             .iter()
-            .filter(|change| change.kind == Kind::Healed && change.at > since)
+            .filter(|change| change.kind == CheckChangeKind::Healed && change.at > since)
             .count();
         let (outcomes, flags) =
             (self.store.outcomes(&shelf.project, &ids).await?, self.store.flags(&shelf.project).await?);
@@ -123,8 +123,8 @@ impl Coordinator {
     }
 
     pub(crate) async fn triage(&self, shelf: &Shelf, test: &str, decision: &str, reason: &str) -> Result<Sensitivity> {
-        let words = || Vec::from_iter(Decision::ALL.iter().map(|decision| decision.as_str())).join(", ");
-        let decision = Decision::from_word(&decision.replace('-', "_"))
+        let words = || Vec::from_iter(TriageDecision::ALL.iter().map(|decision| decision.as_str())).join(", ");
+        let decision = TriageDecision::from_word(&decision.replace('-', "_"))
             .ok_or_else(|| Error::Invalid(format!("the decision is one of {}", words())))?;
         decision.check(reason).map_err(Error::Invalid)?;
         let (id, report) = (shelf.named(test)?, self.sensitivity(shelf, None).await?);

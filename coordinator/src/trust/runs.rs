@@ -4,14 +4,14 @@ use crate::store::checks::Sighting;
 use crate::store::setting;
 use crate::store::versions::Versions;
 use crate::{Coordinator, Result, now};
-use reprise_domain::ids::TestId;
-use reprise_domain::result::{Run, Status};
-use reprise_domain::review::{Links, Review};
-use reprise_domain::trust::Version;
-use reprise_domain::trust::health::{Health, Outcome};
-use reprise_domain::trust::history::{Change, Kind};
-use reprise_domain::trust::outline::Outline;
-use reprise_domain::trust::strength::Standing;
+use reprise_domain::quality::TestVersion;
+use reprise_domain::quality::health::{Health, TestOutcome};
+use reprise_domain::quality::history::{CheckChange, CheckChangeKind};
+use reprise_domain::quality::outline::Outline;
+use reprise_domain::quality::strength::StrengthStanding;
+use reprise_domain::results::{Review, Run, Status};
+use reprise_domain::review::Links;
+use reprise_language::ids::TestId;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// What a test touches changes with the application, so a survey this old is made again.
@@ -41,16 +41,16 @@ impl Coordinator {
         review.quarantined = self.quarantined_in(run).await?;
         let steps = run.tests.iter().flat_map(|test| test.healed_steps().map(move |step| (test, step)));
         let heals = steps.flat_map(|(test, step)| {
-            let change = |heal: &reprise_domain::result::Heal| {
-                Change::new(&test.id, Kind::Healed, Some(step.number), Some(&heal.from), Some(&heal.to))
+            let change = |heal: &reprise_domain::results::Heal| {
+                CheckChange::new(&test.id, CheckChangeKind::Healed, Some(step.number), Some(&heal.from), Some(&heal.to))
             };
-            step.heals.iter().map(change).map(|change| Change {
+            step.heals.iter().map(change).map(|change| CheckChange {
                 by: "a self-heal".to_owned(),
                 at: run.started_at,
                 ..change
             })
         });
-        let heals: Vec<Change> = heals.collect();
+        let heals: Vec<CheckChange> = heals.collect();
         self.store.note_heals(&run.project, heals).await
     }
 
@@ -77,7 +77,7 @@ impl Coordinator {
             let whole = whole.map(|attempt| attempt.id.clone()).or(earlier.whole);
             versions.insert(
                 key,
-                Version {
+                TestVersion {
                     run: run.id.clone(),
                     at: run.started_at,
                     status: test.status,
@@ -98,7 +98,7 @@ impl Coordinator {
             weak.extend(
                 survey
                     .as_ref()
-                    .filter(|survey| is_new && Standing::of(&survey.checks).is_weak())
+                    .filter(|survey| is_new && StrengthStanding::of(&survey.checks).is_weak())
                     .map(|_| key.0.clone()),
             );
             versions.entry(key).and_modify(|version| (version.survey, version.surveyed_at) = (survey, now()));
@@ -112,14 +112,14 @@ impl Coordinator {
         if failing.is_empty() {
             return Ok(Vec::new());
         }
-        let own = failing.iter().map(|test| Outcome {
+        let own = failing.iter().map(|test| TestOutcome {
             test: test.id.clone(),
             setting: setting(run),
             branch: run.context.side_branch().unwrap_or_default().to_owned(),
             at: run.started_at,
             has_failed: test.status == Status::Failed,
             is_flaky: test.is_flaky(),
-            ..Outcome::default()
+            ..TestOutcome::default()
         });
         let (mut outcomes, ids) = (Vec::from_iter(own), Vec::from_iter(failing.iter().map(|test| &test.id)));
         outcomes.extend(self.store.outcomes(&run.project, &ids).await?);

@@ -2,11 +2,12 @@
 
 use crate::store::setting;
 use crate::{Coordinator, Result};
-use reprise_domain::ids::RunId;
-use reprise_domain::result::{Evidence, Run, Status};
-use reprise_domain::suite::Test;
-use reprise_domain::trust::outline::digest;
-use reprise_domain::trust::sensitivity::{self, Baseline, Defect, Fault};
+use reprise_domain::defects::{Defect, Fault};
+use reprise_domain::quality::outline::digest;
+use reprise_domain::quality::sensitivity;
+use reprise_domain::results::{Evidence, Run, Status};
+use reprise_language::ids::RunId;
+use reprise_language::test::{Baseline, Test};
 
 impl Coordinator {
     /// A test whose latest run was a pass of this very version, in this setting, need not run without a defect first.

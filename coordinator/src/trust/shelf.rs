@@ -4,15 +4,16 @@ use crate::access::Caller;
 use crate::store::checks::Sighting;
 use crate::store::versions::Versions;
 use crate::{Coordinator, Error, Result, now};
-use reprise_domain::files::config::Config;
-use reprise_domain::files::project::Sources;
-use reprise_domain::ids::TestId;
-use reprise_domain::problem::{Problem, suggest};
+use reprise_domain::quality::outline::Outline;
+use reprise_domain::quality::{TestProfile, TestVersion};
 use reprise_domain::recording::{self, Recording};
-use reprise_domain::suite::{Selection, Submission};
-use reprise_domain::trust::outline::Outline;
-use reprise_domain::trust::{Dossier, Version};
+use reprise_domain::submission::Submission;
 use reprise_domain::workspace::Workspace;
+use reprise_language::files::config::Config;
+use reprise_language::files::project::Sources;
+use reprise_language::ids::TestId;
+use reprise_language::problem::{Problem, suggest};
+use reprise_language::suite::Selection;
 use std::collections::BTreeMap;
 
 #[derive(Default)]
@@ -28,9 +29,9 @@ pub struct Shelf {
     pub by: String,
     pub config: Config,
     /// In order of id.
-    pub dossiers: Vec<Dossier>,
+    pub dossiers: Vec<TestProfile>,
     /// For each test, its latest run in any version.
-    pub last_runs: BTreeMap<TestId, Version>,
+    pub last_runs: BTreeMap<TestId, TestVersion>,
     pub is_everything: bool,
     /// With no tests where their files are kept elsewhere.
     pub workspace: Workspace,
@@ -78,10 +79,10 @@ impl Coordinator {
             ));
         }
         let mut versions = self.store.versions(&project, &chosen).await?;
-        let mut last_runs = BTreeMap::<TestId, Version>::new();
+        let mut last_runs = BTreeMap::<TestId, TestVersion>::new();
         for ((id, _), version) in &versions {
             if last_runs.get(id).is_none_or(|last| last.at < version.at) {
-                last_runs.insert(id.clone(), Version { survey: None, ..version.clone() });
+                last_runs.insert(id.clone(), TestVersion { survey: None, ..version.clone() });
             }
         }
         let dossier = |id: &&TestId| {
@@ -89,7 +90,7 @@ impl Coordinator {
             let version = versions.remove(&((*id).clone(), outline.digest.clone()));
             let mut others =
                 versions.range(((*id).clone(), String::new())..).take_while(|((other, _), _)| other == *id);
-            Dossier {
+            TestProfile {
                 id: (*id).clone(),
                 has_earlier: others.any(|(_, earlier)| earlier.whole.is_some()),
                 outline,
@@ -111,7 +112,7 @@ impl Coordinator {
 
     /// Judges the evidence of each test's latest whole attempt: with `is_anew` always, and otherwise if that has not been.
     pub(super) async fn survey(&self, shelf: &mut Shelf, is_anew: bool) -> Result<()> {
-        let is_due = |version: &Version| {
+        let is_due = |version: &TestVersion| {
             is_anew
                 || version.survey.as_ref().map(|survey| survey.run.clone())
                     != version.whole.as_ref().map(|whole| whole.run())
@@ -120,7 +121,7 @@ impl Coordinator {
             shelf.dossiers.iter().filter_map(|dossier| dossier.version.as_ref()).filter(|version| is_due(version));
         let due = Vec::from_iter(due.filter_map(|version| version.whole.as_ref()));
         let (mut surveys, mut changed) = (self.store.surveys(&due).await?, Versions::new());
-        for Dossier { id, outline, version, .. } in &mut shelf.dossiers {
+        for TestProfile { id, outline, version, .. } in &mut shelf.dossiers {
             let survey = version.as_ref().and_then(|version| surveys.remove(version.whole.as_ref()?));
             if let Some(version) = version.as_mut().filter(|version| survey.is_some() && survey != version.survey) {
                 (version.survey, version.surveyed_at) = (survey, now());
@@ -167,7 +168,7 @@ impl Shelf {
         self.dossiers.iter().map(|dossier| &dossier.id).collect()
     }
 
-    pub fn dossier(&self, id: &TestId) -> Option<&Dossier> {
+    pub fn dossier(&self, id: &TestId) -> Option<&TestProfile> {
         self.dossiers.binary_search_by(|dossier| dossier.id.cmp(id)).ok().map(|index| &self.dossiers[index])
     }
 

@@ -6,10 +6,10 @@ use crate::{Error, Result};
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
-use reprise_domain::ids::RunId;
-use reprise_domain::suite::{Options, Selection};
-use reprise_domain::team::changes::State;
-use reprise_domain::team::overview::{Overview, Stage};
+use reprise_domain::change_sets::overview::{Overview, Stage};
+use reprise_domain::change_sets::set::ChangeSetState;
+use reprise_language::ids::RunId;
+use reprise_language::suite::{Options, Selection};
 
 #[derive(Template)]
 #[template(path = "changes.html")]
@@ -33,7 +33,10 @@ impl List {
     fn address(&self, set: &Listed) -> String {
         show::address(
             "/changes",
-            &[("project", &self.project), ("branch", if set.state == State::Open { &set.key } else { &set.id })],
+            &[
+                ("project", &self.project),
+                ("branch", if set.state == ChangeSetState::Open { &set.key } else { &set.id }),
+            ],
         )
     }
 }
@@ -72,13 +75,13 @@ async fn act(visit: &Visit, branch: &crate::changes::Branch<'_>, started: &mut O
     let done = match visit.sent("do") {
         "merge" => {
             return coordinator
-                .end_set(branch, State::Merged)
+                .end_set(branch, ChangeSetState::Merged)
                 .await
                 .map(|_| "What was accepted is now on main.".to_owned());
         }
         "close" => {
             return coordinator
-                .end_set(branch, State::Closed)
+                .end_set(branch, ChangeSetState::Closed)
                 .await
                 .map(|_| "The change set is closed, and main is as it was.".to_owned());
         }
@@ -95,7 +98,7 @@ async fn act(visit: &Visit, branch: &crate::changes::Branch<'_>, started: &mut O
             let base_url = visit
                 .filled("base_url")
                 .as_deref()
-                .map(reprise_domain::files::config::parse_base_url)
+                .map(reprise_language::files::config::parse_base_url)
                 .transpose()
                 .map_err(Error::Invalid)?;
             let mut options =

@@ -8,10 +8,10 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
-use reprise_domain::model::{Model, Usage};
-use reprise_domain::result::{Run, Status};
+use reprise_domain::results::{Run, Status};
 use reprise_domain::review::chat::{self, Exchange, LONGEST_QUESTION, SYSTEM_PROMPT};
-use reprise_domain::suite::{Options, Selection};
+use reprise_language::settings::model::{Model, Usage};
+use reprise_language::suite::{Options, Selection};
 use reprise_model::{Payer, Prompt};
 
 #[derive(Template)]
@@ -101,7 +101,7 @@ async fn model(visit: &Visit, project: &str) -> Result<std::result::Result<Model
     let Some(declared) = models.strong.or(models.default) else {
         return Ok(Err("no `model` is set in reprise.yaml".to_owned()));
     };
-    let limits = reprise_domain::model::Limits {
+    let limits = reprise_language::settings::model::Limits {
         retries: declared.model.limits.retries.min(1),
         ..declared.model.limits.clone()
     };

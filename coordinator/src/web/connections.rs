@@ -5,8 +5,8 @@ use crate::outside::Shown;
 use crate::schedules::Schedule;
 use askama::Template;
 use reprise_domain::access::Right;
-use reprise_domain::files::config::Config;
-use reprise_domain::team::connection::Kind;
+use reprise_domain::notifications::connection::ConnectionKind;
+use reprise_language::files::config::Config;
 
 /// A name, its label, an example, and whether it is a secret, which is never written back into the page.
 type Field = (&'static str, &'static str, &'static str, bool);
@@ -29,7 +29,7 @@ impl Connections<'_> {
         if self.visit.sent("kind") == kind { self.visit.kept(&self.frame, name) } else { "" }
     }
 
-    fn fields(kind: &Kind) -> Vec<Field> {
+    fn fields(kind: &ConnectionKind) -> Vec<Field> {
         let provider = |server: Field| {
             let merges = [
                 ("secret", "Webhook secret, for maintenance after a merge", "", true),
@@ -39,20 +39,22 @@ impl Connections<'_> {
                 .concat()
         };
         match kind {
-            Kind::GitHub => provider((
+            ConnectionKind::GitHub => provider((
                 "url",
                 "API address, on GitHub Enterprise Server",
                 "https://github.example.com/api/v3",
                 false,
             )),
-            Kind::GitLab => provider(("url", "Address, if not GitLab.com", "https://gitlab.example.com", false)),
-            Kind::Slack | Kind::Teams => vec![("url", "Webhook address", "", true)],
-            Kind::Email => vec![
+            ConnectionKind::GitLab => {
+                provider(("url", "Address, if not GitLab.com", "https://gitlab.example.com", false))
+            }
+            ConnectionKind::Slack | ConnectionKind::Teams => vec![("url", "Webhook address", "", true)],
+            ConnectionKind::Email => vec![
                 ("url", "SMTP address", "smtps://user:password@mail.example.com", true),
                 ("from", "From", "reprise@example.com", false),
                 ("to", "To, with commas", "", false),
             ],
-            Kind::Webhook => vec![("url", "Address", "", true), ("secret", "Signing secret", "", true)],
+            ConnectionKind::Webhook => vec![("url", "Address", "", true), ("secret", "Signing secret", "", true)],
         }
     }
 }

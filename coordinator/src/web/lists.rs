@@ -5,11 +5,11 @@ use crate::marking::Learned;
 use crate::store::listings::{Filter, Listing};
 use askama::Template;
 use reprise_domain::access::Right;
-use reprise_domain::ids::{RunId, TestId};
-use reprise_domain::model::{Model, Usage};
-use reprise_domain::review::Todo;
-use reprise_domain::schedule::Demand;
+use reprise_domain::results::Todo;
+use reprise_domain::scheduling::Demand;
 use reprise_domain::workspace::{PendingHeal, Recorded, Workspace};
+use reprise_language::ids::{RunId, TestId};
+use reprise_language::settings::model::{Model, Usage};
 use reprise_proto::v1;
 
 const MOST_ROWS: usize = 200;

@@ -26,7 +26,7 @@ use axum::middleware::from_fn_with_state;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use reprise_domain::access::Right;
-use reprise_domain::suite::{Options, Selection};
+use reprise_language::suite::{Options, Selection};
 use std::collections::HashMap;
 use std::sync::Arc;
 

@@ -5,9 +5,8 @@ use crate::{Error, Result};
 use askama::Template;
 use axum::extract::Path;
 use reprise_domain::access::Right;
-use reprise_domain::marks::{Mark, MarkKind, Receipt, Repair};
-use reprise_domain::result::{Attempt, ChosenBy, Evidence, Run, RunState, Status, StepResult, TestResult};
-use reprise_domain::review::Diagnosis;
+use reprise_domain::corrections::{Mark, MarkKind, Receipt, Repair};
+use reprise_domain::results::{Attempt, ChosenBy, Diagnosis, Evidence, Run, RunState, Status, StepResult, TestResult};
 
 const TABS: [&str; 4] = ["console", "network", "page", "locator"];
 

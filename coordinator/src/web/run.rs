@@ -8,10 +8,9 @@ use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
-use reprise_domain::ids::{RunId, TestId};
-use reprise_domain::result::{Run, RunState, Status, StepResult, TestResult};
-use reprise_domain::review::{Finding, Section};
-use reprise_domain::team::fixes::Fixes;
+use reprise_domain::change_sets::fixes::Fixes;
+use reprise_domain::results::{Finding, Run, RunState, Section, Status, StepResult, TestResult};
+use reprise_language::ids::{RunId, TestId};
 use std::collections::BTreeMap;
 
 const FINDINGS: u32 = 30;

@@ -6,7 +6,7 @@ use crate::store::listings::{Filter, Listing};
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
-use reprise_domain::result::Status;
+use reprise_domain::results::Status;
 use std::collections::BTreeSet;
 
 const PAGE: u32 = 40;

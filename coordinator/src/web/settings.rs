@@ -6,9 +6,9 @@ use crate::{Error, Result, vault};
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
-use reprise_domain::files::config::Config;
-use reprise_domain::files::project::{FileKind, kind_of};
 use reprise_domain::workspace::Workspace;
+use reprise_language::files::config::Config;
+use reprise_language::files::project::{FileKind, kind_of};
 use serde_json::json;
 use std::collections::BTreeMap;
 

@@ -1,9 +1,9 @@
 //! Words and addresses that several pages use.
 
-pub use reprise_domain::text::{capitalised as sentence, count, duration};
+pub use reprise_language::text::{capitalised as sentence, count, duration};
 
-use reprise_domain::ids::{RunId, TestId};
-use reprise_domain::result::Status;
+use reprise_domain::results::Status;
+use reprise_language::ids::{RunId, TestId};
 use std::collections::BTreeMap;
 
 /// Empty values are left out.

@@ -6,12 +6,12 @@ use crate::{Error, Result};
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
-use reprise_domain::ids::RunId;
-use reprise_domain::suite::{Options, Selection};
-use reprise_domain::trust::Topic;
-use reprise_domain::trust::scorecard::Tile;
-use reprise_domain::trust::sensitivity::Decision;
-use reprise_domain::trust::sheet::{Item, Offer, Sheet};
+use reprise_domain::quality::Topic;
+use reprise_domain::quality::scorecard::Tile;
+use reprise_domain::quality::sensitivity::TriageDecision;
+use reprise_domain::quality::view::{Offer, ReportItem, ReportView};
+use reprise_language::ids::RunId;
+use reprise_language::suite::{Options, Selection};
 
 const MOST_ITEMS: usize = 300;
 
@@ -35,7 +35,7 @@ struct Trust<'v> {
     plans: Vec<String>,
     topic: Topic,
     tiles: Vec<Tile>,
-    sheet: Sheet,
+    sheet: ReportView,
     /// Why there is nothing to show.
     lack: Option<String>,
     /// Its tests are here, so they can be run from here.
@@ -47,13 +47,13 @@ impl Trust<'_> {
         show::address("/trust", &[("project", &self.project), ("plan", self.visit.asked("plan")), ("report", report)])
     }
 
-    fn evidence(item: &Item) -> Option<String> {
+    fn evidence(item: &ReportItem) -> Option<String> {
         let run = item.run.as_ref()?;
         Some(item.test.as_ref().map_or_else(|| format!("/runs/{run}"), |test| show::replay(run, test)))
     }
 
     /// What was typed into this test's form, if that was refused.
-    fn kept(&self, item: &Item, name: &str) -> &str {
+    fn kept(&self, item: &ReportItem, name: &str) -> &str {
         let is_own = item.test.as_ref().is_some_and(|test| test.as_str() == self.visit.sent("test"));
         if is_own { self.visit.kept(&self.frame, name) } else { "" }
     }
@@ -70,7 +70,7 @@ pub async fn page(visit: Visit) -> Page {
     let made = async {
         let mut shelf = shelf(&visit, &project).await?;
         match topic {
-            Topic::Scorecard => Ok((coordinator.scorecard(&mut shelf).await?.tiles, Sheet::default())),
+            Topic::Scorecard => Ok((coordinator.scorecard(&mut shelf).await?.tiles, ReportView::default())),
             _ => Ok((Vec::new(), coordinator.trust_report(&mut shelf, topic, None).await?.1)),
         }
     };

@@ -1,13 +1,13 @@
 //! What a model is told, what it may answer, and how far its answer is trusted.
 
+pub mod claims;
 pub mod subject;
-pub mod trust;
 mod view;
 
 pub use view::View;
 
-use crate::placeholder;
-use crate::sentence::{self, Sentence};
+use reprise_language::placeholder;
+use reprise_language::sentence::{self, Sentence};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ pub const SYSTEM_PROMPT: &str = include_str!("prompt.txt");
 
 /// One message to the model. As JSON, the page's text cannot pass for any other part of it.
 #[derive(Debug, Serialize)]
-pub struct Turn<'a> {
+pub struct ModelRequest<'a> {
     pub task: &'static str,
     pub sentence: &'a str,
     pub values: BTreeMap<String, String>,
@@ -30,7 +30,7 @@ pub struct Turn<'a> {
 
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
-pub enum Reply {
+pub enum ModelReply {
     Click {
         r#ref: usize,
     },
@@ -72,7 +72,7 @@ pub enum Reply {
     },
 }
 
-impl Reply {
+impl ModelReply {
     pub fn element(&self) -> Option<usize> {
         match self {
             Self::Click { r#ref } | Self::Hover { r#ref } | Self::Check { r#ref } | Self::Uncheck { r#ref } => {
@@ -116,14 +116,17 @@ pub fn json_object<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Stri
     let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
     let object = object.ok_or("the answer was not a whole JSON object")?;
     serde_json::from_str(object).map_err(|error| {
-        format!("the answer was not one of the allowed objects ({})", crate::text::shorten(&error.to_string(), 80))
+        format!(
+            "the answer was not one of the allowed objects ({})",
+            reprise_language::text::shorten(&error.to_string(), 80)
+        )
     })
 }
 
 /// Reads a sentence that a model wrote. It may use only the placeholders in `allowed`.
 pub fn admit(text: &str, allowed: &[String]) -> Result<Sentence, String> {
     if let Some(name) = placeholder::names(text).iter().find(|name| !allowed.contains(name)) {
-        return Err(format!("the step's sentence has no placeholder `{}`", crate::text::shorten(name, 40)));
+        return Err(format!("the step's sentence has no placeholder `{}`", reprise_language::text::shorten(name, 40)));
     }
     sentence::parse_for_page(text).map_err(|error| format!("{}; {}", error.message, error.help))
 }

@@ -3,12 +3,11 @@
 //! `I remove the oak tray from the cart` may be recorded as `I click the "Remove" button`, since the cart held nothing
 //! else. On replay that button must still belong to the oak tray.
 
-use crate::heal::meaning::{destroys_unasked, leans_on_its_place};
-use crate::page::Element;
-use crate::recording::Fingerprint;
-use crate::sentence::quoted_parts;
-use crate::text::{self, contains};
-use serde::{Deserialize, Serialize};
+use crate::matching::Element;
+use crate::recording::{Anchor, Fingerprint};
+use crate::vocabulary::{destroys_unasked, leans_on_its_place};
+use reprise_language::sentence::quoted_parts;
+use reprise_language::text::{self, contains};
 
 /// Words that name nothing in particular.
 const FILLERS: &str = "i we a an the my our your its this that these those it them and then or of for from to into in on at \
@@ -17,26 +16,15 @@ const FILLERS: &str = "i we a an the my our your its this that these those it th
 /// A text longer than this may be edited at any time, so only the sentence's own words in it are recorded.
 const LONGEST_ANCHOR: usize = 80;
 
-/// A text that stood with a recorded element and had some of the sentence's words, such as `Oak tray, large`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Anchor {
-    pub text: String,
-    /// Which of the element's surroundings had it, counted outwards from 0.
-    pub within: usize,
-    /// It was only a part of a longer text.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub partial: bool,
-}
-
 /// What a free-form sentence names beyond one sentence of its plan.
 #[derive(Clone, Debug)]
-pub struct Subject {
+pub struct StepSubject {
     sentence: String,
     /// Runs of telling words, such as `oak tray` and `cart`. The first is what the sentence acts on.
     phrases: Vec<Vec<String>>,
 }
 
-impl Subject {
+impl StepSubject {
     /// Both sentences have their placeholders, for which `fill` gives the values.
     pub fn new(sentence: &str, planned: &str, fill: impl Fn(&str) -> String) -> Self {
         let planned = fill(planned);
@@ -156,7 +144,7 @@ fn has_all(text: &str, words: &[String]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::page::Signals;
+    use crate::matching::Signals;
 
     fn button(row: &str, before: &str, surroundings: &[&str]) -> Element {
         let signals = Signals { row: row.into(), before: before.into(), section: "Cart".into(), ..Signals::default() };
@@ -167,7 +155,7 @@ mod tests {
     #[test]
     fn a_button_of_another_record_is_refused_with_old_and_new_recordings() {
         let subject =
-            Subject::new("I remove the oak tray from the cart", r#"I click the "Remove" button"#, str::to_owned);
+            StepSubject::new("I remove the oak tray from the cart", r#"I click the "Remove" button"#, str::to_owned);
         let in_row = |name: &str| button(name, "$12", &[&format!("{name}|$12")]);
         let beside = |name: &str| button("", name, &[name, "Cart"]);
         let apart = |name: &str| button("", "$12", &["$12", name]);
@@ -198,7 +186,7 @@ mod tests {
             ("I remove the walnut desk", &desk, &["$9", "Qty 1", "In stock", "Walnut desk lamp"], Some("Walnut desk")),
             ("I remove the walnut desk", &desk[3..], &["Pine shelf", "Walnut desk"], Some("Walnut desk")),
         ] {
-            let subject = Subject::new(sentence, r#"I click the "Remove" button"#, str::to_owned);
+            let subject = StepSubject::new(sentence, r#"I click the "Remove" button"#, str::to_owned);
             let about = Some(subject.anchors(&button("", "", then)));
             let recorded = Fingerprint { about, ..Fingerprint::default() };
             assert_eq!(subject.lacking(&recorded, &button("", "", now)).as_deref(), lacking, "{sentence}: {now:?}");
@@ -207,7 +195,7 @@ mod tests {
 
     #[test]
     fn a_control_that_names_its_own_deed_needs_no_subject() {
-        let subject = Subject::new("I proceed to payment", r#"I click the "Check out" button"#, str::to_owned);
+        let subject = StepSubject::new("I proceed to payment", r#"I click the "Check out" button"#, str::to_owned);
         let signals = button("", "$12", &[]).signals.unwrap();
         let recorded = Fingerprint { names: vec!["Check out".into()], signals, ..Fingerprint::default() };
         assert_eq!(subject.lacking(&recorded, &button("", "$30", &["Total $30"])), None);

@@ -1,8 +1,8 @@
 //! A page as a model sees it: its text, and its controls by number.
 
-use crate::page::{Element, Observation};
-use crate::secret::MASK;
-use crate::text::shorten;
+use crate::matching::{Element, Observation};
+use reprise_language::secret::MASK;
+use reprise_language::text::shorten;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -34,7 +34,7 @@ impl View {
             let words: Vec<&str> =
                 sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 3).collect();
             elements.sort_by_cached_key(|element| {
-                !words.iter().any(|word| crate::text::contains(&element.to_string(), word))
+                !words.iter().any(|word| reprise_language::text::contains(&element.to_string(), word))
             });
             elements.truncate(MOST_ELEMENTS);
             elements.sort_by(|a, b| a.at.cmp(&b.at));
@@ -67,7 +67,7 @@ impl View {
     }
 
     pub fn shows(&self, text: &str) -> bool {
-        self.text.iter().any(|line| crate::text::contains(line, text))
+        self.text.iter().any(|line| reprise_language::text::contains(line, text))
     }
 }
 

@@ -1,20 +1,20 @@
 //! Why an attempt failed. The rules are tried in order, the plainest evidence first.
 
-use super::Cause::{self, *};
-use super::Confidence::{self, *};
-use super::Diagnosis;
 use super::draft;
 use super::neighbours::folder;
 use super::phrases::{APOLOGIES, EMPTY, EXISTS, QUESTIONS, REFUSALS, REQUIRED, UNAVAILABLE};
 use super::symptoms::Symptoms;
-use super::trace::{noise_of_error, pattern};
-use crate::heal::meaning;
-use crate::result::{FailureKind, Mode, RequestKind, Status};
-use crate::text::{self, quoted};
+use crate::failure::FailureKind;
+use crate::results::Cause::*;
+use crate::results::Confidence::*;
+use crate::results::{
+    Cause, CheckKind, Confidence, Diagnosis, Mode, PAGE_GONE, RequestKind, Status, noise_of_error, path_pattern,
+};
+use crate::vocabulary;
+use reprise_language::sentence::Verb;
+use reprise_language::text::{self, quoted};
 
 pub const EXPIRED_SESSION: &str = "the session of";
-
-pub const PAGE_GONE: &str = "the page is gone";
 
 type Rule = fn(&Symptoms) -> Option<Diagnosis>;
 const RULES: [Rule; 14] = [
@@ -72,7 +72,7 @@ fn advised(diagnosis: Option<Diagnosis>, suggestion: impl Into<String>) -> Optio
 
 /// The key of a fault that shows only as a step going wrong on a page.
 fn at_this_step(s: &Symptoms) -> String {
-    format!("{} on {}", s.step.text, pattern(&s.last.path))
+    format!("{} on {}", s.step.text, path_pattern(&s.last.path))
 }
 
 fn outage(s: &Symptoms) -> Option<Diagnosis> {
@@ -193,7 +193,7 @@ fn third_party(s: &Symptoms) -> Option<Diagnosis> {
 
 fn exception(s: &Symptoms) -> Option<Diagnosis> {
     if s.failure.kind == FailureKind::Hang {
-        return found(ProductBug, Medium, format!("hang on {}", pattern(&s.last.path)), &s.failure.message);
+        return found(ProductBug, Medium, format!("hang on {}", path_pattern(&s.last.path)), &s.failure.message);
     }
     let script =
         s.troubles.iter().find(|call| call.is_own() && call.kind == RequestKind::Code && call.path.ends_with("js"));
@@ -212,7 +212,7 @@ fn exception(s: &Symptoms) -> Option<Diagnosis> {
 
 fn slowness(s: &Symptoms) -> Option<Diagnosis> {
     let longer = format!("give step {} a longer `timeout`", s.step.number);
-    let was_open_before = |call: &super::Call| {
+    let was_open_before = |call: &crate::results::Call| {
         s.case
             .past
             .last_pass
@@ -257,7 +257,8 @@ fn agent(s: &Symptoms) -> Option<Diagnosis> {
         );
     }
     // A check that passed after a guess has borne it out, and so has an earlier pass with the same heal.
-    let since_a_check = (0..s.trace.steps.len() - 1).rev().take_while(|&index| s.trace.steps[index].check.is_empty());
+    let since_a_check =
+        (0..s.trace.steps.len() - 1).rev().take_while(|&index| s.trace.steps[index].check == CheckKind::None);
     let mut unproven = since_a_check
         .filter(|&index| !s.then(index).is_some_and(|then| then.healed))
         .filter_map(|index| s.attempt.steps.get(index));
@@ -283,10 +284,10 @@ fn missing_page(s: &Symptoms) -> Option<Diagnosis> {
     let was_redirected = step.calls.iter().any(|other| other.is_write() && !other.is_trouble());
     let parent = folder(&call.path);
     let is_collection = parent.ends_with('s')
-        || (!parent.is_empty() && s.run.folders.contains(&pattern(parent)) && !call.path.ends_with('/'));
-    let is_record = call.status != Some(405) && (pattern(&call.path) != call.path || is_collection);
+        || (!parent.is_empty() && s.run.folders.contains(&path_pattern(parent)) && !call.path.ends_with('/'));
+    let is_record = call.status != Some(405) && (path_pattern(&call.path) != call.path || is_collection);
     match (
-        step.action == "send" || (step.action == "open" && call.kind == RequestKind::Document),
+        step.action == Verb::Send || (step.action == Verb::Open && call.kind == RequestKind::Document),
         is_record && !was_redirected && !call.is_write(),
     ) {
         (true, true) => advised(
@@ -340,7 +341,7 @@ fn refused_write(s: &Symptoms) -> Option<Diagnosis> {
 }
 
 fn missing_mail(s: &Symptoms) -> Option<Diagnosis> {
-    let is_owed = s.last.action == "mail" && (s.has_passed() || s.own_write().is_some());
+    let is_owed = s.last.action == Verb::Mail && (s.has_passed() || s.own_write().is_some());
     found(ProductBug, Medium, at_this_step(s), &s.failure.message).filter(|_| is_owed)
 }
 
@@ -374,10 +375,10 @@ fn dead_control(s: &Symptoms) -> Option<Diagnosis> {
     let is_dead =
         s.tail().all(|(now, _)| !now.changed_page && now.calls.iter().all(|call| !call.is_own() || call.is_trouble()));
     let did_something = s.tail().filter_map(|(_, then)| then).any(|then| then.changed_page || !then.calls.is_empty());
-    let key = format!("{} on {}", action.text, pattern(&action.path));
+    let key = format!("{} on {}", action.text, path_pattern(&action.path));
     // A browser keeps a form back, and shows nothing in the page, when a field is missing.
     match &s.trace.unfilled {
-        _ if !matches!(action.action.as_str(), "click" | "press" | "double_click") || !is_dead => None,
+        _ if !matches!(action.action, Verb::Click | Verb::Press | Verb::DoubleClick) || !is_dead => None,
         Some(field) => advised(
             found(OutdatedTest, Medium, key, format!("the browser kept the form back for {field}")),
             "add a step for that field",
@@ -394,12 +395,12 @@ fn dead_control(s: &Symptoms) -> Option<Diagnosis> {
 fn missing_element(s: &Symptoms) -> Option<Diagnosis> {
     let (message, key) = (&s.failure.message, at_this_step(s));
     let is_absent = matches!(s.failure.kind, FailureKind::NotFound | FailureKind::NoScope)
-        || (s.failure.kind == FailureKind::Mismatch && s.last.action == "select");
+        || (s.failure.kind == FailureKind::Mismatch && s.last.action == Verb::Select);
     let is_row = s.failure.kind == FailureKind::NoScope && (message.contains("the row") || message.contains("next to"));
     let is_empty = s.page_says(EMPTY);
     if !is_absent {
         None
-    } else if s.seeks_own_data() && (is_row || s.last.listed || s.last.check == "element") {
+    } else if s.seeks_own_data() && (is_row || s.last.listed || s.last.check == CheckKind::Element) {
         found(ProductBug, Medium, key, format!("what the test saved is not there: {message}"))
     } else if is_empty.is_some() && s.own_write().is_some() {
         found(
@@ -411,7 +412,7 @@ fn missing_element(s: &Symptoms) -> Option<Diagnosis> {
     } else if is_row
         || s.last.listed
         || is_empty.is_some()
-        || s.last.action == "select" && s.failure.kind == FailureKind::Mismatch
+        || s.last.action == Verb::Select && s.failure.kind == FailureKind::Mismatch
     {
         advised(
             found(
@@ -427,7 +428,7 @@ fn missing_element(s: &Symptoms) -> Option<Diagnosis> {
     } else {
         let nearest = s.failure.nearest.first();
         let is_alike =
-            nearest.is_some_and(|nearest| s.last.words.iter().any(|words| meaning::overlap(words, nearest) >= 0.5));
+            nearest.is_some_and(|nearest| s.last.words.iter().any(|words| vocabulary::overlap(words, nearest) >= 0.5));
         let advice = match nearest.filter(|_| is_alike && s.former_page().is_none()) {
             Some(nearest) => format!("if it is the same thing, let step {} say {nearest}", s.step.number),
             None => format!("bring the steps up to step {} in line with the page", s.step.number),
@@ -470,8 +471,9 @@ fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
     if let Some(line) = s.page_says(APOLOGIES) {
         return bug(format!("the page says {}", quoted(line)));
     }
-    if let Some(then) =
-        s.former_page().filter(|_| s.own_write().is_none() || s.missing_write().is_some() || s.last.check == "address")
+    if let Some(then) = s
+        .former_page()
+        .filter(|_| s.own_write().is_none() || s.missing_write().is_some() || s.last.check == CheckKind::Address)
     {
         let advice = format!("add the steps that lead from {} to {then}, or check for the new page", s.last.path);
         return advised(
@@ -492,9 +494,11 @@ fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
     }
     let is_data = s.seeks_own_data()
         || !digits(expected).is_empty() && s.trace.text.iter().any(|line| shape(line).contains(&shape(expected)));
-    let likeness = |line: &&String| match meaning::relate(expected, line, false) {
-        meaning::Relation::Likeness(likeness) => (likeness.max(meaning::overlap(expected, line)) * 100.0) as u32,
-        meaning::Relation::Turned(_) => 0,
+    let likeness = |line: &&String| match vocabulary::relate(expected, line, false) {
+        vocabulary::NameRelation::Likeness(likeness) => {
+            (likeness.max(vocabulary::overlap(expected, line)) * 100.0) as u32
+        }
+        vocabulary::NameRelation::Turned(_) => 0,
     };
     let has_new_words = !s.has_passed() || s.has_new_words();
     // A lone word that the sentence happens to have, such as a button's, is no rewording of it.
@@ -505,25 +509,29 @@ fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
         .iter()
         .filter(|line| line.len() < 300 && is_long_enough(line) && digits(line).contains(&digits(expected)));
     let nearest = shortlist(lines, expected).max_by_key(likeness).filter(|line| likeness(line) >= 50);
-    match (s.last.check.as_str(), nearest) {
-        ("value" | "absence", _) if s.has_passed() => {
+    match (s.last.check, nearest) {
+        (CheckKind::Value | CheckKind::Absence, _) if s.has_passed() => {
             bug(format!("wrong data where the right data used to be: {message}"))
         }
-        ("text", _) if is_data && (s.has_passed() || s.seeks_own_data()) => bug(format!("wrong data: {message}")),
-        ("value", _) if s.seeks_own_data() => {
+        (CheckKind::Text, _) if is_data && (s.has_passed() || s.seeks_own_data()) => {
+            bug(format!("wrong data: {message}"))
+        }
+        (CheckKind::Value, _) if s.seeks_own_data() => {
             bug(format!("the application does not show what the test gave it: {message}"))
         }
-        ("text", Some(line)) if has_new_words || expected.split(' ').count() == 1 => reworded(line),
-        ("text", _) if s.has_passed() && s.last.words.len() > 1 => {
+        (CheckKind::Text, Some(line)) if has_new_words || expected.split(' ').count() == 1 => reworded(line),
+        (CheckKind::Text, _) if s.has_passed() && s.last.words.len() > 1 => {
             bug(format!("wrong data where the right data used to be: {message}"))
         }
-        ("text", _) if !has_new_words && s.own_write().is_some() => {
+        (CheckKind::Text, _) if !has_new_words && s.own_write().is_some() => {
             bug(format!("the application took the write and shows no sign of it: {message}"))
         }
-        ("text", None) if s.own_write().is_none() && (s.last.listed || s.page_says(EMPTY).is_some()) => advised(
-            found(TestData, Medium, &key, format!("the data that the test needs is not there: {message}")),
-            "restore it, or let the test create it",
-        ),
+        (CheckKind::Text, None) if s.own_write().is_none() && (s.last.listed || s.page_says(EMPTY).is_some()) => {
+            advised(
+                found(TestData, Medium, &key, format!("the data that the test needs is not there: {message}")),
+                "restore it, or let the test create it",
+            )
+        }
         _ => None,
     }
 }

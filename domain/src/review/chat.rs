@@ -1,9 +1,8 @@
 //! Questions about a run, answered by a model from the run's evidence. It can read, and point; nothing more.
 
-use super::Trace;
-use crate::ids::TestId;
-use crate::result::{Run, TestResult};
-use crate::text::{self, shorten};
+use crate::results::{Run, TestResult, Trace};
+use reprise_language::ids::TestId;
+use reprise_language::text::{self, shorten};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -19,13 +18,13 @@ pub struct Exchange {
     pub by: String,
     pub question: String,
     pub answer: String,
-    pub links: Vec<Link>,
+    pub links: Vec<StepLink>,
     /// The run that a command started.
-    pub started: Option<crate::ids::RunId>,
+    pub started: Option<reprise_language::ids::RunId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Link {
+pub struct StepLink {
     pub test: TestId,
     pub step: Option<u32>,
 }
@@ -43,8 +42,8 @@ pub fn relevant<'r>(run: &'r Run, question: &str) -> Vec<&'r TestId> {
 /// `tests` have their attempts, each test with the trace of its last failure.
 pub fn message(run: &Run, tests: &[(TestResult, Trace)], earlier: &[Exchange], question: &str) -> String {
     let test = |(test, trace): &(TestResult, Trace)| {
-        let step = |step: &crate::result::StepResult| json!({"step": step.number, "text": step.text, "status": step.status, "failure": step.failure});
-        let attempt = |attempt: &crate::result::Attempt| json!({"status": attempt.status, "rerun_because": attempt.hypothesis, "steps": Vec::from_iter(attempt.steps.iter().take(60).map(step))});
+        let step = |step: &crate::results::StepResult| json!({"step": step.number, "text": step.text, "status": step.status, "failure": step.failure});
+        let attempt = |attempt: &crate::results::Attempt| json!({"status": attempt.status, "rerun_because": attempt.hypothesis, "steps": Vec::from_iter(attempt.steps.iter().take(60).map(step))});
         json!({
             "id": test.id, "name": test.about.name, "status": test.status, "attempts": Vec::from_iter(test.attempts.iter().map(attempt)),
             "requests": Vec::from_iter(trace.calls().rev().take(20).map(|call| call.describe())),
@@ -52,7 +51,7 @@ pub fn message(run: &Run, tests: &[(TestResult, Trace)], earlier: &[Exchange], q
         })
     };
     let review = run.review.clone().unwrap_or_default();
-    let finding = |finding: &super::Finding| json!({"diagnosis": finding.diagnosis, "tests": Vec::from_iter(finding.tests.iter().take(20))});
+    let finding = |finding: &crate::results::Finding| json!({"diagnosis": finding.diagnosis, "tests": Vec::from_iter(finding.tests.iter().take(20))});
     json!({
         "task": "chat", "verdict": review.verdict, "summary": review.summary, "environment": run.environment, "context": run.context,
         "findings": Vec::from_iter(review.findings.iter().take(20).map(finding)), "tests": Vec::from_iter(tests.iter().map(test)),
@@ -63,7 +62,7 @@ pub fn message(run: &Run, tests: &[(TestResult, Trace)], earlier: &[Exchange], q
 }
 
 /// The answer, with only those links that lead to a test of the run.
-pub fn hear(run: &Run, said: &str) -> (String, Vec<Link>) {
+pub fn hear(run: &Run, said: &str) -> (String, Vec<StepLink>) {
     let Exchange { answer, mut links, .. } = crate::agent::json_object(said).unwrap_or_default();
     links.retain(|link| run.tests.iter().any(|test| test.id == link.test));
     links.truncate(MOST_TESTS);

@@ -1,9 +1,10 @@
 //! Which other test may have changed the data under a failing one.
 
+use super::Case;
 use super::cause::EXPIRED_SESSION;
 use super::symptoms::Symptoms;
-use super::{Call, Case, Cause, Confidence, Diagnosis};
-use crate::result::FailureKind;
+use crate::failure::FailureKind;
+use crate::results::{Call, Cause, Confidence, Diagnosis};
 
 /// How many of the latest writes are weighed.
 const MOST_WRITES: usize = 200;

@@ -1,14 +1,14 @@
 //! The sentence that an outdated step could say instead. It is only ever a draft for a person.
 
 use super::symptoms::Symptoms;
-use crate::heal::meaning::{self, Relation};
-use crate::secret::MASK;
-use crate::sentence::{self, quote, quoted_parts};
+use crate::vocabulary::{self, NameRelation};
+use reprise_language::secret::MASK;
+use reprise_language::sentence::{self, quote, quoted_parts};
 
 /// `nearest` is an element as a failure lists it, such as `the "Log in" button`.
 pub fn naming(symptoms: &Symptoms, nearest: &str) -> Option<String> {
     let name = quoted_parts(nearest).into_iter().next()?;
-    let old = symptoms.last.words.iter().find(|words| meaning::overlap(words, nearest) >= 0.5)?;
+    let old = symptoms.last.words.iter().find(|words| vocabulary::overlap(words, nearest) >= 0.5)?;
     let is_the_target = symptoms.last.words.first() == Some(old) && !nearest.starts_with("the text");
     let replaced = replacing(symptoms, old, &name)?;
     Some(sentence::reword(&symptoms.step.text, 0, nearest).filter(|_| is_the_target).unwrap_or(replaced))
@@ -28,7 +28,7 @@ pub fn expecting(symptoms: &Symptoms, line: &str) -> Option<String> {
 /// Never to an opposite meaning, and never a value in place of a placeholder.
 fn replacing(symptoms: &Symptoms, old: &str, new: &str) -> Option<String> {
     let is_plain = |text: &str| !text.contains("{{") && !text.contains(MASK) && !text.ends_with('…');
-    let is_turned = matches!(meaning::relate(old, new, false), Relation::Turned(_));
+    let is_turned = matches!(vocabulary::relate(old, new, false), NameRelation::Turned(_));
     let (before, after) =
         symptoms.step.text.split_once(&quote(old)).filter(|_| is_plain(old) && is_plain(new) && !is_turned)?;
     Some(format!("{before}{}{after}", quote(new))).filter(|drafted| sentence::parse(drafted).is_ok())

@@ -3,11 +3,14 @@
 use super::cause::{self, EXPIRED_SESSION};
 use super::neighbours::Neighbours;
 use super::symptoms::Symptoms;
-use super::{Case, Cause, Confidence, Diagnosis, Finding, Review, Section, Verdict, clash, guard};
-use crate::ids::TestId;
-use crate::result::{FailureKind, Run, RunState, Status};
-use crate::text::count;
+use super::{Case, clash, guard};
+use crate::failure::FailureKind;
+use crate::results::{
+    Cause, CheckKind, Confidence, Diagnosis, Finding, Review, Run, RunState, Section, Status, Verdict,
+};
 use indexmap::IndexMap;
+use reprise_language::ids::TestId;
+use reprise_language::text::count;
 use std::collections::HashMap;
 
 /// `run` is the run without its tests. `opinions` are a model's, and settle only what the rules leave unclear.
@@ -178,7 +181,7 @@ fn after_passing(diagnosis: Diagnosis, symptoms: &Symptoms, passed_alone: bool) 
             return diagnosis;
         }
         (None, None | Some(Cause::OutdatedTest | Cause::TestData))
-            if symptoms.last.check != "value" || symptoms.failure.kind != FailureKind::Mismatch =>
+            if symptoms.last.check != CheckKind::Value || symptoms.failure.kind != FailureKind::Mismatch =>
         {
             let summary = format!(
                 "it passed when run again as it was, so the page may have been late: {}",

@@ -1,10 +1,11 @@
 //! What newly fails, and what an earlier commit already had.
 
 use super::neighbours::Neighbours;
-use super::{Case, Diagnosis, Past, Review, findings};
-use crate::ids::{RunId, TestId};
-use crate::result::{Context, Run, Status, TestResult};
-use serde::{Deserialize, Serialize};
+use super::{Case, Past, findings};
+use crate::results::{Diagnosis, Review, Run, Status, TestResult};
+use crate::results::{Regressed, Regression};
+use reprise_language::ids::{RunId, TestId};
+use reprise_language::suite::Context;
 use std::collections::{BTreeMap, HashMap};
 
 /// A test's result in an earlier run. Only a pass or a failure counts as one, so a run that skipped the test,
@@ -17,23 +18,6 @@ pub struct Earlier {
     pub branch: Option<String>,
     /// Its [`signature`], if it failed.
     pub failure: Option<String>,
-}
-
-/// The tests of one domain that passed before and fail now.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Regression {
-    pub domain: String,
-    /// Several fell, and at least half of those that ran: something that they share has broken.
-    pub fell_together: bool,
-    pub tests: Vec<Regressed>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Regressed {
-    pub test: TestId,
-    pub passed_in: RunId,
-    /// Such as `a1b2c3..d4e5f6`.
-    pub suspects: Option<String>,
 }
 
 /// The step at which a test failed, how, and why.

@@ -1,9 +1,8 @@
 //! What the rest of the run shows, gathered once for all of its failures.
 
-use super::trace::{noise_of_call, pattern};
-use super::{Call, Case};
-use crate::ids::TestId;
-use crate::result::Status;
+use super::Case;
+use crate::results::{Call, Status, noise_of_call, path_pattern};
+use reprise_language::ids::TestId;
 use std::collections::{HashMap, HashSet};
 
 #[derive(Default)]
@@ -39,7 +38,7 @@ impl<'c> Neighbours<'c> {
                 all.passwords.extend(trace.steps.iter().filter_map(|step| step.password.as_deref()));
             }
         }
-        all.folders = folders.into_iter().map(pattern).collect();
+        all.folders = folders.into_iter().map(path_pattern).collect();
         all.writes.sort_by_key(|(call, _)| call.at);
         all
     }

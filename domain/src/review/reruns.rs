@@ -3,9 +3,10 @@
 use super::cause::{self, EXPIRED_SESSION};
 use super::neighbours::Neighbours;
 use super::symptoms::Symptoms;
-use super::{Case, Cause, Confidence, clash};
-use crate::ids::TestId;
-use crate::result::{Attempt, FailureKind, Status};
+use super::{Case, clash};
+use crate::failure::FailureKind;
+use crate::results::{Attempt, Cause, CheckKind, Confidence, Status};
+use reprise_language::ids::TestId;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -25,7 +26,7 @@ pub struct Rerun {
 
 impl Rerun {
     /// Why a rerun that passed proves nothing, if that is so.
-    pub fn flaw(&self, trace: &super::Trace) -> Option<String> {
+    pub fn flaw(&self, trace: &crate::results::Trace) -> Option<String> {
         let index = self.tainted_check.filter(|&index| trace.steps.get(index).is_some_and(|step| step.held_before))?;
         Some(format!("what step {} checks was there before its action, left by the attempt that failed", index + 1))
     }
@@ -63,7 +64,7 @@ pub fn next_round(cases: &[Case], rounds: u32, has_model: bool) -> BTreeMap<Test
 fn tainted_check(case: &Case) -> Option<usize> {
     let (.., trace) = case.failures().next_back()?;
     let (failed, has_written) = (trace.steps.last()?, trace.calls().any(|call| call.is_own() && call.is_write()));
-    (has_written && !failed.check.is_empty() && !failed.held_before).then(|| trace.steps.len() - 1)
+    (has_written && failed.check != CheckKind::None && !failed.held_before).then(|| trace.steps.len() - 1)
 }
 
 fn may_rerun(case: &Case) -> bool {

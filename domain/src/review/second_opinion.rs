@@ -1,7 +1,8 @@
 //! A model's view of a failure that the rules leave unclear. It can read, and name a cause; nothing more.
 
-use super::{Case, Cause, Diagnosis, Trace};
-use crate::text::shorten;
+use super::Case;
+use crate::results::{Cause, Diagnosis, Trace};
+use reprise_language::text::shorten;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -12,7 +13,7 @@ pub const SYSTEM_PROMPT: &str = r#"You find out why a browser test failed. Each 
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
-enum Reply {
+enum OpinionReply {
     Read { what: String },
     Settle { cause: Cause, reason: String },
 }
@@ -22,7 +23,7 @@ pub struct Inquiry<'c> {
     message: Value,
 }
 
-pub enum Progress {
+pub enum InquiryProgress {
     Reading,
     Ended(Option<Diagnosis>),
 }
@@ -49,30 +50,30 @@ impl<'c> Inquiry<'c> {
         self.message.to_string()
     }
 
-    pub fn hear(&mut self, answer: &str) -> Progress {
+    pub fn hear(&mut self, answer: &str) -> InquiryProgress {
         let steps =
             |trace: Option<&Trace>| json!(trace.map(|trace| &trace.steps[trace.steps.len().saturating_sub(12)..]));
         match crate::agent::json_object(answer).ok() {
-            Some(Reply::Read { what }) => {
+            Some(OpinionReply::Read { what }) => {
                 let read = match what.as_str() {
                     "page" => json!(self.case.traces.last().map(|trace| &trace.text)),
                     "attempt" => steps(self.case.traces.last()),
                     "last_pass" => steps(self.case.past.last_pass.as_ref()),
-                    _ => return Progress::Ended(None),
+                    _ => return InquiryProgress::Ended(None),
                 };
                 self.message["read"][what] = read;
-                Progress::Reading
+                InquiryProgress::Reading
             }
-            Some(Reply::Settle { cause, reason }) => {
+            Some(OpinionReply::Settle { cause, reason }) => {
                 let summary = format!("in a model's opinion: {}", shorten(&reason, 300));
-                Progress::Ended(Some(Diagnosis {
+                InquiryProgress::Ended(Some(Diagnosis {
                     test: self.case.result.id.clone(),
                     cause: Some(cause),
                     summary,
                     ..Diagnosis::default()
                 }))
             }
-            None => Progress::Ended(None),
+            None => InquiryProgress::Ended(None),
         }
     }
 }

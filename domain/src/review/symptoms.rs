@@ -1,10 +1,13 @@
 //! One failed attempt, beside the test's last pass and the rest of the run.
 
+use super::Case;
 use super::neighbours::Neighbours;
-use super::trace::{noise_of_call, noise_of_error, pattern};
-use super::{Call, Case, StepTrace, Trace};
-use crate::result::{Attempt, Failure, RequestKind, StepResult};
-use crate::text;
+use crate::failure::Failure;
+use crate::results::{
+    Attempt, Call, RequestKind, StepResult, StepTrace, Trace, noise_of_call, noise_of_error, path_pattern,
+};
+use reprise_language::sentence::Verb;
+use reprise_language::text;
 use std::collections::HashSet;
 
 pub struct Symptoms<'c> {
@@ -110,7 +113,8 @@ impl<'c> Symptoms<'c> {
         let index =
             if self.last.is_action() { self.trace.steps.len().checked_sub(2)? } else { self.trace.steps.len() - 1 };
         let then = self.then(index)?;
-        (pattern(&then.path) != pattern(&self.last.path) && !then.path.is_empty()).then_some(then.path.as_str())
+        (path_pattern(&then.path) != path_pattern(&self.last.path) && !then.path.is_empty())
+            .then_some(then.path.as_str())
     }
 
     /// The last write of this test's own that the application took, other than a sign-in.
@@ -131,13 +135,13 @@ impl<'c> Symptoms<'c> {
             .trace
             .steps
             .iter()
-            .filter(|step| step.is_action() && !std::ptr::eq(*step, self.last) && step.action != "open");
+            .filter(|step| step.is_action() && !std::ptr::eq(*step, self.last) && step.action != Verb::Open);
         let given: Vec<&String> = given.flat_map(|step| &step.words).collect();
         let opened = |words: &str| {
             self.trace
                 .steps
                 .iter()
-                .any(|step| step.action == "open" && text::contains(&step.path.replace(['-', '_'], " "), words))
+                .any(|step| step.action == Verb::Open && text::contains(&step.path.replace(['-', '_'], " "), words))
         };
         let is_own = |words: &String| {
             words.contains("{{unique}}") || given.iter().any(|given| text::same(given, words)) || opened(words)
@@ -149,9 +153,9 @@ impl<'c> Symptoms<'c> {
     pub fn page_says(&self, phrases: &str) -> Option<&'c str> {
         let before_the_action = &self.trace.steps[..self.last_action().unwrap_or(0)];
         let earlier = self.case.past.last_pass.iter().flat_map(|pass| &pass.steps).chain(before_the_action);
-        let page = pattern(&self.last.path);
+        let page = path_pattern(&self.last.path);
         let usual: Vec<&String> = earlier
-            .filter(|step| !step.phrases.is_empty() && pattern(&step.path) == page)
+            .filter(|step| !step.phrases.is_empty() && path_pattern(&step.path) == page)
             .flat_map(|step| &step.phrases)
             .collect();
         let new: Vec<&str> = phrases.split('|').filter(|phrase| !usual.iter().any(|usual| usual == phrase)).collect();

@@ -1,7 +1,9 @@
-use super::second_opinion::{Inquiry, Progress};
+use super::second_opinion::{Inquiry, InquiryProgress};
 use super::*;
-use crate::result::{Failure, FailureKind, RequestKind, Run, RunState, StepResult};
+use crate::failure::{Failure, FailureKind};
+use crate::results::{Call, Cause, CheckKind, RequestKind, Run, RunState, StepResult, StepTrace, Trace, Verdict};
 use proptest::prelude::*;
+use reprise_language::sentence::Verb;
 
 /// A two-step attempt whose click sent `POST /cart`. 0 passes; the others fail in different ways.
 fn attempt(outcome: u8, at: i64) -> (Attempt, Trace) {
@@ -21,9 +23,9 @@ fn attempt(outcome: u8, at: i64) -> (Attempt, Trace) {
         at,
         ..Call::default()
     };
-    let click = StepTrace { text: "click".into(), action: "click".into(), calls: vec![call], ..StepTrace::default() };
+    let click = StepTrace { text: "click".into(), action: Verb::Click, calls: vec![call], ..StepTrace::default() };
     let trace = Trace {
-        steps: vec![click, StepTrace { text: "see".into(), check: "value".into(), ..StepTrace::default() }],
+        steps: vec![click, StepTrace { text: "see".into(), check: CheckKind::Value, ..StepTrace::default() }],
         ..Trace::default()
     };
     (Attempt { status: status_of, steps, started_at: at - 5, finished_at: Some(at + 5), ..Attempt::default() }, trace)
@@ -93,9 +95,9 @@ fn a_model_may_name_a_cause_but_cannot_confirm_a_bug() {
     let unclear = conclude(&finished(), &cases, &[]);
     assert_eq!(unclear.diagnoses[0].cause, None);
     let mut inquiry = Inquiry::new(&cases[0], &unclear.diagnoses[0]);
-    assert!(matches!(inquiry.hear(r#"{"do":"read","what":"page"}"#), Progress::Reading));
+    assert!(matches!(inquiry.hear(r#"{"do":"read","what":"page"}"#), InquiryProgress::Reading));
     assert!(inquiry.message().contains("Total: 13"));
-    let Progress::Ended(Some(opinion)) =
+    let InquiryProgress::Ended(Some(opinion)) =
         inquiry.hear(r#"{"do":"settle","cause":"product_bug","reason":"the sum is off"}"#)
     else {
         panic!()

@@ -1,4 +1,4 @@
-// What the engine asks and what the page answers. `domain/src/page` documents each field.
+// What the engine asks and what the page answers. `domain/src/matching` documents each field.
 
 export interface Query {
   look: "page" | "text" | "elements" | "values" | "columns" | "inventory";

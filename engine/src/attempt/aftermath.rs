@@ -4,11 +4,11 @@ use super::Attempt;
 use crate::patience::Patience;
 use crate::sight::{Calm, Sight};
 use crate::tab::Result;
-use reprise_domain::page::judge::judge;
-use reprise_domain::page::{Look, Query, Want, locate};
-use reprise_domain::result::FailureKind;
-use reprise_domain::sentence::{Action, Sentence};
-use reprise_domain::text::shorten;
+use reprise_domain::failure::FailureKind;
+use reprise_domain::matching::judge::judge;
+use reprise_domain::matching::{Look, Query, Want, locate};
+use reprise_language::sentence::{Action, Sentence};
+use reprise_language::text::shorten;
 use std::time::Duration;
 use tokio::time::Instant;
 

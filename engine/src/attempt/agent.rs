@@ -3,15 +3,15 @@
 use super::{Attempt, Move};
 use crate::oracle::Oracle;
 use crate::steps::{Traces, words_for};
-use reprise_domain::agent::{self, Reply, Turn, View, trust};
-use reprise_domain::heal::meaning::destroys_unasked;
-use reprise_domain::page::{Element, Want};
-use reprise_domain::placeholder;
-use reprise_domain::recording::Entry;
-use reprise_domain::result::{Failure, FailureKind};
-use reprise_domain::sentence::{self, Sentence};
-use reprise_domain::suite::Step;
-use reprise_domain::text::{count, quoted, shorten};
+use reprise_domain::agent::{self, ModelReply, ModelRequest, View, claims};
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::matching::{Element, Want};
+use reprise_domain::recording::RecordedStep;
+use reprise_domain::vocabulary::destroys_unasked;
+use reprise_language::placeholder;
+use reprise_language::sentence::{self, Sentence, Verb};
+use reprise_language::test::Step;
+use reprise_language::text::{count, quoted, shorten};
 
 /// A model whose answers are refused this often is not going to do better.
 const MOST_REFUSALS: usize = 3;
@@ -21,22 +21,25 @@ const MOST_CHECKS: usize = 8;
 #[derive(Default)]
 struct Task {
     index: usize,
-    plan: Vec<Entry>,
+    plan: Vec<RecordedStep>,
     /// What the model is told it has done.
     history: Vec<String>,
     depends_on_data: bool,
 }
 
 impl Task {
-    fn finish(&mut self, step: &Step, depends_on_data: bool) -> Entry {
+    fn finish(&mut self, step: &Step, depends_on_data: bool) -> RecordedStep {
         let is_replayable = !depends_on_data && !self.depends_on_data && !step.optional;
-        Entry { plan: if is_replayable { std::mem::take(&mut self.plan) } else { Vec::new() }, ..Entry::of(step) }
+        RecordedStep {
+            plan: if is_replayable { std::mem::take(&mut self.plan) } else { Vec::new() },
+            ..RecordedStep::of(step)
+        }
     }
 }
 
 enum Turned {
     Acted,
-    Finished(Entry),
+    Finished(RecordedStep),
     /// The answer was not carried out, for this reason.
     Refused(String),
 }
@@ -45,9 +48,9 @@ impl<'a> Attempt<'a> {
     pub(super) async fn work_out(
         &mut self,
         index: usize,
-        recorded: Option<Entry>,
+        recorded: Option<RecordedStep>,
         traces: &mut Traces,
-    ) -> Result<Entry, Failure> {
+    ) -> Result<RecordedStep, Failure> {
         let step = self.steps[index];
         let entry = match (recorded.filter(|entry| !entry.plan.is_empty()), self.oracle) {
             (Some(entry), _) => self.replay(index, entry, traces).await?,
@@ -56,7 +59,7 @@ impl<'a> Attempt<'a> {
                 return Err(Failure::new(FailureKind::Model, "this sentence needs a model, and there is none"));
             }
         };
-        let is_check = !entry.plan.is_empty() && entry.plan.iter().all(|planned| planned.action == "verify");
+        let is_check = !entry.plan.is_empty() && entry.plan.iter().all(|planned| planned.action == Verb::Verify);
         if is_check && entry.unaccepted && !step.optional {
             let (id, number) = (&self.job.test.id, index + 1);
             let doubt = format!(
@@ -68,7 +71,12 @@ impl<'a> Attempt<'a> {
         Ok(entry)
     }
 
-    async fn replay(&mut self, index: usize, mut entry: Entry, traces: &mut Traces) -> Result<Entry, Failure> {
+    async fn replay(
+        &mut self,
+        index: usize,
+        mut entry: RecordedStep,
+        traces: &mut Traces,
+    ) -> Result<RecordedStep, Failure> {
         self.vet_plan(index, &entry, traces);
         // The step's own placeholders say what it names, whether or not its plan uses them.
         self.filler.prepare(&self.steps[index].bound, &self.scene.remembered)?;
@@ -85,29 +93,36 @@ impl<'a> Attempt<'a> {
         &mut self,
         index: usize,
         sentence: &Sentence,
-        entry: Result<Entry, Entry>,
+        entry: Result<RecordedStep, RecordedStep>,
         traces: &mut Traces,
-    ) -> Result<Entry, Failure> {
+    ) -> Result<RecordedStep, Failure> {
         let text = entry.as_ref().unwrap_or_else(|bare| bare).step.clone();
         traces.note = Some(traces.note.take().map_or_else(|| text.clone(), |earlier| format!("{earlier}; {text}")));
         let end = if index < self.job.test.steps.len() { self.job.test.steps.len() } else { self.steps.len() };
         self.perform(Move { index, text: &text, sentence, following: index + 1..end }, entry, traces).await
     }
 
-    async fn ask(&mut self, index: usize, oracle: Oracle<'a>, traces: &mut Traces) -> Result<Entry, Failure> {
+    async fn ask(&mut self, index: usize, oracle: Oracle<'a>, traces: &mut Traces) -> Result<RecordedStep, Failure> {
         let sentence = self.steps[index].bound.as_str();
         self.filler.prepare(sentence, &self.scene.remembered)?;
-        let mut task = Task { index, depends_on_data: trust::is_about_data(sentence), ..Task::default() };
+        let mut task = Task { index, depends_on_data: claims::is_about_data(sentence), ..Task::default() };
         let mut refusals = 0;
         for _ in 0..oracle.model.limits.turns {
             let page = crate::oracle::view(self.job, &mut self.scene.tab, sentence, |_| true).await?;
             let (kind, values) = (
-                if trust::is_claim(sentence, self.steps[index].is_under_then) { "check" } else { "act" },
+                if claims::is_claim(sentence, self.steps[index].is_under_then) { "check" } else { "act" },
                 self.filler.public_values(sentence),
             );
             let notes = self.steps[index].guidance.as_ref().map_or(&[][..], |guidance| &guidance.notes);
-            let turn =
-                Turn { notes, task: kind, sentence, values, done_so_far: &task.history, recorded: None, page: &page };
+            let turn = ModelRequest {
+                notes,
+                task: kind,
+                sentence,
+                values,
+                done_so_far: &task.history,
+                recorded: None,
+                page: &page,
+            };
             let turned = match oracle.ask(&mut self.scene.tab, &self.filler, &turn, &mut traces.usage).await? {
                 Ok(reply) => self.obey(&mut task, reply, &page, traces).await?,
                 Err(why) => Turned::Refused(why),
@@ -134,34 +149,34 @@ impl<'a> Attempt<'a> {
     async fn obey(
         &mut self,
         task: &mut Task,
-        reply: Reply,
+        reply: ModelReply,
         page: &View,
         traces: &mut Traces,
     ) -> Result<Turned, Failure> {
         let step = self.steps[task.index];
         let (is_claim, refuse) =
-            (trust::is_claim(&step.bound, step.is_under_then), |why: &str| Ok(Turned::Refused(why.to_owned())));
+            (claims::is_claim(&step.bound, step.is_under_then), |why: &str| Ok(Turned::Refused(why.to_owned())));
         match reply {
-            Reply::Cannot { reason } if is_claim => {
+            ModelReply::Cannot { reason } if is_claim => {
                 let reason = shorten(&reason, 300);
                 if !step.optional {
                     self.doubt
                         .get_or_insert(format!("step {} could not be made into a check: {reason}", task.index + 1));
                 }
                 traces.note = Some(format!("not checked: {reason}"));
-                Ok(Turned::Finished(Entry::of(step)))
+                Ok(Turned::Finished(RecordedStep::of(step)))
             }
-            Reply::Cannot { reason } => {
+            ModelReply::Cannot { reason } => {
                 let kind = if step.optional { FailureKind::NotFound } else { FailureKind::Agent };
                 Err(Failure::new(kind, format!("the model could not do this: {}", shorten(&reason, 300))))
             }
-            Reply::Verify { checks } if task.plan.is_empty() => self.verify(task.index, &checks, traces).await,
-            Reply::Verify { .. } => refuse("a step either acts or checks; answer `done`"),
-            Reply::Heal { .. } => refuse("this is not a heal"),
+            ModelReply::Verify { checks } if task.plan.is_empty() => self.verify(task.index, &checks, traces).await,
+            ModelReply::Verify { .. } => refuse("a step either acts or checks; answer `done`"),
+            ModelReply::Heal { .. } => refuse("this is not a heal"),
             _ if is_claim => refuse("the sentence is a check; answer `verify` or `cannot`"),
-            Reply::Done { .. } if task.plan.is_empty() => refuse("nothing has been done yet"),
-            Reply::Done { depends_on_data } => {
-                self.vet_plan(task.index, &Entry { plan: task.plan.clone(), ..Entry::default() }, traces);
+            ModelReply::Done { .. } if task.plan.is_empty() => refuse("nothing has been done yet"),
+            ModelReply::Done { depends_on_data } => {
+                self.vet_plan(task.index, &RecordedStep { plan: task.plan.clone(), ..RecordedStep::default() }, traces);
                 Ok(Turned::Finished(task.finish(step, depends_on_data != Some(false))))
             }
             action => self.act(task, &action, page, traces).await,
@@ -171,7 +186,7 @@ impl<'a> Attempt<'a> {
     async fn act(
         &mut self,
         task: &mut Task,
-        reply: &Reply,
+        reply: &ModelReply,
         page: &View,
         traces: &mut Traces,
     ) -> Result<Turned, Failure> {
@@ -185,9 +200,9 @@ impl<'a> Attempt<'a> {
             return Ok(Turned::Refused(why));
         }
         let want = match reply {
-            Reply::Type { .. } => Want::Editable,
-            Reply::Select { .. } => Want::List,
-            Reply::Check { .. } | Reply::Uncheck { .. } => Want::Checkable,
+            ModelReply::Type { .. } => Want::Editable,
+            ModelReply::Select { .. } => Want::List,
+            ModelReply::Check { .. } | ModelReply::Uncheck { .. } => Want::Checkable,
             _ => Want::Any,
         };
         let target = match element {
@@ -205,12 +220,12 @@ impl<'a> Attempt<'a> {
             Ok(parsed) => parsed,
             Err(why) => return Ok(Turned::Refused(why)),
         };
-        let is_copied = matches!(reply, Reply::Type { .. })
+        let is_copied = matches!(reply, ModelReply::Type { .. })
             && page.shows(value)
-            && !reprise_domain::text::contains(&request, value);
+            && !reprise_language::text::contains(&request, value);
         task.depends_on_data |=
-            is_copied || element.is_some_and(|element| trust::is_picked_from_list(element, &request));
-        task.plan.push(self.follow(task.index, &parsed, Err(Entry::planned(&text, &parsed)), traces).await?);
+            is_copied || element.is_some_and(|element| claims::is_picked_from_list(element, &request));
+        task.plan.push(self.follow(task.index, &parsed, Err(RecordedStep::planned(&text, &parsed)), traces).await?);
         task.history.push(text);
         // A dialog is open only if the next step answers it.
         if self.scene.tab.state(|state| state.dialog.is_some()) {
@@ -220,31 +235,31 @@ impl<'a> Attempt<'a> {
     }
 
     /// What a page might talk a model into, and the sentence has not asked for.
-    fn objection(&self, reply: &Reply, element: Option<&Element>, page: &View, request: &str) -> Option<String> {
+    fn objection(&self, reply: &ModelReply, element: Option<&Element>, page: &View, request: &str) -> Option<String> {
         let environment = &self.job.environment;
         let is_outside =
             |address: &str| !environment.address(address).is_ok_and(|url| environment.allows(url.as_str()));
         let filled = self.filler.refill(reply.value().unwrap_or_default());
         match (reply, element) {
-            (Reply::Type { .. }, _) => None,
+            (ModelReply::Type { .. }, _) => None,
             _ if self.filler.mask.finds(&filled) => Some("a secret may only be typed into a field".to_owned()),
-            (Reply::Open { .. }, _) if is_outside(&filled) => {
+            (ModelReply::Open { .. }, _) if is_outside(&filled) => {
                 Some("that address is outside the allowed origins".to_owned())
             }
-            (Reply::Click { .. }, Some(link))
+            (ModelReply::Click { .. }, Some(link))
                 if !link.href.is_empty() && !link.href.starts_with('/') && is_outside(&link.href) =>
             {
                 Some("that link leads outside the allowed origins".to_owned())
             }
-            (Reply::Click { .. }, Some(control)) if destroys_unasked(&control.alias(), request) => {
+            (ModelReply::Click { .. }, Some(control)) if destroys_unasked(&control.alias(), request) => {
                 Some(format!("{} is destructive, and the sentence does not ask for that", quoted(&control.alias())))
             }
-            (Reply::Press { .. }, _)
+            (ModelReply::Press { .. }, _)
                 if page.submit_buttons().any(|button| destroys_unasked(&button.alias(), request)) =>
             {
                 Some("a key could send a destructive form here; click the control instead".to_owned())
             }
-            (Reply::Open { .. } | Reply::Select { .. }, _)
+            (ModelReply::Open { .. } | ModelReply::Select { .. }, _)
                 if destroys_unasked(&filled.replace(['/', '_', '?', '='], " "), request) =>
             {
                 Some("that is destructive, and the sentence does not ask for it".to_owned())
@@ -271,9 +286,11 @@ impl<'a> Attempt<'a> {
         }
         let parsed: Vec<_> = checks.iter().map(|(_, check)| check.clone()).collect();
         // Checks in place of an action would leave the action undone, so a person has to look at those too.
-        let is_trusted = trust::is_claim(&step.bound, step.is_under_then) && trust::follows_from(&step.bound, &parsed);
-        let plan = checks.into_iter().map(|(text, check)| Entry::planned(&text, &Sentence::Check(check))).collect();
-        let made = Entry { unaccepted: !is_trusted, plan, ..Entry::of(step) };
+        let is_trusted =
+            claims::is_claim(&step.bound, step.is_under_then) && claims::follows_from(&step.bound, &parsed);
+        let plan =
+            checks.into_iter().map(|(text, check)| RecordedStep::planned(&text, &Sentence::Check(check))).collect();
+        let made = RecordedStep { unaccepted: !is_trusted, plan, ..RecordedStep::of(step) };
         let entry = self.replay(index, made.clone(), traces).await.inspect_err(|failure| {
             if failure.kind.is_absence() && !step.optional {
                 self.failed_check = Some((index, made));

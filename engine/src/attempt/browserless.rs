@@ -5,22 +5,27 @@ use crate::browser::Launch;
 use crate::direct::{Courier, Shared};
 use crate::filling::Filler;
 use crate::sign_in;
-use reprise_domain::job::{Carry, Job, Outcome, StepReport};
-use reprise_domain::result::Status;
-use reprise_domain::review::Trace;
-use reprise_domain::suite::Step;
+use reprise_domain::job::{AttemptOutcome, Handoff, Job, StepReport};
+use reprise_domain::results::{Status, Trace};
+use reprise_language::test::Step;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-pub async fn run(job: &Job, launch: &Launch, reports: mpsc::Sender<StepReport>, cancel: CancellationToken) -> Outcome {
+pub async fn run(
+    job: &Job,
+    launch: &Launch,
+    reports: mpsc::Sender<StepReport>,
+    cancel: CancellationToken,
+) -> AttemptOutcome {
     let mut filler = Filler::new(job);
     let mut courier = match Courier::start(job, launch).await {
         Ok(courier) => courier,
-        Err(failure) => return Outcome::unverifiable(filler.mask.text(&failure.message)),
+        Err(failure) => return AttemptOutcome::unverifiable(filler.mask.text(&failure.message)),
     };
     courier.cookies = job.inherited.session.as_ref().map(sign_in::cookies).unwrap_or_default();
     let steps: Vec<&Step> = job.test.steps.iter().chain(&job.test.after).collect();
-    let (mut remembered, mut carry, mut trace) = (job.inherited.remembered.clone(), Carry::default(), Trace::default());
+    let (mut remembered, mut carry, mut trace) =
+        (job.inherited.remembered.clone(), Handoff::default(), Trace::default());
     let (mut failures, mut confirmed, grace) = ([None, None], false, CancellationToken::new());
     let work = async {
         for (index, step) in steps.iter().enumerate() {
@@ -39,12 +44,12 @@ pub async fn run(job: &Job, launch: &Launch, reports: mpsc::Sender<StepReport>, 
             }
             if index + 1 == job.test.steps.len() {
                 let session = job.keeps_session.then(|| sign_in::of_cookies(courier.cookies.clone()));
-                carry = Carry { remembered: remembered.clone(), session };
+                carry = Handoff { remembered: remembered.clone(), session };
             }
             let _ = reports.send(report).await;
         }
     };
     tokio::select! { () = work => {}, () = give_up(&cancel, &grace, TO_CLEAN_UP) => {} }
     let (status, reason) = conclude(failures[0].take(), None, confirmed, &filler);
-    Outcome { status, reason, carry, trace, ..Outcome::unverifiable("") }
+    AttemptOutcome { status, reason, carry, trace, ..AttemptOutcome::unverifiable("") }
 }

@@ -5,11 +5,12 @@ use crate::browser::Session;
 use crate::direct::Courier;
 use crate::tab::Tab;
 use crate::{Engine, capture, oracle};
-use reprise_domain::files::limits;
+use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::Job;
-use reprise_domain::result::{Failure, FailureKind, StepResult};
-use reprise_domain::secret::map_strings;
-use reprise_domain::suite::Step;
+use reprise_domain::results::StepResult;
+use reprise_language::limits;
+use reprise_language::secret::map_strings;
+use reprise_language::test::Step;
 use serde_json::{Value, json};
 use std::cell::OnceCell;
 use tokio::sync::{mpsc, oneshot};
@@ -55,7 +56,7 @@ pub async fn hold(
         for index in first..attempt.steps.len() {
             let templates = attempt.steps[index].templates();
             if is_away
-                && reprise_domain::placeholder::names(&templates)
+                && reprise_language::placeholder::names(&templates)
                     .iter()
                     .any(|name| name.starts_with("secret.") || name.starts_with("totp."))
             {
@@ -65,7 +66,7 @@ pub async fn hold(
                 ));
                 results.push(StepResult {
                     failure,
-                    ..super::result(job, attempt.steps[index], index, reprise_domain::result::Status::Failed)
+                    ..super::result(job, attempt.steps[index], index, reprise_domain::results::Status::Failed)
                 });
                 break;
             }

@@ -5,9 +5,10 @@ use crate::direct::Shared;
 use crate::patience::Patience;
 use crate::sight::Calm;
 use crate::tab::Result;
+use reprise_domain::failure::Failure;
 use reprise_domain::job::StepReport;
-use reprise_domain::recording::Entry;
-use reprise_domain::result::{Failure, Status, StepResult};
+use reprise_domain::recording::RecordedStep;
+use reprise_domain::results::{Status, StepResult};
 
 impl Attempt<'_> {
     pub(super) async fn run_direct(&mut self, index: usize, result: StepResult) -> StepReport {
@@ -41,7 +42,7 @@ impl Attempt<'_> {
             .unwrap_or_default();
         report.evidence.requests.splice(..0, late.requests);
         (report.evidence.console, report.evidence.errors) = (late.console, late.errors);
-        self.entries[index] = Some(Entry::of(step));
+        self.entries[index] = Some(RecordedStep::of(step));
         self.note_seeding();
         self.confirmed |= trace_direct(self.job, step, &self.courier, &mut report, &mut self.trace);
         report

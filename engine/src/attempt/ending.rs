@@ -4,7 +4,7 @@ use super::Attempt;
 use crate::patience::{Patience, busy};
 use crate::sight::Calm;
 use crate::tab::{Halt, Result};
-use reprise_domain::result::{Failure, FailureKind};
+use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::traffic::Exemptions;
 use std::time::Duration;
 use tokio::time::Instant;

@@ -5,10 +5,11 @@ use crate::patience::Patience;
 use crate::sight::Calm;
 use crate::steps::Traces;
 use crate::tab::{Halt, Result};
-use reprise_domain::lessons::{Given, Pointer, failure_signature, plan_digest};
-use reprise_domain::page::{Look, Query};
-use reprise_domain::recording::Entry;
-use reprise_domain::result::{Control, Failure, Status, StepResult};
+use reprise_domain::corrections::failure_signature;
+use reprise_domain::failure::Failure;
+use reprise_domain::matching::{Look, Query, pointing};
+use reprise_domain::recording::{RecordedStep, plan_digest};
+use reprise_domain::results::{Control, LearnedInput, Status, StepResult};
 
 /// How many of a failing page's controls can be pointed to.
 const MOST_CONTROLS: usize = 300;
@@ -18,7 +19,7 @@ impl Attempt<'_> {
     pub(super) async fn lead_in(&mut self, index: usize, traces: &mut Traces) -> std::result::Result<(), Failure> {
         let step = self.steps[index];
         let Some(guidance) = &step.guidance else { return Ok(()) };
-        traces.given.extend(guidance.lessons.iter().cloned().map(Given::Lesson));
+        traces.given.extend(guidance.lessons.iter().cloned().map(LearnedInput::Lesson));
         if let Some(wait) = guidance.wait {
             self.scene.tab.timeout = self.scene.tab.timeout.max(wait);
             // A page that never comes to rest is for the step itself to judge.
@@ -27,7 +28,7 @@ impl Attempt<'_> {
         for (text, sentence) in &guidance.first {
             traces.note = Some(format!("first, by a lesson: {text}"));
             let first = Move { index, text, sentence, following: index..index + 1 };
-            self.perform(first, Err(Entry::planned(text, sentence)), traces).await?;
+            self.perform(first, Err(RecordedStep::planned(text, sentence)), traces).await?;
         }
         if guidance.is_corrected {
             traces.note = Some(format!("by a lesson: {}", step.bound));
@@ -36,13 +37,13 @@ impl Attempt<'_> {
     }
 
     /// Notes a model's plan as given, and doubts it if a person has found the same one wrong.
-    pub(super) fn vet_plan(&mut self, index: usize, entry: &Entry, traces: &mut Traces) {
+    pub(super) fn vet_plan(&mut self, index: usize, entry: &RecordedStep, traces: &mut Traces) {
         let Some(digest) = plan_digest(entry) else { return };
         if self.steps[index].guidance.as_ref().is_some_and(|guidance| guidance.wrong_plans.contains(&digest)) {
             self.doubt
                 .get_or_insert(format!("a model has made of step {} what a person has marked as wrong", index + 1));
         }
-        traces.given.push(Given::Plan(digest));
+        traces.given.push(LearnedInput::Plan(digest));
     }
 
     /// Signs a failure that could be accepted, and lets the test go on if it has been.
@@ -85,7 +86,7 @@ impl Attempt<'_> {
         };
         controls.sort_by_key(|(element, place)| (!is_pictured(*place), element.at.clone()));
         let control = |(element, place)| {
-            let pointer = Pointer::to(element, page)?.map_text(&|text| self.filler.generalise(text));
+            let pointer = pointing::pointer_to(element, page)?.map_text(&|text| self.filler.generalise(text));
             Some(Control { pointer, place: Some(place).filter(|place| is_pictured(*place)) })
         };
         Ok(controls.into_iter().take(MOST_CONTROLS).filter_map(control).collect())

@@ -10,7 +10,6 @@ mod guided;
 mod reporting;
 mod seeding;
 
-use crate::Engine;
 use crate::browser::Session;
 use crate::browser::intercept::Rules;
 use crate::capture::Camera;
@@ -19,18 +18,19 @@ use crate::filling::Filler;
 use crate::oracle::Oracle;
 use crate::patience::{DEFAULT_TIMEOUT, Patience};
 use crate::sight::Calm;
-use crate::sign_in;
 use crate::steps::{Healing, Performer, Scene, Traces};
 use crate::tab::{self, Tab};
+use crate::{Engine, sign_in};
 use reporting::{conclude, give_up, result, span, trace_direct};
-use reprise_domain::agent::subject::Subject;
-use reprise_domain::job::{Carry, Job, Outcome, StepReport};
-use reprise_domain::recording::{self, Entry, Recording};
-use reprise_domain::result::{Failure, FailureKind, Mode, Status};
-use reprise_domain::review::{StepTrace, Trace};
-use reprise_domain::sentence::{Action, Check, Sentence};
-use reprise_domain::suite::Step;
-use reprise_domain::trust::sensitivity::Seeded;
+use reprise_domain::agent::subject::StepSubject;
+use reprise_domain::defects::Seeded;
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::job::{AttemptOutcome, Handoff, Job, StepReport};
+use reprise_domain::recording::{self, RecordedStep, Recording};
+use reprise_domain::results::{Mode, Status, StepTrace, Trace};
+use reprise_domain::review::trace_step;
+use reprise_language::sentence::{Action, Check, Sentence};
+use reprise_language::test::Step;
 use reprise_model::Models;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -49,20 +49,20 @@ pub async fn run(
     Engine { models, sheets, launch, .. }: &Engine,
     reports: mpsc::Sender<StepReport>,
     cancel: CancellationToken,
-) -> Outcome {
+) -> AttemptOutcome {
     let courier = match Courier::start(job, launch).await {
         Ok(courier) => courier,
-        Err(failure) => return Outcome::unverifiable(Filler::new(job).mask.text(&failure.message)),
+        Err(failure) => return AttemptOutcome::unverifiable(Filler::new(job).mask.text(&failure.message)),
     };
     let mut attempt = Attempt::new(job, Tab::new(session, cancel.clone()), models, courier, reports);
     if let Err(halt) = attempt.prepare().await {
-        return Outcome::unverifiable(format!(
+        return AttemptOutcome::unverifiable(format!(
             "the browser could not be set up: {}",
             attempt.filler.mask.text(&Failure::from(halt).message)
         ));
     }
     let mut failure = attempt.run_steps(0..job.test.steps.len()).await;
-    let mut carry = Carry { remembered: attempt.scene.remembered.clone(), session: None };
+    let mut carry = Handoff { remembered: attempt.scene.remembered.clone(), session: None };
     if job.keeps_session && failure.is_none() {
         match sign_in::save(&mut attempt.scene.tab).await {
             Ok(saved) => carry.session = Some(saved),
@@ -80,14 +80,14 @@ pub async fn run(
     let recording = attempt.recording(status).filter(|new| Some(new) != job.recording.as_ref());
     let mut sheets = sheets.gather(job, attempt.sheets).await;
     sheets.values_mut().for_each(|css| *css = attempt.filler.mask.text(css).into_owned());
-    Outcome { status, reason, no_browser: false, recording, carry, trace: attempt.trace, sheets }
+    AttemptOutcome { status, reason, no_browser: false, recording, carry, trace: attempt.trace, sheets }
 }
 
 struct Attempt<'a> {
     job: &'a Job,
     /// The steps and then the clean-up, with what is recorded for each.
     steps: Vec<&'a Step>,
-    entries: Vec<Option<Entry>>,
+    entries: Vec<Option<RecordedStep>>,
     scene: Scene<'a>,
     filler: Filler,
     courier: Courier<'a>,
@@ -102,7 +102,7 @@ struct Attempt<'a> {
     /// The addresses of the style sheets that its snapshots link to.
     sheets: BTreeSet<String>,
     /// Checks that a model has just made and that failed, with their step.
-    failed_check: Option<(usize, Entry)>,
+    failed_check: Option<(usize, RecordedStep)>,
     reports: mpsc::Sender<StepReport>,
 }
 
@@ -246,7 +246,7 @@ impl<'a> Attempt<'a> {
         if !report.result.clean_up {
             let mut recorded = self.entries[index].iter().flat_map(|entry| &entry.elements);
             let listed = recorded.any(|element| element.signals.listed && element.role == "link");
-            self.trace.steps.push(StepTrace { listed, ..StepTrace::new(step, &report, &self.job.environment) });
+            self.trace.steps.push(StepTrace { listed, ..trace_step(step, &report, &self.job.environment) });
             self.note_seeding();
             self.accept(index, &mut report.result, was_sent).await;
             if let Some(failure) = report.result.failure.as_ref().filter(|_| report.result.accepted.is_none()) {
@@ -259,11 +259,11 @@ impl<'a> Attempt<'a> {
     }
 
     /// Gives what is to be recorded for the step.
-    async fn perform_step(&mut self, index: usize, end: usize, traces: &mut Traces) -> Result<Entry, Failure> {
+    async fn perform_step(&mut self, index: usize, end: usize, traces: &mut Traces) -> Result<RecordedStep, Failure> {
         let (step, recorded) = (self.steps[index], self.entries[index].clone());
         if self.seed(index).await? {
             let reload = Move { index, text: "", sentence: &Sentence::Act(Action::Reload), following: index..index };
-            Box::pin(self.perform(reload, Err(Entry::default()), &mut Traces::default())).await?;
+            Box::pin(self.perform(reload, Err(RecordedStep::default()), &mut Traces::default())).await?;
         }
         Box::pin(self.lead_in(index, traces)).await?;
         let entry = match &step.sentence {
@@ -276,7 +276,7 @@ impl<'a> Attempt<'a> {
                     sentence: dead.as_ref().unwrap_or(sentence),
                     following: index + 1..end,
                 };
-                let mut entry = self.perform(own(), recorded.ok_or_else(|| Entry::of(step)), traces).await?;
+                let mut entry = self.perform(own(), recorded.ok_or_else(|| RecordedStep::of(step)), traces).await?;
                 if Box::pin(self.seed_again(index)).await? {
                     entry = self.perform(own(), Ok(entry), traces).await?;
                 }
@@ -296,9 +296,9 @@ impl<'a> Attempt<'a> {
     async fn perform(
         &mut self,
         Move { index, text, sentence, following }: Move<'_>,
-        recorded: Result<Entry, Entry>,
+        recorded: Result<RecordedStep, RecordedStep>,
         traces: &mut Traces,
-    ) -> Result<Entry, Failure> {
+    ) -> Result<RecordedStep, Failure> {
         let step = self.steps[index];
         self.filler.prepare(text, &self.scene.remembered)?;
         let sentence = match self.filler.sentence(sentence)? {
@@ -329,7 +329,7 @@ impl<'a> Attempt<'a> {
             guidance: step.guidance.as_deref(),
             is_planned: text != step.bound,
             subject: (text != step.bound && matches!(step.sentence, Sentence::Free { .. }))
-                .then(|| Subject::new(&step.bound, text, |text| self.filler.refill(text))),
+                .then(|| StepSubject::new(&step.bound, text, |text| self.filler.refill(text))),
             steps: &self.steps,
             job: self.job,
             filler: &self.filler,
@@ -339,7 +339,7 @@ impl<'a> Attempt<'a> {
             expects_dialog: matches!(next_action, Some(Sentence::Act(Action::AnswerDialog { .. }))),
             new_snapshot: !self.camera.has_seen(&self.scene.tab),
             first_choice: traces.choices.len(),
-            learned: Entry::default(),
+            learned: RecordedStep::default(),
             sent: false,
             scene: &mut self.scene,
             healing,
@@ -347,11 +347,11 @@ impl<'a> Attempt<'a> {
             checks,
             traces,
         };
-        let Entry { whole, elements, heals, .. } =
+        let RecordedStep { whole, elements, heals, .. } =
             Box::pin(performer.perform(&sentence)).await?.map_text(&|text| self.filler.generalise(text));
         self.heals += (traces.heals.len() - healed_before) as u32;
         Ok(match recorded {
-            Err(bare) => Entry { whole: whole && !step.optional, elements, ..bare },
+            Err(bare) => RecordedStep { whole: whole && !step.optional, elements, ..bare },
             Ok(mut entry) => {
                 entry.heals.retain(|old| heals.iter().all(|new| new.element != old.element));
                 entry.heals.extend(heals);
@@ -378,8 +378,9 @@ impl<'a> Attempt<'a> {
         let awaits_a_person =
             status == Status::NotVerified && self.entries.iter().flatten().any(|entry| entry.unaccepted);
         // A step that has not passed yet is recorded bare if it is optional, and otherwise left for a later run.
-        let entry =
-            |(step, entry): (&&Step, &Option<Entry>)| entry.clone().or_else(|| step.optional.then(|| Entry::of(step)));
+        let entry = |(step, entry): (&&Step, &Option<RecordedStep>)| {
+            entry.clone().or_else(|| step.optional.then(|| RecordedStep::of(step)))
+        };
         let mut recording = Recording {
             version: recording::VERSION,
             steps: self.steps.iter().zip(&self.entries).filter_map(entry).collect(),

@@ -2,11 +2,12 @@
 
 use crate::direct::Courier;
 use crate::filling::Filler;
+use reprise_domain::defects::Seeded;
+use reprise_domain::failure::Failure;
 use reprise_domain::job::{Job, StepReport};
-use reprise_domain::result::{Failure, Status, StepResult};
-use reprise_domain::review::{StepTrace, Trace};
-use reprise_domain::suite::Step;
-use reprise_domain::trust::sensitivity::Seeded;
+use reprise_domain::results::{Status, StepResult, Trace};
+use reprise_domain::review::trace_step;
+use reprise_language::test::Step;
 use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
@@ -41,7 +42,7 @@ pub fn trace_direct(job: &Job, step: &Step, courier: &Courier, report: &mut Step
     if let Some(defect) = job.defect.as_ref().filter(|defect| defect.step == report.result.number) {
         trace.seeded = Some(Seeded { has_struck: courier.has_seeded, ..Seeded::new(defect.step, &defect.fault) });
     }
-    trace.steps.push(StepTrace::new(step, report, &job.environment));
+    trace.steps.push(trace_step(step, report, &job.environment));
     report.trace =
         report.result.failure.as_ref().filter(|failure| failure.kind.is_the_tests()).map(|_| Box::new(trace.clone()));
     report.result.status == Status::Passed && step.sentence.is_check() && !step.optional

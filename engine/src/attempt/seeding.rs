@@ -5,8 +5,8 @@ use crate::browser::intercept::Seed;
 use crate::patience::Patience;
 use crate::sight::Calm;
 use crate::tab::Result;
-use reprise_domain::sentence::{Action, Gesture, Sentence};
-use reprise_domain::trust::sensitivity::{Fault, Seeded, value_read_by};
+use reprise_domain::defects::{Fault, Seeded, value_read_by};
+use reprise_language::sentence::{Action, Gesture, Sentence};
 
 impl Attempt<'_> {
     /// Arms the defect at its step, and disarms it at the first action after it has struck. Says whether the page then

@@ -2,8 +2,8 @@
 
 use super::Frame;
 use super::network::{Network, Open, Outgoing, Resource};
-use reprise_domain::result::{ConsoleLine, Evidence, Request};
-use reprise_domain::text::shorten;
+use reprise_domain::results::{ConsoleLine, Evidence, Request};
+use reprise_language::text::shorten;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,12 +1,13 @@
 //! Which requests are answered in place of the server, and which get the environment's headers.
 
+pub use super::seed::Seed;
+
 use super::activity::Activity;
 use super::lock;
-pub use super::seed::Seed;
-use reprise_domain::address;
 use reprise_domain::job::Job;
-use reprise_domain::secret::Secret;
-use reprise_domain::sentence::{Action, Sentence};
+use reprise_language::address;
+use reprise_language::secret::Secret;
+use reprise_language::sentence::{Action, Sentence};
 use std::sync::{Arc, Mutex};
 use url::{Origin, Url};
 

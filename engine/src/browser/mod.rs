@@ -16,8 +16,8 @@ mod webdriver;
 use activity::Activity;
 use async_trait::async_trait;
 use intercept::Rules;
-use reprise_domain::files::config::BrowserSettings;
-use reprise_domain::sentence::keys::Key;
+use reprise_language::sentence::keys::Key;
+use reprise_language::settings::BrowserSettings;
 use serde::{Deserialize, Serialize};
 use url::Url;
 

@@ -1,7 +1,8 @@
 //! The requests of a session's pages and workers: which are open, and how each has ended.
 
 use super::Frame;
-use reprise_domain::result::{Failure, Request, RequestKind};
+use reprise_domain::failure::Failure;
+use reprise_domain::results::{Request, RequestKind};
 use reprise_domain::traffic::{Ending, Exemptions, FailedRequests, Sent, WriteCause};
 use serde::Deserialize;
 use std::collections::{HashMap, HashSet, VecDeque};

@@ -2,7 +2,7 @@
 
 use super::Driver;
 use super::gate::Gate;
-use reprise_domain::files::config::BrowserName;
+use reprise_language::settings::BrowserName;
 use std::path::PathBuf;
 
 #[derive(Debug)]

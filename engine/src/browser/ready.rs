@@ -1,6 +1,6 @@
 //! Waits for an environment's `ready_url`, so that tests can start together with the application.
 
-use reprise_domain::suite::Environment;
+use reprise_language::suite::Environment;
 use reprise_model::Fence;
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -2,9 +2,8 @@
 
 use super::intercept::{Headers, Ruling};
 use regex::{Captures, Regex};
-use reprise_domain::review::pattern;
-use reprise_domain::trust::mutation::scramble;
-use reprise_domain::trust::sensitivity::{Endpoint, Fault};
+use reprise_domain::defects::{Endpoint, Fault, scramble};
+use reprise_domain::results::path_pattern;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use url::Url;
@@ -49,7 +48,10 @@ impl Seed {
         // A page may save by itself what it has been shown.
         if self.value.is_some() && self.has_struck() && matches!(method, "PUT" | "PATCH" | "DELETE") {
             return Some(Ruling::Answer { status: 503, headers, body: "" });
-        } else if self.value.is_some() || method != self.endpoint.method || pattern(url.path()) != self.endpoint.path {
+        } else if self.value.is_some()
+            || method != self.endpoint.method
+            || path_pattern(url.path()) != self.endpoint.path
+        {
             return None;
         }
         self.has_struck.store(true, Ordering::Relaxed);
@@ -77,7 +79,7 @@ impl Seed {
 /// The page that the write led to when the test passed may be of a record that was made then, and is still there. So its id
 /// becomes that of the record that this request is about, or else one that no record has.
 fn relocate(then: &str, request: &Url, referer: Option<String>) -> String {
-    let (referer, shape) = (referer.and_then(|referer| Url::parse(&referer).ok()), pattern(then));
+    let (referer, shape) = (referer.and_then(|referer| Url::parse(&referer).ok()), path_pattern(then));
     let mut parts = Vec::new();
     for (part, shape) in then.split('/').zip(shape.split('/')) {
         let above = format!("{}/", parts.join("/"));

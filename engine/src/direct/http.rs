@@ -1,10 +1,12 @@
 //! One request. No redirect is followed, so a sign-in page cannot answer in the API's place.
 
 use super::{Courier, cookies, too_large};
-use reprise_domain::direct::{Body, Reply, Sending};
-use reprise_domain::files::limits::FETCHED_BYTES;
-use reprise_domain::result::{Evidence, Failure, FailureKind, Request, RequestKind};
-use reprise_domain::trust::sensitivity::Fault;
+use reprise_domain::defects::Fault;
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::fetched::HttpReply;
+use reprise_domain::results::{Evidence, Request, RequestKind};
+use reprise_language::limits::FETCHED_BYTES;
+use reprise_language::sentence::{Body, Sending};
 use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
 use std::collections::HashMap;
 use std::time::Duration;
@@ -20,12 +22,12 @@ impl Courier<'_> {
         limit: Duration,
         fault: Option<&Fault>,
         evidence: &mut Evidence,
-    ) -> Result<Reply, Failure> {
+    ) -> Result<HttpReply, Failure> {
         let url = self.job.environment.address(&sending.address).map_err(unsendable)?;
         let request = self.request(sending, &url).map_err(unsendable)?.timeout(limit);
         let (started, started_at) = (Instant::now(), jiff::Timestamp::now().as_millisecond());
         let reply = match fault {
-            Some(Fault::ServerError { .. }) => Ok(Some(Reply { status: 500, ..Reply::default() })),
+            Some(Fault::ServerError { .. }) => Ok(Some(HttpReply { status: 500, ..HttpReply::default() })),
             Some(Fault::DroppedWrite { reply, .. }) => Ok(Some(reply.clone())),
             _ => exchange(request).await,
         };
@@ -84,12 +86,12 @@ impl Courier<'_> {
 }
 
 /// `None` if the reply is too large.
-async fn exchange(request: reqwest::RequestBuilder) -> reqwest::Result<Option<Reply>> {
+async fn exchange(request: reqwest::RequestBuilder) -> reqwest::Result<Option<HttpReply>> {
     let response = request.send().await?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let headers = response.headers().iter().map(|(name, value)| (name.to_string(), text(value.as_bytes()))).collect();
     let status = response.status().as_u16();
-    Ok(body(response).await?.map(|body| Reply { status, headers, body: text(&body) }))
+    Ok(body(response).await?.map(|body| HttpReply { status, headers, body: text(&body) }))
 }
 
 /// `None` if it is too large.

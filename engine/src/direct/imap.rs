@@ -2,8 +2,8 @@
 
 use super::inbox::Raw;
 use futures::TryStreamExt;
-use reprise_domain::files::limits::FETCHED_BYTES;
-use reprise_domain::suite::Mailbox;
+use reprise_language::limits::FETCHED_BYTES;
+use reprise_language::suite::Mailbox;
 use reprise_model::Fence;
 use tokio::net::TcpStream;
 use tokio_rustls::client::TlsStream;

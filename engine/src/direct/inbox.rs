@@ -1,13 +1,15 @@
 //! The emails that have come since an attempt began. Each is taken once.
 
-use super::{POLL, imap::Imap, mailpit::Mailpit, unusable};
+use super::imap::Imap;
+use super::mailpit::Mailpit;
+use super::{POLL, unusable};
 use mail_parser::decoders::html::html_to_text;
 use mail_parser::{Address, MessageParser};
 use regex::Regex;
-use reprise_domain::direct::mail::Mail;
-use reprise_domain::result::{Failure, FailureKind};
-use reprise_domain::suite::Mailbox;
-use reprise_domain::text::{self, quoted};
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::fetched::mail::Mail;
+use reprise_language::suite::Mailbox;
+use reprise_language::text::{self, quoted};
 use reprise_model::Fence;
 use std::sync::LazyLock;
 use std::time::Duration;

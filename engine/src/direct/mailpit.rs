@@ -2,7 +2,7 @@
 
 use super::http::{body, root_cause};
 use super::inbox::Raw;
-use reprise_domain::suite::Mailbox;
+use reprise_language::suite::Mailbox;
 use reprise_model::Fence;
 use serde::Deserialize;
 use std::collections::HashSet;

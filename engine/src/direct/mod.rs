@@ -12,15 +12,15 @@ pub use database::Files;
 use crate::browser::{Cookie, Launch};
 use crate::filling::Filler;
 use crate::patience::DEFAULT_TIMEOUT;
-use reprise_domain::credentials::is_credential;
-use reprise_domain::direct::mail::Link;
-use reprise_domain::direct::{Claim, ClaimEvidence, Direct, Field, Gathered, Reading, Relation, Source};
+use reprise_domain::defects::{Fault, change_value, of_no_record};
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::fetched::{ClaimEvidence, Gathered, Reading, judge_claim};
 use reprise_domain::job::{Job, StepReport};
-use reprise_domain::result::{Evidence, Failure, FailureKind, Status, StepResult};
-use reprise_domain::secret::Secret;
-use reprise_domain::sentence::Sentence;
-use reprise_domain::suite::Step;
-use reprise_domain::trust::sensitivity::{Fault, change_value, of_no_record};
+use reprise_domain::results::{Evidence, Status, StepResult};
+use reprise_language::credentials::is_credential;
+use reprise_language::secret::Secret;
+use reprise_language::sentence::{Claim, Direct, FetchSource, Field, MailLink, Relation, Sentence};
+use reprise_language::test::Step;
 use std::collections::BTreeMap;
 use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout};
@@ -103,7 +103,7 @@ impl<'a> Courier<'a> {
         self.actions += 1;
     }
 
-    pub fn link(&self, which: &Link) -> Result<String, Failure> {
+    pub fn link(&self, which: &MailLink) -> Result<String, Failure> {
         self.unchanged
             .iter()
             .chain([&self.gathered])
@@ -172,7 +172,9 @@ impl<'a> Courier<'a> {
         let patience = step.timeout.or(self.job.environment.timeout).unwrap_or(DEFAULT_TIMEOUT);
         let source = match &direct {
             // The write was answered with success, whatever that takes.
-            Direct::Claim(claim) if self.dropped.is_some() && claim.field.source() == Source::Reply => return Ok(None),
+            Direct::Claim(claim) if self.dropped.is_some() && claim.field.source() == FetchSource::Reply => {
+                return Ok(None);
+            }
             Direct::Claim(claim) => {
                 let patience = if step.optional && step.timeout.is_none() { Duration::ZERO } else { patience };
                 return self.judge(claim, patience, evidence).await.map(|()| None);
@@ -182,7 +184,7 @@ impl<'a> Courier<'a> {
                 let value = Secret::new(
                     self.dropped
                         .as_ref()
-                        .filter(|_| field.source() == Source::Reply)
+                        .filter(|_| field.source() == FetchSource::Reply)
                         .map_or(value.clone(), |request| of_no_record(&value, request)),
                 );
                 if is_credential(name) && value.expose().len() >= 8 {
@@ -199,7 +201,7 @@ impl<'a> Courier<'a> {
         let readers: Vec<&Sentence> =
             readers.map(|later| &later.sentence).filter(|later| later.reads() == source).collect();
         self.unchanged.take_if(|unchanged| unchanged.source() == source);
-        if source == Some(Source::Reply) {
+        if source == Some(FetchSource::Reply) {
             let sent = || Sentence::Direct(direct.clone()).strings().join("\n");
             self.dropped = matches!(fault, Some(Fault::DroppedWrite { .. })).then(sent);
         }
@@ -257,11 +259,11 @@ impl<'a> Courier<'a> {
         let before =
             earlier.filter(|(_, actions, _)| *actions < self.actions).map(|(.., before)| before).unwrap_or_default();
         match direct.gives() {
-            Some(Source::Reply) => {
+            Some(FetchSource::Reply) => {
                 (self.before.reply, self.is_status_checked) = (before.reply, false);
                 self.gathered.reply.clone_from(&fetched.reply);
             }
-            Some(Source::Rows) => {
+            Some(FetchSource::Rows) => {
                 (self.before.rows, self.last_query) =
                     (before.rows, (only_reads && may_repeat).then(|| (direct.clone(), self.actions, Vec::new())));
                 self.gathered.rows.clone_from(&fetched.rows);
@@ -280,7 +282,7 @@ impl<'a> Courier<'a> {
         let (deadline, source) = (Instant::now() + patience, claim.field.source());
         let status = self.gathered.reply.as_ref().map_or(0, |reply| reply.status);
         if claim.relation.is_negative()
-            && source == Source::Reply
+            && source == FetchSource::Reply
             && claim.field != Field::Status
             && status >= 300
             && !self.is_status_checked
@@ -292,14 +294,14 @@ impl<'a> Courier<'a> {
         } else if claim.relation == Relation::Exists(false) {
             self.gathered.could_have(&claim.field)?;
         }
-        let mut live = self.last_query.clone().filter(|_| source == Source::Rows);
+        let mut live = self.last_query.clone().filter(|_| source == FetchSource::Rows);
         if let Some((query, actions, held)) = live.as_mut().filter(|(_, actions, _)| *actions < self.actions) {
             (self.before.rows, *actions, *held) = (self.gathered.rows.take(), self.actions, Vec::new());
             self.query_again(query, evidence).await?;
         }
         let judged = loop {
             let mut all = [claim].into_iter().chain(live.iter().flat_map(|(.., held)| held));
-            match (all.try_for_each(|claim| claim.judge(&self.gathered.read(&claim.field)?)), &live) {
+            match (all.try_for_each(|claim| judge_claim(claim, &self.gathered.read(&claim.field)?)), &live) {
                 (Err(failure), Some((query, ..)))
                     if failure.kind == FailureKind::Mismatch && Instant::now() < deadline =>
                 {

@@ -5,11 +5,11 @@ use super::finding::{Needs, Tried, Wanted};
 use crate::sight::{Calm, Located};
 use crate::tab::{Halt, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use reprise_domain::page::locate::{self, Miss};
-use reprise_domain::page::{Element, Query, Want};
-use reprise_domain::result::{Failure, FailureKind};
-use reprise_domain::sentence::{Gesture, Target};
-use reprise_domain::text::{self, quoted};
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::matching::locate::{self, Miss};
+use reprise_domain::matching::{Element, Query, Want};
+use reprise_language::sentence::{Gesture, Target};
+use reprise_language::text::{self, quoted};
 use serde::Deserialize;
 use serde_json::json;
 

@@ -3,10 +3,10 @@
 use super::Performer;
 use crate::sight::{Frames, Located};
 use crate::tab::{Halt, Result};
-use reprise_domain::page::judge::{Held, Witness, judge, witnesses};
-use reprise_domain::page::{Concealment, Observation};
-use reprise_domain::result::Failure;
-use reprise_domain::sentence::Check;
+use reprise_domain::failure::Failure;
+use reprise_domain::matching::judge::{Held, Witness, judge, witnesses};
+use reprise_domain::matching::{Concealment, Observation};
+use reprise_language::sentence::Check;
 use serde::{Deserialize, Serialize};
 
 /// After this many places, any other that the check would pass on counts as concealed.

@@ -6,13 +6,13 @@ use crate::browser::{Point, Spot};
 use crate::patience::{Patience, busy};
 use crate::sight::{Calm, Located, Sight};
 use crate::tab::{Halt, Result, unless_gone};
-use reprise_domain::page::locate::{self, Found, Miss};
-use reprise_domain::page::{Element, Family, Look, Query, Want, concealment};
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::matching::locate::{self, Found, Miss};
+use reprise_domain::matching::{Element, Family, Look, Query, Want, concealment};
 use reprise_domain::recording::Fingerprint;
-use reprise_domain::result::{Choice, ChosenBy, Failure, FailureKind};
-use reprise_domain::review::Confidence;
-use reprise_domain::sentence::{Name, Target};
-use reprise_domain::text;
+use reprise_domain::results::{Choice, ChosenBy, Confidence};
+use reprise_language::sentence::{Target, TargetName, Verb};
+use reprise_language::text;
 use serde::{Deserialize, Serialize};
 
 pub const REDIRECT: &str = "a redirect";
@@ -264,7 +264,7 @@ impl Performer<'_, '_> {
     fn may_be_premature(&self, wanted: Wanted<'_>, element: &Element) -> bool {
         let is_plain = element.family() == Family::Plain
             && wanted.target.kind.is_none()
-            && !matches!(wanted.target.name, Name::Css(_));
+            && !matches!(wanted.target.name, TargetName::Css(_));
         is_plain && !self.recorded(wanted).is_some_and(|recorded| recorded.agrees_with(element))
     }
 
@@ -280,7 +280,7 @@ impl Performer<'_, '_> {
         };
         let is_models = self.is_planned
             && by != ChosenBy::Heal
-            && matches!(self.job.test.steps.iter().chain(&self.job.test.after).nth(self.index), Some(step) if step.sentence.verb() == "model");
+            && matches!(self.job.test.steps.iter().chain(&self.job.test.after).nth(self.index), Some(step) if step.sentence.verb() == Verb::Model);
         let choice = Choice {
             by: if is_models { ChosenBy::Model } else { by },
             confidence: Some(if is_models { Confidence::Medium } else { confidence }),

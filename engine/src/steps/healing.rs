@@ -6,15 +6,14 @@ use crate::capture;
 use crate::oracle::Oracle;
 use crate::sight::{Calm, Located, Sight};
 use crate::tab::{Halt, Result, Tab};
-use reprise_domain::agent::{Reply, Turn};
-use reprise_domain::heal::{self, Candidate, Verdict};
-use reprise_domain::lessons::Given;
-use reprise_domain::model::HealLimits;
-use reprise_domain::page::{Element, Family, Observation, Query, Want, locate, wording};
-use reprise_domain::recording::{Fingerprint, KeptHeal};
-use reprise_domain::result::{Heal, HealEvidence, Healer};
-use reprise_domain::sentence::{Ordinal, Target};
-use reprise_domain::text::count;
+use reprise_domain::agent::{ModelReply, ModelRequest};
+use reprise_domain::healing::{self, Candidate, HealDecision};
+use reprise_domain::matching::{Element, Family, Observation, Query, Want, locate, wording};
+use reprise_domain::recording::{Fingerprint, Healer, KeptHeal};
+use reprise_domain::results::{Heal, HealEvidence, LearnedInput};
+use reprise_language::sentence::{Ordinal, Target};
+use reprise_language::settings::model::HealLimits;
+use reprise_language::text::count;
 
 /// How many of a page's controls are kept with a heal's evidence.
 const MOST_KEPT: usize = 200;
@@ -59,22 +58,21 @@ impl Performer<'_, '_> {
             self.guidance.iter().flat_map(|guidance| &guidance.never_heal_to).map(|name| self.filler.refill(name)),
         );
         self.keep_heal_evidence(wanted, page);
-        let verdict = heal::heal(&recorded, &controls, &rejected);
+        let verdict = healing::heal(&recorded, &controls, &rejected);
         let Healing { rounds, limits, .. } = self.healing;
         // An element that has only moved since it was healed needs no new round.
-        let is_again =
-            |heal: &&KeptHeal| matches!(&verdict, Verdict::Healed(candidate) if heal.to.agrees_with(candidate.element));
+        let is_again = |heal: &&KeptHeal| matches!(&verdict, HealDecision::Healed(candidate) if heal.to.agrees_with(candidate.element));
         let kept = self.known_heal(wanted).filter(is_again).map(|heal| heal.round);
         let (candidate, by) = match verdict {
-            Verdict::Gone(why) => return Ok(Err(why.unwrap_or_default())),
+            HealDecision::Gone(why) => return Ok(Err(why.unwrap_or_default())),
             _ if rounds >= limits.rounds && kept.is_none() => {
                 return Ok(Err(format!(
                     "this test has needed new heals in {} already: review them with `reprise heals list`",
                     count(rounds as usize, "run")
                 )));
             }
-            Verdict::Healed(candidate) => (candidate, Healer::Rules),
-            Verdict::Unsure(candidates) => match self.ask_which(&recorded, &candidates).await? {
+            HealDecision::Healed(candidate) => (candidate, Healer::Rules),
+            HealDecision::Unsure(candidates) => match self.ask_which(&recorded, &candidates).await? {
                 Some(candidate) => (candidate, Healer::Model),
                 None => {
                     return Ok(Err(format!(
@@ -120,12 +118,12 @@ impl Performer<'_, '_> {
         let find = |element: &Element| candidates.iter().find(|candidate| candidate.element.node == element.node);
         let (tab, sentence) = (&mut self.scene.tab, self.healing.sentence);
         let page = match crate::oracle::view(self.job, tab, sentence, |element| find(element).is_some()).await {
-            Err(Halt::Failed(failure)) if failure.kind == reprise_domain::result::FailureKind::Agent => {
+            Err(Halt::Failed(failure)) if failure.kind == reprise_domain::failure::FailureKind::Agent => {
                 return Ok(None);
             }
             page => page?,
         };
-        let turn = Turn {
+        let turn = ModelRequest {
             task: "heal",
             sentence,
             values: self.filler.public_values(sentence),
@@ -135,7 +133,7 @@ impl Performer<'_, '_> {
             page: &page,
         };
         Ok(match oracle.ask(tab, self.filler, &turn, &mut self.traces.usage).await? {
-            Ok(Reply::Heal { r#ref }) => page.element(r#ref).and_then(find).cloned(),
+            Ok(ModelReply::Heal { r#ref }) => page.element(r#ref).and_then(find).cloned(),
             _ => None,
         })
     }
@@ -169,14 +167,14 @@ impl Performer<'_, '_> {
         tab.call::<()>(&located.frame, "outline", (0,)).await?;
         self.healing.so_far += 1;
         self.traces.heals.push(heal);
-        self.traces.given.push(Given::Heal(name));
+        self.traces.given.push(LearnedInput::Heal(name));
         Ok(Ok(()))
     }
 }
 
 /// The element of a known heal, in a sight whose second observation is an inventory.
 pub(super) fn healed_element<'o>(heal: &KeptHeal, wanted: Wanted<'_>, sight: &'o Sight) -> Option<&'o Element> {
-    heal::find_again(&heal.to, &locate::in_scope(wanted.target, wanted.want, sight.observations.get(1)?).ok()?)
+    healing::find_again(&heal.to, &locate::in_scope(wanted.target, wanted.want, sight.observations.get(1)?).ok()?)
 }
 
 /// The plainest target that names this very element on the page as it is.

@@ -22,16 +22,17 @@ use crate::patience::Patience;
 use crate::sight::{Calm, Sight};
 use crate::tab::{Halt, Result, Tab};
 use checks::Purpose;
-use reprise_domain::agent::subject::Subject;
+use reprise_domain::agent::subject::StepSubject;
+use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::Job;
-use reprise_domain::lessons::{Given, Guidance};
-use reprise_domain::model::Usage;
-use reprise_domain::page::{Observation, Query};
-use reprise_domain::recording::Entry;
-use reprise_domain::result::{CheckEvidence, Choice, Failure, FailureKind, Heal, HealEvidence};
-use reprise_domain::secret::Secret;
-use reprise_domain::sentence::{Action, Check, Sentence, Target};
-use reprise_domain::suite::Step;
+use reprise_domain::matching::{Observation, Query};
+use reprise_domain::recording::RecordedStep;
+use reprise_domain::results::{CheckEvidence, Choice, Heal, HealEvidence, LearnedInput};
+use reprise_language::lessons::Guidance;
+use reprise_language::secret::Secret;
+use reprise_language::sentence::{Action, Check, Sentence, Target};
+use reprise_language::settings::model::Usage;
+use reprise_language::test::Step;
 use std::collections::{BTreeMap, HashMap};
 
 /// What lasts from one step to the next.
@@ -61,7 +62,7 @@ pub struct Traces {
     pub heals: Vec<Heal>,
     /// What each heal, or refusal of one, was decided on.
     pub heal_evidence: Vec<HealEvidence>,
-    pub given: Vec<Given>,
+    pub given: Vec<LearnedInput>,
     /// The healed element, outlined, before it was acted on.
     pub picture: Option<Vec<u8>>,
     pub note: Option<String>,
@@ -74,7 +75,7 @@ pub struct Performer<'s, 'a> {
     /// The sentence is a model's or a lesson's, and not the step's own.
     pub is_planned: bool,
     /// For a sentence of a model's plan, what the step's own sentence names.
-    pub subject: Option<Subject>,
+    pub subject: Option<StepSubject>,
     /// All the attempt's steps.
     pub steps: &'s [&'a Step],
     pub scene: &'s mut Scene<'a>,
@@ -83,13 +84,13 @@ pub struct Performer<'s, 'a> {
     /// This sentence's input has reached the page.
     pub sent: bool,
     /// What it adds to the recording, with the page's own text.
-    pub learned: Entry,
+    pub learned: RecordedStep,
     /// Where its choices start among the step's.
     pub first_choice: usize,
     pub patience: Patience,
     pub index: usize,
     /// What is recorded for this step, with its placeholders filled.
-    pub entry: Option<Entry>,
+    pub entry: Option<RecordedStep>,
     /// The step's elements are to be described for the recording.
     pub records: bool,
     /// The checks that come straight after, by their steps' indexes.
@@ -136,7 +137,7 @@ impl<'a> Scene<'a> {
 }
 
 impl Performer<'_, '_> {
-    pub async fn perform(mut self, sentence: &Sentence) -> Result<Entry> {
+    pub async fn perform(mut self, sentence: &Sentence) -> Result<RecordedStep> {
         let outcome = self.carry_out(sentence).await;
         self.traces.sent |= self.sent;
         outcome.map(|()| self.learned)

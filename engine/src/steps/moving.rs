@@ -6,7 +6,7 @@ use crate::capture::Snapshot;
 use crate::patience::{Patience, busy};
 use crate::sight::{Calm, Work};
 use crate::tab::{Halt, Result, Tab, unless_gone};
-use reprise_domain::result::{Failure, FailureKind};
+use reprise_domain::failure::{Failure, FailureKind};
 use serde::Deserialize;
 use std::time::Duration;
 use url::Url;

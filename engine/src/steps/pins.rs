@@ -3,9 +3,9 @@
 use super::Performer;
 use super::finding::Wanted;
 use crate::sight::Sight;
-use reprise_domain::lessons::{Pin, Pointer};
-use reprise_domain::page::{Element, Observation, Query, locate};
-use reprise_domain::sentence::{Action, Gesture, Sentence};
+use reprise_domain::matching::{Element, Observation, Query, locate, pointing};
+use reprise_language::lessons::{Pin, Pointer};
+use reprise_language::sentence::{Action, Gesture, Sentence};
 
 impl Performer<'_, '_> {
     /// With its placeholders filled.
@@ -28,7 +28,7 @@ impl Performer<'_, '_> {
         let fill = |pointer: &Pointer| pointer.map_text(&|text| self.filler.refill(text));
         for (pointer, namesakes) in self.guidance.iter().flat_map(|guidance| &guidance.ruled_out) {
             let (pointer, namesakes) = (fill(pointer), Vec::from_iter(namesakes.iter().map(fill)));
-            sight.observations.iter_mut().for_each(|page| pointer.rule_out(&namesakes, &mut page.elements));
+            sight.observations.iter_mut().for_each(|page| pointing::rule_out(&pointer, &namesakes, &mut page.elements));
         }
     }
 }
@@ -44,7 +44,7 @@ pub(super) fn query(pin: &Pin, wanted: Wanted<'_>) -> Query {
 pub(super) fn find<'o>(pin: &Pin, wanted: Wanted<'_>, page: &'o Observation) -> Option<&'o Element> {
     match pin {
         Pin::Element(pointer) => {
-            pointer.find(page.elements.iter().filter(|element| wanted.want.fit(element).is_some()))
+            pointing::find(pointer, page.elements.iter().filter(|element| wanted.want.fit(element).is_some()))
         }
         Pin::Locator(target) => locate::choose(target, wanted.want, page).ok().map(|found| found.element),
     }

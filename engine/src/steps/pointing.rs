@@ -5,12 +5,12 @@ use super::finding::{Needs, Reached, Tried, Wanted};
 use crate::browser::{Mouse, Point, Spot};
 use crate::sight::Located;
 use crate::tab::Result;
-use reprise_domain::heal::meaning::has_consequences;
-use reprise_domain::page::{Element, Want};
-use reprise_domain::result::{Failure, FailureKind};
-use reprise_domain::sentence::{Gesture, Target};
-use reprise_domain::team::consequence::UNCONFIRMED;
-use reprise_domain::text::quoted;
+use reprise_domain::consequence::UNCONFIRMED;
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::matching::{Element, Want};
+use reprise_domain::vocabulary::has_consequences;
+use reprise_language::sentence::{Gesture, Target};
+use reprise_language::text::quoted;
 
 /// Drag libraries start only after the pointer has moved a little, and follow it in steps.
 const DRAG_STEPS: u8 = 6;

@@ -6,10 +6,10 @@ use crate::browser::{Frame, Stroke};
 use crate::patience::busy;
 use crate::sight::Calm;
 use crate::tab::Result;
-use reprise_domain::page::{Element, Family, Observation, Query, Want, locate};
-use reprise_domain::result::{Failure, FailureKind};
-use reprise_domain::sentence::keys::{self, Key};
-use reprise_domain::sentence::{self, Target};
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::matching::{Element, Family, Observation, Query, Want, locate};
+use reprise_language::sentence::keys::{self, Key};
+use reprise_language::sentence::{self, Target};
 
 impl Performer<'_, '_> {
     pub(super) async fn press(&mut self, keys: &str, target: Option<&Target>) -> Result<()> {

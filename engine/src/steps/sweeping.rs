@@ -4,10 +4,10 @@ use super::Performer;
 use crate::browser::Frame;
 use crate::sight::Calm;
 use crate::tab::{Result, unless_gone};
-use reprise_domain::page::judge::judge;
-use reprise_domain::page::{Observation, Query};
-use reprise_domain::result::{Failure, FailureKind};
-use reprise_domain::sentence::Check;
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::matching::judge::judge;
+use reprise_domain::matching::{Observation, Query};
+use reprise_language::sentence::Check;
 use serde::Deserialize;
 
 /// `Swept` in `page/src/protocol.ts`.

@@ -6,13 +6,13 @@ use super::pressing::chord;
 use crate::browser::{Frame, Stroke};
 use crate::sight::{Calm, Located, Sight};
 use crate::tab::{Halt, Result};
-use reprise_domain::page::locate::{self, Miss};
-use reprise_domain::page::{Query, Want, typed};
-use reprise_domain::result::{Failure, FailureKind};
-use reprise_domain::secret::MASK;
-use reprise_domain::sentence::Target;
-use reprise_domain::sentence::keys::Key;
-use reprise_domain::text::quoted;
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::matching::locate::{self, Miss};
+use reprise_domain::matching::{Query, Want, typed};
+use reprise_language::secret::MASK;
+use reprise_language::sentence::Target;
+use reprise_language::sentence::keys::Key;
+use reprise_language::text::quoted;
 use serde::Deserialize;
 
 /// Longer text is put in at once, as a person would paste it.

@@ -1,14 +1,5 @@
 //! Open-loop submissions to a fleet, with faults if they are asked for, and an audit of every attempt.
 
-use std::path::PathBuf;
-use std::sync::PoisonError;
-use std::time::Duration;
-
-use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
-use reprise_domain::files::parse_duration;
-use tokio::time::{Instant, sleep, sleep_until, timeout};
-
 use crate::fleet::audit::{Audit, audit};
 use crate::fleet::client::{self, Told};
 use crate::fleet::faults::{self, Fault};
@@ -19,6 +10,13 @@ use crate::fleet::{now, simulation, site};
 use crate::loopback::Server;
 use crate::reprise::Reprise;
 use crate::resources;
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use reprise_language::files::parse_duration;
+use std::path::PathBuf;
+use std::sync::PoisonError;
+use std::time::Duration;
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 #[derive(clap::Args)]
 pub struct Options {

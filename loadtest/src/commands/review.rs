@@ -1,12 +1,14 @@
 //! How long the review's own reasoning takes on a large run.
 
-use std::time::Instant;
-
-use reprise_domain::result::{Attempt, Failure, FailureKind, RequestKind, Run, Status, StepResult, TestResult};
-use reprise_domain::review::guard::Earlier;
-use reprise_domain::review::{self, Call, Case, Past, StepTrace, Trace};
-
 use crate::timings::Timings;
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::results::{
+    Attempt, Call, CheckKind, RequestKind, Run, Status, StepResult, StepTrace, TestResult, Trace,
+};
+use reprise_domain::review::guard::Earlier;
+use reprise_domain::review::{self, Case, Past};
+use reprise_language::sentence::Verb;
+use std::time::Instant;
 
 const RESULTS: usize = 10_000;
 const ROUNDS: usize = 5;
@@ -70,8 +72,8 @@ fn trace(index: usize, fails: bool) -> Trace {
         };
         StepTrace {
             text: format!("step {number} of {index}"),
-            action: if number < 10 { "click" } else { "verify" }.to_owned(),
-            check: if number < 10 { "" } else { ["value", "text"][index / 10 % 2] }.to_owned(),
+            action: if number < 10 { Verb::Click } else { Verb::Verify },
+            check: if number < 10 { CheckKind::None } else { [CheckKind::Value, CheckKind::Text][index / 10 % 2] },
             words: vec!["Your order was placed".to_owned()],
             calls: vec![call],
             changed_page: true,

@@ -1,24 +1,23 @@
 //! A runner with no browser. It is the real runner but for the engine, so it speaks the real Kafka and gRPC protocols.
 
+use super::{Act, now, workload};
+use anyhow::{Context, Result, anyhow};
+use reprise_domain::failure::{Failure, FailureKind};
+use reprise_domain::job::{AttemptOutcome, Job, StepReport};
+use reprise_domain::results::{ConsoleLine, Evidence, Status, StepResult, Trace};
+use reprise_domain::review::trace_step;
+use reprise_domain::scheduling::Abilities;
+use reprise_language::secret::Secret;
+use reprise_language::settings::BrowserName;
+use reprise_proto::Link;
+use reprise_runner::{Settings, Stop, Worker};
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-
-use anyhow::{Context, Result, anyhow};
-use reprise_domain::files::config::BrowserName;
-use reprise_domain::job::{Job, Outcome, StepReport};
-use reprise_domain::result::{ConsoleLine, Evidence, Failure, FailureKind, Status, StepResult};
-use reprise_domain::review::{StepTrace, Trace};
-use reprise_domain::schedule::Abilities;
-use reprise_domain::secret::Secret;
-use reprise_proto::Link;
-use reprise_runner::{Settings, Stop, Worker};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
-
-use super::{Act, now, workload};
 
 const EVIDENCE_BYTES: usize = 2048;
 
@@ -74,11 +73,11 @@ impl Worker for Simulation {
         steps: mpsc::Sender<StepReport>,
         cancel: CancellationToken,
         lapse: impl Future<Output = ()>,
-    ) -> Option<Outcome> {
+    ) -> Option<AttemptOutcome> {
         tokio::select! {
             biased;
             () = lapse => None,
-            () = cancel.cancelled() => Some(Outcome::unverifiable("the run was cancelled")),
+            () = cancel.cancelled() => Some(AttemptOutcome::unverifiable("the run was cancelled")),
             outcome = self.perform(job, steps) => Some(outcome),
         }
     }
@@ -87,7 +86,7 @@ impl Worker for Simulation {
 }
 
 impl Simulation {
-    async fn perform(&self, job: &Job, reports: mpsc::Sender<StepReport>) -> Outcome {
+    async fn perform(&self, job: &Job, reports: mpsc::Sender<StepReport>) -> AttemptOutcome {
         let length =
             job.test.about.tags.first().and_then(|tag| tag.parse().ok()).map_or(Duration::ZERO, Duration::from_millis);
         let (pace, start) = (length * self.slowness / job.test.steps.len() as u32, Instant::now());
@@ -112,11 +111,11 @@ impl Simulation {
                 Evidence { console: vec![ConsoleLine { level: "log".into(), text: noise() }], ..Evidence::default() };
             let snapshot = (number as usize <= self.snapshots).then(noise);
             let mut report = StepReport { result, evidence, snapshot, ..StepReport::default() };
-            trace.steps.push(StepTrace::new(step, &report, &job.environment));
+            trace.steps.push(trace_step(step, &report, &job.environment));
             report.trace = fails.then(|| Box::new(trace.clone()));
             let _ = reports.send(report).await;
         }
-        Outcome { status, trace, reason: None, ..Outcome::unverifiable("") }
+        AttemptOutcome { status, trace, reason: None, ..AttemptOutcome::unverifiable("") }
     }
 }
 

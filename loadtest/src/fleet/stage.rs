@@ -1,22 +1,20 @@
 //! A fleet for one measurement: the services, a database of its own, and coordinator and runner processes.
 
+use crate::folder::Workspace;
+use crate::loopback::free_address;
+use crate::process::Running;
+use crate::reprise::Reprise;
+use anyhow::{Context, Result, anyhow, ensure};
+use reprise_language::secret::Secret;
+use reprise_proto::{Link, v1};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
-
-use anyhow::{Context, Result, anyhow, ensure};
-use reprise_domain::secret::Secret;
-use reprise_proto::{Link, v1};
 use tokio::process::{Child, Command};
 use tokio::time::{Instant, sleep};
-
-use crate::folder::Workspace;
-use crate::loopback::free_address;
-use crate::process::Running;
-use crate::reprise::Reprise;
 
 const SERVICES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../infra/services");
 const TO_START: Duration = Duration::from_secs(90);

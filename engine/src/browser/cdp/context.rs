@@ -5,7 +5,7 @@ use crate::browser::activity::Activity;
 use crate::browser::gate::Gate;
 use crate::browser::intercept::Interceptor;
 use crate::browser::{Error, Frame, PAGE_SCRIPT, Result, lock};
-use reprise_domain::files::config::BrowserSettings;
+use reprise_language::settings::BrowserSettings;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};

@@ -16,7 +16,7 @@ use command_fds::{CommandFdExt, FdMapping};
 use connection::Connection;
 use context::Context;
 use events::Router;
-use reprise_domain::files::config::BrowserSettings;
+use reprise_language::settings::BrowserSettings;
 use reprise_model::Fence;
 use serde_json::json;
 use std::path::PathBuf;

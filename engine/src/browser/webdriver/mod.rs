@@ -11,7 +11,7 @@ use super::process::Group;
 use super::relay::{self, Reach};
 use super::{Browser, Driver, Error, Launch, PAGE_SCRIPT, Result, Session, lock, text};
 use async_trait::async_trait;
-use reprise_domain::files::config::{BrowserName, BrowserSettings};
+use reprise_language::settings::{BrowserName, BrowserSettings};
 use reprise_model::{Fence, http_client};
 use serde_json::{Value, json};
 use session::Context;
@@ -57,7 +57,7 @@ impl Driven {
             (Ok(link), group) => (Arc::new(link), group),
             (Err(why), Some(group)) => return Err(group.abandon(name.as_str(), &why).await),
             (Err(why), None) => {
-                let why = why.replace(url.password().unwrap_or("\0"), reprise_domain::secret::MASK);
+                let why = why.replace(url.password().unwrap_or("\0"), reprise_language::secret::MASK);
                 return Err(Error::Launch(format!(
                     "the WebDriver server at {} gave no browser: {why}",
                     url.origin().ascii_serialization()
@@ -79,7 +79,7 @@ impl Driven {
 impl Link {
     async fn connect(url: &Url, capabilities: serde_json::Map<String, Value>) -> std::result::Result<Self, String> {
         fn describe(error: impl std::fmt::Display) -> String {
-            reprise_domain::text::shorten(&error.to_string(), 400)
+            reprise_language::text::shorten(&error.to_string(), 400)
         }
         let client = http_client(url).timeout(Duration::from_secs(120)).build().map_err(describe)?;
         let classic = WebDriver::builder(url.as_str(), capabilities).client(client).await.map_err(describe)?;
@@ -148,7 +148,7 @@ impl Link {
             "canceled",
             "target closed",
         ];
-        if says(&gone) { Error::Gone } else { Error::Refused(reprise_domain::text::shorten(why, 400)) }
+        if says(&gone) { Error::Gone } else { Error::Refused(reprise_language::text::shorten(why, 400)) }
     }
 
     fn lose(&self) {

@@ -3,7 +3,7 @@
 use crate::browser::gate::Gate;
 use crate::browser::process::Group;
 use crate::browser::{Error, Result, programs};
-use reprise_domain::files::config::BrowserName;
+use reprise_language::settings::BrowserName;
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
 use std::time::Duration;

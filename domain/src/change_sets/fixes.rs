@@ -1,0 +1,66 @@
+//! Drafting new words for the steps that a run found outdated.
+
+use super::files::ProjectFiles;
+use super::overview::{Overview, check_changes};
+use crate::quality::history::CheckChange;
+use crate::results::{Cause, Run, Status};
+use crate::workspace::{Edit, Workspace};
+use reprise_language::ids::TestId;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Fixes {
+    /// What each step now says.
+    pub drafted: Vec<(TestId, String)>,
+    /// Why a test that failed has no draft.
+    pub left: Vec<(TestId, String)>,
+    /// What the drafts do to checks.
+    pub checks: Vec<CheckChange>,
+    pub edits: Vec<Edit>,
+    /// Where they have been proposed.
+    pub change_set: Option<Overview>,
+}
+
+impl Fixes {
+    /// A failure with any other cause than an outdated test gets no draft, since that would hide it.
+    pub fn of(run: &Run, mut workspace: Workspace) -> Result<Self, String> {
+        let review =
+            run.review.as_ref().filter(|_| !run.context.seeded).ok_or("the run has no review to draft from")?;
+        let (before, mut fixes) = (ProjectFiles::of_texts(workspace.files().clone()), Self::default());
+        for test in &run.tests {
+            let mut drafts = Vec::from_iter(test.healed_steps().map(|step| {
+                match workspace.accept_heal(&test.id, step.number as usize)? {
+                    Some((old, new)) => Ok(format!("{} now says: {new}", old.place)),
+                    None => Err(format!("the heal of step {} no longer waits in these files", step.number)),
+                }
+            }));
+            if let Some((step, diagnosis)) =
+                test.failed_step().zip(review.diagnosis(&test.id)).filter(|_| test.status == Status::Failed)
+            {
+                drafts.push(match (&diagnosis.instead, diagnosis.cause) {
+                    (Some(new), Some(Cause::OutdatedTest)) => {
+                        workspace.reword_step(&test.id, step.number as usize, &step.text, new)
+                    }
+                    (_, Some(Cause::OutdatedTest)) => Err(format!(
+                        "no new sentence alone would mend it: {}",
+                        diagnosis.suggestion.as_ref().unwrap_or(&diagnosis.summary)
+                    )),
+                    _ => Err(format!("it is not known to be outdated: {}", diagnosis.summary)),
+                });
+            }
+            for draft in drafts {
+                match draft {
+                    Ok(said) => fixes.drafted.push((test.id.clone(), said)),
+                    Err(why) => fixes.left.push((test.id.clone(), why)),
+                }
+            }
+        }
+        let edits = workspace.edits();
+        let checks = check_changes(
+            before,
+            ProjectFiles::of_texts(workspace.files().clone()),
+            &Vec::from_iter(edits.iter().map(|edit| edit.path.as_str())),
+        );
+        Ok(Self { edits, checks, ..fixes })
+    }
+}

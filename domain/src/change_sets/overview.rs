@@ -1,0 +1,217 @@
+//! A change set as a reviewer reads it: each file's diff, what it does to checks, and whether a browser has verified it.
+
+use super::files::{self, ProjectFiles};
+use super::set::{Author, ChangeSet, ChangeSetState, Proposal, ProposalDecision, REMOVAL};
+use crate::access::{Right, TokenRole};
+use crate::quality::history::{CheckChange, changes};
+use crate::quality::outline::Outline;
+use crate::recording::{self, Recording};
+use crate::workspace::Edit;
+use reprise_language::files::project::{FileKind, Project, kind_of};
+use reprise_language::ids::{RunId, TestId};
+use reprise_language::test::Test;
+use reprise_language::text::some;
+use reprise_language::worded;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Overview {
+    pub id: String,
+    pub key: String,
+    pub state: ChangeSetState,
+    pub ended_by: Option<String>,
+    pub ended_at: Option<i64>,
+    pub proposals: Vec<Shown>,
+}
+
+worded! {
+    Stage {
+        #[default]
+        Proposed = "proposed",
+        Accepted = "accepted",
+        Rejected = "rejected",
+        Merged = "merged",
+        /// Its change set ended without it.
+        Dropped = "dropped",
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Shown {
+    pub path: String,
+    /// `added`, `changed` or `removed`.
+    pub change: String,
+    pub version: String,
+    pub state: Stage,
+    #[serde(flatten)]
+    pub author: Author,
+    pub decision: Option<ProposalDecision>,
+    /// Every test that the file is part of has passed as proposed.
+    pub verified: bool,
+    /// Each of those tests, with such a run if it has one.
+    pub tests: BTreeMap<TestId, Option<RunId>>,
+    pub conflict: bool,
+    pub weakens: bool,
+    pub checks: Vec<CheckChange>,
+    pub diff: Vec<String>,
+}
+
+/// The run in which each test has passed, by its id and its edition.
+pub type Passes = BTreeMap<(TestId, String), RunId>;
+
+/// A project's tests, and those that each file is part of.
+struct Side {
+    files: ProjectFiles,
+    project: Project,
+    users: BTreeMap<String, BTreeSet<TestId>>,
+    lineages: BTreeMap<TestId, BTreeSet<TestId>>,
+}
+
+impl Side {
+    fn new(files: ProjectFiles) -> Self {
+        let (project, mut users) = (files.read().0, BTreeMap::<_, BTreeSet<_>>::new());
+        for test in project.tests.values() {
+            for path in files::parts(test) {
+                users.entry(path).or_default().insert(test.id.clone());
+            }
+        }
+        let lineage = |test| files::lineage(test, |id| project.tests.get(id)).into_keys().cloned().collect();
+        let lineages = project.tests.iter().map(|(id, test)| (id.clone(), lineage(test))).collect();
+        Self { files, project, users, lineages }
+    }
+
+    fn outline(&self, id: &TestId) -> Option<Outline> {
+        let recording =
+            self.files.0.get(&recording::path(id)).and_then(|content| Recording::read(&files::text(content)).ok());
+        Some(Outline::of(self.project.tests.get(id)?, recording.as_ref()))
+    }
+
+    fn users(&self, path: &str) -> impl Iterator<Item = &TestId> {
+        self.users.get(path).into_iter().flatten()
+    }
+
+    /// With the tests that need those that it is part of.
+    fn to_verify(&self, path: &str) -> Vec<&Test> {
+        let is_config = kind_of(path) == Some(FileKind::Config);
+        let all = self.project.tests.values().filter(|test| test.skip.is_none());
+        all.filter(|test| {
+            is_config || self.users.get(path).is_some_and(|users| !users.is_disjoint(&self.lineages[&test.id]))
+        })
+        .collect()
+    }
+}
+
+/// What the edits do to the checks of the tests that they are part of.
+pub fn check_changes(before: ProjectFiles, after: ProjectFiles, paths: &[&str]) -> Vec<CheckChange> {
+    compare(&Side::new(before), &Side::new(after), paths)
+}
+
+fn compare(before: &Side, after: &Side, paths: &[&str]) -> Vec<CheckChange> {
+    let touched: BTreeSet<&TestId> =
+        paths.iter().flat_map(|path| before.users(path).chain(after.users(path))).collect();
+    touched
+        .into_iter()
+        .flat_map(|id| changes(id, &before.outline(id).unwrap_or_default(), after.outline(id).as_ref()))
+        .collect()
+}
+
+impl Overview {
+    pub fn of(set: &ChangeSet, main: &ProjectFiles, passes: &Passes) -> Self {
+        let (before, live) = (Side::new(main.clone()), Side::new(set.overlay(main)));
+        let with_rejected =
+            set.proposals.values().any(Proposal::is_rejected).then(|| Side::new(set.with(main, |_| true)));
+        let versions = live.files.versions();
+        let shown = |(path, proposal): (&String, &Proposal)| {
+            let (after, state) = match (&with_rejected, &proposal.decision) {
+                (Some(all), Some(ProposalDecision { accepted: false, .. })) => (all, Stage::Rejected),
+                (_, decision) => (&live, if decision.is_some() { Stage::Accepted } else { Stage::Proposed }),
+            };
+            let pass = |test| {
+                let test: &Test = test;
+                (
+                    test.id.clone(),
+                    passes
+                        .get(&(test.id.clone(), files::edition(test, |id| live.project.tests.get(id), &versions)))
+                        .cloned(),
+                )
+            };
+            let tests: BTreeMap<_, _> =
+                live.to_verify(path).into_iter().filter(|_| state != Stage::Rejected).map(pass).collect();
+            let (old, new, checks) = (main.0.get(path).cloned(), proposal.content(), compare(&before, after, &[path]));
+            let change = if new.is_none() {
+                "removed"
+            } else if old.is_none() {
+                "added"
+            } else {
+                "changed"
+            };
+            let [before, after] = [old, new].map(|content| {
+                content.map(|content| {
+                    if files::is_text(path) {
+                        files::text(&content)
+                    } else {
+                        format!("{} bytes, version {}", content.len(), files::version(path, &content))
+                    }
+                })
+            });
+            Shown {
+                path: path.clone(),
+                change: change.to_owned(),
+                version: proposal.version.clone().unwrap_or_else(|| REMOVAL.to_owned()),
+                author: proposal.author.clone(),
+                decision: proposal.decision.clone(),
+                verified: !tests.is_empty() && tests.values().all(Option::is_some),
+                conflict: state != Stage::Rejected && proposal.conflicts(path, main),
+                weakens: checks.iter().any(|change| change.weakened),
+                diff: Edit { path: path.clone(), before, after }.diff(),
+                state,
+                tests,
+                checks,
+            }
+        };
+        Self {
+            id: set.id.clone(),
+            key: set.key.clone(),
+            proposals: set.proposals.iter().map(shown).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// `reprise.yaml` may hold a password or a header's value, which a reader is not shown.
+    pub fn for_role(mut self, role: TokenRole) -> Self {
+        let hidden = self
+            .proposals
+            .iter_mut()
+            .filter(|shown| !role.has(Right::Write) && kind_of(&shown.path) == Some(FileKind::Config));
+        hidden.for_each(|shown| shown.diff.clear());
+        self
+    }
+
+    pub fn ended(mut self, state: ChangeSetState, by: &str, at: i64) -> Self {
+        for proposal in &mut self.proposals {
+            proposal.state = match proposal.state {
+                Stage::Accepted if state == ChangeSetState::Merged => Stage::Merged,
+                Stage::Rejected => Stage::Rejected,
+                _ => Stage::Dropped,
+            };
+        }
+        Self { state, ended_by: Some(by.to_owned()), ended_at: Some(at), ..self }
+    }
+}
+
+impl Shown {
+    /// What is to be said of a browser's verdict on it.
+    pub fn verification(&self) -> String {
+        let untried = Vec::from_iter(self.tests.iter().filter(|(_, run)| run.is_none()).map(|(test, _)| test.as_str()));
+        match self.tests.values().flatten().max() {
+            Some(run) if self.verified => format!("verified in a browser by run {run}"),
+            _ if untried.is_empty() => "not verified: no test runs with it".to_owned(),
+            _ => {
+                format!("not verified: it needs a pass of {}, as proposed and with no heal", some(untried.into_iter()))
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Which steps may pay, delete or send, and so are not an agent's to take unasked. A step that does not show what it does counts.
+
+use crate::vocabulary;
+use reprise_language::sentence::{Action, Direct, ElementKind, Gesture, Sentence, Target, TargetName};
+use reprise_language::test::Step;
+use reprise_language::text::quoted;
+
+/// How the failure of a step begins whose words were harmless and whose element is not.
+pub const UNCONFIRMED: &str =
+    "nothing was clicked, and trying it again asks for a confirmation, since the element is also named";
+
+/// Those of the steps from `first` on that need a confirmation, by their indexes, each with why.
+pub fn consequential(steps: &[Step], first: usize) -> Vec<(usize, String)> {
+    let typed_into = |at: usize| {
+        steps[..at].iter().rev().find(|step| !step.sentence.is_check()).and_then(|step| match &step.sentence {
+            Sentence::Act(Action::Type(_, field)) => Some(field),
+            _ => None,
+        })
+    };
+    (first..steps.len())
+        .filter_map(|at| Some((at, format!("{}: {}", steps[at].bound, why(&steps[at], typed_into(at))?))))
+        .collect()
+}
+
+fn why(step: &Step, typed_into: Option<&Target>) -> Option<String> {
+    let says =
+        |words: &str| vocabulary::has_consequences(words).then(|| format!("{} may pay, delete or send", quoted(words)));
+    let unseen = |what: &str| Some(format!("{what}, so what it does cannot be told"));
+    let of_target = |target: &Target| match &target.name {
+        TargetName::Whole(words) | TargetName::Unquoted(words)
+            if !words.contains("{{") && words.contains(char::is_alphabetic) =>
+        {
+            says(words)
+        }
+        _ => unseen("it does not name its element in whole words"),
+    };
+    let of_address = |address: &str| match address.trim().starts_with('/') {
+        true => says(&address.replace(['/', '_', '?', '=', '&', '-'], " ")),
+        false => Some("it may leave the application".to_owned()),
+    };
+    match &step.sentence {
+        Sentence::Act(Action::Point(Gesture::Click | Gesture::DoubleClick, target) | Action::Drag(_, target)) => {
+            of_target(target)
+        }
+        Sentence::Act(Action::Press(key, target)) => {
+            let is_search = |field: &Target| {
+                ["search", "filter"].iter().any(|word| field.to_string().to_lowercase().contains(word))
+            };
+            let is_search = target.as_ref().map_or(typed_into.is_some_and(is_search), |own| {
+                is_search(own) && own.kind == Some(ElementKind::Field)
+            });
+            let only_moves = ["tab", "shift+tab", "escape", "esc", "home", "end"].contains(&&*key.to_lowercase())
+                || key.starts_with("Arrow")
+                || key.starts_with("Page");
+            (!is_search && !only_moves).then(|| "a key can submit a form or delete".to_owned())
+        }
+        Sentence::Act(Action::Open(address)) => of_address(address),
+        Sentence::Act(Action::Select(option, _)) => says(option),
+        Sentence::Act(Action::AnswerDialog { accept: true, .. }) => {
+            Some("it agrees to whatever the dialog asks".to_owned())
+        }
+        Sentence::Act(Action::RunScript(_)) => unseen("it runs a script"),
+        Sentence::Act(Action::OpenLink(_)) => unseen("it follows a link in an email"),
+        Sentence::Direct(Direct::Send(sending)) if sending.is_write() => {
+            Some(format!("it sends a {} request", sending.method))
+        }
+        Sentence::Direct(Direct::Send(sending)) => of_address(&sending.address),
+        Sentence::Direct(Direct::Query { statement, .. }) if statement.is_write => {
+            Some("it writes to a database".to_owned())
+        }
+        Sentence::Free { .. } => unseen("a model works it out"),
+        _ => None,
+    }
+}

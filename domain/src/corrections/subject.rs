@@ -1,0 +1,121 @@
+//! The step that a mark or a repair is about, in its run and in today's files.
+
+use crate::failure::FailureKind;
+use crate::results::{Attempt, Cause, LearnedInput, StepResult, TestResult};
+use crate::workspace::Workspace;
+use reprise_language::ids::RunId;
+use reprise_language::lessons::{Lesson, LessonKind};
+use reprise_language::test::Step;
+use reprise_language::text;
+
+/// One step of one attempt, and who is speaking of it.
+pub struct MarkedStep<'r> {
+    pub run: &'r RunId,
+    pub test: &'r TestResult,
+    pub attempt: &'r Attempt,
+    pub step: &'r StepResult,
+    /// What the review made of the test.
+    pub cause: Option<Cause>,
+    pub by: &'r str,
+    /// The workspace has the files that the run was made of. A server's copy is passed over by a run that brings its own.
+    pub is_local: bool,
+}
+
+impl MarkedStep<'_> {
+    /// Why the step's result says nothing about the test.
+    pub(super) fn noise(&self) -> Option<&'static str> {
+        let kind = self.step.failure.as_ref().map(|failure| failure.kind);
+        match (self.cause, kind) {
+            _ if self.test.is_flaky() && kind.is_some() => Some("the failure was flaky: the test passed on a rerun"),
+            (Some(Cause::Timing), Some(_)) | (_, Some(FailureKind::Busy | FailureKind::Hang)) => {
+                Some("the cause was a timeout")
+            }
+            (Some(Cause::Environment), Some(_))
+            | (_, Some(FailureKind::Browser | FailureKind::BackEnd | FailureKind::Model | FailureKind::Cancelled)) => {
+                Some("the cause was the environment")
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn lessons(&self) -> Vec<String> {
+        self.step
+            .given
+            .iter()
+            .filter_map(|given| if let LearnedInput::Lesson(id) = given { Some(id.clone()) } else { None })
+            .collect()
+    }
+
+    pub(super) fn used_a_procedure(&self) -> bool {
+        let mut so_far = self.attempt.steps.iter().take_while(|step| step.number <= self.step.number);
+        so_far.any(|step| {
+            step.place.file != self.test.about.file
+                || step.given.iter().any(|given| matches!(given, LearnedInput::Plan(_)))
+        })
+    }
+
+    /// The step and the others with its sentence.
+    fn twins(&self) -> impl Iterator<Item = &StepResult> {
+        self.attempt.steps.iter().filter(|other| text::same(&other.text, &self.step.text))
+    }
+
+    /// One about this step, which says nothing yet.
+    pub(super) fn lesson(&self, note: &str) -> Lesson {
+        let repeat = self.twins().filter(|other| other.number < self.step.number).count() as u32;
+        let (step, by, run) = (self.step.text.clone(), self.by.to_owned(), self.run.to_string());
+        let (twins, note) = (self.twins().count() as u32 - 1, note.trim().to_owned());
+        Lesson { repeat, twins, note, step, by, run, ..Lesson::default() }
+    }
+
+    /// The workspace's lessons about this step.
+    pub(super) fn known(&self, workspace: &Workspace) -> Vec<Lesson> {
+        let (own, mut all) = (self.lesson(""), workspace.lessons().remove(&self.test.id).unwrap_or_default());
+        all.retain(|lesson| text::same(&lesson.step, &own.step) && lesson.repeat == own.repeat);
+        all
+    }
+
+    /// Edits the step's file, or on a server leaves a lesson to the same effect. Only a sentence that a person has typed
+    /// may replace an edit made since the run.
+    pub(super) fn reword(
+        &self,
+        (sentence, is_typed): (&str, bool),
+        note: &str,
+        workspace: &mut Workspace,
+        taught: &mut Option<Lesson>,
+    ) -> Result<String, String> {
+        if self.is_local {
+            let step = self
+                .today(workspace, is_typed)
+                .ok_or("the test no longer has that step: it has changed since this run")?;
+            workspace.reword(&step, sentence)?;
+            return Ok(format!("{} now says: {}", step.place, sentence.trim()));
+        }
+        let kind = if self.step.failure.is_some() { LessonKind::Fact } else { LessonKind::Caution };
+        let supersedes =
+            self.known(workspace).into_iter().filter(|known| known.kind == LessonKind::Pin).map(|pin| pin.id).collect();
+        let lesson = Lesson { kind, instead: Some(sentence.trim().to_owned()), supersedes, ..self.lesson(note) };
+        let lesson = taught.insert(lesson.named(&self.test.id));
+        workspace.teach(&self.test.id, lesson)?;
+        let (kind, file) = (kind.as_str(), &self.step.place.file);
+        Ok(format!("A {kind} stands in for the edit until you make it in {file}. {}.", lesson.effect()))
+    }
+
+    /// The step as the test has it now: in its old place, or else as the only one with its sentence.
+    fn today(&self, workspace: &Workspace, may_differ: bool) -> Option<Step> {
+        let test = workspace.read_some(|id| *id == self.test.id).tests.remove(&self.test.id)?;
+        let steps = Vec::from_iter(test.steps.into_iter().chain(test.after));
+        let says_the_same = |step: &&Step| text::same(&step.text, &self.step.text);
+        let is_in_place = |step: &&Step| {
+            (&step.place.file, step.place.line) == (&self.step.place.file, self.step.place.line)
+                && steps.len() == self.attempt.steps.len()
+        };
+        match Vec::from_iter(steps.iter().filter(says_the_same))[..] {
+            [only] if self.twins().count() == 1 => Some(only.clone()),
+            _ => steps
+                .get(self.step.number as usize - 1)
+                .filter(is_in_place)
+                .filter(|step| may_differ || says_the_same(step))
+                .cloned(),
+        }
+    }
+}

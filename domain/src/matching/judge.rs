@@ -1,0 +1,230 @@
+//! Whether a check holds on an observation. Nothing here needs a browser, so a stored check can be judged again.
+
+use super::locate::{self, Miss, shown};
+use super::{Element, Observation, Want, sighting, sorting};
+use crate::failure::{Failure, FailureKind};
+use reprise_language::sentence::{Check, ElementKind, ElementState, Target};
+use reprise_language::text::{self, fold_keeping_case, quoted};
+use std::collections::BTreeSet;
+
+/// A check that held.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Held {
+    /// The text that it looked for was a whole element.
+    pub whole: bool,
+}
+
+/// With `was_whole`, text must be a whole element, as it was when recorded.
+pub fn judge(check: &Check, page: &Observation, was_whole: bool) -> Result<Held, Failure> {
+    if check.is_negative() {
+        require_a_real_page(page)?;
+    }
+    let one = |target: &Target| {
+        locate::choose(target, Want::of(check), page).map(|found| found.element).map_err(|miss| miss.failure(target))
+    };
+    match check {
+        Check::Text { text, scopes, present: true } => return sighting::sees(text, scopes, page, was_whole),
+        Check::Text { text, scopes, present: false } => in_every_view(page, |view| sighting::lacks(text, scopes, view)),
+        Check::Sees { target, present: true } => {
+            let found = all(target, page)?;
+            let best = found.iter().min_by_key(|element| element.concealment.is_some());
+            require_seen(best.ok_or_else(|| Miss::NotFound(0).failure(target))?, target)
+        }
+        Check::Sees { target, present: false } => in_every_view(page, |view| {
+            match all(target, view)?.into_iter().chain(drawn_as_buttons(target, view)).next() {
+                Some(found) => {
+                    Err(mismatch(format!("{target} is on the page"), "nothing with that name", found.to_string()))
+                }
+                None => Ok(()),
+            }
+        }),
+        Check::Count { target, count } => {
+            let found = count_of(target, page)?;
+            let message = format!("found {found} of {target}, not {count}");
+            require(count.trim().parse() == Ok(found), || mismatch(message, count, found.to_string()))?;
+            all(target, page)?.iter().try_for_each(|element| require_seen(element, target))
+        }
+        Check::Value { target, value } => {
+            let field = one(target)?;
+            let holds = field.values.iter().any(|actual| fold_keeping_case(actual) == fold_keeping_case(value));
+            require_chosen(field, target, holds && !value.is_empty())?;
+            require(holds, || differs(format!("the value of {target}"), "is", value, displayed(field)))?;
+            require_seen(field, target)
+        }
+        Check::Shows { target, text, whole } => {
+            let element = one(target)?;
+            let holds = if *whole { text::same(shown(element), text) } else { text::affirms(shown(element), text) };
+            require_chosen(element, target, holds && !text.is_empty())?;
+            require(holds, || {
+                differs(target.to_string(), if *whole { "is" } else { "contains" }, text, displayed(element))
+            })?;
+            require_seen(element, target)
+        }
+        Check::State { target, state } => in_state(one(target)?, target, *state),
+        Check::Url { text, whole } => require(is_address(&page.url, text, *whole), || {
+            differs("the URL".into(), if *whole { "is" } else { "contains" }, text, &page.url)
+        }),
+        Check::Title { text, whole } => {
+            let holds = if *whole { text::same(&page.title, text) } else { text::affirms(&page.title, text) };
+            require(holds, || differs("the title".into(), if *whole { "is" } else { "contains" }, text, &page.title))
+        }
+        Check::Download(name) => require(page.downloads.iter().any(|file| text::same(file, name)), || {
+            let actual = if page.downloads.is_empty() { "no download".to_owned() } else { page.downloads.join(", ") };
+            mismatch(format!("no file {} was downloaded", quoted(name)), quoted(name), actual)
+        }),
+        Check::Sorted { column, scopes, ascending } => sorting::judge(column, scopes, *ascending, page),
+    }
+    .map(|()| Held::default())
+}
+
+/// Something that a passing check rests on, and that a person must be able to see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Witness {
+    /// An index into the observation's passages.
+    Passage(usize),
+    /// An index into its elements.
+    Element(usize),
+}
+
+/// What a check that holds on this page rests on. Of several elements that would each do, it is the first.
+pub fn witnesses(check: &Check, page: &Observation) -> Vec<Witness> {
+    let elements = match check {
+        Check::Text { text, scopes, present: true } => {
+            return sighting::witness(text, scopes, page).map(Witness::Passage).into_iter().collect();
+        }
+        Check::Sees { target, present: true } => {
+            all(target, page).into_iter().flatten().filter(|element| element.concealment.is_none()).take(1).collect()
+        }
+        Check::Count { target, .. } => all(target, page).unwrap_or_default(),
+        Check::Value { target, .. } | Check::Shows { target, .. } => {
+            locate::choose(target, Want::of(check), page).map(|found| found.element).into_iter().collect()
+        }
+        _ => Vec::new(),
+    };
+    elements.into_iter().filter_map(|element| page.elements.element_offset(element)).map(Witness::Element).collect()
+}
+
+fn all<'o>(target: &Target, page: &'o Observation) -> Result<Vec<&'o Element>, Failure> {
+    locate::all(target, page).map_err(|miss| miss.failure(target))
+}
+
+/// A scope that is a row of a virtual list is in only some of the views, and has to be in at least one.
+fn in_every_view(
+    page: &Observation,
+    mut holds: impl FnMut(&Observation) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let is_unscoped =
+        |result: &Result<(), Failure>| result.as_ref().is_err_and(|miss| miss.kind == FailureKind::NoScope);
+    let mut results: Vec<_> = page.views().map(&mut holds).collect();
+    if !results.iter().all(is_unscoped) {
+        results.retain(|result| !is_unscoped(result));
+    }
+    results.into_iter().collect()
+}
+
+/// An element that several views show has the same spot in each, to within a rounding.
+fn count_of(target: &Target, page: &Observation) -> Result<usize, Failure> {
+    let mut count = 0;
+    let mut spots = BTreeSet::new();
+    in_every_view(page, |view| {
+        let found = Vec::from_iter(all(target, view)?.iter().map(|element| element.spot.unwrap_or_default()));
+        let is_known =
+            |(x, y): &&(i64, i64)| (x - 2..=x + 2).any(|x| spots.range((x, y - 2)..=(x, y + 2)).next().is_some());
+        count += found.len() - found.iter().filter(is_known).count();
+        spots.extend(found);
+        Ok(())
+    })?;
+    Ok(count)
+}
+
+fn require_seen(element: &Element, target: &Target) -> Result<(), Failure> {
+    match &element.concealment {
+        Some(why) => Err(mismatch(format!("could not see {target}: {why}"), target.to_string(), why.to_string())),
+        None => Ok(()),
+    }
+}
+
+/// `is_met` says that what has been chosen satisfies the check by itself.
+fn require_chosen(field: &Element, target: &Target, is_met: bool) -> Result<(), Failure> {
+    require(!field.unchosen || is_met, || {
+        let message = format!(
+            "{target} holds text that was typed to search its list, and nothing has been chosen. Choose an option, or press Enter or Tab"
+        );
+        mismatch(message, "a choice", "a search")
+    })
+}
+
+/// A person who is told that there is no such button would not accept a link that looks just like one.
+fn drawn_as_buttons<'o>(target: &Target, page: &'o Observation) -> impl Iterator<Item = &'o Element> {
+    let links = (target.kind == Some(ElementKind::Button))
+        .then(|| locate::all(&Target { kind: Some(ElementKind::Link), ..target.clone() }, page));
+    links.into_iter().flatten().flatten().filter(|link| link.button_like)
+}
+
+/// Absence means nothing on a page that is not the application's.
+fn require_a_real_page(page: &Observation) -> Result<(), Failure> {
+    let flaw = match page.http_status {
+        // 422 is how a form comes back with its mistakes marked.
+        Some(status) if status >= 400 && status != 422 => format!("an error page (HTTP {status})"),
+        _ if page.blank => "blank".to_owned(),
+        _ if !page.url.starts_with("http") && !page.url.starts_with("blob:") => {
+            "an error page of the browser's".to_owned()
+        }
+        _ if page.partial => "not wholly readable".to_owned(),
+        _ => return Ok(()),
+    };
+    let message = format!("the page is {flaw}, so what is missing from it proves nothing");
+    Err(Failure::new(FailureKind::ErrorPage, message).comparing("a page of the application", flaw))
+}
+
+fn in_state(element: &Element, target: &Target, state: ElementState) -> Result<(), Failure> {
+    let (holds, expected, actual) = match state {
+        ElementState::Enabled => (!element.disabled, "enabled", "disabled"),
+        ElementState::Disabled => (element.disabled, "disabled", "enabled"),
+        ElementState::Checked => (element.checked == Some(true), "checked", "unchecked"),
+        ElementState::Unchecked => (element.checked == Some(false), "unchecked", "checked"),
+    };
+    require(holds, || mismatch(format!("{target} is {actual}"), expected, actual))
+}
+
+/// A whole address may be given from its path on, with or without the query.
+fn is_address(url: &str, expected: &str, whole: bool) -> bool {
+    // A path is not looked for in the query, where the page that a sign-in will return to is kept.
+    let (before_query, query) = url.split_once('?').unwrap_or((url, ""));
+    let without_query = format!("{before_query}{}", query.find('#').map_or("", |at| &query[at..]));
+    let url = if expected.starts_with('/') && !expected.contains(['?', '=']) { &without_query } else { url };
+    let decoded = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
+    let forms = [url.to_owned(), decoded.replace('+', " "), decoded.into_owned()];
+    forms.iter().any(|form| match whole {
+        false => text::contains(form, expected),
+        true => {
+            let path = form.match_indices('/').nth(2).map_or("", |(at, _)| &form[at..]);
+            let without_anchor = path
+                .split_once('#')
+                .filter(|(_, anchor)| !anchor.starts_with(['/', '!']))
+                .map_or(path, |(path, _)| path);
+            [form.as_str(), path, without_anchor].contains(&expected)
+        }
+    })
+}
+
+fn displayed(element: &Element) -> &str {
+    if element.secret && !shown(element).is_empty() { reprise_language::secret::MASK } else { shown(element) }
+}
+
+fn differs(subject: String, verb: &str, expected: &str, actual: &str) -> Failure {
+    let (expected, actual) = (quoted(expected), quoted(actual));
+    let message = match verb {
+        "is" => format!("{subject} is {actual}, not {expected}"),
+        _ => format!("{subject} is {actual}, which does not contain {expected}"),
+    };
+    mismatch(message, expected, actual)
+}
+
+pub(super) fn mismatch(message: String, expected: impl Into<String>, actual: impl Into<String>) -> Failure {
+    Failure::new(FailureKind::Mismatch, message).comparing(expected, actual)
+}
+
+fn require(holds: bool, failure: impl FnOnce() -> Failure) -> Result<(), Failure> {
+    if holds { Ok(()) } else { Err(failure()) }
+}

@@ -1,0 +1,241 @@
+//! Which element a target's words name.
+
+use super::order::{self, Undrawn};
+use super::query::roles;
+use super::scope::{ScopeMiss, Scopes};
+use super::{Element, Family, NameSource, Observation, Want};
+use crate::failure::{Failure, FailureKind};
+use reprise_language::sentence::{ElementKind, Ordinal, Target, TargetName};
+use reprise_language::text;
+
+#[derive(Debug)]
+pub struct Found<'o> {
+    pub element: &'o Element,
+    pub runners_up: Vec<&'o Element>,
+}
+
+#[derive(Debug)]
+pub enum Miss<'o> {
+    InvalidSelector,
+    NoScope(ScopeMiss),
+    /// Its position would have to be counted through rows that are not drawn.
+    Undrawn,
+    /// How many elements the words name, when that is fewer than the ordinal asks for.
+    NotFound(usize),
+    Tied(Vec<&'o Element>),
+}
+
+/// Compared field by field; lower is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    blocked: bool,
+    /// How many containers out from the words of `next to`.
+    distance: usize,
+    /// How well it suits the verb: a control beats plain text.
+    verb: u8,
+    /// It is of the kind only by a stretch, as a clickable `div` is a button.
+    stretched: bool,
+    /// Its name is a guess: nearby text, or words from its attributes.
+    guessed: bool,
+    name: u8,
+}
+
+impl Rank {
+    /// Loose words that fit two controls by a guess do not choose between them, however well each guess ranks.
+    fn ties_with(self, best: Self, target: &Target) -> bool {
+        let is_loose = matches!(target.name, TargetName::Unquoted(_)) && best.name > GUESS;
+        let is_as_near = self.blocked == best.blocked && self.distance == best.distance;
+        let is_as_apt = self.stretched == best.stretched && self.verb.max(1) == best.verb.max(1);
+        self == best || (is_loose && is_as_near && is_as_apt)
+    }
+}
+
+fn pick<'o>(ordinal: Ordinal, peers: Vec<&'o Element>) -> Result<Option<&'o Element>, Miss<'o>> {
+    order::pick(ordinal, peers, |element| (element.frame(), element.order)).map_err(|Undrawn| Miss::Undrawn)
+}
+
+/// The one element that the target names.
+pub fn choose<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Found<'o>, Miss<'o>> {
+    let ranked = rank(target, want, page)?;
+    let best = ranked.iter().map(|(rank, _)| *rank).min().ok_or(Miss::NotFound(0))?;
+    let element = match target.ordinal {
+        Some(ordinal) => {
+            let peers = peers(&ranked);
+            pick(ordinal, peers.clone())?.ok_or(Miss::NotFound(peers.len()))?
+        }
+        None => {
+            match distinct(ranked.iter().filter(|(rank, _)| rank.ties_with(best, target)).map(|(_, element)| *element))
+            {
+                tied if tied.len() == 1 || (want == Want::Labelled && is_one_value(&tied)) => tied[0],
+                tied => return Err(Miss::Tied(tied)),
+            }
+        }
+    };
+    let runners_up = ranked.iter().map(|(_, other)| *other).filter(|other| other.at != element.at).take(5).collect();
+    Ok(Found { element, runners_up })
+}
+
+/// Whether the element fits the target only by text that stands near it or by words in its attributes.
+pub fn is_guessed(target: &Target, want: Want, element: &Element) -> bool {
+    name_rank(target, want, element).is_some_and(|rank| rank >= GUESS)
+}
+
+/// Every element that the target names, in page order.
+pub fn all<'o>(target: &Target, page: &'o Observation) -> Result<Vec<&'o Element>, Miss<'o>> {
+    let mut ranked = rank(target, Want::Any, page)?;
+    // What is behind a dialog can still be seen.
+    ranked.iter_mut().for_each(|(rank, _)| rank.blocked = false);
+    let peers = peers(&ranked);
+    Ok(match target.ordinal {
+        Some(ordinal) => pick(ordinal, peers)?.into_iter().collect(),
+        None => peers,
+    })
+}
+
+/// The elements inside the target's scopes that suit the verb, whatever their names.
+pub fn in_scope<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Vec<&'o Element>, Miss<'o>> {
+    let scopes = Scopes::find(&target.scopes, page).map_err(Miss::NoScope)?;
+    Ok(page
+        .elements
+        .iter()
+        .filter(|element| scopes.distance(&element.at).is_some() && want.fit(element).is_some())
+        .collect())
+}
+
+fn rank<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Vec<(Rank, &'o Element)>, Miss<'o>> {
+    if page.invalid_selector {
+        return Err(Miss::InvalidSelector);
+    }
+    let scopes = Scopes::find(&target.scopes, page).map_err(Miss::NoScope)?;
+    let rank = |element: &'o Element| {
+        let name = name_rank(target, want, element)?;
+        let rank = Rank {
+            blocked: element.blocked,
+            distance: scopes.distance(&element.at)?,
+            verb: if matches!(target.name, TargetName::Css(_)) {
+                want.fit(element).map(|_| 0)?
+            } else {
+                want.fit(element)?
+            },
+            stretched: target.kind.map_or(Some(false), |kind| stretch(kind, element))?,
+            guessed: name >= GUESS,
+            name,
+        };
+        Some((rank, element))
+    };
+    Ok(page.elements.iter().filter_map(rank).collect())
+}
+
+/// Those that differ from the best only in which of their names fits.
+fn peers<'o>(ranked: &[(Rank, &'o Element)]) -> Vec<&'o Element> {
+    let class = |rank: &Rank| Rank { name: 0, ..*rank };
+    let best = ranked.iter().map(|(rank, _)| class(rank)).min();
+    distinct(ranked.iter().filter(|(rank, _)| Some(class(rank)) == best).map(|(_, element)| *element))
+}
+
+/// Links to one address count as one, and so do a wrapper and the element inside it.
+fn distinct<'o>(elements: impl Iterator<Item = &'o Element>) -> Vec<&'o Element> {
+    let mut kept: Vec<&Element> = Vec::new();
+    for element in elements {
+        if kept.last().is_some_and(|last| last.holds(element) && text::same(&last.text, &element.text)) {
+            kept.pop();
+        }
+        if element.href.is_empty() || !kept.iter().any(|other| other.href == element.href) {
+            kept.push(element);
+        }
+    }
+    kept
+}
+
+fn is_one_value(tied: &[&Element]) -> bool {
+    tied.windows(2).all(|pair| text::same(shown(pair[0]), shown(pair[1])))
+}
+
+/// What `shows`, `contains` and `remember` read.
+pub fn shown(element: &Element) -> &str {
+    element.values.first().unwrap_or(&element.text)
+}
+
+/// `None` if the element is not of the kind.
+pub fn stretch(kind: ElementKind, element: &Element) -> Option<bool> {
+    let (roles, role) = (roles(kind), element.role.as_str());
+    let stretched = match kind {
+        _ if roles.is_empty() => return Some(false),
+        ElementKind::Icon if !element.icon => return None,
+        ElementKind::Field => element.family() == Family::Toggled,
+        ElementKind::Icon | ElementKind::MenuItem | ElementKind::Cell | ElementKind::Table | ElementKind::Alert => {
+            false
+        }
+        ElementKind::Dropdown => role == "button",
+        _ => role != roles[0],
+    };
+    roles.contains(&role).then_some(stretched)
+}
+
+const GUESS: u8 = 6;
+
+fn name_rank(target: &Target, want: Want, element: &Element) -> Option<u8> {
+    // An element's own text cannot be the label of that same text.
+    let is_label = |source: NameSource| want != Want::Labelled || target.kind.is_some() || source != NameSource::Text;
+    let best = |fits: &dyn Fn(&str) -> Option<u8>| {
+        let names = element.names.iter().filter(|label| is_label(label.source));
+        names.filter_map(|label| Some(source_rank(label.source) + fits(&label.text)?)).min()
+    };
+    let whole =
+        |words: &str| best(&|name| (text::same(name, words) || text::same_but_for_icons(name, words)).then_some(0));
+    let part = |words: &str| best(&|name| text::contains(name, words).then_some(0));
+    match &target.name {
+        TargetName::Any | TargetName::Css(_) => Some(0),
+        TargetName::Whole(words) => whole(words),
+        TargetName::Containing(words) => part(words),
+        // Only a field is found by a part of its name: `the save button` must not reach "Don't save".
+        TargetName::Unquoted(words) => whole(words).or_else(|| {
+            let is_field = element.family() == Family::Filled;
+            let by_type = text::same(&element.input_type, words).then_some(GUESS + 1);
+            let by_part = part(words).filter(|_| is_field).map(|_| GUESS + 1);
+            let by_hint =
+                (is_field || element.icon || element.names.is_empty()) && text::contains(&element.hints, words);
+            by_type.or(by_part).or(by_hint.then_some(GUESS + 2))
+        }),
+    }
+}
+
+fn source_rank(source: NameSource) -> u8 {
+    match source {
+        NameSource::Text | NameSource::Label => 0,
+        NameSource::Aria | NameSource::Placeholder => 1,
+        NameSource::Title | NameSource::Alt => 2,
+        NameSource::Near => GUESS,
+    }
+}
+
+impl Miss<'_> {
+    pub fn failure(&self, target: &Target) -> Failure {
+        match self {
+            Self::InvalidSelector => Failure::new(FailureKind::Step, format!("{target} is not a valid CSS selector")),
+            Self::NoScope(miss) => miss.failure(),
+            Self::Undrawn => undrawn(&target.to_string()),
+            Self::NotFound(found) => Failure::new(FailureKind::NotFound, format!("could not find {target}")).comparing(
+                target.to_string(),
+                if *found == 0 { "nothing visible has that name".into() } else { format!("only {found}") },
+            ),
+            Self::Tied(tied) => {
+                let listed: Vec<String> =
+                    tied.iter().take(6).zip(1..).map(|(element, number)| format!("({number}) {element}")).collect();
+                let message = format!(
+                    "{target} is ambiguous, as it names {} elements: {}. Add a scope such as `in the row \"…\"`, or say `the first`",
+                    tied.len(),
+                    listed.join(", ")
+                );
+                Failure::new(FailureKind::Ambiguous, message)
+            }
+        }
+    }
+}
+
+pub(super) fn undrawn(what: &str) -> Failure {
+    let message = format!(
+        "cannot establish which is {what}: its list draws only the rows near the screen. Name the row by its text"
+    );
+    Failure::new(FailureKind::Ambiguous, message)
+}

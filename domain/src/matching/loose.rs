@@ -1,0 +1,51 @@
+//! Words that may match nothing only because they are not what the page calls the thing.
+//!
+//! `I do not see an error message` would pass beside "Card refused", and `the button "#save" is not visible` beside a
+//! button that says "Save order". Such words confirm an absence only once they have been seen to match.
+
+use crate::failure::{Failure, FailureKind};
+use regex::Regex;
+use reprise_language::sentence::{Check, Target, TargetName};
+use std::sync::LazyLock;
+
+static SELECTOR: LazyLock<Regex> = LazyLock::new(|| {
+    let tags = "a|button|div|span|input|select|form|table|tr|td|ul|li|p|img|nav|h[1-6]|label|section|dialog";
+    let step = r"(?:[#.][A-Za-z_-][\w-]*|\[[\w-]+(?:[~|^$*]?=[^\]]+)?\]|:[a-z-]+(?:\(.*\))?)";
+    let compound = format!("(?:(?:{tags})?{step}+)");
+    Regex::new(&format!(r"^(?:{compound}(?:[\s>+~]+(?:{compound}|{tags}))*|//.+|(?:css|xpath|text|id)=.+)$"))
+        .expect("a constant pattern")
+});
+
+pub fn looks_like_a_selector(words: &str) -> bool {
+    SELECTOR.is_match(words.trim())
+}
+
+/// The target of an absence check, if its matching nothing proves nothing, with the failure that says so.
+pub fn doubt(check: &Check) -> Option<(&Target, Failure)> {
+    let target = check.target().filter(|_| check.is_negative())?;
+    let why = match &target.name {
+        TargetName::Unquoted(_) => {
+            "words without quotes may match nothing even when it is there. Quote the text that it shows"
+        }
+        TargetName::Whole(words) | TargetName::Containing(words) if looks_like_a_selector(words) => {
+            "its name looks like a selector, which no element is called. Quote the text that it shows, or write `the element \"…\"`"
+        }
+        _ => return None,
+    };
+    Some((target, Failure::new(FailureKind::Step, format!("cannot establish that {target} is absent: {why}"))))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn selectors_are_told_from_names() {
+        for words in
+            ["#save", ".btn.primary", "button[type=submit]", "[data-test=x]", "div.row > a", "//button", "css=p"]
+        {
+            assert!(super::looks_like_a_selector(words), "{words}");
+        }
+        for words in ["Save", "#12", "report.pdf", "Order #A1", "a table", "...", "Note: x"] {
+            assert!(!super::looks_like_a_selector(words), "{words}");
+        }
+    }
+}

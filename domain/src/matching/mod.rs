@@ -1,0 +1,363 @@
+//! The page observes and this module judges: what is asked of a page, what it answers, and the rules between.
+//!
+//! `engine/page/src/protocol.ts` is the other side of these types.
+
+pub mod concealment;
+pub mod judge;
+pub mod locate;
+pub mod loose;
+pub mod near_misses;
+mod order;
+pub mod pointing;
+mod query;
+mod scope;
+mod sighting;
+mod sorting;
+pub mod typed;
+pub mod wording;
+
+pub use concealment::Concealment;
+pub use order::Order;
+pub use query::{Look, Query, Want};
+
+use reprise_language::roles::describe;
+use reprise_language::text;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// What a page and its frames showed at one moment, narrowed by a [`Query`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Observation {
+    pub url: String,
+    pub title: String,
+    pub language: String,
+    /// The status with which the top document was served.
+    pub http_status: Option<u16>,
+    /// Nothing is visible at all.
+    pub blank: bool,
+    /// Part of the page could not be read, so the absence of something proves nothing.
+    pub partial: bool,
+    pub invalid_selector: bool,
+    pub passages: Vec<Passage>,
+    /// Some lines with the query's near misses in them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub near_misses: Vec<Passage>,
+    pub elements: Vec<Element>,
+    pub areas: Vec<Area>,
+    pub columns: Vec<Column>,
+    /// The names of files whose download has finished and that no check has counted yet.
+    pub downloads: Vec<String>,
+    /// The origin of the document, and then of each frame that was read, by its position.
+    pub origin: String,
+    pub frame_origins: Vec<(Position, String)>,
+    /// What the page showed at other scroll positions of its virtual lists.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scrolled: Vec<Observation>,
+}
+
+/// A place in document order: the index of each enclosing frame in its page, and then the node's own.
+pub type Position = Vec<u32>;
+
+/// One or more lines of visible text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Passage {
+    pub frame: Position,
+    /// Each text node's index and text. A line break stands between blocks, and a tab between boxes on one line.
+    pub pieces: Vec<(u32, String)>,
+    /// The elements here whose whole text is close to what was looked for.
+    pub wholes: Vec<(u32, String)>,
+    /// The pieces that a closer look has found not to be seen.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub concealed: Vec<(u32, Concealment)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Element {
+    /// The page's handle for acting on it.
+    pub node: u64,
+    pub at: Position,
+    /// The index of its last descendant.
+    pub end: u32,
+    /// Its ARIA role, or `file`, `clickable`, `text` or `value` (a labelled value).
+    pub role: String,
+    pub tag: String,
+    pub input_type: String,
+    pub href: String,
+    pub names: Vec<Label>,
+    pub text: String,
+    /// A field's value: each is a true way to state it, as an option has a label and a value.
+    pub values: Vec<String>,
+    /// A native list's options, in an inventory.
+    pub options: Vec<String>,
+    /// It is a link drawn as a button.
+    pub button_like: bool,
+    /// The browser has kept its form back because of it.
+    pub invalid: bool,
+    pub editable: bool,
+    pub disabled: bool,
+    pub checked: Option<bool>,
+    /// It is behind a modal dialog.
+    pub blocked: bool,
+    /// It shows a picture or a symbol and no words.
+    pub icon: bool,
+    /// It is a password field, or a secret was typed into it.
+    pub secret: bool,
+    /// Words from its attributes that say what it is for.
+    pub hints: String,
+    pub signals: Option<Signals>,
+    /// Text has been typed into it to search its list, and nothing has been chosen. That text is not in `values`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unchosen: bool,
+    /// What it holds was typed, and no option has been clicked since.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub holds_typed_text: bool,
+    /// It shows its choices as chips, or says that it takes several.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub multiple: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order: Option<Order>,
+    /// Where it would be with everything scrolled to its start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spot: Option<(i64, i64)>,
+    /// For each container that it belongs to, from the nearest outwards, the texts that no nearer one has.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub surroundings: Vec<Vec<String>>,
+    /// What a closer look has found to keep it from being seen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub concealment: Option<Concealment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    pub source: NameSource,
+    pub text: String,
+}
+
+/// Where a name comes from, the best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NameSource {
+    Text,
+    Label,
+    Aria,
+    Placeholder,
+    Title,
+    Alt,
+    /// Text that stands beside it without being tied to it.
+    Near,
+}
+
+/// What may identify an element once its name has changed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Signals {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub test_id: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub id: String,
+    /// Where a link leads, with `*` for each id that it shares with the page's own address; or a tab's panel.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub link: String,
+    /// The path of its page, with `*` for each id.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub page: String,
+    /// It is in one of several records of a table or a list, rather than in a menu.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub listed: bool,
+    /// Its `name` attribute, with the `value` of a box or a button.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub field: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub classes: String,
+    /// Words that describe its icon.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub icon: String,
+    /// For a form's first submit button, where the form is sent.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub submits: String,
+    /// The visible text before it and after it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub before: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub after: String,
+    /// The first text of the row that it is in.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub row: String,
+    /// The name of the section that it is in.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub section: String,
+    /// The landmark that it is in, such as `banner` or `dialog`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub landmark: String,
+    /// Left, top, width and height on the page.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub place: String,
+}
+
+/// A container that may be the one that a scope names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Area {
+    /// Which of the query's scopes it answers.
+    pub scope: usize,
+    pub frame: Position,
+    pub names: Vec<String>,
+    /// Used only if no other area has the name.
+    pub weak: bool,
+    /// One range, or for `next to` each container around the words, from the smallest outwards.
+    pub rings: Vec<Ring>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order: Option<Order>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Ring {
+    pub start: u32,
+    pub end: u32,
+    /// Ranges inside it that belong to something else, such as the other rows of a list.
+    pub holes: Vec<(u32, u32)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub at: Position,
+    pub names: Vec<String>,
+    /// From top to bottom.
+    pub cells: Vec<String>,
+    /// Where each cell would start with everything scrolled to its top.
+    #[serde(default)]
+    pub tops: Vec<i64>,
+}
+
+impl Observation {
+    /// The lines of its text.
+    pub fn lines(&self) -> Vec<String> {
+        let texts = self
+            .passages
+            .iter()
+            .map(|passage| passage.pieces.iter().map(|(_, text)| text.as_str()).collect::<String>());
+        texts
+            .flat_map(|text| {
+                text.lines()
+                    .map(str::trim)
+                    .filter(|line| !line.is_empty())
+                    .map(|line| line.replace('\t', " "))
+                    .collect::<Vec<_>>()
+            })
+            .collect()
+    }
+
+    /// The page as it stood, and then as it was at each other scroll position.
+    pub fn views(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.scrolled)
+    }
+
+    /// Forgets what the frames of other origins showed.
+    pub fn keep_origins(&mut self, is_allowed: impl Fn(&str) -> bool) {
+        let foreign: Vec<&Position> =
+            self.frame_origins.iter().filter(|(_, origin)| !is_allowed(origin)).map(|(frame, _)| frame).collect();
+        self.elements.retain(|element| !foreign.iter().any(|frame| element.frame().starts_with(frame)));
+        self.passages.retain(|passage| !foreign.iter().any(|frame| passage.frame.starts_with(frame)));
+    }
+
+    /// Adds what the frame at `frame` showed.
+    pub fn absorb(&mut self, frame: &[u32], mut inner: Self) {
+        let passages = inner.passages.iter_mut().chain(&mut inner.near_misses).map(|passage| &mut passage.frame);
+        let positions = passages
+            .chain(inner.elements.iter_mut().map(|element| &mut element.at))
+            .chain(inner.areas.iter_mut().map(|area| &mut area.frame))
+            .chain(inner.columns.iter_mut().map(|column| &mut column.at));
+        positions.for_each(|position| *position = [frame, position].concat());
+        self.frame_origins.push((frame.to_vec(), inner.origin));
+        self.blank &= inner.blank;
+        self.partial |= inner.partial;
+        self.passages.append(&mut inner.passages);
+        self.near_misses.append(&mut inner.near_misses);
+        self.elements.append(&mut inner.elements);
+        self.areas.append(&mut inner.areas);
+        self.columns.append(&mut inner.columns);
+        self.elements.sort_by(|a, b| a.at.cmp(&b.at));
+    }
+}
+
+/// Elements that can stand in for one another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Pressed,
+    Filled,
+    Toggled,
+    Plain,
+}
+
+const UNNAMED: &str = "(unnamed)";
+
+impl Family {
+    pub fn of(role: &str) -> Self {
+        match role {
+            "button" | "link" | "tab" | "menuitem" | "option" | "treeitem" | "clickable" => Self::Pressed,
+            "textbox" | "searchbox" | "spinbutton" | "combobox" | "listbox" | "slider" | "file" => Self::Filled,
+            "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio" => Self::Toggled,
+            _ => Self::Plain,
+        }
+    }
+}
+
+impl Element {
+    pub fn name(&self) -> &str {
+        self.names.iter().min_by_key(|label| label.source).map_or("", |label| &label.text)
+    }
+
+    pub fn frame(&self) -> &[u32] {
+        self.at.split_last().map_or(&[], |(_, frame)| frame)
+    }
+
+    pub fn index(&self) -> u32 {
+        self.at.last().copied().unwrap_or(0)
+    }
+
+    pub fn family(&self) -> Family {
+        Family::of(&self.role)
+    }
+
+    pub fn has_words(&self) -> bool {
+        self.name().contains(char::is_alphanumeric)
+    }
+
+    /// Its name, or for a nameless control whatever else tells it from the others.
+    pub fn alias(&self) -> String {
+        let Signals { icon, field, .. } = self.signals.clone().unwrap_or_default();
+        text::shorten([self.name(), &icon, &field].into_iter().find(|name| !name.is_empty()).unwrap_or(UNNAMED), 120)
+    }
+
+    /// Whether it is a list that shows this option as its choice, or as one of several.
+    pub fn has_chosen(&self, option: &str) -> bool {
+        let is_it = |value: &str| text::same(value, option) || text::same_but_for_icons(value, option);
+        let shown = self.values.first().filter(|_| !self.disabled && !self.holds_typed_text);
+        // "Lyon, France" is one choice, so a part counts only in a list that takes several.
+        shown.is_some_and(|value| is_it(value) || (self.multiple && value.split(", ").any(is_it)))
+    }
+
+    pub fn holds(&self, other: &Self) -> bool {
+        self.frame() == other.frame() && self.index() < other.index() && other.index() <= self.end
+    }
+}
+
+/// How a person would point it out: `the "Edit" link in the row "Jug"`.
+impl fmt::Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", describe(&self.role, self.name()))?;
+        let elsewhere = |place: &&String| !place.is_empty() && !text::same(place, self.name());
+        let (row, section) = self.signals.as_ref().map(|signals| (&signals.row, &signals.section)).unzip();
+        match (row.filter(elsewhere), section.filter(elsewhere)) {
+            (Some(row), _) => write!(f, " in the row {}", text::quoted(row)),
+            (_, Some(section)) => write!(f, " in the {} section", text::quoted(section)),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,173 @@
+//! What to ask a page. A query only narrows: the page may answer with more than the words name, never less.
+
+use super::{Element, Family};
+use reprise_language::sentence::{Check, ElementKind, ElementState, Scope, ScopeKind, Target, TargetName};
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Query {
+    pub look: Look,
+    pub words: String,
+    /// Wrong versions of the words, so that it can be told later whether they would have passed too.
+    pub near_misses: Vec<String>,
+    pub css: Option<String>,
+    /// Empty for any role.
+    pub roles: Vec<&'static str>,
+    pub scopes: Vec<(ScopeKind, String)>,
+    /// Match the words against attributes too.
+    pub hints: bool,
+    /// Include file inputs that are hidden.
+    pub files: bool,
+    pub signals: bool,
+    pub surroundings: bool,
+    /// Give each element and area its place in the order of drawing.
+    pub ordered: bool,
+    /// It names an element or a row by its position, which is counted among what is drawn.
+    pub positional: bool,
+    /// Say whether the page has more than it has drawn, and where each element lies in it.
+    pub whole_page: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Look {
+    /// Only the address and the title.
+    #[default]
+    Page,
+    Text,
+    Elements,
+    /// Elements and labelled values.
+    Values,
+    Columns,
+    /// Every control and heading.
+    Inventory,
+}
+
+/// What a sentence's verb needs its target to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Want {
+    Any,
+    Editable,
+    List,
+    Checkable,
+    File,
+    Field,
+    Control,
+    Labelled,
+}
+
+const FIELDS: &[&str] =
+    &["textbox", "searchbox", "spinbutton", "combobox", "listbox", "slider", "file", "checkbox", "radio", "switch"];
+
+impl Query {
+    pub fn for_target(target: &Target, want: Want) -> Self {
+        let within = Self::within(&target.scopes);
+        Self {
+            look: if want == Want::Labelled { Look::Values } else { Look::Elements },
+            words: target.words().unwrap_or_default().to_owned(),
+            css: if let TargetName::Css(selector) = &target.name { Some(selector.clone()) } else { None },
+            roles: target.kind.map(roles).unwrap_or_default().to_vec(),
+            hints: matches!(target.name, TargetName::Unquoted(_)),
+            files: want == Want::File,
+            ordered: within.ordered || target.ordinal.is_some(),
+            positional: within.positional || target.ordinal.is_some(),
+            ..within
+        }
+    }
+
+    pub fn for_check(check: &Check) -> Self {
+        match (check, check.target()) {
+            (Check::Text { text, scopes, present }, _) => {
+                let near_misses = if *present { super::near_misses::wrong_texts(text) } else { Vec::new() };
+                let css = (!present && super::loose::looks_like_a_selector(text)).then(|| text.clone());
+                Self { look: Look::Text, words: text.clone(), near_misses, css, ..Self::within(scopes) }
+            }
+            (Check::Sorted { column, scopes, .. }, _) => {
+                Self { look: Look::Columns, words: column.clone(), ..Self::within(scopes) }
+            }
+            (Check::Sees { present: false, .. }, Some(target)) if target.kind == Some(ElementKind::Button) => Self {
+                roles: [roles(ElementKind::Button), roles(ElementKind::Link)].concat(),
+                ..Self::for_target(target, Want::Any)
+            },
+            (_, Some(target)) => Self::for_target(target, Want::of(check)),
+            (_, None) => Self::default(),
+        }
+    }
+
+    pub fn inventory(scopes: &[Scope]) -> Self {
+        Self { look: Look::Inventory, signals: true, files: true, ..Self::within(scopes) }
+    }
+
+    pub fn within(scopes: &[Scope]) -> Self {
+        let ordered = scopes.iter().any(|scope| scope.ordinal.is_some());
+        let is_in_a_list = |scope: &&Scope| matches!(scope.kind, ScopeKind::Row | ScopeKind::NextTo);
+        let positional = scopes.iter().filter(is_in_a_list).any(|scope| scope.ordinal.is_some());
+        let scopes = scopes.iter().map(|scope| (scope.kind, scope.words.clone().unwrap_or_default())).collect();
+        Self { scopes, ordered, positional, ..Self::default() }
+    }
+}
+
+impl Want {
+    pub fn of(check: &Check) -> Self {
+        match check {
+            Check::Value { .. } => Self::Field,
+            Check::Shows { .. } => Self::Labelled,
+            Check::State { state: ElementState::Checked | ElementState::Unchecked, .. } => Self::Checkable,
+            Check::State { .. } => Self::Control,
+            _ => Self::Any,
+        }
+    }
+
+    /// How well an element suits the verb, 0 being best.
+    pub fn fit(self, element: &Element) -> Option<u8> {
+        let (role, family) = (element.role.as_str(), element.family());
+        let pressable = match family {
+            Family::Plain => 2,
+            _ => u8::from(role == "clickable"),
+        };
+        match self {
+            Self::Any => Some(pressable),
+            Self::Editable => element.editable.then_some(0),
+            Self::List if matches!(role, "combobox" | "listbox" | "radiogroup") => Some(0),
+            Self::List => (matches!(role, "button" | "clickable" | "group") || element.editable).then_some(1),
+            Self::Checkable => element.checked.map(|_| u8::from(family != Family::Toggled)),
+            Self::File => Some(if role == "file" { 0 } else { 1 + pressable }),
+            Self::Field => (!element.values.is_empty()).then_some(0),
+            Self::Control => (family != Family::Plain || role == "group").then_some(pressable),
+            Self::Labelled => Some(0),
+        }
+    }
+}
+
+/// The roles that a kind stands for, the plainest meaning first. Empty for any role.
+pub(super) fn roles(kind: ElementKind) -> &'static [&'static str] {
+    match kind {
+        ElementKind::Button => &["button", "clickable", "file"],
+        ElementKind::Link => &["link"],
+        ElementKind::Field => FIELDS,
+        ElementKind::Checkbox => &["checkbox", "switch", "menuitemcheckbox"],
+        ElementKind::Switch => &["switch", "checkbox", "button"],
+        ElementKind::Radio => &["radio", "menuitemradio"],
+        ElementKind::Tab => &["tab"],
+        ElementKind::MenuItem => &["menuitem", "menuitemcheckbox", "menuitemradio"],
+        ElementKind::Option => &["option", "radio", "menuitemradio"],
+        ElementKind::Heading => &["heading", "columnheader"],
+        ElementKind::Image => &["img"],
+        ElementKind::Icon => &["button", "link", "clickable", "img"],
+        ElementKind::Dropdown => &["combobox", "listbox", "button"],
+        ElementKind::List => &["listbox", "combobox", "list"],
+        ElementKind::Slider => &["slider"],
+        ElementKind::Row => &["row", "listitem"],
+        ElementKind::Item => &["listitem", "article", "treeitem", "menuitem", "option"],
+        ElementKind::Cell => &["cell", "gridcell", "rowheader"],
+        ElementKind::ColumnHeader => &["columnheader"],
+        ElementKind::Dialog => &["dialog"],
+        ElementKind::Menu => &["menu", "menubar", "navigation", "combobox", "button"],
+        ElementKind::Table => &["table", "grid"],
+        ElementKind::Form => &["form"],
+        ElementKind::Section => &["region", "group", "tabpanel", "form", "heading"],
+        ElementKind::Alert => &["alert", "status"],
+        ElementKind::Tooltip => &["tooltip"],
+        ElementKind::Text | ElementKind::Element => &[],
+    }
+}

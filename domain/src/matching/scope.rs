@@ -1,0 +1,91 @@
+//! Which parts of a page a target's scopes allow.
+
+use super::locate::undrawn;
+use super::order::{self, Undrawn};
+use super::{Area, Observation, Ring};
+use crate::failure::{Failure, FailureKind};
+use reprise_language::sentence::{Scope, ScopeKind};
+use reprise_language::text;
+
+/// For each scope, the areas that bear its name.
+pub struct Scopes<'o>(Vec<Vec<&'o Area>>);
+
+#[derive(Debug)]
+pub enum ScopeMiss {
+    Missing(Scope),
+    /// Its position would have to be counted through rows that are not drawn.
+    Undrawn(Scope),
+}
+
+impl ScopeMiss {
+    pub fn failure(&self) -> Failure {
+        let (Self::Missing(scope) | Self::Undrawn(scope)) = self;
+        let preposition = if scope.kind == ScopeKind::NextTo { "next to" } else { "in" };
+        let named = scope.to_string();
+        let named = named.trim_start_matches(preposition).trim_start();
+        match self {
+            Self::Undrawn(_) => undrawn(named),
+            Self::Missing(_) => {
+                Failure::new(FailureKind::NoScope, format!("could not find {named} to look {preposition}"))
+                    .comparing(named, "nothing visible has that name")
+            }
+        }
+    }
+}
+
+impl<'o> Scopes<'o> {
+    /// Fails with the first scope that is not on the page.
+    pub fn find(scopes: &[Scope], page: &'o Observation) -> Result<Self, ScopeMiss> {
+        // Outer scopes come last in a sentence, and an ordinal counts only within them.
+        let mut found = Self(Vec::new());
+        for (index, scope) in scopes.iter().enumerate().rev() {
+            let inside = |area: &&Area| {
+                let start = area.rings.first().map(|ring| [&area.frame[..], &[ring.start]].concat());
+                scope.ordinal.is_none() || start.is_some_and(|start| found.distance(&start).is_some())
+            };
+            let mut areas: Vec<&Area> =
+                page.areas.iter().filter(|area| area.scope == index && is_named(area, scope)).filter(inside).collect();
+            if areas.iter().any(|area| !area.weak) {
+                areas.retain(|area| !area.weak);
+            }
+            areas.sort_by_key(|area| (&area.frame, area.rings.first().map(|ring| ring.start)));
+            if scope.kind != ScopeKind::NextTo {
+                areas.dedup_by(|a, b| (&a.frame, &a.rings) == (&b.frame, &b.rings));
+            }
+            if let Some(ordinal) = scope.ordinal {
+                let picked = order::pick(ordinal, areas, |area| (&area.frame, area.order));
+                areas = picked.map_err(|Undrawn| ScopeMiss::Undrawn(scope.clone()))?.into_iter().collect();
+            }
+            if areas.is_empty() {
+                return Err(ScopeMiss::Missing(scope.clone()));
+            }
+            found.0.push(areas);
+        }
+        Ok(found)
+    }
+
+    /// `None` outside the scopes. Inside, how many containers out from the words of `next to` the position lies.
+    pub fn distance(&self, at: &[u32]) -> Option<usize> {
+        let in_area = |area: &&Area| {
+            let index = *at.strip_prefix(area.frame.as_slice())?.first()?;
+            area.rings.iter().position(|ring| ring.holds(index))
+        };
+        self.0.iter().map(|areas| areas.iter().filter_map(in_area).min()).sum()
+    }
+}
+
+impl Ring {
+    fn holds(&self, index: u32) -> bool {
+        (self.start..=self.end).contains(&index)
+            && !self.holes.iter().any(|(start, end)| (*start..=*end).contains(&index))
+    }
+}
+
+fn is_named(area: &Area, scope: &Scope) -> bool {
+    scope.words.as_ref().is_none_or(|words| {
+        area.names.iter().any(|name| match scope.containing {
+            true => text::contains(name, words),
+            false => text::same(name, words) || text::same_but_for_icons(name, words),
+        })
+    })
+}

@@ -1,0 +1,74 @@
+//! A commit's status, worked out anew from its runs and its proposals each time, so that no order of events can leave it wrong.
+
+use crate::change_sets::set::ChangeSet;
+use crate::results::{Run, RunState, Verdict};
+use reprise_language::suite::Shard;
+use reprise_language::text::count;
+use std::collections::BTreeMap;
+
+/// The best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CommitState {
+    Success,
+    Pending,
+    Failure,
+}
+
+pub struct CommitStatus<'r> {
+    pub state: CommitState,
+    pub description: String,
+    /// The run that decides it.
+    pub run: &'r Run,
+    /// The latest of each selection and shard.
+    pub runs: Vec<&'r Run>,
+}
+
+impl<'r> CommitStatus<'r> {
+    /// `runs` are the commit's, oldest first, and `set` is the latest change set of their branch.
+    pub fn of(runs: &'r [Run], set: Option<&ChangeSet>) -> Option<Self> {
+        let latest: BTreeMap<_, &Run> =
+            runs.iter().map(|run| ((&run.context.slice, &run.context.shard), run)).collect();
+        let missing_shard = |run: &Run| {
+            let Shard { count, .. } = run.context.shard.as_ref()?.parse().ok()?;
+            (1..=count)
+                .map(|index| Some(format!("{index}/{count}")))
+                .find(|shard| !latest.contains_key(&(&run.context.slice, shard)))?
+        };
+        let has_only_skipped =
+            latest.values().all(|run| run.state != RunState::Running && run.count(crate::results::Status::Passed) == 0);
+        let judge = |run: &'r Run| match (run.state, &run.review) {
+            (RunState::Running, _) => (CommitState::Pending, "Running the tests, and reviewing them".to_owned()),
+            _ if !run.passed()
+                || has_only_skipped
+                || run.review.as_ref().is_none_or(|review| review.verdict == Verdict::Broken) =>
+            {
+                (CommitState::Failure, run.title())
+            }
+            _ if run.context.stored
+                && run.context.proposals
+                    != set
+                        .filter(|set| set.ended_at.is_none_or(|at| at > run.started_at))
+                        .and_then(ChangeSet::standing) =>
+            {
+                (CommitState::Pending, "The proposed tests have changed since this run: run it again".to_owned())
+            }
+            _ => missing_shard(run).map_or_else(
+                || (CommitState::Success, run.title()),
+                |shard| (CommitState::Pending, format!("Waiting for shard {shard}")),
+            ),
+        };
+        let ((state, description), run) = latest
+            .values()
+            .map(|run| (judge(run), *run))
+            .max_by_key(|((state, _), run)| (*state, run.review.as_ref().map(|review| review.verdict)))?;
+        // No decision on a proposal can mend a bug, so it is not hidden behind one.
+        let is_broken = run.review.as_ref().is_some_and(|review| review.verdict == Verdict::Broken);
+        let (state, description) = match set.map_or(0, ChangeSet::awaiting) {
+            awaiting @ 1.. if !is_broken => {
+                (CommitState::Pending, format!("{} to review. {description}", count(awaiting, "proposal")))
+            }
+            _ => (state, description),
+        };
+        Some(Self { state, description, run, runs: latest.into_values().collect() })
+    }
+}

@@ -1,0 +1,86 @@
+//! What one attempt that got through all its steps shows about its test: its checks' strength, and what it touched.
+
+use super::strength::{self, Graded};
+use crate::results::{Call, Evidence, RequestKind, StepResult, Trace, path_pattern};
+use reprise_language::ids::RunId;
+use reprise_language::sentence::{Field, Verb, json, quoted_parts};
+use reprise_language::text::fold_label;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A survey in another format is made again from the evidence.
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AttemptAnalysis {
+    pub version: u32,
+    pub run: RunId,
+    pub checks: Vec<Graded>,
+    /// Each path that it was on, with the key of a snapshot.
+    pub screens: BTreeMap<String, Option<String>>,
+    /// Each endpoint that it or its pages called, with whether a check followed the step that did.
+    pub calls: BTreeMap<String, bool>,
+    /// The names of the controls that it used or checked, folded.
+    pub controls: BTreeSet<String>,
+    /// Each field in the replies to its own requests, with whether a step read it.
+    pub fields: BTreeMap<String, bool>,
+}
+
+impl AttemptAnalysis {
+    pub fn of(run: RunId, trace: &Trace, steps: &[(StepResult, Evidence)]) -> Self {
+        let mut survey = Self { version: VERSION, run, ..Self::default() };
+        for (index, (step, (result, evidence))) in trace.steps.iter().zip(steps).enumerate() {
+            if step.checks {
+                survey.checks.push(strength::grade(&trace.steps, index, result, evidence));
+            }
+            if result.snapshot.is_some() && !step.path.is_empty() {
+                survey.screens.insert(path_pattern(&step.path), result.snapshot.clone());
+            }
+            let mut until_next_action =
+                trace.steps[index..].iter().enumerate().take_while(|(at, later)| *at == 0 || !later.is_action());
+            let is_checked = until_next_action.any(|(_, later)| later.checks && !later.optional);
+            let is_api = |call: &&Call| {
+                call.is_own() && !call.is_tracking() && (call.kind == RequestKind::Fetch || call.is_write())
+            };
+            for call in step.calls.iter().filter(is_api) {
+                *survey.calls.entry(call.endpoint()).or_default() |= is_checked;
+            }
+            let chosen = evidence.choices.iter().filter_map(|choice| quoted_parts(&choice.element).into_iter().next());
+            survey.controls.extend(chosen.chain(step.words.iter().cloned()).map(|name| fold_label(&name)));
+            if let Some(body) = evidence.fetched.as_ref().and_then(|fetched| fetched.reply.as_ref()?.json().ok()) {
+                let later = trace.steps[index + 1..]
+                    .iter()
+                    .zip(&steps[index + 1..])
+                    .take_while(|(later, _)| later.action != Verb::Send);
+                let read: Vec<Vec<String>> = later.filter_map(|(_, (_, evidence))| path_read(evidence)).collect();
+                let endpoint = step.calls.last().map(Call::endpoint).unwrap_or_default();
+                for (path, _) in json::leaves(&body) {
+                    let path = any_index(&path);
+                    let is_read = read.iter().any(|read| path.starts_with(read));
+                    *survey
+                        .fields
+                        .entry(format!("{endpoint}: {}", json::show_path(&path).replace("[0]", "[]")))
+                        .or_default() |= is_read;
+                }
+            }
+        }
+        strength::excuse(&mut survey.checks, &trace.steps);
+        survey
+    }
+}
+
+/// That a field exists, or how many items it has, says nothing of the values in it.
+fn path_read(evidence: &Evidence) -> Option<Vec<String>> {
+    use reprise_language::sentence::Relation::{Contains, Is, IsLiteral};
+    let claim = &evidence.claim.as_ref()?.claim;
+    match (&claim.field, &claim.relation) {
+        (Field::Json(path), Is(_) | IsLiteral(_) | Contains(_)) => Some(any_index(path)),
+        (Field::Body, Is(_)) => Some(Vec::new()),
+        _ => None,
+    }
+}
+
+fn any_index(path: &[String]) -> Vec<String> {
+    path.iter().map(|step| if step.parse::<i64>().is_ok() { "0".to_owned() } else { step.clone() }).collect()
+}

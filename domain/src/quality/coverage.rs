@@ -1,0 +1,193 @@
+//! What runs have seen that no test uses or checks, and what the tests rest on.
+
+use super::TestProfile;
+use super::analysis::AttemptAnalysis;
+use super::view::{Report, ReportItem, ReportView, Tone};
+use crate::results::path_pattern;
+use regex::Regex;
+use reprise_language::ids::{RunId, TestId};
+use reprise_language::text::{count, fold_label, quoted, shorten};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+use url::Url;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Coverage {
+    /// How many screens, controls and API paths have been seen.
+    pub seen: usize,
+    pub screens: Vec<Gap>,
+    pub controls: Vec<Gap>,
+    pub api_paths: Vec<Gap>,
+    /// How many steps name an element, and those of them that rest on more than its words.
+    pub targets: usize,
+    pub fragile_steps: Vec<Gap>,
+    /// How many fields the replies to the tests' own requests have, and those that no check reads.
+    pub fields: usize,
+    pub unread_fields: Vec<Gap>,
+    /// How many checks the tests have, and those that their latest runs did not confirm.
+    pub checks: usize,
+    pub unconfirmed_checks: Vec<Gap>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Gap {
+    pub what: String,
+    /// A test that met it.
+    pub test: TestId,
+    pub run: Option<RunId>,
+}
+
+/// For each screen, the key of one snapshot of it.
+pub fn snapshots(dossiers: &[TestProfile]) -> BTreeMap<&String, (&TestProfile, &String)> {
+    let mut surveyed: Vec<(&TestProfile, &AttemptAnalysis)> =
+        dossiers.iter().filter_map(|dossier| Some((dossier, dossier.survey()?))).collect();
+    surveyed.sort_by_key(|(_, survey)| &survey.run);
+    let screens =
+        surveyed.into_iter().flat_map(|(dossier, survey)| survey.screens.iter().map(move |screen| (dossier, screen)));
+    screens.filter_map(|(dossier, (screen, key))| Some((screen, (dossier, key.as_ref()?)))).collect()
+}
+
+impl Coverage {
+    /// `pages` has the snapshots that are still kept, by screen.
+    pub fn of(dossiers: &[TestProfile], pages: &BTreeMap<String, String>) -> Self {
+        let dossiers = Vec::from_iter(dossiers.iter().filter(|dossier| dossier.outline.skip.is_none()).cloned());
+        let surveys = || dossiers.iter().filter_map(|dossier| Some((dossier, dossier.survey()?)));
+        let gap = |dossier: &TestProfile, what: String| Gap {
+            what,
+            test: dossier.id.clone(),
+            run: dossier.survey().map(|survey| survey.run.clone()),
+        };
+        let visited: BTreeSet<&str> = surveys()
+            .flat_map(|(_, survey)| survey.screens.keys())
+            .map(|screen| screen.trim_end_matches('/'))
+            .collect();
+        let used: BTreeSet<&String> = surveys().flat_map(|(_, survey)| &survey.controls).collect();
+        let (mut screens, mut controls) = (BTreeMap::new(), BTreeMap::new());
+        for (screen, (dossier, _)) in snapshots(&dossiers) {
+            let (links, names) = pages.get(screen).map(|page| read_snapshot(page, screen)).unwrap_or_default();
+            for (path, words) in links {
+                let is_met = visited.contains(path.trim_end_matches('/')) || used.contains(&fold_label(&words));
+                let known = screens
+                    .entry(path.clone())
+                    .or_insert_with(|| Some(gap(dossier, format!("{path}, linked from {screen}"))));
+                known.take_if(|_| is_met);
+            }
+            for name in names {
+                let unused = (!used.contains(&fold_label(&name)))
+                    .then(|| gap(dossier, format!("{} on {screen}", quoted(&name))));
+                controls.entry(fold_label(&name)).or_insert(unused);
+            }
+        }
+        let unmet = |of: fn(&AttemptAnalysis) -> &BTreeMap<String, bool>| {
+            let mut all = BTreeMap::new();
+            for (dossier, (name, is_met)) in
+                surveys().flat_map(|(dossier, survey)| of(survey).iter().map(move |each| (dossier, each)))
+            {
+                all.entry(name).or_insert_with(|| Some(gap(dossier, name.clone()))).take_if(|_| *is_met);
+            }
+            (all.len(), Vec::from_iter(all.into_values().flatten()))
+        };
+        let ((calls, api_paths), (fields, unread_fields)) =
+            (unmet(|survey| &survey.calls), unmet(|survey| &survey.fields));
+        let unvisited = screens.keys().filter(|path| !visited.contains(path.trim_end_matches('/'))).count();
+        let mut coverage = Self {
+            seen: visited.len() + unvisited + controls.len() + calls,
+            screens: screens.into_values().flatten().collect(),
+            controls: controls.into_values().flatten().collect(),
+            api_paths,
+            fields,
+            unread_fields,
+            ..Self::default()
+        };
+        for dossier in &dossiers {
+            coverage.targets += dossier.outline.targets;
+            let fragile = dossier
+                .outline
+                .fragile
+                .iter()
+                .map(|(step, why)| gap(dossier, format!("{}, step {step}: {why}", dossier.id)));
+            coverage.fragile_steps.extend(fragile);
+            let Some(version) = &dossier.version else { continue };
+            let confirmed = dossier.survey().filter(|_| version.status == crate::results::Status::Passed);
+            let is_confirmed = |step: u32| {
+                confirmed.is_some_and(|survey| survey.checks.iter().any(|check| check.step == step && check.confirmed))
+            };
+            coverage.checks += dossier.outline.checks.len().max(1);
+            let unconfirmed = dossier.outline.checks.iter().filter(|check| !is_confirmed(check.step));
+            let unconfirmed = unconfirmed.map(|check| format!("{}, step {}: {}", dossier.id, check.step, check.text));
+            let none = dossier.outline.checks.is_empty().then(|| format!("{} has no check", dossier.id));
+            coverage.unconfirmed_checks.extend(
+                unconfirmed.chain(none).map(|what| Gap { run: Some(version.run.clone()), ..gap(dossier, what) }),
+            );
+        }
+        coverage
+    }
+
+    pub fn gaps(&self) -> usize {
+        self.screens.len() + self.controls.len() + self.api_paths.len()
+    }
+}
+
+/// The paths that its links lead to, each with its words, and the names of its buttons and fields.
+/// A snapshot escapes `<` and `"` wherever they are text, so its tags can be told by a pattern.
+fn read_snapshot(page: &str, screen: &str) -> (Vec<(String, String)>, Vec<String>) {
+    static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+        let control = r#"(?s)<(?:button|label)\b(?:"[^"]*"|[^">])*>(.*?)</(?:button|label)>|<input\b[^>]*\btype="(?:submit|button)"[^>]*\bvalue="([^"]*)""#;
+        [
+            r#"<base href="([^"]*)""#,
+            r#"(?s)<a\s[^>]*?\bhref="([^"]*)"[^>]*>(.*?)</a>"#,
+            control,
+            r#"(?s)<select\b.*?</select>|<(?:"[^"]*"|[^">])*>"#,
+        ]
+        .map(|pattern| Regex::new(pattern).expect("a constant pattern"))
+    });
+    let [base, link, control, markup] = &*PATTERNS;
+    let text = |html: &str| {
+        shorten(&markup.replace_all(html, " ").replace("&lt;", "<").replace("&quot;", "\"").replace("&amp;", "&"), 80)
+    };
+    let here = base
+        .captures(page)
+        .and_then(|found| Url::parse(&found[1]).ok())
+        .or_else(|| Url::parse(&format!("http://here{screen}")).ok());
+    let destination = |found: regex::Captures| {
+        let (here, (_, [address, words])) = (here.as_ref()?, found.extract());
+        let url = here.join(address).ok().filter(|url| url.origin() == here.origin())?;
+        Some((path_pattern(url.path()), text(words)))
+    };
+    let names = control
+        .captures_iter(page)
+        .map(|found| text(found.extract::<1>().1[0]))
+        .filter(|name| name.contains(char::is_alphabetic));
+    (link.captures_iter(page).filter_map(destination).collect(), names.collect())
+}
+
+impl Report for Coverage {
+    fn sheet(&self) -> ReportView {
+        let items = |standing: &str, gaps: &[Gap]| {
+            let item = |gap: &Gap| ReportItem {
+                name: gap.what.clone(),
+                ..ReportItem::of_test(standing, Tone::Unsure, &gap.test, gap.run.as_ref())
+            };
+            Vec::from_iter(gaps.iter().map(item))
+        };
+        let sections = vec![
+            ("Screens", items("never visited", &self.screens)),
+            ("Controls", items("never used", &self.controls)),
+            ("API paths", items("never checked", &self.api_paths)),
+            ("Fragile steps", items("fragile", &self.fragile_steps)),
+            ("Reply fields", items("never read", &self.unread_fields)),
+            ("Unconfirmed checks", items("not confirmed", &self.unconfirmed_checks)),
+        ];
+        let summary = vec![format!(
+            "{} among the {} screens, controls and API paths that runs have seen.",
+            count(self.gaps(), "gap"),
+            self.seen
+        )];
+        ReportView { title: "Gaps", summary, sections }
+    }
+
+    fn has_faults(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,210 @@
+//! Flaky tests and repeated errors, from each test's latest results.
+
+use super::view::{Offer, Report, ReportItem, ReportView, Tone, day, worst_first};
+use reprise_language::ids::{RunId, TestId};
+use reprise_language::text::count;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub const RUNS: usize = 20;
+/// With fewer, a test is released.
+const FLIPS: usize = 2;
+/// With fewer, nothing can be said of it.
+const LEAST_RUNS: usize = 3;
+const MINUTES_SAVED: u32 = 30;
+
+/// One test's result in one run.
+#[derive(Clone, Debug, Default)]
+pub struct TestOutcome {
+    pub test: TestId,
+    /// Results are compared only within one setting, which is an environment and a browser, and one branch.
+    pub setting: String,
+    /// Empty for the main one.
+    pub branch: String,
+    pub at: i64,
+    pub run: RunId,
+    pub has_failed: bool,
+    /// It passed on a rerun.
+    pub is_flaky: bool,
+    pub message: Option<String>,
+}
+
+/// A person's word, which stands until a person changes it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Flag {
+    pub quarantined: bool,
+    pub by: String,
+    pub at: i64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Health {
+    pub tests: Vec<TestHealth>,
+    pub errors: Vec<Repeated>,
+    pub heals: usize,
+    pub estimated_hours_saved: f64,
+    pub assumed_minutes_each: u32,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TestHealth {
+    pub id: TestId,
+    pub runs: usize,
+    pub failures: usize,
+    pub flips: usize,
+    pub quarantined: bool,
+    pub flag: Option<Flag>,
+    pub last_failure: Option<RunId>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Repeated {
+    pub message: String,
+    pub count: usize,
+    pub tests: BTreeSet<TestId>,
+    pub run: RunId,
+}
+
+impl Health {
+    /// `outcomes` are newest first. A test is judged by its series with the most flips.
+    pub fn of<'t>(
+        tests: impl Iterator<Item = &'t TestId>,
+        outcomes: &[TestOutcome],
+        flags: &BTreeMap<TestId, Flag>,
+        heals: usize,
+        minutes: Option<u32>,
+    ) -> Self {
+        let mut by_test = BTreeMap::<&TestId, Vec<&TestOutcome>>::new();
+        outcomes.iter().for_each(|outcome| by_test.entry(&outcome.test).or_default().push(outcome));
+        let (mut health, mut errors) =
+            (Self { heals, ..Self::default() }, indexmap::IndexMap::<String, Repeated>::new());
+        for id in tests {
+            let own = series(by_test.get(id).map_or(&[], Vec::as_slice));
+            for (outcome, message) in
+                own.iter().flatten().filter_map(|outcome| Some((outcome, outcome.message.as_ref()?)))
+            {
+                let first = || Repeated { message: message.clone(), run: outcome.run.clone(), ..Repeated::default() };
+                let repeated = errors.entry(without_ids(message)).or_insert_with(first);
+                repeated.count += 1;
+                repeated.tests.insert(id.clone());
+            }
+            let worst = own.into_iter().max_by_key(|latest| (flips(latest), latest.len())).unwrap_or_default();
+            let (failures, flag) =
+                (|| worst.iter().filter(|outcome| outcome.has_failed || outcome.is_flaky), flags.get(id).cloned());
+            health.tests.push(TestHealth {
+                id: id.clone(),
+                runs: worst.len(),
+                failures: failures().count(),
+                flips: flips(&worst),
+                quarantined: flag.as_ref().map_or(flips(&worst) >= FLIPS, |flag| flag.quarantined),
+                last_failure: failures().next().map(|outcome| outcome.run.clone()),
+                flag,
+            });
+        }
+        health.errors = errors.into_values().filter(|repeated| repeated.count > 1).collect();
+        health.errors.sort_by_key(|repeated| std::cmp::Reverse(repeated.count));
+        health.assumed_minutes_each = minutes.unwrap_or(MINUTES_SAVED);
+        health.estimated_hours_saved =
+            (heals + health.quarantined().count()) as f64 * f64::from(health.assumed_minutes_each) / 60.0;
+        health
+    }
+
+    pub fn quarantined(&self) -> impl Iterator<Item = &TestId> {
+        self.tests.iter().filter(|test| test.quarantined).map(|test| &test.id)
+    }
+}
+
+impl TestHealth {
+    pub fn is_flaky(&self) -> bool {
+        self.flips >= FLIPS
+    }
+
+    pub fn is_measured(&self) -> bool {
+        self.runs >= LEAST_RUNS || self.is_flaky()
+    }
+}
+
+/// A branch is broken and mended on purpose, so it counts only where main has no result. Nor does a setting that the test
+/// has not been in for a month, since nothing could ever release it.
+fn series<'o>(outcomes: &[&'o TestOutcome]) -> Vec<Vec<&'o TestOutcome>> {
+    let has_main = outcomes.iter().any(|outcome| outcome.branch.is_empty());
+    let mut all = BTreeMap::<(&str, &str), Vec<&TestOutcome>>::new();
+    for outcome in outcomes.iter().filter(|outcome| !has_main || outcome.branch.is_empty()) {
+        let own = all.entry((&outcome.setting, &outcome.branch)).or_default();
+        own.extend((own.len() < RUNS).then_some(outcome));
+    }
+    let latest = all.values().map(|own| own[0].at).max().unwrap_or_default();
+    all.into_values().filter(|own| latest - own[0].at < super::WINDOW_MS).collect()
+}
+
+/// A pass on a rerun is a failure and then a pass.
+fn flips(latest: &[&TestOutcome]) -> usize {
+    let results: Vec<bool> =
+        latest.iter().flat_map(|outcome| [outcome.has_failed, outcome.has_failed || outcome.is_flaky]).collect();
+    results.windows(2).filter(|pair| pair[0] != pair[1]).count()
+}
+
+/// Order numbers and `{{unique}}` differ from run to run. A status code or a small count does not.
+fn without_ids(message: &str) -> String {
+    let words = message.split_inclusive(|c: char| !c.is_alphanumeric());
+    words
+        .map(|word| {
+            if word.trim_end_matches(|c: char| !c.is_alphanumeric()).len() > 3 && word.contains(char::is_numeric) {
+                "*"
+            } else {
+                word
+            }
+        })
+        .collect()
+}
+
+impl Report for Health {
+    fn sheet(&self) -> ReportView {
+        let test = |test: &TestHealth| {
+            let (standing, tone) = match (test.quarantined, test.is_flaky(), test.is_measured()) {
+                (true, ..) => ("quarantined", Tone::Unsure),
+                (_, true, _) => ("released by hand", Tone::Unsure),
+                (.., true) => ("steady", Tone::Good),
+                _ => ("too few runs", Tone::Quiet),
+            };
+            let figures = format!(
+                "{} and {} in {}.",
+                count(test.flips, "flip"),
+                count(test.failures, "failure"),
+                count(test.runs, "run")
+            );
+            let flag = test.flag.iter().map(|flag| {
+                format!("{} by {}, {}.", if flag.quarantined { "Flagged" } else { "Released" }, flag.by, day(flag.at))
+            });
+            ReportItem {
+                offers: vec![Offer::Flag],
+                ..ReportItem::of_test(standing, tone, &test.id, test.last_failure.as_ref())
+            }
+            .saying([figures].into_iter().chain(flag))
+        };
+        let error = |Repeated { message, count, tests, run }: &Repeated| {
+            let tests = format!("In {}.", Vec::from_iter(tests.iter().take(10).map(TestId::as_str)).join(", "));
+            ReportItem { run: Some(run.clone()), ..ReportItem::new(&format!("{count} times"), Tone::Bad, message) }
+                .saying([tests])
+        };
+        let quarantined = count(self.quarantined().count(), "test");
+        let summary = vec![
+            format!("{quarantined} in quarantine. A test in quarantine still runs, and its failure still counts."),
+            format!(
+                "Hours saved, an estimate: {:.1}. It assumes {} minutes for each of {} in 30 days and {quarantined} in quarantine.",
+                self.estimated_hours_saved,
+                self.assumed_minutes_each,
+                count(self.heals, "heal")
+            ),
+        ];
+        let sections = vec![
+            ("Repeated errors", self.errors.iter().map(error).collect()),
+            ("Tests", worst_first(self.tests.iter().map(test))),
+        ];
+        ReportView { title: "Test health", summary, sections }
+    }
+
+    fn has_faults(&self) -> bool {
+        false
+    }
+}

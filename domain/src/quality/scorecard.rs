@@ -1,0 +1,161 @@
+//! Seven figures for how far a plan's results can be trusted. `docs/trust.md` defines each.
+
+use super::coverage::Coverage;
+use super::health::Health;
+use super::percent;
+use super::sensitivity::Sensitivity;
+use super::strength::{Grade, Strength};
+use super::view::{Report, ReportItem, ReportView, Tone};
+use reprise_language::text::count;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Scorecard {
+    pub tiles: Vec<Tile>,
+    /// A check is weak, or a bar is missed.
+    pub has_faults: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tile {
+    pub id: String,
+    pub name: String,
+    /// `None` if it is not measured.
+    pub value: Option<u32>,
+    /// `%`, or empty for a count.
+    pub unit: String,
+    pub detail: String,
+    /// The report that holds its evidence: `strength`, `sensitivity`, `health`, `history` or `gaps`.
+    pub evidence: String,
+    pub tone: Tone,
+}
+
+impl Scorecard {
+    pub fn of(sensitivity: &Sensitivity, strength: &Strength, coverage: &Coverage, health: &Health) -> Self {
+        let tile = |name: &str, evidence: &str, value: Option<u32>, tone: Tone, detail: String, remedy: &str| Tile {
+            id: name.to_lowercase().replace([' ', '-'], "_"),
+            name: name.to_owned(),
+            evidence: evidence.to_owned(),
+            unit: if ["Coverage gaps", "Self-heals"].contains(&name) { "" } else { "%" }.to_owned(),
+            detail: if value.is_some() { detail } else { remedy.to_owned() },
+            tone: if value.is_some() { tone } else { Tone::Quiet },
+            value,
+        };
+        let unless = |is_wrong: bool, tone: Tone| if is_wrong { tone } else { Tone::Good };
+        let run_them = "Run the tests.";
+        let (caught, counted) = (sensitivity.caught, sensitivity.counted);
+        let missed = Vec::from_iter(
+            sensitivity.bars.iter().filter(|bar| !bar.met).map(|bar| format!(" The {:?} bar is missed.", bar.priority)),
+        );
+        let (strong, weak) = (strength.count(Grade::Strong), strength.count(Grade::Weak));
+        let weak_tests = strength.tests.iter().filter(|test| test.standing.is_weak()).count();
+        let unchecked = strength.tests.iter().filter(|test| test.run.is_none()).count();
+        let confirmed = coverage.checks - coverage.unconfirmed_checks.len();
+        let (fragile, unread) = (coverage.fragile_steps.len(), coverage.unread_fields.len());
+        let fragility = [
+            (fragile, coverage.targets, "steps that name an element rest on more than its words"),
+            (unread, coverage.fields, "reply fields are read by no check"),
+        ];
+        let fragility = Vec::from_iter(
+            fragility.iter().filter(|(_, all, _)| *all > 0).map(|(some, all, what)| format!("{some} of {all} {what}.")),
+        );
+        let measured = health.tests.iter().filter(|test| test.is_measured()).count();
+        let flaky = health.tests.iter().filter(|test| test.is_flaky()).count();
+        let has_run = coverage.checks > 0;
+        let gaps = [
+            (coverage.screens.len(), "screen"),
+            (coverage.controls.len(), "control"),
+            (coverage.api_paths.len(), "API path"),
+        ]
+        .map(|(number, noun)| count(number, noun));
+        let tiles = vec![
+            tile(
+                "Sensitivity",
+                "sensitivity",
+                percent(caught, counted),
+                unless(sensitivity.has_faults(), Tone::Bad),
+                format!("{caught} of {} caught.{}", count(counted, "seeded defect"), missed.concat()),
+                "Seed defects to measure it.",
+            ),
+            tile(
+                "Check strength",
+                "strength",
+                percent(strong, strong + weak).or((weak_tests > 0).then_some(0)),
+                unless(weak_tests > 0, Tone::Bad),
+                format!(
+                    "{strong} of {} seen to fail. {} weak, and {unchecked} not checked.",
+                    count(strong + weak, "check"),
+                    count(weak_tests, "test")
+                ),
+                run_them,
+            ),
+            tile(
+                "Confirmation rate",
+                "gaps",
+                percent(confirmed, coverage.checks),
+                unless(confirmed < coverage.checks, Tone::Unsure),
+                format!("{confirmed} of {} confirmed by their test's latest run.", count(coverage.checks, "check")),
+                run_them,
+            ),
+            tile(
+                "Fragility",
+                "gaps",
+                percent(fragile + unread, coverage.targets + coverage.fields),
+                unless(fragile + unread > 0, Tone::Unsure),
+                fragility.join(" "),
+                "No step names an element, and no reply has been seen.",
+            ),
+            tile(
+                "Flakiness",
+                "health",
+                percent(flaky, measured),
+                unless(flaky > 0, Tone::Unsure),
+                format!("{flaky} of {} flipped twice or more.", count(measured, "test")),
+                "A test needs three runs.",
+            ),
+            tile(
+                "Coverage gaps",
+                "gaps",
+                (coverage.seen > 0).then_some(coverage.gaps() as u32),
+                unless(coverage.gaps() > 0, Tone::Unsure),
+                format!("{}, of {} seen.", gaps.join(", "), coverage.seen),
+                run_them,
+            ),
+            tile(
+                "Self-heals",
+                "history",
+                has_run.then_some(health.heals as u32),
+                unless(health.heals > 0, Tone::Unsure),
+                "In the last 30 days.".to_owned(),
+                run_them,
+            ),
+        ];
+        Self { tiles, has_faults: sensitivity.has_faults() || strength.has_faults() }
+    }
+}
+
+impl Tile {
+    pub fn figure(&self) -> String {
+        self.value.map_or_else(|| "not measured".to_owned(), |value| format!("{value}{}", self.unit))
+    }
+}
+
+impl Report for Scorecard {
+    fn sheet(&self) -> ReportView {
+        let item = |tile: &Tile| {
+            let command = match tile.evidence.as_str() {
+                "sensitivity" if tile.value.is_some() => "sensitivity show",
+                "history" => "checks history",
+                "gaps" => "trust --gaps",
+                other => other,
+            };
+            ReportItem::new(&tile.figure(), tile.tone, &tile.name)
+                .saying([format!("{} See `reprise {command}`.", tile.detail)])
+        };
+        ReportView { title: "Trust", summary: Vec::new(), sections: vec![("", self.tiles.iter().map(item).collect())] }
+    }
+
+    fn has_faults(&self) -> bool {
+        self.has_faults
+    }
+}

@@ -1,0 +1,184 @@
+//! What the review has made of a run. `crate::review` has the rules that make it.
+
+use super::test::TestResult;
+use reprise_language::ids::{RunId, TestId};
+use reprise_language::settings::model::Usage;
+use reprise_language::worded;
+use serde::{Deserialize, Serialize};
+
+/// How the summary of a diagnosis starts when the address that a test opens no longer exists.
+pub(crate) const PAGE_GONE: &str = "the page is gone";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    pub verdict: Verdict,
+    pub headline: String,
+    pub summary: String,
+    pub findings: Vec<Finding>,
+    /// One for each test that failed at least once, or never got a verdict of its own.
+    pub diagnoses: Vec<Diagnosis>,
+    pub regressions: Vec<crate::results::Regression>,
+    /// The tests whose failure an earlier commit already had.
+    pub excused: Vec<TestId>,
+    /// Those of the run's tests that are flagged as flaky. It changes no result.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quarantined: Vec<TestId>,
+    /// Those of its new and changed tests whose checks are weak.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub weak: Vec<TestId>,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Diagnosis {
+    pub test: TestId,
+    /// `None` where the evidence is too thin.
+    pub cause: Option<Cause>,
+    pub confidence: Confidence,
+    pub summary: String,
+    pub evidence: Vec<String>,
+    pub suggestion: Option<String>,
+    /// For an outdated test, what its failed step could say instead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instead: Option<String>,
+    /// The same for all failures with one root cause, and from run to run.
+    pub key: String,
+}
+
+/// One root cause, with all the tests that it reached.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub section: Section,
+    /// That of its first test.
+    pub diagnosis: Diagnosis,
+    pub tests: Vec<TestId>,
+    /// The application failed, and then passed on a rerun.
+    pub intermittent: bool,
+    /// The first test's attempt and step that show it, each counted from 1.
+    pub shown_at: Option<(usize, u32)>,
+}
+
+/// The tests of one domain that passed before and fail now.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Regression {
+    pub domain: String,
+    /// Several fell, and at least half of those that ran: something that they share has broken.
+    pub fell_together: bool,
+    pub tests: Vec<Regressed>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Regressed {
+    pub test: TestId,
+    pub passed_in: RunId,
+    /// Such as `a1b2c3..d4e5f6`.
+    pub suspects: Option<String>,
+}
+
+/// Something that only a person can fix.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Todo {
+    pub id: i64,
+    pub environment: String,
+    pub summary: String,
+    pub occurrences: u32,
+    pub last_run: RunId,
+}
+
+worded! {
+    Verdict {
+        Verified = "verified",
+        #[default]
+        NeedsAttention = "needs_attention",
+        Broken = "broken",
+    }
+}
+
+worded! {
+    Cause {
+        #[default]
+        ProductBug = "product_bug",
+        OutdatedTest = "outdated_test",
+        TestData = "test_data",
+        Timing = "timing",
+        AgentMistake = "agent_mistake",
+        Environment = "environment",
+        /// Or a third party.
+        Credentials = "credentials",
+    }
+}
+
+worded! {
+    Confidence {
+        #[default]
+        Low = "low",
+        Medium = "medium",
+        High = "high",
+    }
+}
+
+worded! {
+    Section {
+        #[default]
+        Issues = "issues",
+        Setup = "setup",
+        Flaky = "flaky",
+        TestsToUpdate = "tests_to_update",
+    }
+}
+
+impl Review {
+    pub fn diagnosis(&self, test: &TestId) -> Option<&Diagnosis> {
+        self.diagnoses.binary_search_by(|diagnosis| diagnosis.test.cmp(test)).ok().map(|index| &self.diagnoses[index])
+    }
+
+    /// What only a person can fix.
+    pub fn needs(&self) -> impl Iterator<Item = &Diagnosis> {
+        self.findings
+            .iter()
+            .filter(|finding| finding.section == Section::Setup && finding.diagnosis.cause.is_some())
+            .map(|finding| &finding.diagnosis)
+    }
+}
+
+impl Finding {
+    /// `test` is its first.
+    pub fn shown_step<'t>(&self, test: &'t TestResult) -> Option<&'t crate::results::StepResult> {
+        let (attempt, number) = self.shown_at?;
+        test.attempts.get(attempt - 1)?.steps.iter().find(|step| step.number == number)
+    }
+}
+
+impl Diagnosis {
+    pub fn is_page_gone(&self) -> bool {
+        self.summary.starts_with(PAGE_GONE)
+    }
+
+    /// Such as `product bug, high confidence`; empty if there is no cause.
+    pub fn label(&self) -> String {
+        self.cause
+            .map(|cause| format!("{}, {} confidence", cause.as_str().replace('_', " "), self.confidence.as_str()))
+            .unwrap_or_default()
+    }
+}
+
+impl Verdict {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Verified => "Verified",
+            Self::NeedsAttention => "Needs attention",
+            Self::Broken => "Broken",
+        }
+    }
+}
+
+impl Section {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Issues => "Issues",
+            Self::Setup => "Setup, not a bug in the code",
+            Self::Flaky => "Flaky, passed on a rerun",
+            Self::TestsToUpdate => "Tests to update",
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A run, and the events by which it is followed.
+
+use super::review::Review;
+use super::test::{Status, StepResult, TestResult};
+use reprise_language::ids::{RunId, TestId};
+use reprise_language::settings::model::Usage;
+use reprise_language::suite::Context;
+use reprise_language::worded;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub id: RunId,
+    pub project: String,
+    pub environment: String,
+    pub base_url: String,
+    pub browser: String,
+    pub state: RunState,
+    /// Why Reprise itself could not finish the run.
+    pub error: Option<String>,
+    /// Milliseconds since the Unix epoch, as are all times here.
+    pub started_at: i64,
+    pub finished_at: Option<i64>,
+    pub context: Context,
+    /// That of its OpenTelemetry trace.
+    pub trace_id: Option<String>,
+    pub tests: Vec<TestResult>,
+    /// Recorded as the run ends.
+    pub review: Option<Review>,
+    /// Why a status, a comment or a notification has not got through. They change no result.
+    #[serde(default)]
+    pub reporting_errors: Vec<String>,
+}
+
+worded! {
+    RunState {
+        #[default]
+        Running = "running",
+        Finished = "finished",
+        Cancelled = "cancelled",
+    }
+}
+
+/// The one stream that feeds every reporter.
+#[derive(Clone, Debug, PartialEq)]
+pub enum RunEvent {
+    Started(Box<Run>),
+    Warning(String),
+    /// With its hypothesis, if it is a rerun.
+    AttemptStarted(TestId, Option<String>),
+    StepFinished(TestId, Box<StepResult>),
+    /// With why.
+    AttemptLost(TestId, String),
+    /// The new content of a test's recording.
+    Recorded(TestId, String),
+    TestFinished(Box<TestResult>),
+    Finished(Box<Run>),
+}
+
+impl Run {
+    pub fn count(&self, status: Status) -> usize {
+        self.tests.iter().filter(|test| test.status == status).count()
+    }
+
+    /// Its verdict, or its state if it has none that counts.
+    pub fn standing(&self) -> &'static str {
+        self.review
+            .as_ref()
+            .filter(|_| self.state == RunState::Finished && !self.context.seeded)
+            .map_or(self.state.as_str(), |review| review.verdict.as_str())
+    }
+
+    /// Such as `Broken: 1 issue to fix`.
+    pub fn title(&self) -> String {
+        match (self.state, &self.review) {
+            (RunState::Finished, Some(review)) => format!("{}: {}", review.verdict.title(), review.headline),
+            (state, _) => reprise_language::text::capitalised(state.as_str()),
+        }
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.tests.iter().map(TestResult::usage).chain(self.review.as_ref().map(|review| review.usage)).sum()
+    }
+
+    /// Whether it ran to its end, and every test that did not pass was skipped or failed just so on an earlier commit.
+    pub fn has_no_regressions(&self) -> bool {
+        let is_excused =
+            |test: &TestResult| self.review.as_ref().is_some_and(|review| review.excused.contains(&test.id));
+        let is_fine = |test: &TestResult| matches!(test.status, Status::Passed | Status::Skipped) || is_excused(test);
+        self.state == RunState::Finished && self.tests.iter().all(is_fine)
+    }
+
+    /// Whether it ran to its end and every test that was not skipped passed.
+    pub fn passed(&self) -> bool {
+        let whole = self.state == RunState::Finished && self.error.is_none();
+        whole && self.tests.iter().all(|test| matches!(test.status, Status::Passed | Status::Skipped))
+    }
+
+    pub fn duration_ms(&self) -> u64 {
+        self.finished_at.map_or(0, |end| (end - self.started_at).max(0).unsigned_abs())
+    }
+}

@@ -1,0 +1,43 @@
+//! A run's ready tests, kept so that finding the best one does not look at the rest.
+
+use super::PlannedTest;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+type Rank = (Reverse<u64>, usize);
+
+/// By whether they must be alone, and by their locks.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Queue(BTreeMap<(bool, BTreeSet<String>), BTreeSet<Rank>>);
+
+impl Queue {
+    pub fn add(&mut self, index: usize, test: &PlannedTest, alone: bool) {
+        self.0.entry((alone, test.locks.clone())).or_default().insert((Reverse(test.chain), index));
+    }
+
+    pub fn remove(&mut self, index: usize, test: &PlannedTest, alone: bool) {
+        let key = (alone, test.locks.clone());
+        if let Some(ranks) = self.0.get_mut(&key) {
+            ranks.remove(&(Reverse(test.chain), index));
+            if ranks.is_empty() {
+                self.0.remove(&key);
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Those that must be alone go last, since nothing can run beside them.
+    pub fn best(&self, held: &BTreeSet<String>) -> Option<usize> {
+        let free = self.0.iter().filter(|((_, locks), _)| locks.is_disjoint(held));
+        free.filter_map(|((alone, _), ranks)| Some((*alone, *ranks.first()?))).min().map(|(_, (_, index))| index)
+    }
+
+    /// How many could start at once. Tests that share their locks count as one.
+    pub fn width(&self, held: &BTreeSet<String>) -> usize {
+        let free = self.0.iter().filter(|((_, locks), _)| locks.is_disjoint(held));
+        free.map(|((alone, locks), ranks)| if *alone || !locks.is_empty() { 1 } else { ranks.len() }).sum()
+    }
+}

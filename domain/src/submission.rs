@@ -1,0 +1,70 @@
+//! All that a client sends to start a run.
+
+use crate::recording::{self, Recording, Unreadable};
+use reprise_language::files::project::{self, Sources};
+use reprise_language::ids::TestId;
+use reprise_language::problem::Place;
+use reprise_language::secret::Secret;
+use reprise_language::suite::{Options, RecordedPlan, Refusal, Surroundings};
+use reprise_language::test::Test;
+use std::collections::BTreeMap;
+
+/// Everything that a client sends to start a run.
+#[derive(Clone, Debug, Default)]
+pub struct Submission {
+    pub sources: Sources,
+    pub assets: BTreeMap<String, Vec<u8>>,
+    pub recordings: BTreeMap<TestId, String>,
+    /// The environment variables that the project's secrets name.
+    pub variables: BTreeMap<String, Secret>,
+    pub options: Options,
+}
+
+impl Submission {
+    pub fn config(&self) -> Option<&String> {
+        self.sources
+            .iter()
+            .find(|(path, _)| project::kind_of(path) == Some(project::FileKind::Config))
+            .map(|(_, text)| text)
+    }
+
+    /// The project's name, from the options or else from `reprise.yaml`.
+    pub fn project(&self) -> Option<String> {
+        self.options.project.clone().or_else(|| project::name(self.config()?))
+    }
+
+    /// The suite's recordings, and a warning for each that is damaged and will be recorded again.
+    pub fn read_recordings(&self) -> Result<(BTreeMap<TestId, Recording>, Vec<String>), Refusal> {
+        let (mut recordings, mut warnings, mut refusal) = (BTreeMap::new(), Vec::new(), Refusal::default());
+        for (test, text) in &self.recordings {
+            let path = recording::path(test);
+            match Recording::read(text) {
+                Ok(recording) => drop(recordings.insert(test.clone(), recording)),
+                Err(Unreadable::Damaged(why)) => {
+                    warnings.push(format!("{path} is damaged and will be recorded again: {why}"))
+                }
+                Err(Unreadable::Unknown(why)) => {
+                    let help = "upgrade Reprise, or delete the file to record again";
+                    refusal.problems.push(
+                        Place::start_of(&path).problem(format!("this recording cannot be replayed: {why}"), help),
+                    );
+                }
+            }
+        }
+        if refusal.problems.is_empty() { Ok((recordings, warnings)) } else { Err(refusal) }
+    }
+}
+
+impl Surroundings for Submission {
+    fn recorded_plans(&self, test: &Test) -> Vec<RecordedPlan> {
+        recording::plans(self.recordings.get(&test.id).map(String::as_str), test)
+    }
+
+    fn variable(&self, name: &str) -> Option<Secret> {
+        self.variables.get(name).cloned()
+    }
+
+    fn asset(&self, path: &str) -> Result<(), String> {
+        self.assets.contains_key(path).then_some(()).ok_or_else(|| "it was not submitted".to_owned())
+    }
+}

@@ -1,0 +1,68 @@
+//! Puts each lesson on the step that it is about.
+
+use crate::ids::TestId;
+use crate::lessons::{Lesson, LessonKind, Pin, parse_locator};
+use crate::test::{Step, Test};
+use crate::{sentence, text};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// Each test's lessons are oldest first, and of two that clash the later holds.
+pub fn apply(tests: &mut BTreeMap<TestId, Test>, lessons: &BTreeMap<TestId, Vec<Lesson>>) {
+    let mut by_sentence = BTreeMap::<String, Vec<(&TestId, &Lesson)>>::new();
+    for (test, lesson) in lessons.iter().flat_map(|(test, lessons)| lessons.iter().map(move |lesson| (test, lesson))) {
+        by_sentence.entry(text::fold(&lesson.step)).or_default().push((test, lesson));
+    }
+    for test in tests.values_mut().filter(|_| !by_sentence.is_empty()) {
+        let (mut repeats, mut twins) = (BTreeMap::<String, u32>::new(), BTreeMap::<String, u32>::new());
+        for step in test.steps.iter().chain(&test.after) {
+            twins.entry(text::fold(&step.text)).and_modify(|twins| *twins += 1).or_default();
+        }
+        for step in test.steps.iter_mut().chain(&mut test.after) {
+            let sentence = text::fold(&step.text);
+            let repeat = *repeats.entry(sentence.clone()).and_modify(|repeat| *repeat += 1).or_default();
+            for (owner, lesson) in by_sentence.get(&sentence).into_iter().flatten() {
+                // Once a twin has come or gone, there is no telling which step was meant.
+                let is_meant = if lesson.twins == twins[&sentence] {
+                    lesson.repeat == repeat
+                } else {
+                    lesson.kind == LessonKind::RuleOut
+                };
+                if **owner == test.id && is_meant && lesson.successor(&lessons[*owner]).is_none() {
+                    teach(step, lesson);
+                }
+                // What was found wrong stays so, whatever is learned later.
+                if !lesson.never_heal_to.is_empty() || lesson.wrong_plan.is_some() {
+                    let guidance = step.guidance.get_or_insert_default();
+                    guidance.never_heal_to.extend(lesson.never_heal_to.iter().cloned());
+                    guidance.wrong_plans.extend(lesson.wrong_plan.clone());
+                }
+            }
+        }
+    }
+}
+
+fn teach(step: &mut Step, lesson: &Lesson) {
+    let parse = if step.sentence.direct().is_some() { sentence::parse } else { sentence::parse_for_page };
+    let parsed = |text: &Option<String>| {
+        text.as_ref().and_then(|text| Some((text.clone(), parse(text).or_else(|_| sentence::parse(text)).ok()?)))
+    };
+    let guidance = step.guidance.get_or_insert_default();
+    guidance.lessons.push(lesson.id.clone());
+    if let Some((text, sentence)) = parsed(&lesson.instead) {
+        (step.bound, step.sentence, guidance.is_corrected) = (text, sentence, true);
+    }
+    guidance.first.extend(parsed(&lesson.first));
+    guidance.wait = guidance.wait.max(lesson.seconds.map(|seconds| Duration::from_secs(seconds.into())));
+    let locator = lesson.locator.as_ref().and_then(|locator| parse_locator(locator).ok()).map(Pin::Locator);
+    match (lesson.kind, lesson.element.clone()) {
+        (LessonKind::RuleOut, element) => {
+            guidance.ruled_out.extend(element.map(|element| (element, lesson.namesakes.clone())))
+        }
+        (_, element) => guidance
+            .pins
+            .extend(element.map(|element| Pin::Element(element.into())).or(locator).map(|pin| (lesson.target, pin))),
+    }
+    guidance.accepted.extend(lesson.failure.clone().map(|failure| (failure, lesson.note.clone())));
+    guidance.notes.extend(Some(lesson.note.clone()).filter(|note| !note.is_empty() && lesson.kind <= LessonKind::Hint));
+}

@@ -1,0 +1,170 @@
+//! What people have taught Reprise about a test's steps, by repairing them or by marking a verdict wrong.
+
+pub mod file;
+mod guidance;
+mod pointer;
+
+pub use guidance::{Guidance, Pin};
+pub use pointer::Pointer;
+
+use crate::sentence::{self, Action, Sentence, Target};
+use crate::text::quoted;
+use crate::worded;
+use serde::{Deserialize, Serialize};
+use sha1::Digest;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lesson {
+    pub id: String,
+    pub kind: LessonKind,
+    /// The sentence as its file has it. A step that is reworded leaves its lessons behind.
+    pub step: String,
+    /// How many of the test's steps before it have the same sentence.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repeat: u32,
+    /// How many of its other steps have, before or after it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub twins: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub note: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub run: String,
+    /// The lessons that no longer hold while this one does.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub supersedes: Vec<String>,
+    /// The sentence to carry out in the step's place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub instead: Option<String>,
+    /// A sentence to carry out before it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub first: Option<String>,
+    /// The page must come to rest before the step, and both have this long.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seconds: Option<u32>,
+    /// What a pin points to or a rule-out excludes, by how it looked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub element: Option<Pointer>,
+    /// For a rule-out, the page's other elements of that role and name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub namesakes: Vec<Pointer>,
+    /// What a pin points to, in a sentence's words.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locator: Option<String>,
+    /// Which of the sentence's targets those are about, from 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub target: usize,
+    /// The names of elements that a step with this sentence never heals to, in any test.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub never_heal_to: Vec<String>,
+    /// The digest of a model's plan that is wrong.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wrong_plan: Option<String>,
+    /// The signature of the one failure that is accepted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub failure: Option<String>,
+}
+
+worded! {
+    LessonKind {
+        /// The first three come from marks, and the rest from repairs.
+        #[default]
+        Fact = "fact",
+        Caution = "caution",
+        Hint = "hint",
+        Pin = "pin",
+        RuleOut = "rule_out",
+        Wait = "wait",
+        Accepted = "accepted",
+    }
+}
+
+pub const LONGEST_WAIT: u32 = 600;
+
+impl Lesson {
+    /// Names it by its test and what it says, so that teaching the same thing twice gives one lesson.
+    pub fn named(self, test: &crate::ids::TestId) -> Self {
+        let essence =
+            Self { id: String::new(), by: String::new(), run: String::new(), note: String::new(), ..self.clone() };
+        Self { id: digest(&format!("{test}\n{}", serde_json::json!(essence))), ..self }
+    }
+
+    /// What only makes a step more careful holds until it is forgotten.
+    pub fn can_be_superseded(&self) -> bool {
+        matches!(self.kind, LessonKind::Fact | LessonKind::Hint | LessonKind::Pin)
+    }
+
+    /// The later one among its test's lessons that supersedes it.
+    pub fn successor<'l>(&self, all: &'l [Self]) -> Option<&'l Self> {
+        let mut later = all.iter().skip_while(|other| other.id != self.id);
+        later.find(|later| self.can_be_superseded() && later.supersedes.contains(&self.id))
+    }
+
+    /// What is wrong with it, if anything.
+    pub fn check(&self) -> Result<(), String> {
+        for text in self.instead.iter().chain(&self.first) {
+            match sentence::parse(text)
+                .map_err(|error| format!("{}: {}; {}", quoted(text), error.message, error.help))?
+            {
+                sentence if sentence.asset().is_some() && self.first.as_ref() == Some(text) => {
+                    return Err("a step that uploads or runs a file belongs in the test's own file".to_owned());
+                }
+                _ => {}
+            }
+        }
+        self.locator.iter().try_for_each(|locator| parse_locator(locator).map(drop))?;
+        match self.seconds {
+            Some(seconds) if !(1..=LONGEST_WAIT).contains(&seconds) => {
+                Err(format!("a wait lasts 1 to {LONGEST_WAIT} seconds"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What it makes the next run do.
+    pub fn effect(&self) -> String {
+        let element = self.element.as_ref().map(Pointer::to_string).or(self.locator.clone());
+        let parts = [
+            self.first.as_ref().map(|first| format!("first does: {first}")),
+            self.seconds.map(|seconds| format!("waits up to {seconds} s for the page to come to rest")),
+            self.instead.as_ref().map(|instead| format!("is carried out as: {instead}")),
+            element.map(|element| match self.kind {
+                LessonKind::RuleOut => format!("never acts on {element}"),
+                _ => format!("acts on {element} whenever that is on screen"),
+            }),
+            self.never_heal_to.first().map(|name| format!("never heals to {}", quoted(name))),
+            self.wrong_plan.as_ref().map(|_| "no longer trusts what a model made of it".to_owned()),
+            self.supersedes.first().map(|_| format!("no longer follows {}", self.supersedes.join(" and "))),
+            self.failure.as_ref().map(|_| "goes on past one failure, and confirms nothing then".to_owned()),
+        ];
+        format!("The step {}", parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
+    }
+}
+
+/// A target as a sentence would give it, or a bare CSS selector that starts with `#`, `.` or `[`.
+pub fn parse_locator(text: &str) -> Result<Target, String> {
+    let text = text.trim();
+    let words = if text.starts_with(['#', '.', '[']) {
+        format!("the element {}", sentence::quote(text))
+    } else {
+        text.to_owned()
+    };
+    match sentence::parse(&format!("click {words}")) {
+        Ok(Sentence::Act(Action::Point(_, target))) => Ok(target),
+        _ => Err(format!(
+            r#"{} is not a locator: write it like `the "Save" button` or `the element "form > .save"`"#,
+            quoted(text)
+        )),
+    }
+}
+
+/// A short digest, by which a lesson names itself, a plan or a failure.
+pub fn digest(text: &str) -> String {
+    data_encoding::HEXLOWER.encode(&sha1::Sha1::digest(text)[..5])
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,349 @@
+//! The part of a sentence that names an element: its words, kind, position and scopes.
+
+use super::tokens::{Token, quote};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    pub name: TargetName,
+    pub kind: Option<ElementKind>,
+    pub ordinal: Option<Ordinal>,
+    pub scopes: Vec<Scope>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TargetName {
+    #[default]
+    Any,
+    Whole(String),
+    Containing(String),
+    /// Words without quotes, which may also describe what a control is for: `the search field`.
+    Unquoted(String),
+    Css(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ordinal {
+    /// Counted from 1.
+    Nth(usize),
+    Last,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scope {
+    pub kind: ScopeKind,
+    pub words: Option<String>,
+    pub containing: bool,
+    pub ordinal: Option<Ordinal>,
+}
+
+macro_rules! nouns {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident: $nouns:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum $name { $($variant,)* }
+
+        impl $name {
+            const NOUNS: &[(Self, &str)] = &[$((Self::$variant, $nouns),)*];
+
+            pub fn noun(self) -> &'static str {
+                Self::NOUNS[self as usize].1.split('|').next().unwrap_or_default()
+            }
+
+            fn from_noun(noun: &str) -> Option<Self> {
+                Self::NOUNS.iter().find(|(_, nouns)| nouns.split('|').any(|known| known == noun)).map(|(kind, _)| *kind)
+            }
+        }
+    };
+}
+
+nouns! {
+    /// What the sentence calls the element.
+    ElementKind {
+        Button: "button",
+        Link: "link",
+        Field: "field|input|box|text field|text box|textbox|textarea|text area|input field|editor|bar",
+        Checkbox: "checkbox|check box",
+        Switch: "switch|toggle",
+        Radio: "radio|radio button",
+        Tab: "tab",
+        MenuItem: "menu item|menuitem|menu option",
+        Option: "option",
+        Heading: "heading|header",
+        Image: "image|picture|photo",
+        Icon: "icon",
+        Dropdown: "dropdown|drop-down|select|combobox|combo box|listbox|list box",
+        List: "list",
+        Slider: "slider",
+        Row: "row",
+        Item: "item|list item|card",
+        Cell: "cell",
+        ColumnHeader: "column header|column",
+        Dialog: "dialog|modal|popup",
+        Menu: "menu",
+        Table: "table",
+        Form: "form",
+        Section: "section|region|panel|area",
+        Alert: "alert|notification|toast",
+        Tooltip: "tooltip",
+        Text: "text|message|label",
+        Element: "element",
+    }
+}
+
+nouns! {
+    /// The kind of container that a scope names.
+    ScopeKind {
+        Row: "row|item|card",
+        Section: "section|region|panel|area|fieldset|group|column",
+        Form: "form",
+        Dialog: "dialog|modal|popup",
+        Menu: "menu",
+        Table: "table",
+        List: "list",
+        Frame: "frame|iframe",
+        Navigation: "navigation|nav|navbar|navigation bar",
+        Header: "header|banner",
+        Footer: "footer",
+        Sidebar: "sidebar",
+        NextTo: "",
+    }
+}
+
+const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+
+/// Words that describe an element rather than name it. A sentence with one is not for the grammar.
+const DESCRIBING: &str = "a an the that which who whose where with without and or of for from to into on at by is are \
+    it its this these those my our your their any some every each all no not most least more less random other another \
+    same cheapest dearest highest lowest largest smallest biggest newest oldest latest earliest best worst longest \
+    shortest nearest closest correct right wrong";
+
+impl Target {
+    pub fn named(words: &str, kind: Option<ElementKind>) -> Self {
+        Self { name: TargetName::Whole(words.to_owned()), kind, ..Self::default() }
+    }
+
+    pub fn words(&self) -> Option<&str> {
+        match &self.name {
+            TargetName::Whole(words) | TargetName::Containing(words) | TargetName::Unquoted(words) => Some(words),
+            TargetName::Any | TargetName::Css(_) => None,
+        }
+    }
+
+    /// The text of a target that is nothing but quoted words.
+    pub fn as_text(&self) -> Option<&str> {
+        let plain = matches!(self.kind, None | Some(ElementKind::Text)) && self.ordinal.is_none();
+        self.words().filter(|_| plain && !matches!(self.name, TargetName::Unquoted(_)))
+    }
+
+    /// The words of this target as a template, with what `change` makes of each of its texts.
+    pub fn written(mut self, change: impl Fn(&str) -> String) -> String {
+        self.texts().for_each(|text| *text = change(text));
+        self.to_string()
+    }
+
+    pub(super) fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        let name = match &mut self.name {
+            TargetName::Whole(text)
+            | TargetName::Containing(text)
+            | TargetName::Unquoted(text)
+            | TargetName::Css(text) => Some(text),
+            TargetName::Any => None,
+        };
+        name.into_iter().chain(self.scopes.iter_mut().filter_map(|scope| scope.words.as_mut()))
+    }
+
+    /// `plural` reads `"Remove" buttons`.
+    pub(super) fn parse(tokens: &[Token], plural: bool) -> Option<Self> {
+        (1..=tokens.len()).find_map(|split| {
+            let scopes = parse_scopes(&tokens[split..])?;
+            Some(Self { scopes, ..head(&tokens[..split], plural)? })
+        })
+    }
+}
+
+fn head(tokens: &[Token], plural: bool) -> Option<Target> {
+    let (ordinal, tokens) = ordinal(strip(tokens, &["the", "a", "an"]));
+    let kind = |tokens: &[Token]| {
+        let noun = phrase(tokens)?;
+        let singular = [noun.strip_suffix('s'), noun.strip_suffix("es")].into_iter().flatten().filter(|_| plural);
+        singular.chain([noun.as_str()]).find_map(ElementKind::from_noun)
+    };
+    let (name, kind) = match around_quote(tokens) {
+        Some(([], words, [])) => (TargetName::Whole(words), None),
+        Some(([], words, after)) => (TargetName::Whole(words), Some(kind(after)?)),
+        Some((before, words, [])) => match (kind(before), linked(before)) {
+            (Some(ElementKind::Element), _) => (TargetName::Css(words), None),
+            (Some(kind), _) => (TargetName::Whole(words), Some(kind)),
+            (None, Some((noun, true))) => (TargetName::Containing(words), Some(kind(noun)?)),
+            (None, Some((noun, false))) => (TargetName::Whole(words), Some(kind(noun)?)),
+            (None, None) => return None,
+        },
+        Some(_) => return None,
+        None => {
+            let split = (0..tokens.len()).find(|&split| kind(&tokens[split..]).is_some()).unwrap_or(tokens.len());
+            let name = if split == 0 { TargetName::Any } else { TargetName::Unquoted(unquoted(&tokens[..split])?) };
+            (name, kind(&tokens[split..]))
+        }
+    };
+    (name != TargetName::Any || kind.is_some()).then_some(Target { name, kind, ordinal, scopes: Vec::new() })
+}
+
+/// Zero or more scopes that use up the tokens.
+pub(super) fn parse_scopes(tokens: &[Token]) -> Option<Vec<Scope>> {
+    if tokens.is_empty() || phrase(tokens).as_deref() == Some("on the page") {
+        return Some(Vec::new());
+    }
+    let (first, rest) = (2..=tokens.len().min(8)).find_map(|split| {
+        let rest = &tokens[split..];
+        let ends_here = rest.first().is_none_or(|next| next.word().is_some_and(|word| SCOPE_OPENERS.contains(&word)));
+        Some((scope(&tokens[..split]).filter(|_| ends_here)?, rest))
+    })?;
+    Some([vec![first], parse_scopes(rest)?].concat())
+}
+
+const SCOPE_OPENERS: [&str; 9] = ["in", "inside", "within", "on", "of", "under", "next", "beside", "near"];
+
+fn scope(tokens: &[Token]) -> Option<Scope> {
+    let (opener, rest) = (tokens.first()?.word()?, &tokens[1..]);
+    let beside = match opener {
+        "next" => Some(rest.strip_prefix(&[Token::Word("to".into())])?),
+        "beside" | "near" => Some(rest),
+        _ if SCOPE_OPENERS.contains(&opener) => None,
+        _ => return None,
+    };
+    if let Some(rest) = beside {
+        let anchor = head(rest, false)
+            .filter(|anchor| matches!(anchor.name, TargetName::Whole(_) | TargetName::Containing(_)))?;
+        let (words, containing) = (anchor.words().map(str::to_owned), matches!(anchor.name, TargetName::Containing(_)));
+        return Some(Scope { kind: ScopeKind::NextTo, words, containing, ordinal: anchor.ordinal });
+    }
+    let (ordinal, rest) = ordinal(strip(rest, &["the"]));
+    let kind = |tokens: &[Token]| ScopeKind::from_noun(&phrase(tokens)?);
+    let (kind, words, containing) = match around_quote(rest) {
+        Some(([], words, [])) if opener != "on" && opener != "of" => (ScopeKind::Section, Some(words), false),
+        Some(([], words, after)) => (kind(after)?, Some(words), false),
+        Some((before, words, [])) => {
+            let (noun, containing) = linked(before).unwrap_or((before, false));
+            (kind(noun)?, Some(words), containing)
+        }
+        Some(_) => return None,
+        None => {
+            let split = (0..rest.len()).find(|&split| kind(&rest[split..]).is_some())?;
+            let words = if split == 0 { None } else { Some(unquoted(&rest[..split])?) };
+            (kind(&rest[split..])?, words, false)
+        }
+    };
+    Some(Scope { kind, words, containing, ordinal })
+}
+
+/// Splits `link containing` into its noun and whether the linking word asks for a part of the name.
+fn linked(tokens: &[Token]) -> Option<(&[Token], bool)> {
+    let (link, noun) = tokens.split_last()?;
+    match link.word()? {
+        "containing" => Some((noun, true)),
+        "named" | "labelled" | "labeled" | "called" | "titled" | "for" | "with" => Some((noun, false)),
+        _ => None,
+    }
+}
+
+fn around_quote(tokens: &[Token]) -> Option<(&[Token], String, &[Token])> {
+    tokens.iter().enumerate().find_map(|(at, token)| match token {
+        Token::Quoted(text) => Some((&tokens[..at], text.clone(), &tokens[at + 1..])),
+        Token::Word(_) => None,
+    })
+}
+
+fn phrase(tokens: &[Token]) -> Option<String> {
+    let words = tokens.get(..tokens.len().min(6)).filter(|few| !few.is_empty() && few.len() == tokens.len())?;
+    Some(words.iter().map(Token::word).collect::<Option<Vec<_>>>()?.join(" "))
+}
+
+fn unquoted(tokens: &[Token]) -> Option<String> {
+    let words = phrase(tokens).filter(|words| tokens.len() <= 4 && !words.contains("{{"))?;
+    let describes = words.split(' ').any(|word| DESCRIBING.split_whitespace().any(|known| known == word));
+    (!describes).then_some(words)
+}
+
+fn strip<'t>(tokens: &'t [Token], words: &[&str]) -> &'t [Token] {
+    match tokens.split_first() {
+        Some((Token::Word(first), rest)) if words.contains(&first.as_str()) => rest,
+        _ => tokens,
+    }
+}
+
+fn ordinal(tokens: &[Token]) -> (Option<Ordinal>, &[Token]) {
+    let Some((Token::Word(word), rest)) = tokens.split_first() else { return (None, tokens) };
+    // In `the first name field` the word is part of the name.
+    if rest.first().and_then(Token::word) == Some("name") {
+        return (None, tokens);
+    }
+    let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)?.parse().ok());
+    match ORDINALS.iter().position(|known| known == word).map(|index| index + 1).or(digits) {
+        Some(number) if number > 0 => (Some(Ordinal::Nth(number)), rest),
+        _ if word == "last" => (Some(Ordinal::Last), rest),
+        _ => (None, tokens),
+    }
+}
+
+impl Ordinal {
+    pub fn pick<T>(self, mut items: Vec<T>) -> Option<T> {
+        match self {
+            Self::Nth(number) => items.into_iter().nth(number.checked_sub(1)?),
+            Self::Last => items.pop(),
+        }
+    }
+}
+
+fn article(f: &mut fmt::Formatter<'_>, ordinal: Option<Ordinal>) -> fmt::Result {
+    match ordinal {
+        None => write!(f, "the"),
+        Some(Ordinal::Last) => write!(f, "the last"),
+        Some(Ordinal::Nth(number)) => match ORDINALS.get(number - 1) {
+            Some(word) => write!(f, "the {word}"),
+            None => write!(f, "the {number}th"),
+        },
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let noun = self.kind.map(|kind| format!(" {}", kind.noun())).unwrap_or_default();
+        match &self.name {
+            TargetName::Whole(words) if self.kind.is_none() && self.ordinal.is_none() => write!(f, "{}", quote(words))?,
+            name => {
+                article(f, self.ordinal)?;
+                match name {
+                    TargetName::Any => write!(f, "{noun}")?,
+                    TargetName::Whole(words) => write!(f, " {}{noun}", quote(words))?,
+                    TargetName::Containing(words) => write!(f, "{noun} containing {}", quote(words))?,
+                    TargetName::Unquoted(words) => write!(f, " {words}{noun}")?,
+                    TargetName::Css(selector) => write!(f, " element {}", quote(selector))?,
+                }
+            }
+        }
+        self.scopes.iter().try_for_each(|scope| write!(f, " {scope}"))
+    }
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (noun, words) = (self.kind.noun(), self.words.as_deref().map(quote));
+        if self.kind == ScopeKind::NextTo {
+            return write!(f, "next to {}", words.unwrap_or_default());
+        }
+        write!(f, "in ")?;
+        article(f, self.ordinal)?;
+        match words {
+            None => write!(f, " {noun}"),
+            Some(words) if self.containing => write!(f, " {noun} containing {words}"),
+            Some(words) if self.kind == ScopeKind::Row => write!(f, " {noun} {words}"),
+            Some(words) => write!(f, " {words} {noun}"),
+        }
+    }
+}

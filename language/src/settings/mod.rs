@@ -1,0 +1,84 @@
+//! The settings that `reprise.yaml` can give, once they have been read.
+
+pub mod model;
+
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug)]
+pub struct ReviewSettings {
+    /// How long after its last attempt a run may wait for a rerun.
+    pub deadline: Duration,
+    pub gate_regressions: bool,
+}
+
+impl Default for ReviewSettings {
+    fn default() -> Self {
+        Self { deadline: Duration::from_secs(4 * 3600), gate_regressions: false }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BrowserSettings {
+    pub name: BrowserName,
+    pub viewport: (u32, u32),
+    pub locale: Option<String>,
+    pub timezone: Option<String>,
+    pub user_agent: Option<String>,
+    /// A phone: a touch screen and a viewport that follows the page's `<meta name=viewport>`.
+    pub mobile: bool,
+    pub scale: f64,
+}
+
+impl Default for BrowserSettings {
+    fn default() -> Self {
+        Self {
+            name: BrowserName::default(),
+            viewport: (1280, 720),
+            locale: None,
+            timezone: None,
+            user_agent: None,
+            mobile: false,
+            scale: 1.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BrowserName {
+    #[default]
+    Chromium,
+    Firefox,
+}
+
+impl BrowserName {
+    pub const ALL: [(&'static str, Self); 2] = [("chromium", Self::Chromium), ("firefox", Self::Firefox)];
+
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|(name, _)| *name == word).map(|(_, browser)| browser)
+    }
+
+    pub fn as_str(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
+}
+
+/// The share of its defects that each priority must catch, from critical to low.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SensitivityBars(pub [u32; 4]);
+
+impl Default for SensitivityBars {
+    fn default() -> Self {
+        Self([100, 100, 80, 0])
+    }
+}
+
+/// Labels ignore letter case.
+pub fn parse_label(text: &str) -> Result<String, String> {
+    let label = text.trim().to_ascii_lowercase();
+    let is_plain = label.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    (is_plain && (1..=63).contains(&label.len()))
+        .then_some(label)
+        .ok_or_else(|| "a label is up to 63 letters, digits, `-`, `_` and `.`".to_owned())
+}

@@ -1,0 +1,131 @@
+//! A language model as a run uses it, and the limits on models and heals.
+
+use crate::secret::Secret;
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+use url::Url;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    pub provider: Provider,
+    pub name: String,
+    pub url: Url,
+    pub key: Option<Secret>,
+    pub vision: bool,
+    pub price: Option<Price>,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Provider {
+    Anthropic,
+    OpenAi,
+    Compatible,
+}
+
+/// Dollars for a million tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Price {
+    pub input: f64,
+    pub output: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    pub requests_per_minute: u32,
+    pub tokens_per_minute: u32,
+    pub in_flight: u32,
+    /// For one step.
+    pub turns: u32,
+    /// For one call.
+    pub timeout: Duration,
+    pub retries: u32,
+    /// For one run, in dollars and in tokens.
+    pub spend: Option<f64>,
+    pub tokens: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HealLimits {
+    pub per_test: u32,
+    /// In how many runs a test may make new heals before a person has looked at them.
+    pub rounds: u32,
+}
+
+crate::worded! {
+    /// Which of a project's models a run uses.
+    Tier {
+        #[default]
+        Default = "default",
+        Strong = "strong",
+        None = "none",
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    pub calls: u32,
+    pub tokens: u64,
+    /// Estimated dollars; `None` if no call had a price.
+    pub cost: Option<f64>,
+}
+
+impl Provider {
+    pub const ALL: [(&'static str, Self); 3] =
+        [("anthropic", Self::Anthropic), ("openai", Self::OpenAi), ("openai-compatible", Self::Compatible)];
+
+    /// Its own address, and the variable that its key is usually in.
+    pub fn defaults(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::Anthropic => Some(("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY")),
+            Self::OpenAi => Some(("https://api.openai.com/v1", "OPENAI_API_KEY")),
+            Self::Compatible => None,
+        }
+    }
+}
+
+impl Model {
+    /// One call of this size.
+    pub fn usage(&self, input: u64, output: u64) -> Usage {
+        let cost = self.price.map(|price| (input as f64 * price.input + output as f64 * price.output) / 1e6);
+        Usage { calls: 1, tokens: input + output, cost }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let timeout = Duration::from_secs(60);
+        Self {
+            requests_per_minute: 60,
+            tokens_per_minute: 200_000,
+            in_flight: 4,
+            turns: 12,
+            timeout,
+            retries: 4,
+            spend: None,
+            tokens: 2_000_000,
+        }
+    }
+}
+
+impl Default for HealLimits {
+    fn default() -> Self {
+        Self { per_test: 3, rounds: 3 }
+    }
+}
+
+impl std::ops::Add for Usage {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let cost = [self.cost, other.cost].into_iter().flatten().reduce(|a, b| a + b);
+        Self { calls: self.calls + other.calls, tokens: self.tokens + other.tokens, cost }
+    }
+}
+
+impl std::iter::Sum for Usage {
+    fn sum<I: Iterator<Item = Self>>(usages: I) -> Self {
+        usages.fold(Self::default(), |a, b| a + b)
+    }
+}

@@ -1,0 +1,132 @@
+//! Tests ready to run: chosen from a project and checked against one environment.
+
+mod back_ends;
+mod context;
+mod environment;
+mod selection;
+mod usage;
+
+pub use back_ends::{Database, Location, Mailbox};
+pub use context::{Context, change_set_key};
+pub use environment::Environment;
+pub use selection::{Selection, Shard};
+pub use usage::all_assets;
+
+use crate::files::project::{self, Sources};
+use crate::ids::TestId;
+use crate::problem::Problem;
+use crate::secret::Secret;
+use crate::settings::model::{Model, Tier};
+use crate::settings::{BrowserName, ReviewSettings};
+use crate::test::Test;
+use std::collections::BTreeSet;
+use url::Url;
+
+#[derive(Clone, Debug)]
+pub struct Suite {
+    pub project: Option<String>,
+    pub environment: Environment,
+    pub model: Option<Model>,
+    /// For the review: reruns after a mistake of the model's, and unclear failures.
+    pub strong: Option<Model>,
+    pub purpose: Option<String>,
+    pub review: ReviewSettings,
+    /// The chosen tests and all that they need, in order of id.
+    pub tests: Vec<Test>,
+    /// Every test of the project, chosen or not.
+    pub known: BTreeSet<TestId>,
+}
+
+/// What the user asked of a run, beyond what the files say.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// In place of the name in `reprise.yaml`.
+    pub project: Option<String>,
+    /// Besides the environment's.
+    pub labels: BTreeSet<String>,
+    pub selection: Selection,
+    pub environment: Option<String>,
+    pub base_url: Option<Url>,
+    pub browser: Option<BrowserName>,
+    pub model: Tier,
+    pub no_reruns: bool,
+    /// Only the tests that a change may affect.
+    pub affected: bool,
+    /// The files of that change, if the client knows them.
+    pub changed: Option<Vec<String>>,
+    pub context: Context,
+    /// Keep a picture of every step, not only of a failure.
+    pub all_pictures: bool,
+    /// Require the secrets that no chosen test uses, too.
+    pub every_secret: bool,
+}
+
+/// Why nothing can run.
+#[derive(Debug, Default, PartialEq)]
+pub struct Refusal {
+    pub problems: Vec<Problem>,
+    /// Mistakes in the options, which have no place in a file.
+    pub usage: Vec<String>,
+}
+
+/// What a suite needs from outside its YAML files.
+pub trait Surroundings {
+    fn variable(&self, name: &str) -> Option<Secret>;
+    /// Whether a path from the project root can be uploaded or run; the error says why not.
+    fn asset(&self, path: &str) -> Result<(), String>;
+    /// What the test's recording holds for each of its steps and clean-up steps. It is empty if there is no recording.
+    fn recorded_plans(&self, test: &Test) -> Vec<RecordedPlan>;
+}
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let lines: Vec<String> = self.problems.iter().map(Problem::to_string).chain(self.usage.clone()).collect();
+        f.write_str(&lines.join("\n"))
+    }
+}
+
+/// Reads a project and reports every mistake in it, or gives the tests to run.
+pub fn prepare(sources: &Sources, options: &Options, outside: &dyn Surroundings) -> Result<Suite, Refusal> {
+    let mut refusal = Refusal::default();
+    let project = project::read(sources, &mut refusal.problems);
+    let suite = project.config.as_ref().and_then(|config| {
+        let chosen = options.selection.choose(config, &project.tests).map_err(|error| refusal.usage.push(error));
+        let (mut environment, declared) = environment::resolve(config, options, outside, &mut refusal)?;
+        let mut tests: Vec<Test> = chosen.ok()?.iter().map(|id| project.tests[id].clone()).collect();
+        usage::check(&mut tests, &project, &environment, &declared, outside, &mut refusal.problems);
+        back_ends::resolve(&mut tests, &mut environment, &declared, outside, &mut refusal.problems);
+        let model = environment::model(config, options.model, outside);
+        if let Err(why) = &model {
+            refusal.problems.extend(tests.iter().flat_map(|test| usage::needing_a_model(test, why, outside)));
+        }
+        let model = model.ok();
+        let strong =
+            model.as_ref().and_then(|_| environment::model(config, Tier::Strong, outside).ok()).or(model.clone());
+        let purpose = options.selection.plan.as_ref().and_then(|name| config.plans.get(name)?.purpose.clone());
+        Some(Suite {
+            project: options.project.clone().or(config.project.clone()),
+            environment,
+            model,
+            strong,
+            purpose,
+            review: config.review,
+            known: project.tests.keys().cloned().collect(),
+            tests,
+        })
+    });
+    refusal.problems.sort();
+    refusal.problems.dedup_by(|a, b| (&a.place, &a.message) == (&b.place, &b.message));
+    suite.filter(|_| refusal == Refusal::default()).ok_or(refusal)
+}
+
+/// What a recording holds for a step that a model has to work out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordedPlan {
+    Missing,
+    Replayable,
+    /// The step has passed, and its right action may differ from run to run.
+    DependsOnData,
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,153 @@
+//! Whether everything that the chosen tests use will be there: placeholders, secrets, files and addresses.
+
+use super::environment::{Environment, unset_secret};
+use super::selection::with_upstream;
+use super::{RecordedPlan, Surroundings};
+use crate::files::config;
+use crate::files::project::{self, Project};
+use crate::placeholder::{self, Placeholder, Values};
+use crate::problem::{Problem, suggest};
+use crate::sentence::{Action, Direct, Sending, Sentence};
+use crate::test::{Step, Test};
+use std::collections::BTreeSet;
+
+/// Also rewrites each uploaded file's and script's path to start from the project root.
+pub(super) fn check(
+    tests: &mut [Test],
+    project: &Project,
+    environment: &Environment,
+    declared: &config::DeclaredEnvironment,
+    outside: &dyn Surroundings,
+    problems: &mut Vec<Problem>,
+) {
+    let values = Values {
+        variables: environment.variables.clone(),
+        secrets: environment.secrets.clone(),
+        unique: String::new(),
+    };
+    let mut usage = UsageChecker { environment, declared, values, outside, problems };
+    for test in tests.iter_mut().filter(|test| test.skip.is_none()) {
+        let upstream = with_upstream(test.upstream().collect(), &project.tests);
+        let inherited = upstream.iter().flat_map(|id| &project.tests[id].steps).filter_map(remembers);
+        let mut known: BTreeSet<String> = environment.variables.keys().cloned().chain(inherited).collect();
+        for step in test.steps.iter_mut().chain(&mut test.after) {
+            for name in placeholder::names(&step.templates()) {
+                usage.placeholder(step, &name, &known);
+            }
+            usage.address(step);
+            usage.asset(step, &test.about.file);
+            known.extend(remembers(step));
+        }
+    }
+}
+
+/// The files that the project's tests upload or run in any of its environments, by path from its root.
+pub fn all_assets(project: &Project, outside: &dyn Surroundings, problems: &mut Vec<Problem>) -> BTreeSet<String> {
+    let mut environments: Vec<_> =
+        project.config.iter().flat_map(|config| config.environments.values().cloned()).collect();
+    environments.extend(environments.is_empty().then(config::DeclaredEnvironment::default));
+    let (mut assets, environment) = (BTreeSet::new(), &Environment::default());
+    for declared in &environments {
+        let values = Values { variables: declared.variables.clone(), ..Values::default() };
+        let mut usage = UsageChecker { environment, declared, values, outside, problems };
+        for mut test in project.tests.values().filter(|test| test.skip.is_none()).cloned() {
+            test.steps.iter_mut().chain(&mut test.after).for_each(|step| usage.asset(step, &test.about.file));
+            assets.extend(test.assets().map(str::to_owned));
+        }
+    }
+    problems.sort();
+    problems.dedup();
+    assets
+}
+
+/// The free-form steps that no recording can replay.
+pub(super) fn needing_a_model(test: &Test, why_none: &str, outside: &dyn Surroundings) -> Vec<Problem> {
+    let steps = || test.steps.iter().chain(&test.after);
+    if test.skip.is_some() || !steps().any(|step| matches!(step.sentence, Sentence::Free { .. })) {
+        return Vec::new();
+    }
+    let plans = outside.recorded_plans(test);
+    let problem = |(index, step): (usize, &Step)| {
+        let Sentence::Free { help } = &step.sentence else { return None };
+        let what = match plans.get(index) {
+            Some(RecordedPlan::Replayable) => return None,
+            Some(RecordedPlan::DependsOnData) => "this sentence has to be worked out on every run",
+            Some(RecordedPlan::Missing) | None => "this is not a sentence that Reprise knows",
+        };
+        Some(step.place.problem(format!("{what}, and {why_none}"), help))
+    };
+    steps().enumerate().filter_map(problem).collect()
+}
+
+fn remembers(step: &Step) -> Option<String> {
+    match &step.sentence {
+        Sentence::Act(Action::Remember(_, name)) | Sentence::Direct(Direct::Remember(_, name)) => Some(name.clone()),
+        _ => None,
+    }
+}
+
+struct UsageChecker<'a> {
+    environment: &'a Environment,
+    declared: &'a config::DeclaredEnvironment,
+    values: Values,
+    outside: &'a dyn Surroundings,
+    problems: &'a mut Vec<Problem>,
+}
+
+impl UsageChecker<'_> {
+    fn placeholder(&mut self, step: &Step, name: &str, known: &BTreeSet<String>) {
+        let unknown = || {
+            let secrets = self.declared.secrets.keys().map(|name| format!("secret.{name}"));
+            let choices = known.iter().cloned().chain(secrets).chain(["unique".into(), "today".into()]);
+            let help = match self.declared.secrets.contains_key(name) {
+                true => format!("did you mean `secret.{name}`?"),
+                false => suggest(name, choices),
+            };
+            step.place.problem(format!("unknown placeholder `{{{{{name}}}}}`"), help)
+        };
+        let invalid = |help: String| step.place.problem(format!("`{{{{{name}}}}}` cannot be filled in"), help);
+        let problem = match placeholder::parse(name) {
+            Err(help) => Some(invalid(help)),
+            Ok(Placeholder::Variable(variable)) => (!known.contains(variable)).then(unknown),
+            Ok(Placeholder::Secret(secret) | Placeholder::Totp(secret)) => match self.declared.secrets.get(secret) {
+                None => Some(unknown()),
+                Some(variable) if variable.name.is_empty() => None,
+                Some(variable) if !self.environment.secrets.contains_key(secret) => {
+                    Some(unset_secret(secret, variable))
+                }
+                Some(_) => self.values.value(name, &jiff::ZonedDateTime::default()).err().map(invalid),
+            },
+            Ok(Placeholder::Today { .. } | Placeholder::Unique) => None,
+        };
+        self.problems.extend(problem);
+    }
+
+    fn address(&mut self, step: &Step) {
+        if let Sentence::Act(Action::Open(address)) | Sentence::Direct(Direct::Send(Sending { address, .. })) =
+            &step.sentence
+            && !address.starts_with("{{")
+            && !address.contains("://{{")
+            && let Err(help) = self.environment.address(&address.replace(":{{", "/"))
+        {
+            self.problems.push(step.place.problem("this address cannot be opened", help));
+        }
+    }
+
+    fn asset(&mut self, step: &mut Step, test_file: &str) {
+        let Sentence::Act(Action::Upload(file, _) | Action::RunScript(file)) = &mut step.sentence else { return };
+        let variables = Values { variables: self.values.variables.clone(), ..Values::default() };
+        let written = variables.fill(file, &jiff::ZonedDateTime::default()).unwrap_or_else(|_| file.clone());
+        let beside = |owner: &str| {
+            let path = project::join(project::folder(owner), &written).ok_or("it lies outside the project")?;
+            self.outside.asset(&path).map(|()| path)
+        };
+        // Shared steps may also keep their files beside themselves.
+        match beside(test_file).or_else(|error: String| beside(&step.place.file).map_err(|_| error)) {
+            Ok(path) => *file = path,
+            Err(why) => {
+                let help = "give a path from the test's folder to a file inside the project";
+                self.problems.push(step.place.problem(format!("`{written}` cannot be used: {why}"), help));
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! A test and its steps, with shared steps put in place.
+
+use crate::ids::{AttemptId, TestId};
+use crate::problem::Place;
+use crate::sentence::Sentence;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Test {
+    pub id: TestId,
+    pub about: About,
+    /// The test that signs this one's role in.
+    pub login: Option<TestId>,
+    pub needs: Vec<TestId>,
+    pub locks: BTreeSet<String>,
+    pub skip: Option<String>,
+    pub never_rerun: bool,
+    pub steps: Vec<Step>,
+    pub after: Vec<Step>,
+    /// In a sensitivity run, where to learn what the test touches, so as to seed a defect there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<crate::test::Baseline>,
+}
+
+impl Test {
+    /// The tests that must pass before this one starts.
+    pub fn upstream(&self) -> impl Iterator<Item = &TestId> {
+        self.login.iter().chain(&self.needs)
+    }
+
+    pub fn uses_a_browser(&self) -> bool {
+        self.steps.iter().chain(&self.after).any(|step| step.sentence.direct().is_none())
+    }
+
+    /// The project files that its steps upload or run.
+    pub fn assets(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().chain(&self.after).filter(|_| self.skip.is_none()).filter_map(|step| step.sentence.asset())
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct About {
+    pub name: String,
+    pub file: String,
+    pub domain: String,
+    pub priority: Priority,
+    pub tags: Vec<String>,
+    pub tickets: Vec<String>,
+    /// In a run with `--affected`, why it is there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picked: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Priority {
+    Critical,
+    High,
+    #[default]
+    Medium,
+    Low,
+}
+
+impl Priority {
+    pub const ALL: [(&'static str, Self); 4] =
+        [("critical", Self::Critical), ("high", Self::High), ("medium", Self::Medium), ("low", Self::Low)];
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// The sentence as written.
+    pub text: String,
+    /// The sentence with its `with` arguments put in. It tells two uses of one shared step apart.
+    pub bound: String,
+    pub sentence: Sentence,
+    pub place: Place,
+    pub is_under_then: bool,
+    pub optional: bool,
+    pub timeout: Option<Duration>,
+    /// The addresses whose server errors do not count, with those of its test and of the line that uses it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allow_errors: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guidance: Option<Box<crate::lessons::Guidance>>,
+}
+
+impl Step {
+    /// All of its text that may hold a placeholder.
+    pub fn templates(&self) -> String {
+        self.sentence.direct().map_or_else(|| self.bound.clone(), |_| self.sentence.strings().join("\n"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Baseline {
+    Attempt(AttemptId),
+    /// A copy with no defect, which runs first.
+    Twin(TestId),
+}
+
+/// Whether `path` is the test's id, its file or a folder above it.
+pub fn is_under(id: &str, file: &str, path: &str) -> bool {
+    let path = path.trim_end_matches('/');
+    path.is_empty()
+        || path == id
+        || file.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
