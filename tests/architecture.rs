@@ -6,7 +6,7 @@ use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-const CRATES: [&str; 5] = ["language", "domain", "proto", "model", "runner"];
+const CRATES: [&str; 4] = ["language", "domain", "proto", "model"];
 
 /// One source file, without its comments and its tests.
 struct SourceFile {
@@ -81,8 +81,9 @@ fn scattered_types(files: &[SourceFile]) -> Vec<(&str, &str)> {
     let mut scattered = Vec::new();
     for file in files {
         for (_, [name]) in methods.captures_iter(&file.code).map(|found| found.extract()) {
-            // The second form is how `worded!` declares an enum.
-            let declaration = Regex::new(&format!(r"(?m)(?:struct|enum) {name}\b|^    {name} \{{$")).expect("a name");
+            // The second form is how `worded!` and `id!` declare a type.
+            let declaration =
+                Regex::new(&format!(r"(?m)(?:struct|enum) {name}\b|^    {name}(?: \{{)?$")).expect("a name");
             if !files.iter().any(|other| other.part() == file.part() && declaration.is_match(&other.code)) {
                 scattered.push((name, file.part()));
             }

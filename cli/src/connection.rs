@@ -18,7 +18,7 @@ use tonic::transport::{Channel, Endpoint, Server};
 use tonic::{Response, Status};
 
 /// How long a server may be away before a command gives up on it.
-const PATIENCE: Duration = Duration::from_secs(8);
+const TIMEOUT: Duration = Duration::from_secs(8);
 
 pub struct Connection {
     pub link: Link,
@@ -61,7 +61,7 @@ impl Connection {
         call: impl FnMut(Wire) -> F,
     ) -> Result<T, Failure> {
         let mut since = None;
-        let answer = self.link.persist(|_| since.get_or_insert_with(Instant::now).elapsed() < PATIENCE, call).await;
+        let answer = self.link.persist(|_| since.get_or_insert_with(Instant::now).elapsed() < TIMEOUT, call).await;
         answer.map_err(|status| self.failure(status))
     }
 

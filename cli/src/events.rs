@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use tonic::{Status, Streaming};
 
 /// A run outlives its coordinators, so its client waits longer for them than other commands do.
-const PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(600);
 
 pub struct Events<'c> {
     connection: &'c Connection,
@@ -44,7 +44,7 @@ impl<'c> Events<'c> {
             self.stream = None;
             let is_news = self.away_since.is_none();
             if !self.connection.link.is_passing(&trouble)
-                || self.away_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE
+                || self.away_since.get_or_insert_with(Instant::now).elapsed() > TIMEOUT
             {
                 return Err(self.connection.failure(trouble));
             }

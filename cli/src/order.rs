@@ -92,8 +92,12 @@ impl<'a> Order<'a> {
             let (slots, stop) =
                 (self.workers.map_or_else(settings::usual_slots, u32::from).min(tests), Stop::default());
             let abilities = Abilities { browsers: browsers.into_iter().collect(), ..Abilities::default() };
-            let node =
-                reprise_runner::Settings { name: "local".to_owned(), slots, abilities, fence: launch.fence.clone() };
+            let node = reprise_runner::Settings {
+                name: "local".to_owned(),
+                slots,
+                abilities,
+                egress_policy: launch.egress_policy.clone(),
+            };
             let browsers = |models| Browsers::new(launch, models);
             let mut runner = Box::pin(reprise_runner::run(connection.link.clone(), node, stop.clone(), browsers));
             let ended = tokio::select! {

@@ -8,7 +8,7 @@ use reprise_engine::programs;
 use reprise_language::files::parse_duration;
 use reprise_language::secret::Secret;
 use reprise_language::settings::{BrowserName, parse_label};
-use reprise_model::Fence;
+use reprise_model::EgressPolicy;
 use reprise_proto::Link;
 use reprise_runner::{Driver, Launch};
 use std::collections::BTreeMap;
@@ -145,7 +145,7 @@ impl Node {
         faults.failures.extend(wanted.filter(|_| slots > 0).filter_map(|name| programs::find_for(name, &driver).err()));
         let blocked: Vec<IpNet> =
             self.block.iter().filter_map(|text| faults.read("BLOCK", Some(text), range)).collect();
-        let fence = Fence::new(!self.allow_link_local, &blocked);
+        let egress_policy = EgressPolicy::new(!self.allow_link_local, &blocked);
         let name = given(self.name.as_ref())
             .map_or_else(|| format!("{}-{}", machine_name(), std::process::id()), str::to_owned);
         let drain =
@@ -155,10 +155,10 @@ impl Node {
             launch: Launch {
                 driver,
                 headed: false,
-                fence: fence.clone(),
+                egress_policy: egress_policy.clone(),
                 files: reprise_engine::Files::Within(self.sqlite_folder.clone()),
             },
-            runner: reprise_runner::Settings { name, slots, abilities, fence },
+            runner: reprise_runner::Settings { name, slots, abilities, egress_policy },
         }
     }
 }

@@ -117,9 +117,9 @@ impl Coordinator {
             .await?
             .into_iter()
             .filter(|((id, digest), _)| outlines[id].digest == *digest);
-        let (surveys, all) =
-            (current.filter_map(|((id, _), version)| Some((id, version.survey?))).collect(), tests.len());
-        Ok(match changed.and_then(|changed| affected::pick(tests, &surveys, &changed)) {
+        let (analyses, all) =
+            (current.filter_map(|((id, _), version)| Some((id, version.analysis?))).collect(), tests.len());
+        Ok(match changed.and_then(|changed| affected::pick(tests, &analyses, &changed)) {
             Ok(mut picked) => {
                 tests.iter_mut().for_each(|test| test.about.picked = picked.remove(&test.id));
                 tests.retain(|test| test.about.picked.is_some());

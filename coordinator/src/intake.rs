@@ -13,7 +13,7 @@ use tokio::time::Instant;
 
 const AT_ONCE: usize = 8;
 /// For this long, runners are made to wait for a store that fails. After it, results matter more than their pictures.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub type Reports = BTreeMap<AttemptId, Vec<Reported>>;
 
@@ -42,7 +42,7 @@ impl Coordinator {
             return Ok(true);
         };
         let since = failing_since.get_or_insert_with(|| (tracing::warn!("{error}"), Instant::now()).1);
-        if since.elapsed() < PATIENCE {
+        if since.elapsed() < TIMEOUT {
             return Err(error);
         }
         reports.values_mut().flatten().try_for_each(go_without_files).map(|()| false)

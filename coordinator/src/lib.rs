@@ -4,7 +4,6 @@
 mod access;
 mod changes;
 mod completion;
-mod desk;
 mod error;
 mod evidence;
 mod intake;
@@ -17,6 +16,7 @@ mod outside;
 mod owner;
 mod projects;
 mod retention;
+mod scheduler;
 mod schedules;
 pub mod server;
 mod services;
@@ -60,10 +60,10 @@ pub struct Parts {
     lease: Duration,
     models: Models,
     /// What connections are kept from, as tests are.
-    fence: reprise_model::Fence,
+    egress_policy: reprise_model::EgressPolicy,
     /// For links to runs.
     public_url: Option<url::Url>,
-    tasks: mpsc::Sender<desk::Task>,
+    tasks: mpsc::Sender<scheduler::Task>,
     /// Another coordinator has written to the journal.
     nudge: Notify,
     /// This one has.
@@ -76,7 +76,7 @@ pub struct Parts {
     /// Bounds the memory of submissions that are being read.
     readers: Semaphore,
     /// Bounds the memory of evidence that reviews are surveying.
-    surveyors: Semaphore,
+    analysers: Semaphore,
 }
 
 impl Coordinator {
@@ -98,13 +98,13 @@ impl Coordinator {
         let me = coordinator.owner_id();
         loop {
             let me = me.clone();
-            let has_heirlooms = coordinator.ask(move |turn| {
+            let has_earlier_runs = coordinator.ask(move |turn| {
                 Box::pin(async move {
                     turn.sweep().await?;
                     Ok(turn.board().runs().values().any(|run| run.plan.owner == me))
                 })
             });
-            if !has_heirlooms.await? {
+            if !has_earlier_runs.await? {
                 return Ok(coordinator);
             }
             tokio::time::sleep(Duration::from_millis(10)).await;
@@ -117,7 +117,7 @@ impl Coordinator {
         vault: vault::Vault,
         adjust: impl FnOnce(Parts) -> Parts,
     ) -> Self {
-        let (tasks, inbox) = mpsc::channel(desk::MOST_TASKS);
+        let (tasks, inbox) = mpsc::channel(scheduler::MOST_TASKS);
         let coordinator = Self(Arc::new(adjust(Parts {
             store,
             evidence,
@@ -130,7 +130,7 @@ impl Coordinator {
             redis_url: None,
             lease: Duration::ZERO,
             models: Models::default(),
-            fence: Default::default(),
+            egress_policy: Default::default(),
             public_url: None,
             nudge: Notify::new(),
             written: Sender::default(),
@@ -139,7 +139,7 @@ impl Coordinator {
             known: access::Known::default(),
             metrics: metrics::Metrics::default(),
             readers: Semaphore::new(2),
-            surveyors: Semaphore::new(16),
+            analysers: Semaphore::new(16),
         })));
         tokio::spawn(coordinator.clone().take_turns(inbox));
         coordinator

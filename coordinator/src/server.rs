@@ -8,7 +8,7 @@ use crate::{Coordinator, Parts, owner, random_name};
 use data_encoding::HEXLOWER;
 use reprise_domain::scheduling::Pool;
 use reprise_language::secret::Secret;
-use reprise_model::{Fence, Models};
+use reprise_model::{EgressPolicy, Models};
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::os::unix::fs::OpenOptionsExt;
@@ -31,7 +31,7 @@ pub struct Settings {
     pub admin_token: Option<Secret>,
     pub lease: Duration,
     pub keep_evidence: Option<Duration>,
-    pub fence: Fence,
+    pub egress_policy: EgressPolicy,
     pub public_url: Option<Url>,
 }
 
@@ -111,14 +111,14 @@ impl Reached {
             kafka.open(&Pool::default()).await.map_err(|why| format!("REPRISE_KAFKA_BROKERS: {why}"))?;
         }
         let redis_url = settings.redis.map(|url| Secret::new(url.as_str()));
-        let models = Models::new(settings.fence.clone(), redis_url.as_ref().map(Secret::expose))
+        let models = Models::new(settings.egress_policy.clone(), redis_url.as_ref().map(Secret::expose))
             .map_err(|error| error.to_string())?;
         let coordinator = Coordinator::assemble(store, evidence, vault, |parts| Parts {
             kafka: kafka.map(Into::into),
             lease: settings.lease,
             redis_url,
             models,
-            fence: settings.fence,
+            egress_policy: settings.egress_policy,
             public_url: settings.public_url,
             ..parts
         });

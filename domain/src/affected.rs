@@ -21,11 +21,11 @@ const SHARED: &str =
 /// Gives each picked test with why, or else why everything has to run. What a picked test needs is picked too.
 pub fn pick(
     tests: &[Test],
-    surveys: &BTreeMap<TestId, AttemptAnalysis>,
+    analyses: &BTreeMap<TestId, AttemptAnalysis>,
     changed: &[String],
 ) -> Result<BTreeMap<TestId, String>, String> {
     let (mut picked, marks) =
-        (BTreeMap::new(), Vec::from_iter(tests.iter().map(|test| TestKeywords::of(test, surveys.get(&test.id)))));
+        (BTreeMap::new(), Vec::from_iter(tests.iter().map(|test| TestKeywords::of(test, analyses.get(&test.id)))));
     if changed.is_empty() {
         return Err("no file is known to have changed".to_owned());
     }
@@ -67,7 +67,7 @@ pub fn pick(
         {
             picked.entry(test.id.clone()).or_insert_with(|| format!("it needs `{needed}`, which has changed"));
         }
-        let always = match surveys.contains_key(&test.id) {
+        let always = match analyses.contains_key(&test.id) {
             _ if test.about.tags.iter().any(|tag| text::same(tag, "critical")) => "it is tagged critical",
             false if test.skip.is_none() => "it has not passed as it is now written, so what it uses is not known",
             _ => continue,
@@ -92,13 +92,15 @@ struct TestKeywords<'t> {
 }
 
 impl<'t> TestKeywords<'t> {
-    fn of(test: &'t Test, survey: Option<&AttemptAnalysis>) -> Self {
-        let screens = survey
+    fn of(test: &'t Test, analysis: Option<&AttemptAnalysis>) -> Self {
+        let screens = analysis
             .iter()
-            .flat_map(|survey| survey.screens.keys())
+            .flat_map(|analysis| analysis.screens.keys())
             .map(|screen| (format!("it was on {screen}"), words(screen)));
-        let calls =
-            survey.iter().flat_map(|survey| survey.calls.keys()).map(|call| (format!("it called {call}"), words(call)));
+        let calls = analysis
+            .iter()
+            .flat_map(|analysis| analysis.calls.keys())
+            .map(|call| (format!("it called {call}"), words(call)));
         let paths = screens.chain(calls).chain([(format!("its id is {}", test.id), words(test.id.as_str()))]).collect();
         let parts = files::parts(test).into_iter().chain([crate::recording::path(&test.id)]).collect();
         Self { test, parts, paths, name: words(&test.about.name) }

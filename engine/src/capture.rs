@@ -2,7 +2,7 @@
 
 use crate::browser::Frame;
 use crate::browser::activity::Picture;
-use crate::sight::Calm;
+use crate::page_state::Calm;
 use crate::steps::Traces;
 use crate::tab::{Result, Tab, unless_gone};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -159,8 +159,8 @@ impl Snapshot {
 /// A screenshot in which every text that holds a secret is blotted out.
 pub async fn screenshot(tab: &mut Tab<'_>, mask: &Mask) -> Result<Vec<u8>> {
     let mut blotted = Vec::new();
-    let sight = tab.look(&[], Calm::Written).await?.ok_or(crate::tab::Halt::Gone)?;
-    for located in sight.frames.into_values() {
+    let page_state = tab.look(&[], Calm::Written).await?.ok_or(crate::tab::Halt::Gone)?;
+    for located in page_state.frames.into_values() {
         let texts: Vec<(u64, String)> = tab.call(&located.frame, "texts", ()).await?;
         let secret: Vec<u64> =
             texts.iter().filter(|(_, text)| mask.hides_any_of(text)).map(|(handle, _)| *handle).collect();

@@ -6,12 +6,12 @@
 mod attempt;
 mod browser;
 mod capture;
+mod deadline;
 mod direct;
 mod filling;
-mod oracle;
-mod patience;
+mod model_client;
+mod page_state;
 mod sheets;
-mod sight;
 mod sign_in;
 mod steps;
 mod tab;
@@ -40,8 +40,10 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(launch: Launch, models: Arc<Models>) -> Self {
-        let (ready, sheets) =
-            (browser::ready::Ready::new(launch.fence.clone()), sheets::Sheets::new(launch.fence.clone()));
+        let (ready, sheets) = (
+            browser::ready::Ready::new(launch.egress_policy.clone()),
+            sheets::Sheets::new(launch.egress_policy.clone()),
+        );
         Self { ready, sheets, pool: Pool::new(launch.clone()), launch, models }
     }
 

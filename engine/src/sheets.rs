@@ -4,13 +4,13 @@
 use regex::Regex;
 use reprise_domain::job::Job;
 use reprise_language::ids::RunId;
-use reprise_model::Fence;
+use reprise_model::EgressPolicy;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 use url::Url;
 
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 const LONGEST: usize = 4 << 20;
 const MOST_SHEETS: usize = 40;
 const DEEPEST_IMPORT: usize = 3;
@@ -22,13 +22,13 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub struct Sheets {
-    fence: Fence,
+    egress_policy: EgressPolicy,
     sent: Mutex<VecDeque<(RunId, String)>>,
 }
 
 impl Sheets {
-    pub fn new(fence: Fence) -> Self {
-        Self { fence, sent: Mutex::default() }
+    pub fn new(egress_policy: EgressPolicy) -> Self {
+        Self { egress_policy, sent: Mutex::default() }
     }
 
     /// Those that the run does not have yet, by address. One that cannot be had is left out.
@@ -43,7 +43,7 @@ impl Sheets {
             new
         };
         let fetch = async |address: String| {
-            let css = tokio::time::timeout(PATIENCE, self.fetch(job, address.parse().ok()?, 0)).await.ok()??;
+            let css = tokio::time::timeout(TIMEOUT, self.fetch(job, address.parse().ok()?, 0)).await.ok()??;
             Some((address, css))
         };
         futures::future::join_all(new.into_iter().map(fetch)).await.into_iter().flatten().collect()
@@ -51,7 +51,7 @@ impl Sheets {
 
     /// With what it imports in front of it.
     async fn fetch(&self, job: &Job, url: Url, depth: usize) -> Option<String> {
-        let mut request = self.fence.client(&url).ok()?.build().ok()?.get(url.clone());
+        let mut request = self.egress_policy.client(&url).ok()?.build().ok()?.get(url.clone());
         if job.environment.base_url.as_ref().is_some_and(|base| base.origin() == url.origin()) {
             request = job
                 .environment

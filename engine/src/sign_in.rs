@@ -2,8 +2,8 @@
 
 use crate::browser::Cookie;
 use crate::browser::intercept::{Rules, Stub};
-use crate::patience::{DEFAULT_TIMEOUT, Patience};
-use crate::sight::Calm;
+use crate::deadline::{DEFAULT_TIMEOUT, Deadline};
+use crate::page_state::Calm;
 use crate::tab::{Halt, Result, Tab};
 use reprise_language::secret::Secret;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ struct SignedIn {
 }
 
 pub async fn save(tab: &mut Tab<'_>) -> Result<Secret> {
-    Patience::new(DEFAULT_TIMEOUT, false).calm(tab, &[], Calm::Fetched).await?;
+    Deadline::new(DEFAULT_TIMEOUT, false).calm(tab, &[], Calm::Fetched).await?;
     let storage = tab.call(&tab.top(), "saveStorage", ()).await?;
     let cookies = tab.guard(tab.session.cookies()).await?;
     Ok(Secret::new(serde_json::to_string(&SignedIn { cookies, storage }).unwrap_or_default()))
@@ -47,9 +47,9 @@ pub async fn restore(tab: &mut Tab<'_>, saved: &Secret) -> Result<()> {
     let url = Url::parse(&address).map_err(|_| Halt::Gone)?;
     let rules = Rules { stubs: vec![Stub { address: "*".to_owned(), status: 200, page: true }], ..Rules::default() };
     tab.guard(tab.session.intercept(rules)).await?;
-    let mut patience = Patience::new(DEFAULT_TIMEOUT, false);
-    crate::steps::load(tab, &patience, Some(&url)).await?;
-    patience.calm(tab, &[], Calm::Written).await?;
+    let mut deadline = Deadline::new(DEFAULT_TIMEOUT, false);
+    crate::steps::load(tab, &deadline, Some(&url)).await?;
+    deadline.calm(tab, &[], Calm::Written).await?;
     tab.call::<()>(&tab.top(), "restoreStorage", (storage,)).await?;
     tab.guard(tab.session.intercept(Rules::default())).await?;
     tab.session.activity().update(|state| state.take_evidence(false));

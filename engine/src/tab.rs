@@ -2,7 +2,7 @@
 
 use crate::browser::activity::{Dialog, State};
 use crate::browser::{self, Frame, PAGE_SCRIPT, Session};
-use crate::sight::Clipboard;
+use crate::page_state::Clipboard;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_language::text::quoted;
 use serde::Serialize;

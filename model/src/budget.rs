@@ -2,6 +2,7 @@
 
 use crate::Unavailable;
 use crate::fleet::Ledger;
+use crate::totals::Totals;
 use reprise_language::ids::RunId;
 use reprise_language::settings::model::{Limits, Usage};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -11,12 +12,6 @@ pub struct Budget {
     run: RunId,
     ledger: Option<Ledger>,
     own: Mutex<Totals>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Totals {
-    pub tokens: f64,
-    pub dollars: f64,
 }
 
 const NO_CAP: f64 = 1e18;
@@ -68,17 +63,5 @@ impl Budget {
 
     fn own(&self) -> MutexGuard<'_, Totals> {
         self.own.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Totals {
-    fn with(self, other: Self, join: impl Fn(f64, f64) -> f64) -> Self {
-        Self { tokens: join(self.tokens, other.tokens), dollars: join(self.dollars, other.dollars) }
-    }
-}
-
-impl From<Usage> for Totals {
-    fn from(usage: Usage) -> Self {
-        Self { tokens: usage.tokens as f64, dollars: usage.cost.unwrap_or(0.0) }
     }
 }

@@ -1,6 +1,6 @@
 //! A model's limits and a run's caps across a fleet, kept in Redis. Nothing there has to survive.
 
-use crate::budget::Totals;
+use crate::totals::Totals;
 use aws_lc_rs::digest::{SHA256, digest};
 use redis::aio::{ConnectionManager, ConnectionManagerConfig};
 use redis::{RedisResult, Script};

@@ -1,14 +1,15 @@
 //! Calls to a language model, within its rate limits and a run's budget, retried where that can help.
 
 mod budget;
-mod fence;
+mod egress_policy;
 mod fleet;
 mod limiter;
 mod provider;
 mod retry;
 mod share;
+mod totals;
 
-pub use fence::Fence;
+pub use egress_policy::EgressPolicy;
 pub use provider::http_client;
 
 use budget::Budget;
@@ -32,7 +33,7 @@ const RUNS: usize = 1024;
 /// One machine's access to models. Its limits hold across all attempts.
 #[derive(Default)]
 pub struct Models {
-    fence: Fence,
+    egress_policy: EgressPolicy,
     ledger: Option<Ledger>,
     runners: AtomicU32,
     limiters: Table<Model, (Limiter, Share)>,
@@ -61,10 +62,10 @@ pub struct Prompt<'a> {
 pub struct Unavailable(String);
 
 impl Models {
-    pub fn new(fence: Fence, redis_url: Option<&str>) -> Result<Self, Unavailable> {
+    pub fn new(egress_policy: EgressPolicy, redis_url: Option<&str>) -> Result<Self, Unavailable> {
         let ledger = redis_url.map(Ledger::new).transpose();
         let ledger = ledger.map_err(|error| Unavailable(format!("the Redis URL cannot be used: {error}")))?;
-        Ok(Self { fence, ledger, ..Self::default() })
+        Ok(Self { egress_policy, ledger, ..Self::default() })
     }
 
     /// How many runners share each limit when Redis is not there to ask.
@@ -123,7 +124,7 @@ impl Models {
 
     async fn call(&self, model: &Model, prompt: &Prompt<'_>, input: u64) -> (Result<String, Trouble>, Usage) {
         let span = tracing::info_span!("model call", model = model.name, tokens = tracing::field::Empty);
-        let call = provider::call(model, prompt, &self.fence).instrument(span.clone());
+        let call = provider::call(model, prompt, &self.egress_policy).instrument(span.clone());
         let late = |_| Err(Trouble::passing(format!("it did not answer in {:?}", model.limits.timeout)));
         let answer = tokio::time::timeout(model.limits.timeout, call).await.unwrap_or_else(late);
         let used = match &answer {

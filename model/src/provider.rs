@@ -1,7 +1,7 @@
 //! One request to a provider.
 
 use crate::retry::Trouble;
-use crate::{Fence, MAX_OUTPUT_TOKENS, Prompt};
+use crate::{EgressPolicy, MAX_OUTPUT_TOKENS, Prompt};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use genai::adapter::AdapterKind;
 use genai::chat::{ChatMessage, ChatOptions, ChatRequest, ContentPart};
@@ -18,8 +18,8 @@ pub struct Answer {
     pub output: Option<u64>,
 }
 
-pub async fn call(model: &Model, prompt: &Prompt<'_>, fence: &Fence) -> Result<Answer, Trouble> {
-    let http = fence.client(&model.url).map_err(Trouble::lasting)?;
+pub async fn call(model: &Model, prompt: &Prompt<'_>, egress_policy: &EgressPolicy) -> Result<Answer, Trouble> {
+    let http = egress_policy.client(&model.url).map_err(Trouble::lasting)?;
     let http = http.build().map_err(|error| Trouble::lasting(error.to_string()))?;
     let client = Client::builder().with_reqwest(http).build().map_err(trouble)?;
     let adapter = if model.provider == Provider::Anthropic { AdapterKind::Anthropic } else { AdapterKind::OpenAI };

@@ -34,7 +34,7 @@ pub struct Settings {
     pub name: String,
     pub slots: u32,
     pub abilities: Abilities,
-    pub fence: reprise_model::Fence,
+    pub egress_policy: reprise_model::EgressPolicy,
 }
 
 /// How a node is told to end.
@@ -69,7 +69,7 @@ pub async fn run<W: Worker>(
     let join = link.persist(complain_once(), async |wire| wire.work().join(introduction.clone()).await);
     let Some(welcome) = stop.drain.run_until_cancelled(join).await.transpose()? else { return Ok(()) };
     tracing::info!("{} has joined with {} slots", settings.name, settings.slots);
-    let models = Models::new(settings.fence.clone(), welcome.redis_url.as_deref());
+    let models = Models::new(settings.egress_policy.clone(), welcome.redis_url.as_deref());
     let models = Arc::new(models.map_err(|error| Status::failed_precondition(error.to_string()))?);
     let (leases, resting_until) = (Leases::new(welcome.lease_ms), Cell::new(Instant::now()));
     let introduction = v1::Node { lease_ms: welcome.lease_ms, ..introduction };

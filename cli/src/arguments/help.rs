@@ -31,7 +31,7 @@ pub fn template(reprise: &Command) -> String {
         }
     }
     let _ = write!(template, "\n{header}Options:{header:#}\n{{options}}\n\n");
-    template + "`reprise help <COMMAND>` explains one command.\n"
+    template + "On a server, REPRISE_TOKEN signs in. `reprise help <COMMAND>` explains one command.\n"
 }
 
 #[cfg(test)]

@@ -21,8 +21,10 @@ pub async fn serve(arguments: Serve) -> Result<Exit, Failure> {
     let listener = Listener::bind(&arguments, &mut faults).await;
     let urls: Vec<url::Url> =
         arguments.public_url.iter().filter_map(|url| faults.url("PUBLIC_URL", Some(url), &["https", "http"])).collect();
-    let settings =
-        Settings { public_url: urls.first().cloned(), ..settings(&arguments, node.runner.fence.clone(), &mut faults) };
+    let settings = Settings {
+        public_url: urls.first().cloned(),
+        ..settings(&arguments, node.runner.egress_policy.clone(), &mut faults)
+    };
     let (admin_token, reached) = (settings.admin_token.clone(), settings.reach().await);
     let reached = reached.map_err(|failures| faults.failures.extend(failures)).ok();
     let (listener, reached) = faults.or(listener.zip(reached))?;
@@ -51,7 +53,7 @@ pub async fn serve(arguments: Serve) -> Result<Exit, Failure> {
     }
 }
 
-fn settings(arguments: &Serve, fence: reprise_model::Fence, faults: &mut Faults) -> Settings {
+fn settings(arguments: &Serve, egress_policy: reprise_model::EgressPolicy, faults: &mut Faults) -> Settings {
     let lease = |text: &str| {
         let range = Duration::from_secs(3)..=Duration::from_secs(600);
         parse_duration(text)
@@ -83,7 +85,7 @@ fn settings(arguments: &Serve, fence: reprise_model::Fence, faults: &mut Faults)
         keep_evidence: faults.read("KEEP_EVIDENCE", arguments.keep_evidence.as_ref(), age),
         admin_token: secret("REPRISE_ADMIN_TOKEN"),
         secret_key,
-        fence,
+        egress_policy,
         public_url: None,
     }
 }

@@ -33,7 +33,7 @@ pub async fn ui(arguments: Ui) -> Result<Exit, Failure> {
     let (interrupts, launch) = (Interrupts::listen()?, folder.launch());
     let abilities = Abilities { browsers: BrowserName::ALL.map(|(_, name)| name).into(), ..Abilities::default() };
     let slots = arguments.workers.map_or_else(usual_slots, u32::from);
-    let runner = Settings { name: "local".to_owned(), slots, abilities, fence: launch.fence.clone() };
+    let runner = Settings { name: "local".to_owned(), slots, abilities, egress_policy: launch.egress_policy.clone() };
     to_stdout(&format!("Listening on {}", listener.url()));
     if !arguments.no_open && std::io::stdout().is_terminal() {
         let mut open = tokio::process::Command::new(if cfg!(target_os = "macos") { "open" } else { "xdg-open" });

@@ -8,15 +8,21 @@ use lettre::message::header::ContentType;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Tokio1Executor};
 use reprise_domain::notifications::connection::{Connection, ConnectionKind};
 use reprise_domain::notifications::message::Message;
-use reprise_model::Fence;
+use reprise_model::EgressPolicy;
 use serde_json::Value;
 
 /// `id` is the same if a message has to be sent again. A webhook gets `event` in place of the message.
-pub async fn send(connection: &Connection, fence: &Fence, id: &str, message: &Message, event: Value) -> Tried<()> {
+pub async fn send(
+    connection: &Connection,
+    egress_policy: &EgressPolicy,
+    id: &str,
+    message: &Message,
+    event: Value,
+) -> Tried<()> {
     if connection.kind == ConnectionKind::Email {
-        return mail(connection, fence, id, message).await;
+        return mail(connection, egress_policy, id, message).await;
     }
-    let (client, url) = http::client(connection, fence)?;
+    let (client, url) = http::client(connection, egress_policy)?;
     let request = match (connection.kind, client.post(url)) {
         (ConnectionKind::Slack, request) => request.json(&message.slack()),
         (ConnectionKind::Teams, request) => request.json(&message.teams()),
@@ -56,9 +62,9 @@ pub fn check(connection: &Connection) -> Result<(), String> {
     }
 }
 
-async fn mail(connection: &Connection, fence: &Fence, id: &str, message: &Message) -> Tried<()> {
+async fn mail(connection: &Connection, egress_policy: &EgressPolicy, id: &str, message: &Message) -> Tried<()> {
     let host = connection.address().and_then(|url| url.host_str().map(str::to_owned)).unwrap_or_default();
-    fence.look_up(&host, 0).await.map_err(|error| Trouble {
+    egress_policy.look_up(&host, 0).await.map_err(|error| Trouble {
         passes: error.kind() != std::io::ErrorKind::PermissionDenied,
         ..Trouble::lasting(error)
     })?;
@@ -67,7 +73,7 @@ async fn mail(connection: &Connection, fence: &Fence, id: &str, message: &Messag
         .message_id(Some(format!("<{id}@reprise.invalid>")))
         .header(ContentType::TEXT_PLAIN);
     let (email, transport) = (email.body(message.text()).map_err(Trouble::lasting)?, transport(connection)?);
-    let sent = tokio::time::timeout(http::PATIENCE * 3, transport.send(email)).await;
+    let sent = tokio::time::timeout(http::TIMEOUT * 3, transport.send(email)).await;
     let sent = sent.map_err(|_| Trouble { passes: true, ..Trouble::lasting("it does not answer") })?;
     sent.map(drop).map_err(|error| Trouble { passes: !error.is_permanent(), ..Trouble::lasting(error) })
 }
@@ -83,7 +89,7 @@ fn transport(connection: &Connection) -> Tried<AsyncSmtpTransport<Tokio1Executor
         |_| Trouble::lasting("write the address like smtps://user:password@host, or smtp://host:587?tls=required");
     Ok(AsyncSmtpTransport::<Tokio1Executor>::from_url(url.as_str())
         .map_err(unreadable)?
-        .timeout(Some(http::PATIENCE))
+        .timeout(Some(http::TIMEOUT))
         .build())
 }
 

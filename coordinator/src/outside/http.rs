@@ -2,14 +2,14 @@
 
 use jiff::Timestamp;
 use reprise_domain::notifications::connection::{Connection, ConnectionKind};
-use reprise_model::Fence;
+use reprise_model::EgressPolicy;
 use reqwest::header::HeaderMap;
 use reqwest::{Client, RequestBuilder};
 use serde_json::Value;
 use std::time::Duration;
 use url::Url;
 
-pub const PATIENCE: Duration = Duration::from_secs(20);
+pub const TIMEOUT: Duration = Duration::from_secs(20);
 /// A page of diffs can be large.
 const LONGEST_ANSWER: usize = 32 << 20;
 /// GitHub's rule for a secondary limit that names no wait.
@@ -38,13 +38,13 @@ impl Trouble {
     }
 }
 
-pub fn client(connection: &Connection, fence: &Fence) -> Tried<(Client, Url)> {
+pub fn client(connection: &Connection, egress_policy: &EgressPolicy) -> Tried<(Client, Url)> {
     let url = connection.address().ok_or_else(|| Trouble::lasting("it has no address"))?;
-    let client = fence
+    let client = egress_policy
         .client(&url)
         .map_err(Trouble::lasting)?
         .user_agent(concat!("reprise/", env!("CARGO_PKG_VERSION")))
-        .timeout(PATIENCE);
+        .timeout(TIMEOUT);
     Ok((client.build().map_err(Trouble::lasting)?, url))
 }
 

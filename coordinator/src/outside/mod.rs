@@ -97,11 +97,11 @@ impl Coordinator {
         let message = Message::new(&format!("Reprise can reach this channel for {project}"), &[], None);
         let tried = async {
             match connection.kind.is_provider() {
-                true => provider::Provider::new(&connection, &self.fence)?.check().await,
+                true => provider::Provider::new(&connection, &self.egress_policy)?.check().await,
                 false => {
                     channels::send(
                         &connection,
-                        &self.fence,
+                        &self.egress_policy,
                         &crate::random_name(16),
                         &message,
                         serde_json::json!({"type": "test", "project": project}),

@@ -92,7 +92,7 @@ impl Coordinator {
         let (run, link) = (self.store.run(&letter.run).await?, self.link(&letter.run));
         let event = json!({"type": "run.finished", "timestamp": jiff::Timestamp::from_millisecond(run.finished_at.unwrap_or_default()).unwrap_or_default().to_string(), "data": message::document(&run, link.clone())});
         let delivery = vault::hash(format!("{id} {}", run.id).as_bytes());
-        Ok(channels::send(connection, &self.fence, &delivery[..32], &Message::of(&run, link), event).await)
+        Ok(channels::send(connection, &self.egress_policy, &delivery[..32], &Message::of(&run, link), event).await)
     }
 
     /// The status of the run's commit as it stands now, and the comment on its pull request.
@@ -118,7 +118,7 @@ impl Coordinator {
             (status.state == CommitState::Pending).then(|| format!("Pending: {}\n", markdown(&status.description)));
         let comment = Vec::from_iter(waiting.into_iter().chain(reviews)).join("\n");
         let send = async {
-            let provider = Provider::new(connection, &self.fence)?;
+            let provider = Provider::new(connection, &self.egress_policy)?;
             let pipelines = runs.iter().filter_map(|run| run.context.pipeline.as_ref()?.parse().ok()).collect();
             let posted = match provider
                 .set_status(

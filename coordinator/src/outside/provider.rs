@@ -5,7 +5,7 @@ use reprise_domain::notifications::connection::{Connection, ConnectionKind};
 use reprise_domain::notifications::status::CommitState;
 use reprise_language::suite::Context;
 use reprise_language::text::{plain, shorten};
-use reprise_model::Fence;
+use reprise_model::EgressPolicy;
 use reqwest::{Client, Method};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -39,8 +39,8 @@ pub struct Request {
 }
 
 impl<'c> Provider<'c> {
-    pub fn new(connection: &'c Connection, fence: &Fence) -> Tried<Self> {
-        http::client(connection, fence).map(|(client, api)| Self { connection, client, api })
+    pub fn new(connection: &'c Connection, egress_policy: &EgressPolicy) -> Tried<Self> {
+        http::client(connection, egress_policy).map(|(client, api)| Self { connection, client, api })
     }
 
     pub async fn check(&self) -> Tried<()> {

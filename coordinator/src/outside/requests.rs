@@ -22,7 +22,8 @@ impl Coordinator {
             (&found, &context.pr, context.commit.is_none() || context.branch.is_none())
         {
             let asked =
-                within(FOR_A_REQUEST, async { Provider::new(connection, &self.fence)?.request(number).await }).await;
+                within(FOR_A_REQUEST, async { Provider::new(connection, &self.egress_policy)?.request(number).await })
+                    .await;
             if let Ok(request) = asked {
                 (context.commit, context.branch) =
                     (context.commit.take().or(request.head), context.branch.take().or(request.branch));
@@ -41,8 +42,10 @@ impl Coordinator {
         };
         Ok(match self.provider_of(project, context).await? {
             Ok((stored, connection)) => {
-                let files =
-                    within(FOR_ITS_FILES, async { Provider::new(&connection, &self.fence)?.files(number).await }).await;
+                let files = within(FOR_ITS_FILES, async {
+                    Provider::new(&connection, &self.egress_policy)?.files(number).await
+                })
+                .await;
                 files.map_err(|trouble| {
                     format!(
                         "the changed files are not known from {}",
@@ -58,9 +61,10 @@ impl Coordinator {
     pub(crate) async fn words_of_request(&self, run: &Run) -> Option<(String, String)> {
         let (number, (_, connection)) =
             (run.context.pr.as_ref()?, self.provider_of(&run.project, &run.context).await.ok()?.ok()?);
-        let request = within(FOR_A_REQUEST, async { Provider::new(&connection, &self.fence)?.request(number).await })
-            .await
-            .ok()?;
+        let request =
+            within(FOR_A_REQUEST, async { Provider::new(&connection, &self.egress_policy)?.request(number).await })
+                .await
+                .ok()?;
         Some((request.title, request.description))
     }
 

@@ -3,7 +3,7 @@
 use super::{Answer, caller, document};
 use crate::Coordinator;
 use crate::access::Caller;
-use crate::trust::{Shelf, Upkeep};
+use crate::trust::{SuiteHistory, Upkeep};
 use reprise_domain::access::Right;
 use reprise_domain::quality::Topic;
 use reprise_domain::submission::Submission;
@@ -18,20 +18,22 @@ impl v1::trust_server::Trust for Coordinator {
         let (caller, v1::TrustRequest { tests, report, run }) = (caller(&request, Right::Read)?, request.into_inner());
         let topic = Topic::from_word(&report)
             .ok_or_else(|| Status::invalid_argument(format!("there is no report `{report}`")))?;
-        let mut shelf = self.shelf_of(&caller, tests).await?;
-        document(self.trust_report(&mut shelf, topic, run.map(Into::into)).await?.0)
+        let mut suite_history = self.suite_history_of(&caller, tests).await?;
+        document(self.trust_report(&mut suite_history, topic, run.map(Into::into)).await?.0)
     }
 
     async fn triage(&self, request: Request<v1::TriageRequest>) -> Answer<v1::Document> {
         let (caller, v1::TriageRequest { tests, test, decision, reason }) =
             (caller(&request, Right::Write)?, request.into_inner());
-        document(json!(Self::triage(self, &self.shelf_of(&caller, tests).await?, &test, &decision, &reason).await?))
+        document(json!(
+            Self::triage(self, &self.suite_history_of(&caller, tests).await?, &test, &decision, &reason).await?
+        ))
     }
 
     async fn flag(&self, request: Request<v1::FlagRequest>) -> Answer<v1::Empty> {
         let (caller, v1::FlagRequest { tests, test, quarantined }) =
             (caller(&request, Right::Write)?, request.into_inner());
-        Self::flag(self, &self.shelf_of(&caller, tests).await?, &test, quarantined).await?;
+        Self::flag(self, &self.suite_history_of(&caller, tests).await?, &test, quarantined).await?;
         Ok(Response::new(v1::Empty {}))
     }
 
@@ -42,12 +44,16 @@ impl v1::trust_server::Trust for Coordinator {
             Some(Action::Retire(v1::maintain_request::Retirement { test, reason })) => Upkeep::Retire { test, reason },
             None => Upkeep::Update,
         };
-        document(json!(Self::maintain(self, &self.shelf_of(&caller, tests).await?, upkeep).await?))
+        document(json!(Self::maintain(self, &self.suite_history_of(&caller, tests).await?, upkeep).await?))
     }
 }
 
 impl Coordinator {
-    async fn shelf_of(&self, caller: &Caller, tests: Option<v1::SubmitRequest>) -> Result<Shelf, Status> {
-        Ok(self.shelf(caller, Submission::try_from(tests.unwrap_or_default())?.into()).await?)
+    async fn suite_history_of(
+        &self,
+        caller: &Caller,
+        tests: Option<v1::SubmitRequest>,
+    ) -> Result<SuiteHistory, Status> {
+        Ok(self.suite_history(caller, Submission::try_from(tests.unwrap_or_default())?.into()).await?)
     }
 }

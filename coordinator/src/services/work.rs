@@ -1,9 +1,9 @@
 //! The `Work` service, which runners use.
 
 use super::{Answer, caller};
-use crate::desk::{Node, Orders, Poll};
 use crate::intake::Reports;
 use crate::jobs::Grant;
+use crate::scheduler::{Node, Orders, Poll};
 use crate::store::nodes::About;
 use crate::{Coordinator, Error, submit};
 use futures::{StreamExt, stream};

@@ -24,16 +24,16 @@ impl Store {
                 "SELECT {columns} FROM versions WHERE project = $1 AND test_id IN {}",
                 list(&mut values, ids.iter().copied())
             );
-            for (test, digest, setting, run, at, status, whole, survey, surveyed_at) in
+            for (test, digest, setting, run, at, status, whole, analysis, analysed_at) in
                 all::<Row>(&self.pool, &sql, values).await?
             {
-                let survey = survey
+                let analysis = analysis
                     .and_then(|json| serde_json::from_str::<AttemptAnalysis>(&json).ok())
-                    .filter(|survey| survey.version == analysis::VERSION);
+                    .filter(|analysis| analysis.version == analysis::VERSION);
                 let (status, whole) = (word("status", &status, Status::from_word)?, whole.map(Into::into));
                 versions.insert(
                     (test.into(), digest),
-                    TestVersion { run: run.into(), at, status, setting, whole, survey, surveyed_at },
+                    TestVersion { run: run.into(), at, status, setting, whole, analysis, analysed_at },
                 );
             }
         }
@@ -43,10 +43,10 @@ impl Store {
     /// A version whose stored run is the later one stays as it is.
     pub async fn write_versions(&self, project: &str, versions: &Versions) -> Result<()> {
         let row = |((test, digest), version): (&(TestId, String), &TestVersion)| {
-            let TestVersion { run, at, status, setting, whole, survey, surveyed_at } = version;
-            let (whole, survey) =
-                (whole.as_ref().map(AttemptId::to_string), survey.as_ref().map(serde_json::to_string).transpose()?);
-            Ok(values![project, test, digest, setting, run, *at, status.as_str(), whole, survey, *surveyed_at])
+            let TestVersion { run, at, status, setting, whole, analysis, analysed_at } = version;
+            let (whole, analysis) =
+                (whole.as_ref().map(AttemptId::to_string), analysis.as_ref().map(serde_json::to_string).transpose()?);
+            Ok(values![project, test, digest, setting, run, *at, status.as_str(), whole, analysis, *analysed_at])
         };
         let conflict = "ON CONFLICT (project, test_id, digest) DO UPDATE SET setting = excluded.setting, run_id = excluded.run_id, \
                         at = excluded.at, status = excluded.status, whole = excluded.whole, survey = excluded.survey, \
@@ -60,8 +60,8 @@ impl Store {
     }
 
     /// Of those attempts whose evidence is still kept.
-    pub async fn surveys(&self, attempts: &[&AttemptId]) -> Result<HashMap<AttemptId, AttemptAnalysis>> {
-        let mut surveys = HashMap::new();
+    pub async fn analyses(&self, attempts: &[&AttemptId]) -> Result<HashMap<AttemptId, AttemptAnalysis>> {
+        let mut analyses = HashMap::new();
         for ids in attempts.chunks(ROWS / 4) {
             let mut values = Vec::new();
             let ids = list(&mut values, ids.iter().copied());
@@ -82,10 +82,10 @@ impl Store {
                 all(&self.pool, &format!("SELECT id, trace FROM attempts WHERE id IN {ids} AND pruned = 0"), values)
                     .await?;
             for (id, trace) in parsed::<AttemptId, Trace, Vec<_>>(traces)? {
-                let survey = AttemptAnalysis::of(id.run(), &trace, &steps.remove(id.as_str()).unwrap_or_default());
-                surveys.insert(id, survey);
+                let analysis = AttemptAnalysis::of(id.run(), &trace, &steps.remove(id.as_str()).unwrap_or_default());
+                analyses.insert(id, analysis);
             }
         }
-        Ok(surveys)
+        Ok(analyses)
     }
 }

@@ -1,6 +1,6 @@
 //! Suite health: each test's standing by its latest run, and the edits that follow from it.
 
-use super::{Asked, Shelf};
+use super::{Asked, SuiteHistory};
 use crate::access::Caller;
 use crate::store::sql::ROWS;
 use crate::{Coordinator, Error, Result};
@@ -26,13 +26,13 @@ pub enum Upkeep {
 }
 
 impl Coordinator {
-    pub(super) async fn preview_maintenance(&self, shelf: &Shelf) -> Result<Maintenance> {
-        Ok(Maintenance { is_preview: true, ..self.assess(shelf).await? })
+    pub(super) async fn preview_maintenance(&self, suite_history: &SuiteHistory) -> Result<Maintenance> {
+        Ok(Maintenance { is_preview: true, ..self.assess(suite_history).await? })
     }
 
     /// Files that came with the request are the caller's to write.
-    pub(crate) async fn maintain(&self, shelf: &Shelf, upkeep: Upkeep) -> Result<Maintenance> {
-        let (report, mut workspace) = (self.assess(shelf).await?, shelf.workspace.clone());
+    pub(crate) async fn maintain(&self, suite_history: &SuiteHistory, upkeep: Upkeep) -> Result<Maintenance> {
+        let (report, mut workspace) = (self.assess(suite_history).await?, suite_history.workspace.clone());
         let only = |done: Vec<String>, workspace: Workspace| Maintenance {
             edits: workspace.edits(),
             done,
@@ -41,17 +41,21 @@ impl Coordinator {
         let (report, by) = match upkeep {
             Upkeep::Update => (report, MAINTENANCE),
             Upkeep::Accept(test) => {
-                let id = shelf.named(&test)?;
+                let id = suite_history.named(&test)?;
                 let own = report.tests.into_iter().find(|test| test.id == *id).unwrap_or_default();
-                (only(maintenance::accept(&mut workspace, &own).map_err(Error::Invalid)?, workspace), shelf.by.as_str())
+                (
+                    only(maintenance::accept(&mut workspace, &own).map_err(Error::Invalid)?, workspace),
+                    suite_history.by.as_str(),
+                )
             }
             Upkeep::Retire { test, reason } => {
-                let done = maintenance::retire(&mut workspace, shelf.named(&test)?, &reason).map_err(Error::Invalid)?;
-                (only(vec![done], workspace), shelf.by.as_str())
+                let done = maintenance::retire(&mut workspace, suite_history.named(&test)?, &reason)
+                    .map_err(Error::Invalid)?;
+                (only(vec![done], workspace), suite_history.by.as_str())
             }
         };
-        if shelf.is_kept {
-            self.save(self.store.lock().await?.0, &shelf.project, &report.edits, by).await?;
+        if suite_history.is_kept {
+            self.save(self.store.lock().await?.0, &suite_history.project, &report.edits, by).await?;
         }
         Ok(report)
     }
@@ -59,19 +63,19 @@ impl Coordinator {
     pub(crate) async fn maintain_plan(&self, project: String, plan: Option<String>) -> Result<()> {
         let asked =
             Asked { project: Some(project), selection: Selection { plan, ..Selection::default() }, ..Asked::default() };
-        self.maintain(&self.shelf(&Caller::inside(), asked).await?, Upkeep::Update).await.map(drop)
+        self.maintain(&self.suite_history(&Caller::inside(), asked).await?, Upkeep::Update).await.map(drop)
     }
 
-    async fn assess(&self, shelf: &Shelf) -> Result<Maintenance> {
-        if !shelf.workspace.files().keys().any(|path| matches!(kind_of(path), Some(FileKind::Test(_)))) {
+    async fn assess(&self, suite_history: &SuiteHistory) -> Result<Maintenance> {
+        if !suite_history.workspace.files().keys().any(|path| matches!(kind_of(path), Some(FileKind::Test(_)))) {
             return Err(Error::Invalid(
                 "this project's tests are not kept here: run `reprise maintain` in its folder".to_owned(),
             ));
         }
-        let quarantined: BTreeSet<TestId> = self.health(shelf).await?.quarantined().cloned().collect();
+        let quarantined: BTreeSet<TestId> = self.health(suite_history).await?.quarantined().cloned().collect();
         let mut by_run = BTreeMap::<&RunId, Vec<&TestId>>::new();
-        for dossier in &shelf.dossiers {
-            dossier.version.iter().for_each(|version| by_run.entry(&version.run).or_default().push(&dossier.id));
+        for profile in &suite_history.profiles {
+            profile.version.iter().for_each(|version| by_run.entry(&version.run).or_default().push(&profile.id));
         }
         let mut latest = BTreeMap::new();
         for (run, ids) in by_run {
@@ -84,7 +88,8 @@ impl Coordinator {
                 }
             }
         }
-        let (mut workspace, chosen) = (shelf.workspace.clone(), shelf.ids().into_iter().cloned().collect());
+        let (mut workspace, chosen) =
+            (suite_history.workspace.clone(), suite_history.ids().into_iter().cloned().collect());
         self.off_thread(move || Ok(Maintenance::of(&mut workspace, &chosen, &latest))).await
     }
 }

@@ -14,7 +14,7 @@ use reprise_domain::review::Links;
 use reprise_language::ids::TestId;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-/// What a test touches changes with the application, so a survey this old is made again.
+/// What a test touches changes with the application, so an analysis this old is made again.
 const STALE_MS: i64 = 24 * 3600 * 1000;
 
 impl Coordinator {
@@ -68,10 +68,10 @@ impl Coordinator {
             let key = (test.id.clone(), links.get(&test.id).map(|links| links.digest.clone()).unwrap_or_default());
             let (earlier, whole) =
                 (stored.remove(&key).unwrap_or_default(), test.decisive().filter(|_| test.status != Status::Failed));
-            let is_new = earlier.survey.as_ref().is_none_or(|survey| survey.run == run.id);
+            let is_new = earlier.analysis.as_ref().is_none_or(|analysis| analysis.run == run.id);
             due.extend(
                 whole
-                    .filter(|_| is_new || now() - earlier.surveyed_at > STALE_MS)
+                    .filter(|_| is_new || now() - earlier.analysed_at > STALE_MS)
                     .map(|attempt| (key.clone(), &attempt.id, is_new)),
             );
             let whole = whole.map(|attempt| attempt.id.clone()).or(earlier.whole);
@@ -88,20 +88,20 @@ impl Coordinator {
             );
         }
         let attempts = Vec::from_iter(due.iter().map(|(_, attempt, _)| *attempt));
-        let mut surveys = {
-            let _surveying = self.surveyors.acquire().await;
-            self.store.surveys(&attempts).await?
+        let mut analyses = {
+            let _analysing = self.analysers.acquire().await;
+            self.store.analyses(&attempts).await?
         };
         let mut weak = Vec::new();
         for (key, attempt, is_new) in due {
-            let survey = surveys.remove(attempt);
+            let analysis = analyses.remove(attempt);
             weak.extend(
-                survey
+                analysis
                     .as_ref()
-                    .filter(|survey| is_new && StrengthStanding::of(&survey.checks).is_weak())
+                    .filter(|analysis| is_new && StrengthStanding::of(&analysis.checks).is_weak())
                     .map(|_| key.0.clone()),
             );
-            versions.entry(key).and_modify(|version| (version.survey, version.surveyed_at) = (survey, now()));
+            versions.entry(key).and_modify(|version| (version.analysis, version.analysed_at) = (analysis, now()));
         }
         self.store.write_versions(&run.project, &versions).await.map(|()| weak)
     }

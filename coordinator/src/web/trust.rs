@@ -1,7 +1,7 @@
 //! The scorecard, and the reports behind its tiles.
 
 use super::{Frame, Page, Visit, render, show};
-use crate::trust::{Asked, Shelf, Upkeep};
+use crate::trust::{Asked, SuiteHistory, Upkeep};
 use crate::{Error, Result};
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
@@ -68,10 +68,10 @@ pub async fn page(visit: Visit) -> Page {
         return Ok(Redirect::to(&format!("/runs/{run}")).into_response());
     }
     let made = async {
-        let mut shelf = shelf(&visit, &project).await?;
+        let mut suite_history = suite_history(&visit, &project).await?;
         match topic {
-            Topic::Scorecard => Ok((coordinator.scorecard(&mut shelf).await?.tiles, ReportView::default())),
-            _ => Ok((Vec::new(), coordinator.trust_report(&mut shelf, topic, None).await?.1)),
+            Topic::Scorecard => Ok((coordinator.scorecard(&mut suite_history).await?.tiles, ReportView::default())),
+            _ => Ok((Vec::new(), coordinator.trust_report(&mut suite_history, topic, None).await?.1)),
         }
     };
     let ((tiles, sheet), lack) = match made.await {
@@ -99,10 +99,10 @@ fn selection(visit: &Visit) -> Selection {
     Selection { plan: Some(visit.asked("plan").to_owned()).filter(|plan| !plan.is_empty()), ..Selection::default() }
 }
 
-async fn shelf(visit: &Visit, project: &str) -> Result<Shelf> {
+async fn suite_history(visit: &Visit, project: &str) -> Result<SuiteHistory> {
     visit
         .coordinator
-        .shelf(
+        .suite_history(
             &visit.caller,
             Asked { project: Some(project.to_owned()), selection: selection(visit), ..Asked::default() },
         )
@@ -110,7 +110,8 @@ async fn shelf(visit: &Visit, project: &str) -> Result<Shelf> {
 }
 
 async fn act(visit: &Visit, project: &str, started: &mut Option<RunId>) -> Result<String> {
-    let (coordinator, test, shelf) = (&visit.coordinator, visit.sent("test").to_owned(), shelf(visit, project).await?);
+    let (coordinator, test, suite_history) =
+        (&visit.coordinator, visit.sent("test").to_owned(), suite_history(visit, project).await?);
     let upkeep = match visit.sent("do") {
         run @ ("seed" | "maintain") => {
             let mut options = Options { selection: selection(visit), ..Options::default() };
@@ -120,19 +121,22 @@ async fn act(visit: &Visit, project: &str, started: &mut Option<RunId>) -> Resul
         }
         "triage" => {
             return coordinator
-                .triage(&shelf, &test, visit.sent("decision"), visit.sent("reason"))
+                .triage(&suite_history, &test, visit.sent("decision"), visit.sent("reason"))
                 .await
                 .map(|_| format!("The miss of {test} is marked."));
         }
         "quarantine" => {
-            return coordinator.flag(&shelf, &test, Some(true)).await.map(|()| format!("{test} is in quarantine."));
+            return coordinator
+                .flag(&suite_history, &test, Some(true))
+                .await
+                .map(|()| format!("{test} is in quarantine."));
         }
         "release" => {
-            return coordinator.flag(&shelf, &test, Some(false)).await.map(|()| format!("{test} is released."));
+            return coordinator.flag(&suite_history, &test, Some(false)).await.map(|()| format!("{test} is released."));
         }
         "unflag" => {
             return coordinator
-                .flag(&shelf, &test, None)
+                .flag(&suite_history, &test, None)
                 .await
                 .map(|()| format!("The results of {test} decide again."));
         }
@@ -140,5 +144,5 @@ async fn act(visit: &Visit, project: &str, started: &mut Option<RunId>) -> Resul
         "retire" => Upkeep::Retire { test, reason: visit.sent("reason").to_owned() },
         _ => return Err(Error::Invalid("the form asks for nothing".to_owned())),
     };
-    Ok(coordinator.maintain(&shelf, upkeep).await?.done.join("\n"))
+    Ok(coordinator.maintain(&suite_history, upkeep).await?.done.join("\n"))
 }

@@ -160,10 +160,10 @@ fn a_file_picks_the_tests_that_were_near_it_and_one_that_cannot_be_placed_picks_
     let mut project = files(&[("basket", "x"), ("enter", "x"), ("write", "x")]);
     project.0.get_mut("write.test.yaml").unwrap().extend(b"name: Send the shop a message\nneeds: [enter]");
     let tests = Vec::from_iter(project.read().0.tests.into_values());
-    let survey =
+    let analysis =
         |screen: &str| AttemptAnalysis { screens: [(screen.to_owned(), None)].into(), ..AttemptAnalysis::default() };
-    let surveys = [("basket", "/cart"), ("enter", "/signin"), ("write", "/contact")]
-        .map(|(id, screen)| (id.into(), survey(screen)))
+    let analyses = [("basket", "/cart"), ("enter", "/signin"), ("write", "/contact")]
+        .map(|(id, screen)| (id.into(), analysis(screen)))
         .into();
     for (changed, picked) in [
         ("web/src/CartTotal.tsx README.md", "basket"),
@@ -178,7 +178,7 @@ fn a_file_picks_the_tests_that_were_near_it_and_one_that_cannot_be_placed_picks_
         ("e2e/reprise.yaml", "all"),
         ("README.md", "all"),
     ] {
-        let found = affected::pick(&tests, &surveys, &Vec::from_iter(changed.split(' ').map(str::to_owned)));
+        let found = affected::pick(&tests, &analyses, &Vec::from_iter(changed.split(' ').map(str::to_owned)));
         assert_eq!(
             found.map_or("all".to_owned(), |found| Vec::from_iter(found.keys().map(|id| id.as_str())).join(" ")),
             picked,

@@ -8,7 +8,7 @@ use reprise_language::text::fold_label;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A survey in another format is made again from the evidence.
+/// An analysis in another format is made again from the evidence.
 pub const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,13 +29,13 @@ pub struct AttemptAnalysis {
 
 impl AttemptAnalysis {
     pub fn of(run: RunId, trace: &Trace, steps: &[(StepResult, Evidence)]) -> Self {
-        let mut survey = Self { version: VERSION, run, ..Self::default() };
+        let mut analysis = Self { version: VERSION, run, ..Self::default() };
         for (index, (step, (result, evidence))) in trace.steps.iter().zip(steps).enumerate() {
             if step.checks {
-                survey.checks.push(strength::grade(&trace.steps, index, result, evidence));
+                analysis.checks.push(strength::grade(&trace.steps, index, result, evidence));
             }
             if result.snapshot.is_some() && !step.path.is_empty() {
-                survey.screens.insert(path_pattern(&step.path), result.snapshot.clone());
+                analysis.screens.insert(path_pattern(&step.path), result.snapshot.clone());
             }
             let mut until_next_action =
                 trace.steps[index..].iter().enumerate().take_while(|(at, later)| *at == 0 || !later.is_action());
@@ -44,10 +44,10 @@ impl AttemptAnalysis {
                 call.is_own() && !call.is_tracking() && (call.kind == RequestKind::Fetch || call.is_write())
             };
             for call in step.calls.iter().filter(is_api) {
-                *survey.calls.entry(call.endpoint()).or_default() |= is_checked;
+                *analysis.calls.entry(call.endpoint()).or_default() |= is_checked;
             }
             let chosen = evidence.choices.iter().filter_map(|choice| quoted_parts(&choice.element).into_iter().next());
-            survey.controls.extend(chosen.chain(step.words.iter().cloned()).map(|name| fold_label(&name)));
+            analysis.controls.extend(chosen.chain(step.words.iter().cloned()).map(|name| fold_label(&name)));
             if let Some(body) = evidence.fetched.as_ref().and_then(|fetched| fetched.reply.as_ref()?.json().ok()) {
                 let later = trace.steps[index + 1..]
                     .iter()
@@ -58,15 +58,15 @@ impl AttemptAnalysis {
                 for (path, _) in json::leaves(&body) {
                     let path = any_index(&path);
                     let is_read = read.iter().any(|read| path.starts_with(read));
-                    *survey
+                    *analysis
                         .fields
                         .entry(format!("{endpoint}: {}", json::show_path(&path).replace("[0]", "[]")))
                         .or_default() |= is_read;
                 }
             }
         }
-        strength::excuse(&mut survey.checks, &trace.steps);
-        survey
+        strength::excuse(&mut analysis.checks, &trace.steps);
+        analysis
     }
 }
 

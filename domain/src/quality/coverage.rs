@@ -39,57 +39,58 @@ pub struct Gap {
 }
 
 /// For each screen, the key of one snapshot of it.
-pub fn snapshots(dossiers: &[TestProfile]) -> BTreeMap<&String, (&TestProfile, &String)> {
-    let mut surveyed: Vec<(&TestProfile, &AttemptAnalysis)> =
-        dossiers.iter().filter_map(|dossier| Some((dossier, dossier.survey()?))).collect();
-    surveyed.sort_by_key(|(_, survey)| &survey.run);
-    let screens =
-        surveyed.into_iter().flat_map(|(dossier, survey)| survey.screens.iter().map(move |screen| (dossier, screen)));
-    screens.filter_map(|(dossier, (screen, key))| Some((screen, (dossier, key.as_ref()?)))).collect()
+pub fn snapshots(profiles: &[TestProfile]) -> BTreeMap<&String, (&TestProfile, &String)> {
+    let mut analysed: Vec<(&TestProfile, &AttemptAnalysis)> =
+        profiles.iter().filter_map(|profile| Some((profile, profile.analysis()?))).collect();
+    analysed.sort_by_key(|(_, analysis)| &analysis.run);
+    let screens = analysed
+        .into_iter()
+        .flat_map(|(profile, analysis)| analysis.screens.iter().map(move |screen| (profile, screen)));
+    screens.filter_map(|(profile, (screen, key))| Some((screen, (profile, key.as_ref()?)))).collect()
 }
 
 impl Coverage {
     /// `pages` has the snapshots that are still kept, by screen.
-    pub fn of(dossiers: &[TestProfile], pages: &BTreeMap<String, String>) -> Self {
-        let dossiers = Vec::from_iter(dossiers.iter().filter(|dossier| dossier.outline.skip.is_none()).cloned());
-        let surveys = || dossiers.iter().filter_map(|dossier| Some((dossier, dossier.survey()?)));
-        let gap = |dossier: &TestProfile, what: String| Gap {
+    pub fn of(profiles: &[TestProfile], pages: &BTreeMap<String, String>) -> Self {
+        let profiles = Vec::from_iter(profiles.iter().filter(|profile| profile.outline.skip.is_none()).cloned());
+        let analyses = || profiles.iter().filter_map(|profile| Some((profile, profile.analysis()?)));
+        let gap = |profile: &TestProfile, what: String| Gap {
             what,
-            test: dossier.id.clone(),
-            run: dossier.survey().map(|survey| survey.run.clone()),
+            test: profile.id.clone(),
+            run: profile.analysis().map(|analysis| analysis.run.clone()),
         };
-        let visited: BTreeSet<&str> = surveys()
-            .flat_map(|(_, survey)| survey.screens.keys())
+        let visited: BTreeSet<&str> = analyses()
+            .flat_map(|(_, analysis)| analysis.screens.keys())
             .map(|screen| screen.trim_end_matches('/'))
             .collect();
-        let used: BTreeSet<&String> = surveys().flat_map(|(_, survey)| &survey.controls).collect();
+        let used: BTreeSet<&String> = analyses().flat_map(|(_, analysis)| &analysis.controls).collect();
         let (mut screens, mut controls) = (BTreeMap::new(), BTreeMap::new());
-        for (screen, (dossier, _)) in snapshots(&dossiers) {
+        for (screen, (profile, _)) in snapshots(&profiles) {
             let (links, names) = pages.get(screen).map(|page| read_snapshot(page, screen)).unwrap_or_default();
             for (path, words) in links {
                 let is_met = visited.contains(path.trim_end_matches('/')) || used.contains(&fold_label(&words));
                 let known = screens
                     .entry(path.clone())
-                    .or_insert_with(|| Some(gap(dossier, format!("{path}, linked from {screen}"))));
+                    .or_insert_with(|| Some(gap(profile, format!("{path}, linked from {screen}"))));
                 known.take_if(|_| is_met);
             }
             for name in names {
                 let unused = (!used.contains(&fold_label(&name)))
-                    .then(|| gap(dossier, format!("{} on {screen}", quoted(&name))));
+                    .then(|| gap(profile, format!("{} on {screen}", quoted(&name))));
                 controls.entry(fold_label(&name)).or_insert(unused);
             }
         }
         let unmet = |of: fn(&AttemptAnalysis) -> &BTreeMap<String, bool>| {
             let mut all = BTreeMap::new();
-            for (dossier, (name, is_met)) in
-                surveys().flat_map(|(dossier, survey)| of(survey).iter().map(move |each| (dossier, each)))
+            for (profile, (name, is_met)) in
+                analyses().flat_map(|(profile, analysis)| of(analysis).iter().map(move |each| (profile, each)))
             {
-                all.entry(name).or_insert_with(|| Some(gap(dossier, name.clone()))).take_if(|_| *is_met);
+                all.entry(name).or_insert_with(|| Some(gap(profile, name.clone()))).take_if(|_| *is_met);
             }
             (all.len(), Vec::from_iter(all.into_values().flatten()))
         };
         let ((calls, api_paths), (fields, unread_fields)) =
-            (unmet(|survey| &survey.calls), unmet(|survey| &survey.fields));
+            (unmet(|analysis| &analysis.calls), unmet(|analysis| &analysis.fields));
         let unvisited = screens.keys().filter(|path| !visited.contains(path.trim_end_matches('/'))).count();
         let mut coverage = Self {
             seen: visited.len() + unvisited + controls.len() + calls,
@@ -100,25 +101,26 @@ impl Coverage {
             unread_fields,
             ..Self::default()
         };
-        for dossier in &dossiers {
-            coverage.targets += dossier.outline.targets;
-            let fragile = dossier
+        for profile in &profiles {
+            coverage.targets += profile.outline.targets;
+            let fragile = profile
                 .outline
                 .fragile
                 .iter()
-                .map(|(step, why)| gap(dossier, format!("{}, step {step}: {why}", dossier.id)));
+                .map(|(step, why)| gap(profile, format!("{}, step {step}: {why}", profile.id)));
             coverage.fragile_steps.extend(fragile);
-            let Some(version) = &dossier.version else { continue };
-            let confirmed = dossier.survey().filter(|_| version.status == crate::results::Status::Passed);
+            let Some(version) = &profile.version else { continue };
+            let confirmed = profile.analysis().filter(|_| version.status == crate::results::Status::Passed);
             let is_confirmed = |step: u32| {
-                confirmed.is_some_and(|survey| survey.checks.iter().any(|check| check.step == step && check.confirmed))
+                confirmed
+                    .is_some_and(|analysis| analysis.checks.iter().any(|check| check.step == step && check.confirmed))
             };
-            coverage.checks += dossier.outline.checks.len().max(1);
-            let unconfirmed = dossier.outline.checks.iter().filter(|check| !is_confirmed(check.step));
-            let unconfirmed = unconfirmed.map(|check| format!("{}, step {}: {}", dossier.id, check.step, check.text));
-            let none = dossier.outline.checks.is_empty().then(|| format!("{} has no check", dossier.id));
+            coverage.checks += profile.outline.checks.len().max(1);
+            let unconfirmed = profile.outline.checks.iter().filter(|check| !is_confirmed(check.step));
+            let unconfirmed = unconfirmed.map(|check| format!("{}, step {}: {}", profile.id, check.step, check.text));
+            let none = profile.outline.checks.is_empty().then(|| format!("{} has no check", profile.id));
             coverage.unconfirmed_checks.extend(
-                unconfirmed.chain(none).map(|what| Gap { run: Some(version.run.clone()), ..gap(dossier, what) }),
+                unconfirmed.chain(none).map(|what| Gap { run: Some(version.run.clone()), ..gap(profile, what) }),
             );
         }
         coverage

@@ -225,7 +225,7 @@ pub struct Covering {
 impl History {
     /// `last_runs` has, for each test, when any version of it was last tried.
     pub fn of(
-        dossiers: &[TestProfile],
+        profiles: &[TestProfile],
         changes: Vec<CheckChange>,
         last_runs: &BTreeMap<TestId, TestVersion>,
         now: i64,
@@ -236,7 +236,7 @@ impl History {
             history.weakened_in_30_days += usize::from(now - change.at < WINDOW_MS);
             weakened_at.entry(&change.test).and_modify(|at| *at = change.at.max(*at)).or_insert(change.at);
         }
-        for TestProfile { id, outline, .. } in dossiers {
+        for TestProfile { id, outline, .. } in profiles {
             let last = last_runs.get(id);
             let standing = match last.map(|last| (last.status, weakened_at.get(id).is_some_and(|at| *at > last.at))) {
                 Some((_, true)) => Exercise::Weakened,

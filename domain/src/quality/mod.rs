@@ -55,13 +55,13 @@ pub struct TestVersion {
     pub setting: String,
     /// The latest attempt in which no step failed.
     pub whole: Option<AttemptId>,
-    pub survey: Option<analysis::AttemptAnalysis>,
-    pub surveyed_at: i64,
+    pub analysis: Option<analysis::AttemptAnalysis>,
+    pub analysed_at: i64,
 }
 
 impl TestProfile {
-    pub fn survey(&self) -> Option<&analysis::AttemptAnalysis> {
-        self.version.as_ref()?.survey.as_ref()
+    pub fn analysis(&self) -> Option<&analysis::AttemptAnalysis> {
+        self.version.as_ref()?.analysis.as_ref()
     }
 }
 

@@ -228,12 +228,12 @@ impl StrengthStanding {
 }
 
 impl Strength {
-    pub fn of(dossiers: &[TestProfile]) -> Self {
-        let rate = |dossier: &TestProfile| {
-            let checks = dossier.survey().map(|survey| survey.checks.clone()).unwrap_or_default();
-            let standing = match dossier.survey() {
+    pub fn of(profiles: &[TestProfile]) -> Self {
+        let rate = |profile: &TestProfile| {
+            let checks = profile.analysis().map(|analysis| analysis.checks.clone()).unwrap_or_default();
+            let standing = match profile.analysis() {
                 Some(_) => StrengthStanding::of(&checks),
-                None if dossier.has_earlier => StrengthStanding::ChangedSinceCheck,
+                None if profile.has_earlier => StrengthStanding::ChangedSinceCheck,
                 None => StrengthStanding::NotCheckedYet,
             };
             let why = match standing {
@@ -248,14 +248,14 @@ impl Strength {
                 StrengthStanding::ChangedSinceCheck => "it has not passed since it was changed: run it",
             };
             Rated {
-                id: dossier.id.clone(),
+                id: profile.id.clone(),
                 standing,
                 why: why.to_owned(),
-                run: dossier.survey().map(|survey| survey.run.clone()),
+                run: profile.analysis().map(|analysis| analysis.run.clone()),
                 checks,
             }
         };
-        Self { tests: dossiers.iter().filter(|dossier| dossier.outline.skip.is_none()).map(rate).collect() }
+        Self { tests: profiles.iter().filter(|profile| profile.outline.skip.is_none()).map(rate).collect() }
     }
 
     pub fn count(&self, grade: Grade) -> usize {

@@ -159,6 +159,7 @@ impl Recording {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::matching::Signals;
     use proptest::prelude::*;
 
     fn step(text: &str) -> Step {

@@ -1,8 +1,8 @@
 //! What the review will want to know about a failure, asked of the page while it is still there.
 
 use super::Attempt;
-use crate::patience::Patience;
-use crate::sight::{Calm, Sight};
+use crate::deadline::Deadline;
+use crate::page_state::{Calm, PageState};
 use crate::tab::Result;
 use reprise_domain::failure::FailureKind;
 use reprise_domain::matching::judge::judge;
@@ -23,7 +23,7 @@ impl Attempt<'_> {
         }
         let queries =
             [Query { look: Look::Text, ..Query::default() }, Query { signals: false, ..Query::inventory(&[]) }];
-        let Some(Sight { observations, .. }) = self.scene.tab.look(&queries, Calm::Written).await? else {
+        let Some(PageState { observations, .. }) = self.scene.tab.look(&queries, Calm::Written).await? else {
             return Ok(());
         };
         let [text, controls] = &observations[..] else { return Ok(()) };
@@ -52,20 +52,20 @@ impl Attempt<'_> {
         let (tab, deadline) = (&mut self.scene.tab, Instant::now() + GRACE);
         tab.timeout = GRACE;
         let mut was_absent = false;
-        while let Some(sight) =
+        while let Some(page_state) =
             tab.look(std::slice::from_ref(&query), Calm::Idle).await?.filter(|_| Instant::now() < deadline)
         {
-            let is_there = sight.observations.first().is_some_and(|page| match (check, &target) {
+            let is_there = page_state.observations.first().is_some_and(|page| match (check, &target) {
                 (Some(check), _) => judge(check, page, was_whole).is_ok(),
                 (None, target) => target.as_ref().is_some_and(|target| {
                     locate::choose(target, Want::Any, page).is_ok_and(|found| !found.element.disabled)
                 }),
             });
-            if is_there || sight.work.busy.is_none() {
+            if is_there || page_state.work.busy.is_none() {
                 return Ok(is_there && (was_absent || check.is_some()));
             }
             was_absent = true;
-            Patience::new(GRACE, false).wait(tab, &sight.work).await?;
+            Deadline::new(GRACE, false).wait(tab, &page_state.work).await?;
         }
         Ok(false)
     }

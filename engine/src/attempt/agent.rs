@@ -1,7 +1,7 @@
 //! Free-form sentences. A model turns one into sentences of the grammar, which run and replay like any other.
 
 use super::{Attempt, Move};
-use crate::oracle::Oracle;
+use crate::model_client::ModelClient;
 use crate::steps::{Traces, words_for};
 use reprise_domain::agent::{self, ModelReply, ModelRequest, View, claims};
 use reprise_domain::failure::{Failure, FailureKind};
@@ -52,9 +52,9 @@ impl<'a> Attempt<'a> {
         traces: &mut Traces,
     ) -> Result<RecordedStep, Failure> {
         let step = self.steps[index];
-        let entry = match (recorded.filter(|entry| !entry.plan.is_empty()), self.oracle) {
+        let entry = match (recorded.filter(|entry| !entry.plan.is_empty()), self.model_client) {
             (Some(entry), _) => self.replay(index, entry, traces).await?,
-            (None, Some(oracle)) => self.ask(index, oracle, traces).await?,
+            (None, Some(model_client)) => self.ask(index, model_client, traces).await?,
             (None, None) => {
                 return Err(Failure::new(FailureKind::Model, "this sentence needs a model, and there is none"));
             }
@@ -102,13 +102,18 @@ impl<'a> Attempt<'a> {
         self.perform(Move { index, text: &text, sentence, following: index + 1..end }, entry, traces).await
     }
 
-    async fn ask(&mut self, index: usize, oracle: Oracle<'a>, traces: &mut Traces) -> Result<RecordedStep, Failure> {
+    async fn ask(
+        &mut self,
+        index: usize,
+        model_client: ModelClient<'a>,
+        traces: &mut Traces,
+    ) -> Result<RecordedStep, Failure> {
         let sentence = self.steps[index].bound.as_str();
         self.filler.prepare(sentence, &self.scene.remembered)?;
         let mut task = Task { index, depends_on_data: claims::is_about_data(sentence), ..Task::default() };
         let mut refusals = 0;
-        for _ in 0..oracle.model.limits.turns {
-            let page = crate::oracle::view(self.job, &mut self.scene.tab, sentence, |_| true).await?;
+        for _ in 0..model_client.model.limits.turns {
+            let page = crate::model_client::view(self.job, &mut self.scene.tab, sentence, |_| true).await?;
             let (kind, values) = (
                 if claims::is_claim(sentence, self.steps[index].is_under_then) { "check" } else { "act" },
                 self.filler.public_values(sentence),
@@ -123,7 +128,7 @@ impl<'a> Attempt<'a> {
                 recorded: None,
                 page: &page,
             };
-            let turned = match oracle.ask(&mut self.scene.tab, &self.filler, &turn, &mut traces.usage).await? {
+            let turned = match model_client.ask(&mut self.scene.tab, &self.filler, &turn, &mut traces.usage).await? {
                 Ok(reply) => self.obey(&mut task, reply, &page, traces).await?,
                 Err(why) => Turned::Refused(why),
             };
@@ -142,7 +147,7 @@ impl<'a> Attempt<'a> {
                 }
             }
         }
-        let turns = count(oracle.model.limits.turns as usize, "turn");
+        let turns = count(model_client.model.limits.turns as usize, "turn");
         Err(Failure::new(FailureKind::Agent, format!("the model had not finished after {turns}")))
     }
 

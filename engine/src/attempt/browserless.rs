@@ -2,7 +2,7 @@
 
 use super::{TO_CLEAN_UP, conclude, give_up, result, span, trace_direct};
 use crate::browser::Launch;
-use crate::direct::{Courier, Shared};
+use crate::direct::{BackEndClient, Shared};
 use crate::filling::Filler;
 use crate::sign_in;
 use reprise_domain::job::{AttemptOutcome, Handoff, Job, StepReport};
@@ -18,11 +18,11 @@ pub async fn run(
     cancel: CancellationToken,
 ) -> AttemptOutcome {
     let mut filler = Filler::new(job);
-    let mut courier = match Courier::start(job, launch).await {
-        Ok(courier) => courier,
+    let mut back_end_client = match BackEndClient::start(job, launch).await {
+        Ok(back_end_client) => back_end_client,
         Err(failure) => return AttemptOutcome::unverifiable(filler.mask.text(&failure.message)),
     };
-    courier.cookies = job.inherited.session.as_ref().map(sign_in::cookies).unwrap_or_default();
+    back_end_client.cookies = job.inherited.session.as_ref().map(sign_in::cookies).unwrap_or_default();
     let steps: Vec<&Step> = job.test.steps.iter().chain(&job.test.after).collect();
     let (mut remembered, mut carry, mut trace) =
         (job.inherited.remembered.clone(), Handoff::default(), Trace::default());
@@ -37,13 +37,18 @@ pub async fn run(
                 let own = span(&filler, step, index);
                 let shared = Shared { filler: &mut filler, remembered: &mut remembered, cancel };
                 report = own
-                    .around(courier.step(step, &steps[index + 1..], result(job, step, index, Status::Passed), shared))
+                    .around(back_end_client.step(
+                        step,
+                        &steps[index + 1..],
+                        result(job, step, index, Status::Passed),
+                        shared,
+                    ))
                     .await;
-                confirmed |= trace_direct(job, step, &courier, &mut report, &mut trace);
+                confirmed |= trace_direct(job, step, &back_end_client, &mut report, &mut trace);
                 failure.clone_from(&report.result.failure);
             }
             if index + 1 == job.test.steps.len() {
-                let session = job.keeps_session.then(|| sign_in::of_cookies(courier.cookies.clone()));
+                let session = job.keeps_session.then(|| sign_in::of_cookies(back_end_client.cookies.clone()));
                 carry = Handoff { remembered: remembered.clone(), session };
             }
             let _ = reports.send(report).await;

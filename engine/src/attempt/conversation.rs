@@ -2,9 +2,9 @@
 
 use super::Attempt;
 use crate::browser::Session;
-use crate::direct::Courier;
+use crate::direct::BackEndClient;
 use crate::tab::Tab;
-use crate::{Engine, capture, oracle};
+use crate::{Engine, capture, model_client};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::Job;
 use reprise_domain::results::StepResult;
@@ -41,8 +41,9 @@ pub async fn hold(
 ) -> Result<(), Failure> {
     // An attempt borrows its steps for as long as it lasts.
     let kept: Vec<OnceCell<Step>> = std::iter::repeat_with(OnceCell::new).take(limits::STEPS).collect();
-    let (courier, (reports, _)) = (Courier::start(job, &engine.launch).await?, mpsc::channel(1));
-    let mut attempt = Attempt::new(job, Tab::new(session, CancellationToken::new()), &engine.models, courier, reports);
+    let (back_end_client, (reports, _)) = (BackEndClient::start(job, &engine.launch).await?, mpsc::channel(1));
+    let mut attempt =
+        Attempt::new(job, Tab::new(session, CancellationToken::new()), &engine.models, back_end_client, reports);
     attempt.prepare().await?;
     let mut is_away = false;
     while let Some(Turn { steps, wants_a_picture, reply }) = turns.recv().await {
@@ -83,7 +84,7 @@ pub async fn hold(
             }
         }
         let (tab, mask) = (&mut attempt.scene.tab, &attempt.filler.mask);
-        let view = oracle::view(job, tab, "", |_| true).await.map_err(Failure::from);
+        let view = model_client::view(job, tab, "", |_| true).await.map_err(Failure::from);
         let picture = match &view {
             Ok(view) if wants_a_picture && view.may_be_pictured() => capture::screenshot(tab, mask).await.ok(),
             _ => None,

@@ -1,9 +1,9 @@
 //! A direct step among a browser's. The two share their cookies.
 
 use super::{Attempt, trace_direct};
+use crate::deadline::Deadline;
 use crate::direct::Shared;
-use crate::patience::Patience;
-use crate::sight::Calm;
+use crate::page_state::Calm;
 use crate::tab::Result;
 use reprise_domain::failure::Failure;
 use reprise_domain::job::StepReport;
@@ -22,8 +22,8 @@ impl Attempt<'_> {
                 remembered: &mut self.scene.remembered,
                 cancel: &self.scene.tab.cancel,
             };
-            report = self.courier.step(step, &self.steps[index + 1..], report.result, shared).await;
-            let (tab, new) = (&self.scene.tab, std::mem::take(&mut self.courier.new_cookies));
+            report = self.back_end_client.step(step, &self.steps[index + 1..], report.result, shared).await;
+            let (tab, new) = (&self.scene.tab, std::mem::take(&mut self.back_end_client.new_cookies));
             halt = if new.is_empty() { None } else { tab.guard(tab.session.set_cookies(&new)).await.err() };
         }
         let mut failure = halt.map(Failure::from);
@@ -44,15 +44,15 @@ impl Attempt<'_> {
         (report.evidence.console, report.evidence.errors) = (late.console, late.errors);
         self.entries[index] = Some(RecordedStep::of(step));
         self.note_seeding();
-        self.confirmed |= trace_direct(self.job, step, &self.courier, &mut report, &mut self.trace);
+        self.confirmed |= trace_direct(self.job, step, &self.back_end_client, &mut report, &mut self.trace);
         report
     }
 
     /// The last action's writes must have landed before anything is asked about them.
     async fn hand_over(&mut self) -> Result<()> {
         let tab = &mut self.scene.tab;
-        Patience::new(tab.timeout, false).calm(tab, &[], Calm::Written).await?;
-        self.courier.cookies = tab.guard(tab.session.cookies()).await?;
+        Deadline::new(tab.timeout, false).calm(tab, &[], Calm::Written).await?;
+        self.back_end_client.cookies = tab.guard(tab.session.cookies()).await?;
         Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! The end of a test: what its steps set off has to land, and the application has to have taken every write.
 
 use super::Attempt;
-use crate::patience::{Patience, busy};
-use crate::sight::Calm;
+use crate::deadline::{Deadline, busy};
+use crate::page_state::Calm;
 use crate::tab::{Halt, Result};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::traffic::Exemptions;
@@ -32,11 +32,11 @@ impl Attempt<'_> {
 
     async fn await_writes(&mut self, index: usize) -> Result<()> {
         let tab = &mut self.scene.tab;
-        let mut patience = Patience::new(tab.timeout, false);
+        let mut deadline = Deadline::new(tab.timeout, false);
         loop {
-            let work = patience.look(tab, &[], Calm::Finished).await?.work;
+            let work = deadline.look(tab, &[], Calm::Finished).await?.work;
             let Some(what) = &work.busy else { break };
-            if !patience.wait(tab, &work).await? {
+            if !deadline.wait(tab, &work).await? {
                 // A page may go on setting timers for ever.
                 return if work.writing { Err(busy(what).into()) } else { Ok(()) };
             }
@@ -51,12 +51,12 @@ impl Attempt<'_> {
 
     /// A page that still has something to do may be about to send a failed write again.
     async fn await_another_try(&mut self, index: usize) -> Result<()> {
-        let deadline = Instant::now() + self.scene.tab.timeout;
-        let mut patience = Patience::new(self.scene.tab.timeout, false);
-        while self.failed_write(index).is_some() && Instant::now() < deadline {
+        let give_up_at = Instant::now() + self.scene.tab.timeout;
+        let mut deadline = Deadline::new(self.scene.tab.timeout, false);
+        while self.failed_write(index).is_some() && Instant::now() < give_up_at {
             let tab = &mut self.scene.tab;
-            let work = patience.look(tab, &[], Calm::Idle).await?.work;
-            if work.busy.is_none() || !patience.wait(tab, &work).await? {
+            let work = deadline.look(tab, &[], Calm::Idle).await?.work;
+            if work.busy.is_none() || !deadline.wait(tab, &work).await? {
                 break;
             }
         }

@@ -1,8 +1,8 @@
 //! A step's lessons, as far as they are about the step as a whole.
 
 use super::{Attempt, Move};
-use crate::patience::Patience;
-use crate::sight::Calm;
+use crate::deadline::Deadline;
+use crate::page_state::Calm;
 use crate::steps::Traces;
 use crate::tab::{Halt, Result};
 use reprise_domain::corrections::failure_signature;
@@ -23,7 +23,7 @@ impl Attempt<'_> {
         if let Some(wait) = guidance.wait {
             self.scene.tab.timeout = self.scene.tab.timeout.max(wait);
             // A page that never comes to rest is for the step itself to judge.
-            let _ = Patience::new(self.scene.tab.timeout, false).calm(&mut self.scene.tab, &[], Calm::Idle).await;
+            let _ = Deadline::new(self.scene.tab.timeout, false).calm(&mut self.scene.tab, &[], Calm::Idle).await;
         }
         for (text, sentence) in &guidance.first {
             traces.note = Some(format!("first, by a lesson: {text}"));
@@ -52,9 +52,9 @@ impl Attempt<'_> {
             return;
         };
         let text = Query { look: Look::Text, ..Query::default() };
-        let Ok(Some(sight)) = self.scene.tab.look(&[text], Calm::Written).await else { return };
+        let Ok(Some(page_state)) = self.scene.tab.look(&[text], Calm::Written).await else { return };
         let lines =
-            Vec::from_iter(sight.observations.iter().flat_map(|page| page.lines()).map(|line| line.to_string()));
+            Vec::from_iter(page_state.observations.iter().flat_map(|page| page.lines()).map(|line| line.to_string()));
         let signature = failure_signature(failure, &self.trace, &lines, |text| self.filler.generalise(text));
         result.accepted =
             self.steps[index].guidance.as_ref().and_then(|guidance| guidance.accepted.get(&signature).cloned());
@@ -67,9 +67,9 @@ impl Attempt<'_> {
     /// The controls in a failure's picture, for a person to point to.
     pub(super) async fn controls(&mut self) -> Result<Vec<Control>> {
         let tab = &mut self.scene.tab;
-        let sight = tab.look(&[Query::inventory(&[])], Calm::Written).await?.ok_or(Halt::Gone)?;
-        let (page, mut controls) = (&sight.observations.first().ok_or(Halt::Gone)?.elements, Vec::new());
-        for (position, located) in &sight.frames {
+        let page_state = tab.look(&[Query::inventory(&[])], Calm::Written).await?.ok_or(Halt::Gone)?;
+        let (page, mut controls) = (&page_state.observations.first().ok_or(Halt::Gone)?.elements, Vec::new());
+        for (position, located) in &page_state.frames {
             let own: Vec<_> =
                 page.iter().filter(|element| element.frame() == position && element.role != "heading").collect();
             let mut places: Vec<[i32; 4]> =

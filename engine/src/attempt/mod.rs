@@ -13,11 +13,11 @@ mod seeding;
 use crate::browser::Session;
 use crate::browser::intercept::Rules;
 use crate::capture::Camera;
-use crate::direct::Courier;
+use crate::deadline::{DEFAULT_TIMEOUT, Deadline};
+use crate::direct::BackEndClient;
 use crate::filling::Filler;
-use crate::oracle::Oracle;
-use crate::patience::{DEFAULT_TIMEOUT, Patience};
-use crate::sight::Calm;
+use crate::model_client::ModelClient;
+use crate::page_state::Calm;
 use crate::steps::{Healing, Performer, Scene, Traces};
 use crate::tab::{self, Tab};
 use crate::{Engine, sign_in};
@@ -50,11 +50,11 @@ pub async fn run(
     reports: mpsc::Sender<StepReport>,
     cancel: CancellationToken,
 ) -> AttemptOutcome {
-    let courier = match Courier::start(job, launch).await {
-        Ok(courier) => courier,
+    let back_end_client = match BackEndClient::start(job, launch).await {
+        Ok(back_end_client) => back_end_client,
         Err(failure) => return AttemptOutcome::unverifiable(Filler::new(job).mask.text(&failure.message)),
     };
-    let mut attempt = Attempt::new(job, Tab::new(session, cancel.clone()), models, courier, reports);
+    let mut attempt = Attempt::new(job, Tab::new(session, cancel.clone()), models, back_end_client, reports);
     if let Err(halt) = attempt.prepare().await {
         return AttemptOutcome::unverifiable(format!(
             "the browser could not be set up: {}",
@@ -90,9 +90,9 @@ struct Attempt<'a> {
     entries: Vec<Option<RecordedStep>>,
     scene: Scene<'a>,
     filler: Filler,
-    courier: Courier<'a>,
+    back_end_client: BackEndClient<'a>,
     camera: Camera,
-    oracle: Option<Oracle<'a>>,
+    model_client: Option<ModelClient<'a>>,
     confirmed: bool,
     /// Why the test cannot count as verified, whatever else it confirms.
     doubt: Option<String>,
@@ -121,7 +121,7 @@ impl<'a> Attempt<'a> {
         job: &'a Job,
         tab: Tab<'a>,
         models: &'a Models,
-        courier: Courier<'a>,
+        back_end_client: BackEndClient<'a>,
         reports: mpsc::Sender<StepReport>,
     ) -> Self {
         let steps: Vec<&Step> = job.test.steps.iter().chain(&job.test.after).collect();
@@ -133,7 +133,7 @@ impl<'a> Attempt<'a> {
             scene: Scene::new(tab, Rules::for_job(job), job.inherited.remembered.clone()),
             filler: Filler::new(job),
             camera: Camera::new(job.all_pictures),
-            oracle: Oracle::new(job, models),
+            model_client: ModelClient::new(job, models),
             confirmed: false,
             doubt: None,
             heals: 0,
@@ -142,7 +142,7 @@ impl<'a> Attempt<'a> {
                 seeded: job.defect.as_ref().map(|defect| Seeded::new(defect.step, &defect.fault)),
                 ..Trace::default()
             },
-            courier,
+            back_end_client,
             sheets: BTreeSet::new(),
             job,
             steps,
@@ -234,7 +234,7 @@ impl<'a> Attempt<'a> {
         result.given = mask.value(std::mem::take(&mut traces.given)).unwrap_or_default();
         let was_sent = traces.sent;
         if was_sent {
-            self.courier.note_action();
+            self.back_end_client.note_action();
         }
         let mut report =
             self.camera.capture(&mut self.scene.tab, &mut self.filler.mask, result, traces, index + 1 == end).await;
@@ -286,7 +286,7 @@ impl<'a> Attempt<'a> {
         };
         // The last action's writes must land before the browser is taken away.
         if index + 1 == end && traces.sent {
-            Patience::new(self.scene.tab.timeout, false).calm(&mut self.scene.tab, &[], Calm::Written).await?;
+            Deadline::new(self.scene.tab.timeout, false).calm(&mut self.scene.tab, &[], Calm::Written).await?;
             traces.snapshot = None;
         }
         Ok(entry)
@@ -303,7 +303,7 @@ impl<'a> Attempt<'a> {
         self.filler.prepare(text, &self.scene.remembered)?;
         let sentence = match self.filler.sentence(sentence)? {
             Sentence::Act(Action::OpenLink(which)) if text == step.bound => {
-                Sentence::Act(Action::Open(self.courier.link(&which)?))
+                Sentence::Act(Action::Open(self.back_end_client.link(&which)?))
             }
             sentence => sentence,
         };
@@ -321,7 +321,7 @@ impl<'a> Attempt<'a> {
             so_far: self.heals,
             rounds,
             limits,
-            oracle: self.oracle,
+            model_client: self.model_client,
             sentence: text,
         };
         let healed_before = traces.heals.len();
@@ -333,7 +333,7 @@ impl<'a> Attempt<'a> {
             steps: &self.steps,
             job: self.job,
             filler: &self.filler,
-            patience: Patience::new(self.scene.tab.timeout, step.optional && step.timeout.is_none()),
+            deadline: Deadline::new(self.scene.tab.timeout, step.optional && step.timeout.is_none()),
             entry: recorded.clone().ok().map(|entry| entry.map_text(&|text| self.filler.refill(text))),
             records: recorded.is_err() && !step.optional,
             expects_dialog: matches!(next_action, Some(Sentence::Act(Action::AnswerDialog { .. }))),

@@ -1,6 +1,6 @@
 //! What an attempt reports, whether or not it has a browser.
 
-use crate::direct::Courier;
+use crate::direct::BackEndClient;
 use crate::filling::Filler;
 use reprise_domain::defects::Seeded;
 use reprise_domain::failure::Failure;
@@ -35,12 +35,19 @@ impl StepSpan {
 }
 
 /// Adds a direct step to the trace, and says whether it confirmed a check.
-pub fn trace_direct(job: &Job, step: &Step, courier: &Courier, report: &mut StepReport, trace: &mut Trace) -> bool {
+pub fn trace_direct(
+    job: &Job,
+    step: &Step,
+    back_end_client: &BackEndClient,
+    report: &mut StepReport,
+    trace: &mut Trace,
+) -> bool {
     if report.result.clean_up {
         return false;
     }
     if let Some(defect) = job.defect.as_ref().filter(|defect| defect.step == report.result.number) {
-        trace.seeded = Some(Seeded { has_struck: courier.has_seeded, ..Seeded::new(defect.step, &defect.fault) });
+        trace.seeded =
+            Some(Seeded { has_struck: back_end_client.has_seeded, ..Seeded::new(defect.step, &defect.fault) });
     }
     trace.steps.push(trace_step(step, report, &job.environment));
     report.trace =

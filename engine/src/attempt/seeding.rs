@@ -2,8 +2,8 @@
 
 use super::Attempt;
 use crate::browser::intercept::Seed;
-use crate::patience::Patience;
-use crate::sight::Calm;
+use crate::deadline::Deadline;
+use crate::page_state::Calm;
 use crate::tab::Result;
 use reprise_domain::defects::{Fault, Seeded, value_read_by};
 use reprise_language::sentence::{Action, Gesture, Sentence};
@@ -54,7 +54,7 @@ impl Attempt<'_> {
         if !is_due || self.scene.rules.seed.as_ref().is_none_or(|seed| seed.value.is_none()) {
             return Ok(false);
         }
-        let _ = Patience::new(self.scene.tab.timeout, false).calm(&mut self.scene.tab, &[], Calm::Fetched).await;
+        let _ = Deadline::new(self.scene.tab.timeout, false).calm(&mut self.scene.tab, &[], Calm::Fetched).await;
         let Some(seed) = self.scene.rules.seed.as_mut().filter(|seed| !seed.has_struck()) else { return Ok(false) };
         seed.value = None;
         self.apply_rules().await.map(|()| true)

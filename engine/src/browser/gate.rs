@@ -5,7 +5,7 @@ use super::{Error, Result};
 use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::client::legacy::connect::proxy::Tunnel;
 use hyper_util::client::proxy::matcher::Matcher;
-use reprise_model::Fence;
+use reprise_model::EgressPolicy;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
@@ -22,20 +22,24 @@ pub struct Gate {
 }
 
 impl Gate {
-    /// One that passes on whatever the fence allows, as it is.
-    pub async fn plain(fence: &Fence) -> Result<Self> {
-        let own_fence = fence.clone();
-        Self::serve(fence, move |browser| relay(browser, own_fence.clone())).await
+    /// One that passes on whatever the egress policy allows, as it is.
+    pub async fn plain(egress_policy: &EgressPolicy) -> Result<Self> {
+        let own_egress_policy = egress_policy.clone();
+        Self::serve(egress_policy, move |browser| relay(browser, own_egress_policy.clone())).await
     }
 
-    pub async fn serve<F>(fence: &Fence, handle: impl Fn(TcpStream) -> F + Send + 'static) -> Result<Self>
+    pub async fn serve<F>(
+        egress_policy: &EgressPolicy,
+        handle: impl Fn(TcpStream) -> F + Send + 'static,
+    ) -> Result<Self>
     where
         F: Future<Output = io::Result<()>> + Send + 'static,
     {
         let failed = |error| Error::Launch(format!("could not start the browser's proxy: {error}"));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(failed)?;
         let port = listener.local_addr().map_err(failed)?.port();
-        let blocks_loopback = fence.blocks(Ipv4Addr::LOCALHOST.into()) || fence.blocks(Ipv6Addr::LOCALHOST.into());
+        let blocks_loopback =
+            egress_policy.blocks(Ipv4Addr::LOCALHOST.into()) || egress_policy.blocks(Ipv6Addr::LOCALHOST.into());
         let serving = tokio::spawn(async move {
             loop {
                 match listener.accept().await {
@@ -49,9 +53,9 @@ impl Gate {
     }
 }
 
-async fn relay(mut browser: TcpStream, fence: Fence) -> io::Result<()> {
+async fn relay(mut browser: TcpStream, egress_policy: EgressPolicy) -> io::Result<()> {
     let (host, port) = read_destination(&mut browser).await?;
-    let connected = connect(&host, port, &fence).await;
+    let connected = connect(&host, port, &egress_policy).await;
     reply(&mut browser, connected.as_ref().err()).await?;
     let mut server = connected?;
     tokio::io::copy_bidirectional(&mut browser, &mut server).await.map(drop)
@@ -96,15 +100,15 @@ pub async fn reply(browser: &mut TcpStream, failure: Option<&io::Error>) -> io::
     browser.write_all(&[5, code, 0, 1, 0, 0, 0, 0, 0, 0]).await
 }
 
-pub async fn connect(host: &str, port: u16, fence: &Fence) -> io::Result<TcpStream> {
-    let server = connect_as_a_browser(host, port, fence).await?;
+pub async fn connect(host: &str, port: u16, egress_policy: &EgressPolicy) -> io::Result<TcpStream> {
+    let server = connect_as_a_browser(host, port, egress_policy).await?;
     server.set_nodelay(true)?;
     Ok(server)
 }
 
 /// Goes through the machine's own proxy where the browser would have.
-async fn connect_as_a_browser(host: &str, port: u16, fence: &Fence) -> io::Result<TcpStream> {
-    let found = fence.look_up(host, port).await;
+async fn connect_as_a_browser(host: &str, port: u16, egress_policy: &EgressPolicy) -> io::Result<TcpStream> {
+    let found = egress_policy.look_up(host, port).await;
     let needs_no_proxy = match &found {
         Ok(addresses) => addresses.iter().all(|address| address.ip().is_loopback()),
         Err(error) => error.kind() == io::ErrorKind::PermissionDenied,

@@ -30,7 +30,7 @@ pub struct Launch {
     pub driver: Driver,
     pub headed: bool,
     /// It cannot hold a grid's browsers, which are on other machines.
-    pub fence: reprise_model::Fence,
+    pub egress_policy: reprise_model::EgressPolicy,
     pub files: crate::Files,
 }
 

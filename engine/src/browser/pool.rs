@@ -98,9 +98,10 @@ impl Pool {
 
     async fn start_once(&self, name: BrowserName) -> Result<Box<dyn Browser>> {
         // Firefox is set to use a proxy for loopback too, which the machine's own must not be asked for.
-        let needs_a_gate = !self.launch.fence.is_open() || (name == BrowserName::Firefox && gate::has_machine_proxy());
+        let needs_a_gate =
+            !self.launch.egress_policy.is_open() || (name == BrowserName::Firefox && gate::has_machine_proxy());
         let gate = match needs_a_gate {
-            true => Some(self.gate.get_or_try_init(|| Gate::plain(&self.launch.fence)).await?),
+            true => Some(self.gate.get_or_try_init(|| Gate::plain(&self.launch.egress_policy)).await?),
             false => None,
         };
         Ok(match self.uses_cdp(name) {

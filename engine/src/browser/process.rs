@@ -8,7 +8,7 @@ use tokio::process::{Child, Command};
 
 /// Reads a process group's id, waits for its input to close, and then ends the group and removes the folder.
 /// The input closes when Reprise ends in any way, `kill -9` included.
-const WARDEN: &str = r#"
+const REAPER: &str = r#"
 trap '' INT TERM HUP
 read -r group
 read -r _
@@ -48,7 +48,7 @@ const INHERITED: [&str; 24] = [
 ];
 
 pub struct Group {
-    warden: Child,
+    reaper: Child,
     leader: Option<Child>,
     folder: PathBuf,
 }
@@ -59,10 +59,10 @@ impl Group {
             .prefix("reprise-")
             .tempdir()
             .map_err(|error| failed("a temporary folder", &error))?;
-        let mut warden = Command::new("/bin/sh");
-        warden.args(["-c", WARDEN, "reprise-warden"]).arg(folder.path()).process_group(0);
-        let warden = warden.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-        Ok(Self { warden: warden.map_err(|error| failed("/bin/sh", &error))?, leader: None, folder: folder.keep() })
+        let mut reaper = Command::new("/bin/sh");
+        reaper.args(["-c", REAPER, "reprise-reaper"]).arg(folder.path()).process_group(0);
+        let reaper = reaper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        Ok(Self { reaper: reaper.map_err(|error| failed("/bin/sh", &error))?, leader: None, folder: folder.keep() })
     }
 
     pub fn folder(&self) -> &Path {
@@ -82,7 +82,7 @@ impl Group {
             .stderr(log)
             .spawn()
             .map_err(failed)?;
-        if let (Some(input), Some(id)) = (&mut self.warden.stdin, leader.id()) {
+        if let (Some(input), Some(id)) = (&mut self.reaper.stdin, leader.id()) {
             input.write_all(format!("{id}\n").as_bytes()).await.map_err(failed)?;
         }
         self.leader = Some(leader);
@@ -113,8 +113,8 @@ impl Group {
     }
 
     pub async fn end(&mut self) {
-        // Waiting closes the warden's input.
-        let _ = self.warden.wait().await;
+        // Waiting closes the reaper's input.
+        let _ = self.reaper.wait().await;
         if let Some(mut leader) = self.leader.take() {
             let _ = leader.kill().await;
         }

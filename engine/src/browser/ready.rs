@@ -1,7 +1,7 @@
 //! Waits for an environment's `ready_url`, so that tests can start together with the application.
 
 use reprise_language::suite::Environment;
-use reprise_model::Fence;
+use reprise_model::EgressPolicy;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,20 +9,20 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 use url::Url;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 /// How long an answer, good or bad, stands before the address is asked again.
 const REMEMBERED: Duration = Duration::from_secs(30);
 
 type Answer = (Instant, Result<(), String>);
 
 pub struct Ready {
-    fence: Fence,
+    egress_policy: EgressPolicy,
     answers: Mutex<HashMap<Url, Arc<Mutex<Option<Answer>>>>>,
 }
 
 impl Ready {
-    pub fn new(fence: Fence) -> Self {
-        Self { fence, answers: Mutex::default() }
+    pub fn new(egress_policy: EgressPolicy) -> Self {
+        Self { egress_policy, answers: Mutex::default() }
     }
 
     pub async fn wait(&self, environment: &Environment) -> Result<(), String> {
@@ -33,9 +33,9 @@ impl Ready {
         if let Some((_, answer)) = known.as_ref().filter(|(at, _)| at.elapsed() < REMEMBERED) {
             return answer.clone();
         }
-        let client = self.fence.client(url).map_err(|why| format!("`ready_url` cannot be asked: {why}"))?;
+        let client = self.egress_policy.client(url).map_err(|why| format!("`ready_url` cannot be asked: {why}"))?;
         let client = client.timeout(Duration::from_secs(5)).build().map_err(|error| error.to_string())?;
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         let mut answer = ask(&client, url, environment).await;
         while answer.is_err() && Instant::now() < deadline {
             sleep(Duration::from_millis(200)).await;

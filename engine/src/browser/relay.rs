@@ -15,7 +15,7 @@ use hyper::header::{HeaderMap, HeaderName, HeaderValue};
 use hyper::{Request, Response, StatusCode};
 use hyper_util::rt::TokioIo;
 use rcgen::PublicKeyData;
-use reprise_model::Fence;
+use reprise_model::EgressPolicy;
 use sha2::{Digest, Sha256};
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -56,15 +56,21 @@ pub enum Reach {
 }
 
 /// It goes by the rules as they are at each request, and serves until it is dropped.
-pub async fn open(fence: &Fence, reach: Reach, interceptor: &Interceptor) -> Result<Gate> {
-    let own_fence = fence.clone();
+pub async fn open(egress_policy: &EgressPolicy, reach: Reach, interceptor: &Interceptor) -> Result<Gate> {
+    let own_egress_policy = egress_policy.clone();
     let interceptor = interceptor.clone();
-    Gate::serve(fence, move |browser| relay(browser, own_fence.clone(), reach, interceptor.clone())).await
+    Gate::serve(egress_policy, move |browser| relay(browser, own_egress_policy.clone(), reach, interceptor.clone()))
+        .await
 }
 
-async fn relay(mut browser: TcpStream, fence: Fence, reach: Reach, interceptor: Interceptor) -> io::Result<()> {
+async fn relay(
+    mut browser: TcpStream,
+    egress_policy: EgressPolicy,
+    reach: Reach,
+    interceptor: Interceptor,
+) -> io::Result<()> {
     let (host, port) = gate::read_destination(&mut browser).await?;
-    let connected = gate::connect(&host, port, &fence).await;
+    let connected = gate::connect(&host, port, &egress_policy).await;
     // A stub may stand in for a server that is not there.
     let may_be_stubbed = reach == Reach::Everything && !lock(&interceptor.rules).stubs.is_empty();
     gate::reply(&mut browser, connected.as_ref().err().filter(|_| !may_be_stubbed)).await?;

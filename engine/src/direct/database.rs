@@ -57,7 +57,7 @@ pub async fn query(
         }
     };
     let answer = tokio::time::timeout(limit, Box::pin(work)).await;
-    answer.unwrap_or_else(|_| Err(crate::patience::busy("the database to answer")))
+    answer.unwrap_or_else(|_| Err(crate::deadline::busy("the database to answer")))
 }
 
 impl Files {
@@ -93,7 +93,7 @@ async fn postgres_options(address: &str, launch: &Launch) -> Result<PgConnectOpt
     let host = url.host_str().filter(|host| !host.contains('%') && !url.username().is_empty());
     let (host, port) = (host.ok_or("on a runner, its address needs a user and a host")?, url.port().unwrap_or(5432));
     let found = launch
-        .fence
+        .egress_policy
         .connect(host, port)
         .await
         .and_then(|stream| stream.peer_addr())

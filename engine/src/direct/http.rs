@@ -1,6 +1,6 @@
 //! One request. No redirect is followed, so a sign-in page cannot answer in the API's place.
 
-use super::{Courier, cookies, too_large};
+use super::{BackEndClient, cookies, too_large};
 use reprise_domain::defects::Fault;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::fetched::HttpReply;
@@ -15,7 +15,7 @@ use url::{Origin, Url};
 
 pub type Clients = HashMap<Origin, reqwest::Client>;
 
-impl Courier<'_> {
+impl BackEndClient<'_> {
     pub(super) async fn send(
         &mut self,
         sending: &Sending,
@@ -46,7 +46,7 @@ impl Courier<'_> {
         let reply = match (reply, error) {
             (Ok(reply), _) => reply.ok_or_else(|| too_large("the response"))?,
             (_, Some(why)) => return Err(Failure::new(FailureKind::Navigation, format!("the request failed: {why}"))),
-            (_, None) => return Err(crate::patience::busy("the server to answer")),
+            (_, None) => return Err(crate::deadline::busy("the server to answer")),
         };
         let set = reply.headers.iter().filter(|(name, _)| name == "set-cookie");
         self.new_cookies = set.filter_map(|(_, value)| cookies::read(value, &url)).collect();
@@ -58,7 +58,13 @@ impl Courier<'_> {
     fn request(&mut self, sending: &Sending, url: &Url) -> Result<reqwest::RequestBuilder, String> {
         let client = match self.clients.get(&url.origin()) {
             Some(client) => client.clone(),
-            None => self.launch.fence.client(url)?.user_agent("Reprise").build().map_err(|error| root_cause(&error))?,
+            None => self
+                .launch
+                .egress_policy
+                .client(url)?
+                .user_agent("Reprise")
+                .build()
+                .map_err(|error| root_cause(&error))?,
         };
         self.clients.insert(url.origin(), client.clone());
         let (environment, body) = (&self.job.environment, sending.body.as_ref().map(Body::encode).transpose()?);

@@ -4,7 +4,7 @@ use super::inbox::Raw;
 use futures::TryStreamExt;
 use reprise_language::limits::FETCHED_BYTES;
 use reprise_language::suite::Mailbox;
-use reprise_model::Fence;
+use reprise_model::EgressPolicy;
 use tokio::net::TcpStream;
 use tokio_rustls::client::TlsStream;
 use tokio_util::either::Either;
@@ -16,9 +16,10 @@ pub struct Imap {
 }
 
 impl Imap {
-    pub async fn open(Mailbox { url, login }: &Mailbox, fence: &Fence) -> Result<Self, String> {
+    pub async fn open(Mailbox { url, login }: &Mailbox, egress_policy: &EgressPolicy) -> Result<Self, String> {
         let (host, has_tls) = (url.host_str().unwrap_or_default(), url.scheme() == "imaps");
-        let plain = fence.connect(host, url.port().unwrap_or(if has_tls { 993 } else { 143 })).await.map_err(say)?;
+        let plain =
+            egress_policy.connect(host, url.port().unwrap_or(if has_tls { 993 } else { 143 })).await.map_err(say)?;
         let stream = if has_tls {
             Either::Right(crate::tls::connect(host, plain).await.map_err(say)?)
         } else {

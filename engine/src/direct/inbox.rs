@@ -10,7 +10,7 @@ use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::fetched::mail::Mail;
 use reprise_language::suite::Mailbox;
 use reprise_language::text::{self, quoted};
-use reprise_model::Fence;
+use reprise_model::EgressPolicy;
 use std::sync::LazyLock;
 use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout};
@@ -32,10 +32,10 @@ enum Server {
 pub type Raw = (Vec<u8>, Vec<String>);
 
 impl Inbox {
-    pub async fn open(mailbox: &Mailbox, fence: &Fence) -> Result<Self, Failure> {
+    pub async fn open(mailbox: &Mailbox, egress_policy: &EgressPolicy) -> Result<Self, Failure> {
         let server = match mailbox.url.scheme().starts_with("http") {
-            true => Mailpit::open(mailbox, fence).await.map(Server::Mailpit),
-            false => Imap::open(mailbox, fence).await.map(|imap| Server::Imap(Box::new(imap))),
+            true => Mailpit::open(mailbox, egress_policy).await.map(Server::Mailpit),
+            false => Imap::open(mailbox, egress_policy).await.map(|imap| Server::Imap(Box::new(imap))),
         };
         Ok(Self { server: server.map_err(|why| unusable(WHAT, why))?, untaken: Vec::new() })
     }

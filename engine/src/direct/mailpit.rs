@@ -3,7 +3,7 @@
 use super::http::{body, root_cause};
 use super::inbox::Raw;
 use reprise_language::suite::Mailbox;
-use reprise_model::Fence;
+use reprise_model::EgressPolicy;
 use serde::Deserialize;
 use std::collections::HashSet;
 
@@ -40,8 +40,8 @@ struct Recipient {
 }
 
 impl Mailpit {
-    pub async fn open(mailbox: &Mailbox, fence: &Fence) -> Result<Self, String> {
-        let client = fence.client(&mailbox.url)?.build().map_err(|error| root_cause(&error))?;
+    pub async fn open(mailbox: &Mailbox, egress_policy: &EgressPolicy) -> Result<Self, String> {
+        let client = egress_policy.client(&mailbox.url)?.build().map_err(|error| root_cause(&error))?;
         let mut mailpit = Self { client, mailbox: mailbox.clone(), since: jiff::Timestamp::MIN, taken: HashSet::new() };
         for old in mailpit.page(0).await? {
             mailpit.since = mailpit.since.max(old.at()?);

@@ -10,8 +10,8 @@ mod mailpit;
 pub use database::Files;
 
 use crate::browser::{Cookie, Launch};
+use crate::deadline::DEFAULT_TIMEOUT;
 use crate::filling::Filler;
-use crate::patience::DEFAULT_TIMEOUT;
 use reprise_domain::defects::{Fault, change_value, of_no_record};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::fetched::{ClaimEvidence, Gathered, Reading, judge_claim};
@@ -32,7 +32,7 @@ const POLL: Duration = Duration::from_millis(200);
 const MOST_MASKED: usize = 50;
 const KEPT_BYTES: usize = 64 << 10;
 
-pub struct Courier<'a> {
+pub struct BackEndClient<'a> {
     job: &'a Job,
     launch: &'a Launch,
     /// The browser's, if the test has one.
@@ -65,14 +65,14 @@ pub struct Shared<'s> {
     pub cancel: &'s CancellationToken,
 }
 
-impl<'a> Courier<'a> {
+impl<'a> BackEndClient<'a> {
     /// Notes what is in the mailbox already, so that no old email can pass for a new one.
     pub async fn start(job: &'a Job, launch: &'a Launch) -> Result<Self, Failure> {
         let mut steps = job.test.steps.iter().chain(&job.test.after);
         let awaits_mail = steps.any(|step| matches!(step.sentence.direct(), Some(Direct::AwaitMail { .. })));
         let inbox = match job.environment.mailbox.as_ref().filter(|_| awaits_mail) {
             Some(mailbox) => {
-                let opened = timeout(LONGEST, Box::pin(inbox::Inbox::open(mailbox, &launch.fence))).await;
+                let opened = timeout(LONGEST, Box::pin(inbox::Inbox::open(mailbox, &launch.egress_policy))).await;
                 Some(opened.map_err(|_| unusable("the mailbox", "it does not answer"))??)
             }
             None => None,
@@ -169,15 +169,15 @@ impl<'a> Courier<'a> {
         let Sentence::Direct(direct) = filler.sentence(&step.sentence)? else {
             return Err(Failure::new(FailureKind::Step, "this step needs a browser"));
         };
-        let patience = step.timeout.or(self.job.environment.timeout).unwrap_or(DEFAULT_TIMEOUT);
+        let timeout = step.timeout.or(self.job.environment.timeout).unwrap_or(DEFAULT_TIMEOUT);
         let source = match &direct {
             // The write was answered with success, whatever that takes.
             Direct::Claim(claim) if self.dropped.is_some() && claim.field.source() == FetchSource::Reply => {
                 return Ok(None);
             }
             Direct::Claim(claim) => {
-                let patience = if step.optional && step.timeout.is_none() { Duration::ZERO } else { patience };
-                return self.judge(claim, patience, evidence).await.map(|()| None);
+                let timeout = if step.optional && step.timeout.is_none() { Duration::ZERO } else { timeout };
+                return self.judge(claim, timeout, evidence).await.map(|()| None);
             }
             Direct::Remember(field, name) => {
                 let value = self.value(field)?;
@@ -196,7 +196,7 @@ impl<'a> Courier<'a> {
             fetching => fetching.gives(),
         };
         let fault = self.job.defect.as_ref().filter(|defect| defect.step == number).map(|defect| &defect.fault);
-        let mut fetched = self.fetch(&direct, step.timeout.unwrap_or(patience.max(LONGEST)), fault, evidence).await?;
+        let mut fetched = self.fetch(&direct, step.timeout.unwrap_or(timeout.max(LONGEST)), fault, evidence).await?;
         let readers = following.iter().take_while(|later| later.sentence.direct().and_then(Direct::gives) != source);
         let readers: Vec<&Sentence> =
             readers.map(|later| &later.sentence).filter(|later| later.reads() == source).collect();
@@ -278,8 +278,9 @@ impl<'a> Courier<'a> {
 
     /// A write may reach the database after its request was answered, so a query that only reads is made again: after any
     /// action, and until this claim holds together with those before it.
-    async fn judge(&mut self, claim: &Claim, patience: Duration, evidence: &mut Evidence) -> Result<(), Failure> {
-        let (deadline, source) = (Instant::now() + patience, claim.field.source());
+    async fn judge(&mut self, claim: &Claim, timeout: Duration, evidence: &mut Evidence) -> Result<(), Failure> {
+        let deadline = Instant::now() + timeout;
+        let source = claim.field.source();
         let status = self.gathered.reply.as_ref().map_or(0, |reply| reply.status);
         if claim.relation.is_negative()
             && source == FetchSource::Reply

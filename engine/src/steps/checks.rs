@@ -4,8 +4,8 @@ use super::Performer;
 use super::finding::Wanted;
 use crate::browser::activity::Dialog;
 use crate::capture::Snapshot;
-use crate::patience::busy;
-use crate::sight::{Calm, Sight, Work};
+use crate::deadline::busy;
+use crate::page_state::{Calm, PageState, Work};
 use crate::tab::{Halt, Result, unless_gone};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::judge::{Held, judge};
@@ -103,17 +103,17 @@ impl Performer<'_, '_> {
         let may_be_outwaited = whole_page && check.is_negative() && held_before == Some(true) && !has_own_timeout;
         let mut shown_since = None;
         loop {
-            let mut sight = self.look(query.clone(), calm).await?;
-            let mut page = sight.observations.remove(0);
+            let mut page_state = self.look(query.clone(), calm).await?;
+            let mut page = page_state.observations.remove(0);
             let mut judged = judge(check, &page, was_whole);
-            let may_be_glimpsed = is_message && held_before == Some(false) && is_only_timers(&sight.work);
-            let is_examined = sight.work.busy.is_none() || (may_be_glimpsed && glimpse.is_none());
+            let may_be_glimpsed = is_message && held_before == Some(false) && is_only_timers(&page_state.work);
+            let is_examined = page_state.work.busy.is_none() || (may_be_glimpsed && glimpse.is_none());
             if is_examined {
-                let closer = unless_gone(self.judge_closely(check, &query, &sight, &mut page, was_whole).await)?;
+                let closer = unless_gone(self.judge_closely(check, &query, &page_state, &mut page, was_whole).await)?;
                 let Some(closer) = closer.flatten() else { continue };
                 judged = closer;
             }
-            let work = sight.work;
+            let work = page_state.work;
             match &judged {
                 Err(failure) if may_be_outwaited && failure.kind == FailureKind::Mismatch && is_only_timers(&work) => {
                     if shown_since.get_or_insert_with(Instant::now).elapsed() >= MESSAGE {
@@ -133,10 +133,10 @@ impl Performer<'_, '_> {
             match (&work.busy, &judged, glimpse.take().filter(|(then, ..)| *then == moment)) {
                 (None, Ok(_), _) => {
                     // The test has seen the page react, so a field that it has emptied is one whose text it has taken.
-                    for (_, lost) in sight.lost_fields.iter().filter(|_| held_before == Some(false)) {
+                    for (_, lost) in page_state.lost_fields.iter().filter(|_| held_before == Some(false)) {
                         self.scene.filled.remove(&lost.node);
                     }
-                    self.traces.snapshot = (!sight.changed).then(Snapshot::default);
+                    self.traces.snapshot = (!page_state.changed).then(Snapshot::default);
                     return Ok((page, judged));
                 }
                 (None, Err(_), Some((_, page, held))) => return Ok((page, Ok(held))),
@@ -145,7 +145,7 @@ impl Performer<'_, '_> {
                 }
                 (_, _, earlier) => glimpse = earlier,
             }
-            if !self.patience.wait(&mut self.scene.tab, &work).await? {
+            if !self.deadline.wait(&mut self.scene.tab, &work).await? {
                 return Ok((page, work.busy.map_or(judged, |what| Err(busy(&what)))));
             }
         }
@@ -157,11 +157,11 @@ impl Performer<'_, '_> {
         &mut self,
         check: &Check,
         query: &Query,
-        sight: &Sight,
+        page_state: &PageState,
         page: &mut Observation,
         was_whole: bool,
     ) -> Result<Option<Judged>> {
-        for frame in &sight.with_possible_hosts {
+        for frame in &page_state.with_possible_hosts {
             if self.scene.tab.reveal_closed_roots(frame).await? {
                 return Ok(None);
             }
@@ -169,11 +169,11 @@ impl Performer<'_, '_> {
         let is_refuted = judge(check, page, was_whole)
             .is_err_and(|failure| failure.kind != FailureKind::NoScope && !matches!(check, Check::Count { .. }));
         let is_of_one_element = matches!(check, Check::Value { .. } | Check::Shows { .. });
-        let judged = if sight.with_lists.is_empty() || is_refuted || is_of_one_element {
-            self.examine(check, page, &sight.frames, was_whole).await?
+        let judged = if page_state.with_lists.is_empty() || is_refuted || is_of_one_element {
+            self.examine(check, page, &page_state.frames, was_whole).await?
         } else {
-            self.examine_drawn(check, page, &sight.frames).await?;
-            self.sweep(check, query, page, &sight.with_lists).await?;
+            self.examine_drawn(check, page, &page_state.frames).await?;
+            self.sweep(check, query, page, &page_state.with_lists).await?;
             judge(check, page, was_whole)
         };
         let exemptions = Exemptions { environment: &self.job.environment, steps: self.steps, current: self.index };

@@ -2,7 +2,7 @@
 
 use super::Performer;
 use super::finding::{Needs, Tried, Wanted};
-use crate::sight::{Calm, Located};
+use crate::page_state::{Calm, Located};
 use crate::tab::{Halt, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reprise_domain::failure::{Failure, FailureKind};
@@ -115,17 +115,18 @@ impl Performer<'_, '_> {
         ];
         let query = Query { roles, ..Query::for_target(&wanted, Want::Any) };
         loop {
-            let mut sight = self.look(query.clone(), Calm::Actable).await?;
-            let mut nodes: Vec<u64> = sight.observations[0].elements.iter().map(|element| element.node).collect();
+            let mut page_state = self.look(query.clone(), Calm::Actable).await?;
+            let mut nodes: Vec<u64> = page_state.observations[0].elements.iter().map(|element| element.node).collect();
             nodes = self
                 .scene
                 .tab
                 .call(&located.frame, "optionsOf", (list.node, nodes, is_inside))
                 .await
                 .map_err(interrupted)?;
-            sight.observations[0].elements.retain(|element| nodes.contains(&element.node));
-            let failure = match (&sight.work.busy, locate::choose(&wanted, Want::Any, &sight.observations[0])) {
-                (Some(what), _) => crate::patience::busy(what),
+            page_state.observations[0].elements.retain(|element| nodes.contains(&element.node));
+            let failure = match (&page_state.work.busy, locate::choose(&wanted, Want::Any, &page_state.observations[0]))
+            {
+                (Some(what), _) => crate::deadline::busy(what),
                 (None, Err(Miss::NotFound(_))) => {
                     Failure::new(FailureKind::Mismatch, format!("{target} has no option {}", quoted(option)))
                 }
@@ -148,7 +149,7 @@ impl Performer<'_, '_> {
                     }
                 }
             };
-            if !self.patience.wait(&mut self.scene.tab, &sight.work).await? {
+            if !self.deadline.wait(&mut self.scene.tab, &page_state.work).await? {
                 return Err(self.with_nearest(failure, &wanted).await.into());
             }
         }
@@ -175,8 +176,8 @@ impl Performer<'_, '_> {
             if toggle.is_none_or(|toggle| toggle.checked == Some(checked)) {
                 return Ok(());
             }
-            let sight = self.look(Query::default(), Calm::Actable).await?;
-            if !self.patience.wait(&mut self.scene.tab, &sight.work).await? {
+            let page_state = self.look(Query::default(), Calm::Actable).await?;
+            if !self.deadline.wait(&mut self.scene.tab, &page_state.work).await? {
                 let [expected, actual] = if checked { ["checked", "unchecked"] } else { ["unchecked", "checked"] };
                 let failure =
                     Failure::new(FailureKind::NoEffect, format!("{target} is still {actual} after it was clicked"));

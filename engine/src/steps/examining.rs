@@ -1,7 +1,7 @@
 //! A close look at what a check is about to pass on: whether a person could really see it.
 
 use super::Performer;
-use crate::sight::{Frames, Located};
+use crate::page_state::{Frames, Located};
 use crate::tab::{Halt, Result};
 use reprise_domain::failure::Failure;
 use reprise_domain::matching::judge::{Held, Witness, judge, witnesses};

@@ -3,8 +3,8 @@
 use super::healing::healed_element;
 use super::{Performer, pins};
 use crate::browser::{Point, Spot};
-use crate::patience::{Patience, busy};
-use crate::sight::{Calm, Located, Sight};
+use crate::deadline::{Deadline, busy};
+use crate::page_state::{Calm, Located, PageState};
 use crate::tab::{Halt, Result, unless_gone};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::locate::{self, Found, Miss};
@@ -95,39 +95,41 @@ impl Performer<'_, '_> {
             let inventory = heal.as_ref().map(|_| self.inventory(wanted));
             let queries =
                 [query.clone()].into_iter().chain(inventory).chain(pin.iter().map(|pin| pins::query(pin, wanted)));
-            let mut sight = self.look_at(queries.collect(), calm).await?;
-            if Box::pin(self.refill_lost_fields(&sight)).await? {
+            let mut page_state = self.look_at(queries.collect(), calm).await?;
+            if Box::pin(self.refill_lost_fields(&page_state)).await? {
                 continue;
             }
-            self.drop_ruled_out(&mut sight);
-            let lacking = self.keep_to_subject(wanted, &mut sight);
+            self.drop_ruled_out(&mut page_state);
+            let lacking = self.keep_to_subject(wanted, &mut page_state);
             let pinned =
-                pin.as_ref().zip(sight.observations.last()).and_then(|(pin, page)| pins::find(pin, wanted, page));
+                pin.as_ref().zip(page_state.observations.last()).and_then(|(pin, page)| pins::find(pin, wanted, page));
             let mut chosen = match pinned {
                 Some(element) => {
                     Ok((Found { element, runners_up: Vec::new() }, (ChosenBy::Pin, "a person has pinned it")))
                 }
                 // The pinned element may only be late, and must not lose to one that the words name.
                 None if pin.is_some() && !has_waited_for_pin => {
-                    has_waited_for_pin = calm == Calm::Idle && sight.work.busy.is_none();
+                    has_waited_for_pin = calm == Calm::Idle && page_state.work.busy.is_none();
                     has_waited_for_pin |=
-                        calm == Calm::Idle && !self.patience.wait(&mut self.scene.tab, &sight.work).await?;
+                        calm == Calm::Idle && !self.deadline.wait(&mut self.scene.tab, &page_state.work).await?;
                     calm = if has_waited_for_pin { Calm::Actable } else { Calm::Idle };
                     continue;
                 }
-                None => self.choose(wanted, &sight),
+                None => self.choose(wanted, &page_state),
             };
             let is_nameless = matches!(chosen, Err(Miss::NotFound(0)));
-            if let Some(element) = heal.filter(|_| is_nameless).and_then(|heal| healed_element(&heal, wanted, &sight)) {
+            if let Some(element) =
+                heal.filter(|_| is_nameless).and_then(|heal| healed_element(&heal, wanted, &page_state))
+            {
                 let why = "the step's words name nothing, and the recorded element has become this";
                 chosen = Ok((Found { element, runners_up: Vec::new() }, (ChosenBy::Heal, why)));
-                self.keep_heal_evidence(wanted, &sight.observations[1]);
+                self.keep_heal_evidence(wanted, &page_state.observations[1]);
             }
             if pinned.is_some() && calm == Calm::Idle {
                 calm = Calm::Actable;
                 continue;
             }
-            let failure = match (&sight.work.busy, chosen) {
+            let failure = match (&page_state.work.busy, chosen) {
                 (Some(what), _) => busy(what),
                 (None, Err(Miss::InvalidSelector)) => return Err(Miss::InvalidSelector.failure(wanted.target).into()),
                 // Where each one stands may settle the tie, and is needed to list them.
@@ -141,7 +143,7 @@ impl Performer<'_, '_> {
                 }
                 (None, Ok((found, why))) => {
                     let (element, sent) = (found.element, self.sent);
-                    let located = sight.frames.get(element.frame()).ok_or(Halt::Gone)?;
+                    let located = page_state.frames.get(element.frame()).ok_or(Halt::Gone)?;
                     let tried = async {
                         if is_nameless && let Err(why) = self.use_heal(wanted, element, located).await? {
                             return Err(unhealed(Miss::NotFound(0).failure(wanted.target), &why).into());
@@ -160,12 +162,12 @@ impl Performer<'_, '_> {
                     }
                 }
             };
-            let work = if failure.kind == FailureKind::Busy && sight.may_redirect {
-                sight.work.awaiting(REDIRECT)
+            let work = if failure.kind == FailureKind::Busy && page_state.may_redirect {
+                page_state.work.awaiting(REDIRECT)
             } else {
-                sight.work
+                page_state.work
             };
-            if self.patience.wait(&mut self.scene.tab, &work).await? {
+            if self.deadline.wait(&mut self.scene.tab, &work).await? {
                 continue;
             }
             // Only now is it certain that the element is not merely late.
@@ -173,7 +175,7 @@ impl Performer<'_, '_> {
                 return Err(self.with_nearest(failure, wanted.target).await.into());
             }
             match self.heal(wanted).await? {
-                Ok(()) => self.patience = Patience::new(self.scene.tab.timeout, false),
+                Ok(()) => self.deadline = Deadline::new(self.scene.tab.timeout, false),
                 Err(why) => return Err(self.with_nearest(unhealed(failure, &why), wanted.target).await.into()),
             }
         }
@@ -220,10 +222,10 @@ impl Performer<'_, '_> {
     }
 
     /// Drops the elements that are not about what the step's free-form sentence named, and gives the words that they lack.
-    pub(super) fn keep_to_subject(&self, wanted: Wanted<'_>, sight: &mut Sight) -> Option<String> {
+    pub(super) fn keep_to_subject(&self, wanted: Wanted<'_>, page_state: &mut PageState) -> Option<String> {
         let (subject, recorded) = self.subject.as_ref().zip(self.recorded(wanted))?;
         let mut lacking = None;
-        for page in &mut sight.observations {
+        for page in &mut page_state.observations {
             page.elements
                 .retain(|element| subject.lacking(recorded, element).map(|words| lacking = Some(words)).is_none());
         }
@@ -231,9 +233,13 @@ impl Performer<'_, '_> {
     }
 
     /// The words decide. The recording only settles a tie between elements that the words fit equally.
-    fn choose<'o>(&self, wanted: Wanted<'_>, sight: &'o Sight) -> std::result::Result<(Found<'o>, Why), Miss<'o>> {
+    fn choose<'o>(
+        &self,
+        wanted: Wanted<'_>,
+        page_state: &'o PageState,
+    ) -> std::result::Result<(Found<'o>, Why), Miss<'o>> {
         let recorded = self.recorded(wanted);
-        match locate::choose(wanted.target, wanted.want, &sight.observations[0]) {
+        match locate::choose(wanted.target, wanted.want, &page_state.observations[0]) {
             Ok(found)
                 if found.element.family() == Family::Plain && recorded.is_some_and(|recorded| recorded.echoed) =>
             {
@@ -310,8 +316,8 @@ impl Performer<'_, '_> {
             },
             Query { signals: false, ..Query::inventory(&wanted.target.scopes) },
         ];
-        let sight = self.scene.tab.look(&queries, Calm::Written).await?.ok_or(Halt::Gone)?;
-        let [named, all] = &sight.observations[..] else { return Err(Halt::Gone) };
+        let page_state = self.scene.tab.look(&queries, Calm::Written).await?.ok_or(Halt::Gone)?;
+        let [named, all] = &page_state.observations[..] else { return Err(Halt::Gone) };
         let described = named.elements.iter().find(|other| other.node == element.node).ok_or(Halt::Gone)?;
         let is_echo =
             |other: &&Element| other.family() == Family::Plain && !element.holds(other) && !other.holds(element);
@@ -332,14 +338,14 @@ impl Performer<'_, '_> {
         };
         let queries =
             [Query { signals: false, ..Query::inventory(&[]) }, Query { look: Look::Text, ..Query::default() }];
-        let Ok(Some(Some(sight))) = unless_gone(self.scene.tab.look(&queries, Calm::Written).await) else {
+        let Ok(Some(Some(page_state))) = unless_gone(self.scene.tab.look(&queries, Calm::Written).await) else {
             return failure;
         };
         let elements =
-            sight.observations.iter().flat_map(|page| &page.elements).filter(|element| !element.name().is_empty());
+            page_state.observations.iter().flat_map(|page| &page.elements).filter(|element| !element.name().is_empty());
         let mut names: Vec<(String, String)> =
             elements.map(|element| (element.name().to_owned(), element.to_string())).collect();
-        let lines = sight.observations.iter().flat_map(|page| page.lines());
+        let lines = page_state.observations.iter().flat_map(|page| page.lines());
         names.extend(lines.map(|line| (line.clone(), format!("the text {}", text::quoted(&line)))));
         let mut seen = std::collections::HashSet::new();
         names.retain(|(name, _)| seen.insert(text::fold_label(name)));

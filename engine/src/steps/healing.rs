@@ -3,8 +3,8 @@
 use super::Performer;
 use super::finding::Wanted;
 use crate::capture;
-use crate::oracle::Oracle;
-use crate::sight::{Calm, Located, Sight};
+use crate::model_client::ModelClient;
+use crate::page_state::{Calm, Located, PageState};
 use crate::tab::{Halt, Result, Tab};
 use reprise_domain::agent::{ModelReply, ModelRequest};
 use reprise_domain::healing::{self, Candidate, HealDecision};
@@ -25,7 +25,7 @@ pub struct Healing<'s> {
     pub so_far: u32,
     pub rounds: u32,
     pub limits: HealLimits,
-    pub oracle: Option<Oracle<'s>>,
+    pub model_client: Option<ModelClient<'s>>,
     /// The sentence, for a model to read.
     pub sentence: &'s str,
 }
@@ -45,10 +45,10 @@ impl Performer<'_, '_> {
     pub(super) async fn heal(&mut self, wanted: Wanted<'_>) -> Result<std::result::Result<(), String>> {
         let Some(recorded) = self.recorded(wanted).cloned() else { return Ok(Err(String::new())) };
         let inventory = self.inventory(wanted);
-        let mut sight = self.patience.look(&mut self.scene.tab, &[inventory], Calm::Written).await?;
-        self.drop_ruled_out(&mut sight);
-        self.keep_to_subject(wanted, &mut sight);
-        let page = sight.observations.first().ok_or(Halt::Gone)?;
+        let mut page_state = self.deadline.look(&mut self.scene.tab, &[inventory], Calm::Written).await?;
+        self.drop_ruled_out(&mut page_state);
+        self.keep_to_subject(wanted, &mut page_state);
+        let page = page_state.observations.first().ok_or(Halt::Gone)?;
         if page.http_status.is_some_and(|status| status >= 400 && status != 422) {
             return Ok(Err(String::new()));
         }
@@ -114,10 +114,10 @@ impl Performer<'_, '_> {
         recorded: &Fingerprint,
         candidates: &[Candidate<'e>],
     ) -> Result<Option<Candidate<'e>>> {
-        let Some(oracle) = self.healing.oracle else { return Ok(None) };
+        let Some(model_client) = self.healing.model_client else { return Ok(None) };
         let find = |element: &Element| candidates.iter().find(|candidate| candidate.element.node == element.node);
         let (tab, sentence) = (&mut self.scene.tab, self.healing.sentence);
-        let page = match crate::oracle::view(self.job, tab, sentence, |element| find(element).is_some()).await {
+        let page = match crate::model_client::view(self.job, tab, sentence, |element| find(element).is_some()).await {
             Err(Halt::Failed(failure)) if failure.kind == reprise_domain::failure::FailureKind::Agent => {
                 return Ok(None);
             }
@@ -132,7 +132,7 @@ impl Performer<'_, '_> {
             recorded: Some(recorded),
             page: &page,
         };
-        Ok(match oracle.ask(tab, self.filler, &turn, &mut self.traces.usage).await? {
+        Ok(match model_client.ask(tab, self.filler, &turn, &mut self.traces.usage).await? {
             Ok(ModelReply::Heal { r#ref }) => page.element(r#ref).and_then(find).cloned(),
             _ => None,
         })
@@ -172,9 +172,13 @@ impl Performer<'_, '_> {
     }
 }
 
-/// The element of a known heal, in a sight whose second observation is an inventory.
-pub(super) fn healed_element<'o>(heal: &KeptHeal, wanted: Wanted<'_>, sight: &'o Sight) -> Option<&'o Element> {
-    healing::find_again(&heal.to, &locate::in_scope(wanted.target, wanted.want, sight.observations.get(1)?).ok()?)
+/// The element of a known heal, in a page state whose second observation is an inventory.
+pub(super) fn healed_element<'o>(
+    heal: &KeptHeal,
+    wanted: Wanted<'_>,
+    page_state: &'o PageState,
+) -> Option<&'o Element> {
+    healing::find_again(&heal.to, &locate::in_scope(wanted.target, wanted.want, page_state.observations.get(1)?).ok()?)
 }
 
 /// The plainest target that names this very element on the page as it is.
@@ -186,12 +190,12 @@ pub async fn words_for(
 ) -> Result<Option<Target>> {
     let targets = wording::candidates(element, replaced);
     let queries: Vec<Query> = targets.iter().map(|target| Query::for_target(target, want)).collect();
-    let Some(sight) = tab.look(&queries, Calm::Written).await? else { return Ok(None) };
+    let Some(page_state) = tab.look(&queries, Calm::Written).await? else { return Ok(None) };
     let names_it = |target: &Target, page| {
         let found = locate::choose(target, want, page).map(|found| found.element);
         found.is_ok_and(|found| found.node == element.node || (!found.href.is_empty() && found.href == element.href))
     };
-    let tried = || targets.iter().zip(&sight.observations);
+    let tried = || targets.iter().zip(&page_state.observations);
     let numbered = tried().take(1).flat_map(|(target, page)| {
         (1..=page.elements.len())
             .map(move |number| (Target { ordinal: Some(Ordinal::Nth(number)), ..target.clone() }, page))

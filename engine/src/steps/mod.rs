@@ -17,9 +17,9 @@ pub use moving::load;
 
 use crate::browser::intercept::{Rules, Stub};
 use crate::capture::Snapshot;
+use crate::deadline::Deadline;
 use crate::filling::Filler;
-use crate::patience::Patience;
-use crate::sight::{Calm, Sight};
+use crate::page_state::{Calm, PageState};
 use crate::tab::{Halt, Result, Tab};
 use checks::Purpose;
 use reprise_domain::agent::subject::StepSubject;
@@ -87,7 +87,7 @@ pub struct Performer<'s, 'a> {
     pub learned: RecordedStep,
     /// Where its choices start among the step's.
     pub first_choice: usize,
-    pub patience: Patience,
+    pub deadline: Deadline,
     pub index: usize,
     /// What is recorded for this step, with its placeholders filled.
     pub entry: Option<RecordedStep>,
@@ -132,7 +132,7 @@ impl<'a> Scene<'a> {
             }
             Ok(())
         };
-        tokio::time::timeout(crate::patience::DEFAULT_TIMEOUT * 2, recover).await.unwrap_or(Err(Halt::Gone))
+        tokio::time::timeout(crate::deadline::DEFAULT_TIMEOUT * 2, recover).await.unwrap_or(Err(Halt::Gone))
     }
 }
 
@@ -198,30 +198,32 @@ impl Performer<'_, '_> {
     }
 
     /// Looks at the page with `query` first, and notes in the same look what the coming checks see before the action.
-    async fn look(&mut self, query: Query, calm: Calm) -> Result<Sight> {
+    async fn look(&mut self, query: Query, calm: Calm) -> Result<PageState> {
         self.look_at(vec![query], calm).await
     }
 
-    async fn look_at(&mut self, own: Vec<Query>, calm: Calm) -> Result<Sight> {
+    async fn look_at(&mut self, own: Vec<Query>, calm: Calm) -> Result<PageState> {
         let count = own.len();
         let coming = self.checks.iter().filter(|_| !self.sent);
         let queries: Vec<Query> = own.into_iter().chain(coming.map(|(_, check)| Query::for_check(check))).collect();
-        let mut sight = self.patience.look(&mut self.scene.tab, &queries, calm).await?;
-        if sight.observations.len() != queries.len() {
+        let mut page_state = self.deadline.look(&mut self.scene.tab, &queries, calm).await?;
+        if page_state.observations.len() != queries.len() {
             return Err(Failure::new(FailureKind::Step, "the page's own scripts keep it from being read").into());
         }
-        self.scene.before.extend(self.checks.iter().map(|(index, _)| *index).zip(sight.observations.drain(count..)));
-        self.traces.url.clone_from(&sight.observations[0].url);
-        Ok(sight)
+        self.scene
+            .before
+            .extend(self.checks.iter().map(|(index, _)| *index).zip(page_state.observations.drain(count..)));
+        self.traces.url.clone_from(&page_state.observations[0].url);
+        Ok(page_state)
     }
 
     /// Waits for the last action's work to end, before an action that has no target.
-    async fn settle(&mut self, calm: Calm) -> Result<Sight> {
+    async fn settle(&mut self, calm: Calm) -> Result<PageState> {
         loop {
-            let sight = self.look(Query::default(), calm).await?;
-            let Some(what) = &sight.work.busy else { return Ok(sight) };
-            if !self.patience.wait(&mut self.scene.tab, &sight.work).await? {
-                return Err(crate::patience::busy(what).into());
+            let page_state = self.look(Query::default(), calm).await?;
+            let Some(what) = &page_state.work.busy else { return Ok(page_state) };
+            if !self.deadline.wait(&mut self.scene.tab, &page_state.work).await? {
+                return Err(crate::deadline::busy(what).into());
             }
         }
     }

@@ -3,8 +3,8 @@
 use super::Performer;
 use crate::browser::activity::{Dialog, State};
 use crate::capture::Snapshot;
-use crate::patience::{Patience, busy};
-use crate::sight::{Calm, Work};
+use crate::deadline::{Deadline, busy};
+use crate::page_state::{Calm, Work};
 use crate::tab::{Halt, Result, Tab, unless_gone};
 use reprise_domain::failure::{Failure, FailureKind};
 use serde::Deserialize;
@@ -35,14 +35,14 @@ impl Performer<'_, '_> {
                 false => unless_gone(tab.call::<Arrival>(&top, "arrive", (200, self.new_snapshot)).await)?,
             };
             match arrival.filter(|_| !is_navigating(tab)) {
-                None => self.patience.wait_for_document(tab).await?,
+                None => self.deadline.wait_for_document(tab).await?,
                 Some(Arrival { url, snapshot: Some(snapshot), .. }) => {
                     (self.traces.url, self.traces.snapshot) = (url, Some(snapshot));
                     return Ok(());
                 }
                 Some(Arrival { version, .. }) => {
                     let work = Work { version, busy: Some(String::new()), fetching: true, ..Work::default() };
-                    if !self.patience.wait(tab, &work).await? {
+                    if !self.deadline.wait(tab, &work).await? {
                         return Err(busy("the page to load").into());
                     }
                 }
@@ -60,7 +60,7 @@ impl Performer<'_, '_> {
             self.settle(Calm::Written).await?;
         }
         self.begin_input();
-        load(&self.scene.tab, &self.patience, url.as_ref()).await
+        load(&self.scene.tab, &self.deadline, url.as_ref()).await
     }
 
     pub(super) async fn travel(&mut self, steps: i8) -> Result<()> {
@@ -83,12 +83,12 @@ impl Performer<'_, '_> {
 
     pub(super) async fn switch_tab(&mut self) -> Result<()> {
         let opened = loop {
-            let sight = self.patience.look(&mut self.scene.tab, &[], Calm::Written).await?;
+            let page_state = self.deadline.look(&mut self.scene.tab, &[], Calm::Written).await?;
             let tab = &mut self.scene.tab;
             if let Some(opened) = tab.state(|state| tab.unvisited(state)) {
                 break opened;
             }
-            if !self.patience.wait(tab, &sight.work).await? {
+            if !self.deadline.wait(tab, &page_state.work).await? {
                 return Err(Failure::new(FailureKind::NotFound, "no new tab has opened").into());
             }
         };
@@ -110,7 +110,7 @@ impl Performer<'_, '_> {
         let tab = &self.scene.tab;
         tab.guard(tab.session.close_tab(&tab.id)).await?;
         // This ends with `Gone` as soon as the tab has.
-        tab.until(self.patience.left(), |_| None::<()>).await?;
+        tab.until(self.deadline.left(), |_| None::<()>).await?;
         Err(busy("the tab to close").into())
     }
 
@@ -127,8 +127,8 @@ impl Performer<'_, '_> {
     /// Ends with the dialog as its halt.
     async fn wait_for_dialog(&mut self) -> Result<()> {
         loop {
-            let sight = self.patience.look(&mut self.scene.tab, &[], Calm::Written).await?;
-            if !self.patience.wait(&mut self.scene.tab, &sight.work).await? {
+            let page_state = self.deadline.look(&mut self.scene.tab, &[], Calm::Written).await?;
+            if !self.deadline.wait(&mut self.scene.tab, &page_state.work).await? {
                 return Err(Failure::new(FailureKind::NotFound, "no alert, confirm or prompt dialog has opened").into());
             }
         }
@@ -146,10 +146,10 @@ pub async fn answer(tab: &Tab<'_>, dialog: &Dialog, accept: bool, text: Option<&
 }
 
 /// Starts loading an address and waits until the browser has a new document or has given up.
-pub async fn load(tab: &Tab<'_>, patience: &Patience, url: Option<&Url>) -> Result<()> {
+pub async fn load(tab: &Tab<'_>, deadline: &Deadline, url: Option<&Url>) -> Result<()> {
     let before = tab.state(|state| arrivals(state, &tab.id));
     tab.guard(tab.session.navigate(&tab.id, url)).await?;
-    let arrived = tab.until(patience.left(), |state| (arrivals(state, &tab.id) > before).then_some(())).await?;
+    let arrived = tab.until(deadline.left(), |state| (arrivals(state, &tab.id) > before).then_some(())).await?;
     Ok(arrived.ok_or_else(|| busy("the server to answer"))?)
 }
 

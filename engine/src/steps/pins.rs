@@ -2,7 +2,7 @@
 
 use super::Performer;
 use super::finding::Wanted;
-use crate::sight::Sight;
+use crate::page_state::PageState;
 use reprise_domain::matching::{Element, Observation, Query, locate, pointing};
 use reprise_language::lessons::{Pin, Pointer};
 use reprise_language::sentence::{Action, Gesture, Sentence};
@@ -24,11 +24,14 @@ impl Performer<'_, '_> {
     }
 
     /// The observations must have their elements' signals.
-    pub(super) fn drop_ruled_out(&self, sight: &mut Sight) {
+    pub(super) fn drop_ruled_out(&self, page_state: &mut PageState) {
         let fill = |pointer: &Pointer| pointer.map_text(&|text| self.filler.refill(text));
         for (pointer, namesakes) in self.guidance.iter().flat_map(|guidance| &guidance.ruled_out) {
             let (pointer, namesakes) = (fill(pointer), Vec::from_iter(namesakes.iter().map(fill)));
-            sight.observations.iter_mut().for_each(|page| pointing::rule_out(&pointer, &namesakes, &mut page.elements));
+            page_state
+                .observations
+                .iter_mut()
+                .for_each(|page| pointing::rule_out(&pointer, &namesakes, &mut page.elements));
         }
     }
 }

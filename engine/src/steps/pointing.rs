@@ -3,7 +3,7 @@
 use super::Performer;
 use super::finding::{Needs, Reached, Tried, Wanted};
 use crate::browser::{Mouse, Point, Spot};
-use crate::sight::Located;
+use crate::page_state::Located;
 use crate::tab::Result;
 use reprise_domain::consequence::UNCONFIRMED;
 use reprise_domain::failure::{Failure, FailureKind};

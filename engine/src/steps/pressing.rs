@@ -3,8 +3,8 @@
 use super::Performer;
 use super::finding::{Needs, Obstacle, REDIRECT, Wanted};
 use crate::browser::{Frame, Stroke};
-use crate::patience::busy;
-use crate::sight::Calm;
+use crate::deadline::busy;
+use crate::page_state::Calm;
 use crate::tab::Result;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::{Element, Family, Observation, Query, Want, locate};
@@ -37,20 +37,20 @@ impl Performer<'_, '_> {
     async fn focused_frame(&mut self, name: &str) -> Result<Frame> {
         let namesake = Target::named(name, None);
         loop {
-            let sight = self.look(Query::for_target(&namesake, Want::Any), Calm::Actable).await?;
-            if Box::pin(self.refill_lost_fields(&sight)).await? {
+            let page_state = self.look(Query::for_target(&namesake, Want::Any), Calm::Actable).await?;
+            if Box::pin(self.refill_lost_fields(&page_state)).await? {
                 continue;
             }
-            let work = if sight.may_redirect && sight.work.busy.is_none() {
-                sight.work.awaiting(REDIRECT)
+            let work = if page_state.may_redirect && page_state.work.busy.is_none() {
+                page_state.work.awaiting(REDIRECT)
             } else {
-                sight.work
+                page_state.work
             };
             let Some(what) = &work.busy else {
-                self.require_a_key(&namesake, &sight.observations[0])?;
+                self.require_a_key(&namesake, &page_state.observations[0])?;
                 break;
             };
-            if !self.patience.wait(&mut self.scene.tab, &work).await? {
+            if !self.deadline.wait(&mut self.scene.tab, &work).await? {
                 return Err(busy(what).into());
             }
         }

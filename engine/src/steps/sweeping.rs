@@ -2,7 +2,7 @@
 
 use super::Performer;
 use crate::browser::Frame;
-use crate::sight::Calm;
+use crate::page_state::Calm;
 use crate::tab::{Result, unless_gone};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::judge::judge;
@@ -41,7 +41,7 @@ impl Performer<'_, '_> {
             match self.scene.tab.call(frame, "sweepOn", (query,)).await? {
                 Swept::Done => return Ok(()),
                 Swept::Endless => return Err(unread("keeps growing as it is scrolled", "").into()),
-                Swept::More if self.patience.left().is_zero() => {
+                Swept::More if self.deadline.left().is_zero() => {
                     return Err(
                         unread("is too long to scroll through in time", ", give the step a longer `timeout`").into()
                     );

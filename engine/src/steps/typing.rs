@@ -4,7 +4,7 @@ use super::Performer;
 use super::finding::{Answer, Needs, Tried, Wanted};
 use super::pressing::chord;
 use crate::browser::{Frame, Stroke};
-use crate::sight::{Calm, Located, Sight};
+use crate::page_state::{Calm, Located, PageState};
 use crate::tab::{Halt, Result};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::locate::{self, Miss};
@@ -74,9 +74,9 @@ impl Performer<'_, '_> {
     }
 
     /// Types again, once, into the successors of fields that the page has thrown away, so that none is sent empty. Says
-    /// whether there were any, in which case `sight` is out of date.
-    pub(super) async fn refill_lost_fields(&mut self, sight: &Sight) -> Result<bool> {
-        let Some((frame, lost)) = sight.lost_fields.first().filter(|_| sight.work.busy.is_none()) else {
+    /// whether there were any, in which case `page_state` is out of date.
+    pub(super) async fn refill_lost_fields(&mut self, page_state: &PageState) -> Result<bool> {
+        let Some((frame, lost)) = page_state.lost_fields.first().filter(|_| page_state.work.busy.is_none()) else {
             return Ok(false);
         };
         self.scene.tab.call::<()>(frame, "forgetFilled", (lost.node,)).await?;
@@ -84,8 +84,8 @@ impl Performer<'_, '_> {
             return Ok(true);
         };
         loop {
-            let sight = self.look(Query::for_target(&target, Want::Editable), Calm::Actable).await?;
-            let field = match locate::choose(&target, Want::Editable, &sight.observations[0]) {
+            let page_state = self.look(Query::for_target(&target, Want::Editable), Calm::Actable).await?;
+            let field = match locate::choose(&target, Want::Editable, &page_state.observations[0]) {
                 Ok(found) if found.element.values.iter().all(String::is_empty) => found.element,
                 Err(miss @ Miss::Tied(_)) => return Err(miss.failure(&target).into()),
                 // The page has kept the text, or has moved on from the field.
@@ -102,13 +102,13 @@ impl Performer<'_, '_> {
                 let message = format!("{target} keeps losing what is typed into it, and would be sent empty");
                 return Err(Failure::new(FailureKind::NoEffect, message).into());
             }
-            let located = sight.frames.get(field.frame()).ok_or(Halt::Gone)?;
+            let located = page_state.frames.get(field.frame()).ok_or(Halt::Gone)?;
             match self.focus_field(&text, &target, field.node, located).await? {
                 Ok(ready) => {
                     self.traces.note = Some(format!("{target} had lost its text, which was typed again"));
                     return self.fill(ready, Filled { target, text, is_second_try: true }).await.map(|()| true);
                 }
-                Err(failure) if !self.patience.wait(&mut self.scene.tab, &sight.work).await? => {
+                Err(failure) if !self.deadline.wait(&mut self.scene.tab, &page_state.work).await? => {
                     return Err(failure.into());
                 }
                 Err(_) => {}

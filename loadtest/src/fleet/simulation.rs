@@ -50,7 +50,7 @@ pub async fn run(Options { server, name, slots, slowness, snapshots, acts }: Opt
     let token = Secret::new(std::env::var("REPRISE_TOKEN").context("REPRISE_TOKEN is not set")?);
     let link = Link::remote(&server, Some(&token), None).map_err(|why| anyhow!(why))?;
     let abilities = Abilities { browsers: [BrowserName::Chromium].into(), ..Abilities::default() };
-    let settings = Settings { name, slots, abilities, fence: reprise_model::Fence::default() };
+    let settings = Settings { name, slots, abilities, egress_policy: reprise_model::EgressPolicy::default() };
     let acts = File::options().create(true).append(true).open(acts)?;
     Ok(reprise_runner::run(link, settings, Stop::default(), |_| Simulation { acts, slowness, snapshots }).await?)
 }

@@ -17,7 +17,7 @@ use connection::Connection;
 use context::Context;
 use events::Router;
 use reprise_language::settings::BrowserSettings;
-use reprise_model::Fence;
+use reprise_model::EgressPolicy;
 use serde_json::json;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -31,7 +31,7 @@ pub struct Chromium {
     connection: Arc<Connection>,
     router: Arc<Mutex<Router>>,
     downloads: PathBuf,
-    fence: Fence,
+    egress_policy: EgressPolicy,
     /// A context being opened ahead of need, in the moments when the running tests are waiting.
     spare: Mutex<Option<((BrowserSettings, bool), Opening)>>,
     group: tokio::sync::Mutex<Group>,
@@ -67,7 +67,7 @@ impl Chromium {
             Ok(Ok(_)) => Ok(Self {
                 connection,
                 router,
-                fence: launch.fence.clone(),
+                egress_policy: launch.egress_policy.clone(),
                 spare: Mutex::default(),
                 downloads: group.folder().join("downloads"),
                 group: group.into(),
@@ -86,11 +86,11 @@ impl Chromium {
     ) -> impl Future<Output = Result<Arc<Context>>> + use<> {
         let (connection, router) = (self.connection.clone(), self.router.clone());
         let (settings, downloads) = (settings.clone(), self.downloads.clone());
-        let fence = self.fence.clone();
+        let egress_policy = self.egress_policy.clone();
         async move {
             let interceptor = Interceptor::default();
             let (proxies, gates) =
-                if has_headers { relay_sockets(&fence, &interceptor).await? } else { (json!({}), Vec::new()) };
+                if has_headers { relay_sockets(&egress_policy, &interceptor).await? } else { (json!({}), Vec::new()) };
             let created = connection.send("", "Target.createBrowserContext", proxies).await?;
             let id = text(&created["browserContextId"]);
             let context = Arc::new(Context::new(id, &settings, connection.clone(), interceptor, gates));
@@ -106,10 +106,17 @@ impl Chromium {
 }
 
 /// Gives the proxy settings that send a context's web sockets, and nothing else, through a relay, and the proxies.
-async fn relay_sockets(fence: &Fence, interceptor: &Interceptor) -> Result<(serde_json::Value, Vec<Gate>)> {
-    let sockets = relay::open(fence, Reach::Application, interceptor).await?;
+async fn relay_sockets(
+    egress_policy: &EgressPolicy,
+    interceptor: &Interceptor,
+) -> Result<(serde_json::Value, Vec<Gate>)> {
+    let sockets = relay::open(egress_policy, Reach::Application, interceptor).await?;
     // A context with a proxy of its own no longer uses the machine's, which a gate does.
-    let rest = if fence.is_open() && !gate::has_machine_proxy() { None } else { Some(Gate::plain(fence).await?) };
+    let rest = if egress_policy.is_open() && !gate::has_machine_proxy() {
+        None
+    } else {
+        Some(Gate::plain(egress_policy).await?)
+    };
     let requests =
         rest.as_ref().map_or_else(|| "direct://".to_owned(), |gate| format!("socks5://127.0.0.1:{}", gate.port));
     let servers = format!("http={requests};https={requests};socks=socks5://127.0.0.1:{}", sockets.port);

@@ -12,7 +12,7 @@ use super::relay::{self, Reach};
 use super::{Browser, Driver, Error, Launch, PAGE_SCRIPT, Result, Session, lock, text};
 use async_trait::async_trait;
 use reprise_language::settings::{BrowserName, BrowserSettings};
-use reprise_model::{Fence, http_client};
+use reprise_model::{EgressPolicy, http_client};
 use serde_json::{Value, json};
 use session::Context;
 use std::path::PathBuf;
@@ -32,7 +32,7 @@ pub struct Driven {
     downloads: Option<PathBuf>,
     name: BrowserName,
     /// `None` for a grid, whose browsers cannot reach a relay here.
-    relay_fence: Option<Fence>,
+    relay_egress_policy: Option<EgressPolicy>,
     _listener: AbortOnDropHandle<()>,
 }
 
@@ -69,7 +69,7 @@ impl Driven {
             _listener: AbortOnDropHandle::new(tokio::spawn(events::listen(link.clone(), link.bidi.subscribe_raw()))),
             downloads: group.as_ref().map(|group| group.folder().join("downloads")),
             name,
-            relay_fence: group.is_some().then(|| launch.fence.clone()),
+            relay_egress_policy: group.is_some().then(|| launch.egress_policy.clone()),
             group: group.map(Into::into),
             link,
         })
@@ -167,8 +167,8 @@ impl Browser for Driven {
 
     async fn open(&self, settings: &BrowserSettings, rules: &Rules) -> Result<Box<dyn Session>> {
         let interceptor = Interceptor::default();
-        let relay = match self.relay_fence.as_ref().filter(|_| !rules.is_empty()) {
-            Some(fence) => Some(relay::open(fence, Reach::Everything, &interceptor).await?),
+        let relay = match self.relay_egress_policy.as_ref().filter(|_| !rules.is_empty()) {
+            Some(egress_policy) => Some(relay::open(egress_policy, Reach::Everything, &interceptor).await?),
             None => None,
         };
         let mut options = json!({});

@@ -9,13 +9,13 @@ use url::{Host, Url};
 
 /// By default it blocks nothing, which is right only for a person's own tests on their own machine.
 #[derive(Clone, Debug, Default)]
-pub struct Fence(Arc<[IpNet]>);
+pub struct EgressPolicy(Arc<[IpNet]>);
 
 /// Link-local addresses, where clouds serve a machine's credentials, and the others that are used for that.
 const LINK_LOCAL: [&str; 5] =
     ["169.254.0.0/16", "fe80::/10", "fd00:ec2::/32", "fd20:ce::254/128", "100.100.100.200/32"];
 
-impl Fence {
+impl EgressPolicy {
     pub fn new(blocks_link_local: bool, more: &[IpNet]) -> Self {
         let usual = LINK_LOCAL.iter().filter(|_| blocks_link_local).filter_map(|range| range.parse().ok());
         Self(usual.chain(more.iter().copied()).collect())
@@ -53,7 +53,7 @@ impl Fence {
         tokio::net::TcpStream::connect(&*self.look_up(host, port).await?).await
     }
 
-    /// A client for one address, which a name cannot lead past the fence. It follows no redirect, which could
+    /// A client for one address, which a name cannot lead past the policy. It follows no redirect, which could
     /// also carry a key to another host.
     pub fn client(&self, url: &Url) -> Result<reqwest::ClientBuilder, String> {
         let literal = match url.host() {
@@ -69,10 +69,10 @@ impl Fence {
     }
 }
 
-impl Resolve for Fence {
+impl Resolve for EgressPolicy {
     fn resolve(&self, name: Name) -> Resolving {
-        let fence = self.clone();
-        Box::pin(async move { Ok(Box::new(fence.look_up(name.as_str(), 0).await?.into_iter()) as Addrs) })
+        let egress_policy = self.clone();
+        Box::pin(async move { Ok(Box::new(egress_policy.look_up(name.as_str(), 0).await?.into_iter()) as Addrs) })
     }
 }
 
@@ -87,8 +87,8 @@ mod tests {
     /// Nothing here opens a socket.
     #[test]
     fn link_local_addresses_are_blocked_however_they_are_written() {
-        let fence = Fence::new(true, &[]);
-        assert_eq!(fence.0.len(), LINK_LOCAL.len());
+        let egress_policy = EgressPolicy::new(true, &[]);
+        assert_eq!(egress_policy.0.len(), LINK_LOCAL.len());
         for (host, is_blocked) in [
             ("169.254.7.7", true),
             ("2851997447", true),
@@ -100,15 +100,23 @@ mod tests {
             ("10.0.0.7", false),
             ("127.0.0.1", false),
         ] {
-            assert_eq!(fence.client(&format!("http://{host}/").parse().unwrap()).is_err(), is_blocked, "{host}");
+            assert_eq!(
+                egress_policy.client(&format!("http://{host}/").parse().unwrap()).is_err(),
+                is_blocked,
+                "{host}"
+            );
         }
     }
 
     #[tokio::test]
     async fn a_name_is_blocked_by_where_it_leads() {
-        let fence = Fence::new(false, &["127.0.0.0/8".parse().unwrap()]);
+        let egress_policy = EgressPolicy::new(false, &["127.0.0.0/8".parse().unwrap()]);
         for host in ["localhost", "shop.localhost", "0.0.0.0"] {
-            assert_eq!(fence.look_up(host, 80).await.unwrap_err().kind(), io::ErrorKind::PermissionDenied, "{host}");
+            assert_eq!(
+                egress_policy.look_up(host, 80).await.unwrap_err().kind(),
+                io::ErrorKind::PermissionDenied,
+                "{host}"
+            );
         }
     }
 }

@@ -23,8 +23,8 @@ impl Turn {
         self.memory.reviewers.retain(|_, reviewer| !reviewer.task.is_finished() && is_current(&reviewer.brief));
         let settled = board.runs().iter().filter(|(_, run)| run.is_settled() && run.plan.owner == me);
         let due = settled.filter(|(id, run)| {
-            let patience = if self.memory.reviewers.contains_key(*id) { RENEW_MS } else { TAKE_OVER_MS };
-            run.reviewed_at.is_none_or(|at| now - at > patience)
+            let deadline = if self.memory.reviewers.contains_key(*id) { RENEW_MS } else { TAKE_OVER_MS };
+            run.reviewed_at.is_none_or(|at| now - at > deadline)
         });
         for brief in due.map(|(id, run)| Brief::new(id, run)).collect::<Vec<_>>() {
             self.record(&brief.run, JournalChange::Reviewing);

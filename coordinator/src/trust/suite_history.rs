@@ -24,12 +24,12 @@ pub struct Asked {
     pub files: Sources,
 }
 
-pub struct Shelf {
+pub struct SuiteHistory {
     pub project: String,
     pub by: String,
     pub config: Config,
     /// In order of id.
-    pub dossiers: Vec<TestProfile>,
+    pub profiles: Vec<TestProfile>,
     /// For each test, its latest run in any version.
     pub last_runs: BTreeMap<TestId, TestVersion>,
     pub is_everything: bool,
@@ -54,7 +54,11 @@ impl From<Submission> for Asked {
 }
 
 impl Coordinator {
-    pub(crate) async fn shelf(&self, caller: &Caller, Asked { project, selection, files }: Asked) -> Result<Shelf> {
+    pub(crate) async fn suite_history(
+        &self,
+        caller: &Caller,
+        Asked { project, selection, files }: Asked,
+    ) -> Result<SuiteHistory> {
         let (project, is_kept) = (self.project_for(caller, project).await?, files.is_empty());
         let workspace = if is_kept { self.workspace(&project).await? } else { Workspace::new(files) };
         let ((mut config, mut outlines), workspace) =
@@ -82,10 +86,10 @@ impl Coordinator {
         let mut last_runs = BTreeMap::<TestId, TestVersion>::new();
         for ((id, _), version) in &versions {
             if last_runs.get(id).is_none_or(|last| last.at < version.at) {
-                last_runs.insert(id.clone(), TestVersion { survey: None, ..version.clone() });
+                last_runs.insert(id.clone(), TestVersion { analysis: None, ..version.clone() });
             }
         }
-        let dossier = |id: &&TestId| {
+        let profile = |id: &&TestId| {
             let outline = outlines[*id].clone();
             let version = versions.remove(&((*id).clone(), outline.digest.clone()));
             let mut others =
@@ -97,12 +101,12 @@ impl Coordinator {
                 version,
             }
         };
-        let (dossiers, is_everything) = (chosen.iter().map(dossier).collect(), selection == Selection::default());
-        Ok(Shelf {
+        let (profiles, is_everything) = (chosen.iter().map(profile).collect(), selection == Selection::default());
+        Ok(SuiteHistory {
             by: caller.token.name.clone(),
             project,
             config,
-            dossiers,
+            profiles,
             last_runs,
             is_everything,
             workspace,
@@ -111,24 +115,28 @@ impl Coordinator {
     }
 
     /// Judges the evidence of each test's latest whole attempt: with `is_anew` always, and otherwise if that has not been.
-    pub(super) async fn survey(&self, shelf: &mut Shelf, is_anew: bool) -> Result<()> {
+    pub(super) async fn analyse(&self, suite_history: &mut SuiteHistory, is_anew: bool) -> Result<()> {
         let is_due = |version: &TestVersion| {
             is_anew
-                || version.survey.as_ref().map(|survey| survey.run.clone())
+                || version.analysis.as_ref().map(|analysis| analysis.run.clone())
                     != version.whole.as_ref().map(|whole| whole.run())
         };
-        let due =
-            shelf.dossiers.iter().filter_map(|dossier| dossier.version.as_ref()).filter(|version| is_due(version));
+        let due = suite_history
+            .profiles
+            .iter()
+            .filter_map(|profile| profile.version.as_ref())
+            .filter(|version| is_due(version));
         let due = Vec::from_iter(due.filter_map(|version| version.whole.as_ref()));
-        let (mut surveys, mut changed) = (self.store.surveys(&due).await?, Versions::new());
-        for TestProfile { id, outline, version, .. } in &mut shelf.dossiers {
-            let survey = version.as_ref().and_then(|version| surveys.remove(version.whole.as_ref()?));
-            if let Some(version) = version.as_mut().filter(|version| survey.is_some() && survey != version.survey) {
-                (version.survey, version.surveyed_at) = (survey, now());
+        let (mut analyses, mut changed) = (self.store.analyses(&due).await?, Versions::new());
+        for TestProfile { id, outline, version, .. } in &mut suite_history.profiles {
+            let analysis = version.as_ref().and_then(|version| analyses.remove(version.whole.as_ref()?));
+            if let Some(version) = version.as_mut().filter(|version| analysis.is_some() && analysis != version.analysis)
+            {
+                (version.analysis, version.analysed_at) = (analysis, now());
                 changed.insert((id.clone(), outline.digest.clone()), version.clone());
             }
         }
-        self.store.write_versions(&shelf.project, &changed).await
+        self.store.write_versions(&suite_history.project, &changed).await
     }
 
     /// Records how the checks of a project's own files have changed. Files with a mistake say nothing of their checks.
@@ -163,22 +171,22 @@ fn outlines(workspace: &Workspace) -> Result<(Config, BTreeMap<TestId, Outline>)
     Ok((project.config.clone().unwrap_or_default(), outlines.collect()))
 }
 
-impl Shelf {
+impl SuiteHistory {
     pub fn ids(&self) -> Vec<&TestId> {
-        self.dossiers.iter().map(|dossier| &dossier.id).collect()
+        self.profiles.iter().map(|profile| &profile.id).collect()
     }
 
-    pub fn dossier(&self, id: &TestId) -> Option<&TestProfile> {
-        self.dossiers.binary_search_by(|dossier| dossier.id.cmp(id)).ok().map(|index| &self.dossiers[index])
+    pub fn profile(&self, id: &TestId) -> Option<&TestProfile> {
+        self.profiles.binary_search_by(|profile| profile.id.cmp(id)).ok().map(|index| &self.profiles[index])
     }
 
     /// By its id or its file.
     pub fn named(&self, name: &str) -> Result<&TestId> {
         let found =
-            self.dossiers.iter().find(|dossier| dossier.id.as_str() == name || dossier.outline.about.file == name);
-        let help = || suggest(name, self.dossiers.iter().map(|dossier| dossier.id.as_str()));
+            self.profiles.iter().find(|profile| profile.id.as_str() == name || profile.outline.about.file == name);
+        let help = || suggest(name, self.profiles.iter().map(|profile| profile.id.as_str()));
         found
-            .map(|dossier| &dossier.id)
+            .map(|profile| &profile.id)
             .ok_or_else(|| Error::NotFound(format!("there is no test `{name}`: {}", help())))
     }
 }

@@ -26,7 +26,7 @@ pub enum Calm {
 }
 
 #[derive(Debug, Default)]
-pub struct Sight {
+pub struct PageState {
     /// One for each query.
     pub observations: Vec<Observation>,
     pub frames: Frames,
@@ -90,18 +90,18 @@ struct Answer {
 
 impl Tab<'_> {
     /// `None` while the tab is between two documents.
-    pub async fn look(&mut self, queries: &[Query], calm: Calm) -> Result<Option<Sight>> {
+    pub async fn look(&mut self, queries: &[Query], calm: Calm) -> Result<Option<PageState>> {
         unless_gone(self.follow_closing().await)?;
         let arrivals = |tab: &Self| {
             tab.state(|state| state.tab(&tab.id).filter(|_| !state.is_navigating(&tab.top())).map(|tab| tab.arrivals))
         };
         let Some(before) = arrivals(self) else { return Ok(None) };
-        let sight = unless_gone(self.look_through_frames(queries, calm).await)?;
-        Ok(sight.filter(|_| arrivals(self) == Some(before)))
+        let page_state = unless_gone(self.look_through_frames(queries, calm).await)?;
+        Ok(page_state.filter(|_| arrivals(self) == Some(before)))
     }
 
-    async fn look_through_frames(&mut self, queries: &[Query], calm: Calm) -> Result<Sight> {
-        let mut sight = Sight::default();
+    async fn look_through_frames(&mut self, queries: &[Query], calm: Calm) -> Result<PageState> {
+        let mut page_state = PageState::default();
         let mut queue = vec![(Position::new(), Located { frame: self.top(), hosts: Vec::new() })];
         while let Some((position, located)) = queue.pop() {
             let frame = &located.frame;
@@ -114,7 +114,7 @@ impl Tab<'_> {
                 if frame.is_top() {
                     return Err(Halt::Gone);
                 }
-                sight.miss_a_frame(calm);
+                page_state.miss_a_frame(calm);
                 continue;
             };
             if let Some(url) = self.state(|state| state.loading_code(frame)) {
@@ -141,28 +141,28 @@ impl Tab<'_> {
                     None => answer.observations.iter_mut().for_each(|observation| observation.partial = true),
                 }
             }
-            sight.add(&position, frame, answer, calm);
-            sight.frames.insert(position, located);
+            page_state.add(&position, frame, answer, calm);
+            page_state.frames.insert(position, located);
         }
-        for Located { frame, .. } in sight.frames.values().filter(|_| !self.clipboard.is_empty()) {
+        for Located { frame, .. } in page_state.frames.values().filter(|_| !self.clipboard.is_empty()) {
             unless_gone(self.call::<()>(frame, "setClipboard", (&self.clipboard,)).await)?;
         }
         self.state(|state| {
             if state.is_submitting(&self.id) {
-                sight.work = Work {
+                page_state.work = Work {
                     busy: Some("a form to be answered".into()),
                     fetching: true,
                     writing: true,
-                    ..sight.work.clone()
+                    ..page_state.work.clone()
                 };
             }
-            sight.work.fetching |= !state.downloading.is_empty();
-            for observation in &mut sight.observations {
+            page_state.work.fetching |= !state.downloading.is_empty();
+            for observation in &mut page_state.observations {
                 observation.http_status = state.tab(&self.id).and_then(|tab| tab.http_status);
                 observation.downloads.clone_from(&state.downloads);
             }
         });
-        Ok(sight)
+        Ok(page_state)
     }
 
     /// Shows a frame's script the closed shadow roots that came with its HTML. Says whether there were any.
@@ -190,7 +190,7 @@ impl Work {
     }
 }
 
-impl Sight {
+impl PageState {
     fn add(&mut self, position: &[u32], frame: &Frame, answer: Answer, calm: Calm) {
         self.with_lists.extend(answer.has_lists.then(|| frame.clone()));
         self.with_possible_hosts.extend(answer.has_possible_hosts.then(|| frame.clone()));

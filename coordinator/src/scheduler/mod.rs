@@ -1,5 +1,7 @@
-//! The one writer of a process. It takes turns: lock the journal, catch up with what other processes wrote, do all that
-//! was asked meanwhile, commit, and only then answer. A turn that fails leaves nothing behind, in memory either.
+//! Applies queued commands to the schedule in one database transaction, and answers them after the commit.
+//!
+//! It is the only writer of the journal in its process. Each transaction locks the journal and first applies what
+//! other processes have written. One that fails leaves nothing behind, in the database or in memory.
 
 mod assign;
 mod attempts;

@@ -1,9 +1,9 @@
 //! Asking the model about the page. It is shown only allowed origins, and never a secret.
 
 use crate::capture;
+use crate::deadline::Deadline;
 use crate::filling::Filler;
-use crate::patience::Patience;
-use crate::sight::Calm;
+use crate::page_state::Calm;
 use crate::tab::{Result, Tab};
 use reprise_domain::agent::{ModelReply, ModelRequest, SYSTEM_PROMPT, View};
 use reprise_domain::failure::{Failure, FailureKind};
@@ -14,13 +14,13 @@ use reprise_language::settings::model::{Model, Usage};
 use reprise_model::{Models, Payer, Prompt};
 
 #[derive(Clone, Copy)]
-pub struct Oracle<'a> {
+pub struct ModelClient<'a> {
     job: &'a Job,
     pub model: &'a Model,
     models: &'a Models,
 }
 
-impl<'a> Oracle<'a> {
+impl<'a> ModelClient<'a> {
     pub fn new(job: &'a Job, models: &'a Models) -> Option<Self> {
         Some(Self { job, model: job.model.as_ref()?, models })
     }
@@ -54,8 +54,8 @@ impl<'a> Oracle<'a> {
 /// The settled page, with only those of its controls that `shown` keeps.
 pub async fn view(job: &Job, tab: &mut Tab<'_>, sentence: &str, shown: impl Fn(&Element) -> bool) -> Result<View> {
     let queries = [Query::inventory(&[]), Query { look: Look::Text, ..Query::default() }];
-    let sight = Patience::new(tab.timeout, false).calm(tab, &queries, Calm::Fetched).await?;
-    let [mut controls, mut text] = sight.observations.try_into().map_err(|_| crate::tab::Halt::Gone)?;
+    let page_state = Deadline::new(tab.timeout, false).calm(tab, &queries, Calm::Fetched).await?;
+    let [mut controls, mut text] = page_state.observations.try_into().map_err(|_| crate::tab::Halt::Gone)?;
     let is_allowed = |origin: &str| job.environment.allows(origin);
     if text.url != "about:blank" && !is_allowed(&text.url) {
         let message = format!(

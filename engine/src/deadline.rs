@@ -1,6 +1,6 @@
 //! How long a step goes on looking.
 
-use crate::sight::{Calm, Sight, Work};
+use crate::page_state::{Calm, PageState, Work};
 use crate::tab::{Result, Tab, unless_gone};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::Query;
@@ -15,8 +15,8 @@ const TO_DRAW: Duration = Duration::from_secs(1);
 /// Styles and frames can change what is visible without waking the top document.
 const POLL: Duration = Duration::from_millis(50);
 
-pub struct Patience {
-    deadline: Instant,
+pub struct Deadline {
+    ends_at: Instant,
     limit: Instant,
     /// Give up as soon as nothing could change the page any more.
     until_idle: bool,
@@ -25,11 +25,11 @@ pub struct Patience {
     look_took: Duration,
 }
 
-impl Patience {
+impl Deadline {
     pub fn new(timeout: Duration, until_idle: bool) -> Self {
         let now = Instant::now();
         Self {
-            deadline: now + timeout,
+            ends_at: now + timeout,
             limit: now + timeout.max(LONGEST),
             until_idle,
             was_idle: false,
@@ -39,12 +39,12 @@ impl Patience {
     }
 
     /// Looks at the page, waiting out any navigation first.
-    pub async fn look(&mut self, tab: &mut Tab<'_>, queries: &[Query], calm: Calm) -> Result<Sight> {
+    pub async fn look(&mut self, tab: &mut Tab<'_>, queries: &[Query], calm: Calm) -> Result<PageState> {
         loop {
             let started = Instant::now();
-            if let Some(sight) = tab.look(queries, calm).await? {
+            if let Some(page_state) = tab.look(queries, calm).await? {
                 (self.looks, self.look_took) = (self.looks + 1, started.elapsed());
-                return Ok(sight);
+                return Ok(page_state);
             }
             self.wait_for_document(tab).await?;
         }
@@ -70,13 +70,15 @@ impl Patience {
             self.extend(tab);
         }
         let now = Instant::now();
-        if now >= self.limit || (work.busy.is_none() && (now >= self.deadline || self.was_idle)) {
+        if now >= self.limit || (work.busy.is_none() && (now >= self.ends_at || self.was_idle)) {
             return Ok(false);
         }
         if self.until_idle && work.busy.is_none() {
             // One more look follows, in case the last of the page's work ended just now.
-            self.was_idle =
-                tab.look(&[], Calm::Idle).await?.is_some_and(|sight| sight.work.busy.is_none() && !sight.work.fetching);
+            self.was_idle = tab
+                .look(&[], Calm::Idle)
+                .await?
+                .is_some_and(|page_state| page_state.work.busy.is_none() && !page_state.work.fetching);
         }
         // A page that never stops changing must not be left with no time to run.
         if self.looks > 4 {
@@ -95,11 +97,11 @@ impl Patience {
     }
 
     /// Waits until the page is as calm as asked, and gives the look that found it so.
-    pub async fn calm(&mut self, tab: &mut Tab<'_>, queries: &[Query], calm: Calm) -> Result<Sight> {
+    pub async fn calm(&mut self, tab: &mut Tab<'_>, queries: &[Query], calm: Calm) -> Result<PageState> {
         loop {
-            let sight = self.look(tab, queries, calm).await?;
-            let Some(what) = &sight.work.busy else { return Ok(sight) };
-            if !self.wait(tab, &sight.work).await? {
+            let page_state = self.look(tab, queries, calm).await?;
+            let Some(what) = &page_state.work.busy else { return Ok(page_state) };
+            if !self.wait(tab, &page_state.work).await? {
                 return Err(busy(what).into());
             }
         }
@@ -110,7 +112,7 @@ impl Patience {
     }
 
     fn extend(&mut self, tab: &Tab<'_>) {
-        self.deadline = self.deadline.max(Instant::now() + tab.timeout.min(TO_DRAW));
+        self.ends_at = self.ends_at.max(Instant::now() + tab.timeout.min(TO_DRAW));
     }
 }
 
