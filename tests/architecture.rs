@@ -3,6 +3,7 @@
 //! A *part* of a crate is a folder or a file directly under its `src/`, such as `domain/src/review/`.
 
 use regex::Regex;
+use reprise_tests::files_under;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -36,12 +37,6 @@ impl SourceFile {
     }
 }
 
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).expect("a source folder");
-    let paths = entries.map(|entry| entry.expect("a readable entry").path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
-}
-
 fn source_of(name: &str) -> Vec<SourceFile> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name).join("src");
     let is_source = |path: &PathBuf| {
@@ -53,7 +48,9 @@ fn source_of(name: &str) -> Vec<SourceFile> {
         let text = std::fs::read_to_string(&path).expect("a source file");
         SourceFile::new(&path.strip_prefix(&root).expect("a path under the root").to_string_lossy(), &text)
     };
-    files_under(&root).into_iter().filter(is_source).map(read).collect()
+    let files: Vec<SourceFile> = files_under(&root).into_iter().filter(is_source).map(read).collect();
+    assert!(!files.is_empty(), "{name}/src has no source");
+    files
 }
 
 /// The parts that are in a circle of imports, each with those of them that it imports.
