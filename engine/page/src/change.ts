@@ -73,3 +73,21 @@ export async function afterPaint(): Promise<void> {
   await new Promise((resolve) => (nextFrame(resolve), later(resolve, 50)));
   await afterQueuedTasks();
 }
+
+const observeIntersection = IntersectionObserver.prototype.observe;
+const Intersections = IntersectionObserver;
+
+/**
+ * Runs once the page has drawn and its intersection observers have been told of that frame. It gives false if the browser
+ * draws no frame within `limit` milliseconds.
+ */
+export async function afterIntersections(limit: number): Promise<boolean> {
+  const isDrawn = await new Promise<boolean>((resolve) => {
+    // A new observer always gets a first report, in the task in which the page's own get theirs.
+    const observer = new Intersections(() => (observer.disconnect(), resolve(true)));
+    observeIntersection.call(observer, document.documentElement);
+    later(() => resolve(false), limit);
+  });
+  await afterQueuedTasks();
+  return isDrawn;
+}

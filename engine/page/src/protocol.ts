@@ -159,7 +159,7 @@ export interface Examined {
 }
 
 /** How a sweep through the page's lists stands. */
-export type Swept = "more" | "done" | "endless";
+export type Swept = "more" | "done" | "endless" | "undrawn";
 
 export interface LostField {
   node: number;

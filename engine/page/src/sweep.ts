@@ -2,7 +2,7 @@
 
 import { areasOf } from "./areas";
 import { state, until } from "./calm";
-import { afterPaint, afterQueuedTasks } from "./change";
+import { afterIntersections, afterQueuedTasks } from "./change";
 import {
   boxOf,
   gapsOf,
@@ -25,10 +25,14 @@ import { holds } from "./tree";
 const MOST_GROWTHS = 20;
 /** In milliseconds, for one window. It stays under the time after which a page is taken to hang. */
 const LONGEST_WAIT = 10_000;
+/** A page that draws nothing for this many milliseconds is taken not to be drawn at all. */
+const LONGEST_FRAME = 3000;
 /** Each window starts this share of its length before the last one ended. */
 const OVERLAP = 0.1;
 
 let windows: AsyncGenerator<Swept> | undefined;
+/** The browser has left out a frame that this sweep needed, so the page may not have drawn its rows. */
+let isUndrawn = false;
 
 export function hasListsToSweep(page: Scan, query: Query): boolean {
   const { virtual, growing } = listsFor(page, query);
@@ -63,12 +67,14 @@ function listsFor(page: Scan, query: Query): { virtual: List[]; growing: List[] 
 /** Draws the next part of the page's lists. */
 export async function sweepOn(query: Query): Promise<Swept> {
   windows ??= sweepAll(query);
-  return (await windows.next()).value ?? "done";
+  const swept = (await windows.next()).value ?? "done";
+  return isUndrawn ? "undrawn" : swept;
 }
 
 export async function endSweep(): Promise<void> {
   await windows?.return(undefined);
   windows = undefined;
+  isUndrawn = false;
 }
 
 async function* sweepAll(query: Query): AsyncGenerator<Swept> {
@@ -127,22 +133,29 @@ async function* sweep(list: List, mayGrow: boolean): AsyncGenerator<Swept> {
     }
   } finally {
     await moveTo(list, origin + added);
-    await afterPaint();
-    await afterPaint();
+    await drawn();
+    await drawn();
   }
 }
 
 /** By how many pixels the list grows when it is scrolled to a position. */
 async function growthAt(list: List, offset: number): Promise<number> {
   const before = lengthOf(list);
+  // The page must first see that its new rows have pushed the end out of view, or its return is no news.
+  await drawn();
   await moveTo(list, offset);
   await settle();
   return lengthOf(list) - before > 8 ? lengthOf(list) - before : 0;
 }
 
+/** Waits until the page has heard of its scrolling and of what came into view, however busy the machine is. */
+async function drawn(): Promise<void> {
+  isUndrawn ||= !(await afterIntersections(LONGEST_FRAME));
+}
+
 async function settle(): Promise<void> {
-  await afterPaint();
-  await afterPaint();
+  await drawn();
+  await drawn();
   await until(() => !state(Calm.Settled, 0).busy, LONGEST_WAIT);
 }
 
@@ -162,7 +175,7 @@ async function moveTo(list: List, offset: number): Promise<void> {
     const { left, top, width, height } = portOf(scroller);
     const at = { clientX: left + width / 2, clientY: top + height / 2 };
     scroller.dispatchEvent(new WheelEvent("wheel", { [`delta${axis}`]: offset - last, ...at, cancelable: true }));
-    await afterPaint();
+    await drawn();
   }
 }
 
@@ -186,7 +199,7 @@ class Pace {
   async show(offset: number): Promise<void> {
     const known = new Set(this.texts);
     await moveTo(this.list, offset);
-    await afterPaint();
+    await drawn();
     await afterQueuedTasks();
     this.look();
     const fresh = this.texts.filter((text) => !known.has(text));

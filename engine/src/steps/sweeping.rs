@@ -17,6 +17,7 @@ enum Swept {
     More,
     Done,
     Endless,
+    Undrawn,
 }
 
 impl Performer<'_, '_> {
@@ -41,6 +42,7 @@ impl Performer<'_, '_> {
             match self.scene.tab.call(frame, "sweepOn", (query,)).await? {
                 Swept::Done => return Ok(()),
                 Swept::Endless => return Err(unread("keeps growing as it is scrolled", "").into()),
+                Swept::Undrawn => return Err(unread("is not drawn as it is scrolled", "").into()),
                 Swept::More if self.deadline.left().is_zero() => {
                     return Err(
                         unread("is too long to scroll through in time", ", give the step a longer `timeout`").into()
