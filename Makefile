@@ -34,6 +34,7 @@ lint:
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	shellcheck .ci/run $(addprefix infra/,install demo local-model services process.sh fleet validate) $(filter-out %.xml,$(wildcard infra/service/*)) tests/apps/django-admin/start integrations/github/run
 	infra/validate
+	buf lint proto
 	.tools/python/bin/ruff check tests/apps tests/stored/make infra
 	cd tests/mcp && npm ci && npm run lint
 	cd loadtest/playwright && npm ci && npm run lint && npm run typecheck

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=reprise");
     let mut compiler = protox::Compiler::new(["."])?;
-    compiler
-        .include_source_info(true)
-        .open_files(["reprise", "admin", "team", "work"].map(|name| format!("reprise/v1/{name}.proto")))?;
+    compiler.include_source_info(true).open_files(
+        ["review", "reprise", "corrections", "quality", "change_sets", "admin", "team", "work"]
+            .map(|name| format!("reprise/v1/{name}.proto")),
+    )?;
     std::fs::write(
         PathBuf::from(std::env::var("OUT_DIR")?).join("descriptors.bin"),
         compiler.encode_file_descriptor_set(),

@@ -7,7 +7,7 @@ use reprise_tests::files_under;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-const CRATES: [&str; 4] = ["language", "domain", "proto", "model"];
+const CRATES: &[&str] = &["language", "domain", "proto", "model", "runner", "coordinator", "cli"];
 
 /// One source file, without its comments and its tests.
 struct SourceFile {
@@ -43,6 +43,7 @@ fn source_of(name: &str) -> Vec<SourceFile> {
         path.extension().is_some_and(|extension| extension == "rs")
             && !path.ends_with("tests.rs")
             && !path.ends_with("lib.rs")
+            && !path.ends_with("main.rs")
     };
     let read = |path: PathBuf| {
         let text = std::fs::read_to_string(&path).expect("a source file");

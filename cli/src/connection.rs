@@ -1,16 +1,16 @@
 //! The coordinator that a command talks to: a server, or one inside this process.
 
 use crate::arguments::Remote;
-use crate::exit::Failure;
+use crate::arguments::settings::{Faults, given};
+use crate::exit::CommandError;
 use crate::folder::{Folder, write_atomically};
-use crate::settings::{Faults, given};
 use futures::StreamExt;
 use hyper_util::rt::TokioIo;
 use reprise_coordinator::Coordinator;
 use reprise_domain::change_sets::overview::Overview;
 use reprise_domain::results::{Run, StepResult};
 use reprise_proto::v1::evidence_ref::What;
-use reprise_proto::{Link, Wire, v1};
+use reprise_proto::{Convert, Link, Wire, v1};
 use std::collections::BTreeSet;
 use std::io;
 use std::time::{Duration, Instant};
@@ -20,15 +20,15 @@ use tonic::{Response, Status};
 /// How long a server may be away before a command gives up on it.
 const TIMEOUT: Duration = Duration::from_secs(8);
 
-pub struct Connection {
+pub struct Client {
     pub link: Link,
     /// On a server, the project that the command is about, if any is named.
     pub project: Option<String>,
     embedded: Option<Coordinator>,
 }
 
-impl Connection {
-    pub async fn open(remote: &Remote, folder: &Folder) -> Result<Self, Failure> {
+impl Client {
+    pub async fn open(remote: &Remote, folder: &Folder) -> Result<Self, CommandError> {
         if remote.is_set() {
             return Self::to_server(remote, folder);
         }
@@ -36,46 +36,51 @@ impl Connection {
         Ok(Self { link: Link::within_process(pipe(&coordinator).await?), project: None, embedded: Some(coordinator) })
     }
 
-    pub fn to_server(remote: &Remote, folder: &Folder) -> Result<Self, Failure> {
+    pub fn to_server(remote: &Remote, folder: &Folder) -> Result<Self, CommandError> {
         let mut faults = Faults::default();
         let (link, project) = (remote.link(&mut faults), given(remote.project.as_ref()).map(str::to_owned));
         Ok(Self { link: faults.or(link)?, project: project.or_else(|| folder.project_name()), embedded: None })
     }
 
     /// For commands that only read, which leave no data folder where there was none.
-    pub async fn if_any(remote: &Remote, folder: &Folder) -> Result<Option<Self>, Failure> {
+    pub async fn if_any(remote: &Remote, folder: &Folder) -> Result<Option<Self>, CommandError> {
         match remote.is_set() || folder.data().is_dir() {
             true => Self::open(remote, folder).await.map(Some),
             false => Ok(None),
         }
     }
 
-    pub async fn existing(remote: &Remote, folder: &Folder) -> Result<Self, Failure> {
+    pub async fn existing(remote: &Remote, folder: &Folder) -> Result<Self, CommandError> {
         Self::if_any(remote, folder)
             .await?
-            .ok_or_else(|| Failure::Usage(format!("nothing has run in {} yet", folder.root.display())))
+            .ok_or_else(|| CommandError::Usage(format!("nothing has run in {} yet", folder.root.display())))
     }
 
     pub async fn call<T, F: Future<Output = Result<Response<T>, Status>>>(
         &self,
         call: impl FnMut(Wire) -> F,
-    ) -> Result<T, Failure> {
+    ) -> Result<T, CommandError> {
         let mut since = None;
         let answer = self.link.persist(|_| since.get_or_insert_with(Instant::now).elapsed() < TIMEOUT, call).await;
         answer.map_err(|status| self.failure(status))
     }
 
-    /// For a call that answers with a document.
-    pub async fn read<T: serde::de::DeserializeOwned, F: Future<Output = Result<Response<v1::Document>, Status>>>(
+    /// Makes the call, and converts its answer to the domain's type.
+    pub async fn read<T: Convert<W>, W, F: Future<Output = Result<Response<W>, Status>>>(
         &self,
         call: impl FnMut(Wire) -> F,
-    ) -> Result<T, Failure> {
-        serde_json::from_str(&self.call(call).await?.json).map_err(Failure::unable)
+    ) -> Result<T, CommandError> {
+        Ok(T::from_wire(self.call(call).await?)?)
     }
 
-    pub fn failure(&self, status: Status) -> Failure {
+    /// Names the project that the command is about.
+    pub fn project_ref(&self) -> v1::ProjectRef {
+        v1::ProjectRef { project: self.project.clone().unwrap_or_default() }
+    }
+
+    pub fn failure(&self, status: Status) -> CommandError {
         match self.link.is_passing(&status) {
-            true => Failure::Unable(format!("the server does not answer: {}", status.message())),
+            true => CommandError::Unable(format!("the server does not answer: {}", status.message())),
             false => status.into(),
         }
     }
@@ -86,33 +91,33 @@ impl Connection {
     }
 
     /// The files that its coordinator keeps, with the branch's proposals.
-    pub async fn pull(&self, branch: &str, only_sources: bool) -> Result<v1::PulledFiles, Failure> {
+    pub async fn pull(&self, branch: &str, only_sources: bool) -> Result<v1::PulledFiles, CommandError> {
         let request = v1::PullRequest { branch: Some(self.branch(branch)), only_sources };
         self.call(async |wire| wire.changes().pull(request.clone()).await).await
     }
 
     /// `None` if the branch has no open one.
-    pub async fn change_set(&self, branch: &str) -> Result<Option<Overview>, Failure> {
-        match self.read::<Overview, _>(async |wire| wire.changes().get(self.branch(branch)).await).await {
-            Err(Failure::Usage(_)) => Ok(None),
+    pub async fn change_set(&self, branch: &str) -> Result<Option<Overview>, CommandError> {
+        match self.read::<Overview, _, _>(async |wire| wire.changes().get(self.branch(branch)).await).await {
+            Err(CommandError::Usage(_)) => Ok(None),
             found => Ok(Some(found?).filter(|set| set.ended_at.is_none())),
         }
     }
 
-    pub async fn list(&self, page_size: u32) -> Result<Vec<Run>, Failure> {
+    pub async fn list(&self, page_size: u32) -> Result<Vec<Run>, CommandError> {
         let request = v1::ListRequest { page_size, project: self.project.clone(), ..v1::ListRequest::default() };
         let page = self.call(async |wire| wire.runs().list(request.clone()).await).await?;
-        Ok(page.runs.into_iter().map(Run::try_from).collect::<Result<_, _>>()?)
+        Ok(Convert::from_wire(page.runs)?)
     }
 
     /// A run's id, or `last`.
-    pub async fn reference(&self, id: &str) -> Result<v1::RunRef, Failure> {
+    pub async fn reference(&self, id: &str) -> Result<v1::RunRef, CommandError> {
         let run = match id {
             "last" => self
                 .list(1)
                 .await?
                 .pop()
-                .ok_or_else(|| Failure::Usage("nothing has run yet".to_owned()))?
+                .ok_or_else(|| CommandError::Usage("nothing has run yet".to_owned()))?
                 .id
                 .to_string(),
             id => id.to_owned(),
@@ -120,16 +125,16 @@ impl Connection {
         Ok(v1::RunRef { run })
     }
 
-    pub async fn run(&self, id: &str) -> Result<Run, Failure> {
+    pub async fn run(&self, id: &str) -> Result<Run, CommandError> {
         let reference = self.reference(id).await?;
-        Ok(self.call(async |wire| wire.runs().get(reference.clone()).await).await?.try_into()?)
+        self.read(async |wire| wire.runs().get(reference.clone()).await).await
     }
 
-    pub async fn cancel(&self, run: &v1::RunRef) -> Result<(), Failure> {
+    pub async fn cancel(&self, run: &v1::RunRef) -> Result<(), CommandError> {
         self.call(async |wire| wire.runs().cancel(run.clone()).await).await.map(drop)
     }
 
-    pub async fn evidence(&self, what: What) -> Result<Vec<u8>, Failure> {
+    pub async fn evidence(&self, what: What) -> Result<Vec<u8>, CommandError> {
         let request = v1::EvidenceRef { what: Some(what) };
         self.call(async |wire| {
             let (mut chunks, mut bytes) = (wire.runs().fetch_evidence(request.clone()).await?.into_inner(), Vec::new());
@@ -147,7 +152,7 @@ impl Connection {
         run: &Run,
         folder: &Folder,
         is_wanted: impl Fn(&StepResult) -> bool,
-    ) -> Result<usize, Failure> {
+    ) -> Result<usize, CommandError> {
         let steps =
             run.tests.iter().flat_map(|test| test.attempts.iter().chain(&test.lost)).flat_map(|attempt| &attempt.steps);
         let keys: BTreeSet<&String> =
@@ -155,12 +160,12 @@ impl Connection {
         for key in keys.iter().filter(|_| self.embedded.is_none()) {
             let path = folder.data().join(key);
             if !key.starts_with("evidence/") || key.contains("..") {
-                return Err(Failure::unable("the server has named a file outside the evidence folder"));
+                return Err(CommandError::unable("the server has named a file outside the evidence folder"));
             } else if !path.exists() {
                 let bytes = self.evidence(What::Key((*key).clone())).await?;
                 let written =
                     crate::folder::make_ignored(&folder.data()).and_then(|()| write_atomically(&path, &bytes));
-                written.map_err(|error| Failure::Unable(format!("{}: {error}", path.display())))?;
+                written.map_err(|error| CommandError::Unable(format!("{}: {error}", path.display())))?;
             }
         }
         Ok(keys.len())
@@ -174,15 +179,15 @@ impl Connection {
 }
 
 /// A coordinator on the project's own history.
-pub async fn embed(folder: &Folder) -> Result<Coordinator, Failure> {
+pub async fn embed(folder: &Folder) -> Result<Coordinator, CommandError> {
     let data = folder.data();
-    let unusable = |error: &dyn std::fmt::Display| Failure::Unable(format!("{}: {error}", data.display()));
+    let unusable = |error: &dyn std::fmt::Display| CommandError::Unable(format!("{}: {error}", data.display()));
     crate::folder::make_ignored(&data).map_err(|error| unusable(&error))?;
     Coordinator::embedded(&data, Box::new(folder.clone())).await.map_err(|error| unusable(&error))
 }
 
 /// The coordinator's gRPC services, with no open port.
-pub async fn pipe(coordinator: &Coordinator) -> Result<Channel, Failure> {
+pub async fn pipe(coordinator: &Coordinator) -> Result<Channel, CommandError> {
     let (near, far) = tokio::io::duplex(1 << 18);
     let connections = futures::stream::iter([Ok::<_, io::Error>(far)]).chain(futures::stream::pending());
     tokio::spawn(Server::builder().add_routes(coordinator.trusting_routes()).serve_with_incoming(connections));
@@ -190,5 +195,5 @@ pub async fn pipe(coordinator: &Coordinator) -> Result<Channel, Failure> {
     let connector = tower::service_fn(move |_| {
         std::future::ready(near.take().ok_or_else(|| io::Error::other("the coordinator has stopped")))
     });
-    Endpoint::from_static("http://embedded").connect_with_connector(connector).await.map_err(Failure::unable)
+    Endpoint::from_static("http://embedded").connect_with_connector(connector).await.map_err(CommandError::unable)
 }

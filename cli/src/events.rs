@@ -1,9 +1,9 @@
 //! A run's events, each once and in order, however often the server goes away.
 
-use crate::connection::Connection;
-use crate::exit::Failure;
+use crate::connection::Client;
+use crate::exit::CommandError;
 use reprise_domain::results::RunEvent;
-use reprise_proto::v1;
+use reprise_proto::{Convert, v1};
 use std::time::{Duration, Instant};
 use tonic::{Status, Streaming};
 
@@ -11,14 +11,14 @@ use tonic::{Status, Streaming};
 const TIMEOUT: Duration = Duration::from_secs(600);
 
 pub struct Events<'c> {
-    connection: &'c Connection,
+    connection: &'c Client,
     request: v1::WatchRequest,
     stream: Option<Streaming<v1::RunEvent>>,
     away_since: Option<Instant>,
 }
 
 impl<'c> Events<'c> {
-    pub fn new(connection: &'c Connection, run: &v1::RunRef, skip_steps: bool) -> Self {
+    pub fn new(connection: &'c Client, run: &v1::RunRef, skip_steps: bool) -> Self {
         Self {
             connection,
             request: v1::WatchRequest { run: run.run.clone(), cursor: 0, skip_steps },
@@ -28,14 +28,14 @@ impl<'c> Events<'c> {
     }
 
     /// An outage begins with a warning. Nothing is missed if the future is dropped.
-    pub async fn next(&mut self) -> Result<RunEvent, Failure> {
+    pub async fn next(&mut self) -> Result<RunEvent, CommandError> {
         loop {
             let trouble = match self.read().await {
                 Ok(event) => {
                     self.request.cursor = event.cursor;
                     // A later server may have kinds of event that this client has not.
-                    if event.event.is_some() {
-                        return Ok(event.try_into()?);
+                    if let Some(event) = event.event {
+                        return Ok(RunEvent::from_wire(event)?);
                     }
                     continue;
                 }

@@ -1,6 +1,8 @@
 //! Exit codes, and the errors that lead to them.
 
 use console::style;
+use reprise_domain::edit_error::EditError;
+use reprise_language::problem::Mistake;
 use reprise_language::suite::Refusal;
 use std::fmt;
 
@@ -15,7 +17,7 @@ pub enum Exit {
 }
 
 #[derive(Debug)]
-pub enum Failure {
+pub enum CommandError {
     /// The files or the options are wrong. The text is ready to show.
     Refused(String),
     Usage(String),
@@ -23,13 +25,21 @@ pub enum Failure {
     Unable(String),
 }
 
-impl Failure {
+impl CommandError {
     pub fn unable(error: impl fmt::Display) -> Self {
         Self::Unable(error.to_string())
     }
 
     pub fn refused(refusal: &Refusal, sources: &reprise_language::files::project::Sources) -> Self {
-        Self::Refused(crate::report::problems::render(refusal, sources))
+        Self::Refused(crate::problems::render(refusal, sources))
+    }
+
+    /// Gives the text with no colours and no `error:` before it, for a reader that is not a terminal.
+    pub fn message(&self) -> String {
+        match self {
+            Self::Refused(text) => console::strip_ansi_codes(text).trim_start_matches("error: ").to_owned(),
+            Self::Usage(why) | Self::Unable(why) => why.clone(),
+        }
     }
 
     pub fn exit(&self) -> Exit {
@@ -40,7 +50,7 @@ impl Failure {
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for CommandError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Refused(text) => f.write_str(text),
@@ -49,12 +59,30 @@ impl fmt::Display for Failure {
     }
 }
 
-impl From<tonic::Status> for Failure {
+impl From<tonic::Status> for CommandError {
     fn from(status: tonic::Status) -> Self {
-        let message = status.message().lines().map(crate::report::plain).collect::<Vec<_>>().join("\n");
+        let message = status.message().lines().map(reprise_language::text::plain).collect::<Vec<_>>().join("\n");
         match status.code() {
-            tonic::Code::InvalidArgument | tonic::Code::NotFound => Self::Usage(message),
+            tonic::Code::InvalidArgument | tonic::Code::NotFound | tonic::Code::Aborted => Self::Usage(message),
             _ => Self::Unable(message),
         }
+    }
+}
+
+impl From<reprise_coordinator::Error> for CommandError {
+    fn from(error: reprise_coordinator::Error) -> Self {
+        tonic::Status::from(error).into()
+    }
+}
+
+impl From<EditError> for CommandError {
+    fn from(error: EditError) -> Self {
+        reprise_coordinator::Error::from(error).into()
+    }
+}
+
+impl From<Mistake> for CommandError {
+    fn from(mistake: Mistake) -> Self {
+        EditError::from(mistake).into()
     }
 }

@@ -1,9 +1,9 @@
 //! Following a run to its end: its progress, its recordings, and what the user does meanwhile.
 
 use crate::arguments::Reports;
-use crate::connection::Connection;
+use crate::connection::Client;
 use crate::events::Events;
-use crate::exit::{Exit, Failure};
+use crate::exit::{CommandError, Exit};
 use crate::folder::{Folder, write_atomically};
 use crate::report;
 use crate::report::progress::Progress;
@@ -17,7 +17,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 pub struct Follower<'a> {
-    pub connection: &'a Connection,
+    pub connection: &'a Client,
     pub folder: &'a Folder,
     pub run: v1::RunRef,
     /// The tests that came from this folder, whose recordings go back into it.
@@ -31,7 +31,7 @@ pub struct Follower<'a> {
 }
 
 impl<'a> Follower<'a> {
-    pub fn new(connection: &'a Connection, folder: &'a Folder, run: v1::RunRef) -> Self {
+    pub fn new(connection: &'a Client, folder: &'a Folder, run: v1::RunRef) -> Self {
         Self {
             connection,
             folder,
@@ -45,7 +45,7 @@ impl<'a> Follower<'a> {
     }
 
     /// Shows the run and writes its recordings until it ends. `None` if the wait for that is given up.
-    pub async fn follow(&mut self) -> Result<Option<Run>, Failure> {
+    pub async fn follow(&mut self) -> Result<Option<Run>, CommandError> {
         let mut progress = Progress::new();
         let mut events = Events::new(self.connection, &self.run, !progress.shows_steps());
 
@@ -92,15 +92,15 @@ impl<'a> Follower<'a> {
         &self,
         ended: Option<Run>,
         reports: Option<&Reports>,
-        judge: impl AsyncFnOnce(&Connection, &Run) -> Result<Exit, Failure>,
-    ) -> Result<Exit, Failure> {
+        judge: impl AsyncFnOnce(&Client, &Run) -> Result<Exit, CommandError>,
+    ) -> Result<Exit, CommandError> {
         match (&ended, reports) {
             (Some(run), Some(reports)) => report::publish(run, reports, self.connection, self.folder).await?,
             (None, _) if self.is_late => self.give_up(reports.is_some_and(|reports| reports.json)).await,
             _ => {}
         }
         match ended {
-            Some(Run { error: Some(error), .. }) => Err(Failure::unable(error)),
+            Some(Run { error: Some(error), .. }) => Err(CommandError::unable(error)),
             _ if self.interrupts.as_ref().is_some_and(|interrupts| interrupts.count > 0) => Ok(Exit::Interrupted),
             Some(run) if !self.is_late => judge(self.connection, &run).await,
             _ => Ok(Exit::TimedOut),

@@ -1,9 +1,9 @@
 //! A server's one port, for gRPC and HTTP, with or without TLS.
 
 use crate::arguments::Serve;
-use crate::exit::Failure;
+use crate::arguments::settings::{Faults, given};
+use crate::exit::CommandError;
 use crate::report::{to_stderr, warning};
-use crate::settings::{Faults, given};
 use futures::StreamExt;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -53,7 +53,7 @@ impl Listener {
     }
 
     /// Ends only if it fails.
-    pub async fn serve(self, routes: Routes) -> Failure {
+    pub async fn serve(self, routes: Routes) -> CommandError {
         let incoming = TcpIncoming::from(self.socket).with_nodelay(Some(true));
         // Running out of descriptors passes, and must not end the server.
         let incoming = incoming.filter_map(async |accepted| {
@@ -82,7 +82,7 @@ impl Listener {
                 server.serve_with_incoming(incoming.map(Ok::<_, std::io::Error>)).await
             }
         };
-        served.map_or_else(Failure::unable, |()| Failure::unable("the port was closed"))
+        served.map_or_else(CommandError::unable, |()| CommandError::unable("the port was closed"))
     }
 }
 

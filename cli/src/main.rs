@@ -1,7 +1,6 @@
 //! The `reprise` command: arguments in, reports and an exit code out.
 
 mod arguments;
-mod checkout;
 mod commands;
 mod connection;
 mod events;
@@ -12,15 +11,15 @@ mod listener;
 mod mcp;
 mod order;
 mod origin;
+mod problems;
 mod recorded;
 mod report;
-mod settings;
 mod signals;
 mod telemetry;
 
 use arguments::{Arguments, Checks, Command, Remote};
 use clap::{CommandFactory, Parser};
-use exit::{Exit, Failure};
+use exit::{CommandError, Exit};
 use std::process::ExitCode;
 use telemetry::Telemetry;
 use tokio::runtime::Builder;
@@ -40,7 +39,7 @@ fn main() -> ExitCode {
     } else {
         Builder::new_current_thread()
     };
-    let outcome = runtime.enable_all().build().map_err(Failure::unable).and_then(|runtime| {
+    let outcome = runtime.enable_all().build().map_err(CommandError::unable).and_then(|runtime| {
         let outcome = runtime.block_on(observe(command, &remote));
         // A look-up or a broker that hangs must not keep the process.
         runtime.shutdown_timeout(std::time::Duration::from_millis(500));
@@ -53,7 +52,7 @@ fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-async fn observe(command: Command, remote: &Remote) -> Result<Exit, Failure> {
+async fn observe(command: Command, remote: &Remote) -> Result<Exit, CommandError> {
     let telemetry = match command {
         Command::Serve(_) => Telemetry::start("reprise-server", true)?,
         Command::Runner(_) | Command::Autoscale(_) => Telemetry::start("reprise-runner", true)?,
@@ -66,7 +65,7 @@ async fn observe(command: Command, remote: &Remote) -> Result<Exit, Failure> {
     outcome
 }
 
-async fn execute(command: Command, remote: &Remote) -> Result<Exit, Failure> {
+async fn execute(command: Command, remote: &Remote) -> Result<Exit, CommandError> {
     match command {
         Command::Run(arguments) => commands::run::run(*arguments, remote).await,
         Command::Ui(arguments) => commands::ui::ui(arguments).await,

@@ -1,12 +1,12 @@
 //! Submitting a run and seeing it through: on a server, or with a runner inside this process.
 
-use crate::arguments::{Remote, Reports};
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::arguments::{Remote, Reports, settings};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::follower::Follower;
+use crate::report;
 use crate::signals::Interrupts;
-use crate::{report, settings};
 use reprise_domain::results::Run;
 use reprise_domain::scheduling::Abilities;
 use reprise_domain::submission::Submission;
@@ -30,7 +30,7 @@ pub struct Order<'a> {
     /// Ctrl-C cancels the run, in place of ending the process.
     pub is_attended: bool,
     /// One that outlasts the run.
-    pub connection: Option<&'a Connection>,
+    pub connection: Option<&'a Client>,
 }
 
 impl<'a> Order<'a> {
@@ -52,12 +52,12 @@ impl<'a> Order<'a> {
     pub async fn carry_out(
         self,
         remote: &Remote,
-        judge: impl AsyncFnOnce(&Connection, &Run) -> Result<Exit, Failure>,
-    ) -> Result<Exit, Failure> {
+        judge: impl AsyncFnOnce(&Client, &Run) -> Result<Exit, CommandError>,
+    ) -> Result<Exit, CommandError> {
         let Self { folder, options, deadline, reports, launch, .. } = self;
         let (suite, submission) = match (remote.is_set(), self.is_stored) {
             (true, is_stored) => {
-                gather_for_server(&Connection::to_server(remote, folder)?, folder, options, is_stored).await?
+                gather_for_server(&Client::to_server(remote, folder)?, folder, options, is_stored).await?
             }
             (false, true) => (None, Submission { options, ..Submission::default() }),
             (false, false) => folder.gather(options, &[]).map(|(suite, submission)| (Some(suite), submission))?,
@@ -65,13 +65,13 @@ impl<'a> Order<'a> {
         let own_tests = suite.iter().flat_map(|suite| &suite.tests).map(|test| test.id.clone()).collect();
         let (browsers, tests) = match suite {
             Some(suite) => (vec![suite.environment.browser.name], suite.tests.len() as u32),
-            None => (BrowserName::ALL.map(|(_, name)| name).into(), u32::MAX),
+            None => (BrowserName::ALL.iter().copied().collect(), u32::MAX),
         };
         reports.map(report::prepare_files).transpose()?;
         let (interrupts, mut own) = (self.is_attended.then(Interrupts::listen).transpose()?, None);
         let connection = match self.connection {
             Some(connection) => connection,
-            None => own.insert(Connection::open(remote, folder).await?),
+            None => own.insert(Client::open(remote, folder).await?),
         };
         let key = if remote.is_set() { format!("{:032x}", fastrand::u128(..)) } else { String::new() };
         let request = v1::SubmitRequest { idempotency_key: key, ..submission.into() };
@@ -102,7 +102,7 @@ impl<'a> Order<'a> {
             let mut runner = Box::pin(reprise_runner::run(connection.link.clone(), node, stop.clone(), browsers));
             let ended = tokio::select! {
                 ended = follower.follow() => ended?,
-                stopped = &mut runner => return Err(stopped.map_or_else(Failure::from, |()| Failure::unable("the runner stopped"))),
+                stopped = &mut runner => return Err(stopped.map_or_else(CommandError::from, |()| CommandError::unable("the runner stopped"))),
             };
             stop.drain.cancel();
             if ended.is_none() {
@@ -119,11 +119,11 @@ impl<'a> Order<'a> {
 
 /// With no test here, the server's own files are run. A secret that the server keeps need not be set here.
 async fn gather_for_server(
-    server: &Connection,
+    server: &Client,
     folder: &Folder,
     options: Options,
     is_stored: bool,
-) -> Result<(Option<Suite>, Submission), Failure> {
+) -> Result<(Option<Suite>, Submission), CommandError> {
     if is_stored || !folder.is_project() {
         return Ok((
             None,

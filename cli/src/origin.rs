@@ -1,12 +1,12 @@
 //! What a run is testing: from the options, or else from the CI job that it is in.
 
 use crate::arguments::Origin;
-use crate::exit::Failure;
+use crate::exit::CommandError;
 use crate::folder::Folder;
 use reprise_language::suite::Context;
 use serde_json::Value;
 
-pub fn context(given: &Origin) -> Result<Context, Failure> {
+pub fn context(given: &Origin) -> Result<Context, CommandError> {
     let event = variable(&"GITHUB_EVENT_PATH")
         .and_then(|path| serde_json::from_slice::<Value>(&std::fs::read(path).ok()?).ok())
         .unwrap_or_default();
@@ -17,10 +17,10 @@ pub fn context(given: &Origin) -> Result<Context, Failure> {
     match request.trim_start_matches(['#', '!']).parse::<u64>() {
         Ok(number) => context.pr = Some(number.to_string()),
         Err(_) if request != "auto" => {
-            return Err(Failure::Usage("--mr takes `auto` or a request's number".to_owned()));
+            return Err(CommandError::Usage("--mr takes `auto` or a request's number".to_owned()));
         }
         Err(_) if in_ci.is_none() => {
-            return Err(Failure::Usage(
+            return Err(CommandError::Usage(
                 "--mr auto needs a job of GitHub Actions or GitLab CI. Elsewhere, give the request's number".to_owned(),
             ));
         }
@@ -30,7 +30,7 @@ pub fn context(given: &Origin) -> Result<Context, Failure> {
     // For a pull request GitHub's own commit and branch are a trial merge's or main's. What its event lacks, the server asks for.
     if context.pr.is_some() && variable(&"GITHUB_SHA").is_some() {
         if is_unset(&given.commit) && variable(&"GITHUB_EVENT_NAME").is_some_and(|name| name == "pull_request_target") {
-            return Err(Failure::Usage(
+            return Err(CommandError::Usage(
                 "on pull_request_target the job has main's code, so say with --commit what is being tested".to_owned(),
             ));
         } else if is_unset(&given.commit) {

@@ -1,6 +1,6 @@
 //! Ctrl-C, and the signal with which CI or an orchestrator stops a process.
 
-use crate::exit::Failure;
+use crate::exit::CommandError;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
 pub struct Interrupts {
@@ -9,8 +9,8 @@ pub struct Interrupts {
 }
 
 impl Interrupts {
-    pub fn listen() -> Result<Self, Failure> {
-        let listen = |kind| signal(kind).map_err(Failure::unable);
+    pub fn listen() -> Result<Self, CommandError> {
+        let listen = |kind| signal(kind).map_err(CommandError::unable);
         Ok(Self { signals: [listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?], count: 0 })
     }
 

@@ -1,6 +1,6 @@
 //! A server's or a runner's log, and the export of traces that the standard `OTEL_…` variables ask for.
 
-use crate::exit::Failure;
+use crate::exit::CommandError;
 use opentelemetry::trace::TracerProvider;
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::trace::SdkTracerProvider;
@@ -16,7 +16,7 @@ pub struct Telemetry(Option<SdkTracerProvider>);
 
 impl Telemetry {
     /// Only Reprise's own spans and lines are let through, since a library's could hold a secret.
-    pub fn start(service: &'static str, logs: bool) -> Result<Self, Failure> {
+    pub fn start(service: &'static str, logs: bool) -> Result<Self, CommandError> {
         let provider = is_wanted().then(|| provider(service)).transpose()?;
         let is_own = |is_span| filter_fn(move |what| what.target().starts_with("reprise") && what.is_span() == is_span);
         let traces = provider.as_ref().map(|provider| {
@@ -27,7 +27,7 @@ impl Telemetry {
             tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false).with_filter(is_own(false))
         });
         if traces.is_some() || logs {
-            tracing_subscriber::registry().with(traces).with(log).try_init().map_err(Failure::unable)?;
+            tracing_subscriber::registry().with(traces).with(log).try_init().map_err(CommandError::unable)?;
         }
         Ok(Self(provider))
     }
@@ -48,9 +48,10 @@ fn is_wanted() -> bool {
 }
 
 /// Spans go out from a thread of their own, and are dropped when its queue is full.
-fn provider(service: &'static str) -> Result<SdkTracerProvider, Failure> {
+fn provider(service: &'static str) -> Result<SdkTracerProvider, CommandError> {
     let exporter = opentelemetry_otlp::SpanExporter::builder().build();
-    let exporter = exporter.map_err(|error| Failure::Usage(format!("the OTEL_… variables cannot be used: {error}")))?;
+    let exporter =
+        exporter.map_err(|error| CommandError::Usage(format!("the OTEL_… variables cannot be used: {error}")))?;
     let is_named =
         !variable("OTEL_SERVICE_NAME").is_empty() || variable("OTEL_RESOURCE_ATTRIBUTES").contains("service.name");
     let resource = if is_named { Resource::builder() } else { Resource::builder().with_service_name(service) };

@@ -1,7 +1,14 @@
 //! What can go wrong, and what a caller is told.
 
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use reprise_domain::edit_error::EditError;
 use reprise_language::ids::RunId;
+use reprise_language::problem::Mistake;
+use reprise_language::suite::Refusal;
 use tonic::{Code, Status};
+
+pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
@@ -13,9 +20,12 @@ pub enum Error {
     Exists(String),
     #[error("{0}")]
     Full(String),
-    /// The caller is.
+    /// What the request was based on has changed since.
     #[error("{0}")]
-    Unknown(&'static str),
+    Outdated(String),
+    /// The caller has no valid token or signature.
+    #[error("{0}")]
+    Unauthenticated(&'static str),
     #[error("{0}")]
     Forbidden(String),
     #[error("the history could not be used: {0}")]
@@ -26,6 +36,9 @@ pub enum Error {
     Evidence(String),
     #[error("the data folder could not be used: {0}")]
     Folder(String),
+    /// A file in the project's folder could not be written.
+    #[error("{0}")]
+    File(String),
 }
 
 impl Error {
@@ -48,15 +61,43 @@ impl From<Error> for Status {
             Error::NotFound(_) => Code::NotFound,
             Error::Exists(_) => Code::AlreadyExists,
             Error::Full(_) => Code::ResourceExhausted,
-            Error::Unknown(_) => Code::Unauthenticated,
+            Error::Outdated(_) => Code::Aborted,
+            Error::Unauthenticated(_) => Code::Unauthenticated,
             Error::Forbidden(_) => Code::PermissionDenied,
-            Error::Unreadable(_) => Code::FailedPrecondition,
+            Error::Unreadable(_) | Error::File(_) => Code::FailedPrecondition,
             Error::Database(_) | Error::Evidence(_) | Error::Folder(_) => Code::Unavailable,
         };
         let message = error.to_string();
         match message.split_at(message.floor_char_boundary(MESSAGE_BYTES)) {
             (_, "") => Self::new(code, message),
             (start, rest) => Self::new(code, format!("{start}… and {} more lines", rest.lines().count())),
+        }
+    }
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        let status = Status::from(self);
+        let code = match status.code() {
+            Code::InvalidArgument => StatusCode::BAD_REQUEST,
+            Code::NotFound => StatusCode::NOT_FOUND,
+            Code::AlreadyExists | Code::Aborted => StatusCode::CONFLICT,
+            Code::ResourceExhausted => StatusCode::TOO_MANY_REQUESTS,
+            Code::Unauthenticated => StatusCode::UNAUTHORIZED,
+            Code::PermissionDenied => StatusCode::FORBIDDEN,
+            Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            _ => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        (code, format!("{}\n", status.message())).into_response()
+    }
+}
+
+impl From<EditError> for Error {
+    fn from(error: EditError) -> Self {
+        match error {
+            EditError::Invalid(why) => Self::Invalid(why),
+            EditError::NotFound(why) => Self::NotFound(why),
+            EditError::Outdated(why) => Self::Outdated(why),
         }
     }
 }
@@ -72,6 +113,8 @@ macro_rules! causes {
 }
 
 causes! {
+    Mistake => Invalid,
+    Refusal => Invalid,
     sqlx::Error => Database,
     serde_json::Error => Unreadable,
     object_store::Error => Evidence,

@@ -1,6 +1,6 @@
 //! Pictures and snapshots, in an object store.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use object_store::aws::AmazonS3Builder;
 use object_store::local::LocalFileSystem;
 use object_store::path::Path;
@@ -14,9 +14,9 @@ const PREFIX: &str = "evidence/";
 
 const SHEETS: &str = "sheets";
 
-pub struct Evidence(Box<dyn ObjectStore>);
+pub struct EvidenceStore(Box<dyn ObjectStore>);
 
-impl Evidence {
+impl EvidenceStore {
     pub fn in_folder(folder: &std::path::Path) -> Result<Self> {
         std::fs::create_dir_all(folder)?;
         Ok(Self(Box::new(LocalFileSystem::new_with_prefix(folder)?.with_automatic_cleanup(true))))
@@ -32,7 +32,7 @@ impl Evidence {
 
     /// Whether it may be written, read and deleted from.
     pub async fn check(&self) -> Result<()> {
-        let key = format!("{PREFIX}check-{}", crate::random_name(12));
+        let key = format!("{PREFIX}check-{}", crate::names::random_name(12));
         self.put(&key, b"check".to_vec()).await?;
         self.get(&key).await?;
         self.delete(&key).await

@@ -1,37 +1,38 @@
 //! A run taken apart into encrypted inputs, and each job put together from them. No coordinator keeps a test's steps or
 //! a secret in memory, so any of them can serve any attempt.
 
+use crate::db::{Database, all, execute, insert, list, values};
+use crate::error::{Error, Result};
+use crate::quality::defect_for;
+use crate::results::Results;
 use crate::vault::Vault;
-use crate::{Coordinator, Error, Result};
-use reprise_domain::job::{Handoff, Job};
+use reprise_domain::job::{Handoff, Job, JobSettings};
 use reprise_domain::quality::sensitivity::original;
 use reprise_domain::recording::Recording;
 use reprise_domain::scheduling::OpenRun;
 use reprise_domain::submission::Submission;
 use reprise_language::ids::{AttemptId, RunId, TestId};
-use reprise_language::settings::model::{Model, Usage};
-use reprise_language::suite::{Environment, Suite};
+use reprise_language::settings::model::Usage;
+use reprise_language::suite::Suite;
 use reprise_language::test::Test;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use sqlx::AnyConnection;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 const SETTINGS: &str = "settings";
 
-/// What all of a run's jobs share.
-#[derive(Serialize, Deserialize)]
-pub struct Settings {
-    environment: Environment,
-    model: Option<Model>,
-    pub strong: Option<Model>,
-    all_pictures: bool,
-    /// The tests that sign a role in.
-    logins: BTreeSet<TestId>,
+pub struct Jobs {
+    pub db: Database,
+    pub vault: Arc<Vault>,
+    pub results: Arc<Results>,
 }
 
-/// An attempt that a node has been given, and what the board knew of it.
+/// An attempt that a node has been given, and what the schedule knew of it.
 pub struct Grant {
     pub attempt: AttemptId,
+    /// The size of the files that its steps upload or run.
     pub bytes: usize,
     test: TestId,
     upstream: Vec<TestId>,
@@ -41,12 +42,17 @@ pub struct Grant {
     traceparent: String,
 }
 
-/// A name and what is sealed under it.
-type Input = (String, Vec<u8>);
+/// One encrypted part of an open run.
+pub struct SealedInput {
+    run: RunId,
+    name: String,
+    pub content: Vec<u8>,
+}
 
 impl Grant {
     pub fn new(attempt: AttemptId, run: &OpenRun, index: usize) -> Self {
-        let (test, id) = (&run.plan.tests[index], |&index: &usize| run.plan.tests[index].id.clone());
+        let test = &run.plan.tests[index];
+        let id = |&index: &usize| run.plan.tests[index].id.clone();
         Self {
             attempt,
             bytes: test.bytes,
@@ -60,54 +66,108 @@ impl Grant {
     }
 }
 
-pub fn take_apart(
-    vault: &Vault,
-    run: &RunId,
-    suite: &Suite,
-    submission: Submission,
-    recordings: &BTreeMap<TestId, Recording>,
-) -> Result<Vec<Input>> {
-    let settings = Settings {
-        environment: suite.environment.clone(),
-        model: suite.model.clone(),
-        strong: suite.strong.clone(),
-        all_pictures: submission.options.all_pictures,
-        logins: suite.tests.iter().filter_map(|test| test.login.clone()).collect(),
-    };
-    let (mut inputs, mut assets) = (vec![seal(vault, run, SETTINGS.to_owned(), &settings)?], submission.assets);
-    for test in &suite.tests {
-        inputs.push(seal(vault, run, format!("test/{}", test.id), test)?);
-        inputs.extend(
-            recordings
-                .get(&original(&test.id).unwrap_or_else(|| test.id.clone()))
-                .map(|known| recording(vault, run, &test.id, known))
-                .transpose()?,
-        );
-        for (path, bytes) in test.assets().filter_map(|path| assets.remove_entry(path)) {
-            let name = format!("asset/{path}");
-            inputs.push((name.clone(), vault.seal(&format!("{run}/{name}"), bytes)));
+impl Jobs {
+    /// The first input holds the run's secrets.
+    pub fn take_apart(
+        &self,
+        run: &RunId,
+        suite: &Suite,
+        submission: Submission,
+        recordings: &BTreeMap<TestId, Recording>,
+    ) -> Result<Vec<SealedInput>> {
+        let settings = JobSettings::new(suite, submission.options.all_pictures);
+        let mut inputs = vec![self.seal_json(run, SETTINGS.to_owned(), &settings)?];
+        let mut assets = submission.assets;
+        for test in &suite.tests {
+            inputs.push(self.seal_json(run, format!("test/{}", test.id), test)?);
+            if let Some(recording) = recordings.get(&original(&test.id).unwrap_or_else(|| test.id.clone())) {
+                inputs.push(self.seal_recording(run, &test.id, recording)?);
+            }
+            for (path, bytes) in test.assets().filter_map(|path| assets.remove_entry(path)) {
+                inputs.push(self.seal(run, format!("asset/{path}"), bytes));
+            }
         }
+        Ok(inputs)
     }
-    Ok(inputs)
-}
 
-pub fn recording(vault: &Vault, run: &RunId, test: &TestId, recording: &Recording) -> Result<Input> {
-    seal(vault, run, format!("recording/{test}"), recording)
-}
+    pub fn seal_recording(&self, run: &RunId, test: &TestId, recording: &Recording) -> Result<SealedInput> {
+        self.seal_json(run, format!("recording/{test}"), recording)
+    }
 
-pub fn carry(vault: &Vault, run: &RunId, test: &TestId, carry: &Handoff) -> Result<Input> {
-    seal(vault, run, format!("carry/{test}"), carry)
-}
+    pub fn seal_handoff(&self, run: &RunId, test: &TestId, handoff: &Handoff) -> Result<SealedInput> {
+        self.seal_json(run, format!("carry/{test}"), handoff)
+    }
 
-fn seal(vault: &Vault, run: &RunId, name: String, value: &impl Serialize) -> Result<Input> {
-    let sealed = vault.seal(&format!("{run}/{name}"), serde_json::to_vec(value)?);
-    Ok((name, sealed))
+    pub async fn put_together(&self, grant: Grant) -> Result<Job> {
+        let run = grant.attempt.run();
+        let of_test = format!("test/{}", grant.test);
+        let of_recording = format!("recording/{}", grant.test);
+        let of_handoff = |test: &TestId| format!("carry/{test}");
+        let mut names = vec![SETTINGS.to_owned(), of_test.clone(), of_recording.clone()];
+        names.extend(grant.upstream.iter().map(of_handoff));
+        let inputs = self.open(&run, &names).await?;
+
+        let settings: JobSettings = inputs.need(SETTINGS)?;
+        let test: Test = inputs.need(&of_test)?;
+        let strong = settings.strong.clone();
+        let mut job = Job { spent: grant.spent, traceparent: grant.traceparent, ..settings.job(grant.attempt, test) };
+        job.recording = inputs.get(&of_recording)?;
+        for upstream in &grant.upstream {
+            let left = inputs.get(&of_handoff(upstream))?.unwrap_or_default();
+            job.inherited.inherit(left, grant.login.as_ref() == Some(upstream));
+        }
+        let of_assets: Vec<String> = job.test.assets().map(|path| format!("asset/{path}")).collect();
+        let assets = self.open(&run, &of_assets).await?.0.into_iter();
+        job.assets =
+            assets.filter_map(|(name, bytes)| Some((name.strip_prefix("asset/")?.to_owned(), bytes))).collect();
+        job.defect = defect_for(&self.results, &run, &job.test).await?;
+        if job.defect.is_some() {
+            // A model could find a way round the defect, and is paid for.
+            job.model = None;
+        } else if grant.is_strong {
+            job.model = strong;
+        }
+        Ok(job)
+    }
+
+    pub async fn settings(&self, run: &RunId) -> Result<JobSettings> {
+        self.open(run, &[SETTINGS.to_owned()]).await?.need(SETTINGS)
+    }
+
+    /// Stores inputs in a transaction of their own, ahead of their run.
+    pub async fn store_ahead(&self, inputs: Vec<SealedInput>) -> Result<()> {
+        let mut transaction = self.db.begin().await?;
+        write_inputs(&mut transaction, inputs).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    fn seal_json(&self, run: &RunId, name: String, value: &impl Serialize) -> Result<SealedInput> {
+        Ok(self.seal(run, name, serde_json::to_vec(value)?))
+    }
+
+    fn seal(&self, run: &RunId, name: String, bytes: Vec<u8>) -> SealedInput {
+        SealedInput { content: self.vault.seal(&format!("{run}/{name}"), bytes), run: run.clone(), name }
+    }
+
+    async fn open(&self, run: &RunId, names: &[String]) -> Result<OpenedInputs> {
+        let mut opened = HashMap::new();
+        if !names.is_empty() {
+            let mut values = values![run];
+            let sql =
+                format!("SELECT name, content FROM inputs WHERE run_id = $1 AND name IN {}", list(&mut values, names));
+            for (name, sealed) in all::<(String, Vec<u8>)>(&self.db.pool, &sql, values).await? {
+                let bytes = self.vault.open(&format!("{run}/{name}"), sealed)?;
+                opened.insert(name, bytes);
+            }
+        }
+        Ok(OpenedInputs(opened))
+    }
 }
 
 /// Some of a run's inputs, decrypted.
-struct Opened(HashMap<String, Vec<u8>>);
+struct OpenedInputs(HashMap<String, Vec<u8>>);
 
-impl Opened {
+impl OpenedInputs {
     fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         // The parser's own message could quote a secret.
         let unreadable = |_| Error::Unreadable("a run that another version of Reprise has begun".to_owned());
@@ -119,49 +179,11 @@ impl Opened {
     }
 }
 
-impl Coordinator {
-    pub(crate) async fn job(&self, grant: Grant) -> Result<Job> {
-        let (run, of_test, of_recording) =
-            (grant.attempt.run(), format!("test/{}", grant.test), format!("recording/{}", grant.test));
-        let of_carry = |test: &TestId| format!("carry/{test}");
-        let mut names = vec![SETTINGS.to_owned(), of_test.clone(), of_recording.clone()];
-        names.extend(grant.upstream.iter().map(of_carry));
-        let inputs = self.open_inputs(&run, &names).await?;
-        let (settings, test): (Settings, Test) = (inputs.need(SETTINGS)?, inputs.need(&of_test)?);
-        let mut inherited = Handoff::default();
-        for upstream in &grant.upstream {
-            let Handoff { remembered, session } = inputs.get(&of_carry(upstream))?.unwrap_or_default();
-            inherited.remembered.extend(remembered);
-            inherited.session = inherited.session.or(session.filter(|_| grant.login.as_ref() == Some(upstream)));
-        }
-        let defect = self.defect_for(&run, &test).await?;
-        let assets: Vec<String> = test.assets().map(|path| format!("asset/{path}")).collect();
-        let assets = self.open_inputs(&run, &assets).await?.0.into_iter();
-        Ok(Job {
-            assets: assets.filter_map(|(name, bytes)| Some((name.strip_prefix("asset/")?.to_owned(), bytes))).collect(),
-            // A model could find a way round the defect, and is paid for.
-            model: if grant.is_strong { settings.strong } else { settings.model }.filter(|_| defect.is_none()),
-            defect,
-            keeps_session: settings.logins.contains(&test.id),
-            recording: inputs.get(&of_recording)?,
-            environment: settings.environment,
-            all_pictures: settings.all_pictures,
-            attempt: grant.attempt,
-            spent: grant.spent,
-            traceparent: grant.traceparent,
-            inherited,
-            test,
-            run,
-        })
-    }
+pub async fn write_inputs(connection: &mut AnyConnection, inputs: Vec<SealedInput>) -> Result<()> {
+    let rows = inputs.into_iter().map(|input| values![&input.run, input.name, input.content]).collect();
+    insert(connection, "inputs", rows, "ON CONFLICT (run_id, name) DO UPDATE SET content = excluded.content").await
+}
 
-    pub(crate) async fn settings(&self, run: &RunId) -> Result<Settings> {
-        self.open_inputs(run, &[SETTINGS.to_owned()]).await?.need(SETTINGS)
-    }
-
-    async fn open_inputs(&self, run: &RunId, names: &[String]) -> Result<Opened> {
-        let sealed = if names.is_empty() { HashMap::new() } else { self.store.inputs(run, names).await? };
-        let open = |(name, sealed): Input| self.vault.open(&format!("{run}/{name}"), sealed).map(|bytes| (name, bytes));
-        Ok(Opened(sealed.into_iter().map(open).collect::<Result<_>>()?))
-    }
+pub async fn remove_inputs(connection: &mut AnyConnection, run: &RunId) -> Result<()> {
+    execute(connection, "DELETE FROM inputs WHERE run_id = $1", values![run]).await.map(drop)
 }

@@ -1,10 +1,12 @@
 //! Starting a server's coordinator on the parts that it is given. Every part is tried before any fault is reported.
 
-use crate::evidence::Evidence;
-use crate::kafka::Kafka;
-use crate::store::Store;
+use crate::coordinator::Coordinator;
+use crate::db::Database;
+use crate::evidence::EvidenceStore;
+use crate::names::random_name;
+use crate::scheduler::{Host, Kafka, Metrics, exclusive};
+use crate::services::{Foundation, assemble};
 use crate::vault::{self, Vault};
-use crate::{Coordinator, Parts, owner, random_name};
 use data_encoding::HEXLOWER;
 use reprise_domain::scheduling::Pool;
 use reprise_language::secret::Secret;
@@ -19,7 +21,7 @@ use url::Url;
 const TO_ANSWER: Duration = Duration::from_secs(10);
 
 /// A part that is `None` is the embedded one.
-pub struct Settings {
+pub struct ServerSettings {
     pub data: PathBuf,
     pub database: Option<Url>,
     /// librdkafka's settings.
@@ -35,52 +37,68 @@ pub struct Settings {
     pub public_url: Option<Url>,
 }
 
+/// Why a server cannot start. The message names the variable or the file to mend, and quotes no password.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BadSetting(String);
+
+impl BadSetting {
+    fn of(what: impl std::fmt::Display, why: impl std::fmt::Display) -> Self {
+        Self(format!("{what}: {why}"))
+    }
+}
+
+impl From<crate::Error> for BadSetting {
+    fn from(error: crate::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
 /// The parts, once each has answered.
 pub struct Reached {
-    settings: Settings,
-    store: Store,
-    evidence: Evidence,
+    settings: ServerSettings,
+    db: Database,
+    evidence: EvidenceStore,
     redis: Option<redis::Client>,
 }
 
-impl Settings {
-    /// Each fault names its variable, and quotes no password.
-    pub async fn reach(self) -> Result<Reached, Vec<String>> {
+impl ServerSettings {
+    pub async fn reach(self) -> Result<Reached, Vec<BadSetting>> {
         let kafka =
             async { futures::future::OptionFuture::from(self.kafka.clone().map(Kafka::check)).await.transpose() };
         let reached = tokio::join!(
-            part(if self.database.is_some() { "REPRISE_DATABASE_URL" } else { "REPRISE_DATA" }, self.store()),
+            part(if self.database.is_some() { "REPRISE_DATABASE_URL" } else { "REPRISE_DATA" }, self.db()),
             part(if self.evidence.is_some() { "REPRISE_EVIDENCE_URL" } else { "REPRISE_DATA" }, self.evidence()),
             part("REPRISE_REDIS_URL", self.redis()),
             part("REPRISE_KAFKA_BROKERS", kafka),
         );
         match reached {
-            (Ok(store), Ok(evidence), Ok(redis), Ok(_)) => Ok(Reached { settings: self, store, evidence, redis }),
-            (store, evidence, redis, kafka) => {
-                Err([store.err(), evidence.err(), redis.err(), kafka.err()].into_iter().flatten().collect())
+            (Ok(db), Ok(evidence), Ok(redis), Ok(_)) => Ok(Reached { settings: self, db, evidence, redis }),
+            (db, evidence, redis, kafka) => {
+                Err([db.err(), evidence.err(), redis.err(), kafka.err()].into_iter().flatten().collect())
             }
         }
     }
 
-    async fn store(&self) -> crate::Result<Store> {
+    async fn db(&self) -> crate::error::Result<Database> {
         match &self.database {
-            Some(url) => Store::postgres(url.as_str()).await,
+            Some(url) => Database::postgres(url.as_str()).await,
             None => {
                 std::fs::create_dir_all(&self.data)?;
-                let _alone = owner::exclusive(&self.data)?;
-                Store::of_server(&self.data.join("server.db")).await
+                let _alone = exclusive(&self.data)?;
+                Database::of_server(&self.data.join("server.db")).await
             }
         }
     }
 
-    async fn evidence(&self) -> crate::Result<Evidence> {
+    async fn evidence(&self) -> crate::error::Result<EvidenceStore> {
         let evidence = match &self.evidence {
             Some(url) => url
                 .to_file_path()
                 .ok()
                 .filter(|_| url.scheme() == "file")
-                .map_or_else(|| Evidence::in_s3(url), |path| Evidence::in_folder(&path)),
-            None => Evidence::in_folder(&self.data),
+                .map_or_else(|| EvidenceStore::in_s3(url), |path| EvidenceStore::in_folder(&path)),
+            None => EvidenceStore::in_folder(&self.data),
         }?;
         evidence.check().await.map(|()| evidence)
     }
@@ -93,49 +111,58 @@ impl Settings {
     }
 }
 
-async fn part<T, E: std::fmt::Display>(variable: &str, reach: impl Future<Output = Result<T, E>>) -> Result<T, String> {
+async fn part<T, E: std::fmt::Display>(
+    variable: &str,
+    reach: impl Future<Output = Result<T, E>>,
+) -> Result<T, BadSetting> {
     match tokio::time::timeout(TO_ANSWER * 3, reach).await {
-        Ok(reached) => reached.map_err(|error| format!("{variable}: {error}")),
-        Err(_) => Err(format!("{variable}: it does not answer")),
+        Ok(reached) => reached.map_err(|error| BadSetting::of(variable, error)),
+        Err(_) => Err(BadSetting::of(variable, "it does not answer")),
     }
 }
 
 impl Reached {
-    pub async fn start(self) -> Result<Coordinator, String> {
-        let Self { settings, store, evidence, redis } = self;
-        let fleet = store.agree("fleet", random_name(8)).await.map_err(|error| error.to_string())?;
-        let vault = open_vault(&settings, &store, &fleet).await?;
-        let kafka = settings.kafka.map(|kafka| Kafka::new(kafka, settings.partitions, fleet.clone())).transpose();
-        let kafka = kafka.map_err(|why| format!("REPRISE_KAFKA_BROKERS: {why}"))?;
-        if let Some(kafka) = &kafka {
-            kafka.open(&Pool::default()).await.map_err(|why| format!("REPRISE_KAFKA_BROKERS: {why}"))?;
+    pub async fn start(self) -> Result<Coordinator, BadSetting> {
+        let Self { settings, db, evidence, redis } = self;
+        let fleet = db.agree("fleet", random_name(8)).await?;
+        let vault = open_vault(&settings, &db, &fleet).await?;
+        let metrics = Metrics::default();
+        let mut kafka = None;
+        if let Some(config) = settings.kafka {
+            let unusable = |why| BadSetting::of("REPRISE_KAFKA_BROKERS", why);
+            let client = Kafka::new(config, settings.partitions, fleet.clone(), metrics.unpublished.clone())
+                .map_err(unusable)?;
+            client.open(&Pool::default()).await.map_err(unusable)?;
+            kafka = Some(client.into());
         }
         let redis_url = settings.redis.map(|url| Secret::new(url.as_str()));
-        let models = Models::new(settings.egress_policy.clone(), redis_url.as_ref().map(Secret::expose))
-            .map_err(|error| error.to_string())?;
-        let coordinator = Coordinator::assemble(store, evidence, vault, |parts| Parts {
-            kafka: kafka.map(Into::into),
-            lease: settings.lease,
+        let models = Models::new(settings.egress_policy.clone(), redis_url.as_ref().map(Secret::expose));
+        let services = assemble(Foundation {
+            db,
+            evidence,
+            vault,
+            host: Host::Server { lease: settings.lease, kafka },
+            checkout: None,
+            models: models.map_err(|error| BadSetting(error.to_string()))?,
+            metrics,
             redis_url,
-            models,
             egress_policy: settings.egress_policy,
             public_url: settings.public_url,
-            ..parts
         });
-        tokio::spawn(coordinator.clone().keep_house(settings.keep_evidence));
-        tokio::spawn(coordinator.clone().empty_the_outbox());
-        tokio::spawn(coordinator.clone().keep_schedules());
+        tokio::spawn(services.retention.clone().keep_clearing(settings.keep_evidence));
+        tokio::spawn(services.delivery.clone().keep_sending());
+        tokio::spawn(services.schedules.clone().keep_starting());
         if let Some(client) = redis {
-            tokio::spawn(coordinator.clone().exchange_nudges(client, fleet));
+            tokio::spawn(services.scheduler.clone().exchange_nudges(client, fleet));
         }
-        Ok(coordinator)
+        Ok(Coordinator(services))
     }
 }
 
 /// A key that is not the database's is refused here, and not later by each run.
-async fn open_vault(settings: &Settings, store: &Store, fleet: &str) -> Result<Vault, String> {
+async fn open_vault(settings: &ServerSettings, db: &Database, fleet: &str) -> Result<Vault, BadSetting> {
     let file = settings.data.join("secret.key");
-    let unusable = |error: std::io::Error| format!("{}: {error}", file.display());
+    let unusable = |error: std::io::Error| BadSetting::of(file.display(), error);
     let (key, is_new) = match (&settings.secret_key, &settings.admin_token) {
         (Some(key), _) => (key.clone(), false),
         _ if file.exists() => (Secret::new(std::fs::read_to_string(&file).map_err(unusable)?), false),
@@ -144,12 +171,11 @@ async fn open_vault(settings: &Settings, store: &Store, fleet: &str) -> Result<V
         _ => (vault::random_secret(), true),
     };
     let vault = Vault::new(&key);
-    let proof =
-        store.agree("key", HEXLOWER.encode(&vault.seal("key", Vec::new()))).await.map_err(|error| error.to_string())?;
+    let proof = db.agree("key", HEXLOWER.encode(&vault.seal("key", Vec::new()))).await?;
     if vault.open("key", HEXLOWER.decode(proof.as_bytes()).unwrap_or_default()).is_err() {
-        return Err("REPRISE_SECRET_KEY: this database's secrets are encrypted with another key. Set the variable as the first \
-                    coordinator has it, or to what is in secret.key in that one's data folder"
-            .to_owned());
+        let why = "this database's secrets are encrypted with another key. Set the variable as the first coordinator has it, \
+                   or to what is in secret.key in that one's data folder";
+        return Err(BadSetting::of("REPRISE_SECRET_KEY", why));
     }
     if is_new {
         write_private(&file, key.expose()).map_err(unusable)?;

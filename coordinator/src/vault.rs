@@ -1,6 +1,6 @@
 //! Encryption at rest: AES-256-GCM, with each text bound to the place that it is stored in.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use aws_lc_rs::aead::{AES_256_GCM, Aad, NONCE_LEN, Nonce, RandomizedNonceKey};
 use aws_lc_rs::digest::{SHA256, digest};
 use data_encoding::HEXLOWER;

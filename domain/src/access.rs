@@ -1,8 +1,10 @@
 //! Who may do what on a server.
 
+use reprise_language::problem::Mistake;
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+use std::str::FromStr;
 
 worded! {
     TokenRole {
@@ -66,5 +68,13 @@ impl ProjectScope {
 impl FromIterator<String> for ProjectScope {
     fn from_iter<I: IntoIterator<Item = String>>(projects: I) -> Self {
         Self(projects.into_iter().collect())
+    }
+}
+
+impl FromStr for TokenRole {
+    type Err = Mistake;
+
+    fn from_str(word: &str) -> Result<Self, Mistake> {
+        Self::from_word(word).ok_or_else(|| "the role is admin, member, read-only or runner".into())
     }
 }

@@ -23,11 +23,11 @@ pub fn pick(
     tests: &[Test],
     analyses: &BTreeMap<TestId, AttemptAnalysis>,
     changed: &[String],
-) -> Result<BTreeMap<TestId, String>, String> {
+) -> Result<BTreeMap<TestId, String>, Undecidable> {
     let (mut picked, marks) =
         (BTreeMap::new(), Vec::from_iter(tests.iter().map(|test| TestKeywords::of(test, analyses.get(&test.id)))));
     if changed.is_empty() {
-        return Err("no file is known to have changed".to_owned());
+        return Err(Undecidable("no file is known to have changed".to_owned()));
     }
     for file in changed {
         let name = file.rsplit('/').next().unwrap_or_default();
@@ -41,14 +41,14 @@ pub fn pick(
             && !is_prose
             && (kind_of(name).is_some() || own.iter().chain(&folder).any(|word| has(SHARED, word)))
         {
-            return Err(format!("any test may depend on {file}"));
+            return Err(Undecidable(format!("any test may depend on {file}")));
         }
         let reason = |marks: &TestKeywords| {
             marks.made_of(file).or_else(|| marks.matching(file, &own, &folder).filter(|_| !is_a_test_s && !is_prose))
         };
         let reasons = Vec::from_iter(marks.iter().filter_map(|marks| Some((marks.test.id.clone(), reason(marks)?))));
         if reasons.is_empty() && !is_a_test_s && !is_prose {
-            return Err(format!("nothing ties {file} to a test"));
+            return Err(Undecidable(format!("nothing ties {file} to a test")));
         }
         for (id, why) in reasons {
             picked.entry(id).or_insert(why);
@@ -79,7 +79,7 @@ pub fn pick(
             picked.entry(needed.clone()).or_insert_with(|| format!("`{id}` needs it"));
         }
     }
-    if picked.is_empty() { Err("no test was picked".to_owned()) } else { Ok(picked) }
+    if picked.is_empty() { Err(Undecidable("no test was picked".to_owned())) } else { Ok(picked) }
 }
 
 /// What a test is known by.
@@ -160,3 +160,8 @@ fn words(text: &str) -> BTreeSet<String> {
 fn has(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
 }
+
+/// Why it cannot be told which tests a change affects. Every test is then run.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Undecidable(pub String);

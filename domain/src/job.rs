@@ -2,13 +2,13 @@
 
 use crate::recording::Recording;
 use crate::results::{Evidence, Status, StepResult, Trace};
-use reprise_language::ids::{AttemptId, RunId};
+use reprise_language::ids::{AttemptId, RunId, TestId};
 use reprise_language::secret::Secret;
 use reprise_language::settings::model::{Model, Usage};
-use reprise_language::suite::Environment;
+use reprise_language::suite::{Environment, Suite};
 use reprise_language::test::Test;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -94,4 +94,56 @@ pub fn picture_type(picture: &[u8]) -> &'static str {
 /// `png` or `jpg`.
 pub fn picture_format(picture: &[u8]) -> &'static str {
     if picture.starts_with(b"\x89PNG") { "png" } else { "jpg" }
+}
+
+/// What all of a run's jobs share.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct JobSettings {
+    environment: Environment,
+    model: Option<Model>,
+    pub strong: Option<Model>,
+    all_pictures: bool,
+    /// The tests that sign a role in.
+    logins: BTreeSet<TestId>,
+}
+
+impl JobSettings {
+    pub fn new(suite: &Suite, all_pictures: bool) -> Self {
+        Self {
+            environment: suite.environment.clone(),
+            model: suite.model.clone(),
+            strong: suite.strong.clone(),
+            all_pictures,
+            logins: suite.tests.iter().filter_map(|test| test.login.clone()).collect(),
+        }
+    }
+
+    /// Makes a job that has no recording, no files and nothing from other tests yet.
+    pub fn job(self, attempt: AttemptId, test: Test) -> Job {
+        Job {
+            run: attempt.run(),
+            attempt,
+            model: self.model,
+            spent: Usage::default(),
+            traceparent: String::new(),
+            keeps_session: self.logins.contains(&test.id),
+            test,
+            environment: self.environment,
+            recording: None,
+            inherited: Handoff::default(),
+            all_pictures: self.all_pictures,
+            defect: None,
+            assets: BTreeMap::new(),
+        }
+    }
+}
+
+impl Handoff {
+    /// Takes in what a test upstream has left. Only the test that signs the role in hands its session on.
+    pub fn inherit(&mut self, upstream: Self, is_login: bool) {
+        self.remembered.extend(upstream.remembered);
+        if is_login {
+            self.session = upstream.session;
+        }
+    }
 }

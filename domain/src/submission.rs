@@ -3,7 +3,7 @@
 use crate::recording::{self, Recording, Unreadable};
 use reprise_language::files::project::{self, Sources};
 use reprise_language::ids::TestId;
-use reprise_language::problem::Place;
+use reprise_language::problem::{Mistake, Place};
 use reprise_language::secret::Secret;
 use reprise_language::suite::{Options, RecordedPlan, Refusal, Surroundings};
 use reprise_language::test::Test;
@@ -64,7 +64,7 @@ impl Surroundings for Submission {
         self.variables.get(name).cloned()
     }
 
-    fn asset(&self, path: &str) -> Result<(), String> {
-        self.assets.contains_key(path).then_some(()).ok_or_else(|| "it was not submitted".to_owned())
+    fn asset(&self, path: &str) -> Result<(), Mistake> {
+        self.assets.contains_key(path).then_some(()).ok_or_else(|| "it was not submitted".into())
     }
 }

@@ -1,5 +1,6 @@
 //! A project's text files in memory, and the edits that people make through Reprise. An edit keeps every other byte.
 
+use crate::edit_error::EditError;
 use crate::recording::{self, RecordedStep, Recording};
 use reprise_language::files::edit::{add_entry, replace_sentence};
 use reprise_language::files::project::{self, FileKind, Project, Sources, kind_of};
@@ -76,13 +77,14 @@ impl Workspace {
     }
 
     /// Writes a source, unless that would give the project a mistake that it did not have.
-    pub fn write(&mut self, path: &str, text: Option<String>) -> Result<(), String> {
+    pub fn write(&mut self, path: &str, text: Option<String>) -> Result<(), EditError> {
         if kind_of(path).is_none() || !reprise_language::files::project::is_plain_path(path) {
             return Err(format!(
                 "`{path}` is not the path of a test (….test.yaml), of shared steps (….steps.yaml) or reprise.yaml"
-            ));
+            )
+            .into());
         } else if text.as_ref().is_some_and(|text| text.len() > limits::FILE_BYTES) {
-            return Err("a file has at most 1 MiB".to_owned());
+            return Err("a file has at most 1 MiB".into());
         }
         let (old, mut next) = (self.read().1, self.clone());
         next.set(path, text);
@@ -94,7 +96,7 @@ impl Workspace {
                 *self = next;
                 Ok(())
             }
-            new => Err(new.join("\n")),
+            new => Err(new.join("\n").into()),
         }
     }
 
@@ -103,7 +105,12 @@ impl Workspace {
     }
 
     /// Adds an environment or a plan to `reprise.yaml`.
-    pub fn configure(&mut self, section: &str, name: &str, fields: &[(&str, serde_json::Value)]) -> Result<(), String> {
+    pub fn configure(
+        &mut self,
+        section: &str,
+        name: &str,
+        fields: &[(&str, serde_json::Value)],
+    ) -> Result<(), EditError> {
         let path = self.config_path().to_owned();
         let edited = add_entry(self.files.get(&path).map_or("", String::as_str), section, name, fields);
         self.write(
@@ -115,7 +122,7 @@ impl Workspace {
         )
     }
 
-    pub fn reword(&mut self, step: &Step, new: &str) -> Result<(), String> {
+    pub fn reword(&mut self, step: &Step, new: &str) -> Result<(), EditError> {
         let (path, new) = (&step.place.file, new.trim());
         let edited = self.files.get(path).and_then(|source| replace_sentence(source, &step.place, &step.text, new));
         self.write(
@@ -125,29 +132,30 @@ impl Workspace {
     }
 
     /// Rewords step `number` of a test, if it still `says` what it did. Says what it now says.
-    pub fn reword_step(&mut self, test: &TestId, number: usize, says: &str, new: &str) -> Result<String, String> {
+    pub fn reword_step(&mut self, test: &TestId, number: usize, says: &str, new: &str) -> Result<String, EditError> {
         let own = self.read_some(|id| id == test).tests.remove(test);
         let step = own.and_then(|test| test.steps.into_iter().nth(number.checked_sub(1)?));
-        let step =
-            step.filter(|step| step.text == says || step.text == new).ok_or("the test has changed since that run")?;
+        let step = step
+            .filter(|step| step.text == says || step.text == new)
+            .ok_or_else(|| EditError::Outdated("the test has changed since that run".into()))?;
         if step.text != new {
             self.reword(&step, new)?;
         }
         Ok(format!("{} now says: {new}", step.place))
     }
 
-    /// Every lesson, by its test.
-    pub fn lessons(&self) -> BTreeMap<TestId, Vec<Lesson>> {
-        self.read_some(|_| false).lessons
+    /// Gives every lesson by its test. A file of lessons that cannot be read is an error, and is never passed over.
+    pub fn lessons(&self) -> Result<BTreeMap<TestId, Vec<Lesson>>, EditError> {
+        let mut all = BTreeMap::new();
+        for (path, text) in &self.files {
+            if let Some(FileKind::Lessons(test)) = kind_of(path) {
+                all.insert(test.into(), lessons::file::read(text).map_err(|why| format!("{path}: {why}"))?);
+            }
+        }
+        Ok(all)
     }
 
-    /// Why a file's lessons are missing from those.
-    pub fn check_lessons(&self) -> Result<(), String> {
-        let mut files = self.files.iter().filter(|(path, _)| matches!(kind_of(path), Some(FileKind::Lessons(_))));
-        files.try_for_each(|(path, text)| lessons::file::read(text).map(drop).map_err(|why| format!("{path}: {why}")))
-    }
-
-    pub fn teach(&mut self, test: &TestId, lesson: &Lesson) -> Result<(), String> {
+    pub fn teach(&mut self, test: &TestId, lesson: &Lesson) -> Result<(), EditError> {
         lesson.check()?;
         let path = lessons::file::path(test);
         let text = lessons::file::add(self.files.get(&path).map(String::as_str), lesson)
@@ -156,12 +164,15 @@ impl Workspace {
         Ok(())
     }
 
-    pub fn forget(&mut self, id: &str) -> Result<Lesson, String> {
+    pub fn forget(&mut self, id: &str) -> Result<Lesson, EditError> {
         let own = |(test, lessons): (TestId, Vec<Lesson>)| {
             Some((lessons::file::path(&test), lessons.into_iter().find(|lesson| lesson.id == id)?))
         };
-        let (path, lesson) =
-            self.lessons().into_iter().find_map(own).ok_or_else(|| format!("there is no lesson `{id}`"))?;
+        let (path, lesson) = self
+            .lessons()?
+            .into_iter()
+            .find_map(own)
+            .ok_or_else(|| EditError::NotFound(format!("there is no lesson `{id}`")))?;
         let text = self.files.get(&path).ok_or_else(|| format!("rename the lesson's file to {path}"))?;
         self.set(&path, lessons::file::remove(text, id).map_err(|why| format!("{path}: {why}"))?);
         Ok(lesson)
@@ -209,7 +220,7 @@ impl Workspace {
 
     /// Writes the healed element's words into the step, and gives the step with its new sentence. `None` if it has no heal,
     /// as when that of a shared step has been accepted in another test.
-    pub fn accept_heal(&mut self, test: &TestId, number: usize) -> Result<Option<(Step, String)>, String> {
+    pub fn accept_heal(&mut self, test: &TestId, number: usize) -> Result<Option<(Step, String)>, EditError> {
         let mut all: Vec<Recorded> = self.read().0.tests.into_values().map(|test| self.recorded(test)).collect();
         let mut own = all
             .iter_mut()
@@ -261,6 +272,21 @@ pub struct PendingHeal {
 }
 
 impl Recorded {
+    /// Accepts or rejects the checks that a model made and that wait for a person. Gives the numbers of their steps.
+    pub fn decide_checks(&mut self, only: Option<usize>, accepts: bool) -> Vec<usize> {
+        let mut decided = Vec::new();
+        for (number, _, entry) in self.steps(only) {
+            // A check that needed no acceptance can still be wrong.
+            let is_singled_out = !accepts && only.is_some() && !entry.plan.is_empty();
+            if entry.unaccepted || is_singled_out {
+                entry.unaccepted = false;
+                entry.plan.retain(|_| accepts);
+                decided.push(number);
+            }
+        }
+        decided
+    }
+
     /// Each recorded step with its number, or only the step with number `only`.
     pub fn steps(&mut self, only: Option<usize>) -> impl Iterator<Item = (usize, &Step, &mut RecordedStep)> {
         let numbered = (1..).zip(self.test.steps.iter().chain(&self.test.after)).zip(&mut self.entries);

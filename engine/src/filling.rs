@@ -99,6 +99,6 @@ impl Filler {
     }
 }
 
-fn unusable(why: String) -> Failure {
-    Failure::new(FailureKind::Step, why)
+fn unusable(why: impl std::fmt::Display) -> Failure {
+    Failure::new(FailureKind::Step, why.to_string())
 }

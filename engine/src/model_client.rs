@@ -9,6 +9,7 @@ use reprise_domain::agent::{ModelReply, ModelRequest, SYSTEM_PROMPT, View};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::Job;
 use reprise_domain::matching::{Element, Look, Query};
+use reprise_language::problem::Mistake;
 use reprise_language::secret::map_strings;
 use reprise_language::settings::model::{Model, Usage};
 use reprise_model::{Models, Payer, Prompt};
@@ -32,7 +33,7 @@ impl<'a> ModelClient<'a> {
         filler: &Filler,
         turn: &ModelRequest<'_>,
         usage: &mut Usage,
-    ) -> Result<std::result::Result<ModelReply, String>> {
+    ) -> Result<std::result::Result<ModelReply, Mistake>> {
         let picture = match self.model.vision && turn.page.may_be_pictured() {
             true => Some(capture::screenshot(tab, &filler.mask).await?),
             false => None,

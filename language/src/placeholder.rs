@@ -1,5 +1,6 @@
 //! `{{placeholders}}`. Text is filled in one pass, so a value is never read as a placeholder or a sentence.
 
+use crate::problem::Mistake;
 use crate::secret::Secret;
 use crate::text;
 use hmac::{Hmac, Mac};
@@ -27,12 +28,12 @@ pub struct Values {
 }
 
 impl Values {
-    pub fn fill(&self, template: &str, now: &ZonedDateTime) -> Result<String, String> {
+    pub fn fill(&self, template: &str, now: &ZonedDateTime) -> Result<String, Mistake> {
         substitute(template, false, |name, _| self.value(name, now))
     }
 
     /// Fills an address. A value is escaped for the part that it stands in, unless it starts the address.
-    pub fn fill_address(&self, template: &str, now: &ZonedDateTime) -> Result<String, String> {
+    pub fn fill_address(&self, template: &str, now: &ZonedDateTime) -> Result<String, Mistake> {
         const PATH: &AsciiSet = &CONTROLS.add(b' ').add(b'?').add(b'#').add(b'%').add(b'\\');
         const QUERY: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
         substitute(template, false, |name, before| {
@@ -45,19 +46,19 @@ impl Values {
         })
     }
 
-    pub fn value(&self, name: &str, now: &ZonedDateTime) -> Result<String, String> {
+    pub fn value(&self, name: &str, now: &ZonedDateTime) -> Result<String, Mistake> {
         let secret = |name: &str| self.secrets.get(name).ok_or_else(|| format!("the secret `{name}` is not set"));
         match parse(name)? {
             Placeholder::Unique => Ok(self.unique.clone()),
             Placeholder::Variable(name) => {
-                self.variables.get(name).cloned().ok_or_else(|| format!("nothing was remembered as `{name}`"))
+                self.variables.get(name).cloned().ok_or_else(|| format!("nothing was remembered as `{name}`").into())
             }
             Placeholder::Secret(name) => Ok(secret(name)?.expose().to_owned()),
             Placeholder::Totp(name) => totp(secret(name)?, now.timestamp().as_second().unsigned_abs())
-                .ok_or_else(|| format!("the secret `{name}` is not a Base32 key")),
+                .ok_or_else(|| format!("the secret `{name}` is not a Base32 key").into()),
             Placeholder::Today { offset, format } => {
                 let day = now.date().checked_add(offset).map_err(|error| error.to_string())?;
-                jiff::fmt::strtime::format(format, day).map_err(|error| error.to_string())
+                jiff::fmt::strtime::format(format, day).map_err(|error| error.to_string().into())
             }
         }
     }
@@ -69,7 +70,7 @@ fn is_in_login(address: &str) -> bool {
 }
 
 /// Reads what stands between `{{` and `}}`.
-pub fn parse(name: &str) -> Result<Placeholder<'_>, String> {
+pub fn parse(name: &str) -> Result<Placeholder<'_>, Mistake> {
     if let Some(rest) = name.strip_prefix("today").map(str::trim_start)
         && (rest.is_empty()
             || rest.starts_with(['+', '-', ':']) && !rest[1..].starts_with(char::is_alphabetic)
@@ -165,7 +166,7 @@ pub fn is_unclosed(template: &str) -> bool {
     template.rsplit_once("{{").is_some_and(|(before, after)| !before.ends_with('\\') && !after.contains("}}"))
 }
 
-fn day_offset(text: &str) -> Result<Span, String> {
+fn day_offset(text: &str) -> Result<Span, Mistake> {
     let text = text.replace(' ', "");
     let Some(unit) = text.chars().last() else { return Ok(Span::new()) };
     let number = text[..text.len() - unit.len_utf8()].parse::<i64>().ok();
@@ -176,15 +177,15 @@ fn day_offset(text: &str) -> Result<Span, String> {
         'y' => Span::new().try_years(number).ok(),
         _ => None,
     });
-    span.ok_or_else(|| format!("`{text}` is not an offset such as +3d, -1w, +2m or +1y"))
+    span.ok_or_else(|| format!("`{text}` is not an offset such as +3d, -1w, +2m or +1y").into())
 }
 
 /// A strftime format as it is, or one such as `DD/MM/YYYY` turned into strftime.
-fn date_format(format: &str) -> Result<String, String> {
+fn date_format(format: &str) -> Result<String, Mistake> {
     let wrong = || format!("`{format}` is not a date format such as DD/MM/YYYY or %d %B %Y");
     if format.contains('%') {
         let valid = jiff::fmt::strtime::format(format, jiff::civil::date(2000, 1, 1)).is_ok();
-        return valid.then(|| format.to_owned()).ok_or_else(wrong);
+        return valid.then(|| format.to_owned()).ok_or_else(wrong).map_err(Into::into);
     }
     let letters: Vec<char> = format.trim().chars().collect();
     let field = |run: &[char]| match (run.iter().collect::<String>(), run[0].is_ascii_alphabetic()) {
@@ -196,7 +197,7 @@ fn date_format(format: &str) -> Result<String, String> {
             found.map(|(_, code)| (*code).to_owned()).ok_or_else(wrong)
         }
     };
-    letters.chunk_by(|a, b| a == b).map(field).collect()
+    letters.chunk_by(|a, b| a == b).map(|letters| Ok(field(letters)?)).collect()
 }
 
 /// The six-digit RFC 6238 code: HMAC-SHA-1 over 30-second periods.

@@ -10,6 +10,31 @@ pub struct Problem {
     pub help: Option<String>,
 }
 
+/// Why a piece of text cannot be read, such as a duration with no unit. It is worded for whoever wrote the text.
+///
+/// The caller knows where the text came from, and makes a [`Problem`] of it if that is a file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Mistake(String);
+
+impl From<String> for Mistake {
+    fn from(message: String) -> Self {
+        Self(message)
+    }
+}
+
+impl From<&str> for Mistake {
+    fn from(message: &str) -> Self {
+        Self(message.to_owned())
+    }
+}
+
+impl From<Mistake> for String {
+    fn from(mistake: Mistake) -> Self {
+        mistake.0
+    }
+}
+
 /// A position in a project file. Lines and columns count characters from 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Place {

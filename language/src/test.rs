@@ -1,7 +1,7 @@
 //! A test and its steps, with shared steps put in place.
 
 use crate::ids::{AttemptId, TestId};
-use crate::problem::Place;
+use crate::problem::{Mistake, Place, suggest};
 use crate::sentence::Sentence;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -53,21 +53,6 @@ pub struct About {
     pub picked: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Priority {
-    Critical,
-    High,
-    #[default]
-    Medium,
-    Low,
-}
-
-impl Priority {
-    pub const ALL: [(&'static str, Self); 4] =
-        [("critical", Self::Critical), ("high", Self::High), ("medium", Self::Medium), ("low", Self::Low)];
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     /// The sentence as written.
@@ -107,4 +92,30 @@ pub fn is_under(id: &str, file: &str, path: &str) -> bool {
     path.is_empty()
         || path == id
         || file.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+crate::worded! {
+    Priority {
+        Critical = "critical",
+        High = "high",
+        #[default]
+        Medium = "medium",
+        Low = "low",
+    }
+}
+
+/// Finds a test by its id or by its file, since commands take either. The mistake suggests another id.
+pub fn find_named<'t, T>(
+    name: &str,
+    tests: impl IntoIterator<Item = &'t T> + Clone,
+    names_of: impl Fn(&'t T) -> (&'t TestId, &'t About),
+) -> Result<&'t T, Mistake> {
+    let is_named = |test: &&'t T| {
+        let (id, about) = names_of(test);
+        id.as_str() == name || about.file == name
+    };
+    tests.clone().into_iter().find(is_named).ok_or_else(|| {
+        let ids = tests.into_iter().map(|test| names_of(test).0.as_str());
+        format!("no test `{name}`: {}", suggest(name, ids)).into()
+    })
 }

@@ -11,6 +11,9 @@ macro_rules! worded {
         impl $name {
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
+            /// Each variant beside its word, for a reader that offers a choice.
+            pub const CHOICES: &[(&str, Self)] = &[$(($word, Self::$variant),)*];
+
             pub fn as_str(self) -> &'static str {
                 match self { $(Self::$variant => $word,)* }
             }

@@ -1,6 +1,7 @@
 //! The addresses that a server or a runner keeps its tests from.
 
 use ipnet::IpNet;
+use reprise_language::problem::Mistake;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -55,14 +56,14 @@ impl EgressPolicy {
 
     /// A client for one address, which a name cannot lead past the policy. It follows no redirect, which could
     /// also carry a key to another host.
-    pub fn client(&self, url: &Url) -> Result<reqwest::ClientBuilder, String> {
+    pub fn client(&self, url: &Url) -> Result<reqwest::ClientBuilder, Mistake> {
         let literal = match url.host() {
             Some(Host::Ipv4(address)) => Some(address.into()),
             Some(Host::Ipv6(address)) => Some(address.into()),
             _ => None,
         };
         if literal.is_some_and(|address| self.blocks(address)) {
-            return Err(refusal(url.host_str().unwrap_or_default()));
+            return Err(refusal(url.host_str().unwrap_or_default()).into());
         }
         let client = crate::http_client(url).redirect(reqwest::redirect::Policy::none());
         Ok(if self.is_open() { client } else { client.dns_resolver(Arc::new(self.clone())) })

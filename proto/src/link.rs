@@ -5,6 +5,7 @@ use crate::v1::{
     changes_client, connections_client, fleet_client, marks_client, projects_client, runs_client, tokens_client,
     trust_client, work_client,
 };
+use reprise_language::problem::Mistake;
 use reprise_language::secret::Secret;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -45,7 +46,7 @@ impl Link {
     }
 
     /// Connects on first use. `authority` is a PEM certificate to trust besides the system's.
-    pub fn remote(servers: &[Url], token: Option<&Secret>, authority: Option<&[u8]>) -> Result<Self, String> {
+    pub fn remote(servers: &[Url], token: Option<&Secret>, authority: Option<&[u8]>) -> Result<Self, Mistake> {
         let header = token.map(|token| format!("Bearer {}", token.expose().trim()).parse::<AsciiMetadataValue>());
         let mut header = header.transpose().map_err(|_| "the token has characters that no token has")?;
         header.iter_mut().for_each(|header| header.set_sensitive(true));

@@ -5,16 +5,18 @@ mod intake;
 mod kafka;
 mod leases;
 mod reporter;
+mod session;
 mod worker;
 
 pub use reprise_engine::{Driver, Launch};
+pub use session::{SessionEnded, hold_session};
 pub use worker::{Browsers, Worker};
 
 use futures::StreamExt;
 use leases::Leases;
 use reprise_domain::scheduling::Abilities;
 use reprise_model::Models;
-use reprise_proto::{Link, VERSION, ability_words, v1};
+use reprise_proto::{Link, VERSION, v1, wire_abilities};
 use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Duration;
@@ -120,7 +122,7 @@ impl Node {
 }
 
 fn introduce(settings: &Settings) -> v1::Node {
-    let ((browsers, labels), id) = (ability_words(&settings.abilities), format!("{:016x}", fastrand::u64(..)));
+    let ((browsers, labels), id) = (wire_abilities(&settings.abilities), format!("{:016x}", fastrand::u64(..)));
     let (name, version) = (settings.name.clone(), VERSION.to_owned());
     v1::Node { id, name, version, slots: settings.slots, browsers, labels, lease_ms: 0 }
 }

@@ -3,6 +3,7 @@
 mod fleet;
 mod help;
 mod marks;
+pub mod settings;
 mod team;
 mod trust;
 
@@ -395,6 +396,6 @@ fn tier() -> impl TypedValueParser<Value = Tier> {
 }
 
 fn browser_name() -> impl TypedValueParser<Value = BrowserName> {
-    PossibleValuesParser::new(BrowserName::ALL.map(|(name, _)| name))
+    PossibleValuesParser::new(BrowserName::ALL.iter().map(|name| name.as_str()))
         .map(|name| BrowserName::from_word(&name).unwrap_or_default())
 }

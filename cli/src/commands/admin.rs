@@ -1,23 +1,54 @@
 //! `reprise tokens`, `reprise secrets` and `reprise fleet`, which need a server.
 
+use crate::arguments::settings::given;
 use crate::arguments::{Remote, Secrets, Tokens};
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
-use crate::report::{plain, time, to_stderr, to_stdout};
-use crate::settings::given;
+use crate::report::{self, plain, time, to_stderr, to_stdout};
+use reprise_domain::access::TokenRole;
 use reprise_language::secret::Secret;
+use reprise_language::settings::BrowserName;
 use reprise_language::text::count;
-use reprise_proto::v1;
-use serde_json::{Value, json};
+use reprise_proto::{Convert, v1};
+use serde::Serialize;
+use serde_json::json;
 use std::io::{IsTerminal, Read};
 
-pub async fn tokens(command: Tokens, remote: &Remote) -> Result<Exit, Failure> {
-    let server = Connection::to_server(remote, &Folder::find(&[])?)?;
+#[derive(Serialize)]
+struct ListedToken {
+    id: String,
+    name: String,
+    role: TokenRole,
+    projects: Vec<String>,
+    created_at: Option<String>,
+    revoked_at: Option<String>,
+}
+
+impl ListedToken {
+    fn describe(&self) -> String {
+        let projects = if self.projects.is_empty() { "all projects".to_owned() } else { self.projects.join(", ") };
+        let revoked = if self.revoked_at.is_some() { " (revoked)" } else { "" };
+        plain(&format!("{:<10}  {:<20} {:<9}  {projects}{revoked}", self.id, self.name, self.role.as_str()))
+    }
+}
+
+#[derive(Serialize)]
+struct ListedRunner {
+    name: String,
+    slots: u32,
+    busy: u32,
+    browsers: Vec<BrowserName>,
+    labels: Vec<String>,
+}
+
+pub async fn tokens(command: Tokens, remote: &Remote) -> Result<Exit, CommandError> {
+    let server = Client::to_server(remote, &Folder::find(&[])?)?;
     match command {
         Tokens::Create { name, role, mut projects } => {
             projects.extend(given(remote.project.as_ref()).map(str::to_owned));
-            let token = v1::Token { name, role, projects, ..v1::Token::default() };
+            let token =
+                v1::Token { name, role: role.parse::<TokenRole>()?.to_wire(), projects, ..v1::Token::default() };
             to_stdout(&server.call(async |wire| wire.tokens().create(token.clone()).await).await?.token);
         }
         Tokens::Revoke { token } => {
@@ -26,30 +57,28 @@ pub async fn tokens(command: Tokens, remote: &Remote) -> Result<Exit, Failure> {
         }
         Tokens::List { json } => {
             let tokens = server.call(async |wire| wire.tokens().list(v1::Empty {}).await).await?.tokens;
-            let value = |token: &v1::Token| {
-                json!({
-                    "id": token.id, "name": token.name, "role": token.role, "projects": token.projects,
-                    "created_at": time(token.created_at).to_string(), "revoked_at": token.revoked_at.map(|at| time(at).to_string()),
-                })
-            };
-            let line = |token: &v1::Token| {
-                let projects =
-                    if token.projects.is_empty() { "all projects".to_owned() } else { token.projects.join(", ") };
-                let revoked = if token.revoked_at.is_some() { " (revoked)" } else { "" };
-                plain(&format!("{:<10}  {:<20} {:<9}  {projects}{revoked}", token.id, token.name, token.role))
-            };
-            to_stdout(&match json {
-                true => format!("{:#}", tokens.iter().map(value).collect::<Value>()),
-                false => tokens.iter().map(line).collect::<Vec<_>>().join("\n"),
-            });
+            let mut listed = Vec::new();
+            for v1::Token { id, name, role, projects, created_at, revoked_at } in tokens {
+                let [created_at, revoked_at] =
+                    [Some(created_at), revoked_at].map(|at| at.map(|at| time(at).to_string()));
+                listed.push(ListedToken {
+                    id,
+                    name,
+                    role: TokenRole::from_wire(role)?,
+                    projects,
+                    created_at,
+                    revoked_at,
+                });
+            }
+            report::list(&listed, json, "", ListedToken::describe);
         }
     }
     Ok(Exit::Success)
 }
 
-pub async fn secrets(command: Secrets, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn secrets(command: Secrets, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
-    let server = Connection::to_server(remote, &folder)?;
+    let server = Client::to_server(remote, &folder)?;
     let project = project(&server, &folder)?;
     let named = |name: &str| v1::SecretRef { project: project.clone(), name: name.to_owned() };
     match command {
@@ -73,8 +102,9 @@ pub async fn secrets(command: Secrets, remote: &Remote) -> Result<Exit, Failure>
 }
 
 /// Less the line end that `echo` or an editor adds.
-fn read_secret(name: &str) -> Result<String, Failure> {
-    let (mut value, unreadable) = (String::new(), |error| Failure::Usage(format!("the value cannot be read: {error}")));
+fn read_secret(name: &str) -> Result<String, CommandError> {
+    let (mut value, unreadable) =
+        (String::new(), |error| CommandError::Usage(format!("the value cannot be read: {error}")));
     if std::io::stdin().is_terminal() {
         to_stderr(&plain(&format!("The value of {name} (it is not shown):")));
         return console::Term::stderr().read_secure_line().map_err(unreadable);
@@ -83,13 +113,15 @@ fn read_secret(name: &str) -> Result<String, Failure> {
     Ok(value.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
 }
 
-pub async fn fleet(as_json: bool, remote: &Remote) -> Result<Exit, Failure> {
-    let server = Connection::to_server(remote, &Folder::find(&[])?)?;
+pub async fn fleet(as_json: bool, remote: &Remote) -> Result<Exit, CommandError> {
+    let server = Client::to_server(remote, &Folder::find(&[])?)?;
     let v1::FleetStatus { ready, running, open_runs, runners } =
         server.call(async |wire| wire.fleet().status(v1::FleetRequest::default()).await).await?;
+    let listed = |v1::fleet_status::Runner { name, slots, busy, browsers, labels }| {
+        Convert::from_wire(browsers).map(|browsers| ListedRunner { name, slots, busy, browsers, labels })
+    };
+    let runners = runners.into_iter().map(listed).collect::<Result<Vec<_>, _>>()?;
     if as_json {
-        let runner = |v1::fleet_status::Runner { name, slots, busy, browsers, labels }| json!({"name": name, "slots": slots, "busy": busy, "browsers": browsers, "labels": labels});
-        let runners: Value = runners.into_iter().map(runner).collect();
         to_stdout(&format!(
             "{:#}",
             json!({"ready": ready, "running": running, "open_runs": open_runs, "runners": runners})
@@ -102,17 +134,20 @@ pub async fn fleet(as_json: bool, remote: &Remote) -> Result<Exit, Failure> {
         count(runners.len(), "runner")
     ));
     for runner in runners {
-        let offers = [runner.browsers, runner.labels].concat().join(", ");
+        let offers = Vec::from_iter(
+            runner.browsers.iter().map(|name| name.as_str()).chain(runner.labels.iter().map(String::as_str)),
+        )
+        .join(", ");
         to_stdout(&plain(&format!("  {:<24} {} of {} slots busy; {offers}", runner.name, runner.busy, runner.slots)));
     }
     Ok(Exit::Success)
 }
 
-pub fn project(server: &Connection, folder: &Folder) -> Result<String, Failure> {
+pub fn project(server: &Client, folder: &Folder) -> Result<String, CommandError> {
     let own = || folder.is_project().then(|| folder.name());
     server
         .project
         .clone()
         .or_else(own)
-        .ok_or_else(|| Failure::Usage("there is no project here: name one with --project".to_owned()))
+        .ok_or_else(|| CommandError::Usage("there is no project here: name one with --project".to_owned()))
 }

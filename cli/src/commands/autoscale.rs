@@ -1,11 +1,11 @@
 //! `reprise autoscale`: as many runner processes on this machine as there is work for.
 
+use crate::arguments::settings::{Faults, given};
 use crate::arguments::{Autoscale, Node, Protocol, Remote};
-use crate::exit::{Exit, Failure};
-use crate::settings::{Faults, given};
+use crate::exit::{CommandError, Exit};
 use crate::signals::Interrupts;
 use reprise_language::files::parse_duration;
-use reprise_proto::{Wire, ability_words, v1};
+use reprise_proto::{Wire, v1, wire_abilities};
 use std::collections::VecDeque;
 use std::process::Stdio;
 use std::time::Duration;
@@ -20,14 +20,14 @@ struct Started {
     child: Child,
 }
 
-pub async fn autoscale(arguments: Autoscale, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn autoscale(arguments: Autoscale, remote: &Remote) -> Result<Exit, CommandError> {
     let (mut faults, min, max) = (Faults::default(), arguments.min, arguments.max);
     let cooldown = faults.read("COOLDOWN", Some(&arguments.cooldown), parse_duration).unwrap_or_default();
     if min > max {
         faults.add("MIN", "it is above --max");
     }
     let (link, node) = super::runner::check(&arguments.node, remote, faults)?;
-    let (browsers, labels) = ability_words(&node.runner.abilities);
+    let (browsers, labels) = wire_abilities(&node.runner.abilities);
     let (request, mut interrupts) = (v1::FleetRequest { browsers, labels }, Interrupts::listen()?);
     let (mut runners, mut wishes, mut count) = (Vec::<Started>::new(), VecDeque::new(), 0);
     let follow = async {
@@ -66,7 +66,7 @@ pub async fn autoscale(arguments: Autoscale, remote: &Remote) -> Result<Exit, Fa
 }
 
 /// One that was killed is replaced. One that was refused would only be refused again.
-fn reap(runners: &mut Vec<Started>) -> Result<(), Failure> {
+fn reap(runners: &mut Vec<Started>) -> Result<(), CommandError> {
     let mut refused = None;
     runners.retain_mut(|runner| {
         let Ok(Some(status)) = runner.child.try_wait() else { return true };
@@ -75,10 +75,10 @@ fn reap(runners: &mut Vec<Started>) -> Result<(), Failure> {
         }
         false
     });
-    refused.map_or(Ok(()), |name| Err(Failure::Unable(format!("the runner {name} could not work"))))
+    refused.map_or(Ok(()), |name| Err(CommandError::Unable(format!("the runner {name} could not work"))))
 }
 
-fn start(name: String, node: &Node, remote: &Remote) -> Result<Started, Failure> {
+fn start(name: String, node: &Node, remote: &Remote) -> Result<Started, CommandError> {
     tracing::info!("starting {name}");
     let variables = [
         ("SERVER", remote.server.clone()),
@@ -93,7 +93,7 @@ fn start(name: String, node: &Node, remote: &Remote) -> Result<Started, Failure>
         ("BLOCK", Some(node.block.join(","))),
         ("ALLOW_LINK_LOCAL", Some(node.allow_link_local.to_string())),
     ];
-    let mut command = Command::new(std::env::current_exe().map_err(Failure::unable)?);
+    let mut command = Command::new(std::env::current_exe().map_err(CommandError::unable)?);
     for (variable, value) in &variables {
         match given(value.as_ref()) {
             Some(value) => command.env(format!("REPRISE_{variable}"), value),
@@ -101,5 +101,5 @@ fn start(name: String, node: &Node, remote: &Remote) -> Result<Started, Failure>
         };
     }
     let child = command.args(["runner", "--until-input-ends"]).stdin(Stdio::piped()).process_group(0).spawn();
-    Ok(Started { name, child: child.map_err(Failure::unable)? })
+    Ok(Started { name, child: child.map_err(CommandError::unable)? })
 }

@@ -1,50 +1,51 @@
 //! `reprise changes` and `reprise propose-fixes`.
 
 use crate::arguments::{Changes, Proposals, ProposeFixes, Remote, Set};
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::recorded;
 use crate::report::{self, changes, plain, to_stderr, to_stdout};
 use reprise_coordinator::Checkout;
 use reprise_domain::change_sets::fixes::Fixes;
-use reprise_domain::change_sets::overview::{Overview, Shown, Stage};
-use reprise_proto::v1;
+use reprise_domain::change_sets::overview::{ChangeSetSummary, Overview, ProposalState, ProposalView};
+use reprise_domain::change_sets::set::Decision;
+use reprise_proto::{Convert, v1};
 
-pub async fn changes(command: Changes, remote: &Remote) -> Result<Exit, Failure> {
-    let connection = Connection::existing(remote, &Folder::find(&[])?).await?;
+pub async fn changes(command: Changes, remote: &Remote) -> Result<Exit, CommandError> {
+    let connection = Client::existing(remote, &Folder::find(&[])?).await?;
     let named = |set: &Set| connection.branch(&set.branch);
     let (overview, set) = match &command {
         Changes::List { json } => return list(&connection, *json).await,
         Changes::Show(set) => (connection.read(async |wire| wire.changes().get(named(set)).await).await?, set),
         Changes::Merge(set) => (connection.read(async |wire| wire.changes().merge(named(set)).await).await?, set),
         Changes::Close(set) => (connection.read(async |wire| wire.changes().close(named(set)).await).await?, set),
-        Changes::Accept(which) => (decide(&connection, "accept", which).await?, &which.set),
-        Changes::Reject(which) => (decide(&connection, "reject", which).await?, &which.set),
-        Changes::Keep(which) => (decide(&connection, "keep", which).await?, &which.set),
+        Changes::Accept(which) => (decide(&connection, Decision::Accept, which).await?, &which.set),
+        Changes::Reject(which) => (decide(&connection, Decision::Reject, which).await?, &which.set),
+        Changes::Keep(which) => (decide(&connection, Decision::Keep, which).await?, &which.set),
     };
     connection.close().await;
     changes::print(&overview, set.json, matches!(command, Changes::Show(_) | Changes::Keep(_)))
 }
 
-async fn list(connection: &Connection, as_json: bool) -> Result<Exit, Failure> {
-    let project = v1::ProjectRef { project: connection.project.clone().unwrap_or_default() };
-    report::list(
-        &connection.read(async |wire| wire.changes().list(project.clone()).await).await?,
+async fn list(connection: &Client, as_json: bool) -> Result<Exit, CommandError> {
+    let sets: Vec<ChangeSetSummary> =
+        connection.read(async |wire| wire.changes().list(connection.project_ref()).await).await?;
+    Ok(report::list(
+        &sets,
         as_json,
         "Nothing has been proposed.",
-        |set| {
-            let [state, key] = ["state", "key"].map(|field| set[field].as_str().unwrap_or_default());
-            Ok(plain(&format!("{state:<7} {key:<32} {} proposed, {} to review", set["proposals"], set["awaiting"])))
+        |ChangeSetSummary { state, key, proposals, awaiting, .. }| {
+            plain(&format!("{:<7} {key:<32} {proposals} proposed, {awaiting} to review", state.as_str()))
         },
-    )
+    ))
 }
 
 async fn decide(
-    connection: &Connection,
-    decision: &str,
+    connection: &Client,
+    decision: Decision,
     Proposals { set, paths, all }: &Proposals,
-) -> Result<Overview, Failure> {
+) -> Result<Overview, CommandError> {
     let pinned = |path: &String| {
         let split = path.rsplit_once('@').filter(|(_, version)| {
             *version == "removal" || (version.len() == 20 && version.chars().all(|c| c.is_ascii_hexdigit()))
@@ -53,12 +54,13 @@ async fn decide(
     };
     let mut request = v1::DecideRequest {
         branch: Some(connection.branch(&set.branch)),
-        decision: decision.to_owned(),
+        decision: decision.to_wire(),
         proposals: paths.iter().map(pinned).collect(),
     };
     if *all {
-        let awaits =
-            |proposal: &Shown| if decision == "keep" { proposal.conflict } else { proposal.state == Stage::Proposed };
+        let awaits = |proposal: &ProposalView| {
+            if decision == Decision::Keep { proposal.conflict } else { proposal.state == ProposalState::Proposed }
+        };
         let waiting =
             connection.change_set(&set.branch).await?.unwrap_or_default().proposals.into_iter().filter(awaits);
         request.proposals = waiting.map(|proposal| (proposal.path, proposal.version)).collect();
@@ -70,25 +72,25 @@ async fn decide(
 pub async fn propose_fixes(
     ProposeFixes { run, branch, write, json }: ProposeFixes,
     remote: &Remote,
-) -> Result<Exit, Failure> {
+) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
-    let connection = Connection::existing(remote, &folder).await?;
+    let connection = Client::existing(remote, &folder).await?;
     let run = connection.run(&run).await?;
     let is_kept = run.context.stored && (remote.is_set() || run.context.side_branch().is_some());
     let fixes: Fixes = if branch.is_some() || (!write && (is_kept || !folder.is_project())) {
         let request = v1::FixRequest { run: run.id.to_string(), branch };
         connection.read(async |wire| wire.changes().propose_fixes(request.clone()).await).await?
     } else {
-        Fixes::of(&run, recorded::read(&folder, None)?.0).map_err(Failure::Usage)?
+        Fixes::of(&run, recorded::read(&folder, None)?.0)?
     };
     connection.close().await;
     if write {
-        folder.apply(&fixes.edits).map_err(Failure::Unable)?;
+        folder.apply(&fixes.edits)?;
     }
     fixes.drafted.iter().for_each(|(_, said)| to_stderr(&plain(said)));
     fixes.left.iter().for_each(|(test, why)| to_stderr(&plain(&format!("{test} is left as it is: {why}"))));
     match &fixes.change_set {
-        _ if json => to_stdout(&serde_json::to_string_pretty(&fixes).map_err(Failure::unable)?),
+        _ if json => to_stdout(&serde_json::to_string_pretty(&fixes).map_err(CommandError::unable)?),
         Some(set) => to_stdout(&changes::text(set, true)),
         None if fixes.edits.is_empty() => to_stderr("Nothing is drafted."),
         None => {

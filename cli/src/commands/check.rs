@@ -1,13 +1,13 @@
 //! `reprise check`.
 
 use crate::arguments::Choice;
-use crate::exit::{Exit, Failure};
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::report;
 use reprise_language::suite::Options;
 use reprise_language::text::count;
 
-pub fn check(choice: &Choice) -> Result<Exit, Failure> {
+pub fn check(choice: &Choice) -> Result<Exit, CommandError> {
     let folder = Folder::find(&choice.filter.paths)?;
     let options = folder.options(choice);
     let (suite, submission) =

@@ -1,50 +1,38 @@
 //! `reprise checks`.
 
 use crate::arguments::Pending;
-use crate::exit::{Exit, Failure};
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::recorded;
 use crate::report::{plain, to_stdout};
-use reprise_domain::recording::RecordedStep;
 use serde_json::{Value, json};
 
-pub fn checks(command: Pending) -> Result<Exit, Failure> {
+pub fn checks(command: Pending) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
     let (which, accepts) = match &command {
         Pending::List { json } => return list(&folder, *json),
         Pending::Accept(which) => (which, true),
         Pending::Reject(which) => (which, false),
     };
-    // A check that needed no acceptance can still be wrong.
-    let is_singled_out = |entry: &RecordedStep| !accepts && which.step.is_some() && !entry.plan.is_empty();
-    let (mut decided, (mut workspace, tests)) = (0, recorded::read(&folder, Some(which))?);
+    let (mut workspace, tests) = recorded::read(&folder, Some(which))?;
+    let done = if accepts { "Accepted" } else { "Rejected" };
+    let mut decided = 0;
     for mut recorded in tests {
-        let (id, before) = (recorded.test.id.clone(), decided);
-        for (number, _, entry) in
-            recorded.steps(which.step).filter(|(.., entry)| entry.unaccepted || is_singled_out(entry))
-        {
-            entry.unaccepted = false;
-            entry.plan.retain(|_| accepts);
-            decided += 1;
-            to_stdout(&format!(
-                "{} step {number} of {}",
-                if accepts { "Accepted" } else { "Rejected" },
-                plain(id.as_str())
-            ));
-        }
-        if decided > before {
+        for number in recorded.decide_checks(which.step, accepts) {
             workspace.save(&recorded);
+            decided += 1;
+            to_stdout(&format!("{done} step {number} of {}", plain(recorded.test.id.as_str())));
         }
     }
     recorded::save(&folder, &workspace)?;
     if decided == 0 && !which.all {
-        Err(Failure::Usage("no check waits for a decision there".to_owned()))
+        Err(CommandError::Usage("no check waits for a decision there".to_owned()))
     } else {
         Ok(Exit::Success)
     }
 }
 
-fn list(folder: &Folder, as_json: bool) -> Result<Exit, Failure> {
+fn list(folder: &Folder, as_json: bool) -> Result<Exit, CommandError> {
     let (mut rows, mut text) = (Vec::new(), String::new());
     for mut recorded in recorded::read(folder, None)?.1 {
         let id = recorded.test.id.clone();

@@ -1,113 +1,99 @@
 //! `reprise connections` and `reprise schedules`.
 
 use crate::arguments::{Connections, NewConnection, Remote, Schedules};
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::report::{self, plain, time, to_stdout};
-use reprise_proto::v1;
-use serde_json::Value;
+use reprise_domain::notifications::connection::{ConnectionKind, ConnectionStatus};
+use reprise_domain::schedule::Schedule;
+use reprise_proto::{Convert, v1};
 
-pub async fn connections(command: Connections, remote: &Remote) -> Result<Exit, Failure> {
-    let server = Connection::to_server(remote, &Folder::find(&[])?)?;
+pub async fn connections(command: Connections, remote: &Remote) -> Result<Exit, CommandError> {
+    let server = Client::to_server(remote, &Folder::find(&[])?)?;
     let said = match command {
         Connections::List { json } => {
-            let all = server.read(async |wire| wire.connections().list(project(&server)).await).await?;
-            return report::list(&all, json, "There is no connection.", |connection| {
-                Ok(describe_connection(connection))
-            });
+            let all: Vec<_> = server.read(async |wire| wire.connections().list(server.project_ref()).await).await?;
+            return Ok(report::list(&all, json, "There is no connection.", describe_connection));
         }
         Connections::Add(new) => {
             let NewConnection { kind, name, repository, plan, from, to, only_failures } = *new;
-            let secrets = ["url", "token", "secret"]
-                .map(|field| (field, std::env::var(format!("CONNECTION_{}", field.to_uppercase())).ok()));
-            let fields = [
-                ("kind", Some(kind.clone())),
-                ("repository", repository),
-                ("plan", plan),
-                ("from", from),
-                ("to", to),
-                ("only_failures", only_failures.then(|| "on".to_owned())),
-            ];
-            let request = setup(&server, &name.unwrap_or(kind), fields.into_iter().chain(secrets));
+            // Secrets come from the environment, which keeps them out of the shell's history.
+            let [url, token, secret] = ["URL", "TOKEN", "SECRET"]
+                .map(|field| std::env::var(format!("CONNECTION_{field}")).unwrap_or_default());
+            let request = v1::NewConnection {
+                kind: kind.parse::<ConnectionKind>()?.to_wire(),
+                r#ref: Some(named(&server, &name.unwrap_or(kind))),
+                url,
+                token,
+                secret,
+                repository: repository.unwrap_or_default(),
+                plan: plan.unwrap_or_default(),
+                from: from.unwrap_or_default(),
+                to: Vec::from_iter(to),
+                only_failures,
+            };
             describe_connection(&server.read(async |wire| wire.connections().add(request.clone()).await).await?)
         }
-        Connections::Test { name } => server
-            .call(async |wire| wire.connections().test(named(&server, &name)).await)
-            .await
-            .map(|_| plain(&format!("{name} answers as it should.")))?,
-        Connections::Remove { name } => server
-            .call(async |wire| wire.connections().remove(named(&server, &name)).await)
-            .await
-            .map(|_| plain(&format!("{name} is removed.")))?,
+        Connections::Test { name } => {
+            server.call(async |wire| wire.connections().test(named(&server, &name)).await).await?;
+            plain(&format!("{name} answers as it should."))
+        }
+        Connections::Remove { name } => {
+            server.call(async |wire| wire.connections().remove(named(&server, &name)).await).await?;
+            plain(&format!("{name} is removed."))
+        }
     };
     to_stdout(&said);
     Ok(Exit::Success)
 }
 
-pub async fn schedules(command: Schedules, remote: &Remote) -> Result<Exit, Failure> {
-    let server = Connection::to_server(remote, &Folder::find(&[])?)?;
+pub async fn schedules(command: Schedules, remote: &Remote) -> Result<Exit, CommandError> {
+    let server = Client::to_server(remote, &Folder::find(&[])?)?;
     let said = match command {
         Schedules::List { json } => {
-            let all = server.read(async |wire| wire.connections().list_schedules(project(&server)).await).await?;
-            return report::list(&all, json, "There is no schedule.", |schedule| Ok(describe_schedule(schedule)));
+            let all: Vec<_> =
+                server.read(async |wire| wire.connections().list_schedules(server.project_ref()).await).await?;
+            return Ok(report::list(&all, json, "There is no schedule.", describe_schedule));
         }
         Schedules::Add { name, cron, zone, plan, env } => {
-            let request = setup(
-                &server,
-                &name,
-                [("cron", Some(cron)), ("zone", Some(zone)), ("plan", plan), ("environment", env)].into_iter(),
-            );
+            let request =
+                v1::NewSchedule { r#ref: Some(named(&server, &name)), cron, zone: Some(zone), plan, environment: env };
             describe_schedule(&server.read(async |wire| wire.connections().add_schedule(request.clone()).await).await?)
         }
-        Schedules::Remove { name } => server
-            .call(async |wire| wire.connections().remove_schedule(named(&server, &name)).await)
-            .await
-            .map(|_| plain(&format!("{name} is removed.")))?,
+        Schedules::Remove { name } => {
+            server.call(async |wire| wire.connections().remove_schedule(named(&server, &name)).await).await?;
+            plain(&format!("{name} is removed."))
+        }
     };
     to_stdout(&said);
     Ok(Exit::Success)
 }
 
-fn project(server: &Connection) -> v1::ProjectRef {
-    v1::ProjectRef { project: server.project.clone().unwrap_or_default() }
+fn named(server: &Client, name: &str) -> v1::SetupRef {
+    v1::SetupRef { project: server.project_ref().project, name: name.to_owned() }
 }
 
-fn named(server: &Connection, name: &str) -> v1::SetupRef {
-    v1::SetupRef { project: project(server).project, name: name.to_owned() }
-}
-
-fn setup<'f>(server: &Connection, name: &str, fields: impl Iterator<Item = (&'f str, Option<String>)>) -> v1::Setup {
-    v1::Setup {
-        r#ref: Some(named(server, name)),
-        fields: fields.filter_map(|(field, value)| Some((field.to_owned(), value?))).collect(),
-    }
-}
-
-fn describe_connection(connection: &Value) -> String {
-    let [name, kind, target] = ["name", "kind", "target"].map(|field| connection[field].as_str().unwrap_or_default());
-    let waiting =
-        connection["waiting"].as_i64().filter(|waiting| *waiting > 0).map(|waiting| format!("; {waiting} waiting"));
+fn describe_connection(ConnectionStatus { name, kind, target, hook, waiting, error, .. }: &ConnectionStatus) -> String {
+    let waiting = if *waiting > 0 { format!("; {waiting} waiting") } else { String::new() };
     with_details(
-        &format!("{name:<16} {kind:<8} {target}{}", waiting.unwrap_or_default()),
-        connection,
-        &[("hook", "webhook"), ("error", "error")],
+        &format!("{name:<16} {:<8} {target}{waiting}", kind.as_str()),
+        &[("webhook", hook.as_deref()), ("error", error.as_deref())],
     )
 }
 
-fn describe_schedule(schedule: &Value) -> String {
-    let [name, cron, zone] = ["name", "cron", "zone"].map(|field| schedule[field].as_str().unwrap_or_default());
-    let head =
-        format!("{name:<16} {cron} in {zone}, next at {}", time(schedule["due_at"].as_i64().unwrap_or_default()));
-    with_details(
-        &head,
-        schedule,
-        &[("plan", "plan"), ("environment", "environment"), ("last_run", "last run"), ("error", "did not start")],
-    )
+fn describe_schedule(schedule: &Schedule) -> String {
+    let Schedule { name, cron, zone, due_at, .. } = schedule;
+    let details = [
+        ("plan", schedule.plan.as_deref()),
+        ("environment", schedule.environment.as_deref()),
+        ("last run", schedule.last_run.as_ref().map(|run| run.as_str())),
+        ("did not start", schedule.error.as_deref()),
+    ];
+    with_details(&format!("{name:<16} {cron} in {zone}, next at {}", time(*due_at)), &details)
 }
 
-fn with_details(head: &str, of: &Value, details: &[(&str, &str)]) -> String {
-    let lines =
-        details.iter().filter_map(|(field, label)| Some(format!("\n  {label}: {}", plain(of[field].as_str()?))));
+fn with_details(head: &str, details: &[(&str, Option<&str>)]) -> String {
+    let lines = details.iter().filter_map(|(label, text)| Some(format!("\n  {label}: {}", plain((*text)?))));
     [plain(head)].into_iter().chain(lines).collect()
 }

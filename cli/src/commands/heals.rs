@@ -1,15 +1,15 @@
 //! `reprise heals`.
 
 use crate::arguments::{Pending, Remote, Which};
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::recorded;
 use crate::report::{evidence_path, plain, to_stderr, to_stdout, warning};
 use reprise_domain::workspace::{PendingHeal, Recorded};
 use serde_json::{Value, json};
 
-pub async fn heals(command: Pending, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn heals(command: Pending, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
     match command {
         Pending::List { json } => list(&folder, json, remote).await,
@@ -18,8 +18,8 @@ pub async fn heals(command: Pending, remote: &Remote) -> Result<Exit, Failure> {
     }
 }
 
-async fn list(folder: &Folder, as_json: bool, remote: &Remote) -> Result<Exit, Failure> {
-    let last = match Connection::existing(remote, folder).await {
+async fn list(folder: &Folder, as_json: bool, remote: &Remote) -> Result<Exit, CommandError> {
+    let last = match Client::existing(remote, folder).await {
         Ok(connection) => connection.run("last").await.unwrap_or_default(),
         Err(_) => Default::default(),
     };
@@ -49,7 +49,7 @@ async fn list(folder: &Folder, as_json: bool, remote: &Remote) -> Result<Exit, F
     Ok(Exit::Success)
 }
 
-fn decide(folder: &Folder, which: &Which, accepts: bool) -> Result<Exit, Failure> {
+fn decide(folder: &Folder, which: &Which, accepts: bool) -> Result<Exit, CommandError> {
     let (mut workspace, tests) = recorded::read(folder, Some(which))?;
     let mut chosen: Vec<PendingHeal> = tests.into_iter().flat_map(Recorded::pending_heals).collect();
     chosen.retain(|heal| which.step.is_none_or(|step| step == heal.step));
@@ -73,7 +73,9 @@ fn decide(folder: &Folder, which: &Which, accepts: bool) -> Result<Exit, Failure
     recorded::save(folder, &workspace)?;
     said.iter().for_each(|line| to_stdout(&plain(line)));
     match refused {
-        _ if chosen.is_empty() && !which.all => Err(Failure::Usage("no heal waits for a decision there".to_owned())),
+        _ if chosen.is_empty() && !which.all => {
+            Err(CommandError::Usage("no heal waits for a decision there".to_owned()))
+        }
         0 => Ok(Exit::Success),
         _ => Ok(Exit::TestsFailed),
     }

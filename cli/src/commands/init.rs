@@ -1,7 +1,7 @@
 //! `reprise init`.
 
 use crate::arguments::Init;
-use crate::exit::{Exit, Failure};
+use crate::exit::{CommandError, Exit};
 use crate::folder::write_atomically;
 use crate::report;
 
@@ -15,13 +15,13 @@ steps:
   # - then: I see "Welcome back"
 "#;
 
-pub fn init(Init { folder, base_url }: &Init) -> Result<Exit, Failure> {
+pub fn init(Init { folder, base_url }: &Init) -> Result<Exit, CommandError> {
     if let Some(existing) =
         ["reprise.yaml", "reprise.yml"].iter().map(|name| folder.join(name)).find(|path| path.exists())
     {
-        return Err(Failure::Usage(format!("{} exists already, and was left as it is", existing.display())));
+        return Err(CommandError::Usage(format!("{} exists already, and was left as it is", existing.display())));
     }
-    let absolute = std::path::absolute(folder).map_err(Failure::unable)?;
+    let absolute = std::path::absolute(folder).map_err(CommandError::unable)?;
     let name = absolute.file_name().map_or("app".into(), |name| name.to_string_lossy());
     let config = format!(
         "project: {}\nenvironments:\n  local:\n    base_url: {}\n    # variables: {{user: ada}}\n    # secrets: {{password: {{env: APP_PASSWORD}}}}\n",
@@ -32,7 +32,7 @@ pub fn init(Init { folder, base_url }: &Init) -> Result<Exit, Failure> {
         let path = folder.join(name);
         if !path.exists() {
             write_atomically(&path, content.as_bytes())
-                .map_err(|error| Failure::Unable(format!("{}: {error}", path.display())))?;
+                .map_err(|error| CommandError::Unable(format!("{}: {error}", path.display())))?;
             report::to_stdout(&format!("Wrote {}", path.display()));
         }
     }

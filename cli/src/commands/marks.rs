@@ -1,17 +1,17 @@
 //! `reprise runs mark`, `reprise runs marks`, `reprise lessons` and `reprise eval`.
 
 use crate::arguments::{Lessons, Mark, Remote};
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::report::{list, plain, time, to_stderr, to_stdout};
-use reprise_domain::corrections::Receipt;
+use reprise_domain::corrections::records::{Agreement, JudgedExample, LearnedLesson, MarkRecord};
+use reprise_domain::corrections::{MarkKind, Receipt};
 use reprise_language::text::count;
-use reprise_proto::v1;
-use serde_json::Value;
+use reprise_proto::{Convert, v1};
 
 /// Exits 0 if the mark stands, and 1 whatever else happens.
-pub async fn mark(arguments: Mark, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn mark(arguments: Mark, remote: &Remote) -> Result<Exit, CommandError> {
     if arguments.history {
         return history(&arguments.run, arguments.json, remote).await;
     }
@@ -21,43 +21,38 @@ pub async fn mark(arguments: Mark, remote: &Remote) -> Result<Exit, Failure> {
     })
 }
 
-async fn send(arguments: Mark, remote: &Remote) -> Result<Exit, Failure> {
-    let connection = Connection::existing(remote, &Folder::find(&[])?).await?;
+async fn send(arguments: Mark, remote: &Remote) -> Result<Exit, CommandError> {
+    let connection = Client::existing(remote, &Folder::find(&[])?).await?;
     let given = |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
     let request = v1::MarkRequest {
         run: connection.reference(&arguments.run).await?.run,
         test: arguments.test.unwrap_or_default(),
         step: arguments.step.unwrap_or_default(),
-        kind: arguments.kind.unwrap_or_default(),
+        kind: arguments.kind.unwrap_or_default().parse::<MarkKind>()?.to_wire(),
         note: arguments.note.unwrap_or_default(),
         expectation: given(arguments.corrected_expectation),
         action: given(arguments.corrected_action),
         preview: arguments.preview,
         propose: false,
     };
-    let receipt: Value = connection.read(async |wire| wire.marks().mark(request.clone()).await).await?;
+    let receipt: Receipt = connection.read(async |wire| wire.marks().mark(request.clone()).await).await?;
     connection.close().await;
-    to_stdout(&if arguments.json { format!("{receipt:#}") } else { describe(&receipt)? });
+    to_stdout(&if arguments.json { format!("{:#}", serde_json::json!(receipt)) } else { describe(&receipt, false) });
     Ok(Exit::Success)
 }
 
-pub async fn history(run: &str, as_json: bool, remote: &Remote) -> Result<Exit, Failure> {
-    let connection = Connection::existing(remote, &Folder::find(&[])?).await?;
+pub async fn history(run: &str, as_json: bool, remote: &Remote) -> Result<Exit, CommandError> {
+    let connection = Client::existing(remote, &Folder::find(&[])?).await?;
     let run = connection.reference(run).await?;
-    let marks = connection.read(async |wire| wire.marks().history(run.clone()).await).await?;
-    list(&marks, as_json, "The run has no marks.", |mark| describe(mark).map(|text| text + "\n"))
+    let marks: Vec<MarkRecord> = connection.read(async |wire| wire.marks().history(run.clone()).await).await?;
+    Ok(list(&marks, as_json, "The run has no marks.", |mark| describe(&mark.receipt, mark.replaced) + "\n"))
 }
 
-fn describe(value: &Value) -> Result<String, Failure> {
-    let receipt: Receipt = serde_json::from_value(value.clone()).map_err(Failure::unable)?;
-    let Receipt { id, test, step, text, mark, by, at, outcome, summary, .. } = &receipt;
+fn describe(receipt: &Receipt, is_replaced: bool) -> String {
+    let Receipt { id, test, step, text, mark, by, at, outcome, summary, .. } = receipt;
     let head = match id.as_str() {
         "" => "Preview, with nothing changed".to_owned(),
-        id => format!(
-            "Mark {id}, by {by} at {:.0}{}",
-            time(*at),
-            if value["replaced"] == true { ", since replaced" } else { "" }
-        ),
+        id => format!("Mark {id}, by {by} at {:.0}{}", time(*at), if is_replaced { ", since replaced" } else { "" }),
     };
     let details =
         [("note", mark.note.clone()), (outcome.as_str(), summary.clone()), ("checked", receipt.checked.join("; "))];
@@ -81,12 +76,12 @@ fn describe(value: &Value) -> Result<String, Failure> {
                 .chain(change.diff.iter().take(20).map(|line| format!("    {line}"))),
         );
     }
-    Ok(lines.iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n"))
+    lines.iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n")
 }
 
-pub async fn lessons(command: Lessons, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn lessons(command: Lessons, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
-    let connection = Connection::open(remote, &folder).await?;
+    let connection = Client::open(remote, &folder).await?;
     let project = super::admin::project(&connection, &folder)?;
     match command {
         Lessons::Forget { id } => {
@@ -101,60 +96,60 @@ pub async fn lessons(command: Lessons, remote: &Remote) -> Result<Exit, Failure>
             Ok(Exit::Success)
         }
         Lessons::List { json } => {
-            let all = connection
+            let all: Vec<_> = connection
                 .read(async |wire| wire.marks().list_lessons(v1::ProjectRef { project: project.clone() }).await)
                 .await?;
-            list(&all, json, "Nothing has been learned yet.", |lesson| {
-                let (text, counted) = (
-                    |name: &str| plain(lesson[name].as_str().unwrap_or_default()),
-                    |name: &str, noun| count(lesson[name].as_u64().unwrap_or(0) as usize, noun),
-                );
-                let superseded = lesson["superseded_by"]
-                    .as_str()
-                    .map(|later| format!(" It is superseded by {}.", plain(later)))
-                    .unwrap_or_default();
-                let note = Some(text("note"))
-                    .filter(|note| !note.is_empty())
-                    .map(|note| format!(": {note}"))
-                    .unwrap_or_default();
-                let [id, kind, test, step, effect, by] = ["id", "kind", "test", "step", "effect", "by"].map(text);
-                let (runs, marks) = (counted("passes", "run"), counted("confirmations", "mark"));
-                Ok(format!(
-                    "{id}  {kind} for {test}: {step}\n  {effect}.{superseded}\n  By {by}{note}\n  Confirmed by {runs} and {marks}."
-                ))
-            })
+            Ok(list(&all, json, "Nothing has been learned yet.", describe_lesson))
         }
     }
 }
 
+fn describe_lesson(
+    LearnedLesson { test, lesson, effect, passes, confirmations, superseded_by }: &LearnedLesson,
+) -> String {
+    let superseded = superseded_by.as_ref().map(|later| format!(" It is superseded by {later}.")).unwrap_or_default();
+    let note = if lesson.note.is_empty() { String::new() } else { format!(": {}", lesson.note) };
+    let lines = [
+        format!("{}  {} for {test}: {}", lesson.id, lesson.kind.as_str(), lesson.step),
+        format!("{effect}.{superseded}"),
+        format!("By {}{note}", lesson.by),
+        format!("Confirmed by {} and {}.", count(*passes as usize, "run"), count(*confirmations as usize, "mark")),
+    ];
+    lines.map(|line| plain(&line)).join("\n  ")
+}
+
 /// Most marks are made because the rules were wrong, so only a judgement that has got worse is a failure.
-pub async fn eval(as_json: bool, remote: &Remote) -> Result<Exit, Failure> {
-    let mut examples = Value::Array(Vec::new());
-    if let Some(connection) = Connection::if_any(remote, &Folder::find(&[])?).await? {
+pub async fn eval(as_json: bool, remote: &Remote) -> Result<Exit, CommandError> {
+    let mut examples: Vec<JudgedExample> = Vec::new();
+    if let Some(connection) = Client::if_any(remote, &Folder::find(&[])?).await? {
         let filter = v1::ProjectFilter { project: connection.project.clone() };
         examples = connection.read(async |wire| wire.marks().evaluate(filter.clone()).await).await?;
     }
-    let standing = |example: &Value| match (example["agrees"].as_bool(), example["agreed_then"].as_bool()) {
-        (Some(true), _) => "right",
-        (Some(false), Some(true)) => "newly wrong",
-        (Some(false), _) => "still wrong",
-        (None, _) => "not judged",
-    };
     list(&examples, as_json, "There is no example yet. Each `reprise runs mark` leaves one.", |example| {
-        let [test, label, mark] = ["test", "label", "mark"].map(|name| example[name].as_str().unwrap_or_default());
-        let said = example["rules_say"].as_str().unwrap_or("no rule can be asked about it with no browser");
-        Ok(plain(&format!(
-            "  {:<12} {test}, step {}, marked {label} ({mark}): {said}",
-            standing(example),
-            example["step"]
-        )))
-    })?;
-    let of = |word| examples.as_array().into_iter().flatten().filter(|example| standing(example) == word).count();
-    if !as_json && examples[0].is_object() {
+        let JudgedExample { test, step, label, mark, .. } = example;
+        let said = example.rules_say.as_deref().unwrap_or("no rule can be asked about it with no browser");
+        plain(&format!(
+            "  {:<12} {test}, step {step}, marked {} ({mark}): {said}",
+            in_words(example.agreement()),
+            label.as_str()
+        ))
+    });
+    let with = |agreement| examples.iter().filter(|example| example.agreement() == agreement).count();
+    if !as_json && !examples.is_empty() {
+        let all = [Agreement::Right, Agreement::StillWrong, Agreement::NewlyWrong, Agreement::NotJudged];
         to_stdout(&format!(
             "\nToday's rules: {}.",
-            ["right", "still wrong", "newly wrong", "not judged"].map(|word| format!("{} {word}", of(word))).join(", ")
+            all.map(|each| format!("{} {}", with(each), in_words(each))).join(", ")
         ));
     }
-    Ok(if of("newly wrong") == 0 { Exit::Success } else { Exit::TestsFailed })
+    Ok(if with(Agreement::NewlyWrong) == 0 { Exit::Success } else { Exit::TestsFailed })
+}
+
+fn in_words(agreement: Agreement) -> &'static str {
+    match agreement {
+        Agreement::Right => "right",
+        Agreement::StillWrong => "still wrong",
+        Agreement::NewlyWrong => "newly wrong",
+        Agreement::NotJudged => "not judged",
+    }
 }

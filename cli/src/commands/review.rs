@@ -1,18 +1,17 @@
 //! `reprise review`, `reprise diagnose` and `reprise compare`.
 
-use super::runs::find_test;
 use crate::arguments::Remote;
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::report::{self, label, plain, terminal, to_stdout};
 use reprise_domain::results::{Review, Run, Status};
 use reprise_language::ids::TestId;
 use std::collections::BTreeMap;
 
-pub async fn review(id: &str, as_markdown: bool, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn review(id: &str, as_markdown: bool, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
-    let connection = Connection::existing(remote, &folder).await?;
+    let connection = Client::existing(remote, &folder).await?;
     let run = connection.run(id).await?;
     report::bring_shown(&run, &connection, &folder).await;
     let render = if as_markdown { report::review::markdown } else { report::review::text };
@@ -20,12 +19,12 @@ pub async fn review(id: &str, as_markdown: bool, remote: &Remote) -> Result<Exit
     Ok(Exit::Success)
 }
 
-pub async fn diagnose(id: &str, test: &str, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn diagnose(id: &str, test: &str, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
-    let connection = Connection::existing(remote, &folder).await?;
+    let connection = Client::existing(remote, &folder).await?;
     let run = connection.run(id).await?;
     report::bring_shown(&run, &connection, &folder).await;
-    let test = find_test(&run, test)?;
+    let test = run.test_named(test)?;
     to_stdout(&terminal::test_line(test));
     let Some(diagnosis) = recorded(&run)?.diagnosis(&test.id) else {
         to_stdout("There is nothing to diagnose.");
@@ -46,8 +45,8 @@ pub async fn diagnose(id: &str, test: &str, remote: &Remote) -> Result<Exit, Fai
     Ok(Exit::Success)
 }
 
-pub async fn compare(from: &str, to: &str, remote: &Remote) -> Result<Exit, Failure> {
-    let connection = Connection::existing(remote, &Folder::find(&[])?).await?;
+pub async fn compare(from: &str, to: &str, remote: &Remote) -> Result<Exit, CommandError> {
+    let connection = Client::existing(remote, &Folder::find(&[])?).await?;
     let (from, to) = (connection.run(from).await?, connection.run(to).await?);
     let mut statuses: BTreeMap<&TestId, [Option<Status>; 2]> = BTreeMap::new();
     for (side, run) in [&from, &to].into_iter().enumerate() {
@@ -85,8 +84,8 @@ pub async fn compare(from: &str, to: &str, remote: &Remote) -> Result<Exit, Fail
     Ok(Exit::Success)
 }
 
-fn recorded(run: &Run) -> Result<&Review, Failure> {
+fn recorded(run: &Run) -> Result<&Review, CommandError> {
     run.review
         .as_ref()
-        .ok_or_else(|| Failure::Usage(format!("run `{}` is still going, so it has no review yet", run.id)))
+        .ok_or_else(|| CommandError::Usage(format!("run `{}` is still going, so it has no review yet", run.id)))
 }

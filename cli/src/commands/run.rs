@@ -1,18 +1,18 @@
 //! `reprise run` and `reprise runs watch`.
 
-use crate::arguments::{self, Pictures, Protocol, Remote};
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::arguments::{self, Pictures, Protocol, Remote, settings};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::follower::Follower;
 use crate::order::Order;
-use crate::{report, settings};
+use crate::report;
 use reprise_domain::results::Run;
 use reprise_language::suite::Options;
 use reprise_runner::Launch;
 use tokio::time::Instant;
 
-pub async fn run(arguments: arguments::Run, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn run(arguments: arguments::Run, remote: &Remote) -> Result<Exit, CommandError> {
     let (folder, began) = (Folder::find(&arguments.choice.filter.paths)?, Instant::now());
     let context = crate::origin::context(&arguments.origin)?;
     let asks_provider = remote.is_set() && context.repository.is_some() && context.pr.is_some();
@@ -48,9 +48,9 @@ pub async fn run(arguments: arguments::Run, remote: &Remote) -> Result<Exit, Fai
     order.carry_out(remote, async |_, run| Ok(exit(run, Some(&arguments)))).await
 }
 
-pub async fn watch(arguments: arguments::Watch, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn watch(arguments: arguments::Watch, remote: &Remote) -> Result<Exit, CommandError> {
     let (folder, deadline) = (Folder::find(&[])?, arguments.timeout.map(|timeout| Instant::now() + timeout));
-    let connection = Connection::existing(remote, &folder).await?;
+    let connection = Client::existing(remote, &folder).await?;
     let run = connection.reference(&arguments.run).await?;
     // A server that is not there at all is not waited for.
     connection.list(1).await?;

@@ -1,13 +1,13 @@
 //! `reprise runner`.
 
+use crate::arguments::settings::{Faults, NodeSettings, secret};
 use crate::arguments::{Remote, Runner};
-use crate::exit::{Exit, Failure};
-use crate::settings::{Faults, NodeSettings, secret};
+use crate::exit::{CommandError, Exit};
 use crate::signals::Interrupts;
 use reprise_proto::Link;
 use reprise_runner::{Browsers, Stop};
 
-pub async fn runner(arguments: Runner, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn runner(arguments: Runner, remote: &Remote) -> Result<Exit, CommandError> {
     let (link, node) = check(&arguments.node, remote, Faults::default())?;
     let stop = Stop::default();
     if arguments.until_input_ends {
@@ -21,7 +21,7 @@ pub fn check(
     node: &crate::arguments::Node,
     remote: &Remote,
     mut faults: Faults,
-) -> Result<(Link, NodeSettings), Failure> {
+) -> Result<(Link, NodeSettings), CommandError> {
     let (link, node) = (remote.link(&mut faults), node.check(1, &mut faults));
     if secret("REPRISE_TOKEN").is_none() {
         faults.add("TOKEN", "a runner needs one: make it with `reprise tokens create NAME --role runner`");
@@ -30,7 +30,12 @@ pub fn check(
 }
 
 /// The first signal drains the node, and a second one or the end of the drain hands back what is left.
-pub async fn work(link: Link, node: NodeSettings, stop: Stop, mut interrupts: Interrupts) -> Result<Exit, Failure> {
+pub async fn work(
+    link: Link,
+    node: NodeSettings,
+    stop: Stop,
+    mut interrupts: Interrupts,
+) -> Result<Exit, CommandError> {
     let NodeSettings { runner, launch, drain } = node;
     let wind_down = async {
         stop.drain.run_until_cancelled(interrupts.next()).await;

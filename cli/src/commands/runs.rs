@@ -1,16 +1,15 @@
 //! `reprise runs`.
 
 use crate::arguments::{Remote, Runs, Show};
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::report::{self, terminal};
-use reprise_domain::results::{Run, RunState, TestResult};
-use reprise_language::problem::suggest;
+use reprise_domain::results::RunState;
 use reprise_language::text::count;
 use reprise_proto::v1::{self, evidence_ref};
 
-pub async fn runs(command: Runs, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn runs(command: Runs, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
     match command {
         Runs::List { limit, json } => list(&folder, limit, json, remote).await?,
@@ -19,14 +18,14 @@ pub async fn runs(command: Runs, remote: &Remote) -> Result<Exit, Failure> {
         Runs::Mark(arguments) => return super::marks::mark(arguments, remote).await,
         Runs::Marks { run, json } => return super::marks::history(&run, json, remote).await,
         Runs::Cancel { run } => {
-            let connection = Connection::existing(remote, &folder).await?;
+            let connection = Client::existing(remote, &folder).await?;
             let run = connection.run(&run).await?;
             connection.cancel(&v1::RunRef { run: run.id.to_string() }).await?;
             let fate = if run.state == RunState::Running { "is being cancelled" } else { "had already ended" };
             report::to_stdout(&report::plain(&format!("Run {} {fate}.", run.id)));
         }
         Runs::Fetch { run } => {
-            let connection = Connection::existing(remote, &folder).await?;
+            let connection = Client::existing(remote, &folder).await?;
             let run = connection.run(&run).await?;
             let (files, place) = (connection.download(&run, &folder, |_| true).await?, format!("evidence/{}", run.id));
             report::to_stdout(&report::plain(&format!(
@@ -39,8 +38,8 @@ pub async fn runs(command: Runs, remote: &Remote) -> Result<Exit, Failure> {
     Ok(Exit::Success)
 }
 
-async fn list(folder: &Folder, limit: u32, json: bool, remote: &Remote) -> Result<(), Failure> {
-    let runs = match Connection::if_any(remote, folder).await? {
+async fn list(folder: &Folder, limit: u32, json: bool, remote: &Remote) -> Result<(), CommandError> {
+    let runs = match Client::if_any(remote, folder).await? {
         Some(connection) => connection.list(limit).await?,
         None => Vec::new(),
     };
@@ -52,20 +51,20 @@ async fn list(folder: &Folder, limit: u32, json: bool, remote: &Remote) -> Resul
     Ok(())
 }
 
-async fn show(folder: &Folder, arguments: &Show, remote: &Remote) -> Result<(), Failure> {
-    let connection = Connection::existing(remote, folder).await?;
+async fn show(folder: &Folder, arguments: &Show, remote: &Remote) -> Result<(), CommandError> {
+    let connection = Client::existing(remote, folder).await?;
     let mut run = connection.run(&arguments.run).await?;
     if let Some(id) = &arguments.test {
-        run.tests = vec![find_test(&run, id)?.clone()];
+        run.tests = vec![run.test_named(id)?.clone()];
     }
     if let Some(number) = arguments.step {
         let attempt =
-            run.tests[0].attempts.last().ok_or_else(|| Failure::Usage("that test never started".to_owned()))?;
+            run.tests[0].attempts.last().ok_or_else(|| CommandError::Usage("that test never started".to_owned()))?;
         let step = evidence_ref::OfStep { attempt: attempt.id.to_string(), number };
         let evidence = connection.evidence(evidence_ref::What::Step(step)).await?;
         report::to_stdout(&format!(
             "{:#}",
-            serde_json::from_slice::<serde_json::Value>(&evidence).map_err(Failure::unable)?
+            serde_json::from_slice::<serde_json::Value>(&evidence).map_err(CommandError::unable)?
         ));
         return Ok(());
     }
@@ -79,14 +78,4 @@ async fn show(folder: &Folder, arguments: &Show, remote: &Remote) -> Result<(), 
         }
     }
     report::publish(&run, &arguments.reports, &connection, folder).await
-}
-
-pub fn find_test<'r>(run: &'r Run, id: &str) -> Result<&'r TestResult, Failure> {
-    let unknown = || {
-        Failure::Usage(format!(
-            "the run has no test `{id}`: {}",
-            suggest(id, run.tests.iter().map(|test| test.id.as_str()))
-        ))
-    };
-    run.tests.iter().find(|test| test.id.as_str() == id || test.about.file == id).ok_or_else(unknown)
 }

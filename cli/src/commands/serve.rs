@@ -1,17 +1,17 @@
 //! `reprise serve`.
 
 use crate::arguments::Serve;
-use crate::exit::{Exit, Failure};
+use crate::arguments::settings::{Faults, secret};
+use crate::exit::{CommandError, Exit};
 use crate::listener::Listener;
 use crate::report::{to_stderr, to_stdout, warning};
-use crate::settings::{Faults, secret};
 use crate::signals::Interrupts;
-use reprise_coordinator::server::Settings;
+use reprise_coordinator::server::ServerSettings;
 use reprise_language::files::parse_duration;
 use reprise_proto::Link;
 use std::time::Duration;
 
-pub async fn serve(arguments: Serve) -> Result<Exit, Failure> {
+pub async fn serve(arguments: Serve) -> Result<Exit, CommandError> {
     let mut faults = Faults::default();
     let mut node = arguments.node.check(0, &mut faults);
     if arguments.node.slots.is_none() && node.runner.abilities.browsers.is_empty() {
@@ -21,18 +21,18 @@ pub async fn serve(arguments: Serve) -> Result<Exit, Failure> {
     let listener = Listener::bind(&arguments, &mut faults).await;
     let urls: Vec<url::Url> =
         arguments.public_url.iter().filter_map(|url| faults.url("PUBLIC_URL", Some(url), &["https", "http"])).collect();
-    let settings = Settings {
+    let settings = ServerSettings {
         public_url: urls.first().cloned(),
         ..settings(&arguments, node.runner.egress_policy.clone(), &mut faults)
     };
     let (admin_token, reached) = (settings.admin_token.clone(), settings.reach().await);
-    let reached = reached.map_err(|failures| faults.failures.extend(failures)).ok();
+    let reached = reached.map_err(|failures| faults.failures.extend(failures.iter().map(ToString::to_string))).ok();
     let (listener, reached) = faults.or(listener.zip(reached))?;
-    let coordinator = reached.start().await.map_err(Failure::Usage)?;
+    let coordinator = reached.start().await.map_err(|bad| CommandError::Usage(bad.to_string()))?;
     if arguments.data.is_dir() {
-        crate::folder::make_ignored(&arguments.data).map_err(Failure::unable)?;
+        crate::folder::make_ignored(&arguments.data).map_err(CommandError::unable)?;
     }
-    if let Some(token) = coordinator.first_token(admin_token.as_ref()).await.map_err(Failure::unable)? {
+    if let Some(token) = coordinator.first_token(admin_token.as_ref()).await.map_err(CommandError::unable)? {
         to_stdout(&format!("The admin token, which is shown only this once: {}", token.expose()));
     }
     let mut interrupts = Interrupts::listen()?;
@@ -53,13 +53,13 @@ pub async fn serve(arguments: Serve) -> Result<Exit, Failure> {
     }
 }
 
-fn settings(arguments: &Serve, egress_policy: reprise_model::EgressPolicy, faults: &mut Faults) -> Settings {
+fn settings(arguments: &Serve, egress_policy: reprise_model::EgressPolicy, faults: &mut Faults) -> ServerSettings {
     let lease = |text: &str| {
         let range = Duration::from_secs(3)..=Duration::from_secs(600);
         parse_duration(text)
             .ok()
             .filter(|lease| range.contains(lease))
-            .ok_or_else(|| "give a time from 3s to 10m".to_owned())
+            .ok_or_else(|| "give a time from 3s to 10m".into())
     };
     let age = |text: &str| {
         let span = text
@@ -67,13 +67,13 @@ fn settings(arguments: &Serve, egress_policy: reprise_model::EgressPolicy, fault
             .parse::<jiff::Span>()
             .and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()));
         let age = span.ok().and_then(|age| Duration::try_from(age).ok()).filter(|age| !age.is_zero());
-        age.ok_or_else(|| "give a number and a unit, such as 12h, 30d or 8w".to_owned())
+        age.ok_or_else(|| "give a number and a unit, such as 12h, 30d or 8w".into())
     };
     let secret_key = secret("REPRISE_SECRET_KEY");
     if secret_key.as_ref().is_some_and(|key| key.expose().len() < 16) {
         faults.add("SECRET_KEY", "give at least 16 random characters, such as from `openssl rand -hex 32`");
     }
-    Settings {
+    ServerSettings {
         data: arguments.data.clone(),
         database: faults.url("DATABASE_URL", arguments.database_url.as_ref(), &["postgres", "postgresql"]),
         kafka: arguments.kafka.check(faults),

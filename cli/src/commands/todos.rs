@@ -1,19 +1,19 @@
 //! `reprise todos`.
 
 use crate::arguments::{Remote, Todos};
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::report::{plain, to_stdout};
 use reprise_domain::results::Todo;
 use reprise_language::text::count;
 use reprise_proto::v1;
 
-pub async fn todos(command: Todos, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn todos(command: Todos, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
     match command {
         Todos::Done { id } => {
-            Connection::existing(remote, &folder)
+            Client::existing(remote, &folder)
                 .await?
                 .call(async |wire| wire.runs().close_todo(v1::TodoRef { id }).await)
                 .await?;
@@ -21,10 +21,9 @@ pub async fn todos(command: Todos, remote: &Remote) -> Result<Exit, Failure> {
         }
         Todos::List { json } => {
             let mut todos: Vec<Todo> = Vec::new();
-            if let Some(connection) = Connection::if_any(remote, &folder).await? {
+            if let Some(connection) = Client::if_any(remote, &folder).await? {
                 let request = v1::ProjectFilter { project: connection.project.clone() };
-                let open = connection.call(async |wire| wire.runs().list_todos(request.clone()).await).await?;
-                todos.extend(open.todos.into_iter().map(Todo::from));
+                todos = connection.read(async |wire| wire.runs().list_todos(request.clone()).await).await?;
             }
             let line = |todo: &Todo| {
                 let seen = count(todo.occurrences as usize, "occurrence");
@@ -34,7 +33,7 @@ pub async fn todos(command: Todos, remote: &Remote) -> Result<Exit, Failure> {
                 ))
             };
             to_stdout(&match json {
-                true => serde_json::to_string_pretty(&todos).map_err(Failure::unable)?,
+                true => serde_json::to_string_pretty(&todos).map_err(CommandError::unable)?,
                 false if todos.is_empty() => "There is nothing to do.".to_owned(),
                 false => todos.iter().map(line).collect::<Vec<_>>().join("\n"),
             });

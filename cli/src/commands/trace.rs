@@ -1,15 +1,15 @@
 //! `reprise trace`: where a run's time went, from what is stored. It needs no collector.
 
 use crate::arguments::Remote;
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::report::{duration, plain, to_stdout};
 use reprise_domain::timing::Timing;
 use reprise_language::text::count;
 
-pub async fn trace(id: &str, as_json: bool, remote: &Remote) -> Result<Exit, Failure> {
-    let run = Connection::existing(remote, &Folder::find(&[])?).await?.run(id).await?;
+pub async fn trace(id: &str, as_json: bool, remote: &Remote) -> Result<Exit, CommandError> {
+    let run = Client::existing(remote, &Folder::find(&[])?).await?.run(id).await?;
     let timing = Timing::of(&run, jiff::Timestamp::now().as_millisecond());
     if as_json {
         let mut value = serde_json::json!(timing);

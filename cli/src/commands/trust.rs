@@ -1,55 +1,45 @@
 //! `reprise trust`, `strength`, `sensitivity`, `checks history`, `health` and `maintain`.
 
 use crate::arguments::{self, About, Choice, Flag, Misses, Remote, Running, Upkeep};
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::order::Order;
 use crate::report::{self, plain, sheet, to_stdout};
 use reprise_coordinator::Checkout;
 use reprise_domain::quality::Topic;
-use reprise_domain::quality::coverage::Coverage;
-use reprise_domain::quality::health::Health;
-use reprise_domain::quality::history::History;
 use reprise_domain::quality::maintenance::Maintenance;
-use reprise_domain::quality::scorecard::Scorecard;
-use reprise_domain::quality::sensitivity::Sensitivity;
-use reprise_domain::quality::strength::Strength;
-use reprise_domain::quality::view::Report;
+use reprise_domain::quality::report::QualityReport;
+use reprise_domain::quality::sensitivity::{Sensitivity, TriageDecision};
 use reprise_domain::results::RunState;
 use reprise_domain::submission::Submission;
 use reprise_language::suite::{Context, Options};
-use reprise_proto::v1;
 use reprise_proto::v1::maintain_request::Action;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use reprise_proto::{Convert, v1};
 use std::path::Path;
 
-pub async fn trust(about: &About, gaps: bool, remote: &Remote) -> Result<Exit, Failure> {
-    match gaps {
-        true => read_and_print::<Coverage>(about, Topic::Gaps, None, remote).await,
-        false => read_and_print::<Scorecard>(about, Topic::Scorecard, None, remote).await,
-    }
+pub async fn trust(about: &About, gaps: bool, remote: &Remote) -> Result<Exit, CommandError> {
+    read_and_print(about, if gaps { Topic::Gaps } else { Topic::Scorecard }, None, remote).await
 }
 
-pub async fn strength(about: &About, remote: &Remote) -> Result<Exit, Failure> {
-    read_and_print::<Strength>(about, Topic::Strength, None, remote).await
+pub async fn strength(about: &About, remote: &Remote) -> Result<Exit, CommandError> {
+    read_and_print(about, Topic::Strength, None, remote).await
 }
 
-pub async fn history(about: &About, remote: &Remote) -> Result<Exit, Failure> {
-    read_and_print::<History>(about, Topic::History, None, remote).await
+pub async fn history(about: &About, remote: &Remote) -> Result<Exit, CommandError> {
+    read_and_print(about, Topic::History, None, remote).await
 }
 
-pub async fn health(arguments: arguments::Health, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn health(arguments: arguments::Health, remote: &Remote) -> Result<Exit, CommandError> {
     let (test, quarantined, done) = match arguments.command {
-        None => return read_and_print::<Health>(&arguments.about, Topic::Health, None, remote).await,
+        None => return read_and_print(&arguments.about, Topic::Health, None, remote).await,
         Some(Flag::Quarantine { test }) => {
             (test, Some(true), "is in quarantine. It still runs, and its failure still counts")
         }
         Some(Flag::Release { test }) => (test, Some(false), "is released, whatever its results"),
         Some(Flag::Unflag { test }) => (test, None, "is judged by its results again"),
     };
-    let tests = Tests::open(&Choice::default(), remote).await?;
+    let tests = ReportedTests::open(&Choice::default(), remote).await?;
     let request = v1::FlagRequest { tests: tests.request.clone(), test, quarantined };
     tests.connection.call(async |wire| wire.trust().flag(request.clone()).await).await?;
     tests.connection.close().await;
@@ -60,19 +50,21 @@ pub async fn health(arguments: arguments::Health, remote: &Remote) -> Result<Exi
 pub async fn sensitivity(
     arguments::Sensitivity { command, running, html }: arguments::Sensitivity,
     remote: &Remote,
-) -> Result<Exit, Failure> {
+) -> Result<Exit, CommandError> {
     match command {
-        Some(Misses::Show { about, html }) => {
-            read_and_print::<Sensitivity>(&about, Topic::Sensitivity, html.as_deref(), remote).await
-        }
+        Some(Misses::Show { about, html }) => read_and_print(&about, Topic::Sensitivity, html.as_deref(), remote).await,
         Some(Misses::Mark { test, decision, reason, json }) => {
-            let tests = Tests::open(&Choice::default(), remote).await?;
-            let request =
-                v1::TriageRequest { tests: tests.request.clone(), test, decision, reason: reason.unwrap_or_default() };
+            let tests = ReportedTests::open(&Choice::default(), remote).await?;
+            let request = v1::TriageRequest {
+                tests: tests.request.clone(),
+                test,
+                decision: decision.parse::<TriageDecision>()?.to_wire(),
+                reason: reason.unwrap_or_default(),
+            };
             let report: Sensitivity =
                 tests.connection.read(async |wire| wire.trust().triage(request.clone()).await).await?;
             tests.connection.close().await;
-            print(&report, json, None).map(|_| Exit::Success)
+            print(&QualityReport::Sensitivity(report), json, None).map(|_| Exit::Success)
         }
         None => {
             html.as_deref().map(report::prepare_file).transpose()?;
@@ -80,8 +72,8 @@ pub async fn sensitivity(
                 Ok(run) => run,
                 Err(exit) => return Ok(exit),
             };
-            let report: Sensitivity =
-                Tests::open(&running.choice, remote).await?.report(Topic::Sensitivity, Some(run)).await?;
+            let report =
+                ReportedTests::open(&running.choice, remote).await?.report(Topic::Sensitivity, Some(run)).await?;
             print(&report, running.json, html.as_deref())
         }
     }
@@ -90,7 +82,7 @@ pub async fn sensitivity(
 pub async fn maintain(
     arguments::Maintain { command, running, no_run, dry_run }: arguments::Maintain,
     remote: &Remote,
-) -> Result<Exit, Failure> {
+) -> Result<Exit, CommandError> {
     let action = command.map(|command| match command {
         Upkeep::Accept { test } => Action::Accept(test),
         Upkeep::Retire { test, reason } => Action::Retire(v1::maintain_request::Retirement { test, reason }),
@@ -101,25 +93,29 @@ pub async fn maintain(
     {
         return Ok(exit);
     }
-    let tests = Tests::open(&running.choice, remote).await?;
+    let tests = ReportedTests::open(&running.choice, remote).await?;
     if dry_run {
-        return print(&tests.report::<Maintenance>(Topic::Maintenance, None).await?, running.json, None);
+        return print(&tests.report(Topic::Maintenance, None).await?, running.json, None);
     }
     let request = v1::MaintainRequest { tests: tests.request.clone(), action };
     let report: Maintenance = tests.connection.read(async |wire| wire.trust().maintain(request.clone()).await).await?;
     if tests.request.as_ref().is_some_and(|sent| !sent.sources.is_empty()) {
-        tests.folder.apply(&report.edits).map_err(Failure::Unable)?;
+        tests.folder.apply(&report.edits)?;
     }
     tests.connection.close().await;
     report.done.iter().for_each(|line| to_stdout(&plain(line)));
-    if request.action.is_some() { Ok(Exit::Success) } else { print(&report, running.json, None) }
+    if request.action.is_some() {
+        Ok(Exit::Success)
+    } else {
+        print(&QualityReport::Maintenance(report), running.json, None)
+    }
 }
 
 /// Gives the run's id, or the exit code of one that did not come to its end.
-async fn run_first(running: &Running, context: Context, remote: &Remote) -> Result<Result<String, Exit>, Failure> {
+async fn run_first(running: &Running, context: Context, remote: &Remote) -> Result<Result<String, Exit>, CommandError> {
     let (folder, mut id) = (Folder::find(&running.choice.filter.paths)?, None);
     let options = Options { browser: running.browser, context, ..folder.options(&running.choice) };
-    let note = async |_: &Connection, run: &reprise_domain::results::Run| {
+    let note = async |_: &Client, run: &reprise_domain::results::Run| {
         id = (run.state == RunState::Finished).then(|| run.id.to_string());
         Ok(Exit::TestsFailed)
     };
@@ -128,20 +124,20 @@ async fn run_first(running: &Running, context: Context, remote: &Remote) -> Resu
 }
 
 /// The tests that a command is about, as their coordinator is told of them.
-struct Tests {
+struct ReportedTests {
     folder: Folder,
-    connection: Connection,
+    connection: Client,
     request: Option<v1::SubmitRequest>,
 }
 
-impl Tests {
+impl ReportedTests {
     /// A server is sent the folder's files. The coordinator inside this process reads them itself.
-    async fn open(choice: &Choice, remote: &Remote) -> Result<Self, Failure> {
+    async fn open(choice: &Choice, remote: &Remote) -> Result<Self, CommandError> {
         let folder = Folder::find(&choice.filter.paths)?;
         if !remote.is_set() && !folder.is_project() {
-            return Err(Failure::Usage("there is no project here: start one with `reprise init`".to_owned()));
+            return Err(CommandError::Usage("there is no project here: start one with `reprise init`".to_owned()));
         }
-        let connection = Connection::open(remote, &folder).await?;
+        let connection = Client::open(remote, &folder).await?;
         let mut files = Submission {
             options: Options { project: connection.project.clone(), ..folder.options(choice) },
             ..Submission::default()
@@ -153,31 +149,31 @@ impl Tests {
         Ok(Self { folder, connection, request: Some(files.into()) })
     }
 
-    async fn report<R: DeserializeOwned>(self, topic: Topic, run: Option<String>) -> Result<R, Failure> {
-        let request = v1::TrustRequest { tests: self.request, report: topic.as_str().to_owned(), run };
+    async fn report(self, topic: Topic, run: Option<String>) -> Result<QualityReport, CommandError> {
+        let request = v1::TrustRequest { tests: self.request, report: topic.to_wire(), run };
         let report = self.connection.read(async |wire| wire.trust().report(request.clone()).await).await;
         self.connection.close().await;
         report
     }
 }
 
-async fn read_and_print<R: Report + Serialize + DeserializeOwned>(
+async fn read_and_print(
     about: &About,
     topic: Topic,
     html: Option<&Path>,
     remote: &Remote,
-) -> Result<Exit, Failure> {
-    print(&Tests::open(&about.choice(), remote).await?.report::<R>(topic, None).await?, about.json, html)
+) -> Result<Exit, CommandError> {
+    print(&ReportedTests::open(&about.choice(), remote).await?.report(topic, None).await?, about.json, html)
 }
 
-fn print(report: &(impl Report + Serialize), as_json: bool, html: Option<&Path>) -> Result<Exit, Failure> {
+fn print(report: &QualityReport, as_json: bool, html: Option<&Path>) -> Result<Exit, CommandError> {
     to_stdout(&if as_json {
-        serde_json::to_string_pretty(report).map_err(Failure::unable)?
+        serde_json::to_string_pretty(report).map_err(CommandError::unable)?
     } else {
-        sheet::text(&report.sheet())
+        sheet::text(&report.as_report().sheet())
     });
     if let Some(path) = html {
-        report::save(path, &sheet::html(&report.sheet())?)?;
+        report::save(path, &sheet::html(&report.as_report().sheet())?)?;
     }
-    Ok(if report.has_faults() { Exit::TestsFailed } else { Exit::Success })
+    Ok(if report.as_report().has_faults() { Exit::TestsFailed } else { Exit::Success })
 }

@@ -1,12 +1,12 @@
 //! `reprise ui`: the web app on the project in this folder.
 
 use crate::arguments::Ui;
+use crate::arguments::settings::{NodeSettings, usual_slots};
 use crate::connection::{embed, pipe};
-use crate::exit::{Exit, Failure};
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::listener::Listener;
 use crate::report::to_stdout;
-use crate::settings::{NodeSettings, usual_slots};
 use crate::signals::Interrupts;
 use reprise_domain::scheduling::Abilities;
 use reprise_language::settings::BrowserName;
@@ -16,22 +16,25 @@ use std::io::IsTerminal;
 use std::process::Stdio;
 use std::time::Duration;
 
-pub async fn ui(arguments: Ui) -> Result<Exit, Failure> {
+pub async fn ui(arguments: Ui) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
     if !arguments.listen.ip().is_loopback() {
-        return Err(Failure::Usage(
+        return Err(CommandError::Usage(
             "`reprise ui` asks nobody to sign in, so it listens only on loopback. For a team, use `reprise serve`"
                 .to_owned(),
         ));
     } else if !folder.is_project() {
-        return Err(Failure::Usage("there is no project here: start one with `reprise init`".to_owned()));
+        return Err(CommandError::Usage("there is no project here: start one with `reprise init`".to_owned()));
     }
     let taken = |error| {
-        Failure::Unable(format!("cannot listen on {}: {error}. Choose another port with --listen", arguments.listen))
+        CommandError::Unable(format!(
+            "cannot listen on {}: {error}. Choose another port with --listen",
+            arguments.listen
+        ))
     };
     let (listener, coordinator) = (Listener::plain(arguments.listen).await.map_err(taken)?, embed(&folder).await?);
     let (interrupts, launch) = (Interrupts::listen()?, folder.launch());
-    let abilities = Abilities { browsers: BrowserName::ALL.map(|(_, name)| name).into(), ..Abilities::default() };
+    let abilities = Abilities { browsers: BrowserName::ALL.iter().copied().collect(), ..Abilities::default() };
     let slots = arguments.workers.map_or_else(usual_slots, u32::from);
     let runner = Settings { name: "local".to_owned(), slots, abilities, egress_policy: launch.egress_policy.clone() };
     to_stdout(&format!("Listening on {}", listener.url()));

@@ -7,15 +7,17 @@ mod session;
 mod suite;
 
 use crate::arguments::{Mcp, Remote};
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::signals::Interrupts;
 use base64::prelude::*;
+use reprise_language::problem::Mistake;
 use reprise_language::suite::Options;
 use rmcp::handler::server::router::tool::ToolRouter;
 use rmcp::model::{CallToolResult, ContentBlock, Implementation, IntoContents, ServerCapabilities, ServerConfig};
 use rmcp::{ServerHandler, ServiceExt, tool_handler};
+use serde::Serialize;
 use serde_json::Value;
 use std::sync::Arc;
 use tokio::sync::Mutex;
@@ -25,7 +27,7 @@ const SKILL: &str = include_str!("../../../integrations/skill/SKILL.md");
 struct Agent {
     folder: Folder,
     remote: Remote,
-    connection: Connection,
+    connection: Client,
     /// The environment and the deployment that its person has chosen.
     options: Options,
     session: Arc<Mutex<Option<session::Session>>>,
@@ -40,20 +42,20 @@ struct Refusal(String);
 
 type Reply = Result<CallToolResult, Refusal>;
 
-pub async fn serve(Mcp { env, base_url, skill }: Mcp, remote: &Remote) -> Result<Exit, Failure> {
+pub async fn serve(Mcp { env, base_url, skill }: Mcp, remote: &Remote) -> Result<Exit, CommandError> {
     if skill {
         crate::report::to_stdout(SKILL.trim_end());
         return Ok(Exit::Success);
     }
     let folder = Folder::find(&[])?;
     if !remote.is_set() && !folder.is_project() {
-        return Err(Failure::Usage(
+        return Err(CommandError::Usage(
             "there is no project here: start it in a project's folder, or with --server".to_owned(),
         ));
     }
     let (mut interrupts, session) = (Interrupts::listen()?, Arc::default());
     let agent = Agent {
-        connection: Connection::open(remote, &folder).await?,
+        connection: Client::open(remote, &folder).await?,
         remote: remote.clone(),
         options: Options { environment: env, base_url, ..Options::default() },
         session: Arc::clone(&session),
@@ -68,10 +70,10 @@ pub async fn serve(Mcp { env, base_url, skill }: Mcp, remote: &Remote) -> Result
             agent
                 .serve(rmcp::transport::stdio())
                 .await
-                .map_err(Failure::unable)?
+                .map_err(CommandError::unable)?
                 .waiting()
                 .await
-                .map_err(Failure::unable)
+                .map_err(CommandError::unable)
         };
         let ended = tokio::select! { ended = serving => ended.map(|_| Exit::Success), _ = interrupts.next() => Ok(Exit::Interrupted) };
         if let Some(open) = session.try_lock().ok().and_then(|mut open| open.take()) {
@@ -93,8 +95,8 @@ impl ServerHandler for Agent {
     }
 }
 
-fn reply(value: Value) -> Reply {
-    pictured(value, None)
+fn reply(value: impl Serialize) -> Reply {
+    pictured(serde_json::json!(value), None)
 }
 
 fn pictured(value: Value, picture: Option<Vec<u8>>) -> Reply {
@@ -109,9 +111,9 @@ impl IntoContents for Refusal {
     }
 }
 
-impl From<Failure> for Refusal {
-    fn from(failure: Failure) -> Self {
-        Self(crate::checkout::plain(failure))
+impl From<CommandError> for Refusal {
+    fn from(failure: CommandError) -> Self {
+        Self(failure.message())
     }
 }
 
@@ -124,5 +126,17 @@ impl From<String> for Refusal {
 impl From<&str> for Refusal {
     fn from(why: &str) -> Self {
         Self(why.to_owned())
+    }
+}
+
+impl From<Mistake> for Refusal {
+    fn from(mistake: Mistake) -> Self {
+        Self(mistake.into())
+    }
+}
+
+impl From<tonic::Status> for Refusal {
+    fn from(status: tonic::Status) -> Self {
+        CommandError::from(status).into()
     }
 }

@@ -2,12 +2,14 @@
 
 use super::{Agent, Refusal, Reply, reply};
 use reprise_domain::change_sets::files::ProjectFiles;
+use reprise_domain::change_sets::fixes::Fixes;
+use reprise_domain::change_sets::overview::Overview;
 use reprise_language::files::project::{FileKind, kind_of};
 use reprise_proto::v1;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{schemars, tool, tool_router};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::json;
 
 #[derive(Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -50,10 +52,9 @@ impl Agent {
     async fn propose_fixes(&self, Parameters(Fixing { run, branch }): Parameters<Fixing>) -> Reply {
         self.needs_kept_tests().await?;
         let request = v1::FixRequest { run: self.connection.reference(&run).await?.run, branch };
-        let mut fixes: serde_json::Map<String, Value> =
+        let Fixes { drafted, left, checks, change_set, .. } =
             self.connection.read(async |wire| wire.changes().propose_fixes(request.clone()).await).await?;
-        fixes.remove("edits");
-        reply(fixes.into())
+        reply(json!({"drafted": drafted, "left": left, "checks": checks, "change_set": change_set}))
     }
 
     #[tool(
@@ -61,7 +62,9 @@ impl Agent {
         annotations(read_only_hint = true)
     )]
     async fn read_change_set(&self, Parameters(OfBranch { branch }): Parameters<OfBranch>) -> Reply {
-        reply(self.connection.read(async |wire| wire.changes().get(self.connection.branch(&branch)).await).await?)
+        let set: Overview =
+            self.connection.read(async |wire| wire.changes().get(self.connection.branch(&branch)).await).await?;
+        reply(set)
     }
 }
 
@@ -72,7 +75,7 @@ impl Agent {
         path: &str,
         text: String,
         note: Option<String>,
-    ) -> Result<Value, Refusal> {
+    ) -> Result<Overview, Refusal> {
         self.needs_kept_tests().await?;
         let note = note
             .map_or_else(|| "by a coding agent".to_owned(), |note| format!("by a coding agent, which says: {note}"));

@@ -1,11 +1,15 @@
 //! The tools that read a run, correct its verdict, and manage what was learned.
 
 use super::{Agent, Refusal, Reply, pictured, reply};
-use crate::commands::runs::find_test;
+use reprise_domain::change_sets::overview::Overview;
+use reprise_domain::corrections::records::{LearnedLesson, MarkRecord};
+use reprise_domain::corrections::{MarkKind, Receipt};
 use reprise_domain::notifications::message::document;
 use reprise_domain::results::Run;
-use reprise_proto::v1;
+use reprise_language::lessons::Lesson;
 use reprise_proto::v1::evidence_ref::{OfStep, What};
+use reprise_proto::v1::forgotten::Outcome;
+use reprise_proto::{Convert, v1};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{Peer, RoleServer, schemars, tool, tool_router};
 use serde::Deserialize;
@@ -74,7 +78,7 @@ impl Agent {
     #[tool(description = "List the latest runs.", annotations(read_only_hint = true))]
     async fn list_runs(&self) -> Reply {
         let line = |run: &Run| json!({"run": run.id, "result": run.title(), "tests": crate::report::tally(run), "branch": run.context.branch, "commit": run.context.commit});
-        reply(self.connection.list(20).await?.iter().map(line).collect())
+        reply(self.connection.list(20).await?.iter().map(line).collect::<Value>())
     }
 
     #[tool(
@@ -91,7 +95,7 @@ impl Agent {
     )]
     async fn diagnose(&self, Parameters(OfTest { run, test }): Parameters<OfTest>) -> Reply {
         let run = self.connection.run(&run).await?;
-        let (test, review) = (find_test(&run, &test)?, run.review.as_ref().ok_or("the run has no review yet")?);
+        let (test, review) = (run.test_named(&test)?, run.review.as_ref().ok_or("the run has no review yet")?);
         let attempts = test.attempts.iter().map(|attempt| json!({"status": attempt.status, "hypothesis": attempt.hypothesis, "failed_step": attempt.failed_step()}));
         reply(
             json!({"status": test.status, "reason": test.reason, "diagnosis": review.diagnosis(&test.id), "attempts": Value::from_iter(attempts)}),
@@ -107,7 +111,7 @@ impl Agent {
         Parameters(OfEvidence { run, test, step, attempt }): Parameters<OfEvidence>,
     ) -> Reply {
         let run = self.connection.run(&run).await?;
-        let attempts = &find_test(&run, &test)?.attempts;
+        let attempts = &run.test_named(&test)?.attempts;
         let usual = || attempts.iter().rfind(|attempt| attempt.failed_step().is_some()).or(attempts.last());
         let attempt = attempt
             .map_or_else(usual, |number| attempts.get(number.checked_sub(1)?))
@@ -155,18 +159,16 @@ impl Agent {
     #[tool(description = "List a run's marks, and what each changed.", annotations(read_only_hint = true))]
     async fn list_marks(&self, Parameters(OfRun { run }): Parameters<OfRun>) -> Reply {
         let run = self.connection.reference(&run).await?;
-        reply(self.connection.read(async |wire| wire.marks().history(run.clone()).await).await?)
+        let answer: Vec<MarkRecord> =
+            self.connection.read(async |wire| wire.marks().history(run.clone()).await).await?;
+        reply(answer)
     }
 
     #[tool(description = "List what repairs and marks have taught.", annotations(read_only_hint = true))]
     async fn list_lessons(&self) -> Reply {
-        reply(
-            self.connection
-                .read(async |wire| {
-                    wire.marks().list_lessons(v1::ProjectRef { project: self.connection.branch("").project }).await
-                })
-                .await?,
-        )
+        let lessons: Vec<LearnedLesson> =
+            self.connection.read(async |wire| wire.marks().list_lessons(self.connection.project_ref()).await).await?;
+        reply(lessons)
     }
 
     #[tool(description = "Propose to undo a lesson, on the branch `repairs`.")]
@@ -177,7 +179,11 @@ impl Agent {
     ) -> Reply {
         let propose = self.confirm_unless_proposed(&client, format!("forget the lesson {id}"), confirmation).await?;
         let lesson = v1::LessonRef { project: self.connection.branch("").project, id, propose };
-        reply(self.connection.read(async |wire| wire.marks().forget(lesson.clone()).await).await?)
+        match self.connection.call(async |wire| wire.marks().forget(lesson.clone()).await).await?.outcome {
+            Some(Outcome::Lesson(lesson)) => reply(Lesson::from_wire(lesson)?),
+            Some(Outcome::ChangeSet(set)) => reply(Overview::from_wire(set)?),
+            None => Err("the server's answer is of an unknown kind".into()),
+        }
     }
 }
 
@@ -204,12 +210,13 @@ impl Agent {
             note: note.unwrap_or_default(),
             test,
             step,
-            kind,
+            kind: kind.parse::<MarkKind>()?.to_wire(),
             expectation,
             action,
             preview,
             propose: true,
         };
-        reply(self.connection.read(async |wire| wire.marks().mark(request.clone()).await).await?)
+        let answer: Receipt = self.connection.read(async |wire| wire.marks().mark(request.clone()).await).await?;
+        reply(answer)
     }
 }

@@ -3,13 +3,13 @@
 use super::proposals::path_of;
 use super::{Agent, Refusal, Reply, pictured, reply};
 use reprise_domain::change_sets::files::{ProjectFiles, lineage};
+use reprise_domain::change_sets::set::MAIN_BRANCHES;
 use reprise_domain::consequence::{UNCONFIRMED, consequential};
-use reprise_domain::job::{Handoff, Job};
-use reprise_domain::results::{Status, StepResult};
+use reprise_domain::results::StepResult;
 use reprise_domain::submission::Submission;
 use reprise_engine::{Engine, Seen, Turn};
 use reprise_language::files::edit::set_steps;
-use reprise_language::ids::TestId;
+use reprise_language::problem::Mistake;
 use reprise_language::secret::Secret;
 use reprise_language::sentence::Direct;
 use reprise_language::suite::{self, Options, RecordedPlan, Selection, Suite};
@@ -28,7 +28,7 @@ pub struct Session {
     draft: Draft,
     turns: mpsc::Sender<Turn>,
     /// It gives why the browser has gone.
-    browser: JoinHandle<Result<(), String>>,
+    browser: JoinHandle<Result<(), reprise_runner::SessionEnded>>,
 }
 
 /// The test as far as it has worked.
@@ -89,7 +89,7 @@ impl Agent {
         client: Peer<RoleServer>,
     ) -> Reply {
         let mut open = self.session.lock().await;
-        if ["", "main", "master"].contains(&branch.as_str()) {
+        if branch.is_empty() || MAIN_BRANCHES.contains(&branch.as_str()) {
             return Err("name a branch other than main, for the proposal to be reviewed on".into());
         }
         self.needs_kept_tests().await?;
@@ -132,7 +132,7 @@ impl Agent {
         let (engine, project, (turns, heard)) =
             (Engine::new(self.folder.launch(), Default::default()), draft.project.clone(), mpsc::channel(1));
         let browser = tokio::task::spawn_local(async move {
-            let held = converse(&engine, &suite, own, &project, heard).await;
+            let held = reprise_runner::hold_session(&engine, &suite, own, &project, heard).await;
             engine.close().await;
             held
         });
@@ -275,7 +275,7 @@ impl Session {
     /// Gives why it had ended, if it had.
     pub async fn end(self) -> Option<String> {
         drop(self.turns);
-        self.browser.await.ok()?.err()
+        self.browser.await.ok()?.err().map(|why| why.to_string())
     }
 }
 
@@ -320,64 +320,11 @@ impl suite::Surroundings for Uploads<'_> {
         self.0.variable(name)
     }
 
-    fn asset(&self, _: &str) -> Result<(), String> {
+    fn asset(&self, _: &str) -> Result<(), Mistake> {
         Ok(())
     }
 
     fn recorded_plans(&self, test: &Test) -> Vec<RecordedPlan> {
         self.0.recorded_plans(test)
     }
-}
-
-/// Runs the tests that `own` needs, each after those that it needs itself, and then holds a browser for the turns.
-async fn converse(
-    engine: &Engine,
-    suite: &Suite,
-    own: Test,
-    project: &Submission,
-    turns: mpsc::Receiver<Turn>,
-) -> Result<(), String> {
-    let (recordings, mut carried) =
-        (project.read_recordings().map_err(|refusal| refusal.to_string())?.0, BTreeMap::<TestId, Handoff>::new());
-    let job = |test: Test, carried: &BTreeMap<TestId, Handoff>| Job {
-        run: "session".into(),
-        attempt: "session.1".into(),
-        model: suite.model.clone(),
-        spent: Default::default(),
-        traceparent: String::new(),
-        environment: suite.environment.clone(),
-        recording: recordings.get(&test.id).filter(|_| !test.steps.is_empty()).cloned(),
-        inherited: Handoff {
-            remembered: test
-                .upstream()
-                .filter_map(|id| carried.get(id))
-                .flat_map(|carry| carry.remembered.clone())
-                .collect(),
-            session: test.login.as_ref().and_then(|login| carried.get(login)?.session.clone()),
-        },
-        keeps_session: true,
-        all_pictures: false,
-        defect: None,
-        assets: project.assets.clone(),
-        test,
-    };
-    let is_next = |test: &Test, carried: &BTreeMap<_, _>| {
-        test.id != own.id && !carried.contains_key(&test.id) && test.upstream().all(|id| carried.contains_key(id))
-    };
-    while let Some(test) = suite.tests.iter().find(|test| is_next(test, &carried)) {
-        let (job, (reports, _)) = (job(test.clone(), &carried), mpsc::channel(1));
-        let outcome = engine
-            .run(&job, reports, Default::default(), std::future::pending())
-            .await
-            .filter(|outcome| outcome.status == Status::Passed);
-        carried.insert(
-            test.id.clone(),
-            outcome
-                .ok_or_else(|| {
-                    format!("it needs `{}`, which does not pass. Call run_tests on that to see why", test.id)
-                })?
-                .carry,
-        );
-    }
-    engine.converse(&job(Test { steps: Vec::new(), after: Vec::new(), ..own }, &carried), turns).await
 }

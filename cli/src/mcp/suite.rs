@@ -4,12 +4,12 @@ use super::{Agent, Refusal, Reply, reply};
 use crate::exit::Exit;
 use crate::order::Order;
 use reprise_domain::change_sets::files::{self, ProjectFiles};
-use reprise_domain::consequence::consequential;
+use reprise_domain::change_sets::listing::list_tests;
+use reprise_domain::change_sets::unreviewed::unreviewed_steps;
 use reprise_domain::notifications::message::document;
 use reprise_language::files::project::{FileKind, kind_of};
 use reprise_language::problem::suggest;
 use reprise_language::suite::{Context, Options, Selection};
-use reprise_language::test::Test;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{Peer, RoleServer, schemars, tool, tool_router};
 use serde::Deserialize;
@@ -52,10 +52,7 @@ impl Agent {
     )]
     async fn list_tests(&self, Parameters(OnBranch { branch }): Parameters<OnBranch>) -> Reply {
         let branch = branch.unwrap_or_default();
-        reply(crate::commands::tests::listed(
-            &self.files(&branch).await?.0,
-            self.connection.change_set(&branch).await?.as_ref(),
-        ))
+        reply(list_tests(&self.files(&branch).await?.0, self.connection.change_set(&branch).await?.as_ref()))
     }
 
     #[tool(
@@ -69,7 +66,9 @@ impl Agent {
             }
             _ => None,
         };
-        reply(self.files(&branch.unwrap_or_default()).await?.0.texts().into_iter().filter_map(shared).collect())
+        reply(
+            self.files(&branch.unwrap_or_default()).await?.0.texts().into_iter().filter_map(shared).collect::<Value>(),
+        )
     }
 
     #[tool(description = "Read the YAML of a test or of shared steps.", annotations(read_only_hint = true))]
@@ -118,34 +117,7 @@ impl Agent {
         proposed: &ProjectFiles,
         selection: &Selection,
     ) -> Result<Vec<String>, Refusal> {
-        let (main, project) = (self.files("").await?.0.read().0, proposed.read().0);
-        let chosen = selection.filter(
-            &project.config.clone().unwrap_or_default(),
-            project.tests.iter().map(|(id, test)| (id, &test.about)),
-        )?;
-        let (sentences, mut steps) = (
-            |test: &Test| Vec::from_iter(test.steps.iter().chain(&test.after).map(|step| step.sentence.clone())),
-            Vec::new(),
-        );
-        let all = std::collections::BTreeMap::from_iter(
-            chosen.into_iter().flat_map(|id| files::lineage(&project.tests[id], |id| project.tests.get(id))),
-        );
-        for test in all.into_values().filter(|test| test.skip.is_none()) {
-            let is_reviewed = |own: &Test| {
-                own.skip.is_none()
-                    && own.login == test.login
-                    && sentences(own) == sentences(test)
-                    && lessons(own) == lessons(test)
-            };
-            if !main.tests.get(&test.id).is_some_and(is_reviewed) {
-                let own = consequential(&[&test.steps[..], &test.after].concat(), 0).into_iter().map(|(_, step)| step);
-                // A lesson can put a step of its own before one, or point it at another element.
-                let taught = (lessons(test) != main.tests.get(&test.id).map(lessons).unwrap_or_default())
-                    .then(|| "it has lessons that nobody has reviewed".to_owned());
-                steps.extend(own.chain(taught).map(|step| format!("{}, {step}", test.id)));
-            }
-        }
-        Ok(steps)
+        Ok(unreviewed_steps(&self.files("").await?.0, proposed, selection)?)
     }
 
     pub(super) async fn run(&self, selection: Selection, branch: &str, is_kept: bool) -> Result<Value, Refusal> {
@@ -166,8 +138,4 @@ impl Agent {
             .await?;
         Ok(result)
     }
-}
-
-fn lessons(test: &Test) -> Vec<reprise_language::lessons::Guidance> {
-    test.steps.iter().chain(&test.after).filter_map(|step| step.guidance.as_deref().cloned()).collect()
 }

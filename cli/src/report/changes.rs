@@ -1,14 +1,14 @@
 //! A change set as text.
 
 use super::{plain, to_stdout};
-use crate::exit::{Exit, Failure};
+use crate::exit::{CommandError, Exit};
 use console::style;
-use reprise_domain::change_sets::overview::{Overview, Stage};
+use reprise_domain::change_sets::overview::{Overview, ProposalState};
 use reprise_domain::quality::history::{CheckChange, CheckChangeKind};
 
-pub fn print(set: &Overview, as_json: bool, with_diffs: bool) -> Result<Exit, Failure> {
+pub fn print(set: &Overview, as_json: bool, with_diffs: bool) -> Result<Exit, CommandError> {
     to_stdout(&if as_json {
-        serde_json::to_string_pretty(set).map_err(Failure::unable)?
+        serde_json::to_string_pretty(set).map_err(CommandError::unable)?
     } else {
         text(set, with_diffs)
     });
@@ -26,13 +26,13 @@ pub fn text(set: &Overview, with_diffs: bool) -> String {
             "  {:<9} {}{version} ({} by {})",
             proposal.state.as_str(),
             proposal.path,
-            proposal.change,
+            proposal.change.as_str(),
             proposal.author.by
         )));
         let conflict =
             proposal.conflict.then(|| style("conflict: main has a newer revision".to_owned()).red().to_string());
-        let verification =
-            (proposal.state != Stage::Rejected).then(|| style(plain(&proposal.verification())).dim().to_string());
+        let verification = (proposal.state != ProposalState::Rejected)
+            .then(|| style(plain(&proposal.verification())).dim().to_string());
         let diff = proposal.diff.iter().filter(|_| with_diffs).map(|line| match line.chars().next() {
             Some('+') => style(plain(line)).green().to_string(),
             Some('-') => style(plain(line)).red().to_string(),

@@ -1,8 +1,8 @@
 //! `--html`: one file with its pictures inside it, and no script.
 
 use super::{duration, label, model_use, review, tally, time};
-use crate::connection::Connection;
-use crate::exit::Failure;
+use crate::connection::Client;
+use crate::exit::CommandError;
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reprise_domain::results::{Attempt, Evidence, Run, Status, StepResult, TestResult};
@@ -25,7 +25,7 @@ struct Step<'a> {
     troubles: Vec<String>,
 }
 
-pub async fn document(run: &Run, connection: &Connection) -> Result<String, Failure> {
+pub async fn document(run: &Run, connection: &Client) -> Result<String, CommandError> {
     let mut tests = Vec::new();
     for test in &run.tests {
         let mut attempts = Vec::new();
@@ -41,10 +41,10 @@ pub async fn document(run: &Run, connection: &Connection) -> Result<String, Fail
     for entry in parts.iter_mut().flat_map(|part| &mut part.entries) {
         entry.picture = picture(entry.picture.take(), connection).await;
     }
-    Page { run, parts, tests }.render().map_err(Failure::unable)
+    Page { run, parts, tests }.render().map_err(CommandError::unable)
 }
 
-async fn steps<'a>(attempt: &'a Attempt, connection: &Connection) -> Result<Vec<Step<'a>>, Failure> {
+async fn steps<'a>(attempt: &'a Attempt, connection: &Client) -> Result<Vec<Step<'a>>, CommandError> {
     let (mut steps, mut troubles) = (Vec::new(), Vec::new());
     let last_failure = attempt.steps.iter().rfind(|step| step.status == Status::Failed).map_or(0, |step| step.number);
     for result in &attempt.steps {
@@ -52,7 +52,7 @@ async fn steps<'a>(attempt: &'a Attempt, connection: &Connection) -> Result<Vec<
             let json = connection
                 .evidence(What::Step(OfStep { attempt: attempt.id.to_string(), number: result.number }))
                 .await?;
-            troubles.extend(troubles_in(serde_json::from_slice(&json).map_err(Failure::unable)?));
+            troubles.extend(troubles_in(serde_json::from_slice(&json).map_err(CommandError::unable)?));
         }
         let picture = picture(result.picture.clone(), connection).await;
         let troubles = if result.status == Status::Failed { std::mem::take(&mut troubles) } else { Vec::new() };
@@ -73,7 +73,7 @@ fn troubles_in(Evidence { errors, console, requests, .. }: Evidence) -> impl Ite
 }
 
 /// As a `data:` URL. Evidence may have been deleted to free space, which is no reason to lose the rest of the report.
-async fn picture(key: Option<String>, connection: &Connection) -> Option<String> {
+async fn picture(key: Option<String>, connection: &Client) -> Option<String> {
     let bytes = connection.evidence(What::Key(key?)).await.ok()?;
     Some(format!("data:{};base64,{}", reprise_domain::job::picture_type(&bytes), BASE64_STANDARD.encode(&bytes)))
 }

@@ -1,20 +1,20 @@
 //! `--junit`. Only a pass and a skip are green: a test that proved nothing is a failure or an error.
 
 use super::terminal;
-use crate::exit::Failure;
+use crate::exit::CommandError;
 use crate::folder::Folder;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use reprise_domain::results::{Run, Status, TestResult};
 use std::time::Duration;
 
-pub fn document(run: &Run, folder: &Folder) -> Result<String, Failure> {
+pub fn document(run: &Run, folder: &Folder) -> Result<String, CommandError> {
     let mut suite = TestSuite::new(if run.project.is_empty() { "reprise" } else { &run.project });
     suite
         .set_time(Duration::from_millis(run.duration_ms()))
         .add_test_cases(run.tests.iter().map(|test| case(test, folder)));
     let mut report = Report::new(run.id.as_str());
     report.set_time(Duration::from_millis(run.duration_ms())).add_test_suite(suite);
-    report.to_string().map_err(Failure::unable)
+    report.to_string().map_err(CommandError::unable)
 }
 
 fn case(test: &TestResult, folder: &Folder) -> TestCase {

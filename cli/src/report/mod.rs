@@ -4,7 +4,6 @@ pub mod changes;
 mod html;
 pub mod json;
 mod junit;
-pub mod problems;
 pub mod progress;
 pub mod review;
 pub mod sheet;
@@ -13,30 +12,30 @@ pub mod terminal;
 pub use reprise_language::text::{duration, plain};
 
 use crate::arguments::Reports;
-use crate::connection::Connection;
-use crate::exit::{Exit, Failure};
+use crate::connection::Client;
+use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use reprise_domain::results::{Run, Status};
-use serde_json::Value;
+use serde::Serialize;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
 /// Finds out before the run, rather than after it, that a report has nowhere to go.
 /// It also empties an earlier run's report, which CI must never take for this one's.
-pub fn prepare_files(reports: &Reports) -> Result<(), Failure> {
+pub fn prepare_files(reports: &Reports) -> Result<(), CommandError> {
     reports.junit.iter().chain(&reports.html).try_for_each(|path| prepare_file(path))
 }
 
-pub fn prepare_file(path: &Path) -> Result<(), Failure> {
-    write(path, "").map_err(|error| Failure::Usage(unwritable(path, &error)))
+pub fn prepare_file(path: &Path) -> Result<(), CommandError> {
+    write(path, "").map_err(|error| CommandError::Usage(unwritable(path, &error)))
 }
 
-pub fn save(path: &Path, content: &str) -> Result<(), Failure> {
-    write(path, content).map_err(|error| Failure::Unable(unwritable(path, &error)))
+pub fn save(path: &Path, content: &str) -> Result<(), CommandError> {
+    write(path, content).map_err(|error| CommandError::Unable(unwritable(path, &error)))
 }
 
-pub async fn publish(run: &Run, reports: &Reports, connection: &Connection, folder: &Folder) -> Result<(), Failure> {
+pub async fn publish(run: &Run, reports: &Reports, connection: &Client, folder: &Folder) -> Result<(), CommandError> {
     bring_shown(run, connection, folder).await;
     if reports.json {
         console::set_colors_enabled(console::colors_enabled_stderr());
@@ -55,8 +54,8 @@ pub async fn publish(run: &Run, reports: &Reports, connection: &Connection, fold
 }
 
 /// Brings from a server the files that reports point to. The result matters more than they do.
-pub async fn bring_shown(run: &Run, connection: &Connection, folder: &Folder) {
-    if let Err(Failure::Unable(why) | Failure::Usage(why)) =
+pub async fn bring_shown(run: &Run, connection: &Client, folder: &Folder) {
+    if let Err(CommandError::Unable(why) | CommandError::Usage(why)) =
         connection.download(run, folder, |step| step.failure.is_some() || !step.heals.is_empty()).await
     {
         to_stderr(&warning(&format!("the screenshots stay on the server: {why}")));
@@ -77,19 +76,16 @@ pub fn to_stdout(text: &str) {
     let _ = writeln!(io::stdout(), "{text}");
 }
 
-pub fn list(
-    list: &Value,
-    as_json: bool,
-    if_empty: &str,
-    line: impl Fn(&Value) -> Result<String, Failure>,
-) -> Result<Exit, Failure> {
-    let lines = list.as_array().into_iter().flatten().map(line).collect::<Result<Vec<_>, _>>()?;
-    to_stdout(&match as_json {
-        true => format!("{list:#}"),
-        false if lines.is_empty() => if_empty.to_owned(),
-        false => lines.join("\n").trim_end().to_owned(),
+/// Prints the items as JSON, or else each as `describe` words it.
+pub fn list<T: Serialize>(items: &[T], as_json: bool, if_empty: &str, describe: impl Fn(&T) -> String) -> Exit {
+    to_stdout(&if as_json {
+        format!("{:#}", serde_json::json!(items))
+    } else if items.is_empty() {
+        if_empty.to_owned()
+    } else {
+        Vec::from_iter(items.iter().map(describe)).join("\n").trim_end().to_owned()
     });
-    Ok(Exit::Success)
+    Exit::Success
 }
 
 pub fn to_stderr(text: &str) {

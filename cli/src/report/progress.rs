@@ -30,7 +30,7 @@ impl Progress {
             RunEvent::Started(run) => {
                 self.bar.set_length(run.tests.len() as u64);
                 let target = if run.base_url.is_empty() { String::new() } else { format!(" against {}", run.base_url) };
-                self.say(&format!("Running {} in {}{target}", count(run.tests.len(), "test"), run.browser));
+                self.say(&format!("Running {} in {}{target}", count(run.tests.len(), "test"), run.browser.as_str()));
                 run.context.affected.iter().for_each(|affected| self.say(&plain(&format!("Affected: {affected}"))));
                 let picked = run.tests.iter().filter_map(|test| {
                     Some(format!("  {:<12} {}: {}", "picked", test.id, test.about.picked.as_ref()?))

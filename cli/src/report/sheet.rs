@@ -1,7 +1,7 @@
 //! A report on the tests themselves, for the terminal or as a page that stands alone.
 
 use super::plain;
-use crate::exit::Failure;
+use crate::exit::CommandError;
 use askama::Template;
 use console::style;
 use reprise_domain::quality::view::{ReportItem, ReportView, Tone};
@@ -12,8 +12,8 @@ struct Page<'s> {
     sheet: &'s ReportView,
 }
 
-pub fn html(sheet: &ReportView) -> Result<String, Failure> {
-    Page { sheet }.render().map_err(Failure::unable)
+pub fn html(sheet: &ReportView) -> Result<String, CommandError> {
+    Page { sheet }.render().map_err(CommandError::unable)
 }
 
 pub fn text(sheet: &ReportView) -> String {

@@ -3,7 +3,8 @@
 //! A node that reads a partition of the pool's topic gets its attempt by a record there, so Kafka never holds more than
 //! there are free slots, and its order cannot defeat the scheduler's. Any other node gets it in answer to its poll.
 
-use super::{Node, Turn};
+use super::{KnownNode, ScheduleTransaction};
+use crate::error::Result;
 use crate::jobs::Grant;
 use reprise_domain::results::{Attempt, Way};
 use reprise_domain::scheduling::{Booking, JournalChange, Pool, Requester};
@@ -19,15 +20,15 @@ const LONGEST_POLL_MS: i64 = 2000;
 /// An answer takes no more jobs once their files are this large.
 const ANSWER_BYTES: usize = 16 << 20;
 
-pub struct Poll {
-    pub node: Node,
+pub struct NodePoll {
+    pub node: KnownNode,
     pub holding: BTreeSet<AttemptId>,
     pub stopping: BTreeSet<AttemptId>,
     pub partitions: BTreeMap<String, Vec<i32>>,
 }
 
 #[derive(Default)]
-pub struct Orders {
+pub struct PollAnswer {
     pub grants: Vec<Grant>,
     pub cancel: Vec<AttemptId>,
     pub revoke: Vec<AttemptId>,
@@ -36,32 +37,32 @@ pub struct Orders {
 }
 
 pub struct Waiter {
-    poll: Poll,
-    taker: Requester,
+    poll: NodePoll,
+    requester: Requester,
     until: i64,
     grants: Vec<Grant>,
-    reply: oneshot::Sender<Orders>,
+    reply: oneshot::Sender<PollAnswer>,
 }
 
-impl Turn {
-    pub fn wait(&mut self, poll: Poll, reply: oneshot::Sender<Orders>) -> crate::Result<()> {
+impl ScheduleTransaction {
+    pub fn wait(&mut self, poll: NodePoll, reply: oneshot::Sender<PollAnswer>) -> Result<()> {
         self.hear(&poll.node);
         self.requeue_undelivered(&poll.node, &poll.holding)?;
         let lease = Some(poll.node.about.lease_ms).filter(|lease| *lease > 0);
         let until = self.now() + lease.map_or(LONGEST_POLL_MS, |lease| (lease / 6).min(LONGEST_POLL_MS));
-        let waiter = Waiter { taker: self.taker(&poll.node), until, grants: Vec::new(), reply, poll };
-        self.memory.waiters.insert(waiter.taker.node.clone(), waiter);
+        let waiter = Waiter { requester: self.requester(&poll.node), until, grants: Vec::new(), reply, poll };
+        self.cache.waiters.insert(waiter.requester.node.clone(), waiter);
         Ok(())
     }
 
     /// Starts those of the offered attempts that the node can take. A record that is a duplicate, late or made up names none.
-    pub fn claim(&mut self, node: &Node, attempts: &[AttemptId]) -> Vec<Grant> {
+    pub fn claim(&mut self, node: &KnownNode, attempts: &[AttemptId]) -> Vec<Grant> {
         self.hear(node);
-        let (taker, mut grants) = (self.taker(node), Vec::new());
+        let (requester, mut grants) = (self.requester(node), Vec::new());
         for attempt in attempts {
-            let booking = self.offer_for(&taker, node.about.slots, attempt).filter(|_| !is_heavy(&grants));
+            let booking = self.offer_for(&requester, node.about.slots, attempt).filter(|_| !is_heavy(&grants));
             if booking.is_none() {
-                self.coordinator.metrics.lost_claims.inc();
+                self.scheduler.metrics.lost_claims.inc();
             }
             grants.extend(booking.and_then(|booking| self.start(booking, node, Way::Kafka)));
         }
@@ -72,10 +73,10 @@ impl Turn {
         for attempt in self.offers_older_than(OFFER_MS) {
             self.record(&attempt.run(), JournalChange::Withdrawn(attempt));
         }
-        let mut waiters: Vec<Waiter> = std::mem::take(&mut self.memory.waiters).into_values().collect();
+        let mut waiters: Vec<Waiter> = std::mem::take(&mut self.cache.waiters).into_values().collect();
         waiters.retain(|waiter| !waiter.reply.is_closed());
         // One attempt to each in turn, the least busy first, spreads a small run over the fleet.
-        waiters.sort_by_cached_key(|waiter| self.board().load(&waiter.taker.node));
+        waiters.sort_by_cached_key(|waiter| self.schedule().load(&waiter.requester.node));
         let (mut overdue, mut hungry) = (self.offers_older_than(MOMENT_MS), Vec::from_iter(&mut waiters));
         while !hungry.is_empty() {
             hungry.retain_mut(|waiter| self.feed(waiter, &mut overdue));
@@ -85,7 +86,7 @@ impl Turn {
 
     /// Whether there was anything for it.
     fn feed(&mut self, waiter: &mut Waiter, overdue: &mut Vec<AttemptId>) -> bool {
-        let Waiter { taker, poll, grants, until, .. } = waiter;
+        let Waiter { requester, poll, grants, until, .. } = waiter;
         let slots = poll.node.about.slots;
         // A poll that is long overdue was asleep with this process, and its node may be gone.
         if is_heavy(grants) || self.now() > *until + LONGEST_POLL_MS {
@@ -94,53 +95,57 @@ impl Turn {
         let late = overdue
             .iter()
             .enumerate()
-            .find_map(|(index, attempt)| Some((index, self.offer_for(taker, slots, attempt)?)));
+            .find_map(|(index, attempt)| Some((index, self.offer_for(requester, slots, attempt)?)));
         if let Some((index, booking)) = late {
             overdue.remove(index);
             grants.extend(self.start(booking, &poll.node, Way::Overdue));
             return true;
         }
-        let is_free = self.board().load(&taker.node) < slots as usize;
-        let Some(booking) = is_free.then(|| self.board().next(taker)).flatten() else { return false };
+        let is_free = self.schedule().load(&requester.node) < slots as usize;
+        let Some(booking) = is_free.then(|| self.schedule().next(requester)).flatten() else { return false };
         let (run, attempt) = (booking.attempt.run(), booking.attempt.clone());
-        let plan = &self.board().runs()[&run].plan;
-        let address = self.coordinator.topic(&plan.pool).and_then(|topic| {
+        let plan = &self.schedule().runs()[&run].plan;
+        let address = self.topic(&plan.pool).and_then(|topic| {
             let partition = *fastrand::choice(poll.partitions.get(&topic)?)?;
             Some((topic, partition))
         });
-        match address {
-            Some((topic, partition)) => {
-                let (coordinator, traceparent) = (self.coordinator.clone(), plan.traceparent.clone());
+        match address.zip(self.scheduler.host.kafka().cloned()) {
+            Some(((topic, partition), kafka)) => {
+                let traceparent = plan.traceparent.clone();
                 self.record(&run, JournalChange::Offered(booking));
-                self.once_stored(move || coordinator.publish(topic, partition, attempt, &traceparent));
+                self.once_stored(move || kafka.publish(topic, partition, attempt, &traceparent));
             }
             None => grants.extend(self.start(booking, &poll.node, Way::Direct)),
         }
         true
     }
 
-    fn offer_for(&self, taker: &Requester, slots: u32, attempt: &AttemptId) -> Option<Booking> {
+    fn offer_for(&self, requester: &Requester, slots: u32, attempt: &AttemptId) -> Option<Booking> {
         let (run, offer) =
-            self.board().attempt(attempt).filter(|(run, active)| !active.has_started && !run.is_stopped)?;
-        let others = self.board().load(&taker.node) - usize::from(offer.node == taker.node);
+            self.schedule().attempt(attempt).filter(|(run, active)| !active.has_started && !run.is_stopped)?;
+        let others = self.schedule().load(&requester.node) - usize::from(offer.node == requester.node);
         let test = run.plan.tests[offer.test].id.clone();
-        (others < slots as usize && taker.can_do(&run.plan)).then(|| Booking {
+        (others < slots as usize && requester.can_do(&run.plan)).then(|| Booking {
             attempt: attempt.clone(),
             test,
-            node: taker.node.clone(),
+            node: requester.node.clone(),
         })
     }
 
     fn offers_older_than(&self, age: i64) -> Vec<AttemptId> {
-        self.board().offers().take_while(|(at, _)| self.now() - at >= age).map(|(_, attempt)| attempt.clone()).collect()
+        self.schedule()
+            .offers()
+            .take_while(|(at, _)| self.now() - at >= age)
+            .map(|(_, attempt)| attempt.clone())
+            .collect()
     }
 
-    fn start(&mut self, booking: Booking, node: &Node, way: Way) -> Option<Grant> {
+    fn start(&mut self, booking: Booking, node: &KnownNode, way: Way) -> Option<Grant> {
         let (id, test) = (booking.attempt.clone(), booking.test.clone());
-        let run = self.board().runs().get(&id.run())?;
+        let run = self.schedule().runs().get(&id.run())?;
         let hypothesis = run.rerun(run.plan.index(&test)?).map(|rerun| rerun.hypothesis.clone());
         self.record(&id.run(), JournalChange::Started { booking, hypothesis: hypothesis.clone() });
-        let ((run, active), started_at) = (self.board().attempt(&id)?, self.now());
+        let ((run, active), started_at) = (self.schedule().attempt(&id)?, self.now());
         let (grant, alone, ready_at) = (Grant::new(id.clone(), run, active.test), active.alone, active.ready_at);
         let attempt = Attempt {
             id,
@@ -153,15 +158,15 @@ impl Turn {
             ..Attempt::default()
         };
         self.rows.start(&test, &node.id, attempt);
-        let coordinator = self.coordinator.clone();
-        self.once_stored(move || coordinator.metrics.claimed(way, started_at - ready_at));
+        let scheduler = self.scheduler.clone();
+        self.once_stored(move || scheduler.metrics.claimed(way, started_at - ready_at));
         Some(grant)
     }
 
     fn answer_or_keep(&mut self, waiter: Waiter) {
-        let (mut orders, Waiter { poll, taker, .. }) = (Orders::default(), &waiter);
+        let (mut orders, Waiter { poll, requester, .. }) = (PollAnswer::default(), &waiter);
         for attempt in poll.holding.difference(&poll.stopping) {
-            match self.board().attempt(attempt).filter(|(_, active)| active.node == taker.node) {
+            match self.schedule().attempt(attempt).filter(|(_, active)| active.node == requester.node) {
                 Some((run, _)) if run.is_stopped => orders.cancel.push(attempt.clone()),
                 Some(_) => {}
                 None => orders.revoke.push(attempt.clone()),
@@ -169,29 +174,29 @@ impl Turn {
         }
         // What is revoked has mostly just ended, and a lost attempt's lease has run out anyway. So that news can wait.
         if waiter.grants.is_empty() && orders.cancel.is_empty() && self.now() < waiter.until {
-            self.memory.waiters.insert(taker.node.clone(), waiter);
+            self.cache.waiters.insert(requester.node.clone(), waiter);
             return;
         }
-        let plain = taker.abilities.browsers.iter().map(|&browser| Pool { browser, ..Pool::default() });
+        let plain = requester.abilities.browsers.iter().map(|&browser| Pool { browser, ..Pool::default() });
         let wanted =
-            self.board().runs().values().filter(|run| taker.can_do(&run.plan)).map(|run| run.plan.pool.clone());
-        orders.topics = plain
-            .chain(wanted)
-            .collect::<BTreeSet<_>>()
-            .iter()
-            .filter_map(|pool| self.coordinator.topic(pool))
-            .collect();
-        (orders.grants, orders.runners) = (waiter.grants, self.memory.nodes.len() as u32);
+            self.schedule().runs().values().filter(|run| requester.can_do(&run.plan)).map(|run| run.plan.pool.clone());
+        orders.topics =
+            plain.chain(wanted).collect::<BTreeSet<_>>().iter().filter_map(|pool| self.topic(pool)).collect();
+        (orders.grants, orders.runners) = (waiter.grants, self.cache.nodes.len() as u32);
         self.once_stored(move || drop(waiter.reply.send(orders)));
     }
 
-    pub(super) fn forget_poll(&mut self, node: &NodeId) {
-        self.memory.waiters.remove(node);
+    fn topic(&self, pool: &Pool) -> Option<String> {
+        self.scheduler.host.kafka()?.topic(pool)
     }
 
-    fn taker(&self, node: &Node) -> Requester {
+    pub(super) fn forget_poll(&mut self, node: &NodeId) {
+        self.cache.waiters.remove(node);
+    }
+
+    fn requester(&self, node: &KnownNode) -> Requester {
         let (abilities, scope) = (node.about.abilities.clone(), node.about.scope.clone());
-        Requester { node: node.id.clone(), abilities, scope, owner: self.coordinator.owner_id() }
+        Requester { node: node.id.clone(), abilities, scope, owner: self.scheduler.host.owner_id() }
     }
 }
 

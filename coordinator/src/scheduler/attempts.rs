@@ -1,14 +1,14 @@
 //! Taking in what a node reports. Only the node that holds an attempt is heard, and a repeat changes nothing.
 
-use super::Turn;
-use crate::{Result, jobs};
+use super::ScheduleTransaction;
+use crate::error::Result;
 use reprise_domain::job::{AttemptOutcome, Handoff};
 use reprise_domain::results::Status;
 use reprise_domain::scheduling::{JournalChange, Loss};
 use reprise_language::ids::{AttemptId, NodeId, RunId};
 use reprise_proto::{Reported, ReportedStep};
 
-impl Turn {
+impl ScheduleTransaction {
     pub fn report(
         &mut self,
         node: &NodeId,
@@ -16,7 +16,7 @@ impl Turn {
         reports: Vec<Reported>,
         has_files: bool,
     ) -> Result<()> {
-        let held = self.board().attempt(attempt).filter(|(_, active)| active.has_started && active.node == *node);
+        let held = self.schedule().attempt(attempt).filter(|(_, active)| active.has_started && active.node == *node);
         let Some((stored, is_embedded)) = held.map(|(run, active)| (active.steps, run.plan.owner.is_some())) else {
             return Ok(());
         };
@@ -57,21 +57,21 @@ impl Turn {
     }
 
     pub fn cancel(&mut self, id: &RunId) {
-        if self.board().runs().get(id).is_some_and(|run| !run.is_stopped) {
+        if self.schedule().runs().get(id).is_some_and(|run| !run.is_stopped) {
             self.record(id, JournalChange::Stopped(None));
         }
     }
 
     /// Ends the attempt, and stops its run with `error`.
     pub fn give_up(&mut self, attempt: &AttemptId, error: String, reason: &str) -> Result<()> {
-        if self.board().attempt(attempt).is_some() {
+        if self.schedule().attempt(attempt).is_some() {
             self.record(&attempt.run(), JournalChange::Stopped(Some(error)));
         }
         self.end(attempt, AttemptOutcome::unverifiable(reason))
     }
 
     pub fn lose(&mut self, attempt: &AttemptId, loss: Loss) -> Result<()> {
-        let Some((run, active)) = self.board().attempt(attempt) else { return Ok(()) };
+        let Some((run, active)) = self.schedule().attempt(attempt) else { return Ok(()) };
         // A failure that was seen stands, whatever became of the runner during the clean-up.
         if let Some(trace) = active.failure.clone() {
             return self.end(
@@ -87,14 +87,14 @@ impl Turn {
         let changes = run.lose(attempt, loss.clone());
         self.rows.end(attempt, (Status::Unverifiable, Some(loss.reason())), None, self.clock.now)?;
         changes.into_iter().for_each(|change| self.record(&attempt.run(), change));
-        let coordinator = self.coordinator.clone();
-        self.once_stored(move || coordinator.metrics.ended("lost"));
+        let scheduler = self.scheduler.clone();
+        self.once_stored(move || scheduler.metrics.ended("lost"));
         Ok(())
     }
 
     fn end(&mut self, attempt: &AttemptId, mut outcome: AttemptOutcome) -> Result<()> {
-        let Some((run, active)) = self.memory.board.attempt(attempt) else { return Ok(()) };
-        let (id, now, coordinator) = (attempt.run(), self.clock.now, self.coordinator.clone());
+        let Some((run, active)) = self.cache.schedule.attempt(attempt) else { return Ok(()) };
+        let (id, now, scheduler) = (attempt.run(), self.clock.now, self.scheduler.clone());
         let (ended, test) = (run.judge(attempt, &mut outcome), run.plan.tests[active.test].id.clone());
         let AttemptOutcome { status, reason, recording, carry, trace, .. } = outcome;
         self.rows.end(attempt, (status, reason), Some(&trace), now)?;
@@ -103,26 +103,27 @@ impl Turn {
                 self.rows.duration(&run.plan.project, &test, now - active.since);
             }
             if carry != Handoff::default() {
-                self.rows.input(&id, jobs::carry(&coordinator.vault, &id, &test, &carry)?);
+                self.rows.inputs.push(scheduler.jobs.seal_handoff(&id, &test, &carry)?);
             }
         }
         if let Some(recording) = recording.filter(|_| !run.plan.is_seeded) {
             if status == Status::Failed {
-                self.rows.input(&id, jobs::recording(&coordinator.vault, &id, &test, &recording)?);
+                self.rows.inputs.push(scheduler.jobs.seal_recording(&id, &test, &recording)?);
             }
             let content = recording.write();
-            match &coordinator.checkout {
-                _ if run.plan.is_stored && !run.plan.branch_key.is_empty() => {
-                    self.rows.branch_recording(&run.plan.project, &run.plan.branch_key, &test, content.clone())
-                }
-                Some(checkout) if run.plan.is_stored => checkout.record(&test, &content),
-                None if run.plan.is_stored => self.rows.recording(&run.plan.project, &test, content.clone()),
-                _ => {}
+            let project = run.plan.project.clone();
+            // A run that brought its own files gets its recordings back as events.
+            if run.plan.is_stored && run.plan.branch_key.is_empty() {
+                self.rows.recordings.insert((project, test.clone()), content.clone());
+            } else if run.plan.is_stored {
+                self.rows
+                    .branch_recordings
+                    .insert((project, run.plan.branch_key.clone(), test.clone()), content.clone());
             }
             self.record(&id, JournalChange::Recorded { test, content });
         }
         ended.into_iter().for_each(|change| self.record(&id, change));
-        self.once_stored(move || coordinator.metrics.ended(status.as_str()));
+        self.once_stored(move || scheduler.metrics.ended(status.as_str()));
         Ok(())
     }
 }

@@ -1,9 +1,8 @@
 //! Noticing that a node, or the process that owns an embedded run, has gone.
 
-use super::Turn;
-use crate::Result;
-use crate::store::nodes::{self, About, Nodes};
-use crate::store::write;
+use super::nodes::{self, KnownNode, NodeProfile, Nodes};
+use super::{Host, Owner, ScheduleTransaction, rows};
+use crate::error::Result;
 use reprise_domain::scheduling::{JournalChange, Loss, RunPlan};
 use reprise_language::ids::{AttemptId, NodeId};
 use std::collections::BTreeSet;
@@ -14,33 +13,31 @@ const GRACE_MS: i64 = 2000;
 const HEARING_MS: i64 = 500;
 const SWEEP_MS: i64 = 500;
 
-#[derive(Clone)]
-pub struct Node {
-    pub id: NodeId,
-    pub about: About,
-}
-
-impl Turn {
+impl ScheduleTransaction {
     pub fn nodes(&self) -> &Nodes {
-        &self.memory.nodes
+        &self.cache.nodes
     }
 
-    pub fn has_runner_for(&self, plan: &RunPlan) -> bool {
-        self.nodes().values().any(|(node, _)| node.abilities.cover(&plan.pool) && node.scope.has(&plan.project))
+    /// A command brings its own runner, so only a server can lack one.
+    pub fn lacks_runner_for(&self, plan: &RunPlan) -> bool {
+        let can_run =
+            |(node, _): &(NodeProfile, i64)| node.abilities.cover(&plan.pool) && node.scope.has(&plan.project);
+        self.scheduler.host.is_server() && !self.nodes().values().any(can_run)
     }
 
     /// Renews the leases of all that the node holds.
-    pub(super) fn hear(&mut self, node: &Node) {
-        let is_fresh = |(about, at): &(About, i64)| *about == node.about && self.now() - at < HEARING_MS;
+    pub(super) fn hear(&mut self, node: &KnownNode) {
+        let is_fresh = |(about, at): &(NodeProfile, i64)| *about == node.about && self.now() - at < HEARING_MS;
         if !self.nodes().get(&node.id).is_some_and(is_fresh) {
-            self.memory.nodes.insert(node.id.clone(), (node.about.clone(), self.now()));
-            self.heard
-                .extend(self.coordinator.is_server().then(|| (node.id.clone(), (node.about.clone(), self.clock.now))));
+            self.cache.nodes.insert(node.id.clone(), (node.about.clone(), self.now()));
+            if self.scheduler.host.is_server() {
+                self.heard.insert(node.id.clone(), (node.about.clone(), self.clock.now));
+            }
         }
     }
 
     /// An answer with a job in it can be lost on the way. Its attempt is queued again once it could not be acted on anyway.
-    pub(super) fn requeue_undelivered(&mut self, node: &Node, holding: &BTreeSet<AttemptId>) -> Result<()> {
+    pub(super) fn requeue_undelivered(&mut self, node: &KnownNode, holding: &BTreeSet<AttemptId>) -> Result<()> {
         let lease = node.about.lease_ms;
         for (attempt, since) in self.running_on(&node.id) {
             if lease > 0 && !holding.contains(&attempt) && self.has_lapsed(since, lease) {
@@ -59,17 +56,20 @@ impl Turn {
     }
 
     pub async fn sweep(&mut self) -> Result<()> {
-        if self.now().abs_diff(self.memory.swept_at) < SWEEP_MS.unsigned_abs() {
+        if self.now().abs_diff(self.cache.swept_at) < SWEEP_MS.unsigned_abs() {
             return Ok(());
         }
-        self.memory.swept_at = self.now();
-        self.adopt_orphans().await?;
-        if !self.coordinator.is_server() {
-            return Ok(());
+        self.cache.swept_at = self.now();
+        match &self.scheduler.clone().host {
+            Host::Embedded(owner) => self.adopt_orphans(owner).await,
+            Host::Server { lease, .. } => self.drop_silent_nodes(lease.as_millis() as i64).await,
         }
-        self.memory.nodes = nodes::read(&mut self.transaction).await?;
-        self.memory.nodes.extend(self.heard.clone());
-        self.coordinator.models.share_among(self.nodes().len() as u32 + 1);
+    }
+
+    async fn drop_silent_nodes(&mut self, lease_ms: i64) -> Result<()> {
+        self.cache.nodes = nodes::read(&mut self.sql).await?;
+        self.cache.nodes.extend(self.heard.clone());
+        self.scheduler.models.share_among(self.nodes().len() as u32 + 1);
         let silent = self.nodes().iter().filter(|(_, (node, seen_at))| self.has_lapsed(*seen_at, node.lease_ms));
         for (id, (node, seen_at)) in silent.map(|(id, node)| (id.clone(), node.clone())).collect::<Vec<_>>() {
             tracing::warn!("the runner {} has gone silent", node.name.escape_debug());
@@ -80,9 +80,9 @@ impl Turn {
         }
         // A poll that waited here can win an attempt for a node that has left at another coordinator.
         let unknown: Vec<NodeId> =
-            self.board().nodes().keys().filter(|id| !self.nodes().contains_key(id)).cloned().collect();
+            self.schedule().nodes().keys().filter(|id| !self.nodes().contains_key(id)).cloned().collect();
         for (attempt, since) in unknown.iter().flat_map(|id| self.running_on(id)).collect::<Vec<_>>() {
-            if self.has_lapsed(since, self.coordinator.lease.as_millis() as i64) {
+            if self.has_lapsed(since, lease_ms) {
                 self.lose(&attempt, Loss::Outage)?;
             }
         }
@@ -90,13 +90,12 @@ impl Turn {
     }
 
     /// Takes over the embedded runs of processes that have died, to close them.
-    async fn adopt_orphans(&mut self) -> Result<()> {
-        let is_dead =
-            |owner: &String| self.coordinator.owner.as_ref().is_some_and(|me| *owner != me.id && !me.is_alive(owner));
-        let orphans = self.board().runs().iter().filter(|(_, run)| run.plan.owner.as_ref().is_some_and(is_dead));
+    async fn adopt_orphans(&mut self, me: &Owner) -> Result<()> {
+        let is_dead = |owner: &String| *owner != me.id && !me.is_alive(owner);
+        let orphans = self.schedule().runs().iter().filter(|(_, run)| run.plan.owner.as_ref().is_some_and(is_dead));
         for run in orphans.map(|(id, _)| id.clone()).collect::<Vec<_>>() {
-            write::abandon(&mut self.transaction, &run).await?;
-            self.record(&run, JournalChange::Abandoned { heir: self.coordinator.owner_id() });
+            rows::abandon(&mut self.sql, &run).await?;
+            self.record(&run, JournalChange::Abandoned { heir: Some(me.id.clone()) });
         }
         Ok(())
     }
@@ -109,14 +108,14 @@ impl Turn {
     /// With when each started.
     fn running_on(&self, node: &NodeId) -> Vec<(AttemptId, i64)> {
         let started = |id: &AttemptId| {
-            Some((id.clone(), self.board().attempt(id).filter(|(_, active)| active.has_started)?.1.since))
+            Some((id.clone(), self.schedule().attempt(id).filter(|(_, active)| active.has_started)?.1.since))
         };
-        self.board().nodes().get(node).into_iter().flatten().filter_map(started).collect()
+        self.schedule().nodes().get(node).into_iter().flatten().filter_map(started).collect()
     }
 
     async fn forget(&mut self, node: &NodeId) -> Result<()> {
-        self.memory.nodes.remove(node);
+        self.cache.nodes.remove(node);
         self.heard.remove(node);
-        nodes::remove(&mut self.transaction, node).await
+        nodes::remove(&mut self.sql, node).await
     }
 }

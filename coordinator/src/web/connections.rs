@@ -1,91 +1,87 @@
 //! A project's connections and schedules.
 
-use super::{Frame, Page, Visit, render, show};
-use crate::outside::Shown;
-use crate::schedules::Schedule;
+use super::{PageFrame, PageResult, Visit, render, show};
+use crate::error::{Error, Result};
 use askama::Template;
 use reprise_domain::access::Right;
-use reprise_domain::notifications::connection::ConnectionKind;
+use reprise_domain::notifications::connection::{ConnectionForm, ConnectionKind, ConnectionStatus};
+use reprise_domain::schedule::Schedule;
 use reprise_language::files::config::Config;
-
-/// A name, its label, an example, and whether it is a secret, which is never written back into the page.
-type Field = (&'static str, &'static str, &'static str, bool);
 
 #[derive(Template)]
 #[template(path = "connections.html")]
-struct Connections<'v> {
-    frame: Frame,
+struct ConnectionsPage<'v> {
+    frame: PageFrame,
     visit: &'v Visit,
     projects: Vec<String>,
     project: String,
     config: Config,
-    connections: Vec<Shown>,
+    connections: Vec<ConnectionStatus>,
     schedules: Vec<Schedule>,
     is_admin: bool,
 }
 
-impl Connections<'_> {
+impl ConnectionsPage<'_> {
     fn kept(&self, kind: &str, name: &str) -> &str {
         if self.visit.sent("kind") == kind { self.visit.kept(&self.frame, name) } else { "" }
     }
-
-    fn fields(kind: &ConnectionKind) -> Vec<Field> {
-        let provider = |server: Field| {
-            let merges = [
-                ("secret", "Webhook secret, for maintenance after a merge", "", true),
-                ("plan", "Plan to maintain, if not every test", "", false),
-            ];
-            [&[("repository", "Repository", "acme/shop", false), ("token", "Token", "", true), server][..], &merges]
-                .concat()
-        };
-        match kind {
-            ConnectionKind::GitHub => provider((
-                "url",
-                "API address, on GitHub Enterprise Server",
-                "https://github.example.com/api/v3",
-                false,
-            )),
-            ConnectionKind::GitLab => {
-                provider(("url", "Address, if not GitLab.com", "https://gitlab.example.com", false))
-            }
-            ConnectionKind::Slack | ConnectionKind::Teams => vec![("url", "Webhook address", "", true)],
-            ConnectionKind::Email => vec![
-                ("url", "SMTP address", "smtps://user:password@mail.example.com", true),
-                ("from", "From", "reprise@example.com", false),
-                ("to", "To, with commas", "", false),
-            ],
-            ConnectionKind::Webhook => vec![("url", "Address", "", true), ("secret", "Signing secret", "", true)],
-        }
-    }
 }
 
-pub async fn page(visit: Visit) -> Page {
-    let ((projects, project), coordinator) = (visit.project().await?, &visit.coordinator);
-    coordinator.needs_a_server()?;
-    let (project, name) = (coordinator.project_for(&visit.caller, project).await?, visit.sent("name"));
+pub async fn page(visit: Visit) -> PageResult {
+    let ((projects, project), services) = (visit.project().await?, &visit.services);
+    if !visit.is_server() {
+        return Err(Error::Invalid("only a server has connections and schedules".to_owned()).into());
+    }
+    let (project, name) =
+        (services.projects.store.resolve(&visit.caller, &project.unwrap_or_default()).await?, visit.sent("name"));
     let work = async {
         let done = match visit.sent("do") {
-            "schedule" => {
-                coordinator.add_schedule(&project, name, |field| visit.sent(field)).await.map(|_| "is scheduled")
-            }
-            "unschedule" => coordinator.store.remove_schedule(&project, name).await.map(|()| "is removed"),
-            "remove" => coordinator.store.remove_connection(&project, name).await.map(|()| "is removed"),
-            "test" => coordinator.test_connection(&project, name).await.map(|()| "answers as it should"),
-            _ => coordinator.connect(&project, name, |field| visit.sent(field)).await.map(|()| "is connected"),
+            "schedule" => services.schedules.add(schedule(&visit, &project)).await.map(|_| "is scheduled"),
+            "unschedule" => services.schedules.remove(&project, name).await.map(|()| "is removed"),
+            "remove" => services.connections.remove(&project, name).await.map(|()| "is removed"),
+            "test" => services.connections.test(&project, name).await.map(|()| "answers as it should"),
+            _ => services.connections.add(&project, name, connection(&visit)?).await.map(|_| "is connected"),
         };
         done.map(|done| format!("{name} {done}."))
     };
     let notice =
         visit.act(if visit.sent("do").ends_with("schedule") { Right::Write } else { Right::Administer }, work).await;
-    let page = Connections {
+    let page = ConnectionsPage {
         frame: visit.frame("settings", "Connections and schedules", notice),
-        config: coordinator.config(&project).await?,
-        connections: coordinator.shown_connections(&project).await?,
-        schedules: coordinator.store.schedules(&project).await?,
+        config: services.projects.config(&project).await?,
+        connections: services.connections.list(&project).await?,
+        schedules: services.schedules.list(&project).await?,
         is_admin: visit.may(Right::Administer).is_ok(),
         visit: &visit,
         projects,
         project,
     };
     render(&page.frame, &page)
+}
+
+fn schedule(visit: &Visit, project: &str) -> Schedule {
+    Schedule {
+        project: project.to_owned(),
+        name: visit.sent("name").to_owned(),
+        cron: visit.sent("cron").to_owned(),
+        zone: visit.sent("zone").to_owned(),
+        plan: visit.filled("plan"),
+        environment: visit.filled("environment"),
+        ..Schedule::default()
+    }
+}
+
+fn connection(visit: &Visit) -> Result<ConnectionForm> {
+    let text = |name| visit.sent(name).to_owned();
+    Ok(ConnectionForm {
+        kind: visit.sent("kind").parse()?,
+        url: text("url"),
+        token: text("token"),
+        secret: text("secret"),
+        repository: text("repository"),
+        plan: text("plan"),
+        from: text("from"),
+        to: vec![text("to")],
+        only_failures: !visit.sent("only_failures").is_empty(),
+    })
 }

@@ -1,6 +1,6 @@
 //! Pictures and snapshots. A snapshot is the tested page's own markup, so it is served where it can do nothing.
 
-use super::{Page, Visit};
+use super::{PageResult, Visit};
 use crate::evidence;
 use axum::extract::Path;
 use axum::http::header;
@@ -16,11 +16,11 @@ const INERT: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img
 const MOST_SHEETS: usize = 100;
 const MOST_LINES: usize = 400;
 
-pub async fn evidence(Path(key): Path<String>, visit: Visit) -> Page {
-    let (key, coordinator) = (format!("evidence/{key}"), &visit.coordinator);
+pub async fn evidence(Path(key): Path<String>, visit: Visit) -> PageResult {
+    let (key, services) = (format!("evidence/{key}"), &visit.services);
     let run = evidence::run_of(&key);
-    coordinator.store.check_scope(&run, &visit.caller.token.scope).await?;
-    let bytes = coordinator.evidence.get(&key).await?;
+    services.results.check_scope(&run, &visit.caller.token.scope).await?;
+    let bytes = services.evidence.get(&key).await?;
     let headers = |kind| {
         [
             (header::CONTENT_TYPE, kind),
@@ -33,7 +33,7 @@ pub async fn evidence(Path(key): Path<String>, visit: Visit) -> Page {
     }
     let snapshot = String::from_utf8_lossy(&bytes);
     let read = async |address: String| {
-        let css = coordinator.evidence.get(&evidence::sheet_key(&run, &address)).await.ok()?;
+        let css = services.evidence.get(&evidence::sheet_key(&run, &address)).await.ok()?;
         Some((address, String::from_utf8_lossy(&css).into_owned()))
     };
     let wanted: Vec<_> = styles::wanted(&snapshot).into_iter().take(MOST_SHEETS).map(read).collect();

@@ -15,8 +15,9 @@ mod trust;
 
 pub use session::Site;
 
-use crate::access::Caller;
-use crate::{Coordinator, Error};
+use crate::auth::Caller;
+use crate::error::Error;
+use crate::services::Services;
 use askama::Template;
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, FromRequestParts};
@@ -35,14 +36,14 @@ const LONGEST_FORM: usize = 4 << 20;
 
 #[derive(Clone)]
 struct App {
-    coordinator: Coordinator,
+    services: Arc<Services>,
     site: Arc<Site>,
 }
 
 /// One request by someone who is signed in. If it is a POST, its form has passed the checks against forgery.
 #[derive(Clone)]
 struct Visit {
-    coordinator: Coordinator,
+    services: Arc<Services>,
     caller: Caller,
     csrf: String,
     query: HashMap<String, String>,
@@ -51,7 +52,7 @@ struct Visit {
 
 /// What every page has around its own content.
 #[derive(Default)]
-struct Frame {
+struct PageFrame {
     title: String,
     section: &'static str,
     csrf: String,
@@ -62,60 +63,58 @@ struct Frame {
     notice: Option<(bool, String)>,
 }
 
-type Page = Result<Response, Refusal>;
+type PageResult = Result<Response, ErrorResponse>;
 
 /// An error as a page.
-struct Refusal(Error);
+struct ErrorResponse(Error);
 
 #[derive(Template)]
 #[template(path = "error.html")]
 struct ErrorPage {
-    frame: Frame,
+    frame: PageFrame,
     message: String,
 }
 
-impl Coordinator {
-    pub(crate) fn web_routes(&self, site: Site) -> Router {
-        let app = App { coordinator: self.clone(), site: Arc::new(site) };
-        let asset = |kind: &'static str, text: &'static str| get(([(header::CONTENT_TYPE, kind)], text));
-        Router::new()
-            .route("/", get(runs::list).post(runs::list))
-            .route("/runs/last", get(runs::last))
-            .route("/runs/last/{tab}", get(runs::last))
-            .route("/runs/{run}", get(run::review).post(run::review))
-            .route("/runs/{run}/tests", get(run::tests))
-            .route("/runs/{run}/timeline", get(run::timeline))
-            .route("/runs/{run}/chat", get(chat::page).post(chat::page))
-            .route("/runs/{run}/replay", get(replay::page).post(replay::page))
-            .route("/evidence/{*key}", get(files::evidence))
-            .route("/todos", get(lists::todos).post(lists::todos))
-            .route("/heals", get(lists::heals).post(lists::heals))
-            .route("/lessons", get(lists::lessons).post(lists::lessons))
-            .route("/trust", get(trust::page).post(trust::page))
-            .route("/changes", get(changes::page).post(changes::page))
-            .route("/settings/connections", get(connections::page).post(connections::page))
-            .route("/fleet", get(lists::fleet))
-            .route("/settings", get(settings::project).post(settings::project))
-            .route("/settings/file", get(settings::file).post(settings::file))
-            .route("/settings/tokens", get(settings::tokens).post(settings::tokens))
-            .route("/sign-out", post(session::sign_out))
-            .route_layer(from_fn_with_state(app.clone(), session::admit))
-            .route("/sign-in", get(session::sign_in_page).post(session::sign_in))
-            .route("/app.css", asset("text/css; charset=utf-8", include_str!("../../assets/app.css")))
-            .route("/app.js", asset("text/javascript; charset=utf-8", include_str!("../../assets/app.js")))
-            .route("/icon.svg", asset("image/svg+xml", include_str!("../../assets/icon.svg")))
-            .route("/{*anything}", get(async || Refusal(Error::NotFound("there is no such page".to_owned()))))
-            .route_layer(from_fn_with_state(app.clone(), session::guard))
-            .layer(DefaultBodyLimit::max(LONGEST_FORM))
-            .with_state(app)
-    }
+pub fn routes(services: &Arc<Services>, site: Site) -> Router {
+    let app = App { services: services.clone(), site: Arc::new(site) };
+    let asset = |kind: &'static str, text: &'static str| get(([(header::CONTENT_TYPE, kind)], text));
+    Router::new()
+        .route("/", get(runs::list).post(runs::list))
+        .route("/runs/last", get(runs::last))
+        .route("/runs/last/{tab}", get(runs::last))
+        .route("/runs/{run}", get(run::review).post(run::review))
+        .route("/runs/{run}/tests", get(run::tests))
+        .route("/runs/{run}/timeline", get(run::timeline))
+        .route("/runs/{run}/chat", get(chat::page).post(chat::page))
+        .route("/runs/{run}/replay", get(replay::page).post(replay::page))
+        .route("/evidence/{*key}", get(files::evidence))
+        .route("/todos", get(lists::todos).post(lists::todos))
+        .route("/heals", get(lists::heals).post(lists::heals))
+        .route("/lessons", get(lists::lessons).post(lists::lessons))
+        .route("/trust", get(trust::page).post(trust::page))
+        .route("/changes", get(changes::page).post(changes::page))
+        .route("/settings/connections", get(connections::page).post(connections::page))
+        .route("/fleet", get(lists::fleet))
+        .route("/settings", get(settings::project).post(settings::project))
+        .route("/settings/file", get(settings::file).post(settings::file))
+        .route("/settings/tokens", get(settings::tokens).post(settings::tokens))
+        .route("/sign-out", post(session::sign_out))
+        .route_layer(from_fn_with_state(app.clone(), session::admit))
+        .route("/sign-in", get(session::sign_in_page).post(session::sign_in))
+        .route("/app.css", asset("text/css; charset=utf-8", include_str!("../../assets/app.css")))
+        .route("/app.js", asset("text/javascript; charset=utf-8", include_str!("../../assets/app.js")))
+        .route("/icon.svg", asset("image/svg+xml", include_str!("../../assets/icon.svg")))
+        .route("/{*anything}", get(async || ErrorResponse(Error::NotFound("there is no such page".to_owned()))))
+        .route_layer(from_fn_with_state(app.clone(), session::guard))
+        .layer(DefaultBodyLimit::max(LONGEST_FORM))
+        .with_state(app)
 }
 
 impl<S: Sync> FromRequestParts<S> for Visit {
-    type Rejection = Refusal;
+    type Rejection = ErrorResponse;
 
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Refusal> {
-        parts.extensions.remove().ok_or(Refusal(Error::Unknown("sign in first")))
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, ErrorResponse> {
+        parts.extensions.remove().ok_or(ErrorResponse(Error::Unauthenticated("sign in first")))
     }
 }
 
@@ -134,7 +133,7 @@ impl Visit {
     }
 
     /// What was typed into a form that was refused.
-    fn kept(&self, frame: &Frame, name: &str) -> &str {
+    fn kept(&self, frame: &PageFrame, name: &str) -> &str {
         if matches!(frame.notice, Some((false, _))) { self.sent(name) } else { "" }
     }
 
@@ -151,21 +150,36 @@ impl Visit {
         }
     }
 
-    fn may(&self, right: Right) -> crate::Result<()> {
+    fn is_server(&self) -> bool {
+        self.services.scheduler.host().is_server()
+    }
+
+    fn may(&self, right: Right) -> crate::error::Result<()> {
         self.caller.clone().needs(right).map(drop)
     }
 
     /// The projects that the caller has, and the one that is asked for or else the first.
-    async fn project(&self) -> crate::Result<(Vec<String>, Option<String>)> {
-        let all: Vec<String> =
-            self.coordinator.projects(&self.caller).await?.into_iter().map(|(name, _)| name).collect();
+    async fn project(&self) -> crate::error::Result<(Vec<String>, Option<String>)> {
+        let all: Vec<String> = self
+            .services
+            .projects
+            .store
+            .list(&self.caller.token.scope)
+            .await?
+            .into_iter()
+            .map(|entry| entry.name)
+            .collect();
         let chosen = Some(self.asked("project").to_owned()).filter(|name| !name.is_empty()).or(all.first().cloned());
         chosen.iter().try_for_each(|project| self.caller.check_project(project))?;
         Ok((all, chosen))
     }
 
     /// Does `work` if a form was sent. A refusal is told on the page that the form is on, so that nothing typed is lost.
-    async fn act(&self, right: Right, work: impl Future<Output = crate::Result<String>>) -> Option<(bool, String)> {
+    async fn act(
+        &self,
+        right: Right,
+        work: impl Future<Output = crate::error::Result<String>>,
+    ) -> Option<(bool, String)> {
         if self.form.is_empty() {
             return None;
         }
@@ -175,10 +189,10 @@ impl Visit {
         })
     }
 
-    fn frame(&self, section: &'static str, title: impl Into<String>, notice: Option<(bool, String)>) -> Frame {
+    fn frame(&self, section: &'static str, title: impl Into<String>, notice: Option<(bool, String)>) -> PageFrame {
         let token = &self.caller.token;
-        let user = self.coordinator.is_server().then(|| format!("{} ({})", token.name, token.role.as_str()));
-        Frame {
+        let user = self.is_server().then(|| format!("{} ({})", token.name, token.role.as_str()));
+        PageFrame {
             title: title.into(),
             section,
             csrf: self.csrf.clone(),
@@ -189,22 +203,23 @@ impl Visit {
     }
 }
 
-fn render(frame: &Frame, page: &impl Template) -> Page {
+fn render(frame: &PageFrame, page: &impl Template) -> PageResult {
     let status =
         if matches!(frame.notice, Some((false, _))) { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
     Ok((status, Html(page.render().map_err(|error| Error::Unreadable(error.to_string()))?)).into_response())
 }
 
-impl<E: Into<Error>> From<E> for Refusal {
+impl<E: Into<Error>> From<E> for ErrorResponse {
     fn from(error: E) -> Self {
         Self(error.into())
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for ErrorResponse {
     fn into_response(self) -> Response {
         let (message, status) = (self.0.to_string(), self.0.into_response().status());
-        let frame = Frame { title: status.canonical_reason().unwrap_or_default().to_owned(), ..Frame::default() };
+        let frame =
+            PageFrame { title: status.canonical_reason().unwrap_or_default().to_owned(), ..PageFrame::default() };
         (status, Html(ErrorPage { frame, message }.render().unwrap_or_default())).into_response()
     }
 }

@@ -1,30 +1,33 @@
 //! One test of a run, a step at a time, with the forms that repair a step and mark it.
 
-use super::{Frame, Page, Visit, files, render, show};
-use crate::{Error, Result};
+use super::{PageFrame, PageResult, Visit, files, render, show};
+use crate::corrections::{CorrectedStep, MarkRequest};
+use crate::error::{Error, Result};
 use askama::Template;
 use axum::extract::Path;
 use reprise_domain::access::Right;
+use reprise_domain::corrections::records::MarkRecord;
 use reprise_domain::corrections::{Mark, MarkKind, Receipt, Repair};
 use reprise_domain::results::{Attempt, ChosenBy, Diagnosis, Evidence, Run, RunState, Status, StepResult, TestResult};
+use reprise_language::ids::RunId;
 
 const TABS: [&str; 4] = ["console", "network", "page", "locator"];
 
 #[derive(Template)]
 #[template(path = "replay.html")]
-struct Replay<'r> {
-    frame: Frame,
+struct ReplayPage<'r> {
+    frame: PageFrame,
     visit: &'r Visit,
     run: &'r Run,
     test: &'r TestResult,
     /// `None` for a test with no step yet.
-    at: Option<At<'r>>,
+    at: Option<ShownStep<'r>>,
     /// Of a mark that was just made or previewed.
     receipt: Option<Receipt>,
-    marks: Vec<(Receipt, bool)>,
+    marks: Vec<MarkRecord>,
 }
 
-struct At<'r> {
+struct ShownStep<'r> {
     /// Counted from 1.
     number: usize,
     attempt: &'r Attempt,
@@ -35,15 +38,18 @@ struct At<'r> {
     text: Vec<String>,
 }
 
-pub async fn page(Path(id): Path<String>, visit: Visit) -> Page {
-    let coordinator = &visit.coordinator;
-    let (run, test) = coordinator.test_of(&visit.caller, &id.into(), visit.asked("test")).await?;
-    let (at, mut receipt) = (At::read(&visit, &test).await?, None);
+pub async fn page(Path(id): Path<String>, visit: Visit) -> PageResult {
+    let services = &visit.services;
+    let id = RunId::from(id);
+    services.results.check_scope(&id, &visit.caller.token.scope).await?;
+    let test = services.results.named_test(&id, visit.asked("test")).await?;
+    let run = services.results.head(&id).await?;
+    let (at, mut receipt) = (ShownStep::read(&visit, &test).await?, None);
     let work = async {
         let at = at.as_ref().ok_or_else(|| Error::Invalid("the test has no such step".to_owned()))?;
         if !matches!(visit.sent("do"), "preview" | "mark") {
-            let done =
-                coordinator.repair(&visit.caller, &run, &test, (at.attempt, at.step), repair(&visit, at)?).await?;
+            let step = CorrectedStep { run: &run, test: &test, attempt: at.attempt, step: at.step };
+            let done = services.corrections.repair(&visit.caller, step, repair(&visit, at)?).await?;
             return Ok(format!("Saved for the next run. {done}"));
         }
         let kind = MarkKind::from_word(visit.sent("kind"))
@@ -54,30 +60,27 @@ pub async fn page(Path(id): Path<String>, visit: Visit) -> Page {
             expectation: visit.filled("expectation"),
             action: visit.filled("action"),
         };
-        let made = receipt.insert(
-            coordinator
-                .mark(
-                    &visit.caller,
-                    &run.id,
-                    (test.id.as_str(), at.step.number),
-                    mark,
-                    visit.sent("do") == "preview",
-                    false,
-                )
-                .await?,
-        );
+        let request = MarkRequest {
+            run: id.clone(),
+            test: test.id.to_string(),
+            step: at.step.number,
+            mark,
+            is_preview: visit.sent("do") == "preview",
+            proposes: false,
+        };
+        let made = receipt.insert(services.corrections.mark(&visit.caller, request).await?);
         Ok(if made.id.is_empty() { "This is a preview. Nothing has changed yet." } else { "The mark stands." }
             .to_owned())
     };
     let frame =
         visit.frame("runs", format!("{}: run {}", test.about.name, run.id), visit.act(Right::Write, work).await);
-    let mut marks = coordinator.store.marks(&run.id).await?;
-    marks.retain(|(mark, _)| mark.test == test.id);
-    let page = Replay { frame, visit: &visit, run: &run, test: &test, at, receipt, marks };
+    let mut marks = services.corrections.marks(&run.id).await?;
+    marks.retain(|mark| mark.receipt.test == test.id);
+    let page = ReplayPage { frame, visit: &visit, run: &run, test: &test, at, receipt, marks };
     render(&page.frame, &page)
 }
 
-fn repair(visit: &Visit, at: &At) -> Result<Repair> {
+fn repair(visit: &Visit, at: &ShownStep) -> Result<Repair> {
     let (invalid, number) = (|why: &str| Error::Invalid(why.to_owned()), |name| visit.sent(name).parse::<usize>().ok());
     let control = number("element").and_then(|index| at.evidence.controls.get(index));
     let element = || control.map(|control| control.pointer.clone()).ok_or_else(|| invalid("choose an element first"));
@@ -95,7 +98,7 @@ fn repair(visit: &Visit, at: &At) -> Result<Repair> {
     })
 }
 
-impl<'r> At<'r> {
+impl<'r> ShownStep<'r> {
     /// By default the attempt that gave the result, at its failure or else its first step.
     async fn read(visit: &Visit, test: &'r TestResult) -> Result<Option<Self>> {
         let decisive = test
@@ -110,15 +113,14 @@ impl<'r> At<'r> {
             attempt.failed_step().or(attempt.steps.iter().find(|step| step.failure.is_some() || !step.heals.is_empty()))
         };
         let Some(step) = asked.or_else(notable).or(attempt.steps.first()) else { return Ok(None) };
-        let evidence: Evidence =
-            serde_json::from_str(&visit.coordinator.store.evidence(&attempt.id, step.number).await?)?;
+        let evidence = visit.services.results.evidence(&attempt.id, step.number).await?;
         let tab = TABS.into_iter().find(|tab| *tab == visit.asked("tab")).unwrap_or(if evidence.choices.is_empty() {
             "network"
         } else {
             "locator"
         });
         let text = match step.snapshot.as_ref().filter(|_| tab == "page") {
-            Some(key) => files::text_of(&visit.coordinator.evidence.get(key).await.unwrap_or_default()),
+            Some(key) => files::text_of(&visit.services.evidence.get(key).await.unwrap_or_default()),
             None => Vec::new(),
         };
         Ok(Some(Self { number, attempt, step, evidence, tab, text }))
@@ -148,7 +150,7 @@ impl<'r> At<'r> {
     }
 }
 
-impl Replay<'_> {
+impl ReplayPage<'_> {
     fn to(&self, attempt: &usize, step: &u32) -> String {
         format!("{}&attempt={attempt}&step={step}", show::replay(&self.run.id, &self.test.id))
     }

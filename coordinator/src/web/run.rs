@@ -1,9 +1,11 @@
 //! One run: its review, its tests, and its attempts on a timeline.
 
 use super::show::{self, Paging};
-use super::{Frame, Page, Visit, render};
-use crate::Result;
-use crate::store::listings::Span;
+use super::{PageFrame, PageResult, Visit, render};
+use crate::clock::now;
+use crate::error::Result;
+use crate::results::{AttemptSpan, SincePrevious};
+use crate::scheduler::RunActivity;
 use askama::Template;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect};
@@ -27,9 +29,13 @@ pub struct Head {
 
 impl Head {
     pub async fn read(visit: &Visit, run: &str, tab: &'static str) -> Result<Self> {
-        let (store, id) = (&visit.coordinator.store, RunId::from(run));
-        store.check_scope(&id, &visit.caller.token.scope).await?;
-        Ok(Self { run: store.reported_head(&id).await?, counts: store.counts(&id).await?, tab })
+        let (services, id) = (&visit.services, RunId::from(run));
+        services.results.check_scope(&id, &visit.caller.token.scope).await?;
+        Ok(Self {
+            run: services.results.head_with_errors(&id).await?,
+            counts: services.listings.counts(&id).await?,
+            tab,
+        })
     }
 
     pub fn is_open(&self) -> bool {
@@ -47,10 +53,10 @@ impl Head {
     pub fn facts(&self) -> Vec<(&'static str, &str)> {
         let (run, context) = (&self.run, &self.run.context);
         let always = [
-            ("Project", &run.project),
+            ("Project", run.project.as_str()),
             ("Environment", &run.environment),
             ("Address", &run.base_url),
-            ("Browser", &run.browser),
+            ("Browser", run.browser.as_str()),
         ];
         let sometimes = [
             ("Plan", &context.plan),
@@ -62,8 +68,8 @@ impl Head {
             ("Trace", &run.trace_id),
         ];
         let all =
-            always.into_iter().chain(sometimes.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?))));
-        all.map(|(name, value)| (name, value.as_str())).filter(|(_, value)| !value.is_empty()).collect()
+            always.into_iter().chain(sometimes.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?))));
+        all.filter(|(_, value)| !value.is_empty()).collect()
     }
 
     /// The address of a report on its project's tests.
@@ -79,39 +85,39 @@ impl Head {
 #[derive(Template)]
 #[template(path = "review.html")]
 struct ReviewPage {
-    frame: Frame,
+    frame: PageFrame,
     head: Head,
     /// What is going on, while the run is open.
     now: Option<String>,
-    sections: Vec<(Section, Vec<Shown>)>,
+    sections: Vec<(Section, Vec<ShownFinding>)>,
     paging: Paging,
-    reruns: Vec<Span>,
-    running: Vec<Span>,
-    /// The previous run, with the tests that newly fail and those that pass again.
-    since: Option<(RunId, Vec<TestId>, Vec<TestId>)>,
+    reruns: Vec<AttemptSpan>,
+    running: Vec<AttemptSpan>,
+    since: Option<SincePrevious>,
     /// Those that passed only with a heal or an accepted failure, or have failed so far.
     noted: Vec<TestResult>,
 }
 
-struct Shown {
+struct ShownFinding {
     finding: Finding,
     step: Option<StepResult>,
     address: String,
 }
 
-pub async fn review(Path(id): Path<String>, visit: Visit) -> Page {
-    let coordinator = &visit.coordinator;
+pub async fn review(Path(id): Path<String>, visit: Visit) -> PageResult {
+    let services = &visit.services;
     let mut proposed = None;
     let act = async {
         let Run { id: run, project, .. } = Head::read(&visit, &id, "").await?.run;
         if visit.sent("do") == "fix" {
-            let Fixes { change_set, left, .. } = coordinator.propose_fixes(&visit.caller, &run, None).await?;
+            let Fixes { change_set, left, .. } =
+                services.change_sets.propose_fixes(&visit.caller, services.results.run(&run).await?, None).await?;
             proposed = change_set.map(|set| show::address("/changes", &[("project", &project), ("branch", &set.key)]));
             return Ok(left
                 .iter()
                 .fold("Nothing could be drafted.".to_owned(), |text, (test, why)| format!("{text}\n{test}: {why}")));
         }
-        coordinator.cancel(run).await.map(|()| "The run is being cancelled.".to_owned())
+        services.scheduler.cancel(run).await.map(|()| "The run is being cancelled.".to_owned())
     };
     let (notice, head) = (visit.act(Right::Write, act).await, Head::read(&visit, &id, "review").await?);
     if let Some(address) = proposed {
@@ -123,25 +129,21 @@ pub async fn review(Path(id): Path<String>, visit: Visit) -> Page {
         all.skip((page as usize - 1) * FINDINGS as usize).take(FINDINGS as usize + 1).cloned().collect();
     let paging = Paging::of(&mut findings, (page, FINDINGS), &format!("/runs/{}", run.id), &[]);
     let noted = match head.is_open() {
-        true => coordinator.store.test_ids(&run.id, Status::Failed.as_str(), "", 0, SOME as u32).await?,
-        false => coordinator.store.noted_tests(&run.id).await?,
+        true => services.listings.test_ids(&run.id, Status::Failed.as_str(), "", 0, SOME as u32).await?,
+        false => services.listings.noted_tests(&run.id).await?,
     };
     let wanted: Vec<&TestId> = findings.iter().map(|finding| &finding.diagnosis.test).chain(&noted).collect();
-    let (tests, mut sections) = (coordinator.store.whole_tests(&run.id, &wanted).await?, BTreeMap::<_, Vec<_>>::new());
+    let (tests, mut sections) = (services.results.whole_tests(&run.id, &wanted).await?, BTreeMap::<_, Vec<_>>::new());
     for finding in findings {
         let step = tests.get(&finding.diagnosis.test).and_then(|test| finding.shown_step(test)).cloned();
         let place =
             finding.shown_at.map(|(attempt, step)| format!("&attempt={attempt}&step={step}")).unwrap_or_default();
         let address = format!("{}{place}", show::replay(&run.id, &finding.diagnosis.test));
-        sections.entry(finding.section).or_default().push(Shown { finding, step, address });
+        sections.entry(finding.section).or_default().push(ShownFinding { finding, step, address });
     }
-    let spans = coordinator.store.spans(&run.id, true).await?;
+    let spans = services.listings.spans(&run.id, true).await?;
     let (running, reruns): (Vec<_>, Vec<_>) = spans.into_iter().partition(|span| span.hypothesis.is_none());
-    let since = coordinator.store.since_previous(run).await?.map(|(previous, changed)| {
-        let those =
-            |passes: bool| changed.iter().filter(|(_, now)| *now == passes).map(|(test, _)| test.clone()).collect();
-        (previous, those(false), those(true))
-    });
+    let since = services.listings.since_previous(run).await?;
     let page = ReviewPage {
         frame: visit.frame("runs", head.title(), notice),
         now: if head.is_open() { Some(doing(&visit, &head).await?) } else { None },
@@ -157,45 +159,42 @@ pub async fn review(Path(id): Path<String>, visit: Visit) -> Page {
 }
 
 async fn doing(visit: &Visit, head: &Head) -> Result<String> {
-    let (id, is_server) = (head.run.id.clone(), visit.coordinator.is_server());
-    visit
-        .coordinator
-        .tell(move |turn| {
-            let Some(run) = turn.board().runs().get(&id) else { return Ok("The review has been recorded.".to_owned()) };
-            let running = show::count(run.active.len(), "attempt");
-            Ok(match run.rounds {
-                _ if run.is_stopped => "Stopping. Clean-up steps get 10 s.".to_owned(),
-                _ if run.is_settled() => {
-                    "Reviewing: reading each failure's evidence, and deciding on reruns.".to_owned()
-                }
-                _ if run.active.is_empty() && is_server && !turn.has_runner_for(&run.plan) => {
-                    format!("Waiting for a runner with {}.", run.plan.pool)
-                }
-                _ if run.active.is_empty() => "Waiting for a free slot, a lock or a turn alone.".to_owned(),
-                0 => format!("Running the tests: {running} under way."),
-                round => format!("The review is running tests again, in round {round}: {running} under way."),
-            })
-        })
-        .await
+    Ok(match visit.services.scheduler.activity(head.run.id.clone()).await? {
+        RunActivity::Ended => "The review has been recorded.".to_owned(),
+        RunActivity::Stopping => "Stopping. Clean-up steps get 10 s.".to_owned(),
+        RunActivity::BeingReviewed => "Reviewing: reading each failure's evidence, and deciding on reruns.".to_owned(),
+        RunActivity::WaitingForRunner(pool) => format!("Waiting for a runner with {pool}."),
+        RunActivity::WaitingForSlot => "Waiting for a free slot, a lock or a turn alone.".to_owned(),
+        RunActivity::Running { round: 0, attempts } => {
+            format!("Running the tests: {} under way.", show::count(attempts, "attempt"))
+        }
+        RunActivity::Running { round, attempts } => {
+            format!(
+                "The review is running tests again, in round {round}: {} under way.",
+                show::count(attempts, "attempt")
+            )
+        }
+    })
 }
 
 #[derive(Template)]
 #[template(path = "tests.html")]
 struct TestsPage<'v> {
-    frame: Frame,
+    frame: PageFrame,
     visit: &'v Visit,
     head: Head,
     tests: Vec<TestResult>,
     paging: Paging,
 }
 
-pub async fn tests(Path(id): Path<String>, visit: Visit) -> Page {
-    let (head, store) = (Head::read(&visit, &id, "tests").await?, &visit.coordinator.store);
+pub async fn tests(Path(id): Path<String>, visit: Visit) -> PageResult {
+    let head = Head::read(&visit, &id, "tests").await?;
     let (page, query) =
         (visit.number("page").unwrap_or(1).clamp(1, 1_000_000), ["status", "q"].map(|name| (name, visit.asked(name))));
-    let mut ids = store.test_ids(&head.run.id, query[0].1, query[1].1, (page - 1) * TESTS, TESTS + 1).await?;
+    let mut ids =
+        visit.services.listings.test_ids(&head.run.id, query[0].1, query[1].1, (page - 1) * TESTS, TESTS + 1).await?;
     let paging = Paging::of(&mut ids, (page, TESTS), &format!("/runs/{}/tests", head.run.id), &query);
-    let mut found = store.whole_tests(&head.run.id, &Vec::from_iter(&ids)).await?;
+    let mut found = visit.services.results.whole_tests(&head.run.id, &Vec::from_iter(&ids)).await?;
     let tests = ids.iter().filter_map(|id| found.remove(id)).collect();
     let page = TestsPage { frame: visit.frame("runs", head.title(), None), visit: &visit, head, tests, paging };
     render(&page.frame, &page)
@@ -204,7 +203,7 @@ pub async fn tests(Path(id): Path<String>, visit: Visit) -> Page {
 #[derive(Template)]
 #[template(path = "timeline.html")]
 struct TimelinePage {
-    frame: Frame,
+    frame: PageFrame,
     head: Head,
     runners: Vec<Lanes>,
     length_ms: u64,
@@ -216,19 +215,19 @@ struct Lanes {
     name: String,
     /// When each lane is free again.
     ends: Vec<i64>,
-    bars: Vec<Bar>,
+    bars: Vec<TimelineBar>,
 }
 
 /// Its place is in hundredths of the run's length.
-struct Bar {
-    span: Span,
+struct TimelineBar {
+    span: AttemptSpan,
     lane: usize,
     left: f64,
     width: f64,
     length_ms: u64,
 }
 
-impl Bar {
+impl TimelineBar {
     fn word(&self) -> &'static str {
         match self.span.status {
             _ if self.span.is_lost => "lost",
@@ -238,20 +237,20 @@ impl Bar {
     }
 }
 
-pub async fn timeline(Path(id): Path<String>, visit: Visit) -> Page {
+pub async fn timeline(Path(id): Path<String>, visit: Visit) -> PageResult {
     let head = Head::read(&visit, &id, "timeline").await?;
-    let (start, end) = (head.run.started_at, head.run.finished_at.unwrap_or_else(crate::now));
+    let (start, end) = (head.run.started_at, head.run.finished_at.unwrap_or_else(now));
     let (share, mut runners) = (
         |milliseconds: i64| milliseconds as f64 * 100.0 / (end - start).max(1) as f64,
         BTreeMap::<String, Lanes>::new(),
     );
-    for span in visit.coordinator.store.spans(&head.run.id, false).await? {
+    for span in visit.services.listings.spans(&head.run.id, false).await? {
         let (own, ended) = (runners.entry(span.runner.clone()).or_default(), span.finished_at.unwrap_or(end));
         let lane = own.ends.iter().position(|free| *free <= span.started_at).unwrap_or(own.ends.len());
         own.ends.resize(own.ends.len().max(lane + 1), 0);
         own.ends[lane] = ended;
         let length = (ended - span.started_at).max(0);
-        own.bars.push(Bar {
+        own.bars.push(TimelineBar {
             lane,
             left: share(span.started_at - start),
             width: share(length).max(0.15),

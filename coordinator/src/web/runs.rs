@@ -1,8 +1,9 @@
 //! The list of runs, with its trends and the plans that can be started.
 
 use super::show::{self, Paging};
-use super::{Frame, Page, Visit, render};
-use crate::store::listings::{Filter, Listing};
+use super::{PageFrame, PageResult, Visit, render};
+use crate::projects::ProjectEntry;
+use crate::results::{ListFilter, Listing, RunPage};
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
@@ -16,8 +17,8 @@ const MOST_PROJECTS: usize = 4;
 
 #[derive(Template)]
 #[template(path = "runs.html")]
-struct Runs<'v> {
-    frame: Frame,
+struct RunsPage<'v> {
+    frame: PageFrame,
     visit: &'v Visit,
     projects: BTreeSet<String>,
     environments: BTreeSet<String>,
@@ -37,21 +38,21 @@ struct Starter {
 /// The latest runs that had a verdict, oldest first. Heights are out of 100.
 #[derive(Default)]
 struct Trend {
-    bars: Vec<Bar>,
+    bars: Vec<TrendBar>,
     verified: usize,
     median_ms: u64,
 }
 
-struct Bar {
+struct TrendBar {
     run: Listing,
     passed: usize,
     length: u64,
 }
 
-pub async fn list(visit: Visit) -> Page {
-    let (coordinator, mut started) = (&visit.coordinator, None);
+pub async fn list(visit: Visit) -> PageResult {
+    let (services, mut started) = (&visit.services, None);
     let start = async {
-        started = Some(coordinator.start(&visit.caller, visit.sent("project"), visit.options()).await?);
+        started = Some(services.runs.start(&visit.caller, visit.sent("project"), visit.options(), None).await?);
         Ok(String::new())
     };
     let notice = visit.act(Right::Write, start).await;
@@ -60,30 +61,30 @@ pub async fn list(visit: Visit) -> Page {
     }
     let query = ["project", "environment", "standing", "q"].map(|name| (name, visit.asked(name)));
     let [project, environment, standing, words] = query.map(|(_, value)| value.to_owned());
-    let filter = Filter {
+    let filter = ListFilter {
         scope: visit.caller.narrowed(Some(project.clone()).filter(|name| !name.is_empty()))?,
         environment,
         standing,
         words,
     };
     let page = visit.number("page").unwrap_or(1).clamp(1, 1_000_000);
-    let mut runs = coordinator.store.listings(&filter, (page - 1) * PAGE, PAGE + 1).await?;
-    let (projects, environments) = coordinator.store.places(&visit.caller.token.scope).await?.into_iter().unzip();
-    let mut at_hand = coordinator.projects(&visit.caller).await?;
-    at_hand.retain(|(name, has_tests)| *has_tests && (project.is_empty() || *name == project));
+    let mut runs = services.listings.page(&filter, (page - 1) * PAGE, PAGE + 1).await?;
+    let (projects, environments) = services.listings.places(&visit.caller.token.scope).await?.into_iter().unzip();
+    let mut at_hand = services.projects.store.list(&visit.caller.token.scope).await?;
+    at_hand.retain(|entry| entry.has_tests && (project.is_empty() || entry.name == project));
     let mut starters = Vec::new();
-    for (project, _) in at_hand.into_iter().take(MOST_PROJECTS) {
-        let config = coordinator.config(&project).await?;
+    for ProjectEntry { name: project, .. } in at_hand.into_iter().take(MOST_PROJECTS) {
+        let config = services.projects.config(&project).await?;
         starters.push(Starter {
             project,
             plans: config.plans.into_keys().collect(),
             environments: config.environments.into_keys().collect(),
         });
     }
-    let page = Runs {
+    let page = RunsPage {
         frame: visit.frame("runs", "Runs", notice),
         paging: Paging::of(&mut runs, (page, PAGE), "/", &query),
-        trend: Trend::of(coordinator.store.listings(&filter, 0, TREND).await?),
+        trend: Trend::of(services.listings.page(&filter, 0, TREND).await?),
         is_filtered: query.iter().any(|(_, value)| !value.is_empty()),
         visit: &visit,
         projects,
@@ -108,7 +109,7 @@ impl Trend {
             let ran = run.counts.values().sum::<usize>() - count(Status::Skipped);
             // Even one failure in thousands is to be seen.
             let passed = if count(Status::Passed) == ran { 100 } else { (count(Status::Passed) * 100 / ran).min(92) };
-            Bar { passed, length: (run.duration_ms * 100 / longest).max(2), run }
+            TrendBar { passed, length: (run.duration_ms * 100 / longest).max(2), run }
         };
         Self {
             median_ms: lengths.get(lengths.len() / 2).copied().unwrap_or(0),
@@ -119,10 +120,10 @@ impl Trend {
 }
 
 /// Leads to the run's own address, so that a form on its page is never sent to a later run.
-pub async fn last(uri: axum::http::Uri, visit: Visit) -> Page {
-    let newest = crate::store::Page { scope: visit.caller.token.scope.clone(), after: None, size: 1 };
-    let run = visit.coordinator.store.latest_runs(newest).await?.pop();
-    let run = run.ok_or_else(|| crate::Error::NotFound("nothing has run yet".to_owned()))?;
+pub async fn last(uri: axum::http::Uri, visit: Visit) -> PageResult {
+    let newest = RunPage { scope: visit.caller.token.scope.clone(), after: None, size: 1 };
+    let run = visit.services.results.latest_runs(newest).await?.pop();
+    let run = run.ok_or_else(|| crate::error::Error::NotFound("nothing has run yet".to_owned()))?;
     let address = uri.path_and_query().map_or("", |address| address.as_str());
     Ok(Redirect::to(&address.replacen("last", run.id.as_str(), 1)).into_response())
 }

@@ -1,8 +1,9 @@
 //! Who may see the app, and from where: the Host check, the checks against forged forms, and signing in.
 
-use super::{App, Frame, LONGEST_FORM, Page, Refusal, Visit, render};
-use crate::access::Caller;
-use crate::{Error, vault};
+use super::{App, ErrorResponse, LONGEST_FORM, PageFrame, PageResult, Visit, render};
+use crate::auth::{Caller, SESSION_SECONDS};
+use crate::error::Error;
+use crate::vault;
 use askama::Template;
 use aws_lc_rs::constant_time::verify_slices_are_equal;
 use axum::Form;
@@ -31,7 +32,7 @@ pub struct Site {
 #[derive(Template)]
 #[template(path = "sign_in.html")]
 struct SignIn {
-    frame: Frame,
+    frame: PageFrame,
 }
 
 impl Site {
@@ -69,7 +70,7 @@ pub(super) async fn guard(State(app): State<App>, request: Request, next: Next) 
             "This server is not known by that name. Start it with --public-url, or use its address.\n",
         )
             .into_response(),
-        (_, true) => Refusal(Error::Forbidden("the form came from another site".to_owned())).into_response(),
+        (_, true) => ErrorResponse(Error::Forbidden("the form came from another site".to_owned())).into_response(),
         _ => next.run(request).await,
     };
     for (name, value) in [
@@ -86,11 +87,11 @@ pub(super) async fn guard(State(app): State<App>, request: Request, next: Next) 
     response
 }
 
-pub(super) async fn admit(State(app): State<App>, request: Request, next: Next) -> Page {
+pub(super) async fn admit(State(app): State<App>, request: Request, next: Next) -> PageResult {
     let (mut parts, body) = request.into_parts();
-    let (caller, session) = match app.coordinator.is_server() {
+    let (caller, session) = match app.services.scheduler.host().is_server() {
         false => (Some(Caller::inside()), app.site.secret.as_str()),
-        true => (app.coordinator.resume(session(&parts.headers)).await?, session(&parts.headers)),
+        true => (app.services.auth.resume_session(session(&parts.headers)).await?, session(&parts.headers)),
     };
     let Some(caller) = caller else {
         let back = parts.uri.path_and_query().map_or("/", |back| back.as_str());
@@ -111,19 +112,19 @@ pub(super) async fn admit(State(app): State<App>, request: Request, next: Next) 
             Error::Forbidden("the form is out of date: go back, reload the page and send it again".to_owned())
         })?;
     }
-    parts.extensions.insert(Visit { coordinator: app.coordinator, caller, csrf, query, form });
+    parts.extensions.insert(Visit { services: app.services, caller, csrf, query, form });
     Ok(next.run(Request::from_parts(parts, Body::empty())).await)
 }
 
-pub(super) async fn sign_in_page(State(app): State<App>) -> Page {
-    if app.coordinator.is_server() { page(None) } else { Ok(Redirect::to("/").into_response()) }
+pub(super) async fn sign_in_page(State(app): State<App>) -> PageResult {
+    if app.services.scheduler.host().is_server() { page(None) } else { Ok(Redirect::to("/").into_response()) }
 }
 
-fn page(refusal: Option<Error>) -> Page {
-    let frame = Frame {
+fn page(refusal: Option<Error>) -> PageResult {
+    let frame = PageFrame {
         title: "Sign in".to_owned(),
         notice: refusal.map(|error| (false, error.to_string())),
-        ..Frame::default()
+        ..PageFrame::default()
     };
     let page = SignIn { frame };
     render(&page.frame, &page)
@@ -133,25 +134,26 @@ pub(super) async fn sign_in(
     State(app): State<App>,
     axum::extract::Query(query): axum::extract::Query<HashMap<String, String>>,
     Form(form): Form<HashMap<String, String>>,
-) -> Page {
+) -> PageResult {
     let caller = app
-        .coordinator
+        .services
+        .auth
         .identify(form.get("token").map_or("", String::as_str))
         .await
         .and_then(|caller| caller.needs(Right::Read));
-    let (session, seconds) = match caller {
-        Ok(caller) => app.coordinator.begin_session(&caller).await?,
+    let session = match caller {
+        Ok(caller) => app.services.auth.begin_session(&caller).await?,
         Err(error) => return page(Some(error)),
     };
     let is_here = |next: &&String| {
         next.starts_with('/') && !next[1..].starts_with(['/', '\\']) && next.bytes().all(|byte| byte.is_ascii_graphic())
     };
     let next = query.get("next").filter(is_here).map_or("/", String::as_str);
-    Ok(([(header::SET_COOKIE, app.site.cookie(session.expose(), seconds))], Redirect::to(next)).into_response())
+    Ok(([(header::SET_COOKIE, app.site.cookie(session.expose(), SESSION_SECONDS))], Redirect::to(next)).into_response())
 }
 
-pub(super) async fn sign_out(State(app): State<App>, headers: HeaderMap) -> Page {
-    app.coordinator.end_session(session(&headers)).await?;
+pub(super) async fn sign_out(State(app): State<App>, headers: HeaderMap) -> PageResult {
+    app.services.auth.end_session(session(&headers)).await?;
     Ok(([(header::SET_COOKIE, app.site.cookie("", 0))], Redirect::to("/sign-in")).into_response())
 }
 

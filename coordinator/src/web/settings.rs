@@ -1,11 +1,13 @@
 //! Projects with their environments, plans, shared steps and secrets; one file's text; and tokens.
 
-use super::{Frame, Page, Visit, render, show};
-use crate::store::tokens::Token;
-use crate::{Error, Result, vault};
+use super::{PageFrame, PageResult, Visit, render, show};
+use crate::auth::Token;
+use crate::error::{Error, Result};
+use crate::vault;
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
+use reprise_domain::edit_error::EditError;
 use reprise_domain::workspace::Workspace;
 use reprise_language::files::config::Config;
 use reprise_language::files::project::{FileKind, kind_of};
@@ -16,8 +18,8 @@ const MOST_TESTS: usize = 200;
 
 #[derive(Template)]
 #[template(path = "settings.html")]
-struct Settings<'v> {
-    frame: Frame,
+struct SettingsPage<'v> {
+    frame: PageFrame,
     visit: &'v Visit,
     projects: Vec<String>,
     project: String,
@@ -33,7 +35,7 @@ struct Settings<'v> {
     is_admin: bool,
 }
 
-impl Settings<'_> {
+impl SettingsPage<'_> {
     fn file(&self, path: &str) -> String {
         show::address("/settings/file", &[("project", &self.project), ("path", path)])
     }
@@ -43,32 +45,32 @@ impl Settings<'_> {
     }
 }
 
-pub async fn project(visit: Visit) -> Page {
-    let ((projects, chosen), coordinator) = (visit.project().await?, &visit.coordinator);
+pub async fn project(visit: Visit) -> PageResult {
+    let ((projects, chosen), services) = (visit.project().await?, &visit.services);
     let project = chosen.clone().unwrap_or_default();
     let right = if matches!(visit.sent("do"), "environment" | "plan") { Right::Write } else { Right::Administer };
     let notice = visit.act(right, change(&visit, &project)).await;
     if visit.sent("do") == "project" && matches!(notice, Some((true, _))) {
         return Ok(Redirect::to(&show::address("/settings", &[("project", visit.sent("project"))])).into_response());
     }
-    let (config, workspace) = (coordinator.config(&project).await?, coordinator.workspace(&project).await?);
+    let (config, workspace) = (services.projects.config(&project).await?, services.projects.workspace(&project).await?);
     let paths = |is_wanted: fn(FileKind) -> bool| {
         workspace.files().keys().filter(move |path| kind_of(path).is_some_and(is_wanted)).cloned()
     };
-    let stored = coordinator.store.secrets(&project).await?.into_iter().map(|(name, _)| (name, true));
+    let stored = services.secrets.names(&project).await?.into_iter().map(|name| (name, true));
     let mut secrets: BTreeMap<String, bool> =
         config.variables().map(|name| (name.to_owned(), false)).chain(stored).collect();
-    for (name, is_set) in secrets.iter_mut().filter(|_| !coordinator.is_server()) {
-        *is_set = coordinator.variable(&project, name).await?.is_some();
+    for (name, is_set) in secrets.iter_mut().filter(|_| !visit.is_server()) {
+        *is_set = services.projects.store.variable(&project, name).await?.is_some();
     }
-    let has_files = !coordinator.is_server() || paths(|kind| !matches!(kind, FileKind::Lessons(_))).next().is_some();
-    let page = Settings {
+    let has_files = !visit.is_server() || paths(|kind| !matches!(kind, FileKind::Lessons(_))).next().is_some();
+    let page = SettingsPage {
         frame: visit.frame("settings", "Settings", notice),
         config: chosen.map(|_| config),
         config_path: has_files.then(|| workspace.config_path().to_owned()),
         shared: paths(|kind| matches!(kind, FileKind::Shared(_))).collect(),
         tests: paths(|kind| matches!(kind, FileKind::Test(_))).take(MOST_TESTS).collect(),
-        is_server: coordinator.is_server(),
+        is_server: visit.is_server(),
         is_admin: visit.may(Right::Administer).is_ok(),
         visit: &visit,
         projects,
@@ -79,11 +81,11 @@ pub async fn project(visit: Visit) -> Page {
 }
 
 async fn change(visit: &Visit, project: &str) -> Result<String> {
-    let (coordinator, field) = (&visit.coordinator, |name: &str| {
-        visit.filled(name).ok_or_else(|| Error::Invalid("fill in its name".to_owned()))
-    });
+    let (services, field) =
+        (&visit.services, |name: &str| visit.filled(name).ok_or_else(|| Error::Invalid("fill in its name".to_owned())));
     let add = async |section: &'static str, name: String, fields: Vec<(&'static str, serde_json::Value)>| {
-        coordinator
+        services
+            .projects
             .edit(&visit.caller, project, move |workspace| {
                 workspace.configure(section, &name, &fields).map(|()| format!("{name} is added."))
             })
@@ -97,17 +99,18 @@ async fn change(visit: &Visit, project: &str) -> Result<String> {
             let tags: Vec<&str> = visit.sent("tags").split(',').map(str::trim).filter(|tag| !tag.is_empty()).collect();
             add("plans", field("plan")?, Vec::from_iter((!tags.is_empty()).then(|| ("tags", json!(tags))))).await
         }
-        _ if !coordinator.is_server() => Err(Error::Invalid("only a server keeps projects and secrets".to_owned())),
+        _ if !visit.is_server() => Err(Error::Invalid("only a server keeps projects and secrets".to_owned())),
         "secret" => {
             let value = visit.form.get("value").cloned().unwrap_or_default();
-            coordinator
-                .keep_secret(project, &field("secret")?, value)
+            services
+                .secrets
+                .set(project, &field("secret")?, value)
                 .await
                 .map(|()| format!("{} is stored.", visit.sent("secret")))
         }
-        "delete_secret" => coordinator
-            .store
-            .delete_secret(project, visit.sent("name"))
+        "delete_secret" => services
+            .secrets
+            .delete(project, visit.sent("name"))
             .await
             .map(|()| format!("{} is deleted.", visit.sent("name"))),
         _ => {
@@ -115,18 +118,18 @@ async fn change(visit: &Visit, project: &str) -> Result<String> {
             visit.caller.check_project(&name)?;
             let text = format!("project: {}\n", json!(name));
             let create = |workspace: &mut Workspace| match workspace.files().contains_key(workspace.config_path()) {
-                true => Err("there is a project of that name".to_owned()),
+                true => Err("there is a project of that name".into()),
                 false => workspace.write("reprise.yaml", Some(text)).map(|()| String::new()),
             };
-            coordinator.edit(&visit.caller, &name, create).await
+            services.projects.edit(&visit.caller, &name, create).await
         }
     }
 }
 
 #[derive(Template)]
 #[template(path = "file.html")]
-struct File<'v> {
-    frame: Frame,
+struct FilePage<'v> {
+    frame: PageFrame,
     project: String,
     path: &'v str,
     text: String,
@@ -135,7 +138,7 @@ struct File<'v> {
     exists: bool,
 }
 
-pub async fn file(visit: Visit) -> Page {
+pub async fn file(visit: Visit) -> PageResult {
     let (project, path) = (visit.project().await?.1.unwrap_or_default(), visit.asked("path"));
     kind_of(path).ok_or_else(|| {
         Error::Invalid("a test's path ends with .test.yaml, and that of shared steps with .steps.yaml".to_owned())
@@ -152,7 +155,9 @@ pub async fn file(visit: Visit) -> Page {
     let save = move |workspace: &mut Workspace| {
         let old = workspace.files().get(&own);
         if version(old) != opened {
-            return Err(format!("{own} has changed since it was opened. Copy what you typed, and open it again"));
+            return Err(EditError::Outdated(format!(
+                "{own} has changed since it was opened. Copy what you typed, and open it again"
+            )));
         }
         let (done, has_crlf) = (
             format!("{own} is {}.", if text.is_some() { "saved" } else { "deleted" }),
@@ -160,30 +165,31 @@ pub async fn file(visit: Visit) -> Page {
         );
         workspace.write(&own, text.map(|text| if has_crlf { text.replace('\n', "\r\n") } else { text })).map(|()| done)
     };
-    let notice = visit.act(Right::Write, visit.coordinator.edit(&visit.caller, &project, save)).await;
-    let stored = visit.coordinator.workspace(&project).await?.files().get(path).cloned();
+    let notice = visit.act(Right::Write, visit.services.projects.edit(&visit.caller, &project, save)).await;
+    let stored = visit.services.projects.workspace(&project).await?.files().get(path).cloned();
     let (exists, is_refused) = (stored.is_some(), matches!(notice, Some((false, _))));
     let version = if is_refused { visit.sent("version").to_owned() } else { version(stored.as_ref()) };
     let text = typed.filter(|_| is_refused).or(stored).unwrap_or_else(|| "steps:\n  - I open \"/\"\n".to_owned());
-    let page = File { frame: visit.frame("settings", path, notice), project, path, text, version, exists };
+    let page = FilePage { frame: visit.frame("settings", path, notice), project, path, text, version, exists };
     render(&page.frame, &page)
 }
 
 #[derive(Template)]
 #[template(path = "tokens.html")]
-struct Tokens {
-    frame: Frame,
+struct TokensPage {
+    frame: PageFrame,
     tokens: Vec<Token>,
     made: Option<String>,
 }
 
-pub async fn tokens(visit: Visit) -> Page {
-    let (coordinator, mut made) = (&visit.coordinator, None);
+pub async fn tokens(visit: Visit) -> PageResult {
+    let (services, mut made) = (&visit.services, None);
     visit.may(Right::Administer)?;
-    coordinator.is_server().then_some(()).ok_or_else(|| Error::NotFound("only a server has tokens".to_owned()))?;
+    visit.is_server().then_some(()).ok_or_else(|| Error::NotFound("only a server has tokens".to_owned()))?;
     let work = async {
         if visit.sent("do") == "revoke" {
-            return coordinator
+            return services
+                .auth
                 .revoke_token(&visit.caller, visit.sent("id"))
                 .await
                 .map(|()| "The token is revoked.".to_owned());
@@ -194,17 +200,14 @@ pub async fn tokens(visit: Visit) -> Page {
             .map(|name| name.trim().to_owned())
             .filter(|name| !name.is_empty())
             .collect();
-        made = Some(
-            coordinator
-                .create_token(&visit.caller, visit.sent("name"), visit.sent("role"), projects)
-                .await?
-                .1
-                .expose()
-                .to_owned(),
-        );
+        let token = services
+            .auth
+            .create_token(&visit.caller, visit.sent("name"), visit.sent("role").parse()?, projects)
+            .await?;
+        made = Some(token.text.expose().to_owned());
         Ok("The token is made. Copy it now: it is not shown again.".to_owned())
     };
     let frame = visit.frame("settings", "Tokens", visit.act(Right::Administer, work).await);
-    let page = Tokens { frame, tokens: coordinator.tokens_of(&visit.caller).await?, made };
+    let page = TokensPage { frame, tokens: services.auth.tokens(&visit.caller).await?, made };
     render(&page.frame, &page)
 }

@@ -1,12 +1,13 @@
 //! The scorecard, and the reports behind its tiles.
 
-use super::{Frame, Page, Visit, render, show};
-use crate::trust::{Asked, SuiteHistory, Upkeep};
-use crate::{Error, Result};
+use super::{PageFrame, PageResult, Visit, render, show};
+use crate::error::{Error, Result};
+use crate::quality::{SuiteHistory, SuiteQuery, Upkeep};
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
 use reprise_domain::quality::Topic;
+use reprise_domain::quality::report::QualityReport;
 use reprise_domain::quality::scorecard::Tile;
 use reprise_domain::quality::sensitivity::TriageDecision;
 use reprise_domain::quality::view::{Offer, ReportItem, ReportView};
@@ -27,8 +28,8 @@ const TABS: [(&str, Topic); 7] = [
 
 #[derive(Template)]
 #[template(path = "trust.html")]
-struct Trust<'v> {
-    frame: Frame,
+struct TrustPage<'v> {
+    frame: PageFrame,
     visit: &'v Visit,
     projects: Vec<String>,
     project: String,
@@ -42,7 +43,7 @@ struct Trust<'v> {
     is_at_hand: bool,
 }
 
-impl Trust<'_> {
+impl TrustPage<'_> {
     fn to(&self, report: &str) -> String {
         show::address("/trust", &[("project", &self.project), ("plan", self.visit.asked("plan")), ("report", report)])
     }
@@ -59,8 +60,8 @@ impl Trust<'_> {
     }
 }
 
-pub async fn page(visit: Visit) -> Page {
-    let ((projects, project), coordinator) = (visit.project().await?, &visit.coordinator);
+pub async fn page(visit: Visit) -> PageResult {
+    let ((projects, project), services) = (visit.project().await?, &visit.services);
     let (project, topic) = (project.unwrap_or_default(), Topic::from_word(visit.asked("report")).unwrap_or_default());
     let mut started = None;
     let notice = visit.act(Right::Write, act(&visit, &project, &mut started)).await;
@@ -68,19 +69,18 @@ pub async fn page(visit: Visit) -> Page {
         return Ok(Redirect::to(&format!("/runs/{run}")).into_response());
     }
     let made = async {
-        let mut suite_history = suite_history(&visit, &project).await?;
-        match topic {
-            Topic::Scorecard => Ok((coordinator.scorecard(&mut suite_history).await?.tiles, ReportView::default())),
-            _ => Ok((Vec::new(), coordinator.trust_report(&mut suite_history, topic, None).await?.1)),
-        }
+        Ok(match services.quality.report(suite_history(&visit, &project).await?, topic, None).await? {
+            QualityReport::Scorecard(scorecard) => (scorecard.tiles, ReportView::default()),
+            other => (Vec::new(), other.as_report().sheet()),
+        })
     };
     let ((tiles, sheet), lack) = match made.await {
         Err(Error::Invalid(why) | Error::NotFound(why)) => (Default::default(), Some(why)),
         made => (made?, None),
     };
-    let plans = coordinator.config(&project).await?.plans.into_keys().collect();
-    let is_at_hand = coordinator.projects(&visit.caller).await?.contains(&(project.clone(), true));
-    let page = Trust {
+    let plans = services.projects.config(&project).await?.plans.into_keys().collect();
+    let is_at_hand = services.projects.has_tests(&project).await?;
+    let page = TrustPage {
         frame: visit.frame("trust", "Trust", notice),
         visit: &visit,
         projects,
@@ -101,41 +101,49 @@ fn selection(visit: &Visit) -> Selection {
 
 async fn suite_history(visit: &Visit, project: &str) -> Result<SuiteHistory> {
     visit
-        .coordinator
-        .suite_history(
+        .services
+        .quality
+        .suite(
             &visit.caller,
-            Asked { project: Some(project.to_owned()), selection: selection(visit), ..Asked::default() },
+            SuiteQuery { project: project.to_owned(), selection: selection(visit), ..SuiteQuery::default() },
         )
         .await
 }
 
 async fn act(visit: &Visit, project: &str, started: &mut Option<RunId>) -> Result<String> {
-    let (coordinator, test, suite_history) =
-        (&visit.coordinator, visit.sent("test").to_owned(), suite_history(visit, project).await?);
+    let (services, test, suite_history) =
+        (&visit.services, visit.sent("test").to_owned(), suite_history(visit, project).await?);
     let upkeep = match visit.sent("do") {
         run @ ("seed" | "maintain") => {
             let mut options = Options { selection: selection(visit), ..Options::default() };
             (options.context.seeded, options.context.maintains) = (run == "seed", run == "maintain");
-            *started = Some(coordinator.start(&visit.caller, project, options).await?);
+            *started = Some(services.runs.start(&visit.caller, project, options, None).await?);
             return Ok(String::new());
         }
         "triage" => {
-            return coordinator
-                .triage(&suite_history, &test, visit.sent("decision"), visit.sent("reason"))
+            return services
+                .quality
+                .triage(&suite_history, &test, visit.sent("decision").parse()?, visit.sent("reason"))
                 .await
                 .map(|_| format!("The miss of {test} is marked."));
         }
         "quarantine" => {
-            return coordinator
+            return services
+                .quality
                 .flag(&suite_history, &test, Some(true))
                 .await
                 .map(|()| format!("{test} is in quarantine."));
         }
         "release" => {
-            return coordinator.flag(&suite_history, &test, Some(false)).await.map(|()| format!("{test} is released."));
+            return services
+                .quality
+                .flag(&suite_history, &test, Some(false))
+                .await
+                .map(|()| format!("{test} is released."));
         }
         "unflag" => {
-            return coordinator
+            return services
+                .quality
                 .flag(&suite_history, &test, None)
                 .await
                 .map(|()| format!("The results of {test} decide again."));
@@ -144,5 +152,5 @@ async fn act(visit: &Visit, project: &str, started: &mut Option<RunId>) -> Resul
         "retire" => Upkeep::Retire { test, reason: visit.sent("reason").to_owned() },
         _ => return Err(Error::Invalid("the form asks for nothing".to_owned())),
     };
-    Ok(coordinator.maintain(&suite_history, upkeep).await?.done.join("\n"))
+    Ok(services.quality.maintain(&suite_history, upkeep).await?.done.join("\n"))
 }

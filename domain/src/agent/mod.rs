@@ -7,6 +7,7 @@ mod view;
 pub use view::View;
 
 use reprise_language::placeholder;
+use reprise_language::problem::Mistake;
 use reprise_language::sentence::{self, Sentence};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -112,21 +113,25 @@ impl ModelReply {
 }
 
 /// The one JSON object in a reply, which models like to wrap in a code fence or a remark.
-pub fn json_object<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
+pub fn json_object<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Mistake> {
     let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
     let object = object.ok_or("the answer was not a whole JSON object")?;
-    serde_json::from_str(object).map_err(|error| {
-        format!(
-            "the answer was not one of the allowed objects ({})",
-            reprise_language::text::shorten(&error.to_string(), 80)
-        )
-    })
+    serde_json::from_str(object)
+        .map_err(|error| {
+            format!(
+                "the answer was not one of the allowed objects ({})",
+                reprise_language::text::shorten(&error.to_string(), 80)
+            )
+        })
+        .map_err(Into::into)
 }
 
 /// Reads a sentence that a model wrote. It may use only the placeholders in `allowed`.
-pub fn admit(text: &str, allowed: &[String]) -> Result<Sentence, String> {
+pub fn admit(text: &str, allowed: &[String]) -> Result<Sentence, Mistake> {
     if let Some(name) = placeholder::names(text).iter().find(|name| !allowed.contains(name)) {
-        return Err(format!("the step's sentence has no placeholder `{}`", reprise_language::text::shorten(name, 40)));
+        return Err(
+            format!("the step's sentence has no placeholder `{}`", reprise_language::text::shorten(name, 40)).into()
+        );
     }
-    sentence::parse_for_page(text).map_err(|error| format!("{}; {}", error.message, error.help))
+    sentence::parse_for_page(text).map_err(|error| format!("{}; {}", error.message, error.help)).map_err(Into::into)
 }

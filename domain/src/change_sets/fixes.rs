@@ -2,6 +2,7 @@
 
 use super::files::ProjectFiles;
 use super::overview::{Overview, check_changes};
+use crate::edit_error::EditError;
 use crate::quality::history::CheckChange;
 use crate::results::{Cause, Run, Status};
 use crate::workspace::{Edit, Workspace};
@@ -23,7 +24,7 @@ pub struct Fixes {
 
 impl Fixes {
     /// A failure with any other cause than an outdated test gets no draft, since that would hide it.
-    pub fn of(run: &Run, mut workspace: Workspace) -> Result<Self, String> {
+    pub fn of(run: &Run, mut workspace: Workspace) -> Result<Self, EditError> {
         let review =
             run.review.as_ref().filter(|_| !run.context.seeded).ok_or("the run has no review to draft from")?;
         let (before, mut fixes) = (ProjectFiles::of_texts(workspace.files().clone()), Self::default());
@@ -31,7 +32,10 @@ impl Fixes {
             let mut drafts = Vec::from_iter(test.healed_steps().map(|step| {
                 match workspace.accept_heal(&test.id, step.number as usize)? {
                     Some((old, new)) => Ok(format!("{} now says: {new}", old.place)),
-                    None => Err(format!("the heal of step {} no longer waits in these files", step.number)),
+                    None => Err(EditError::Outdated(format!(
+                        "the heal of step {} no longer waits in these files",
+                        step.number
+                    ))),
                 }
             }));
             if let Some((step, diagnosis)) =
@@ -44,14 +48,15 @@ impl Fixes {
                     (_, Some(Cause::OutdatedTest)) => Err(format!(
                         "no new sentence alone would mend it: {}",
                         diagnosis.suggestion.as_ref().unwrap_or(&diagnosis.summary)
-                    )),
-                    _ => Err(format!("it is not known to be outdated: {}", diagnosis.summary)),
+                    )
+                    .into()),
+                    _ => Err(format!("it is not known to be outdated: {}", diagnosis.summary).into()),
                 });
             }
             for draft in drafts {
                 match draft {
                     Ok(said) => fixes.drafted.push((test.id.clone(), said)),
-                    Err(why) => fixes.left.push((test.id.clone(), why)),
+                    Err(why) => fixes.left.push((test.id.clone(), why.to_string())),
                 }
             }
         }

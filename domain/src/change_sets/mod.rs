@@ -2,8 +2,11 @@
 
 pub mod files;
 pub mod fixes;
+pub mod listing;
 pub mod overview;
+pub mod pull;
 pub mod set;
+pub mod unreviewed;
 
 #[cfg(test)]
 mod tests;

@@ -23,11 +23,11 @@ pub struct Overview {
     pub state: ChangeSetState,
     pub ended_by: Option<String>,
     pub ended_at: Option<i64>,
-    pub proposals: Vec<Shown>,
+    pub proposals: Vec<ProposalView>,
 }
 
 worded! {
-    Stage {
+    ProposalState {
         #[default]
         Proposed = "proposed",
         Accepted = "accepted",
@@ -40,12 +40,11 @@ worded! {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Shown {
+pub struct ProposalView {
     pub path: String,
-    /// `added`, `changed` or `removed`.
-    pub change: String,
+    pub change: FileChange,
     pub version: String,
-    pub state: Stage,
+    pub state: ProposalState,
     #[serde(flatten)]
     pub author: Author,
     pub decision: Option<ProposalDecision>,
@@ -126,8 +125,10 @@ impl Overview {
         let versions = live.files.versions();
         let shown = |(path, proposal): (&String, &Proposal)| {
             let (after, state) = match (&with_rejected, &proposal.decision) {
-                (Some(all), Some(ProposalDecision { accepted: false, .. })) => (all, Stage::Rejected),
-                (_, decision) => (&live, if decision.is_some() { Stage::Accepted } else { Stage::Proposed }),
+                (Some(all), Some(ProposalDecision { accepted: false, .. })) => (all, ProposalState::Rejected),
+                (_, decision) => {
+                    (&live, if decision.is_some() { ProposalState::Accepted } else { ProposalState::Proposed })
+                }
             };
             let pass = |test| {
                 let test: &Test = test;
@@ -139,14 +140,14 @@ impl Overview {
                 )
             };
             let tests: BTreeMap<_, _> =
-                live.to_verify(path).into_iter().filter(|_| state != Stage::Rejected).map(pass).collect();
+                live.to_verify(path).into_iter().filter(|_| state != ProposalState::Rejected).map(pass).collect();
             let (old, new, checks) = (main.0.get(path).cloned(), proposal.content(), compare(&before, after, &[path]));
             let change = if new.is_none() {
-                "removed"
+                FileChange::Removed
             } else if old.is_none() {
-                "added"
+                FileChange::Added
             } else {
-                "changed"
+                FileChange::Changed
             };
             let [before, after] = [old, new].map(|content| {
                 content.map(|content| {
@@ -157,14 +158,14 @@ impl Overview {
                     }
                 })
             });
-            Shown {
+            ProposalView {
                 path: path.clone(),
-                change: change.to_owned(),
+                change,
                 version: proposal.version.clone().unwrap_or_else(|| REMOVAL.to_owned()),
                 author: proposal.author.clone(),
                 decision: proposal.decision.clone(),
                 verified: !tests.is_empty() && tests.values().all(Option::is_some),
-                conflict: state != Stage::Rejected && proposal.conflicts(path, main),
+                conflict: state != ProposalState::Rejected && proposal.conflicts(path, main),
                 weakens: checks.iter().any(|change| change.weakened),
                 diff: Edit { path: path.clone(), before, after }.diff(),
                 state,
@@ -193,16 +194,16 @@ impl Overview {
     pub fn ended(mut self, state: ChangeSetState, by: &str, at: i64) -> Self {
         for proposal in &mut self.proposals {
             proposal.state = match proposal.state {
-                Stage::Accepted if state == ChangeSetState::Merged => Stage::Merged,
-                Stage::Rejected => Stage::Rejected,
-                _ => Stage::Dropped,
+                ProposalState::Accepted if state == ChangeSetState::Merged => ProposalState::Merged,
+                ProposalState::Rejected => ProposalState::Rejected,
+                _ => ProposalState::Dropped,
             };
         }
         Self { state, ended_by: Some(by.to_owned()), ended_at: Some(at), ..self }
     }
 }
 
-impl Shown {
+impl ProposalView {
     /// What is to be said of a browser's verdict on it.
     pub fn verification(&self) -> String {
         let untried = Vec::from_iter(self.tests.iter().filter(|(_, run)| run.is_none()).map(|(test, _)| test.as_str()));
@@ -214,4 +215,26 @@ impl Shown {
             }
         }
     }
+}
+
+worded! {
+    /// What a proposal does to its file.
+    FileChange {
+        Added = "added",
+        #[default]
+        Changed = "changed",
+        Removed = "removed",
+    }
+}
+
+/// A change set as a list shows it.
+#[derive(Clone, Debug, Serialize)]
+pub struct ChangeSetSummary {
+    pub id: String,
+    pub key: String,
+    pub state: ChangeSetState,
+    pub opened_at: i64,
+    pub proposals: usize,
+    /// How many proposals wait for a decision.
+    pub awaiting: usize,
 }

@@ -1,6 +1,7 @@
 //! A change set: the files that are proposed for a branch or a ticket, and what people have decided about each.
 
 use super::files::{self, ProjectFiles, Versions};
+use crate::edit_error::EditError;
 use crate::quality::outline::digest_of;
 use crate::recording::{self, Recording};
 use crate::workspace::Edit;
@@ -125,7 +126,7 @@ impl ChangeSet {
         pushed: ProjectFiles,
         Known { bases, seen }: &Known,
         author: &Author,
-    ) -> Result<(), String> {
+    ) -> Result<(), EditError> {
         let paths: BTreeSet<String> =
             pushed.0.keys().chain(bases.keys()).chain(self.proposals.keys()).cloned().collect();
         let named = |version: &Option<String>| version.clone().unwrap_or_else(|| REMOVAL.to_owned());
@@ -150,10 +151,10 @@ impl ChangeSet {
                 Some(known) if is_unchanged && is_its_own(known) => drop(self.proposals.remove(&path)),
                 _ if is_unchanged => {}
                 Some(known) if !is_its_own(known) && !known.is_rejected() => {
-                    return Err(format!(
+                    return Err(EditError::Outdated(format!(
                         "{} has proposed a version of {path} that this folder has not had. Reject that, or pull with --branch and --force and edit it",
                         known.author.by
-                    ));
+                    )));
                 }
                 _ => self.propose(&path, pushed.0.get(&path).cloned(), base, author)?,
             }
@@ -162,7 +163,7 @@ impl ChangeSet {
     }
 
     /// Takes edits that were made to its overlay.
-    pub fn edit(&mut self, main: &ProjectFiles, edits: Vec<Edit>, author: &Author) -> Result<(), String> {
+    pub fn edit(&mut self, main: &ProjectFiles, edits: Vec<Edit>, author: &Author) -> Result<(), EditError> {
         for Edit { path, after, .. } in edits {
             let (content, known) =
                 (after.map(String::into_bytes), self.proposals.get(&path).filter(|known| !known.is_rejected()));
@@ -185,7 +186,7 @@ impl ChangeSet {
         content: Option<Vec<u8>>,
         base: Option<String>,
         author: &Author,
-    ) -> Result<(), String> {
+    ) -> Result<(), EditError> {
         let limit = if kind_of(path).is_some() { limits::FILE_BYTES } else { limits::ASSET_BYTES };
         if !reprise_language::files::project::is_plain_path(path)
             || content.as_ref().is_some_and(|content| content.len() > limit)
@@ -193,7 +194,8 @@ impl ChangeSet {
             return Err(format!(
                 "`{path}` cannot be proposed: it must be a file of the project, not hidden, of up to {} MiB",
                 limit >> 20
-            ));
+            )
+            .into());
         }
         let version = content.as_ref().map(|content| files::version(path, content));
         if self.proposals.get(path).is_none_or(|known| (&known.version, &known.base) != (&version, &base)) {
@@ -212,7 +214,7 @@ impl ChangeSet {
     }
 
     /// By its path, or its test's id. `seen` is the version that the person has read, if that is known.
-    fn proposal(&mut self, name: &str, seen: Option<&str>) -> Result<(String, &mut Proposal), String> {
+    fn proposal(&mut self, name: &str, seen: Option<&str>) -> Result<(String, &mut Proposal), EditError> {
         let help = suggest(name, self.proposals.keys());
         let is_named = |path: &String| {
             path == name || kind_of(path) == Some(reprise_language::files::project::FileKind::Test(name.to_owned()))
@@ -221,10 +223,12 @@ impl ChangeSet {
             .proposals
             .iter_mut()
             .find(|(path, _)| is_named(path))
-            .ok_or_else(|| format!("nothing is proposed for `{name}`: {help}"))?;
+            .ok_or_else(|| EditError::NotFound(format!("nothing is proposed for `{name}`: {help}")))?;
         match seen.is_none_or(|seen| seen == proposal.version.as_deref().unwrap_or(REMOVAL)) {
             true => Ok((path.clone(), proposal)),
-            false => Err(format!("{path} has been proposed anew since it was shown: read it again")),
+            false => {
+                Err(EditError::Outdated(format!("{path} has been proposed anew since it was shown: read it again")))
+            }
         }
     }
 
@@ -234,7 +238,7 @@ impl ChangeSet {
         main: &ProjectFiles,
         which: &[(&str, Option<&str>)],
         decision: &ProposalDecision,
-    ) -> Result<(), String> {
+    ) -> Result<(), EditError> {
         let (tests, recorded) = (self.overlay(main).read().0.tests, self.recordings.versions());
         let made_of = Vec::from_iter(tests.values().map(|test| (recording::path(&test.id), files::parts(test))));
         for (name, seen) in which {
@@ -249,17 +253,17 @@ impl ChangeSet {
     }
 
     /// Settles a conflict for the proposal, which must then be accepted again, now that its diff undoes main's change.
-    pub fn keep(&mut self, main: &ProjectFiles, name: &str, seen: Option<&str>) -> Result<(), String> {
+    pub fn keep(&mut self, main: &ProjectFiles, name: &str, seen: Option<&str>) -> Result<(), EditError> {
         let (path, proposal) = self.proposal(name, seen)?;
         if !proposal.conflicts(&path, main) {
-            return Err(format!("{path} has no conflict"));
+            return Err(format!("{path} has no conflict").into());
         }
         (proposal.base, proposal.decision) = (main.version(&path), None);
         Ok(())
     }
 
     /// Main with what has been accepted, and with the recordings that were accepted along with that, unless they hold a heal.
-    pub fn merged(&self, main: &ProjectFiles) -> Result<ProjectFiles, String> {
+    pub fn merged(&self, main: &ProjectFiles) -> Result<ProjectFiles, EditError> {
         let accepted: BTreeSet<&str> = self
             .proposals
             .iter()
@@ -269,12 +273,12 @@ impl ChangeSet {
         let conflicts =
             Vec::from_iter(accepted.iter().copied().filter(|path| self.proposals[*path].conflicts(path, main)));
         if accepted.is_empty() {
-            return Err("no proposal has been accepted. To apply nothing, close the change set".to_owned());
+            return Err("no proposal has been accepted. To apply nothing, close the change set".into());
         } else if !conflicts.is_empty() {
-            return Err(format!(
+            return Err(EditError::Outdated(format!(
                 "main has a newer revision of {}. Keep the proposal or reject it. To join the two, pull, which takes main's, and then edit and push",
                 some(conflicts.into_iter())
-            ));
+            )));
         }
         let mut merged = self.with(main, Proposal::is_accepted);
         check(main, &merged).map_err(|why| format!("what has been accepted would break main:\n{why}"))?;
@@ -286,7 +290,7 @@ impl ChangeSet {
             let undecided =
                 parts.iter().find(|path| self.proposals.get(*path).is_some_and(|proposal| proposal.decision.is_none()));
             if let Some((undecided, own)) = undecided.zip(parts.iter().find(|path| accepted.contains(path.as_str()))) {
-                return Err(format!("{undecided} is part of the same test as {own}: accept or reject it first"));
+                return Err(format!("{undecided} is part of the same test as {own}: accept or reject it first").into());
             }
         }
         let decisions = self
@@ -309,7 +313,7 @@ impl ChangeSet {
 }
 
 /// Refuses a mistake that main does not have, and the loss of a file that a step needs.
-fn check(main: &ProjectFiles, changed: &ProjectFiles) -> Result<(), String> {
+fn check(main: &ProjectFiles, changed: &ProjectFiles) -> Result<(), EditError> {
     let ((before, old), (after, new)) = (main.read(), changed.read());
     let is_new = |problem: &&Problem| {
         !old.iter().any(|known| (&known.place.file, &known.message) == (&problem.place.file, &problem.message))
@@ -327,7 +331,7 @@ fn check(main: &ProjectFiles, changed: &ProjectFiles) -> Result<(), String> {
             .map(Problem::to_string)
             .chain(missing.map(|(test, path)| format!("{} needs {path}", test.about.file))),
     );
-    if faults.is_empty() { Ok(()) } else { Err(faults.join("\n")) }
+    if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
 }
 
 impl Proposal {
@@ -348,3 +352,17 @@ impl Proposal {
         ![&self.base, &self.version].contains(&&main.version(path))
     }
 }
+
+worded! {
+    /// What a person can do with a proposal.
+    Decision {
+        #[default]
+        Accept = "accept",
+        Reject = "reject",
+        /// Settles a conflict with main in favour of the proposal.
+        Keep = "keep",
+    }
+}
+
+/// The names of the branch that proposals are merged into.
+pub const MAIN_BRANCHES: [&str; 2] = ["main", "master"];

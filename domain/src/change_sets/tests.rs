@@ -49,7 +49,7 @@ fn a_push_proposes_what_its_author_changed_and_not_what_main_has_gained() {
     set.push(&main, pushed, &Known { bases: pulled.versions(), ..Known::default() }, &Author::default()).unwrap();
     assert_eq!(Vec::from_iter(set.proposals.keys()), ["b.test.yaml", "c.test.yaml"]);
     ["b", "c"].iter().for_each(|name| decide(&mut set, name, true));
-    assert!(set.merged(&main).unwrap_err().contains("newer revision of b.test.yaml"));
+    assert!(set.merged(&main).unwrap_err().to_string().contains("newer revision of b.test.yaml"));
     set.keep(&main, "b", None).unwrap();
     assert_eq!(set.merged(&main).unwrap(), files(&[("a", "2"), ("b", "2"), ("d", "1")]));
 }
@@ -107,7 +107,7 @@ fn a_merge_takes_neither_half_a_test_nor_a_recording_that_changed_after_its_acce
     set.push(&main, project("2", "2"), &Known::default(), &Author::default()).unwrap();
     set.recordings.put(path, Some(b"version: 1\nsteps: []".into()));
     set.decide(&main, &[("s.steps.yaml", None)], &yes).unwrap();
-    assert!(set.merged(&main).unwrap_err().contains("accept or reject it first"));
+    assert!(set.merged(&main).unwrap_err().to_string().contains("accept or reject it first"));
     set.decide(&main, &[("a", None)], &yes).unwrap();
     assert!(set.merged(&main).unwrap().0.contains_key(path));
     set.recordings.put(path, Some(b"version: 1\nsteps: [] # changed".into()));

@@ -1,6 +1,7 @@
 //! Marks and repairs: what a person says about one step of a run, and the one fix that follows from it by fixed rules.
 
 pub mod example;
+pub mod records;
 mod repair;
 mod signature;
 mod subject;
@@ -10,15 +11,18 @@ pub use signature::failure_signature;
 pub use subject::MarkedStep;
 
 use crate::agent::claims::is_claim;
+use crate::edit_error::EditError;
 use crate::failure::FailureKind;
 use crate::results::{Attempt, LearnedInput, Status, StepResult, TestResult};
 use crate::workspace::{Edit, Workspace};
 use reprise_language::ids::{RunId, TestId};
 use reprise_language::lessons::{Lesson, LessonKind};
+use reprise_language::problem::Mistake;
 use reprise_language::sentence::{self, Check, Sentence};
 use reprise_language::text::quoted;
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
+use std::str::FromStr;
 
 pub const LONGEST_NOTE: usize = 2000;
 /// How long a step with a hint waits for the page.
@@ -94,26 +98,28 @@ impl Mark {
     }
 
     /// The latest attempt in which the step ended as the mark says, with that step.
-    pub fn find<'t>(&self, test: &'t TestResult, number: u32) -> Result<(&'t Attempt, &'t StepResult), String> {
+    pub fn find<'t>(&self, test: &'t TestResult, number: u32) -> Result<(&'t Attempt, &'t StepResult), EditError> {
         let steps = || {
             test.attempts
                 .iter()
                 .filter_map(|attempt| Some((attempt, attempt.steps.iter().find(|step| step.number == number)?)))
         };
-        let (_, last) = steps().next_back().ok_or_else(|| format!("`{}` has no step {number} in that run", test.id))?;
+        let (_, last) = steps()
+            .next_back()
+            .ok_or_else(|| EditError::NotFound(format!("`{}` has no step {number} in that run", test.id)))?;
         let fits = |step: &StepResult| {
             if self.kind == MarkKind::FalsePass { step.status == Status::Passed } else { step.failure.is_some() }
         };
-        steps().rfind(|(_, step)| fits(step)).ok_or_else(|| {
+        Ok(steps().rfind(|(_, step)| fits(step)).ok_or_else(|| {
             let fate = if last.status == Status::Skipped { "was skipped" } else { last.status.as_str() };
             format!("step {number} {fate}, so it cannot be marked {}", self.kind.as_str())
-        })
+        })?)
     }
 
     /// Makes the fix in the workspace, and gives the receipt for it.
-    pub fn apply(&self, subject: &MarkedStep, workspace: &mut Workspace) -> Result<Receipt, String> {
+    pub fn apply(&self, subject: &MarkedStep, workspace: &mut Workspace) -> Result<Receipt, EditError> {
         if self.note.chars().count() > LONGEST_NOTE {
-            return Err(format!("a note has at most {LONGEST_NOTE} characters"));
+            return Err(format!("a note has at most {LONGEST_NOTE} characters").into());
         }
         let correction = self.correction(subject.step)?;
         let mut receipt = Receipt {
@@ -157,14 +163,14 @@ impl Mark {
         correction: Option<Correction>,
         workspace: &mut Workspace,
         receipt: &mut Receipt,
-    ) -> Result<Option<String>, String> {
+    ) -> Result<Option<String>, EditError> {
         let (step, mut lesson) = (subject.step, subject.lesson(&self.note));
         (lesson.instead, lesson.first) = match correction.clone() {
             Some(Correction::Instead(sentence)) => (Some(sentence), None),
             Some(Correction::First(sentence)) => (None, Some(sentence)),
             None => (None, None),
         };
-        let known = subject.known(workspace);
+        let known = subject.known(workspace)?;
         let stays = |id: &String| known.iter().any(|known| known.id == *id && !known.can_be_superseded());
         let doubted =
             Vec::from_iter(step.given.iter().filter(|given| !matches!(given, LearnedInput::Lesson(id) if stays(id))));
@@ -204,16 +210,16 @@ impl Mark {
         Ok(Some(format!("A {} is added. {}.", lesson.kind.as_str(), lesson.effect())))
     }
 
-    fn correction(&self, step: &StepResult) -> Result<Option<Correction>, String> {
+    fn correction(&self, step: &StepResult) -> Result<Option<Correction>, EditError> {
         let is_check = |text: &str| matches!(sentence::parse(text), Ok(Sentence::Check(_)));
         let acts = matches!(sentence::parse(&step.text), Ok(Sentence::Act(_)));
         Ok(Some(match (&self.expectation, &self.action) {
             (None, None) => return Ok(None),
             (Some(_), Some(_)) => {
-                return Err("give a corrected expectation or a corrected action, and not both".to_owned());
+                return Err("give a corrected expectation or a corrected action, and not both".into());
             }
             (Some(_), None) if acts => {
-                return Err(format!("step {} is an action, so give a corrected action", step.number));
+                return Err(format!("step {} is an action, so give a corrected action", step.number).into());
             }
             (Some(check), None) if is_check(check) => Correction::Instead(check.clone()),
             (Some(value), None) => Correction::Instead(
@@ -230,7 +236,8 @@ impl Mark {
                     return Err(format!(
                         r#"{} is not an action that Reprise knows, such as: I click "Save""#,
                         quoted(action)
-                    ));
+                    )
+                    .into());
                 }
             },
         }))
@@ -285,6 +292,14 @@ fn expecting(check: &str, value: &str) -> Option<String> {
     let places = spellings.iter().flat_map(|old| check.match_indices(old.as_str()));
     let mut rewordings = places.map(|(at, old)| format!("{}{new}{}", &check[..at], &check[at + old.len()..]));
     rewordings.find(|reworded| sentence::parse(reworded).as_ref() == Ok(&Sentence::Check(expected.clone())))
+}
+
+impl FromStr for MarkKind {
+    type Err = Mistake;
+
+    fn from_str(word: &str) -> Result<Self, Mistake> {
+        Self::from_word(word).ok_or_else(|| "the kind is false-fail, false-pass or confirmed-bug".into())
+    }
 }
 
 #[cfg(test)]

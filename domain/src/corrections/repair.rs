@@ -1,6 +1,7 @@
 //! The repairs of a step, each of which holds from the next run on.
 
 use super::{LONGEST_NOTE, MarkedStep};
+use crate::edit_error::EditError;
 use crate::workspace::Workspace;
 use reprise_language::lessons::{Lesson, LessonKind, Pointer};
 use reprise_language::sentence::{self, Action, Sentence};
@@ -23,15 +24,15 @@ pub enum Repair {
 
 impl Repair {
     /// Says what it did.
-    pub fn apply(self, subject: &MarkedStep, workspace: &mut Workspace) -> Result<String, String> {
+    pub fn apply(self, subject: &MarkedStep, workspace: &mut Workspace) -> Result<String, EditError> {
         let bare = subject.lesson("");
         let lesson = match self {
             Self::Edit(sentence) if sentence.trim() == subject.step.text => {
-                return Err("the step says that already".to_owned());
+                return Err("the step says that already".into());
             }
             Self::Edit(sentence) => return subject.reword((&sentence, true), "", workspace, &mut None),
             Self::Pin(target, _) | Self::Locate(target, _) if target >= Self::targets(&subject.step.text) => {
-                return Err("this step acts on no such element; edit its sentence instead".to_owned());
+                return Err("this step acts on no such element; edit its sentence instead".into());
             }
             Self::Pin(target, element) => Lesson { kind: LessonKind::Pin, element: Some(element), target, ..bare },
             Self::Locate(target, locator) => {
@@ -52,7 +53,7 @@ impl Repair {
                     subject.step.failure.as_ref().and_then(|failure| failure.signature.as_deref().map(str::to_owned));
                 let failure = failure.ok_or("only a failure to find or to confirm something can be accepted")?;
                 if !(1..=LONGEST_NOTE).contains(&note.trim().chars().count()) {
-                    return Err(format!("say why the failure is accepted, in up to {LONGEST_NOTE} characters"));
+                    return Err(format!("say why the failure is accepted, in up to {LONGEST_NOTE} characters").into());
                 }
                 Lesson { kind: LessonKind::Accepted, failure: Some(failure), ..subject.lesson(&note) }
             }
@@ -68,7 +69,7 @@ impl Repair {
     }
 }
 
-fn waiting(until: String) -> Result<String, String> {
+fn waiting(until: String) -> Result<String, EditError> {
     let is_a_wait = |text: &String| matches!(sentence::parse(text), Ok(Sentence::Act(Action::WaitUntil(_))));
     let until = until.trim();
     let spellings = [
@@ -76,5 +77,5 @@ fn waiting(until: String) -> Result<String, String> {
         until.to_owned(),
         format!("I wait until {} is visible", sentence::quote(until)),
     ];
-    spellings.into_iter().find(is_a_wait).ok_or_else(|| r#"write what to wait for like `"Loading" is gone`"#.to_owned())
+    spellings.into_iter().find(is_a_wait).ok_or_else(|| r#"write what to wait for like `"Loading" is gone`"#.into())
 }

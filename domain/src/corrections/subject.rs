@@ -1,5 +1,6 @@
 //! The step that a mark or a repair is about, in its run and in today's files.
 
+use crate::edit_error::EditError;
 use crate::failure::FailureKind;
 use crate::results::{Attempt, Cause, LearnedInput, StepResult, TestResult};
 use crate::workspace::Workspace;
@@ -68,10 +69,11 @@ impl MarkedStep<'_> {
     }
 
     /// The workspace's lessons about this step.
-    pub(super) fn known(&self, workspace: &Workspace) -> Vec<Lesson> {
-        let (own, mut all) = (self.lesson(""), workspace.lessons().remove(&self.test.id).unwrap_or_default());
+    pub(super) fn known(&self, workspace: &Workspace) -> Result<Vec<Lesson>, EditError> {
+        let own = self.lesson("");
+        let mut all = workspace.lessons()?.remove(&self.test.id).unwrap_or_default();
         all.retain(|lesson| text::same(&lesson.step, &own.step) && lesson.repeat == own.repeat);
-        all
+        Ok(all)
     }
 
     /// Edits the step's file, or on a server leaves a lesson to the same effect. Only a sentence that a person has typed
@@ -82,17 +84,21 @@ impl MarkedStep<'_> {
         note: &str,
         workspace: &mut Workspace,
         taught: &mut Option<Lesson>,
-    ) -> Result<String, String> {
+    ) -> Result<String, EditError> {
         if self.is_local {
-            let step = self
-                .today(workspace, is_typed)
-                .ok_or("the test no longer has that step: it has changed since this run")?;
+            let step = self.today(workspace, is_typed).ok_or_else(|| {
+                EditError::Outdated("the test no longer has that step: it has changed since this run".into())
+            })?;
             workspace.reword(&step, sentence)?;
             return Ok(format!("{} now says: {}", step.place, sentence.trim()));
         }
         let kind = if self.step.failure.is_some() { LessonKind::Fact } else { LessonKind::Caution };
-        let supersedes =
-            self.known(workspace).into_iter().filter(|known| known.kind == LessonKind::Pin).map(|pin| pin.id).collect();
+        let supersedes = self
+            .known(workspace)?
+            .into_iter()
+            .filter(|known| known.kind == LessonKind::Pin)
+            .map(|pin| pin.id)
+            .collect();
         let lesson = Lesson { kind, instead: Some(sentence.trim().to_owned()), supersedes, ..self.lesson(note) };
         let lesson = taught.insert(lesson.named(&self.test.id));
         workspace.teach(&self.test.id, lesson)?;

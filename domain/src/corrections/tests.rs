@@ -102,7 +102,7 @@ fn each_situation_has_its_one_fix() {
             "{receipt:#?}"
         );
         assert!(workspace.files()["t.test.yaml"].contains(edited.unwrap_or(CHECK)), "{receipt:#?}");
-        assert_eq!(workspace.lessons().into_values().flatten().next(), receipt.lesson);
+        assert_eq!(workspace.lessons().unwrap().into_values().flatten().next(), receipt.lesson);
     }
 }
 

@@ -53,7 +53,7 @@ worded! {
 
 /// A defect as an attempt reports it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Seeded {
+pub struct SeededDefect {
     pub step: u32,
     pub kind: DefectKind,
     pub what: String,
@@ -61,7 +61,7 @@ pub struct Seeded {
     pub has_struck: bool,
 }
 
-impl Seeded {
+impl SeededDefect {
     pub fn new(step: u32, fault: &Fault) -> Self {
         let named = |Endpoint { method, path }: &Endpoint| format!("{method} {path}");
         let (kind, what) = match fault {

@@ -1,8 +1,11 @@
 //! A project's connection to an outside service, as it is set up and kept.
 
+use reprise_language::problem::Mistake;
 use reprise_language::secret::Secret;
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
+use std::str::FromStr;
+use std::time::Duration;
 use url::Url;
 
 const SHORTEST_SECRET: usize = 16;
@@ -38,47 +41,135 @@ pub struct Connection {
     pub only_failures: bool,
 }
 
+/// A connection's settings as a person typed them. A text that was left out is empty.
+pub struct ConnectionForm {
+    pub kind: ConnectionKind,
+    pub url: String,
+    pub token: String,
+    pub secret: String,
+    pub repository: String,
+    pub plan: String,
+    pub from: String,
+    /// Each item may hold several addresses, with commas or semicolons between them.
+    pub to: Vec<String>,
+    pub only_failures: bool,
+}
+
+/// One text of a [`ConnectionForm`], as the web app asks for it.
+pub struct FormField {
+    pub name: &'static str,
+    pub label: &'static str,
+    pub example: &'static str,
+    /// A secret is never written back into the page.
+    pub is_secret: bool,
+}
+
+/// A connection as it may be shown, with how its deliveries stand.
+#[derive(Serialize)]
+pub struct ConnectionStatus {
+    pub name: String,
+    pub kind: ConnectionKind,
+    pub target: String,
+    pub only_failures: bool,
+    /// Where its provider is to send word of merges, if it has a signing secret.
+    pub hook: Option<String>,
+    /// How many messages wait to be sent.
+    pub waiting: i64,
+    /// Why the latest message has not got through.
+    pub error: Option<String>,
+}
+
 impl ConnectionKind {
     pub fn is_provider(self) -> bool {
         matches!(self, Self::GitHub | Self::GitLab)
     }
 
     pub fn title(self) -> &'static str {
-        ["GitHub", "GitLab", "Slack", "Teams", "Email", "Webhook"][self as usize]
+        match self {
+            Self::GitHub => "GitHub",
+            Self::GitLab => "GitLab",
+            Self::Slack => "Slack",
+            Self::Teams => "Teams",
+            Self::Email => "Email",
+            Self::Webhook => "Webhook",
+        }
+    }
+
+    /// How long the service wants to be left alone after each message.
+    pub fn pause(self) -> Duration {
+        match self {
+            Self::GitHub | Self::Slack | Self::Teams => Duration::from_secs(1),
+            Self::GitLab | Self::Email | Self::Webhook => Duration::ZERO,
+        }
+    }
+
+    /// What the web app's form asks for.
+    pub fn fields(self) -> Vec<FormField> {
+        let plain = |name, label, example| FormField { name, label, example, is_secret: false };
+        let secret = |name, label, example| FormField { name, label, example, is_secret: true };
+        let provider = |label, example| {
+            vec![
+                plain("repository", "Repository", "acme/shop"),
+                secret("token", "Token", ""),
+                plain("url", label, example),
+                secret("secret", "Webhook secret, for maintenance after a merge", ""),
+                plain("plan", "Plan to maintain, if not every test", ""),
+            ]
+        };
+        match self {
+            Self::GitHub => provider("API address, on GitHub Enterprise Server", "https://github.example.com/api/v3"),
+            Self::GitLab => provider("Address, if not GitLab.com", "https://gitlab.example.com"),
+            Self::Slack | Self::Teams => vec![secret("url", "Webhook address", "")],
+            Self::Email => vec![
+                secret("url", "SMTP address", "smtps://user:password@mail.example.com"),
+                plain("from", "From", "reprise@example.com"),
+                plain("to", "To, with commas", ""),
+            ],
+            Self::Webhook => vec![secret("url", "Address", ""), secret("secret", "Signing secret", "")],
+        }
+    }
+
+    fn usual_url(self) -> Option<&'static str> {
+        match self {
+            Self::GitHub => Some("https://api.github.com"),
+            Self::GitLab => Some("https://gitlab.com"),
+            _ => None,
+        }
     }
 }
 
 impl Connection {
-    /// `field` gives an empty text for what was left out. No error quotes a value.
-    pub fn read<'f>(field: impl Fn(&str) -> &'f str) -> Result<Self, String> {
-        let kind = ConnectionKind::from_word(field("kind"))
-            .ok_or("the kind is github, gitlab, slack, teams, email or webhook")?;
-        if let Some(name) = ["url", "token", "secret", "repository", "plan", "from", "to"]
-            .iter()
-            .find(|name| field(name).len() > LONGEST_FIELD || field(name).trim().contains(char::is_control))
-        {
-            return Err(format!("`{name}` must be one line of up to {LONGEST_FIELD} bytes"));
+    /// No mistake quotes a value, since any of them may be a secret.
+    pub fn new(form: ConnectionForm) -> Result<Self, Mistake> {
+        let ConnectionForm { kind, url, token, secret, repository, plan, from, to, only_failures } = form;
+        let to = to.join(",");
+        let texts = [
+            ("url", &url),
+            ("token", &token),
+            ("secret", &secret),
+            ("repository", &repository),
+            ("plan", &plan),
+            ("from", &from),
+            ("to", &to),
+        ];
+        for (name, text) in texts {
+            if text.len() > LONGEST_FIELD || text.trim().contains(char::is_control) {
+                return Err(format!("`{name}` must be one line of up to {LONGEST_FIELD} bytes").into());
+            }
         }
-        let (given, secret) = (
-            |name| field(name).trim().to_owned(),
-            |name| Some(field(name).trim()).filter(|text| !text.is_empty()).map(Secret::new),
-        );
-        let usual =
-            [(ConnectionKind::GitHub, "https://api.github.com"), (ConnectionKind::GitLab, "https://gitlab.com")]
-                .into_iter()
-                .find(|(own, _)| *own == kind);
+        let hidden = |text: &str| Some(text.trim()).filter(|text| !text.is_empty()).map(Secret::new);
         let connection = Self {
-            url: secret("url").or(usual.map(|(_, url)| Secret::new(url))),
-            token: secret("token"),
-            secret: secret("secret"),
-            repository: given("repository").trim_matches('/').trim_end_matches(".git").to_owned(),
-            plan: given("plan"),
-            from: given("from"),
-            to: field("to").split([',', ';']).map(|to| to.trim().to_owned()).filter(|to| !to.is_empty()).collect(),
-            only_failures: !field("only_failures").is_empty(),
+            url: hidden(&url).or(kind.usual_url().map(Secret::new)),
+            token: hidden(&token),
+            secret: hidden(&secret),
+            repository: repository.trim().trim_matches('/').trim_end_matches(".git").to_owned(),
+            plan: plan.trim().to_owned(),
+            from: from.trim().to_owned(),
+            to: to.split([',', ';']).map(|to| to.trim().to_owned()).filter(|to| !to.is_empty()).collect(),
+            only_failures,
             kind,
         };
-        connection.fault().map_or(Ok(connection), |fault| Err(fault.to_owned()))
+        connection.fault().map_or(Ok(connection), |fault| Err(fault.into()))
     }
 
     fn fault(&self) -> Option<&'static str> {
@@ -142,5 +233,16 @@ impl Connection {
                 .chain(url.password())
         });
         parts.map(Secret::new).chain(self.token.clone()).chain(self.secret.clone()).collect()
+    }
+}
+
+impl FromStr for ConnectionKind {
+    type Err = Mistake;
+
+    fn from_str(word: &str) -> Result<Self, Mistake> {
+        Self::from_word(word).ok_or_else(|| {
+            format!("the kind is one of {}", Vec::from_iter(Self::CHOICES.iter().map(|(word, _)| *word)).join(", "))
+                .into()
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! What one attempt that got through all its steps shows about its test: its checks' strength, and what it touched.
 
-use super::strength::{self, Graded};
+use super::strength::{self, GradedCheck};
 use crate::results::{Call, Evidence, RequestKind, StepResult, Trace, path_pattern};
 use reprise_language::ids::RunId;
 use reprise_language::sentence::{Field, Verb, json, quoted_parts};
@@ -16,7 +16,7 @@ pub const VERSION: u32 = 1;
 pub struct AttemptAnalysis {
     pub version: u32,
     pub run: RunId,
-    pub checks: Vec<Graded>,
+    pub checks: Vec<GradedCheck>,
     /// Each path that it was on, with the key of a snapshot.
     pub screens: BTreeMap<String, Option<String>>,
     /// Each endpoint that it or its pages called, with whether a check followed the step that did.

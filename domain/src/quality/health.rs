@@ -40,7 +40,7 @@ pub struct Flag {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Health {
     pub tests: Vec<TestHealth>,
-    pub errors: Vec<Repeated>,
+    pub errors: Vec<RepeatedError>,
     pub heals: usize,
     pub estimated_hours_saved: f64,
     pub assumed_minutes_each: u32,
@@ -58,7 +58,7 @@ pub struct TestHealth {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Repeated {
+pub struct RepeatedError {
     pub message: String,
     pub count: usize,
     pub tests: BTreeSet<TestId>,
@@ -77,13 +77,14 @@ impl Health {
         let mut by_test = BTreeMap::<&TestId, Vec<&TestOutcome>>::new();
         outcomes.iter().for_each(|outcome| by_test.entry(&outcome.test).or_default().push(outcome));
         let (mut health, mut errors) =
-            (Self { heals, ..Self::default() }, indexmap::IndexMap::<String, Repeated>::new());
+            (Self { heals, ..Self::default() }, indexmap::IndexMap::<String, RepeatedError>::new());
         for id in tests {
             let own = series(by_test.get(id).map_or(&[], Vec::as_slice));
             for (outcome, message) in
                 own.iter().flatten().filter_map(|outcome| Some((outcome, outcome.message.as_ref()?)))
             {
-                let first = || Repeated { message: message.clone(), run: outcome.run.clone(), ..Repeated::default() };
+                let first =
+                    || RepeatedError { message: message.clone(), run: outcome.run.clone(), ..RepeatedError::default() };
                 let repeated = errors.entry(without_ids(message)).or_insert_with(first);
                 repeated.count += 1;
                 repeated.tests.insert(id.clone());
@@ -182,7 +183,7 @@ impl Report for Health {
             }
             .saying([figures].into_iter().chain(flag))
         };
-        let error = |Repeated { message, count, tests, run }: &Repeated| {
+        let error = |RepeatedError { message, count, tests, run }: &RepeatedError| {
             let tests = format!("In {}.", Vec::from_iter(tests.iter().take(10).map(TestId::as_str)).join(", "));
             ReportItem { run: Some(run.clone()), ..ReportItem::new(&format!("{count} times"), Tone::Bad, message) }
                 .saying([tests])

@@ -206,7 +206,7 @@ worded! {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct History {
+pub struct CheckHistory {
     /// Newest first.
     pub changes: Vec<CheckChange>,
     pub weakened_in_30_days: usize,
@@ -222,7 +222,7 @@ pub struct Covering {
     pub run: Option<RunId>,
 }
 
-impl History {
+impl CheckHistory {
     /// `last_runs` has, for each test, when any version of it was last tried.
     pub fn of(
         profiles: &[TestProfile],
@@ -256,7 +256,7 @@ impl History {
     }
 }
 
-impl Report for History {
+impl Report for CheckHistory {
     fn sheet(&self) -> ReportView {
         let change = |change: &CheckChange| {
             let (standing, tone) = if change.weakened { ("weakened", Tone::Unsure) } else { ("changed", Tone::Quiet) };

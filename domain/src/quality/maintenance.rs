@@ -1,6 +1,7 @@
 //! Which tests no longer match the application, and what can be done about each.
 
 use super::view::{Offer, Report, ReportItem, ReportView, Tone, tally, worst_first};
+use crate::edit_error::EditError;
 use crate::recording::Healer;
 use crate::results::{Cause, Diagnosis, Status, TestResult};
 use crate::workspace::{Edit, Recorded, Workspace};
@@ -37,7 +38,7 @@ pub struct Latest {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Maintenance {
-    pub tests: Vec<Maintained>,
+    pub tests: Vec<MaintainedTest>,
     /// What was written, or with `is_preview` would be.
     pub edits: Vec<Edit>,
     pub is_preview: bool,
@@ -46,7 +47,7 @@ pub struct Maintenance {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Maintained {
+pub struct MaintainedTest {
     pub id: TestId,
     pub standing: MaintenanceStanding,
     pub reasons: Vec<String>,
@@ -89,7 +90,7 @@ impl Maintenance {
                     _ if is_shared => Err("its element is on several pages".to_owned()),
                     true => Err("a model chose its new element".to_owned()),
                     false if !has_passed => Err("the test has not passed with it lately".to_owned()),
-                    false => workspace.accept_heal(&id, number),
+                    false => workspace.accept_heal(&id, number).map_err(|why| why.to_string()),
                 };
                 match waits {
                     Ok(done) => test.updated.extend(done.map(|(_, new)| format!("step {number} now says: {new}"))),
@@ -116,7 +117,7 @@ impl Maintenance {
     }
 }
 
-fn judge(test: &Test, latest: Option<&Latest>) -> Maintained {
+fn judge(test: &Test, latest: Option<&Latest>) -> MaintainedTest {
     let mut suggested = Vec::new();
     let (standing, reasons) = match (&test.skip, latest) {
         (Some(reason), _) => match reason.strip_prefix(RETIRED) {
@@ -166,7 +167,7 @@ fn judge(test: &Test, latest: Option<&Latest>) -> Maintained {
             (if risks.is_empty() { MaintenanceStanding::Healthy } else { MaintenanceStanding::AtRisk }, risks)
         }
     };
-    Maintained {
+    MaintainedTest {
         id: test.id.clone(),
         run: latest.map(|latest| latest.run.clone()),
         updated: Vec::new(),
@@ -185,9 +186,9 @@ fn pages_of_elements(all: &[Recorded]) -> BTreeMap<(String, String), BTreeSet<St
     pages
 }
 
-fn orphan_dependants(tests: &mut [Maintained], upstream: &BTreeMap<TestId, Vec<TestId>>) {
+fn orphan_dependants(tests: &mut [MaintainedTest], upstream: &BTreeMap<TestId, Vec<TestId>>) {
     let is_gone =
-        |test: &Maintained| matches!(test.standing, MaintenanceStanding::Orphaned | MaintenanceStanding::Retired);
+        |test: &MaintainedTest| matches!(test.standing, MaintenanceStanding::Orphaned | MaintenanceStanding::Retired);
     let mut gone: Vec<TestId> = tests.iter().filter(|test| is_gone(test)).map(|test| test.id.clone()).collect();
     while let Some(id) = gone.pop() {
         for test in tests.iter_mut().filter(|test| !is_gone(test) && upstream[&test.id].contains(&id)) {
@@ -199,7 +200,7 @@ fn orphan_dependants(tests: &mut [Maintained], upstream: &BTreeMap<TestId, Vec<T
 }
 
 /// Writes a test's suggestions into its steps, and says what they now are.
-pub fn accept(workspace: &mut Workspace, test: &Maintained) -> Result<Vec<String>, String> {
+pub fn accept(workspace: &mut Workspace, test: &MaintainedTest) -> Result<Vec<String>, EditError> {
     let mut said = Vec::new();
     for Suggestion { step: number, says, would_say, is_heal, .. } in &test.suggested {
         if *is_heal {
@@ -210,20 +211,21 @@ pub fn accept(workspace: &mut Workspace, test: &Maintained) -> Result<Vec<String
             said.push(workspace.reword_step(&test.id, *number, says, new)?);
         }
     }
-    if said.is_empty() { Err(format!("nothing is suggested for `{}`", test.id)) } else { Ok(said) }
+    if said.is_empty() { Err(format!("nothing is suggested for `{}`", test.id).into()) } else { Ok(said) }
 }
 
 /// The test stays in its file, skipped, and every run says so.
-pub fn retire(workspace: &mut Workspace, id: &TestId, reason: &str) -> Result<String, String> {
+pub fn retire(workspace: &mut Workspace, id: &TestId, reason: &str) -> Result<String, EditError> {
     let tests = workspace.read().0.tests;
     let help = || reprise_language::problem::suggest(id.as_str(), tests.keys().map(TestId::as_str));
-    let file = &tests.get(id).ok_or_else(|| format!("there is no test `{id}`: {}", help()))?.about.file;
+    let file =
+        &tests.get(id).ok_or_else(|| EditError::NotFound(format!("there is no test `{id}`: {}", help())))?.about.file;
     if let Some(other) =
         tests.values().find(|other| other.skip.is_none() && other.upstream().any(|needed| needed == id))
     {
-        return Err(format!("`{}` needs it: retire or change that test first", other.id));
+        return Err(format!("`{}` needs it: retire or change that test first", other.id).into());
     } else if reason.trim().is_empty() {
-        return Err("say why the test is retired".to_owned());
+        return Err("say why the test is retired".into());
     }
     let edited = set_skip(&workspace.files()[file], &format!("{RETIRED}{}", text::shorten(reason, 500)));
     workspace
@@ -233,7 +235,7 @@ pub fn retire(workspace: &mut Workspace, id: &TestId, reason: &str) -> Result<St
 
 impl Report for Maintenance {
     fn sheet(&self) -> ReportView {
-        let item = |test: &Maintained| {
+        let item = |test: &MaintainedTest| {
             let tone = match test.standing {
                 MaintenanceStanding::Healthy => Tone::Good,
                 MaintenanceStanding::AtRisk => Tone::Unsure,

@@ -7,6 +7,7 @@ pub mod history;
 pub mod maintenance;
 pub mod mutation;
 pub mod outline;
+pub mod report;
 pub mod scorecard;
 pub mod sensitivity;
 pub mod strength;

@@ -2,10 +2,10 @@
 
 use super::coverage::Coverage;
 use super::health::Health;
-use super::percent;
 use super::sensitivity::Sensitivity;
 use super::strength::{Grade, Strength};
 use super::view::{Report, ReportItem, ReportView, Tone};
+use super::{Topic, percent};
 use reprise_language::text::count;
 use serde::{Deserialize, Serialize};
 
@@ -25,17 +25,17 @@ pub struct Tile {
     /// `%`, or empty for a count.
     pub unit: String,
     pub detail: String,
-    /// The report that holds its evidence: `strength`, `sensitivity`, `health`, `history` or `gaps`.
-    pub evidence: String,
+    /// The report that holds its evidence.
+    pub evidence: Topic,
     pub tone: Tone,
 }
 
 impl Scorecard {
     pub fn of(sensitivity: &Sensitivity, strength: &Strength, coverage: &Coverage, health: &Health) -> Self {
-        let tile = |name: &str, evidence: &str, value: Option<u32>, tone: Tone, detail: String, remedy: &str| Tile {
+        let tile = |name: &str, evidence: Topic, value: Option<u32>, tone: Tone, detail: String, remedy: &str| Tile {
             id: name.to_lowercase().replace([' ', '-'], "_"),
             name: name.to_owned(),
-            evidence: evidence.to_owned(),
+            evidence,
             unit: if ["Coverage gaps", "Self-heals"].contains(&name) { "" } else { "%" }.to_owned(),
             detail: if value.is_some() { detail } else { remedy.to_owned() },
             tone: if value.is_some() { tone } else { Tone::Quiet },
@@ -71,7 +71,7 @@ impl Scorecard {
         let tiles = vec![
             tile(
                 "Sensitivity",
-                "sensitivity",
+                Topic::Sensitivity,
                 percent(caught, counted),
                 unless(sensitivity.has_faults(), Tone::Bad),
                 format!("{caught} of {} caught.{}", count(counted, "seeded defect"), missed.concat()),
@@ -79,7 +79,7 @@ impl Scorecard {
             ),
             tile(
                 "Check strength",
-                "strength",
+                Topic::Strength,
                 percent(strong, strong + weak).or((weak_tests > 0).then_some(0)),
                 unless(weak_tests > 0, Tone::Bad),
                 format!(
@@ -91,7 +91,7 @@ impl Scorecard {
             ),
             tile(
                 "Confirmation rate",
-                "gaps",
+                Topic::Gaps,
                 percent(confirmed, coverage.checks),
                 unless(confirmed < coverage.checks, Tone::Unsure),
                 format!("{confirmed} of {} confirmed by their test's latest run.", count(coverage.checks, "check")),
@@ -99,7 +99,7 @@ impl Scorecard {
             ),
             tile(
                 "Fragility",
-                "gaps",
+                Topic::Gaps,
                 percent(fragile + unread, coverage.targets + coverage.fields),
                 unless(fragile + unread > 0, Tone::Unsure),
                 fragility.join(" "),
@@ -107,7 +107,7 @@ impl Scorecard {
             ),
             tile(
                 "Flakiness",
-                "health",
+                Topic::Health,
                 percent(flaky, measured),
                 unless(flaky > 0, Tone::Unsure),
                 format!("{flaky} of {} flipped twice or more.", count(measured, "test")),
@@ -115,7 +115,7 @@ impl Scorecard {
             ),
             tile(
                 "Coverage gaps",
-                "gaps",
+                Topic::Gaps,
                 (coverage.seen > 0).then_some(coverage.gaps() as u32),
                 unless(coverage.gaps() > 0, Tone::Unsure),
                 format!("{}, of {} seen.", gaps.join(", "), coverage.seen),
@@ -123,7 +123,7 @@ impl Scorecard {
             ),
             tile(
                 "Self-heals",
-                "history",
+                Topic::History,
                 has_run.then_some(health.heals as u32),
                 unless(health.heals > 0, Tone::Unsure),
                 "In the last 30 days.".to_owned(),
@@ -143,11 +143,11 @@ impl Tile {
 impl Report for Scorecard {
     fn sheet(&self) -> ReportView {
         let item = |tile: &Tile| {
-            let command = match tile.evidence.as_str() {
-                "sensitivity" if tile.value.is_some() => "sensitivity show",
-                "history" => "checks history",
-                "gaps" => "trust --gaps",
-                other => other,
+            let command = match tile.evidence {
+                Topic::Sensitivity if tile.value.is_some() => "sensitivity show",
+                Topic::History => "checks history",
+                Topic::Gaps => "trust --gaps",
+                other => other.as_str(),
             };
             ReportItem::new(&tile.figure(), tile.tone, &tile.name)
                 .saying([format!("{} See `reprise {command}`.", tile.detail)])

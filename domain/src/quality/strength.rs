@@ -38,7 +38,7 @@ worded! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Graded {
+pub struct GradedCheck {
     pub step: u32,
     pub text: String,
     pub grade: Grade,
@@ -50,17 +50,17 @@ pub struct Graded {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Strength {
-    pub tests: Vec<Rated>,
+    pub tests: Vec<RatedTest>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Rated {
+pub struct RatedTest {
     pub id: TestId,
     pub standing: StrengthStanding,
     pub why: String,
     /// The run whose evidence was judged.
     pub run: Option<RunId>,
-    pub checks: Vec<Graded>,
+    pub checks: Vec<GradedCheck>,
 }
 
 const ALREADY_TRUE: &str = "it was already true before";
@@ -70,7 +70,7 @@ const GUARDS: &str = "it guards what was true before";
 type Ruling = (Grade, String, Option<String>);
 
 /// Grades the check at `index`. `steps` are those of its attempt.
-pub fn grade(steps: &[StepTrace], index: usize, result: &StepResult, evidence: &Evidence) -> Graded {
+pub fn grade(steps: &[StepTrace], index: usize, result: &StepResult, evidence: &Evidence) -> GradedCheck {
     let rulings = evidence.checks.iter().map(|seen| on_a_page(seen, steps, index));
     let rulings = rulings.chain(evidence.claim.iter().map(|seen| on_a_reading(seen, &steps[index])));
     let (grade, why, tighten) = match rulings.min_by_key(|(grade, ..)| *grade) {
@@ -83,13 +83,13 @@ pub fn grade(steps: &[StepTrace], index: usize, result: &StepResult, evidence: &
         None => not_evaluated("its evidence is no longer kept"),
     };
     let confirmed = result.status == Status::Passed && !steps[index].optional;
-    Graded { step: result.number, text: result.text.clone(), grade, why, tighten, confirmed }
+    GradedCheck { step: result.number, text: result.text.clone(), grade, why, tighten, confirmed }
 }
 
 /// Once another check shows that the action took place, two sorts of check are sound though they were true before it: one
 /// on the page that the action led to, and an absence that it must not end, such as being signed in after a wrong password.
-pub fn excuse(checks: &mut [Graded], steps: &[StepTrace]) {
-    let action = |check: &Graded| steps[..check.step as usize].iter().rposition(|step| !step.checks);
+pub fn excuse(checks: &mut [GradedCheck], steps: &[StepTrace]) {
+    let action = |check: &GradedCheck| steps[..check.step as usize].iter().rposition(|step| !step.checks);
     let proven = Vec::from_iter(checks.iter().filter(|check| check.grade == Grade::Strong).map(action));
     for check in checks.iter_mut().filter(|check| check.why.starts_with(ALREADY_TRUE)) {
         let Some(at) = action(check).filter(|at| proven.contains(&Some(*at))) else { continue };
@@ -212,7 +212,7 @@ fn not_evaluated(why: &str) -> Ruling {
 }
 
 impl StrengthStanding {
-    pub fn of(checks: &[Graded]) -> Self {
+    pub fn of(checks: &[GradedCheck]) -> Self {
         let has = |grade: Grade| checks.iter().any(|check| check.grade == grade);
         match (has(Grade::Strong), has(Grade::Weak), has(Grade::NotEvaluated)) {
             (false, _, false) => Self::CantFail,
@@ -247,7 +247,7 @@ impl Strength {
                 StrengthStanding::NotCheckedYet => "it has not passed yet: run it",
                 StrengthStanding::ChangedSinceCheck => "it has not passed since it was changed: run it",
             };
-            Rated {
+            RatedTest {
                 id: profile.id.clone(),
                 standing,
                 why: why.to_owned(),
@@ -265,7 +265,7 @@ impl Strength {
 
 impl Report for Strength {
     fn sheet(&self) -> ReportView {
-        let item = |test: &Rated| {
+        let item = |test: &RatedTest| {
             let (standing, tone) = match test.standing {
                 StrengthStanding::CantFail => ("can't fail", Tone::Bad),
                 StrengthStanding::WeakChecks => ("weak checks", Tone::Unsure),

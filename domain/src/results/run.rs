@@ -3,8 +3,11 @@
 use super::review::Review;
 use super::test::{Status, StepResult, TestResult};
 use reprise_language::ids::{RunId, TestId};
+use reprise_language::problem::Mistake;
+use reprise_language::settings::BrowserName;
 use reprise_language::settings::model::Usage;
 use reprise_language::suite::Context;
+use reprise_language::test::find_named;
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +17,7 @@ pub struct Run {
     pub project: String,
     pub environment: String,
     pub base_url: String,
-    pub browser: String,
+    pub browser: BrowserName,
     pub state: RunState,
     /// Why Reprise itself could not finish the run.
     pub error: Option<String>,
@@ -58,6 +61,12 @@ pub enum RunEvent {
 }
 
 impl Run {
+    /// Finds one of the run's tests by its id or its file.
+    pub fn test_named(&self, name: &str) -> Result<&TestResult, Mistake> {
+        find_named(name, &self.tests, |test| (&test.id, &test.about))
+            .map_err(|lack| format!("the run has {lack}").into())
+    }
+
     pub fn count(&self, status: Status) -> usize {
         self.tests.iter().filter(|test| test.status == status).count()
     }

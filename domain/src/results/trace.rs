@@ -21,7 +21,7 @@ pub struct Trace {
     pub came_late: bool,
     /// In a sensitivity run, the defect that it was given.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub seeded: Option<crate::defects::Seeded>,
+    pub seeded: Option<crate::defects::SeededDefect>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

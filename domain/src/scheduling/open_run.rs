@@ -25,6 +25,8 @@ pub struct OpenRun {
     /// Why Reprise itself could not go on with it.
     pub error: Option<String>,
     pub is_abandoned: bool,
+    /// It was abandoned before each of its tests had a first result.
+    pub is_cut_short: bool,
     /// When a coordinator last said that it was at work on the review.
     pub reviewed_at: Option<i64>,
     pub spent: Usage,
@@ -91,6 +93,7 @@ impl OpenRun {
             is_stopped: false,
             error: None,
             is_abandoned: false,
+            is_cut_short: false,
             reviewed_at: None,
             spent: Usage::default(),
             turn: None,
@@ -251,7 +254,10 @@ impl OpenRun {
                 (self.is_stopped, self.error, self.reviewed_at) = (true, self.error.take().or(error.clone()), None);
             }
             JournalChange::Abandoned { heir } => {
-                (self.plan.owner, self.is_abandoned, self.reviewed_at) = (heir.clone(), true, None);
+                self.is_cut_short |= self.rounds == 0 && !self.is_settled();
+                self.plan.owner = heir.clone();
+                self.is_abandoned = true;
+                self.reviewed_at = None;
                 (0..self.tests.len()).for_each(|index| self.finish(index, Status::Unverifiable, at));
             }
             JournalChange::Opened(_)

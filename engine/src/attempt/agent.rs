@@ -130,7 +130,7 @@ impl<'a> Attempt<'a> {
             };
             let turned = match model_client.ask(&mut self.scene.tab, &self.filler, &turn, &mut traces.usage).await? {
                 Ok(reply) => self.obey(&mut task, reply, &page, traces).await?,
-                Err(why) => Turned::Refused(why),
+                Err(why) => Turned::Refused(why.to_string()),
             };
             match turned {
                 Turned::Acted => {}
@@ -223,7 +223,7 @@ impl<'a> Attempt<'a> {
         let allowed = [placeholder::names(sentence), placeholder::names(&target), self.filler.public_names()].concat();
         let parsed = match agent::admit(&text, &allowed) {
             Ok(parsed) => parsed,
-            Err(why) => return Ok(Turned::Refused(why)),
+            Err(why) => return Ok(Turned::Refused(why.to_string())),
         };
         let is_copied = matches!(reply, ModelReply::Type { .. })
             && page.shows(value)
@@ -283,7 +283,7 @@ impl<'a> Attempt<'a> {
             match agent::admit(&text, &allowed) {
                 Ok(Sentence::Check(check)) => checks.push((text, check)),
                 Ok(_) => return Ok(Turned::Refused(format!("{} is not a check", quoted(&text)))),
-                Err(why) => return Ok(Turned::Refused(why)),
+                Err(why) => return Ok(Turned::Refused(why.to_string())),
             }
         }
         if !(1..=MOST_CHECKS).contains(&checks.len()) {

@@ -23,7 +23,7 @@ use crate::tab::{self, Tab};
 use crate::{Engine, sign_in};
 use reporting::{conclude, give_up, result, span, trace_direct};
 use reprise_domain::agent::subject::StepSubject;
-use reprise_domain::defects::Seeded;
+use reprise_domain::defects::SeededDefect;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::{AttemptOutcome, Handoff, Job, StepReport};
 use reprise_domain::recording::{self, RecordedStep, Recording};
@@ -139,7 +139,7 @@ impl<'a> Attempt<'a> {
             heals: 0,
             failed_check: None,
             trace: Trace {
-                seeded: job.defect.as_ref().map(|defect| Seeded::new(defect.step, &defect.fault)),
+                seeded: job.defect.as_ref().map(|defect| SeededDefect::new(defect.step, &defect.fault)),
                 ..Trace::default()
             },
             back_end_client,

@@ -2,7 +2,7 @@
 
 use crate::direct::BackEndClient;
 use crate::filling::Filler;
-use reprise_domain::defects::Seeded;
+use reprise_domain::defects::SeededDefect;
 use reprise_domain::failure::Failure;
 use reprise_domain::job::{Job, StepReport};
 use reprise_domain::results::{Status, StepResult, Trace};
@@ -46,8 +46,10 @@ pub fn trace_direct(
         return false;
     }
     if let Some(defect) = job.defect.as_ref().filter(|defect| defect.step == report.result.number) {
-        trace.seeded =
-            Some(Seeded { has_struck: back_end_client.has_seeded, ..Seeded::new(defect.step, &defect.fault) });
+        trace.seeded = Some(SeededDefect {
+            has_struck: back_end_client.has_seeded,
+            ..SeededDefect::new(defect.step, &defect.fault)
+        });
     }
     trace.steps.push(trace_step(step, report, &job.environment));
     report.trace =

@@ -5,7 +5,7 @@ use crate::browser::intercept::Seed;
 use crate::deadline::Deadline;
 use crate::page_state::Calm;
 use crate::tab::Result;
-use reprise_domain::defects::{Fault, Seeded, value_read_by};
+use reprise_domain::defects::{Fault, SeededDefect, value_read_by};
 use reprise_language::sentence::{Action, Gesture, Sentence};
 
 impl Attempt<'_> {
@@ -68,7 +68,8 @@ impl Attempt<'_> {
             }
             fault => fault.clone(),
         };
-        self.trace.seeded = Some(Seeded { has_struck: seed.has_struck(), ..Seeded::new(defect.step, &fault) });
+        self.trace.seeded =
+            Some(SeededDefect { has_struck: seed.has_struck(), ..SeededDefect::new(defect.step, &fault) });
     }
 
     async fn apply_rules(&self) -> Result<()> {

@@ -117,6 +117,6 @@ pub fn root_cause(error: &reqwest::Error) -> String {
     std::iter::successors(Some(first), |error| error.source()).last().unwrap_or(first).to_string()
 }
 
-fn unsendable(why: String) -> Failure {
+fn unsendable(why: impl std::fmt::Display) -> Failure {
     Failure::new(FailureKind::Step, format!("the request cannot be sent: {why}"))
 }

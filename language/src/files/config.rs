@@ -3,7 +3,7 @@
 use super::fields::{Named, Reader, parse_duration};
 use super::model_config::{self, DeclaredModels};
 use super::yaml::{self, YamlNode, YamlValue};
-use crate::problem::{Place, Problem};
+use crate::problem::{Mistake, Place, Problem};
 use crate::settings::model::HealLimits;
 use crate::settings::{BrowserName, BrowserSettings, ReviewSettings, parse_label};
 use indexmap::IndexMap;
@@ -96,7 +96,7 @@ pub fn read(file: &str, source: &str, problems: &mut Vec<Problem>) -> Option<Con
         .get("trust")
         .map(|node| reader.fields(node, "`trust`", &["sensitivity", "minutes_saved"]))
         .unwrap_or_default();
-    let minutes = |text: &str| text.parse().map_err(|_| "give a whole number of minutes".to_owned());
+    let minutes = |text: &str| text.parse().map_err(|_| "give a whole number of minutes".into());
     let section = |name: &str| fields.get(name).copied();
     Some(Config {
         project: section("project").and_then(|node| reader.prose(node, "`project`")),
@@ -112,13 +112,13 @@ pub fn read(file: &str, source: &str, problems: &mut Vec<Problem>) -> Option<Con
 }
 
 /// Checks an application's address, as `base_url` or `--base-url` gives it.
-pub fn parse_base_url(text: &str) -> Result<Url, String> {
+pub fn parse_base_url(text: &str) -> Result<Url, Mistake> {
     match Url::parse(text) {
         Ok(url) if !url.username().is_empty() || url.password().is_some() => {
-            Err("move the user name and password to `basic_auth`".to_owned())
+            Err("move the user name and password to `basic_auth`".into())
         }
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-        _ => Err("give a whole address that starts with http:// or https://".to_owned()),
+        _ => Err("give a whole address that starts with http:// or https://".into()),
     }
 }
 
@@ -226,7 +226,7 @@ pub(super) fn required<'n>(
 
 fn browser(reader: &mut Reader, node: &YamlNode) -> BrowserSettings {
     if matches!(node.value, YamlValue::Text { .. }) {
-        let name = reader.choice(node, "`browser`", &BrowserName::ALL).unwrap_or_default();
+        let name = reader.choice(node, "`browser`", BrowserName::CHOICES).unwrap_or_default();
         return BrowserSettings { name, ..BrowserSettings::default() };
     }
     let known = ["name", "viewport", "locale", "timezone", "device", "mobile", "scale", "user_agent"];
@@ -240,7 +240,10 @@ fn browser(reader: &mut Reader, node: &YamlNode) -> BrowserSettings {
         ..BrowserSettings::default()
     });
     BrowserSettings {
-        name: fields.get("name").and_then(|node| reader.choice(node, "`name`", &BrowserName::ALL)).unwrap_or_default(),
+        name: fields
+            .get("name")
+            .and_then(|node| reader.choice(node, "`name`", BrowserName::CHOICES))
+            .unwrap_or_default(),
         viewport: reader.parsed(fields.get("viewport"), "`viewport`", viewport).unwrap_or(base.viewport),
         locale: reader.parsed(fields.get("locale"), "`locale`", locale),
         timezone: reader.parsed(fields.get("timezone"), "`timezone`", timezone),
@@ -257,27 +260,27 @@ const IPHONE: &str = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X) App
                       Version/18.6 Mobile/15E148 Safari/604.1";
 const DEVICES: [(&str, Device); 2] = [("phone", ((412, 915), 2.0, ANDROID)), ("iphone", ((390, 844), 3.0, IPHONE))];
 
-fn viewport(text: &str) -> Result<(u32, u32), String> {
+fn viewport(text: &str) -> Result<(u32, u32), Mistake> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (100..=8192).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some((side(width)?, side(height)?)));
-    sides.ok_or_else(|| "write it like 1280x720, each side from 100 to 8192".to_owned())
+    sides.ok_or_else(|| "write it like 1280x720, each side from 100 to 8192".into())
 }
 
-fn locale(text: &str) -> Result<String, String> {
+fn locale(text: &str) -> Result<String, Mistake> {
     let parts: Vec<&str> = text.split(['-', '_']).collect();
     let valid =
         parts.iter().all(|part| (2..=8).contains(&part.len()) && part.chars().all(|c| c.is_ascii_alphanumeric()));
-    (valid && parts[0].len() <= 3).then(|| parts.join("-")).ok_or_else(|| "write it like en-GB".to_owned())
+    (valid && parts[0].len() <= 3).then(|| parts.join("-")).ok_or_else(|| "write it like en-GB".into())
 }
 
-fn timezone(text: &str) -> Result<String, String> {
+fn timezone(text: &str) -> Result<String, Mistake> {
     let zone = jiff::tz::TimeZone::get(text).ok();
     let name = zone.as_ref().and_then(|zone| zone.iana_name());
-    name.map(str::to_owned).ok_or_else(|| "use an IANA name, such as Europe/Paris".to_owned())
+    name.map(str::to_owned).ok_or_else(|| "use an IANA name, such as Europe/Paris".into())
 }
 
-fn scale(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|scale| (0.5..=4.0).contains(scale)).ok_or_else(|| "use a number from 0.5 to 4".to_owned())
+fn scale(text: &str) -> Result<f64, Mistake> {
+    text.parse().ok().filter(|scale| (0.5..=4.0).contains(scale)).ok_or_else(|| "use a number from 0.5 to 4".into())
 }
 
 fn role(reader: &mut Reader, node: &YamlNode) -> Option<Named> {
@@ -308,12 +311,12 @@ fn review(reader: &mut Reader, node: &YamlNode) -> ReviewSettings {
 }
 
 fn bars(reader: &mut Reader, node: &YamlNode) -> crate::settings::SensitivityBars {
-    let names = crate::test::Priority::ALL.map(|(name, _)| name);
+    let names = std::array::from_fn::<_, 4, _>(|index| crate::test::Priority::ALL[index].as_str());
     let (fields, mut bars) =
         (reader.fields(node, "`sensitivity`", &names), crate::settings::SensitivityBars::default());
     let percent = |text: &str| {
         let number = text.strip_suffix('%').and_then(|number| number.trim().parse().ok());
-        number.filter(|number| *number <= 100).ok_or_else(|| "give a share from 0% to 100%".to_owned())
+        number.filter(|number| *number <= 100).ok_or_else(|| "give a share from 0% to 100%".into())
     };
     for (name, bar) in names.iter().zip(&mut bars.0) {
         *bar = reader.parsed(fields.get(*name), "a bar", percent).unwrap_or(*bar);

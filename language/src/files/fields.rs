@@ -1,7 +1,7 @@
 //! Typed reading of YAML nodes that notes each mistake and carries on.
 
 use super::yaml::{YamlNode, YamlValue, single_quoted};
-use crate::problem::{Place, Problem, suggest};
+use crate::problem::{Mistake, Place, Problem, suggest};
 use indexmap::IndexMap;
 use std::time::Duration;
 
@@ -146,7 +146,7 @@ impl Reader<'_> {
         &mut self,
         node: Option<&&YamlNode>,
         what: &str,
-        parse: impl FnOnce(&str) -> Result<T, String>,
+        parse: impl FnOnce(&str) -> Result<T, Mistake>,
     ) -> Option<T> {
         let node = node?;
         let text = self.text(node, what)?;
@@ -164,11 +164,11 @@ pub fn items(node: &YamlNode) -> &[YamlNode] {
 }
 
 /// Reads `500ms`, `20s` or `2m`.
-pub fn parse_duration(text: &str) -> Result<Duration, String> {
+pub fn parse_duration(text: &str) -> Result<Duration, Mistake> {
     let duration = text.to_lowercase().parse::<jiff::SignedDuration>().ok().and_then(|signed| signed.try_into().ok());
     duration
         .filter(|duration| (Duration::from_millis(1)..=Duration::from_secs(24 * 3600)).contains(duration))
-        .ok_or_else(|| "give a number and a unit, such as 500ms, 20s or 2m (24h at most)".to_owned())
+        .ok_or_else(|| "give a number and a unit, such as 500ms, 20s or 2m (24h at most)".into())
 }
 
 fn is_cut(text: &str, comment: &str) -> bool {

@@ -3,6 +3,7 @@
 use super::config::{parse_base_url, required, secret};
 use super::fields::{Named, Reader, parse_duration};
 use super::yaml::YamlNode;
+use crate::problem::Mistake;
 use crate::settings::model::{HealLimits, Limits, Model, Price, Provider};
 
 #[derive(Clone, Debug, Default)]
@@ -97,15 +98,15 @@ pub fn heal_limits(reader: &mut Reader, node: &YamlNode) -> HealLimits {
     }
 }
 
-fn whole_number(text: &str, least: u32) -> Result<u32, String> {
+fn whole_number(text: &str, least: u32) -> Result<u32, Mistake> {
     text.replace('_', "")
         .parse()
         .ok()
         .filter(|number| *number >= least)
-        .ok_or_else(|| format!("use a whole number from {least}, with no separators"))
+        .ok_or_else(|| format!("use a whole number from {least}, with no separators").into())
 }
 
-fn dollars(text: &str) -> Result<f64, String> {
+fn dollars(text: &str) -> Result<f64, Mistake> {
     let amount = text.trim_start_matches('$').parse::<f64>().ok().filter(|amount| amount.is_finite() && *amount >= 0.0);
-    amount.ok_or_else(|| "use dollars with a decimal point, such as 2.50".to_owned())
+    amount.ok_or_else(|| "use dollars with a decimal point, such as 2.50".into())
 }

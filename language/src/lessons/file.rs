@@ -2,6 +2,7 @@
 
 use super::Lesson;
 use crate::ids::TestId;
+use crate::problem::Mistake;
 use crate::text::shorten;
 use serde::Deserialize;
 
@@ -21,7 +22,7 @@ pub fn path(test: &TestId) -> String {
 }
 
 /// A file that cannot be read is never passed over, since a caution in it may be all that prevents a false pass.
-pub fn read(text: &str) -> Result<Vec<Lesson>, String> {
+pub fn read(text: &str) -> Result<Vec<Lesson>, Mistake> {
     #[derive(Deserialize)]
     struct Head {
         version: u32,
@@ -29,14 +30,14 @@ pub fn read(text: &str) -> Result<Vec<Lesson>, String> {
     let describe = |error: serde_saphyr::Error| shorten(error.to_string().lines().next().unwrap_or_default(), 200);
     let Head { version } = serde_saphyr::from_str(text).map_err(describe)?;
     if version > VERSION {
-        return Err(format!("its format is version {version}, and this Reprise reads up to {VERSION}"));
+        return Err(format!("its format is version {version}, and this Reprise reads up to {VERSION}").into());
     }
     let lessons = serde_saphyr::from_str::<File>(text).map_err(describe)?.lessons.unwrap_or_default();
     lessons.iter().try_for_each(Lesson::check).map(|()| lessons)
 }
 
 /// The file with the lesson as its last, in place of any with its id.
-pub fn add(text: Option<&str>, lesson: &Lesson) -> Result<String, String> {
+pub fn add(text: Option<&str>, lesson: &Lesson) -> Result<String, Mistake> {
     lesson.check()?;
     let kept = text.map(|text| remove(text, &lesson.id)).transpose()?.flatten();
     let new = format!("# What people have taught Reprise about this test. Commit it.\nversion: {VERSION}\nlessons:\n");
@@ -50,7 +51,7 @@ pub fn add(text: Option<&str>, lesson: &Lesson) -> Result<String, String> {
 }
 
 /// `None` once no lesson is left.
-pub fn remove(text: &str, id: &str) -> Result<Option<String>, String> {
+pub fn remove(text: &str, id: &str) -> Result<Option<String>, Mistake> {
     let mut lessons = read(text)?;
     let Some(index) = lessons.iter().position(|lesson| lesson.id == id) else {
         return Ok((!lessons.is_empty()).then(|| text.to_owned()));
@@ -67,12 +68,12 @@ pub fn remove(text: &str, id: &str) -> Result<Option<String>, String> {
 }
 
 /// One file with the lessons of both.
-pub fn join(first: Option<String>, second: &str) -> Result<Option<String>, String> {
+pub fn join(first: Option<String>, second: &str) -> Result<Option<String>, Mistake> {
     read(second)?.iter().try_fold(first, |joined, lesson| add(joined.as_deref(), lesson).map(Some))
 }
 
 /// Takes an edited join apart again: what is left of its first file, and a file of the rest.
-pub fn split(joined: Option<&str>, first: Option<&str>) -> Result<(Option<String>, Option<String>), String> {
+pub fn split(joined: Option<&str>, first: Option<&str>) -> Result<(Option<String>, Option<String>), Mistake> {
     let (all, own) =
         (joined.map(read).transpose()?.unwrap_or_default(), first.map(read).transpose()?.unwrap_or_default());
     let mut gone = own.iter().filter(|lesson| !all.contains(lesson));
@@ -93,10 +94,10 @@ fn items(text: &str) -> impl Iterator<Item = (usize, usize)> {
     dashes().filter(move |(_, indent)| Some(*indent) == outermost)
 }
 
-fn confirm(edited: String, expected: Vec<Lesson>) -> Result<String, String> {
+fn confirm(edited: String, expected: Vec<Lesson>) -> Result<String, Mistake> {
     match read(&edited) {
         Ok(lessons) if lessons == expected => Ok(edited),
-        _ => Err("its layout is not one that Reprise can edit: put each lesson under `lessons:` as a block that starts with `- `".to_owned()),
+        _ => Err("its layout is not one that Reprise can edit: put each lesson under `lessons:` as a block that starts with `- `".into()),
     }
 }
 

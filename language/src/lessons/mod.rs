@@ -7,6 +7,7 @@ mod pointer;
 pub use guidance::{Guidance, Pin};
 pub use pointer::Pointer;
 
+use crate::problem::Mistake;
 use crate::sentence::{self, Action, Sentence, Target};
 use crate::text::quoted;
 use crate::worded;
@@ -103,13 +104,13 @@ impl Lesson {
     }
 
     /// What is wrong with it, if anything.
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), Mistake> {
         for text in self.instead.iter().chain(&self.first) {
             match sentence::parse(text)
                 .map_err(|error| format!("{}: {}; {}", quoted(text), error.message, error.help))?
             {
                 sentence if sentence.asset().is_some() && self.first.as_ref() == Some(text) => {
-                    return Err("a step that uploads or runs a file belongs in the test's own file".to_owned());
+                    return Err("a step that uploads or runs a file belongs in the test's own file".into());
                 }
                 _ => {}
             }
@@ -117,7 +118,7 @@ impl Lesson {
         self.locator.iter().try_for_each(|locator| parse_locator(locator).map(drop))?;
         match self.seconds {
             Some(seconds) if !(1..=LONGEST_WAIT).contains(&seconds) => {
-                Err(format!("a wait lasts 1 to {LONGEST_WAIT} seconds"))
+                Err(format!("a wait lasts 1 to {LONGEST_WAIT} seconds").into())
             }
             _ => Ok(()),
         }
@@ -144,7 +145,7 @@ impl Lesson {
 }
 
 /// A target as a sentence would give it, or a bare CSS selector that starts with `#`, `.` or `[`.
-pub fn parse_locator(text: &str) -> Result<Target, String> {
+pub fn parse_locator(text: &str) -> Result<Target, Mistake> {
     let text = text.trim();
     let words = if text.starts_with(['#', '.', '[']) {
         format!("the element {}", sentence::quote(text))
@@ -156,7 +157,8 @@ pub fn parse_locator(text: &str) -> Result<Target, String> {
         _ => Err(format!(
             r#"{} is not a locator: write it like `the "Save" button` or `the element "form > .save"`"#,
             quoted(text)
-        )),
+        )
+        .into()),
     }
 }
 

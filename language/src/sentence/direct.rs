@@ -1,6 +1,7 @@
 //! Steps that go to the application's API, database or mail directly, with no browser.
 
 use super::{Claim, FetchSource, Field, Verb};
+use crate::problem::Mistake;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,7 +85,7 @@ impl Sending {
 
 impl Body {
     /// Its bytes, once its placeholders are filled, and the type to send if the step gives none.
-    pub fn encode(&self) -> Result<(String, &'static str), String> {
+    pub fn encode(&self) -> Result<(String, &'static str), Mistake> {
         Ok(match self {
             Self::Text(text) => (text.clone(), "text/plain; charset=utf-8"),
             Self::Form(fields) => (

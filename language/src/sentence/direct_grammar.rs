@@ -42,7 +42,7 @@ const FIELDS: &[(&str, ReadField)] = &[
     ("the? response|response's header Q", |p| Some(Field::Header(p.text()?))),
     ("the? response|response's json_field|json_path|field Q", |p| {
         let path = json::parse_path(&p.text()?).ok_or("write the path like `items[0].name`".to_owned());
-        p.accept(path).map(Field::Json)
+        p.accept(path.map_err(Into::into)).map(Field::Json)
     }),
     ("the? response|response's body?", |_| Some(Field::Body)),
     ("the? column Q", |p| Some(Field::Cell { column: p.text()?, row: None })),

@@ -3,6 +3,7 @@
 use super::target::{ElementKind, Scope, ScopeKind, Target, TargetName, parse_scopes};
 use super::tokens::{self, QuoteError, Token};
 use super::{Action, Check, ElementState, Gesture, Sentence, keys};
+use crate::problem::Mistake;
 use crate::{limits, placeholder, text};
 
 #[derive(Debug, PartialEq)]
@@ -60,7 +61,7 @@ fn parse_by(tables: &[&[Rule]], sentence: &str) -> Result<Sentence, SentenceErro
     let plain = Vec::from_iter(tokens.iter().filter(|token| !is_still(token)).cloned());
     let as_check = (plain.len() < tokens.len()).then(|| read(&plain)).flatten();
     let parsed = as_check.filter(|parsed| parsed.as_ref().is_ok_and(Sentence::is_check)).or_else(|| read(&tokens));
-    let parsed = parsed.transpose().map_err(|help| error("what stands in quotes cannot be used", &help))?;
+    let parsed = parsed.transpose().map_err(|help| error("what stands in quotes cannot be used", &help.to_string()))?;
     let tokens = without_lead(&tokens);
     let parsed = parsed.ok_or_else(|| SentenceError {
         message: "this is not a sentence that Reprise knows".to_owned(),
@@ -220,8 +221,8 @@ pub(super) struct Parts {
 }
 
 impl Parts {
-    pub(super) fn accept<T>(&mut self, read: Result<T, String>) -> Option<T> {
-        read.map_err(|why| self.flaw = Some(why)).ok()
+    pub(super) fn accept<T>(&mut self, read: Result<T, Mistake>) -> Option<T> {
+        read.map_err(|why| self.flaw = Some(why.to_string())).ok()
     }
 
     pub(super) fn text(&mut self) -> Option<String> {
@@ -233,10 +234,10 @@ impl Parts {
     }
 }
 
-fn apply(rule: &Rule, tokens: &[Token]) -> Option<Result<Sentence, String>> {
+fn apply(rule: &Rule, tokens: &[Token]) -> Option<Result<Sentence, Mistake>> {
     rule.patterns.iter().find_map(|pattern| {
         let mut parts = fit(pattern, tokens)?;
-        (rule.build)(&mut parts).map(Ok).or(parts.flaw.map(Err))
+        (rule.build)(&mut parts).map(Ok).or(parts.flaw.map(|flaw| Err(flaw.into())))
     })
 }
 
@@ -308,7 +309,7 @@ fn without_lead(mut tokens: &[Token]) -> &[Token] {
 fn flaw(sentence: &Sentence) -> Option<(&'static str, String)> {
     match sentence {
         Sentence::Act(Action::Press(key, _)) if !key.contains("{{") => {
-            keys::chord(key).err().map(|help| ("`press` takes a key; use `click` for a button", help))
+            keys::chord(key).err().map(|help| ("`press` takes a key; use `click` for a button", help.into()))
         }
         Sentence::Act(Action::Stub { status, .. }) if !(200..600).contains(status) => {
             Some(("that is not an HTTP status", "use one from 200 to 599".to_owned()))

@@ -1,6 +1,7 @@
 //! JSON bodies with placeholders, and paths into a reply.
 
 use crate::placeholder;
+use crate::problem::Mistake;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -13,14 +14,14 @@ pub struct Template {
 }
 
 impl Template {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, Mistake> {
         let (around, values) = placeholder::split(text);
         let trial = Self { around: around.clone(), values: vec!["0".to_owned(); values.len()] }.render()?;
         serde_json::from_str::<serde::de::IgnoredAny>(&trial).map_err(|error| format!("it is not JSON: {error}"))?;
         Ok(Self { around, values })
     }
 
-    pub fn render(&self) -> Result<String, String> {
+    pub fn render(&self) -> Result<String, Mistake> {
         let (mut text, mut is_in_string, mut is_escaped) = (String::new(), false, false);
         for (index, piece) in self.around.iter().enumerate() {
             for c in piece.chars() {
@@ -34,7 +35,7 @@ impl Template {
                     text += &quoted[1..quoted.len() - 1];
                 }
                 Some(value) if is_literal(value) => text += value,
-                Some(_) => return Err("a placeholder outside quotes must be a number, true, false or null".to_owned()),
+                Some(_) => return Err("a placeholder outside quotes must be a number, true, false or null".into()),
                 None => {}
             }
         }

@@ -1,6 +1,6 @@
 //! Key names, as in `I press "Control+A"`.
 
-use crate::problem::suggest;
+use crate::problem::{Mistake, suggest};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Key {
@@ -53,7 +53,7 @@ const PUNCTUATION: [(&str, &str, u8); 12] = [
 ];
 
 /// The keys of a chord, to be pressed in order and released in reverse.
-pub fn chord(text: &str) -> Result<Vec<Key>, String> {
+pub fn chord(text: &str) -> Result<Vec<Key>, Mistake> {
     let (modifiers, last) = match text.strip_suffix('+').filter(|rest| rest.is_empty() || rest.ends_with('+')) {
         Some(rest) => (rest.trim_end_matches('+'), "+"),
         None => text.rsplit_once('+').unwrap_or(("", text)),

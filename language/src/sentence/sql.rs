@@ -1,6 +1,7 @@
 //! One SQL statement, with each placeholder turned into a bound parameter.
 
 use crate::placeholder;
+use crate::problem::Mistake;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
@@ -22,7 +23,7 @@ pub struct Statement {
 
 impl Statement {
     /// A quoted text that holds a placeholder is bound whole, so `'a-{{unique}}'` is one parameter.
-    pub fn parse(sql: &str) -> Result<Self, String> {
+    pub fn parse(sql: &str) -> Result<Self, Mistake> {
         static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
             let pattern = r#"(?s)[eE]'(?:[^'\\]|\\.|'')*'|'(?:[^']|'')*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*.*?\*/|\{\{.*?\}\}|\$\w*|\w+|."#;
             Regex::new(pattern).expect("a constant pattern")
@@ -40,13 +41,13 @@ impl Statement {
                     has_ended = true;
                     continue;
                 }
-                _ if has_ended => return Err("give each statement a step of its own".to_owned()),
-                '\'' | '"' | '`' if token.len() == 1 => return Err("a quote in it is never closed".to_owned()),
-                '$' => return Err("write a placeholder such as {{id}} in place of `$`; it is bound for you".to_owned()),
+                _ if has_ended => return Err("give each statement a step of its own".into()),
+                '\'' | '"' | '`' if token.len() == 1 => return Err("a quote in it is never closed".into()),
+                '$' => return Err("write a placeholder such as {{id}} in place of `$`; it is bound for you".into()),
                 '{' if has_placeholder => token.to_owned(),
                 '\'' if has_placeholder => token[1..token.len() - 1].replace("''", "'"),
                 _ if has_placeholder => {
-                    return Err("a placeholder can stand for a value, but not for a name".to_owned());
+                    return Err("a placeholder can stand for a value, but not for a name".into());
                 }
                 _ => {
                     words.push(token.to_lowercase());
@@ -61,7 +62,7 @@ impl Statement {
         statement.around.push(text);
         let first = words.iter().find(|word| *word != "(").map_or("", String::as_str);
         if !READS.contains(&first) && !WRITES.contains(&first) {
-            return Err(format!("start it with one of: {}", [&READS[..], &WRITES].concat().join(", ")));
+            return Err(format!("start it with one of: {}", [&READS[..], &WRITES].concat().join(", ")).into());
         }
         let writes_within =
             words.windows(2).any(|pair| matches!(&*pair[0], "(" | ")") && WRITES[..3].contains(&&*pair[1]));

@@ -2,6 +2,7 @@
 
 pub mod model;
 
+use crate::problem::Mistake;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -44,23 +45,11 @@ impl Default for BrowserSettings {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum BrowserName {
-    #[default]
-    Chromium,
-    Firefox,
-}
-
-impl BrowserName {
-    pub const ALL: [(&'static str, Self); 2] = [("chromium", Self::Chromium), ("firefox", Self::Firefox)];
-
-    pub fn from_word(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|(name, _)| *name == word).map(|(_, browser)| browser)
-    }
-
-    pub fn as_str(self) -> &'static str {
-        Self::ALL[self as usize].0
+crate::worded! {
+    BrowserName {
+        #[default]
+        Chromium = "chromium",
+        Firefox = "firefox",
     }
 }
 
@@ -75,10 +64,10 @@ impl Default for SensitivityBars {
 }
 
 /// Labels ignore letter case.
-pub fn parse_label(text: &str) -> Result<String, String> {
+pub fn parse_label(text: &str) -> Result<String, Mistake> {
     let label = text.trim().to_ascii_lowercase();
     let is_plain = label.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
     (is_plain && (1..=63).contains(&label.len()))
         .then_some(label)
-        .ok_or_else(|| "a label is up to 63 letters, digits, `-`, `_` and `.`".to_owned())
+        .ok_or_else(|| "a label is up to 63 letters, digits, `-`, `_` and `.`".into())
 }

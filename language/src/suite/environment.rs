@@ -4,7 +4,7 @@ use super::{Options, Refusal, Surroundings};
 use crate::files::Named;
 use crate::files::config::{self, Config, Setting};
 use crate::placeholder::Values;
-use crate::problem::{Place, Problem, suggest};
+use crate::problem::{Mistake, Place, Problem, suggest};
 use crate::secret::Secret;
 use crate::settings::BrowserSettings;
 use crate::settings::model::{HealLimits, Model, Tier};
@@ -44,7 +44,7 @@ pub struct Environment {
 
 impl Environment {
     /// An address as a step gives it. A path goes under `base_url`, keeping any folder that the base has.
-    pub fn address(&self, text: &str) -> Result<Url, String> {
+    pub fn address(&self, text: &str) -> Result<Url, Mistake> {
         let text = text.trim();
         if let Ok(url) = Url::parse(text) {
             let is_web = matches!(url.scheme(), "http" | "https");
@@ -61,7 +61,7 @@ impl Environment {
         } else {
             format!("{prefix}/{}", text.trim_start_matches('/'))
         };
-        Url::parse(&format!("{}{path}", base.origin().ascii_serialization())).map_err(|error| error.to_string())
+        Url::parse(&format!("{}{path}", base.origin().ascii_serialization())).map_err(|error| error.to_string().into())
     }
 
     pub fn allows(&self, address: &str) -> bool {
@@ -93,13 +93,15 @@ impl Environment {
         setting: &Setting,
         outside: &dyn Surroundings,
         is_address: bool,
-    ) -> Result<Secret, String> {
+    ) -> Result<Secret, Mistake> {
         let values = Values { variables: self.variables.clone(), secrets: self.secrets.clone(), unique: String::new() };
         let fill = if is_address { Values::fill_address } else { Values::fill };
         match setting {
-            Setting::FromEnv(Named { name, .. }) => {
-                outside.variable(name).filter(|value| !value.expose().is_empty()).ok_or_else(|| unset(name))
-            }
+            Setting::FromEnv(Named { name, .. }) => outside
+                .variable(name)
+                .filter(|value| !value.expose().is_empty())
+                .ok_or_else(|| unset(name))
+                .map_err(Into::into),
             Setting::Text(text) => fill(&values, &text.name, &jiff::ZonedDateTime::default()).map(Secret::new),
         }
     }
@@ -156,7 +158,7 @@ pub(super) fn resolve(
     }
     let mut read = |setting: &Setting| {
         let value = environment.setting(setting, outside, false).and_then(single_line);
-        let value = value.map_err(|help| problems.push(unusable(&setting.named().place, help))).ok()?;
+        let value = value.map_err(|help| problems.push(unusable(&setting.named().place, help.to_string()))).ok()?;
         if matches!(setting, Setting::FromEnv(_)) {
             environment.hidden.push(value.clone());
         }
@@ -176,9 +178,9 @@ pub(super) fn resolve(
 }
 
 /// A tier's model with its key, or why there is none. The strong tier falls back on the default.
-pub(super) fn model(config: &Config, tier: Tier, outside: &dyn Surroundings) -> Result<Model, String> {
+pub(super) fn model(config: &Config, tier: Tier, outside: &dyn Surroundings) -> Result<Model, Mistake> {
     let declared = match tier {
-        Tier::None => return Err("the model is switched off".to_owned()),
+        Tier::None => return Err("the model is switched off".into()),
         Tier::Strong => config.models.strong.as_ref().or(config.models.default.as_ref()),
         Tier::Default => config.models.default.as_ref(),
     };
@@ -202,10 +204,10 @@ fn unusable(place: &Place, help: String) -> Problem {
     place.problem("this value cannot be sent", help)
 }
 
-fn single_line(value: Secret) -> Result<Secret, String> {
+fn single_line(value: Secret) -> Result<Secret, Mistake> {
     let text = value.expose().trim();
     match text.contains(char::is_control) {
-        true => Err("a header's value must be one line".to_owned()),
+        true => Err("a header's value must be one line".into()),
         false => Ok(Secret::new(text)),
     }
 }

@@ -14,7 +14,7 @@ pub use usage::all_assets;
 
 use crate::files::project::{self, Sources};
 use crate::ids::TestId;
-use crate::problem::Problem;
+use crate::problem::{Mistake, Problem};
 use crate::secret::Secret;
 use crate::settings::model::{Model, Tier};
 use crate::settings::{BrowserName, ReviewSettings};
@@ -73,7 +73,7 @@ pub struct Refusal {
 pub trait Surroundings {
     fn variable(&self, name: &str) -> Option<Secret>;
     /// Whether a path from the project root can be uploaded or run; the error says why not.
-    fn asset(&self, path: &str) -> Result<(), String>;
+    fn asset(&self, path: &str) -> Result<(), Mistake>;
     /// What the test's recording holds for each of its steps and clean-up steps. It is empty if there is no recording.
     fn recorded_plans(&self, test: &Test) -> Vec<RecordedPlan>;
 }
@@ -90,14 +90,17 @@ pub fn prepare(sources: &Sources, options: &Options, outside: &dyn Surroundings)
     let mut refusal = Refusal::default();
     let project = project::read(sources, &mut refusal.problems);
     let suite = project.config.as_ref().and_then(|config| {
-        let chosen = options.selection.choose(config, &project.tests).map_err(|error| refusal.usage.push(error));
+        let chosen =
+            options.selection.choose(config, &project.tests).map_err(|error| refusal.usage.push(error.to_string()));
         let (mut environment, declared) = environment::resolve(config, options, outside, &mut refusal)?;
         let mut tests: Vec<Test> = chosen.ok()?.iter().map(|id| project.tests[id].clone()).collect();
         usage::check(&mut tests, &project, &environment, &declared, outside, &mut refusal.problems);
         back_ends::resolve(&mut tests, &mut environment, &declared, outside, &mut refusal.problems);
         let model = environment::model(config, options.model, outside);
         if let Err(why) = &model {
-            refusal.problems.extend(tests.iter().flat_map(|test| usage::needing_a_model(test, why, outside)));
+            refusal
+                .problems
+                .extend(tests.iter().flat_map(|test| usage::needing_a_model(test, &why.to_string(), outside)));
         }
         let model = model.ok();
         let strong =

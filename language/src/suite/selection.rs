@@ -2,9 +2,8 @@
 
 use crate::files::config::Config;
 use crate::ids::TestId;
-use crate::problem::suggest;
-use crate::test::is_under;
-use crate::test::{About, Test};
+use crate::problem::{Mistake, suggest};
+use crate::test::{About, Test, is_under};
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
@@ -26,9 +25,9 @@ pub struct Shard {
 }
 
 impl FromStr for Shard {
-    type Err = String;
+    type Err = Mistake;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Mistake> {
         let parts = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
         let shard = parts.map(|(index, count)| Self { index, count });
         shard
@@ -45,7 +44,7 @@ impl Selection {
         &self,
         config: &Config,
         tests: impl Iterator<Item = (&'t TestId, &'t About)> + Clone,
-    ) -> Result<Vec<&'t TestId>, String> {
+    ) -> Result<Vec<&'t TestId>, Mistake> {
         let plan = self.plan.as_ref().map(|name| {
             config
                 .plans
@@ -55,7 +54,7 @@ impl Selection {
         let plan = plan.transpose()?.cloned().unwrap_or_default();
         let under = |(id, about): (&TestId, &About), path: &str| is_under(id.as_str(), &about.file, path);
         if let Some(path) = self.paths.iter().find(|path| !tests.clone().any(|test| under(test, path))) {
-            return Err(format!("no test is at `{path}`: {}", suggest(path, tests.map(|(id, _)| id.as_str()))));
+            return Err(format!("no test is at `{path}`: {}", suggest(path, tests.map(|(id, _)| id.as_str()))).into());
         }
         let tagged = |(_, about): (&TestId, &About), tags: &[String]| {
             about.tags.iter().any(|tag| tags.iter().any(|t| crate::text::same(t, tag)))
@@ -74,15 +73,15 @@ impl Selection {
     }
 
     /// The tests that pass every filter, with all that they need.
-    pub(super) fn choose(&self, config: &Config, tests: &Tests) -> Result<BTreeSet<TestId>, String> {
+    pub(super) fn choose(&self, config: &Config, tests: &Tests) -> Result<BTreeSet<TestId>, Mistake> {
         let chosen = self.filter(config, tests.iter().map(|(id, test)| (id, &test.about)))?;
         let chosen = match self.shard {
             Some(shard) => shard.take(chosen, tests),
             None => chosen,
         };
         match (chosen.is_empty(), tests.is_empty()) {
-            (true, true) => Err("no test is here: write a `*.test.yaml` file, or start with `reprise init`".to_owned()),
-            (true, false) => Err("no test is selected by these options".to_owned()),
+            (true, true) => Err("no test is here: write a `*.test.yaml` file, or start with `reprise init`".into()),
+            (true, false) => Err("no test is selected by these options".into()),
             _ => Ok(with_upstream(chosen, tests).into_iter().cloned().collect()),
         }
     }

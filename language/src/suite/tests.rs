@@ -1,4 +1,5 @@
 use super::*;
+use crate::problem::Mistake;
 use crate::sentence::Sentence;
 use proptest::prelude::*;
 
@@ -16,8 +17,8 @@ impl Surroundings for Nothing {
         None
     }
 
-    fn asset(&self, _: &str) -> Result<(), String> {
-        Err("there is no such file".to_owned())
+    fn asset(&self, _: &str) -> Result<(), Mistake> {
+        Err("there is no such file".into())
     }
 }
 

@@ -6,7 +6,7 @@ use super::{RecordedPlan, Surroundings};
 use crate::files::config;
 use crate::files::project::{self, Project};
 use crate::placeholder::{self, Placeholder, Values};
-use crate::problem::{Problem, suggest};
+use crate::problem::{Mistake, Problem, suggest};
 use crate::sentence::{Action, Direct, Sending, Sentence};
 use crate::test::{Step, Test};
 use std::collections::BTreeSet;
@@ -107,7 +107,7 @@ impl UsageChecker<'_> {
         };
         let invalid = |help: String| step.place.problem(format!("`{{{{{name}}}}}` cannot be filled in"), help);
         let problem = match placeholder::parse(name) {
-            Err(help) => Some(invalid(help)),
+            Err(help) => Some(invalid(help.to_string())),
             Ok(Placeholder::Variable(variable)) => (!known.contains(variable)).then(unknown),
             Ok(Placeholder::Secret(secret) | Placeholder::Totp(secret)) => match self.declared.secrets.get(secret) {
                 None => Some(unknown()),
@@ -115,7 +115,9 @@ impl UsageChecker<'_> {
                 Some(variable) if !self.environment.secrets.contains_key(secret) => {
                     Some(unset_secret(secret, variable))
                 }
-                Some(_) => self.values.value(name, &jiff::ZonedDateTime::default()).err().map(invalid),
+                Some(_) => {
+                    self.values.value(name, &jiff::ZonedDateTime::default()).err().map(|why| invalid(why.into()))
+                }
             },
             Ok(Placeholder::Today { .. } | Placeholder::Unique) => None,
         };
@@ -142,7 +144,7 @@ impl UsageChecker<'_> {
             self.outside.asset(&path).map(|()| path)
         };
         // Shared steps may also keep their files beside themselves.
-        match beside(test_file).or_else(|error: String| beside(&step.place.file).map_err(|_| error)) {
+        match beside(test_file).or_else(|error: Mistake| beside(&step.place.file).map_err(|_| error)) {
             Ok(path) => *file = path,
             Err(why) => {
                 let help = "give a path from the test's folder to a file inside the project";

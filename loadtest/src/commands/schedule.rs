@@ -47,7 +47,7 @@ async fn pack(stage: &Stage<'_>, count: u32) -> Result<()> {
         let began = tokio::time::Instant::now();
         let run = finish(stage, &tests).await?;
         times.push(began.elapsed());
-        ensure!(run.verdict.as_deref() == Some("verified"), "run {} is {:?}", run.id, run.verdict);
+        ensure!(run.verdict() == v1::Verdict::Verified, "run {} is {:?}", run.id, run.verdict());
     }
     let ratio = times[1].div_duration_f64(spread.max(longest));
     println!("| {count} | {spread:.1?} | {longest:.1?} | {:.1?} | {:.1?} | {ratio:.2} |", times[0], times[1]);

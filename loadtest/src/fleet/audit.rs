@@ -66,8 +66,8 @@ pub async fn audit(stage: &Stage<'_>, told: &[Told], tests_submitted: usize, mut
 impl Audit {
     fn check_run(&mut self, run: &v1::Run, told: &Told, began: &HashMap<&str, i64>) {
         let id = &run.id;
-        self.require(run.state == "finished" && run.error.is_none(), || {
-            format!("run {id} is {}: {:?}", run.state, run.error)
+        self.require(run.state() == v1::RunState::Finished && run.error.is_none(), || {
+            format!("run {id} is {:?}: {:?}", run.state(), run.error)
         });
         self.require(client::fingerprint(run) == told.fingerprint, || format!("run {id} changed after it had ended"));
         let attempts = run.tests.iter().map(|test| test.attempts.len()).sum::<usize>();
@@ -76,7 +76,8 @@ impl Audit {
         for test in &run.tests {
             self.check_test(test);
             for attempt in test.attempts.iter().chain(&test.lost) {
-                *self.ways.entry(attempt.way.clone()).or_default() += 1;
+                *self.ways.entry(attempt.way().as_str_name().trim_start_matches("WAY_").to_lowercase()).or_default() +=
+                    1;
             }
             self.samples.extend(test.attempts.iter().map(|attempt| Sample {
                 due_at: told.due_at,
@@ -88,26 +89,27 @@ impl Audit {
     }
 
     fn check_test(&mut self, test: &v1::Test) {
-        let (expected, most) = if workload::fails(&test.id) { ("failed", 3) } else { ("passed", 1) };
+        let (expected, most) =
+            if workload::fails(&test.id) { (v1::Status::Failed, 3) } else { (v1::Status::Passed, 1) };
         self.tests += 1;
         for lost in &test.lost {
             *self.lost.entry(lost.reason.clone().unwrap_or_default()).or_default() += 1;
-            self.require(lost.steps.iter().all(|step| step.status != "failed"), || {
+            self.require(lost.steps.iter().all(|step| step.status() != v1::Status::Failed), || {
                 format!("the lost attempt {} shows a failure", lost.id)
             });
         }
         let lapses = test.lost.iter().filter(|lost| lost.reason.as_deref() == Some("its runner was lost")).count();
-        if test.status == "unverifiable" && test.attempts.is_empty() && lapses == 3 {
+        if test.status() == v1::Status::Unverifiable && test.attempts.is_empty() && lapses == 3 {
             self.given_up += 1;
             return;
         }
-        self.passed += usize::from(test.status == "passed");
-        let outcomes: Vec<&str> = test.attempts.iter().map(|attempt| attempt.status.as_str()).collect();
-        let is_right = test.status == expected
+        self.passed += usize::from(test.status() == v1::Status::Passed);
+        let outcomes: Vec<v1::Status> = test.attempts.iter().map(v1::Attempt::status).collect();
+        let is_right = test.status() == expected
             && (1..=most).contains(&outcomes.len())
             && outcomes.iter().all(|each| *each == expected);
         let failure = || test.attempts.iter().flat_map(|attempt| &attempt.steps).find_map(|step| step.failure.as_ref());
-        self.require(is_right, || format!("{} is {} after {outcomes:?}: {:?}", test.id, test.status, failure()));
+        self.require(is_right, || format!("{} is {:?} after {outcomes:?}: {:?}", test.id, test.status(), failure()));
         for attempt in &test.attempts {
             let is_whole = attempt.steps.iter().map(|step| step.number as usize).eq(1..=workload::STEPS);
             self.require(is_whole, || format!("attempt {} does not have each step once", attempt.id));

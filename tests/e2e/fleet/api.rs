@@ -40,7 +40,7 @@ fn the_manuals_commands_submit_and_watch_a_run_with_grpcurl() {
 
     let said = output(Command::new("bash").args(["-euc", &script]).env("REPRISE_TOKEN", ADMIN_TOKEN));
 
-    assert!(said.contains(r#""stepFinished""#) && said.contains(r#""verdict": "verified""#), "{said}");
+    assert!(said.contains(r#""stepFinished""#) && said.contains(r#""verdict": "VERDICT_VERIFIED""#), "{said}");
 }
 
 #[test]
@@ -59,7 +59,10 @@ fn a_key_makes_one_run_and_pages_and_cursors_miss_nothing() {
     assert!(grpcurl(&team, ADMIN_TOKEN, "Runs/Submit", &changed).unwrap_err().contains("AlreadyExists"));
 
     let events = call(&team, "Runs/Watch", json!({"run": twins[0]}));
-    assert_eq!((features.saves("save"), &events.last().unwrap()["finished"]["verdict"]), (1, &json!("verified")));
+    assert_eq!(
+        (features.saves("save"), &events.last().unwrap()["finished"]["verdict"]),
+        (1, &json!("VERDICT_VERIFIED"))
+    );
     assert_eq!(events.iter().filter(|event| event.get("stepFinished").is_some()).count(), 3);
     for (index, event) in events.iter().enumerate() {
         assert_eq!(call(&team, "Runs/Watch", json!({"run": twins[0], "cursor": event["cursor"]})), events[index + 1..]);

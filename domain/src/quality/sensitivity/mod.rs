@@ -2,7 +2,7 @@
 
 mod report;
 
-pub use report::{Probe, Sensitivity, Triage, TriageDecision, Trial};
+pub use report::{Bar, Catch, Probe, Sensitivity, Triage, TriageDecision, Trial};
 
 use crate::defects::{Defect, Endpoint, Fault, value_read_by};
 use crate::fetched::HttpReply;

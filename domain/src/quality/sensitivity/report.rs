@@ -1,15 +1,17 @@
 //! What a sensitivity run caught, against each priority's bar.
 
-use crate::defects::Seeded;
+use crate::defects::SeededDefect;
 use crate::quality::percent;
 use crate::quality::view::{Offer, Report, ReportItem, ReportView, Tone, day, worst_first};
 use crate::results::{Status, TestResult};
 use reprise_language::ids::{RunId, TestId};
+use reprise_language::problem::Mistake;
 use reprise_language::settings::SensitivityBars;
 use reprise_language::test::Priority;
 use reprise_language::text::{capitalised, count};
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
+use std::str::FromStr;
 
 const SHORTEST_REASON: usize = 10;
 const LONGEST_REASON: usize = 2000;
@@ -54,7 +56,7 @@ pub struct Trial {
     pub run: Option<RunId>,
     pub result: TestResult,
     pub digest: String,
-    pub seeded: Option<Seeded>,
+    pub seeded: Option<SeededDefect>,
     /// Oldest first.
     pub triages: Vec<Triage>,
 }
@@ -87,18 +89,20 @@ pub struct Probe {
     pub run: Option<RunId>,
     pub priority: Priority,
     pub outcome: Catch,
-    pub defect: Option<Seeded>,
+    pub defect: Option<SeededDefect>,
     pub why: String,
     pub key: String,
     pub triage: Option<Triage>,
 }
 
 impl TriageDecision {
-    pub fn check(self, reason: &str) -> Result<(), String> {
+    pub fn check(self, reason: &str) -> Result<(), Mistake> {
         match reason.trim().chars().count() {
-            length if length > LONGEST_REASON => Err(format!("a reason has at most {LONGEST_REASON} characters")),
+            length if length > LONGEST_REASON => {
+                Err(format!("a reason has at most {LONGEST_REASON} characters").into())
+            }
             length if length < SHORTEST_REASON && self != Self::WillFix => {
-                Err(format!("give a reason of at least {SHORTEST_REASON} characters"))
+                Err(format!("give a reason of at least {SHORTEST_REASON} characters").into())
             }
             _ => Ok(()),
         }
@@ -179,7 +183,7 @@ impl Sensitivity {
                 counted,
             }
         };
-        let bars: Vec<Bar> = Priority::ALL.into_iter().zip(bars.0).map(bar).collect();
+        let bars: Vec<Bar> = Priority::CHOICES.iter().copied().zip(bars.0).map(bar).collect();
         let (caught, counted) = (bars.iter().map(|bar| bar.caught).sum(), bars.iter().map(|bar| bar.counted).sum());
         Self { run: Some(run), at, caught, counted, bars, tests }
     }
@@ -246,5 +250,16 @@ impl Report for Sensitivity {
 
     fn has_faults(&self) -> bool {
         self.bars.iter().any(|bar| !bar.met)
+    }
+}
+
+impl FromStr for TriageDecision {
+    type Err = Mistake;
+
+    fn from_str(word: &str) -> Result<Self, Mistake> {
+        Self::from_word(&word.replace('-', "_")).ok_or_else(|| {
+            format!("the decision is one of {}", Vec::from_iter(Self::CHOICES.iter().map(|(word, _)| *word)).join(", "))
+                .into()
+        })
     }
 }

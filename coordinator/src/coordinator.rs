@@ -1,0 +1,72 @@
+//! A coordinator as the `reprise` command holds it: something to start, to serve and to close.
+
+use crate::api;
+use crate::db::Database;
+use crate::error::Result;
+use crate::evidence::EvidenceStore;
+use crate::projects::Checkout;
+use crate::scheduler::{Host, Metrics, Owner, exclusive};
+use crate::services::{Foundation, Services, assemble};
+use crate::vault::{self, Vault};
+use crate::web::{self, Site};
+use reprise_language::secret::Secret;
+use reprise_model::Models;
+use std::path::Path;
+use std::sync::Arc;
+use tonic::service::Routes;
+
+#[derive(Clone)]
+pub struct Coordinator(pub(crate) Arc<Services>);
+
+impl Coordinator {
+    /// Opens the history and evidence in a folder that other processes may be using too, and closes the runs of those
+    /// that have died.
+    pub async fn embedded(data: &Path, checkout: Box<dyn Checkout>) -> Result<Self> {
+        let owner = Owner::register(data)?;
+        let db = {
+            let _alone = exclusive(data)?;
+            Database::of_project(&data.join("history.db")).await?
+        };
+        let services = assemble(Foundation {
+            db,
+            evidence: EvidenceStore::in_folder(data)?,
+            // The key ends with the process, and so does all that can be known of its runs' secrets.
+            vault: Vault::new(&vault::random_secret()),
+            host: Host::Embedded(owner),
+            checkout: Some(checkout),
+            models: Models::default(),
+            metrics: Metrics::default(),
+            redis_url: None,
+            egress_policy: Default::default(),
+            public_url: None,
+        });
+        services.scheduler.close_orphans().await?;
+        Ok(Self(services))
+    }
+
+    /// Makes `given` an admin token, unless it is known. With none given, makes one if there is no token yet, and gives it.
+    pub async fn first_token(&self, given: Option<&Secret>) -> Result<Option<Secret>> {
+        self.0.auth.first_token(given).await
+    }
+
+    /// Gives the gRPC services for callers inside this process, who need no token.
+    pub fn trusting_routes(&self) -> Routes {
+        api::trusting_routes(&self.0)
+    }
+
+    /// Gives the web app alone, for a project's own machine.
+    pub fn ui_routes(&self) -> Routes {
+        web::routes(&self.0, Site::new(Vec::new(), false)).into()
+    }
+
+    /// Gives all that a server offers to the network.
+    pub fn routes(&self, site: Site) -> Routes {
+        api::public_routes(&self.0, web::routes(&self.0, site))
+    }
+
+    /// Makes everything that was stored durable.
+    pub async fn close(&self) {
+        let _ = self.0.retention.clear_journals().await;
+        self.0.db.close().await;
+    }
+}

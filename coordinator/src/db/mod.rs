@@ -1,0 +1,155 @@
+//! The database: SQLite or PostgreSQL, with one set of queries. Each service keeps its own SQL.
+
+mod columns;
+mod sql;
+
+pub(crate) use columns::rows;
+pub use columns::{Column, Row, field};
+pub(crate) use sql::values;
+pub use sql::{ROWS, Value, all, execute, first, insert, list, pairs, to_json, within};
+
+use crate::error::{Error, Result};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use sqlx::any::AnyPoolOptions;
+use sqlx::{Any, AnyConnection, AnyPool, Connection};
+use std::path::Path;
+use std::time::Duration;
+
+/// Each script with the format that it leads to. They run once each, in order, and a released one is never edited.
+const MIGRATIONS: [(i64, &str); 1] = [(3, include_str!("../../migrations/3.sql"))];
+
+pub type Transaction = sqlx::Transaction<'static, Any>;
+
+#[derive(Clone)]
+pub struct Database {
+    pub pool: AnyPool,
+    is_postgres: bool,
+    /// In this crate's tests, the database's time stands still until a test moves it.
+    #[cfg(test)]
+    pub paused_clock: std::sync::Arc<std::sync::atomic::AtomicI64>,
+}
+
+/// The one row whose lock puts all writers in one order.
+#[derive(Clone, Copy)]
+pub struct Clock {
+    /// The id of the journal's last entry.
+    pub head: i64,
+    /// The database's time, which is the same for all coordinators.
+    pub now: i64,
+    /// When a coordinator last held the lock.
+    pub ticked_at: i64,
+    /// Since when some coordinator has held the lock with no long gap.
+    pub up_since: i64,
+}
+
+rows!(Clock { head, now, ticked_at, up_since });
+
+impl Database {
+    /// A commit survives the process being killed at once, and a power cut from the next checkpoint on.
+    pub async fn of_project(file: &Path) -> Result<Self> {
+        let set_up = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
+        Self::open(
+            &sqlite_url(file),
+            AnyPoolOptions::new().max_connections(1).acquire_timeout(Duration::from_secs(600)),
+            set_up,
+        )
+        .await
+    }
+
+    pub async fn of_server(file: &Path) -> Result<Self> {
+        let set_up = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+        Self::open(&sqlite_url(file), AnyPoolOptions::new().max_connections(4), set_up).await
+    }
+
+    pub async fn postgres(url: &str) -> Result<Self> {
+        // A coordinator that freezes must not keep the journal from the others. And every query has an index, which the
+        // statistics of a young table would talk the planner out of.
+        let set_up = "SET idle_in_transaction_session_timeout = '10s'; SET enable_seqscan = off; SET jit = off";
+        sqlx::any::install_default_drivers();
+        // A pool says only that it timed out, and not why.
+        AnyConnection::connect(url).await?.close().await?;
+        Self::open(url, AnyPoolOptions::new().max_connections(10).acquire_timeout(Duration::from_secs(5)), set_up).await
+    }
+
+    async fn open(url: &str, options: AnyPoolOptions, set_up: &'static str) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        let options = options.test_before_acquire(false).after_connect(move |connection, _| {
+            Box::pin(async move { sqlx::raw_sql(set_up).execute(connection).await.map(drop) })
+        });
+        let database = Self {
+            pool: options.connect(url).await?,
+            is_postgres: !url.starts_with("sqlite:"),
+            #[cfg(test)]
+            paused_clock: std::sync::Arc::new(crate::clock::now().into()),
+        };
+        database.migrate().await?;
+        Ok(database)
+    }
+
+    async fn migrate(&self) -> Result<()> {
+        let mut transaction = self.begin().await?;
+        if self.is_postgres {
+            execute(&mut *transaction, "SELECT 1 FROM pg_advisory_xact_lock(7357)", values![]).await?;
+        }
+        execute(&mut *transaction, "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)", values![])
+            .await?;
+        let sql = "SELECT COALESCE(MAX(version), 0) FROM migrations";
+        let format: i64 = first(&mut *transaction, sql, values![]).await?.unwrap_or_default();
+        if format != 0 && !MIGRATIONS.iter().any(|(known, _)| *known == format) {
+            let remedy = if format > MIGRATIONS[0].0 {
+                "from a later version. Upgrade Reprise"
+            } else {
+                "which no release wrote"
+            };
+            return Err(Error::Unreadable(format!("it is in format {format}, {remedy}")));
+        }
+        for (version, script) in MIGRATIONS.into_iter().filter(|(version, _)| *version > format) {
+            sqlx::raw_sql(script).execute(&mut *transaction).await?;
+            execute(&mut *transaction, "INSERT INTO migrations VALUES ($1)", values![version]).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    /// On SQLite it takes the write lock at once: a transaction that read first could not wait for it later.
+    pub async fn begin(&self) -> Result<Transaction> {
+        Ok(self.pool.begin_with(if self.is_postgres { "BEGIN" } else { "BEGIN IMMEDIATE" }).await?)
+    }
+
+    /// Gives what the first coordinator to ask has proposed.
+    pub async fn agree(&self, name: &str, proposal: String) -> Result<String> {
+        let sql = "INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET name = $1 RETURNING content";
+        Ok(first(&self.pool, sql, values![name, proposal]).await?.unwrap_or_default())
+    }
+
+    /// Begins a transaction once no other process is writing. Everything that must not interleave takes this lock.
+    pub async fn lock(&self) -> Result<Transaction> {
+        Ok(self.lock_with_clock().await?.0)
+    }
+
+    pub async fn lock_with_clock(&self) -> Result<(Transaction, Clock)> {
+        let sql = if self.is_postgres {
+            "SELECT *, CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT) AS now FROM clock FOR UPDATE"
+        } else {
+            "SELECT *, CAST(unixepoch('subsec') * 1000 AS BIGINT) AS now FROM clock"
+        };
+        let mut transaction = self.begin().await?;
+        let clock: Option<Clock> = first(&mut *transaction, sql, values![]).await?;
+        let clock = clock.ok_or_else(|| Error::Unreadable("an empty table `clock`".into()))?;
+        #[cfg(test)]
+        let clock = Clock { now: self.paused_clock.load(std::sync::atomic::Ordering::Relaxed), ..clock };
+        Ok((transaction, clock))
+    }
+
+    /// Lends a connection, for reads that are also made inside transactions.
+    pub async fn connection(&self) -> Result<sqlx::pool::PoolConnection<Any>> {
+        Ok(self.pool.acquire().await?)
+    }
+
+    pub async fn close(&self) {
+        self.pool.close().await;
+    }
+}
+
+fn sqlite_url(file: &Path) -> String {
+    format!("sqlite:{}?mode=rwc", utf8_percent_encode(&file.to_string_lossy(), NON_ALPHANUMERIC))
+}

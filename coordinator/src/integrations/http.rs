@@ -1,0 +1,108 @@
+//! One call to an outside service, and whether it is worth making again.
+
+use jiff::Timestamp;
+use reprise_domain::notifications::connection::{Connection, ConnectionKind};
+use reprise_model::EgressPolicy;
+use reqwest::header::HeaderMap;
+use reqwest::{Client, RequestBuilder};
+use serde_json::Value;
+use std::time::Duration;
+use url::Url;
+
+pub const TIMEOUT: Duration = Duration::from_secs(20);
+/// A page of diffs can be large.
+const LONGEST_ANSWER: usize = 32 << 20;
+/// GitHub's rule for a secondary limit that names no wait.
+const UNNAMED_WAIT: Duration = Duration::from_secs(60);
+
+#[derive(Debug, Default)]
+pub struct Trouble {
+    pub why: String,
+    pub status: u16,
+    /// It may work later.
+    pub passes: bool,
+    /// How long the service has asked to be left alone.
+    pub wait: Option<Duration>,
+}
+
+pub type Tried<T> = Result<T, Trouble>;
+
+pub struct ServiceReply {
+    pub body: Value,
+    pub has_next_page: bool,
+}
+
+impl Trouble {
+    pub fn lasting(why: impl ToString) -> Self {
+        Self { why: why.to_string(), ..Self::default() }
+    }
+}
+
+pub fn client(connection: &Connection, egress_policy: &EgressPolicy) -> Tried<(Client, Url)> {
+    let url = connection.address().ok_or_else(|| Trouble::lasting("it has no address"))?;
+    let client = egress_policy
+        .client(&url)
+        .map_err(Trouble::lasting)?
+        .user_agent(concat!("reprise/", env!("CARGO_PKG_VERSION")))
+        .timeout(TIMEOUT);
+    Ok((client.build().map_err(Trouble::lasting)?, url))
+}
+
+pub async fn call(kind: ConnectionKind, request: RequestBuilder) -> Tried<ServiceReply> {
+    // A webhook's address is its secret.
+    let unreached = |error: reqwest::Error| Trouble {
+        passes: true,
+        ..Trouble::lasting(format!("it cannot be reached: {}", reprise_proto::root_cause(&error.without_url())))
+    };
+    let (mut response, mut bytes) = (request.send().await.map_err(unreached)?, Vec::new());
+    while let Some(chunk) = response.chunk().await.map_err(unreached)?.filter(|_| bytes.len() <= LONGEST_ANSWER) {
+        bytes.extend(chunk);
+    }
+    let (status, headers, body) =
+        (response.status().as_u16(), response.headers(), serde_json::from_slice::<Value>(&bytes).unwrap_or_default());
+    if response.status().is_success() {
+        return Ok(ServiceReply {
+            body,
+            has_next_page: header(headers, "link").contains(r#"rel="next""#)
+                || !header(headers, "x-next-page").is_empty(),
+        });
+    }
+    let said = [&body["message"], &body["error"]].into_iter().find(|said| !said.is_null());
+    let said = said.map_or_else(
+        || String::from_utf8_lossy(&bytes[..bytes.len().min(2000)]).into_owned(),
+        |said| said.as_str().map_or_else(|| said.to_string(), str::to_owned),
+    );
+    let wait = asked_wait(headers).filter(|_| matches!(status, 403 | 429 | 503));
+    let wait = wait.or((kind == ConnectionKind::GitHub
+        && matches!(status, 403 | 429)
+        && said.to_lowercase().contains("rate limit"))
+    .then_some(UNNAMED_WAIT));
+    let hint = match (kind, status) {
+        (_, 300..400) => ". It has moved, and no redirect is followed: connect it again at its new address",
+        (ConnectionKind::GitLab, 403) => ". A status needs the right to merge into its branch",
+        _ => "",
+    };
+    // A receiver of webhooks says with 410 that it wants no more.
+    let passes = wait.is_some()
+        || matches!(status, 408 | 409 | 429 | 500..)
+        || (kind == ConnectionKind::Webhook && status != 410);
+    Err(Trouble { why: format!("it answered {status}: {said}{hint}"), passes, status, wait })
+}
+
+fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
+    let until = |time: Timestamp| Duration::try_from(time.duration_since(Timestamp::now())).unwrap_or_default();
+    let reset = |prefix: &str| {
+        let second = header(headers, &format!("{prefix}ratelimit-reset"))
+            .parse()
+            .ok()
+            .filter(|_| header(headers, &format!("{prefix}ratelimit-remaining")) == "0")?;
+        Timestamp::from_second(second).ok().map(until)
+    };
+    let after = header(headers, "retry-after");
+    let date = || jiff::fmt::rfc2822::parse(after).ok().map(|time| until(time.timestamp()));
+    after.parse().ok().map(Duration::from_secs).or_else(date).or_else(|| reset("x-")).or_else(|| reset(""))
+}
+
+fn header<'h>(headers: &'h HeaderMap, name: &str) -> &'h str {
+    headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default().trim()
+}

@@ -1,0 +1,261 @@
+//! The calls that Reprise makes to GitHub's and GitLab's REST APIs.
+
+use super::http::{self, ServiceReply, Tried, Trouble};
+use reprise_domain::notifications::connection::{Connection, ConnectionKind};
+use reprise_domain::notifications::status::CommitState;
+use reprise_language::suite::Context;
+use reprise_language::text::{plain, shorten};
+use reprise_model::EgressPolicy;
+use reqwest::{Client, Method};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use std::time::Duration;
+use url::Url;
+
+const PAGE: usize = 100;
+/// GitHub's list of a pull request's files ends at this page.
+const MOST_FILE_PAGES: usize = 30;
+const MOST_COMMENT_PAGES: usize = 100;
+/// GitHub asks for this between two writes.
+const BETWEEN_WRITES: Duration = Duration::from_secs(1);
+
+pub struct Provider<'c> {
+    connection: &'c Connection,
+    client: Client,
+    api: Url,
+}
+
+/// A pull or merge request.
+pub struct PullRequest {
+    pub title: String,
+    pub description: String,
+    pub branch: Option<String>,
+    pub base: Option<String>,
+    pub head: Option<String>,
+    /// On GitLab, its latest pipeline in this project, with that one's commit.
+    pipeline: Option<(u64, String)>,
+    /// `None` if the provider has given up counting.
+    files: Option<usize>,
+}
+
+impl<'c> Provider<'c> {
+    pub fn new(connection: &'c Connection, egress_policy: &EgressPolicy) -> Tried<Self> {
+        http::client(connection, egress_policy).map(|(client, api)| Self { connection, client, api })
+    }
+
+    pub async fn check(&self) -> Tried<()> {
+        self.call(Method::GET, self.within(&[]), None).await.map(drop)
+    }
+
+    pub async fn request(&self, number: &str) -> Tried<PullRequest> {
+        let body =
+            self.call(Method::GET, self.within(&[self.either("pulls", "merge_requests"), number]), None).await?.body;
+        let text = |github: &str, gitlab: &str| {
+            body.pointer(self.either(github, gitlab)).and_then(Value::as_str).map(str::to_owned)
+        };
+        let is_fork = body["head"]["repo"]["id"] != body["base"]["repo"]["id"]
+            || body["source_project_id"] != body["target_project_id"];
+        let (fork, latest) = (
+            is_fork.then(|| {
+                text("/head/repo/owner/login", "/source_project_id")
+                    .unwrap_or_else(|| body["source_project_id"].to_string())
+            }),
+            &body["head_pipeline"],
+        );
+        Ok(PullRequest {
+            title: text("/title", "/title").unwrap_or_default(),
+            description: text("/body", "/description").unwrap_or_default(),
+            branch: text("/head/ref", "/source_branch")
+                .map(|branch| fork.map_or(branch.clone(), |fork| format!("{fork}:{branch}"))),
+            pipeline: latest["id"]
+                .as_u64()
+                .zip(latest["sha"].as_str().map(str::to_owned))
+                .filter(|_| latest["project_id"] == body["project_id"]),
+            base: text("/base/ref", "/target_branch"),
+            head: text("/head/sha", "/sha"),
+            files: body["changed_files"]
+                .as_u64()
+                .map(|count| count as usize)
+                .or_else(|| body["changes_count"].as_str()?.parse().ok()),
+        })
+    }
+
+    /// With both names of a file that has moved.
+    pub async fn files(&self, number: &str) -> Tried<Vec<String>> {
+        let cut_short = || Trouble::lasting("its list of changed files is cut short");
+        let count =
+            self.request(number).await?.files.filter(|count| *count <= PAGE * MOST_FILE_PAGES).ok_or_else(cut_short)?;
+        let files = self
+            .all(
+                self.within(&[self.either("pulls", "merge_requests"), number, self.either("files", "diffs")]),
+                MOST_FILE_PAGES,
+            )
+            .await?;
+        let names = files
+            .iter()
+            .flat_map(|file| ["filename", "previous_filename", "new_path", "old_path"].map(|name| file[name].as_str()));
+        if files.len() < count {
+            Err(cut_short())
+        } else {
+            Ok(Vec::from_iter(BTreeSet::from_iter(names.flatten().map(str::to_owned))))
+        }
+    }
+
+    /// `pipelines` are those of the commit's runs.
+    pub async fn set_status(
+        &self,
+        context: &Context,
+        pipelines: BTreeSet<u64>,
+        name: &str,
+        state: CommitState,
+        description: &str,
+        link: Option<String>,
+    ) -> Tried<()> {
+        let (state, description) = match state {
+            CommitState::Success => ("success", description),
+            // GitLab lets no pending status be rewritten, so its words must hold for as long as it lasts.
+            CommitState::Pending => {
+                ("pending", self.either(description, "Waiting for the tests, or for a review of proposed ones"))
+            }
+            CommitState::Failure => (self.either("failure", "failed"), description),
+        };
+        // GitHub refuses a character of four bytes, and `shorten` may add three.
+        let description =
+            shorten(&plain(description).replace(|c: char| c.len_utf8() > 3, ""), self.either(140, 255) - 3);
+        let mut body = json!({"state": state, "description": description, self.either("context", "name"): name});
+        link.into_iter().for_each(|link| body["target_url"] = json!(link));
+        if self.connection.kind == ConnectionKind::GitHub {
+            return self.post_status(context, body, None).await;
+        }
+        let mut is_posted = false;
+        for pipeline in pipelines {
+            // A child's or a fork's pipeline is not found.
+            match self.post_status(context, body.clone(), Some(("pipeline_id", json!(pipeline)))).await {
+                Err(trouble) if trouble.status == 404 => {}
+                posted => is_posted = posted.map(|()| true)?,
+            }
+        }
+        let request = match &context.pr {
+            _ if is_posted => return Ok(()),
+            Some(number) => {
+                self.request(number).await?.pipeline.filter(|(_, commit)| Some(commit) == context.commit.as_ref())
+            }
+            None => None,
+        };
+        // With only a branch, GitLab may make a pipeline of this one status, which could pass for the request's own.
+        let branch =
+            context.branch.as_ref().filter(|branch| !branch.contains(':')).map(|branch| ("ref", json!(branch)));
+        self.post_status(context, body, request.map(|(id, _)| ("pipeline_id", json!(id))).or(branch)).await
+    }
+
+    async fn post_status(&self, context: &Context, mut body: Value, place: Option<(&str, Value)>) -> Tried<()> {
+        place.into_iter().for_each(|(field, value)| body[field] = value);
+        let is_pending = body["state"] == "pending";
+        match self
+            .call(Method::POST, self.within(&["statuses", context.commit.as_deref().unwrap_or_default()]), Some(body))
+            .await
+        {
+            Err(trouble) if trouble.status == 400 && is_pending && trouble.why.contains("Cannot transition status") => {
+                Ok(())
+            }
+            posted => posted.map(drop),
+        }
+    }
+
+    /// Rewrites the token's own comment that starts with `marker`, or adds one.
+    pub async fn comment(&self, number: &str, marker: &str, text: &str) -> Tried<()> {
+        // An app's token may not ask who it is, and writes as a bot.
+        let me = match self.call(Method::GET, self.address(&["user"]), None).await {
+            Err(trouble)
+                if trouble.status == 403 && !trouble.passes && self.connection.kind == ConnectionKind::GitHub =>
+            {
+                None
+            }
+            me => Some(me?.body["id"].clone()),
+        };
+        let list = [self.either("issues", "merge_requests"), number, self.either("comments", "notes")];
+        let is_own = |comment: &&Value| {
+            let author = &comment[self.either("user", "author")];
+            comment["body"].as_str().is_some_and(|body| body.starts_with(marker))
+                && me.as_ref().map_or(author["type"] == "Bot", |me| author["id"] == *me)
+        };
+        let (comments, body) = (self.all(self.within(&list), MOST_COMMENT_PAGES).await?, format!("{marker}\n{text}"));
+        let (method, url) = match comments
+            .iter()
+            .find(is_own)
+            .map(|own| (own["id"].to_string(), own["body"].as_str().unwrap_or_default()))
+        {
+            Some((_, old)) if old.trim() == body.trim() => return Ok(()),
+            Some((id, _)) => self.either(
+                (Method::PATCH, self.within(&["issues", "comments", &id])),
+                (Method::PUT, self.within(&[&list[..], &[&id]].concat())),
+            ),
+            None => (Method::POST, self.within(&list)),
+        };
+        tokio::time::sleep(self.either(BETWEEN_WRITES, Duration::ZERO)).await;
+        self.call(method, url, Some(json!({"body": body}))).await.map(drop)
+    }
+
+    async fn all(&self, mut url: Url, most_pages: usize) -> Tried<Vec<Value>> {
+        let mut all = Vec::new();
+        for page in 1..=most_pages {
+            url.set_query(Some(&format!("per_page={PAGE}&page={page}")));
+            let ServiceReply { body: Value::Array(items), has_next_page } =
+                self.call(Method::GET, url.clone(), None).await?
+            else {
+                return Err(Trouble::lasting("it answered with no list. Is its address that of the API?"));
+            };
+            all.extend(items);
+            if !has_next_page {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    async fn call(&self, method: Method, url: Url, body: Option<Value>) -> Tried<ServiceReply> {
+        let mut request = self
+            .client
+            .request(method, url)
+            .bearer_auth(self.connection.token.as_ref().map_or("", |token| token.expose()));
+        if self.connection.kind == ConnectionKind::GitHub {
+            request =
+                request.header("accept", "application/vnd.github+json").header("x-github-api-version", "2022-11-28");
+        }
+        let answer =
+            http::call(self.connection.kind, body.iter().fold(request, |request, body| request.json(body))).await?;
+        if answer.body.is_null() {
+            Err(Trouble::lasting("it answered with no JSON. Is its address that of the API?"))
+        } else {
+            Ok(answer)
+        }
+    }
+
+    fn within(&self, path: &[&str]) -> Url {
+        let repository = self.connection.repository.as_str();
+        self.address(
+            &[
+                &self.either(
+                    Vec::from_iter(["repos"].into_iter().chain(repository.split('/'))),
+                    vec!["projects", repository],
+                ),
+                path,
+            ]
+            .concat(),
+        )
+    }
+
+    /// Each part is escaped, a `/` in it too.
+    fn address(&self, path: &[&str]) -> Url {
+        let (mut url, has_version) = (self.api.clone(), self.api.path().trim_end_matches('/').ends_with("/api/v4"));
+        let version = ["api", "v4"].iter().filter(|_| self.connection.kind == ConnectionKind::GitLab && !has_version);
+        if let Ok(mut own) = url.path_segments_mut() {
+            own.pop_if_empty().extend(version).extend(path);
+        }
+        url
+    }
+
+    fn either<T>(&self, github: T, gitlab: T) -> T {
+        if self.connection.kind == ConnectionKind::GitHub { github } else { gitlab }
+    }
+}

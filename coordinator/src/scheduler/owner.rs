@@ -1,0 +1,46 @@
+//! Tells whether the process that owns an embedded run is alive, by a file lock that the system drops when it dies.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub struct Owner {
+    pub id: String,
+    folder: PathBuf,
+    _held: File,
+}
+
+impl Owner {
+    pub fn register(data: &Path) -> io::Result<Self> {
+        let (id, folder) = (crate::names::random_name(12), data.join("owners"));
+        fs::create_dir_all(&folder)?;
+        let held = File::create(folder.join(&id))?;
+        held.lock()?;
+        Ok(Self { id, folder, _held: held })
+    }
+
+    pub fn is_alive(&self, other: &str) -> bool {
+        let path = self.folder.join(other);
+        match File::open(&path).map(|file| file.try_lock_shared()) {
+            Ok(Ok(())) => {
+                let _ = fs::remove_file(path);
+                false
+            }
+            Ok(Err(TryLockError::WouldBlock | TryLockError::Error(_))) => true,
+            Err(error) => error.kind() != io::ErrorKind::NotFound,
+        }
+    }
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(self.folder.join(&self.id));
+    }
+}
+
+/// Keeps other processes out until it is dropped. SQLite does not wait its turn while a database is being created.
+pub fn exclusive(data: &Path) -> io::Result<File> {
+    let file = File::create(data.join("history.lock"))?;
+    file.lock()?;
+    Ok(file)
+}

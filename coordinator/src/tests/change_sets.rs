@@ -1,0 +1,74 @@
+use super::*;
+use crate::change_sets::Branch;
+use crate::error::Error;
+use reprise_domain::change_sets::set::{ChangeSetState, Decision};
+use reprise_language::suite::Options;
+
+const FILE: &str = "home.test.yaml";
+
+async fn with_a_stored_test() -> Server {
+    let server = Server::start().await;
+    server.services.projects.push(&server.admin, "shop", project(&[(FILE, STEPS)])).await.unwrap();
+    server
+}
+
+async fn propose(server: &Server, branch: &str, expected: &str) -> Branch {
+    let sets = &server.services.change_sets;
+    let branch = sets.branch(&server.admin, "shop", branch).await.unwrap();
+    sets.propose_file(&branch, FILE.to_owned(), Some(STEPS.replace("Products", expected)), String::new())
+        .await
+        .unwrap();
+    branch
+}
+
+async fn on_main(server: &Server) -> String {
+    server.services.projects.workspace("shop").await.unwrap().files()[FILE].clone()
+}
+
+#[tokio::test]
+async fn a_proposal_reaches_main_only_once_it_is_accepted_and_merged() {
+    let server = with_a_stored_test().await;
+    let sets = &server.services.change_sets;
+    let branch = propose(&server, "rename", "Catalogue").await;
+
+    assert!(sets.end(&branch, ChangeSetState::Merged).await.is_err());
+    sets.decide(&branch, Decision::Accept, &[(FILE, None)]).await.unwrap();
+    assert_eq!(on_main(&server).await, STEPS);
+    sets.end(&branch, ChangeSetState::Merged).await.unwrap();
+    assert!(on_main(&server).await.contains("Catalogue"));
+}
+
+#[tokio::test]
+async fn the_second_of_two_merges_of_one_file_is_refused() {
+    let server = with_a_stored_test().await;
+    let sets = &server.services.change_sets;
+    let first = propose(&server, "one", "Catalogue").await;
+    let second = propose(&server, "two", "Goods").await;
+    for branch in [&first, &second] {
+        sets.decide(branch, Decision::Accept, &[(FILE, None)]).await.unwrap();
+    }
+
+    sets.end(&first, ChangeSetState::Merged).await.unwrap();
+
+    assert!(matches!(sets.end(&second, ChangeSetState::Merged).await, Err(Error::Outdated(_))));
+    assert!(on_main(&server).await.contains("Catalogue"));
+}
+
+#[tokio::test]
+async fn a_pass_on_the_branch_verifies_only_the_version_that_it_ran() {
+    let server = with_a_stored_test().await;
+    let branch = propose(&server, "rename", "Catalogue").await;
+    let is_verified = async || server.services.change_sets.overview(&branch).await.unwrap().proposals[0].verified;
+    let mut options = Options::default();
+    options.context.branch = Some("rename".to_owned());
+
+    let run = server.services.runs.start(&server.admin, "shop", options, None).await.unwrap();
+    let job = server.take("one").await;
+    assert!(job.test.steps[1].text.contains("Catalogue") && !is_verified().await);
+    server.end("one", &job.attempt, passed()).await;
+    server.ended(&run).await;
+    assert!(is_verified().await);
+
+    propose(&server, "rename", "Goods").await;
+    assert!(!is_verified().await);
+}
