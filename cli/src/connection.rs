@@ -38,7 +38,8 @@ impl Client {
 
     pub fn to_server(remote: &Remote, folder: &Folder) -> Result<Self, CommandError> {
         let mut faults = Faults::default();
-        let (link, project) = (remote.link(&mut faults), given(remote.project.as_ref()).map(str::to_owned));
+        let link = remote.link(&mut faults);
+        let project = given(remote.project.as_ref()).map(str::to_owned);
         Ok(Self { link: faults.or(link)?, project: project.or_else(|| folder.project_name()), embedded: None })
     }
 
@@ -137,7 +138,8 @@ impl Client {
     pub async fn evidence(&self, what: What) -> Result<Vec<u8>, CommandError> {
         let request = v1::EvidenceRef { what: Some(what) };
         self.call(async |wire| {
-            let (mut chunks, mut bytes) = (wire.runs().fetch_evidence(request.clone()).await?.into_inner(), Vec::new());
+            let mut chunks = wire.runs().fetch_evidence(request.clone()).await?.into_inner();
+            let mut bytes = Vec::new();
             while let Some(mut chunk) = chunks.message().await? {
                 bytes.append(&mut chunk.data);
             }

@@ -29,8 +29,8 @@ pub struct Listener {
 
 impl Listener {
     pub async fn bind(arguments: &Serve, faults: &mut Faults) -> Option<Self> {
-        let (chain, key) =
-            (faults.file("TLS_CERT", arguments.tls_cert.as_ref()), faults.file("TLS_KEY", arguments.tls_key.as_ref()));
+        let chain = faults.file("TLS_CERT", arguments.tls_cert.as_ref());
+        let key = faults.file("TLS_KEY", arguments.tls_key.as_ref());
         if given(arguments.tls_cert.as_ref()).is_some() != given(arguments.tls_key.as_ref()).is_some() {
             faults.add("TLS_CERT", "TLS needs both this and REPRISE_TLS_KEY");
         }

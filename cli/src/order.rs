@@ -68,7 +68,8 @@ impl<'a> Order<'a> {
             None => (BrowserName::ALL.iter().copied().collect(), u32::MAX),
         };
         reports.map(report::prepare_files).transpose()?;
-        let (interrupts, mut own) = (self.is_attended.then(Interrupts::listen).transpose()?, None);
+        let interrupts = self.is_attended.then(Interrupts::listen).transpose()?;
+        let mut own = None;
         let connection = match self.connection {
             Some(connection) => connection,
             None => own.insert(Client::open(remote, folder).await?),
@@ -89,8 +90,8 @@ impl<'a> Order<'a> {
             let ended = follower.follow().await?;
             follower.conclude(ended, reports, judge).await
         } else {
-            let (slots, stop) =
-                (self.workers.map_or_else(settings::usual_slots, u32::from).min(tests), Stop::default());
+            let slots = self.workers.map_or_else(settings::usual_slots, u32::from).min(tests);
+            let stop = Stop::default();
             let abilities = Abilities { browsers: browsers.into_iter().collect(), ..Abilities::default() };
             let node = reprise_runner::Settings {
                 name: "local".to_owned(),

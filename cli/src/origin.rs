@@ -10,8 +10,9 @@ pub fn context(given: &Origin) -> Result<Context, CommandError> {
     let event = variable(&"GITHUB_EVENT_PATH")
         .and_then(|path| serde_json::from_slice::<Value>(&std::fs::read(path).ok()?).ok())
         .unwrap_or_default();
-    let (mut context, pull, text) =
-        (tested(given, &event), &event["pull_request"], |value: &Value| value.as_str().map(str::to_owned));
+    let mut context = tested(given, &event);
+    let pull = &event["pull_request"];
+    let text = |value: &Value| value.as_str().map(str::to_owned);
     let Some(request) = given.mr.as_deref().filter(|request| !request.is_empty()) else { return Ok(context) };
     let in_ci = ["GITHUB_REPOSITORY", "CI_MERGE_REQUEST_PROJECT_PATH", "CI_PROJECT_PATH"].iter().find_map(variable);
     match request.trim_start_matches(['#', '!']).parse::<u64>() {
@@ -40,10 +41,8 @@ pub fn context(given: &Origin) -> Result<Context, CommandError> {
             .branch
             .take_if(|_| is_unset(&given.branch) && variable(&"GITHUB_HEAD_REF").is_none() && !pull.is_object());
     }
-    let (repository, pipeline) = (
-        Some(given.repository.clone().or(in_ci).unwrap_or_default()),
-        variable(&"CI_PIPELINE_ID").filter(|_| context.commit == variable(&"CI_COMMIT_SHA")),
-    );
+    let repository = Some(given.repository.clone().or(in_ci).unwrap_or_default());
+    let pipeline = variable(&"CI_PIPELINE_ID").filter(|_| context.commit == variable(&"CI_COMMIT_SHA"));
     Ok(Context { repository, pipeline, ..context })
 }
 
@@ -81,7 +80,8 @@ fn is_unset(option: &Option<String>) -> bool {
 
 /// Anyone can give a fork's branch any name, so it carries its owner's.
 fn branch(event: &Value) -> Option<String> {
-    let (head, base) = (&event["pull_request"]["head"], &event["pull_request"]["base"]);
+    let head = &event["pull_request"]["head"];
+    let base = &event["pull_request"]["base"];
     let in_job = || {
         ["GITHUB_HEAD_REF", "GITHUB_REF_NAME", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_COMMIT_REF_NAME"]
             .iter()

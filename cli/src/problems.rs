@@ -15,7 +15,8 @@ pub fn render(refusal: &Refusal, sources: &Sources) -> String {
     for problem in &refusal.problems {
         let help =
             problem.help.as_ref().map(|help| format!("\n  {}: {}", style("help").cyan().for_stderr(), plain(help)));
-        let (place, message) = (plain(&problem.place.to_string()), plain(&problem.message));
+        let place = plain(&problem.place.to_string());
+        let message = plain(&problem.message);
         blocks.push(format!(
             "{place}: {error}: {message}{}{}\n",
             excerpt(problem, sources).unwrap_or_default(),
@@ -34,7 +35,8 @@ fn excerpt(Problem { place, .. }: &Problem, sources: &Sources) -> Option<String>
     let source = sources.get(&place.file).filter(|_| kind_of(&place.file) != Some(FileKind::Config))?;
     let line = plain(source.lines().nth((place.line as usize).checked_sub(1)?)?);
     let before: String = line.chars().take((place.column as usize).saturating_sub(1)).collect();
-    let (number, caret) = (place.line.to_string(), style("^").red().for_stderr());
+    let number = place.line.to_string();
+    let caret = style("^").red().for_stderr();
     let shown = format!(
         "\n  {number} | {line}\n  {} | {}{caret}",
         " ".repeat(number.len()),

@@ -116,8 +116,9 @@ fn go_without_files(report: &mut Reported) -> Result<()> {
     if let Reported::Step(step) = report {
         let mut evidence: Evidence = serde_json::from_str(&step.evidence_json)?;
         evidence.missing.push("the snapshot and any picture, which the evidence store did not take".to_owned());
-        (step.evidence_json, step.result.picture, step.result.snapshot) =
-            (serde_json::to_string(&evidence)?, None, None);
+        step.evidence_json = serde_json::to_string(&evidence)?;
+        step.result.picture = None;
+        step.result.snapshot = None;
     }
     Ok(())
 }

@@ -88,7 +88,8 @@ impl Retention {
         let evidence = to_json(&Evidence { missing, ..Evidence::default() })?;
         let mut transaction = self.db.begin().await?;
         for step in steps {
-            let (number, result) = (step.number, to_json(&StepResult { picture: None, snapshot: None, ..step })?);
+            let number = step.number;
+            let result = to_json(&StepResult { picture: None, snapshot: None, ..step })?;
             let sql = "UPDATE steps SET result = $1, evidence = $2 WHERE attempt_id = $3 AND number = $4";
             execute(&mut *transaction, sql, values![result, &evidence, attempt, number]).await?;
         }

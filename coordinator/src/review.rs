@@ -173,7 +173,8 @@ impl Reviewer {
         usage: &mut Usage,
     ) -> Vec<Diagnosis> {
         let limits = Limits { retries: model.limits.retries.min(1), ..model.limits };
-        let (model, mut opinions) = (Model { limits, ..model }, Vec::new());
+        let model = Model { limits, ..model };
+        let mut opinions = Vec::new();
         let unclear: Vec<_> = review
             .findings
             .iter()

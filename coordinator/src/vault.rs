@@ -43,7 +43,8 @@ pub fn random_secret() -> Secret {
 /// A key that is slow to guess at, from a text that a person may have chosen.
 pub fn stretch(text: &Secret, salt: &str) -> Secret {
     use aws_lc_rs::pbkdf2::{PBKDF2_HMAC_SHA256, derive};
-    let (rounds, mut key) = (std::num::NonZeroU32::MIN.saturating_add(199_999), [0; 32]);
+    let rounds = std::num::NonZeroU32::MIN.saturating_add(199_999);
+    let mut key = [0; 32];
     derive(PBKDF2_HMAC_SHA256, rounds, salt.as_bytes(), text.expose().trim().as_bytes(), &mut key);
     Secret::new(HEXLOWER.encode(&key))
 }

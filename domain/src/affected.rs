@@ -24,8 +24,8 @@ pub fn pick(
     analyses: &BTreeMap<TestId, AttemptAnalysis>,
     changed: &[String],
 ) -> Result<BTreeMap<TestId, String>, Undecidable> {
-    let (mut picked, marks) =
-        (BTreeMap::new(), Vec::from_iter(tests.iter().map(|test| TestKeywords::of(test, analyses.get(&test.id)))));
+    let mut picked = BTreeMap::new();
+    let marks = Vec::from_iter(tests.iter().map(|test| TestKeywords::of(test, analyses.get(&test.id))));
     if changed.is_empty() {
         return Err(Undecidable("no file is known to have changed".to_owned()));
     }

@@ -35,7 +35,9 @@ impl Submission {
 
     /// The suite's recordings, and a warning for each that is damaged and will be recorded again.
     pub fn read_recordings(&self) -> Result<(BTreeMap<TestId, Recording>, Vec<String>), Refusal> {
-        let (mut recordings, mut warnings, mut refusal) = (BTreeMap::new(), Vec::new(), Refusal::default());
+        let mut recordings = BTreeMap::new();
+        let mut warnings = Vec::new();
+        let mut refusal = Refusal::default();
         for (test, text) in &self.recordings {
             let path = recording::path(test);
             match Recording::read(text) {

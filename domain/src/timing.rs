@@ -37,11 +37,13 @@ pub struct SlowStep {
 impl Timing {
     /// What has not ended is counted up to `now`.
     pub fn of(run: &Run, now: i64) -> Self {
-        let (mut timing, end) = (Self::default(), run.finished_at.unwrap_or(now));
+        let mut timing = Self::default();
+        let end = run.finished_at.unwrap_or(now);
         let mut attempts: Vec<_> =
             run.tests.iter().flat_map(|test| test.history().into_iter().map(move |each| (&test.id, each))).collect();
         attempts.sort_by_key(|(_, (attempt, _))| attempt.started_at);
-        let (mut reached, mut waits) = (run.started_at, Vec::new());
+        let mut reached = run.started_at;
+        let mut waits = Vec::new();
         let mut pass = |timing: &mut Self, what, until: i64| {
             *timing.wall_ms.entry(what).or_default() += (until - reached).max(0).unsigned_abs();
             reached = reached.max(until);
@@ -57,8 +59,8 @@ impl Timing {
         let is_reviewed = run.finished_at.is_some() && !waits.is_empty();
         pass(&mut timing, if is_reviewed { "review" } else { "waiting for a runner, a lock or a turn alone" }, end);
         waits.sort_unstable();
-        (timing.median_wait_ms, timing.longest_wait_ms) =
-            (waits.get(waits.len() / 2).copied().unwrap_or(0), waits.pop().unwrap_or(0));
+        timing.median_wait_ms = waits.get(waits.len() / 2).copied().unwrap_or(0);
+        timing.longest_wait_ms = waits.pop().unwrap_or(0);
         timing
     }
 

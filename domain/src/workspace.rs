@@ -86,7 +86,8 @@ impl Workspace {
         } else if text.as_ref().is_some_and(|text| text.len() > limits::FILE_BYTES) {
             return Err("a file has at most 1 MiB".into());
         }
-        let (old, mut next) = (self.read().1, self.clone());
+        let old = self.read().1;
+        let mut next = self.clone();
         next.set(path, text);
         let is_new = |problem: &&Problem| {
             !old.iter().any(|known| (&known.place.file, &known.message) == (&problem.place.file, &problem.message))
@@ -123,7 +124,8 @@ impl Workspace {
     }
 
     pub fn reword(&mut self, step: &Step, new: &str) -> Result<(), EditError> {
-        let (path, new) = (&step.place.file, new.trim());
+        let path = &step.place.file;
+        let new = new.trim();
         let edited = self.files.get(path).and_then(|source| replace_sentence(source, &step.place, &step.text, new));
         self.write(
             path,
@@ -296,7 +298,8 @@ impl Recorded {
     }
 
     pub fn pending_heals(mut self) -> Vec<PendingHeal> {
-        let (test, mut all) = (self.test.id.clone(), Vec::new());
+        let test = self.test.id.clone();
+        let mut all = Vec::new();
         for (number, step, entry) in self.steps(None) {
             for owner in entry.plan.iter().chain([&*entry]) {
                 all.extend(owner.heals.iter().map(|heal| {

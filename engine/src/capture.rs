@@ -73,7 +73,8 @@ impl Camera {
         };
         let mut has_secret = self.last_snapshot.1;
         if let Some(Some(html)) = &snapshot {
-            (self.last_snapshot, self.last_picture) = ((tab.id.clone(), html.contains(MASK)), None);
+            self.last_snapshot = (tab.id.clone(), html.contains(MASK));
+            self.last_picture = None;
             has_secret |= self.last_snapshot.1;
         }
         let picture = match (failed, traces.picture) {
@@ -83,7 +84,9 @@ impl Camera {
             (None, of_a_heal) => of_a_heal,
         };
         let mut evidence = tab.session.activity().update(|state| state.take_evidence(is_last || failed.is_some()));
-        (evidence.url, evidence.choices, evidence.checks) = (traces.url, traces.choices, traces.checks);
+        evidence.url = traces.url;
+        evidence.choices = traces.choices;
+        evidence.checks = traces.checks;
         evidence.heals = traces.heal_evidence;
         let missing = [
             (truncated, "the snapshot past 4 MiB"),

@@ -43,7 +43,8 @@ impl Deadline {
         loop {
             let started = Instant::now();
             if let Some(page_state) = tab.look(queries, calm).await? {
-                (self.looks, self.look_took) = (self.looks + 1, started.elapsed());
+                self.looks = self.looks + 1;
+                self.look_took = started.elapsed();
                 return Ok(page_state);
             }
             self.wait_for_document(tab).await?;
@@ -52,7 +53,8 @@ impl Deadline {
 
     /// Waits for the navigation under way, or a moment if the browser has not yet told of it.
     pub async fn wait_for_document(&mut self, tab: &Tab<'_>) -> Result<()> {
-        let (top, left) = (tab.top(), self.limit.saturating_duration_since(Instant::now()));
+        let top = tab.top();
+        let left = self.limit.saturating_duration_since(Instant::now());
         if left.is_zero() {
             return Err(busy("the page to load").into());
         }

@@ -40,10 +40,8 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(launch: Launch, models: Arc<Models>) -> Self {
-        let (ready, sheets) = (
-            browser::ready::Ready::new(launch.egress_policy.clone()),
-            sheets::Sheets::new(launch.egress_policy.clone()),
-        );
+        let ready = browser::ready::Ready::new(launch.egress_policy.clone());
+        let sheets = sheets::Sheets::new(launch.egress_policy.clone());
         Self { ready, sheets, pool: Pool::new(launch.clone()), launch, models }
     }
 

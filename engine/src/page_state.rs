@@ -167,7 +167,8 @@ impl Tab<'_> {
 
     /// Shows a frame's script the closed shadow roots that came with its HTML. Says whether there were any.
     pub async fn reveal_closed_roots(&self, frame: &Frame) -> Result<bool> {
-        let (hosts, receiver) = (format!("{SCRIPT}?.possibleHosts()"), format!("{SCRIPT}.adoptShadowRoot"));
+        let hosts = format!("{SCRIPT}?.possibleHosts()");
+        let receiver = format!("{SCRIPT}.adoptShadowRoot");
         self.guard(self.session.pass_closed_roots(frame, &hosts, &receiver)).await
     }
 
@@ -197,13 +198,16 @@ impl PageState {
         self.lost_fields.extend(answer.lost_fields.iter().map(|field| (frame.clone(), *field)));
         self.may_redirect |= answer.may_redirect;
         if position.is_empty() {
-            (self.observations, self.work, self.changed) = (answer.observations, answer.state, answer.changed);
+            self.observations = answer.observations;
+            self.work = answer.state;
+            self.changed = answer.changed;
             return;
         }
         for (all, inner) in self.observations.iter_mut().zip(answer.observations) {
             all.absorb(position, inner);
         }
-        let (work, inner) = (&mut self.work, answer.state);
+        let work = &mut self.work;
+        let inner = answer.state;
         // A slow advertisement should not hold up a check that something else has already met.
         if calm.heeds_loading() || !inner.loading {
             work.busy = work.busy.take().or(inner.busy);

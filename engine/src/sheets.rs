@@ -59,7 +59,8 @@ impl Sheets {
                 .iter()
                 .fold(request, |request, (name, value)| request.header(name, value.expose()));
         }
-        let (mut response, mut bytes) = (request.send().await.ok()?, Vec::new());
+        let mut response = request.send().await.ok()?;
+        let mut bytes = Vec::new();
         let header = |name| response.headers().get(name)?.to_str().ok();
         if let Some(next) = header("location").filter(|_| depth < DEEPEST_IMPORT).and_then(|next| url.join(next).ok()) {
             return Box::pin(self.fetch(job, next, depth + 1)).await;
@@ -68,7 +69,8 @@ impl Sheets {
         while let Some(chunk) = response.chunk().await.ok()?.filter(|_| bytes.len() < LONGEST) {
             bytes.extend(chunk);
         }
-        let (css, mut whole) = (String::from_utf8_lossy(&bytes), String::new());
+        let css = String::from_utf8_lossy(&bytes);
+        let mut whole = String::new();
         let imports = IMPORT.captures_iter(&css).filter_map(|import| url.join(&import[1]).ok());
         for import in imports.take(if depth < DEEPEST_IMPORT { MOST_SHEETS } else { 0 }).collect::<Vec<_>>() {
             whole.extend(Box::pin(self.fetch(job, import, depth + 1)).await.filter(|_| whole.len() < LONGEST));

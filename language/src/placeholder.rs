@@ -99,7 +99,9 @@ pub fn names(template: &str) -> Vec<String> {
 
 /// The text around a template's placeholders, and those placeholders with their braces.
 pub fn split(template: &str) -> (Vec<String>, Vec<String>) {
-    let (mut around, mut holes, mut done) = (Vec::new(), Vec::new(), 0);
+    let mut around = Vec::new();
+    let mut holes = Vec::new();
+    let mut done = 0;
     let Ok(text) = substitute::<Infallible>(template, false, |name, before| {
         around.push(before[std::mem::replace(&mut done, before.len())..].to_owned());
         holes.push(format!("{{{{{name}}}}}"));
@@ -121,7 +123,8 @@ pub fn bind(template: &str, arguments: &BTreeMap<String, String>) -> String {
 pub fn generalise(text: &str, values: &[(String, String)]) -> String {
     let mut values: Vec<_> = values.iter().filter(|(_, value)| !value.trim().is_empty()).collect();
     values.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
-    let (mut general, mut at) = (String::new(), 0);
+    let mut general = String::new();
+    let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
         let found = values.iter().find(|(name, value)| {
             let here = text.get(at..at + value.len()).is_some_and(|found| found.eq_ignore_ascii_case(value));
@@ -142,7 +145,8 @@ fn substitute<E>(
     keep_escapes: bool,
     mut value: impl FnMut(&str, &str) -> Result<String, E>,
 ) -> Result<String, E> {
-    let (mut output, mut rest) = (String::new(), template);
+    let mut output = String::new();
+    let mut rest = template;
     while let Some((before, after)) = rest.split_once("{{") {
         if let Some(unescaped) = before.strip_suffix('\\') {
             output += if keep_escapes { before } else { unescaped };

@@ -99,7 +99,8 @@ impl Mask {
             return Cow::Borrowed(text);
         }
         spans.sort_by_key(|span| span.start);
-        let (mut masked, mut done) = (String::new(), 0);
+        let mut masked = String::new();
+        let mut done = 0;
         for span in spans {
             if span.start >= done {
                 masked.push_str(&text[done..span.start]);
@@ -167,7 +168,8 @@ fn whole_encodings(text: &str) -> Vec<String> {
         forms.push(encoding.encode(text.as_bytes()));
         for offset in 0..3 {
             let encoded = encoding.encode(&[&vec![0; offset], text.as_bytes()].concat());
-            let (start, end) = ((offset * 4).div_ceil(3), (offset + text.len()) * 4 / 3);
+            let start = (offset * 4).div_ceil(3);
+            let end = (offset + text.len()) * 4 / 3;
             forms.extend(encoded.get(start..end).map(str::to_owned));
         }
     }

@@ -60,7 +60,8 @@ pub fn same_but_for_icons(name: &str, words: &str) -> bool {
 
 /// Whether `needle` occurs in `text` without starting or ending inside a word or a number.
 pub fn contains(text: &str, needle: &str) -> bool {
-    let (folded, needle) = (fold(text), fold_label(needle));
+    let folded = fold(text);
+    let needle = fold_label(needle);
     // The space that groups a number's digits is folded like any other, but is no place for a match to start.
     let grouped = text.contains(['\u{a0}', '\u{202f}']).then(|| fold(&with_grouping_commas(text)));
     let is_whole =
@@ -79,7 +80,8 @@ pub fn denies(text: &str, needle: &str) -> bool {
     let is_value = |part: &str| fold(part) == "never" || fold(part).rsplit(' ').next() == Some("no");
     let parts =
         Vec::from_iter(text.split('\t').map(|part| format!("{part}{}", if is_value(part) { " |" } else { "" })));
-    let (text, needle) = (fold(&parts.join(" ")), fold_label(needle));
+    let text = fold(&parts.join(" "));
+    let needle = fold_label(needle);
     let is_denied = |at: usize| {
         let is_link = |word: &&str| ["yet", "be", "been", "longer"].contains(word);
         let mut before = text[..at].split_whitespace().rev().skip_while(is_link);
@@ -117,9 +119,11 @@ pub fn occurrences<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = u
 }
 
 fn is_boundary(text: &str, at: usize) -> bool {
-    let (mut before, mut after) = (text[..at].chars().rev(), text[at..].chars());
+    let mut before = text[..at].chars().rev();
+    let mut after = text[at..].chars();
     let (Some(left), Some(right)) = (before.next(), after.next()) else { return true };
-    let (far_left, far_right) = (before.next(), after.next());
+    let far_left = before.next();
+    let far_right = after.next();
     let joins = |a: Option<char>, joint: char, b: Option<char>| match (a, joint, b) {
         (Some(a), '.' | ',' | ':', Some(b)) => a.is_numeric() && b.is_numeric(),
         (Some(a), '\'', Some(b)) => is_word(a) && is_word(b),

@@ -33,7 +33,8 @@ const MODES: [Mode; 2] = [
 impl Comparison<'_> {
     /// Gives a Markdown table under a line that says how to read it. Fails if any test does.
     pub async fn run(&self) -> Result<String> {
-        let (tests, rounds) = (self.project.tests, self.rounds);
+        let tests = self.project.tests;
+        let rounds = self.rounds;
         let mut lines = vec![
             format!("Wall time of {tests} tests on 2 workers: the median of {rounds} (min–max).\n"),
             "| Mode | Reprise | Playwright Test | Ratio of medians |".to_owned(),
@@ -54,7 +55,8 @@ impl Comparison<'_> {
         self.reprise.time(self.project, mode.reprise_flags).await?;
         self.playwright.time(self.project, mode.playwright_flags).await?;
 
-        let (mut reprise, mut playwright) = (Timings::default(), Timings::default());
+        let mut reprise = Timings::default();
+        let mut playwright = Timings::default();
         for round in 1..=self.rounds.get() {
             let ours = self.reprise.time(self.project, mode.reprise_flags).await?;
             let theirs = self.playwright.time(self.project, mode.playwright_flags).await?;

@@ -29,7 +29,8 @@ impl Budget {
         floor: Usage,
         runners: u32,
     ) -> Result<(), Unavailable> {
-        let (expected, floor) = (Totals::from(expected), Totals::from(floor));
+        let expected = Totals::from(expected);
+        let floor = Totals::from(floor);
         let cap = Totals { tokens: limits.tokens.into(), dollars: limits.spend.unwrap_or(NO_CAP) };
         let fleets = match &self.ledger {
             Some(ledger) => ledger.spend(&self.run, expected, floor, cap).await.ok(),

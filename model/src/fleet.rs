@@ -39,7 +39,9 @@ impl Ledger {
     pub async fn take(&self, model: &Model, tokens: u64) -> RedisResult<Ticket> {
         let account = format!("{}\n{}\n{}", model.url, model.name, model.key.as_ref().map_or("", |key| key.expose()));
         let name = data_encoding::HEXLOWER.encode(&digest(&SHA256, account.as_bytes()).as_ref()[..8]);
-        let (key, id, limits) = (format!("reprise:model:{{{name}}}"), fastrand::u64(..), &model.limits);
+        let key = format!("reprise:model:{{{name}}}");
+        let id = fastrand::u64(..);
+        let limits = &model.limits;
         let mut take = TAKE.prepare_invoke();
         take.key(&key).key(format!("{key}:calls")).arg(id).arg(spacing(limits, tokens).as_secs_f64());
         take.arg(limits.in_flight).arg(limits.timeout.as_secs_f64() + 5.0);

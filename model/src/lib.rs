@@ -81,10 +81,8 @@ impl Models {
         prompt: &Prompt<'_>,
         usage: &mut Usage,
     ) -> Result<String, Unavailable> {
-        let (limits, budget) = (
-            shared(&self.limiters, model, || (Limiter::new(&model.limits), Share::default())),
-            shared(&self.budgets, payer.run, || Budget::new(payer.run.clone(), self.ledger.clone())),
-        );
+        let limits = shared(&self.limiters, model, || (Limiter::new(&model.limits), Share::default()));
+        let budget = shared(&self.budgets, payer.run, || Budget::new(payer.run.clone(), self.ledger.clone()));
         let (limiter, share) = &*limits;
         // Three bytes a token errs on the high side for English and JSON.
         let input =
@@ -92,7 +90,8 @@ impl Models {
         let expected = model.usage(input, USUAL_OUTPUT_TOKENS);
         let mut tries = 0;
         loop {
-            let (_turn, runners) = (limiter.wait(input).await, self.runners.load(Ordering::Relaxed).max(1));
+            let _turn = limiter.wait(input).await;
+            let runners = self.runners.load(Ordering::Relaxed).max(1);
             budget.reserve(&model.limits, expected, payer.spent + *usage, runners).await?;
             let (ticket, is_shared) = match &self.ledger {
                 Some(ledger) => (ledger.take(model, input).await.ok(), true),
@@ -143,7 +142,8 @@ fn shared<K: Clone + PartialEq, V>(table: &Table<K, V>, key: &K, make: impl FnOn
     if let Some((_, found)) = table.iter().rfind(|(known, _)| known == key) {
         return found.clone();
     }
-    let (made, excess) = (Arc::new(make()), table.len().saturating_sub(RUNS));
+    let made = Arc::new(make());
+    let excess = table.len().saturating_sub(RUNS);
     table.drain(..excess);
     table.push((key.clone(), made.clone()));
     made

@@ -35,10 +35,8 @@ pub async fn call(model: &Model, prompt: &Prompt<'_>, egress_policy: &EgressPoli
             ChatMessage::user(vec![ContentPart::from_text(prompt.message), picture])
         }
     };
-    let (request, options) = (
-        ChatRequest::new(vec![message]).with_system(prompt.system),
-        ChatOptions::default().with_max_tokens(MAX_OUTPUT_TOKENS),
-    );
+    let request = ChatRequest::new(vec![message]).with_system(prompt.system);
+    let options = ChatOptions::default().with_max_tokens(MAX_OUTPUT_TOKENS);
     let response = client.exec_chat(target, request, Some(&options)).await.map_err(trouble)?;
     let count = |tokens: Option<i32>| tokens.and_then(|tokens| u64::try_from(tokens).ok());
     Ok(Answer {

@@ -45,7 +45,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn one_of_four_runners_calls_a_quarter_as_often() {
-        let (share, start) = (Share::default(), Instant::now());
+        let share = Share::default();
+        let start = Instant::now();
         for _ in 0..15 {
             share.take(Duration::from_secs(1), 4, 4).await;
         }

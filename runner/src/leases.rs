@@ -97,8 +97,11 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_lease_runs_from_when_its_renewal_was_asked_for() {
-        let (leases, start, ids) = (Leases::new(10_000), Instant::now(), ["r.1".to_owned()]);
-        let (renewed, other) = (leases.take(&"r.1".into(), start), leases.take(&"r.2".into(), start));
+        let leases = Leases::new(10_000);
+        let start = Instant::now();
+        let ids = ["r.1".to_owned()];
+        let renewed = leases.take(&"r.1".into(), start);
+        let other = leases.take(&"r.2".into(), start);
         let late_answer = async {
             sleep(Duration::from_secs(9)).await;
             leases.renew(start + Duration::from_secs(4), &ids, &[], &[]);
@@ -109,7 +112,9 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_revoked_lease_ends_at_once_and_for_good() {
-        let (leases, start, ids) = (Leases::new(10_000), Instant::now(), ["r.1".to_owned()]);
+        let leases = Leases::new(10_000);
+        let start = Instant::now();
+        let ids = ["r.1".to_owned()];
         let lease = leases.take(&"r.1".into(), start);
         tokio::join!(lease.lapse(), async { leases.renew(start, &ids, &[], &ids) });
         leases.renew(start, &ids, &[], &[]);

@@ -39,7 +39,8 @@ fn two_tests_that_share_a_cart_pass_alone_and_are_named() {
         assert!(rerun.status == "passed" && rerun.alone && rerun.hypothesis.is_some(), "{test:#?}");
 
         let last = |line: String| seen.iter().rposition(|other| *other == line).unwrap();
-        let (start, end) = (last(format!("/products/{product}?by={product}")), last(format!("/cart?by={product}")));
+        let start = last(format!("/products/{product}?by={product}"));
+        let end = last(format!("/cart?by={product}"));
         assert!(seen[start..end].iter().all(|line| line.ends_with(product)), "{product} was not alone: {seen:#?}");
         first_rerun = first_rerun.min(start);
     }
@@ -49,7 +50,8 @@ fn two_tests_that_share_a_cart_pass_alone_and_are_named() {
 #[test]
 fn tests_that_another_signed_out_pass_after_a_fresh_login_as_one_finding() {
     const SIGNED_OUT: [&str; 2] = ["user-filter", "user-search"];
-    let (admin, gate) = (Service::django_admin("old"), gate());
+    let admin = Service::django_admin("old");
+    let gate = gate();
     let project = Project::copy_of("tests/apps/django-admin/project");
     project.replace("reprise.yaml", "    variables:", "    timeout: 1s\n    variables:");
     let reset = project.read("user-reset-password.test.yaml");

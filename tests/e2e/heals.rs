@@ -38,7 +38,8 @@ fn a_heal_is_kept_only_on_a_pass_and_stays_reported() {
     assert_eq!(take_hits(&site), ["enter"; 3]);
     assert_eq!(project.recording("order"), healed);
 
-    let (table, document) = (heals(&project, &["list"]), listed(&project));
+    let table = heals(&project, &["list"]);
+    let document = listed(&project);
     for part in ["order", "Sign in", "Log in"] {
         table.assert_exit(0).assert_mentions(part);
         assert!(document.contains(part), "{part:?} is not in {document}");

@@ -24,7 +24,8 @@ fn outdated() -> (Site, Project) {
 #[test]
 fn a_mark_is_previewed_made_once_and_replaced_without_undoing_its_fix() {
     let (_site, project) = outdated();
-    let (before, run) = (project.read("cart.test.yaml"), project.run(Backend::Chromium, &[]).report().run);
+    let before = project.read("cart.test.yaml");
+    let run = project.run(Backend::Chromium, &[]).report().run;
 
     let preview = mark(&project, "2", "false-fail", &["--preview"]).output().assert_exit(0).json();
     assert_eq!((project.read("cart.test.yaml"), list(&project, &["runs", "marks", "last"])), (before.clone(), vec![]));
@@ -61,7 +62,8 @@ fn a_heal_marked_false_pass_is_never_made_again_until_it_is_forgotten() {
     run(&[]).assert_status("order", "failed").assert_status("other", "failed");
     assert_eq!((site.hit_lines(), list(&project, &["heals", "list"])), (vec![], vec![]));
 
-    let (lessons, examples) = (list(&project, &["lessons", "list"]), list(&project, &["eval"]));
+    let lessons = list(&project, &["lessons", "list"]);
+    let examples = list(&project, &["eval"]);
     assert_eq!((&lessons[0]["id"], &lessons[0]["kind"]), (&receipt["lesson"]["id"], &"caution".into()));
     assert_eq!((&examples[0]["agrees"], &examples[0]["rules_say"]), (&false.into(), &"the step heals".into()));
     project.reprise(&["lessons", "forget", lessons[0]["id"].as_str().unwrap()]).output().assert_exit(0);
@@ -89,7 +91,8 @@ fn nothing_is_learned_from_a_flaky_or_an_environment_failure() {
 
 #[test]
 fn on_a_server_a_merged_fix_outlasts_a_push_and_reaches_runs_that_bring_their_files() {
-    let ((site, project), team) = (outdated(), Team::on_services(&[("REPRISE_SLOTS", "1")]));
+    let (site, project) = outdated();
+    let team = Team::on_services(&[("REPRISE_SLOTS", "1")]);
     let run = || team.run(&project, &["--no-reruns"]).output();
     let push = || team.sign_in(project.reprise(&["tests", "push", "--main"])).output().assert_exit(0).code;
     push();

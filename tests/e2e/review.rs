@@ -96,7 +96,8 @@ fn review_diagnose_and_compare_read_past_runs() {
     app.set("basket", Answers(500));
     app.set("profile", Reworded);
     let report = app.run(&[]).assert_exit(1).report();
-    let (bad, headline) = (report.run.as_str(), report.headline.as_deref().unwrap());
+    let bad = report.run.as_str();
+    let headline = report.headline.as_deref().unwrap();
     let reprise = |args: &[&str]| app.project.reprise(args).output();
 
     let reviews: [&[&str]; 4] = [&["review"], &["review", "last"], &["review", bad], &["review", bad, "--markdown"]];

@@ -35,7 +35,8 @@ fn shards_run_every_test_once_between_them() {
 
 #[test]
 fn the_first_environment_is_the_default_and_options_override_it() {
-    let (local, staging) = (Site::start(), Site::start());
+    let local = Site::start();
+    let staging = Site::start();
     let second = format!("  staging:\n    base_url: {}\n    variables: {{customer: grace}}\n", staging.url());
     let project = Project::configured(&local, &["variables: {customer: ada}"], &second);
     project.test("visit", "", &[r#"I open "/hit/{{customer}}""#, r#"I see "Done""#]);

@@ -13,7 +13,8 @@ pub struct Agent {
 
 impl Agent {
     pub fn start(mcp: Invocation) -> Self {
-        let (mcp, mut node) = (mcp.into_command(), Command::new("node"));
+        let mcp = mcp.into_command();
+        let mut node = Command::new("node");
         node.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("mcp/client.js"))
             .arg(mcp.get_program())
             .args(mcp.get_args());

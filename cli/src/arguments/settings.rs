@@ -115,8 +115,8 @@ impl Remote {
     pub fn link(&self, faults: &mut Faults) -> Option<Link> {
         let list =
             |text: &str| text.split(',').map(|url| parse_url(url, &["http", "https"])).collect::<Result<Vec<_>, _>>();
-        let (servers, authority) =
-            (faults.read("SERVER", self.server.as_ref(), list), faults.file("SERVER_CA", self.server_ca.as_ref()));
+        let servers = faults.read("SERVER", self.server.as_ref(), list);
+        let authority = faults.file("SERVER_CA", self.server_ca.as_ref());
         if !self.is_set() {
             faults.add("SERVER", "this command needs a server: set the variable, or give --server URL");
         }
@@ -190,7 +190,8 @@ impl Kafka {
             .map_err(Into::into)
         };
         let before = faults.mistakes.len();
-        let (user, password) = (given(self.kafka_username.as_ref()), secret("REPRISE_KAFKA_PASSWORD"));
+        let user = given(self.kafka_username.as_ref());
+        let password = secret("REPRISE_KAFKA_PASSWORD");
         let [ca, cert, key] =
             [("KAFKA_CA", &self.kafka_ca), ("KAFKA_CERT", &self.kafka_cert), ("KAFKA_KEY", &self.kafka_key)]
                 .map(|(variable, path)| faults.file(variable, path.as_ref()));

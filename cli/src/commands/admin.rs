@@ -103,8 +103,8 @@ pub async fn secrets(command: Secrets, remote: &Remote) -> Result<Exit, CommandE
 
 /// Less the line end that `echo` or an editor adds.
 fn read_secret(name: &str) -> Result<String, CommandError> {
-    let (mut value, unreadable) =
-        (String::new(), |error| CommandError::Usage(format!("the value cannot be read: {error}")));
+    let mut value = String::new();
+    let unreadable = |error| CommandError::Usage(format!("the value cannot be read: {error}"));
     if std::io::stdin().is_terminal() {
         to_stderr(&plain(&format!("The value of {name} (it is not shown):")));
         return console::Term::stderr().read_secure_line().map_err(unreadable);

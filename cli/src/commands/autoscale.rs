@@ -21,15 +21,20 @@ struct Started {
 }
 
 pub async fn autoscale(arguments: Autoscale, remote: &Remote) -> Result<Exit, CommandError> {
-    let (mut faults, min, max) = (Faults::default(), arguments.min, arguments.max);
+    let mut faults = Faults::default();
+    let min = arguments.min;
+    let max = arguments.max;
     let cooldown = faults.read("COOLDOWN", Some(&arguments.cooldown), parse_duration).unwrap_or_default();
     if min > max {
         faults.add("MIN", "it is above --max");
     }
     let (link, node) = super::runner::check(&arguments.node, remote, faults)?;
     let (browsers, labels) = wire_abilities(&node.runner.abilities);
-    let (request, mut interrupts) = (v1::FleetRequest { browsers, labels }, Interrupts::listen()?);
-    let (mut runners, mut wishes, mut count) = (Vec::<Started>::new(), VecDeque::new(), 0);
+    let request = v1::FleetRequest { browsers, labels };
+    let mut interrupts = Interrupts::listen()?;
+    let mut runners = Vec::<Started>::new();
+    let mut wishes = VecDeque::new();
+    let mut count = 0;
     let follow = async {
         loop {
             let status = link.persist(|_| true, async |wire: Wire| wire.fleet().status(request.clone()).await).await?;

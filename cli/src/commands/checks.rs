@@ -33,7 +33,8 @@ pub fn checks(command: Pending) -> Result<Exit, CommandError> {
 }
 
 fn list(folder: &Folder, as_json: bool) -> Result<Exit, CommandError> {
-    let (mut rows, mut text) = (Vec::new(), String::new());
+    let mut rows = Vec::new();
+    let mut text = String::new();
     for mut recorded in recorded::read(folder, None)?.1 {
         let id = recorded.test.id.clone();
         for (number, step, entry) in recorded.steps(None).filter(|(.., entry)| entry.unaccepted) {

@@ -23,7 +23,8 @@ async fn list(folder: &Folder, as_json: bool, remote: &Remote) -> Result<Exit, C
         Ok(connection) => connection.run("last").await.unwrap_or_default(),
         Err(_) => Default::default(),
     };
-    let (mut rows, mut text) = (Vec::new(), String::new());
+    let mut rows = Vec::new();
+    let mut text = String::new();
     for heal in recorded::read(folder, None)?.1.into_iter().flat_map(Recorded::pending_heals) {
         let PendingHeal { test, step, place, from, to, score, margin, by, .. } = &heal;
         let mut ran = last.tests.iter().filter(|ran| ran.id == *test).flat_map(|ran| ran.healed_steps());
@@ -54,7 +55,8 @@ fn decide(folder: &Folder, which: &Which, accepts: bool) -> Result<Exit, Command
     let mut chosen: Vec<PendingHeal> = tests.into_iter().flat_map(Recorded::pending_heals).collect();
     chosen.retain(|heal| which.step.is_none_or(|step| step == heal.step));
     chosen.dedup_by(|a, b| (&a.test, a.step) == (&b.test, b.step));
-    let (mut said, mut refused) = (Vec::new(), 0);
+    let mut said = Vec::new();
+    let mut refused = 0;
     for PendingHeal { test, step, place, .. } in &chosen {
         let decided = match accepts {
             true => workspace

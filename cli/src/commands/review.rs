@@ -47,7 +47,8 @@ pub async fn diagnose(id: &str, test: &str, remote: &Remote) -> Result<Exit, Com
 
 pub async fn compare(from: &str, to: &str, remote: &Remote) -> Result<Exit, CommandError> {
     let connection = Client::existing(remote, &Folder::find(&[])?).await?;
-    let (from, to) = (connection.run(from).await?, connection.run(to).await?);
+    let from = connection.run(from).await?;
+    let to = connection.run(to).await?;
     let mut statuses: BTreeMap<&TestId, [Option<Status>; 2]> = BTreeMap::new();
     for (side, run) in [&from, &to].into_iter().enumerate() {
         run.tests.iter().for_each(|test| statuses.entry(&test.id).or_default()[side] = Some(test.status));

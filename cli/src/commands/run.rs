@@ -13,7 +13,8 @@ use reprise_runner::Launch;
 use tokio::time::Instant;
 
 pub async fn run(arguments: arguments::Run, remote: &Remote) -> Result<Exit, CommandError> {
-    let (folder, began) = (Folder::find(&arguments.choice.filter.paths)?, Instant::now());
+    let folder = Folder::find(&arguments.choice.filter.paths)?;
+    let began = Instant::now();
     let context = crate::origin::context(&arguments.origin)?;
     let asks_provider = remote.is_set() && context.repository.is_some() && context.pr.is_some();
     let options = Options {
@@ -49,7 +50,8 @@ pub async fn run(arguments: arguments::Run, remote: &Remote) -> Result<Exit, Com
 }
 
 pub async fn watch(arguments: arguments::Watch, remote: &Remote) -> Result<Exit, CommandError> {
-    let (folder, deadline) = (Folder::find(&[])?, arguments.timeout.map(|timeout| Instant::now() + timeout));
+    let folder = Folder::find(&[])?;
+    let deadline = arguments.timeout.map(|timeout| Instant::now() + timeout);
     let connection = Client::existing(remote, &folder).await?;
     let run = connection.reference(&arguments.run).await?;
     // A server that is not there at all is not waited for.

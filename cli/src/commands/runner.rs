@@ -22,7 +22,8 @@ pub fn check(
     remote: &Remote,
     mut faults: Faults,
 ) -> Result<(Link, NodeSettings), CommandError> {
-    let (link, node) = (remote.link(&mut faults), node.check(1, &mut faults));
+    let link = remote.link(&mut faults);
+    let node = node.check(1, &mut faults);
     if secret("REPRISE_TOKEN").is_none() {
         faults.add("TOKEN", "a runner needs one: make it with `reprise tokens create NAME --role runner`");
     }
@@ -39,7 +40,9 @@ pub async fn work(
     let NodeSettings { runner, launch, drain } = node;
     let wind_down = async {
         stop.drain.run_until_cancelled(interrupts.next()).await;
-        tracing::info!("taking no more work; what is in hand has {drain:?} to end");
+        if !drain.is_zero() {
+            tracing::info!("taking no more work; what is in hand has {drain:?} to end");
+        }
         stop.drain.cancel();
         let _ = tokio::time::timeout(drain, interrupts.next()).await;
         stop.hand_back.cancel();

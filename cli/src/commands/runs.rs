@@ -27,7 +27,8 @@ pub async fn runs(command: Runs, remote: &Remote) -> Result<Exit, CommandError> 
         Runs::Fetch { run } => {
             let connection = Client::existing(remote, &folder).await?;
             let run = connection.run(&run).await?;
-            let (files, place) = (connection.download(&run, &folder, |_| true).await?, format!("evidence/{}", run.id));
+            let files = connection.download(&run, &folder, |_| true).await?;
+            let place = format!("evidence/{}", run.id);
             report::to_stdout(&report::plain(&format!(
                 "{} in {}",
                 count(files, "file"),

@@ -25,7 +25,8 @@ pub async fn serve(arguments: Serve) -> Result<Exit, CommandError> {
         public_url: urls.first().cloned(),
         ..settings(&arguments, node.runner.egress_policy.clone(), &mut faults)
     };
-    let (admin_token, reached) = (settings.admin_token.clone(), settings.reach().await);
+    let admin_token = settings.admin_token.clone();
+    let reached = settings.reach().await;
     let reached = reached.map_err(|failures| faults.failures.extend(failures.iter().map(ToString::to_string))).ok();
     let (listener, reached) = faults.or(listener.zip(reached))?;
     let coordinator = reached.start().await.map_err(|bad| CommandError::Usage(bad.to_string()))?;

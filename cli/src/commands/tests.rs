@@ -37,7 +37,8 @@ pub async fn tests(command: Tests, remote: &Remote) -> Result<Exit, CommandError
             pull(&folder, &Client::to_server(remote, &folder)?, &branch.unwrap_or_default(), force).await
         }
         Tests::List { branch, json } => {
-            let (connection, branch) = (Client::open(remote, &folder).await?, branch.unwrap_or_default());
+            let connection = Client::open(remote, &folder).await?;
+            let branch = branch.unwrap_or_default();
             let files = ProjectFiles(connection.pull(&branch, true).await?.files);
             let all = list_tests(&files, connection.change_set(&branch).await?.as_ref());
             connection.close().await;
@@ -50,9 +51,10 @@ pub async fn tests(command: Tests, remote: &Remote) -> Result<Exit, CommandError
 }
 
 async fn push(folder: &Folder, server: &Client, branch: Option<String>, as_json: bool) -> Result<Exit, CommandError> {
-    let ((tests, own), project) = (folder.everything()?, super::admin::project(server, folder)?);
-    let (versions, v1::SubmitRequest { sources, assets, recordings, .. }) =
-        (ProjectFiles::from(own.clone()).versions(), own.into());
+    let (tests, own) = folder.everything()?;
+    let project = super::admin::project(server, folder)?;
+    let versions = ProjectFiles::from(own.clone()).versions();
+    let v1::SubmitRequest { sources, assets, recordings, .. } = own.into();
     let files = v1::ProjectFiles { project: project.clone(), sources, assets, recordings };
     let Some(branch) = branch else {
         server.call(async |wire| wire.projects().push(files.clone()).await).await?;

@@ -13,7 +13,8 @@ pub async fn trace(id: &str, as_json: bool, remote: &Remote) -> Result<Exit, Com
     let timing = Timing::of(&run, jiff::Timestamp::now().as_millisecond());
     if as_json {
         let mut value = serde_json::json!(timing);
-        (value["run"], value["trace_id"]) = (run.id.as_str().into(), run.trace_id.into());
+        value["run"] = run.id.as_str().into();
+        value["trace_id"] = run.trace_id.into();
         to_stdout(&format!("{value:#}"));
         return Ok(Exit::Success);
     }
@@ -26,7 +27,8 @@ pub async fn trace(id: &str, as_json: bool, remote: &Remote) -> Result<Exit, Com
             to_stdout(&format!("  {:>10} {:>4}%  {what}", duration(*part), (part * 100 + total / 2) / total));
         }
     }
-    let (median, longest) = (duration(timing.median_wait_ms), duration(timing.longest_wait_ms));
+    let median = duration(timing.median_wait_ms);
+    let longest = duration(timing.longest_wait_ms);
     to_stdout(&format!("\nFrom ready to started: {median} at the median, {longest} at most\n\nRunners"));
     for (name, runner) in &timing.runners {
         let ways: Vec<String> = runner.ways.iter().map(|(way, claims)| format!("{claims} {}", way.as_str())).collect();

@@ -113,7 +113,8 @@ pub async fn maintain(
 
 /// Gives the run's id, or the exit code of one that did not come to its end.
 async fn run_first(running: &Running, context: Context, remote: &Remote) -> Result<Result<String, Exit>, CommandError> {
-    let (folder, mut id) = (Folder::find(&running.choice.filter.paths)?, None);
+    let folder = Folder::find(&running.choice.filter.paths)?;
+    let mut id = None;
     let options = Options { browser: running.browser, context, ..folder.options(&running.choice) };
     let note = async |_: &Client, run: &reprise_domain::results::Run| {
         id = (run.state == RunState::Finished).then(|| run.id.to_string());

@@ -32,8 +32,10 @@ pub async fn ui(arguments: Ui) -> Result<Exit, CommandError> {
             arguments.listen
         ))
     };
-    let (listener, coordinator) = (Listener::plain(arguments.listen).await.map_err(taken)?, embed(&folder).await?);
-    let (interrupts, launch) = (Interrupts::listen()?, folder.launch());
+    let listener = Listener::plain(arguments.listen).await.map_err(taken)?;
+    let coordinator = embed(&folder).await?;
+    let interrupts = Interrupts::listen()?;
+    let launch = folder.launch();
     let abilities = Abilities { browsers: BrowserName::ALL.iter().copied().collect(), ..Abilities::default() };
     let slots = arguments.workers.map_or_else(usual_slots, u32::from);
     let runner = Settings { name: "local".to_owned(), slots, abilities, egress_policy: launch.egress_policy.clone() };
@@ -49,8 +51,8 @@ pub async fn ui(arguments: Ui) -> Result<Exit, CommandError> {
             .process_group(0)
             .spawn();
     }
-    let (link, node) =
-        (Link::within_process(pipe(&coordinator).await?), NodeSettings { runner, launch, drain: Duration::ZERO });
+    let link = Link::within_process(pipe(&coordinator).await?);
+    let node = NodeSettings { runner, launch, drain: Duration::ZERO };
     let exit = tokio::select! {
         exit = super::runner::work(link, node, Stop::default(), interrupts) => exit,
         why = listener.serve(coordinator.ui_routes()) => Err(why),

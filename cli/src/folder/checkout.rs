@@ -42,7 +42,9 @@ impl Checkout for Folder {
                 Ok(text) => (own.canonicalize().unwrap_or(own), Some(text)),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => (own, None),
                 Err(error) => {
-                    return Err(Error::File(format!("{path} could not be edited, and must be UTF-8 for that: {error}")));
+                    return Err(Error::File(format!(
+                        "{path} could not be edited, and must be UTF-8 for that: {error}"
+                    )));
                 }
             };
             if now.as_deref().map(|text| text.trim_start_matches(MARK)) != before.as_deref() {

@@ -57,7 +57,8 @@ impl Folder {
                 .find(|inside| !inside.components().any(|part| part == std::path::Component::ParentDir));
             plain.as_ref().unwrap_or(path).to_string_lossy().into_owned()
         };
-        let (tags, exclude_tags) = (choice.filter.tag.clone(), choice.filter.exclude_tag.clone());
+        let tags = choice.filter.tag.clone();
+        let exclude_tags = choice.filter.exclude_tag.clone();
         let paths = choice.filter.paths.iter().map(from_root).collect();
         Options {
             selection: Selection { paths, plan: choice.filter.plan.clone(), tags, exclude_tags, shard: choice.shard },
@@ -125,7 +126,8 @@ impl Folder {
         };
         let submission =
             Submission { sources, variables: outside.variables.into_inner(), options, ..Submission::default() };
-        let (ids, assets) = (suite.tests.iter().map(|test| &test.id), suite.tests.iter().flat_map(Test::assets));
+        let ids = suite.tests.iter().map(|test| &test.id);
+        let assets = suite.tests.iter().flat_map(Test::assets);
         self.add_files(submission, ids, assets).map(|submission| (suite, submission))
     }
 
@@ -150,7 +152,8 @@ impl Folder {
 
     /// A file that cannot be read is a problem, and stays among the sources so that its id is still known.
     pub fn sources(&self) -> (Sources, Vec<Problem>) {
-        let (mut sources, mut problems) = (Sources::new(), Vec::new());
+        let mut sources = Sources::new();
+        let mut problems = Vec::new();
         let is_foreign =
             |folder: &Path| folder.ends_with("node_modules") || folder.join("CACHEDIR.TAG").exists() || is_root(folder);
         let mut walk = ignore::WalkBuilder::new(&self.root);

@@ -53,7 +53,8 @@ pub async fn serve(Mcp { env, base_url, skill }: Mcp, remote: &Remote) -> Result
             "there is no project here: start it in a project's folder, or with --server".to_owned(),
         ));
     }
-    let (mut interrupts, session) = (Interrupts::listen()?, Arc::default());
+    let mut interrupts = Interrupts::listen()?;
+    let session = Arc::default();
     let agent = Agent {
         connection: Client::open(remote, &folder).await?,
         remote: remote.clone(),
@@ -87,8 +88,8 @@ pub async fn serve(Mcp { env, base_url, skill }: Mcp, remote: &Remote) -> Result
 #[tool_handler(router = self.tools)]
 impl ServerHandler for Agent {
     fn get_info(&self) -> ServerConfig {
-        let (tools, instructions) =
-            (ServerCapabilities::builder().enable_tools().build(), SKILL.rsplit("---\n").next().unwrap_or_default());
+        let tools = ServerCapabilities::builder().enable_tools().build();
+        let instructions = SKILL.rsplit("---\n").next().unwrap_or_default();
         ServerConfig::new(tools)
             .with_server_info(Implementation::new("reprise", reprise_proto::VERSION))
             .with_instructions(instructions.trim())

@@ -95,7 +95,8 @@ impl Agent {
     )]
     async fn diagnose(&self, Parameters(OfTest { run, test }): Parameters<OfTest>) -> Reply {
         let run = self.connection.run(&run).await?;
-        let (test, review) = (run.test_named(&test)?, run.review.as_ref().ok_or("the run has no review yet")?);
+        let test = run.test_named(&test)?;
+        let review = run.review.as_ref().ok_or("the run has no review yet")?;
         let attempts = test.attempts.iter().map(|attempt| json!({"status": attempt.status, "hypothesis": attempt.hypothesis, "failed_step": attempt.failed_step()}));
         reply(
             json!({"status": test.status, "reason": test.reason, "diagnosis": review.diagnosis(&test.id), "attempts": Value::from_iter(attempts)}),

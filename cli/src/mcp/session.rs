@@ -94,7 +94,8 @@ impl Agent {
         }
         self.needs_kept_tests().await?;
         let (files, _) = self.files(&branch).await?;
-        let (path, config) = (path_of(&files, &test), files.read().0.config.unwrap_or_default());
+        let path = path_of(&files, &test);
+        let config = files.read().0.config.unwrap_or_default();
         let mut project = Submission {
             options: Options {
                 selection: Selection { paths: vec![path.clone()], ..Selection::default() },
@@ -129,8 +130,9 @@ impl Agent {
             .demand(&client, format!("start {} {}", draft.branch, draft.path), steps, confirmation)
             .await?;
         futures::future::OptionFuture::from(open.take().map(Session::end)).await;
-        let (engine, project, (turns, heard)) =
-            (Engine::new(self.folder.launch(), Default::default()), draft.project.clone(), mpsc::channel(1));
+        let engine = Engine::new(self.folder.launch(), Default::default());
+        let project = draft.project.clone();
+        let (turns, heard) = mpsc::channel(1);
         let browser = tokio::task::spawn_local(async move {
             let held = reprise_runner::hold_session(&engine, &suite, own, &project, heard).await;
             engine.close().await;
@@ -154,7 +156,8 @@ impl Agent {
         let ends = (1..=steps.len())
             .map(|count| Ok(draft.prepare(&steps[..count])?.1.steps.len() - draft.length))
             .collect::<Result<Vec<_>, Refusal>>()?;
-        let (all, first) = (draft.prepare(&steps)?.1.steps, draft.length);
+        let all = draft.prepare(&steps)?.1.steps;
+        let first = draft.length;
         let needs_a_run = |step: &&reprise_language::test::Step| {
             step.sentence.asset().is_some()
                 || matches!(step.sentence.direct(), Some(Direct::Query { .. } | Direct::AwaitMail { .. }))
@@ -178,10 +181,8 @@ impl Agent {
         let Seen { steps: results, page, .. } =
             turn(&mut open, (first..all.len()).map(|at| (all[at].clone(), grave.contains_key(&at))).collect(), false)
                 .await?;
-        let (worked, draft) = (
-            results.iter().take_while(|result| result.failure.is_none()).count(),
-            &mut open.as_mut().ok_or(NO_SESSION)?.draft,
-        );
+        let worked = results.iter().take_while(|result| result.failure.is_none()).count();
+        let draft = &mut open.as_mut().ok_or(NO_SESSION)?.draft;
         let is_grave = |result: &StepResult| {
             result.failure.as_ref().is_some_and(|failure| failure.message.starts_with(UNCONFIRMED))
         };
@@ -229,8 +230,10 @@ impl Agent {
         {
             return Err(r#"the session has confirmed nothing yet: try a check such as I see "Saved""#.into());
         }
-        let (branch, path, text, own) =
-            (draft.branch.clone(), draft.path.clone(), set_steps(&draft.source, &draft.kept), draft.prepare(&[])?.1);
+        let branch = draft.branch.clone();
+        let path = draft.path.clone();
+        let text = set_steps(&draft.source, &draft.kept);
+        let own = draft.prepare(&[])?.1;
         let mut proposed: ProjectFiles = self.files(&branch).await?.0;
         proposed.put(&path, Some(text.clone().into_bytes()));
         // The tests that need it are part of what verifies it.

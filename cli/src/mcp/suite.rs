@@ -89,8 +89,8 @@ impl Agent {
         Parameters(Running { tests, plan, tags, branch, confirmation }): Parameters<Running>,
         client: Peer<RoleServer>,
     ) -> Reply {
-        let (selection, branch) =
-            (Selection { paths: tests, plan, tags, ..Selection::default() }, branch.unwrap_or_default());
+        let selection = Selection { paths: tests, plan, tags, ..Selection::default() };
+        let branch = branch.unwrap_or_default();
         let (proposed, is_kept) = self.files(&branch).await?;
         let steps = self.unreviewed_steps(&proposed, &selection).await?;
         self.confirmations.demand(&client, format!("run {branch} {selection:?}"), steps, confirmation).await?;
@@ -126,8 +126,8 @@ impl Agent {
             triggered_by: Some("a coding agent".to_owned()),
             ..Context::default()
         };
-        let (order, mut result) =
-            (Order::new(Options { selection, context, ..self.options.clone() }, &self.folder), Value::Null);
+        let order = Order::new(Options { selection, context, ..self.options.clone() }, &self.folder);
+        let mut result = Value::Null;
         let _alone = self.running.lock().await;
         let note = async |_: &_, run: &_| {
             result = document(run, None);

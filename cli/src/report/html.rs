@@ -45,7 +45,8 @@ pub async fn document(run: &Run, connection: &Client) -> Result<String, CommandE
 }
 
 async fn steps<'a>(attempt: &'a Attempt, connection: &Client) -> Result<Vec<Step<'a>>, CommandError> {
-    let (mut steps, mut troubles) = (Vec::new(), Vec::new());
+    let mut steps = Vec::new();
+    let mut troubles = Vec::new();
     let last_failure = attempt.steps.iter().rfind(|step| step.status == Status::Failed).map_or(0, |step| step.number);
     for result in &attempt.steps {
         if result.number <= last_failure {

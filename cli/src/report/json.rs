@@ -20,15 +20,19 @@ pub fn document(run: &Run, folder: &Folder) -> String {
         head: Value,
         tests: Tests<'a>,
     }
-    let (mut head, usage) = (head(run), run.usage());
-    (head["model_calls"], head["model_tokens"], head["model_cost"]) =
-        (json!(usage.calls), json!(usage.tokens), json!(usage.cost));
+    let mut head = head(run);
+    let usage = run.usage();
+    head["model_calls"] = json!(usage.calls);
+    head["model_tokens"] = json!(usage.tokens);
+    head["model_cost"] = json!(usage.cost);
     let review = run.review.clone().unwrap_or_default();
     let regressions =
         review.regressions.iter().flat_map(|regression| &regression.tests).map(|regressed| json!(regressed.test));
-    (head["findings"], head["regressions"]) = (review.findings.iter().map(finding).collect(), regressions.collect());
-    (head["summary"], head["excused"], head["regressions_by_domain"]) =
-        (json!(review.summary), json!(review.excused), json!(review.regressions));
+    head["findings"] = review.findings.iter().map(finding).collect();
+    head["regressions"] = regressions.collect();
+    head["summary"] = json!(review.summary);
+    head["excused"] = json!(review.excused);
+    head["regressions_by_domain"] = json!(review.regressions);
     head["weak"] = json!(review.weak);
     serde_json::to_string_pretty(&Document { head, tests: Tests(run, folder) }).expect("JSON values have string keys")
 }
@@ -94,8 +98,9 @@ fn step(step: &StepResult, folder: &Folder) -> Value {
         .flatten()
         .for_each(|heal| heal["screenshot"] = json!(path(&step.picture)));
     if let Some(failure) = &step.failure {
-        (value["expected"], value["actual"], value["nearest"]) =
-            (json!(failure.expected), json!(failure.actual), json!(failure.nearest));
+        value["expected"] = json!(failure.expected);
+        value["actual"] = json!(failure.actual);
+        value["nearest"] = json!(failure.nearest);
     }
     value
 }

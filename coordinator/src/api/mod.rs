@@ -76,7 +76,8 @@ fn project_routes(api: Api) -> Routes {
 
 /// A coordinator is healthy while its database answers. It works on without Kafka and Redis.
 fn with_health(services: &Services, others: Router) -> Routes {
-    let ((reporter, service), health) = (tonic_health::server::health_reporter(), services.scheduler.health());
+    let (reporter, service) = tonic_health::server::health_reporter();
+    let health = services.scheduler.health();
     let mut followed = health.clone();
     tokio::spawn(async move {
         followed.mark_changed();

@@ -63,7 +63,8 @@ pub fn to_json(value: &impl Serialize) -> Result<String> {
 /// `into` is a table with its columns, and `conflict` any `ON CONFLICT` clause.
 pub async fn insert(on: &mut AnyConnection, into: &str, mut rows: Vec<Vec<Value>>, conflict: &str) -> Result<()> {
     while !rows.is_empty() {
-        let (mut values, count) = (Vec::new(), rows.len().min(ROWS));
+        let mut values = Vec::new();
+        let count = rows.len().min(ROWS);
         let tuples: Vec<String> = rows.drain(..count).map(|row| list(&mut values, row)).collect();
         execute(&mut *on, &format!("INSERT INTO {into} VALUES {} {conflict}", tuples.join(",")), values).await?;
     }

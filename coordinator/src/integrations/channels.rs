@@ -28,7 +28,8 @@ pub async fn send(
         (ConnectionKind::Slack, request) => request.json(&message.slack()),
         (ConnectionKind::Teams, request) => request.json(&message.teams()),
         (_, request) => {
-            let (body, time) = (event.to_string(), (crate::clock::now() / 1000).to_string());
+            let body = event.to_string();
+            let time = (crate::clock::now() / 1000).to_string();
             let signature = signature(connection, id, &time, body.as_bytes());
             request
                 .header("content-type", "application/json")
@@ -73,7 +74,8 @@ async fn mail(connection: &Connection, egress_policy: &EgressPolicy, id: &str, m
         .subject(&message.title)
         .message_id(Some(format!("<{id}@reprise.invalid>")))
         .header(ContentType::TEXT_PLAIN);
-    let (email, transport) = (email.body(message.text()).map_err(Trouble::lasting)?, transport(connection)?);
+    let email = email.body(message.text()).map_err(Trouble::lasting)?;
+    let transport = transport(connection)?;
     let sent = tokio::time::timeout(http::TIMEOUT * 3, transport.send(email)).await;
     let sent = sent.map_err(|_| Trouble { passes: true, ..Trouble::lasting("it does not answer") })?;
     sent.map(drop).map_err(|error| Trouble { passes: !error.is_permanent(), ..Trouble::lasting(error) })

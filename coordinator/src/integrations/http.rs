@@ -54,12 +54,14 @@ pub async fn call(kind: ConnectionKind, request: RequestBuilder) -> Tried<Servic
         passes: true,
         ..Trouble::lasting(format!("it cannot be reached: {}", reprise_proto::root_cause(&error.without_url())))
     };
-    let (mut response, mut bytes) = (request.send().await.map_err(unreached)?, Vec::new());
+    let mut response = request.send().await.map_err(unreached)?;
+    let mut bytes = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(unreached)?.filter(|_| bytes.len() <= LONGEST_ANSWER) {
         bytes.extend(chunk);
     }
-    let (status, headers, body) =
-        (response.status().as_u16(), response.headers(), serde_json::from_slice::<Value>(&bytes).unwrap_or_default());
+    let status = response.status().as_u16();
+    let headers = response.headers();
+    let body = serde_json::from_slice::<Value>(&bytes).unwrap_or_default();
     if response.status().is_success() {
         return Ok(ServiceReply {
             body,

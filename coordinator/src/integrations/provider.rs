@@ -55,13 +55,11 @@ impl<'c> Provider<'c> {
         };
         let is_fork = body["head"]["repo"]["id"] != body["base"]["repo"]["id"]
             || body["source_project_id"] != body["target_project_id"];
-        let (fork, latest) = (
-            is_fork.then(|| {
-                text("/head/repo/owner/login", "/source_project_id")
-                    .unwrap_or_else(|| body["source_project_id"].to_string())
-            }),
-            &body["head_pipeline"],
-        );
+        let fork = is_fork.then(|| {
+            text("/head/repo/owner/login", "/source_project_id")
+                .unwrap_or_else(|| body["source_project_id"].to_string())
+        });
+        let latest = &body["head_pipeline"];
         Ok(PullRequest {
             title: text("/title", "/title").unwrap_or_default(),
             description: text("/body", "/description").unwrap_or_default(),
@@ -179,7 +177,8 @@ impl<'c> Provider<'c> {
             comment["body"].as_str().is_some_and(|body| body.starts_with(marker))
                 && me.as_ref().map_or(author["type"] == "Bot", |me| author["id"] == *me)
         };
-        let (comments, body) = (self.all(self.within(&list), MOST_COMMENT_PAGES).await?, format!("{marker}\n{text}"));
+        let comments = self.all(self.within(&list), MOST_COMMENT_PAGES).await?;
+        let body = format!("{marker}\n{text}");
         let (method, url) = match comments
             .iter()
             .find(is_own)
@@ -247,7 +246,8 @@ impl<'c> Provider<'c> {
 
     /// Each part is escaped, a `/` in it too.
     fn address(&self, path: &[&str]) -> Url {
-        let (mut url, has_version) = (self.api.clone(), self.api.path().trim_end_matches('/').ends_with("/api/v4"));
+        let mut url = self.api.clone();
+        let has_version = self.api.path().trim_end_matches('/').ends_with("/api/v4");
         let version = ["api", "v4"].iter().filter(|_| self.connection.kind == ConnectionKind::GitLab && !has_version);
         if let Ok(mut own) = url.path_segments_mut() {
             own.pop_if_empty().extend(version).extend(path);

@@ -53,8 +53,8 @@ impl Watches {
         cursor: i64,
         skips_steps: bool,
     ) -> Result<impl Stream<Item = Result<(i64, RunEvent)>> + use<>> {
-        let (news, had_ended) =
-            (self.scheduler.followers.follow(&run), self.results.head(&run).await?.state != RunState::Running);
+        let news = self.scheduler.followers.follow(&run);
+        let had_ended = self.results.head(&run).await?.state != RunState::Running;
         let from = cursor >> PLACE_BITS;
         let watch = Watch { watches: self, caller, run, cursor, from, skips_steps, news, had_ended, is_over: false };
         let pages = stream::try_unfold(watch, async |mut watch| match watch.is_over {
@@ -101,7 +101,8 @@ impl Watch {
 
     async fn events(&mut self, mut changes: Vec<(i64, JournalChange)>) -> Result<EventPage> {
         changes.retain(|(_, change)| !(self.skips_steps && matches!(change, JournalChange::Stepped { .. })));
-        let (mut attempts, mut tests) = (BTreeSet::<&AttemptId>::new(), Vec::<&TestId>::new());
+        let mut attempts = BTreeSet::<&AttemptId>::new();
+        let mut tests = Vec::<&TestId>::new();
         for (_, change) in &changes {
             if let JournalChange::Stepped { attempt, .. } | JournalChange::Ended { attempt, .. } = change {
                 attempts.insert(attempt);
@@ -111,8 +112,8 @@ impl Watch {
             }
         }
         let results = &self.watches.results;
-        let (attempts, tests) =
-            (results.attempts(&Vec::from_iter(attempts)).await?, results.tests(&self.run, &tests).await?);
+        let attempts = results.attempts(&Vec::from_iter(attempts)).await?;
+        let tests = results.tests(&self.run, &tests).await?;
         let result = |test, status, reason, attempts| {
             RunEvent::TestFinished(Box::new(TestResult {
                 status,
@@ -166,7 +167,8 @@ impl Watch {
     /// For a run whose journal is gone: each test once, with all of its attempts.
     async fn summary(&mut self) -> Result<EventPage> {
         self.is_over = true;
-        let (run, mut events) = (self.watches.results.run(&self.run).await?, Vec::new());
+        let run = self.watches.results.run(&self.run).await?;
+        let mut events = Vec::new();
         if self.cursor == 0 {
             events.push(started(Run { tests: Vec::new(), ..run.clone() }, run.tests.clone()));
             events.extend(run.tests.iter().cloned().map(Box::new).map(RunEvent::TestFinished));

@@ -58,7 +58,8 @@ impl ScheduleTransaction {
     /// Starts those of the offered attempts that the node can take. A record that is a duplicate, late or made up names none.
     pub fn claim(&mut self, node: &KnownNode, attempts: &[AttemptId]) -> Vec<Grant> {
         self.hear(node);
-        let (requester, mut grants) = (self.requester(node), Vec::new());
+        let requester = self.requester(node);
+        let mut grants = Vec::new();
         for attempt in attempts {
             let booking = self.offer_for(&requester, node.about.slots, attempt).filter(|_| !is_heavy(&grants));
             if booking.is_none() {
@@ -77,7 +78,8 @@ impl ScheduleTransaction {
         waiters.retain(|waiter| !waiter.reply.is_closed());
         // One attempt to each in turn, the least busy first, spreads a small run over the fleet.
         waiters.sort_by_cached_key(|waiter| self.schedule().load(&waiter.requester.node));
-        let (mut overdue, mut hungry) = (self.offers_older_than(MOMENT_MS), Vec::from_iter(&mut waiters));
+        let mut overdue = self.offers_older_than(MOMENT_MS);
+        let mut hungry = Vec::from_iter(&mut waiters);
         while !hungry.is_empty() {
             hungry.retain_mut(|waiter| self.feed(waiter, &mut overdue));
         }
@@ -103,7 +105,8 @@ impl ScheduleTransaction {
         }
         let is_free = self.schedule().load(&requester.node) < slots as usize;
         let Some(booking) = is_free.then(|| self.schedule().next(requester)).flatten() else { return false };
-        let (run, attempt) = (booking.attempt.run(), booking.attempt.clone());
+        let run = booking.attempt.run();
+        let attempt = booking.attempt.clone();
         let plan = &self.schedule().runs()[&run].plan;
         let address = self.topic(&plan.pool).and_then(|topic| {
             let partition = *fastrand::choice(poll.partitions.get(&topic)?)?;
@@ -141,12 +144,16 @@ impl ScheduleTransaction {
     }
 
     fn start(&mut self, booking: Booking, node: &KnownNode, way: Way) -> Option<Grant> {
-        let (id, test) = (booking.attempt.clone(), booking.test.clone());
+        let id = booking.attempt.clone();
+        let test = booking.test.clone();
         let run = self.schedule().runs().get(&id.run())?;
         let hypothesis = run.rerun(run.plan.index(&test)?).map(|rerun| rerun.hypothesis.clone());
         self.record(&id.run(), JournalChange::Started { booking, hypothesis: hypothesis.clone() });
-        let ((run, active), started_at) = (self.schedule().attempt(&id)?, self.now());
-        let (grant, alone, ready_at) = (Grant::new(id.clone(), run, active.test), active.alone, active.ready_at);
+        let (run, active) = self.schedule().attempt(&id)?;
+        let started_at = self.now();
+        let grant = Grant::new(id.clone(), run, active.test);
+        let alone = active.alone;
+        let ready_at = active.ready_at;
         let attempt = Attempt {
             id,
             hypothesis,
@@ -164,7 +171,8 @@ impl ScheduleTransaction {
     }
 
     fn answer_or_keep(&mut self, waiter: Waiter) {
-        let (mut orders, Waiter { poll, requester, .. }) = (PollAnswer::default(), &waiter);
+        let mut orders = PollAnswer::default();
+        let Waiter { poll, requester, .. } = &waiter;
         for attempt in poll.holding.difference(&poll.stopping) {
             match self.schedule().attempt(attempt).filter(|(_, active)| active.node == requester.node) {
                 Some((run, _)) if run.is_stopped => orders.cancel.push(attempt.clone()),
@@ -182,7 +190,8 @@ impl ScheduleTransaction {
             self.schedule().runs().values().filter(|run| requester.can_do(&run.plan)).map(|run| run.plan.pool.clone());
         orders.topics =
             plain.chain(wanted).collect::<BTreeSet<_>>().iter().filter_map(|pool| self.topic(pool)).collect();
-        (orders.grants, orders.runners) = (waiter.grants, self.cache.nodes.len() as u32);
+        orders.grants = waiter.grants;
+        orders.runners = self.cache.nodes.len() as u32;
         self.once_stored(move || drop(waiter.reply.send(orders)));
     }
 
@@ -195,7 +204,8 @@ impl ScheduleTransaction {
     }
 
     fn requester(&self, node: &KnownNode) -> Requester {
-        let (abilities, scope) = (node.about.abilities.clone(), node.about.scope.clone());
+        let abilities = node.about.abilities.clone();
+        let scope = node.about.scope.clone();
         Requester { node: node.id.clone(), abilities, scope, owner: self.scheduler.host.owner_id() }
     }
 }

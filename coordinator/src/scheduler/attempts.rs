@@ -20,7 +20,8 @@ impl ScheduleTransaction {
         let Some((stored, is_embedded)) = held.map(|(run, active)| (active.steps, run.plan.owner.is_some())) else {
             return Ok(());
         };
-        let (mut steps, mut end) = (Vec::<ReportedStep>::new(), None);
+        let mut steps = Vec::<ReportedStep>::new();
+        let mut end = None;
         for report in reports {
             match report {
                 Reported::Step(step) if step.result.number == stored + steps.len() as u32 + 1 => steps.push(*step),
@@ -29,7 +30,8 @@ impl ScheduleTransaction {
             }
         }
         if !steps.is_empty() {
-            let (last, usage) = (stored + steps.len() as u32, steps.iter().map(|step| step.result.usage).sum());
+            let last = stored + steps.len() as u32;
+            let usage = steps.iter().map(|step| step.result.usage).sum();
             let failure = steps.iter_mut().find_map(|step| step.trace.take());
             if !has_files && stored == 0 {
                 self.record(
@@ -94,8 +96,11 @@ impl ScheduleTransaction {
 
     fn end(&mut self, attempt: &AttemptId, mut outcome: AttemptOutcome) -> Result<()> {
         let Some((run, active)) = self.cache.schedule.attempt(attempt) else { return Ok(()) };
-        let (id, now, scheduler) = (attempt.run(), self.clock.now, self.scheduler.clone());
-        let (ended, test) = (run.judge(attempt, &mut outcome), run.plan.tests[active.test].id.clone());
+        let id = attempt.run();
+        let now = self.clock.now;
+        let scheduler = self.scheduler.clone();
+        let ended = run.judge(attempt, &mut outcome);
+        let test = run.plan.tests[active.test].id.clone();
         let AttemptOutcome { status, reason, recording, carry, trace, .. } = outcome;
         self.rows.end(attempt, (status, reason), Some(&trace), now)?;
         if status == Status::Passed {

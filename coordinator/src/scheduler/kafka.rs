@@ -114,7 +114,8 @@ impl Kafka {
             return known.clone();
         }
         topics.insert(pool.clone(), None);
-        let (kafka, pool) = (self.clone(), pool.clone());
+        let kafka = self.clone();
+        let pool = pool.clone();
         tokio::spawn(async move {
             if let Err(why) = kafka.open(&pool).await {
                 tracing::warn!("Kafka: {why}");

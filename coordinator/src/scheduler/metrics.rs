@@ -24,8 +24,8 @@ pub struct Metrics {
 impl Default for Metrics {
     fn default() -> Self {
         let (lost_claims, unpublished, claims, attempts, runs) = Default::default();
-        let (transactions, waits) =
-            (Histogram::new(exponential_buckets(0.001, 2.0, 14)), Histogram::new(exponential_buckets(0.01, 2.0, 18)));
+        let transactions = Histogram::new(exponential_buckets(0.001, 2.0, 14));
+        let waits = Histogram::new(exponential_buckets(0.01, 2.0, 18));
         Self { lost_claims, unpublished, transactions, claims, attempts, runs, waits }
     }
 }

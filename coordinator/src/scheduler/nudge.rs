@@ -9,7 +9,8 @@ use std::time::Duration;
 
 impl Scheduler {
     pub async fn exchange_nudges(self: Arc<Self>, client: Client, fleet: String) {
-        let (channel, me) = (format!("reprise:{fleet}:journal"), random_name(12));
+        let channel = format!("reprise:{fleet}:journal");
+        let me = random_name(12);
         loop {
             let _ = self.nudge_until_cut_off(&client, &channel, &me).await;
             tokio::time::sleep(Duration::from_secs(1)).await;
@@ -17,10 +18,11 @@ impl Scheduler {
     }
 
     async fn nudge_until_cut_off(&self, client: &Client, channel: &str, me: &str) -> RedisResult<()> {
-        let (mut out, mut subscription) =
-            (client.get_multiplexed_async_connection().await?, client.get_async_pubsub().await?);
+        let mut out = client.get_multiplexed_async_connection().await?;
+        let mut subscription = client.get_async_pubsub().await?;
         subscription.subscribe(channel).await?;
-        let (mut heard, mut written) = (subscription.into_on_message(), self.written.subscribe());
+        let mut heard = subscription.into_on_message();
+        let mut written = self.written.subscribe();
         loop {
             tokio::select! {
                 _ = written.changed() => out.publish::<_, _, ()>(channel, me).await?,

@@ -12,7 +12,8 @@ pub struct Owner {
 
 impl Owner {
     pub fn register(data: &Path) -> io::Result<Self> {
-        let (id, folder) = (crate::names::random_name(12), data.join("owners"));
+        let id = crate::names::random_name(12);
+        let folder = data.join("owners");
         fs::create_dir_all(&folder)?;
         let held = File::create(folder.join(&id))?;
         held.lock()?;

@@ -58,7 +58,8 @@ impl NewRun {
                 digest: outlines.get(&test.id).map(|outline| outline.digest.clone()).unwrap_or_default(),
                 edition: versions.map(|versions| edition(test, find, versions)),
             };
-            let (about, links) = (to_json(&test.about)?, to_json(&links)?);
+            let about = to_json(&test.about)?;
+            let links = to_json(&links)?;
             Ok(values![&head.id, &test.id, about, links, Status::Pending.as_str()])
         };
         Ok(Self { tests: tests.iter().map(row).collect::<Result<_>>()?, head, key, digest })

@@ -61,10 +61,8 @@ fn is_signed(connection: &Connection, headers: &HeaderMap, body: &[u8]) -> bool 
             same(header("x-hub-signature-256"), &format!("sha256={}", HEXLOWER.encode(tag.as_ref())))
         }
         ConnectionKind::GitLab if secret.starts_with("whsec_") && connection.signing_key().is_some() => {
-            let (time, expected) = (
-                header("webhook-timestamp"),
-                signature(connection, header("webhook-id"), header("webhook-timestamp"), body),
-            );
+            let time = header("webhook-timestamp");
+            let expected = signature(connection, header("webhook-id"), header("webhook-timestamp"), body);
             time.parse::<u32>().is_ok_and(|time| (now() / 1000 - i64::from(time)).abs() <= OLDEST_SECONDS)
                 && header("webhook-signature").split(' ').any(|sent| same(sent, &expected))
         }

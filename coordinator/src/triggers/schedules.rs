@@ -146,10 +146,8 @@ mod tests {
             ("0 0 30 2 *", "2027-01-01T00:00:00Z", None),
             ("0 6 * *", "2027-01-01T00:00:00Z", None),
         ] {
-            let (schedule, at) = (
-                Schedule { cron: cron.to_owned(), zone: "Europe/Paris".to_owned(), ..Schedule::default() },
-                |time: &str| time.parse::<Timestamp>().unwrap().as_millisecond(),
-            );
+            let schedule = Schedule { cron: cron.to_owned(), zone: "Europe/Paris".to_owned(), ..Schedule::default() };
+            let at = |time: &str| time.parse::<Timestamp>().unwrap().as_millisecond();
             assert_eq!(next_after(&schedule, at(after)).ok(), next.map(at), "{cron} after {after}");
         }
     }

@@ -48,7 +48,8 @@ impl ChangeSetPage {
 }
 
 pub async fn page(visit: Visit) -> PageResult {
-    let ((projects, project), services) = (visit.project().await?, &visit.services);
+    let (projects, project) = visit.project().await?;
+    let services = &visit.services;
     let project = project.unwrap_or_default();
     if visit.asked("branch").is_empty() {
         let page = ChangeSetsPage {
@@ -59,8 +60,8 @@ pub async fn page(visit: Visit) -> PageResult {
         };
         return render(&page.frame, &page);
     }
-    let (branch, mut started) =
-        (services.change_sets.branch(&visit.caller, &project, visit.asked("branch")).await?, None);
+    let branch = services.change_sets.branch(&visit.caller, &project, visit.asked("branch")).await?;
+    let mut started = None;
     let notice = visit.act(Right::Write, act(&visit, &branch, &mut started)).await;
     if let Some(run) = started {
         return Ok(Redirect::to(&format!("/runs/{run}")).into_response());
@@ -71,7 +72,8 @@ pub async fn page(visit: Visit) -> PageResult {
 }
 
 async fn act(visit: &Visit, branch: &Branch, started: &mut Option<RunId>) -> Result<String> {
-    let (services, path) = (&visit.services, visit.sent("path"));
+    let services = &visit.services;
+    let path = visit.sent("path");
     let (decision, done) = match visit.sent("do") {
         "merge" => {
             return services

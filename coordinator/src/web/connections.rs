@@ -28,12 +28,13 @@ impl ConnectionsPage<'_> {
 }
 
 pub async fn page(visit: Visit) -> PageResult {
-    let ((projects, project), services) = (visit.project().await?, &visit.services);
+    let (projects, project) = visit.project().await?;
+    let services = &visit.services;
     if !visit.is_server() {
         return Err(Error::Invalid("only a server has connections and schedules".to_owned()).into());
     }
-    let (project, name) =
-        (services.projects.store.resolve(&visit.caller, &project.unwrap_or_default()).await?, visit.sent("name"));
+    let project = services.projects.store.resolve(&visit.caller, &project.unwrap_or_default()).await?;
+    let name = visit.sent("name");
     let work = async {
         let done = match visit.sent("do") {
             "schedule" => services.schedules.add(schedule(&visit, &project)).await.map(|_| "is scheduled"),

@@ -17,7 +17,8 @@ const MOST_SHEETS: usize = 100;
 const MOST_LINES: usize = 400;
 
 pub async fn evidence(Path(key): Path<String>, visit: Visit) -> PageResult {
-    let (key, services) = (format!("evidence/{key}"), &visit.services);
+    let key = format!("evidence/{key}");
+    let services = &visit.services;
     let run = evidence::run_of(&key);
     services.results.check_scope(&run, &visit.caller.token.scope).await?;
     let bytes = services.evidence.get(&key).await?;

@@ -24,7 +24,8 @@ struct TodosPage {
 }
 
 pub async fn todos(visit: Visit) -> PageResult {
-    let (todos, scope) = (&visit.services.todos, &visit.caller.token.scope);
+    let todos = &visit.services.todos;
+    let scope = &visit.caller.token.scope;
     let close = async {
         todos.close(visit.sent("id").parse().unwrap_or(0), scope).await.map(|()| "The todo is done.".to_owned())
     };
@@ -49,9 +50,11 @@ struct HealsPage {
 }
 
 pub async fn heals(visit: Visit) -> PageResult {
-    let ((projects, project), services) = (visit.project().await?, &visit.services);
-    let (project, test, step) =
-        (project.unwrap_or_default(), TestId::from(visit.sent("test")), visit.sent("step").parse().unwrap_or(0));
+    let (projects, project) = visit.project().await?;
+    let services = &visit.services;
+    let project = project.unwrap_or_default();
+    let test = TestId::from(visit.sent("test"));
+    let step = visit.sent("step").parse().unwrap_or(0);
     let accepts = visit.sent("do") == "accept";
     let decide = move |workspace: &mut Workspace| {
         let done = match accepts {
@@ -100,7 +103,8 @@ struct LessonsPage {
 }
 
 pub async fn lessons(visit: Visit) -> PageResult {
-    let ((projects, project), id) = (visit.project().await?, visit.sent("id").to_owned());
+    let (projects, project) = visit.project().await?;
+    let id = visit.sent("id").to_owned();
     let project = project.unwrap_or_default();
     let forget = move |workspace: &mut Workspace| workspace.forget(&id).map(|_| "The lesson is forgotten.".to_owned());
     let frame = visit.frame(
@@ -130,7 +134,8 @@ impl FleetPage {
 }
 
 pub async fn fleet(visit: Visit) -> PageResult {
-    let (services, scope) = (&visit.services, visit.caller.token.scope.clone());
+    let services = &visit.services;
+    let scope = visit.caller.token.scope.clone();
     let (queue, status) = tokio::try_join!(
         services.scheduler.queue(scope.clone(), MOST_ROWS),
         services.scheduler.fleet(scope, Abilities::default())

@@ -217,7 +217,8 @@ impl<E: Into<Error>> From<E> for ErrorResponse {
 
 impl IntoResponse for ErrorResponse {
     fn into_response(self) -> Response {
-        let (message, status) = (self.0.to_string(), self.0.into_response().status());
+        let message = self.0.to_string();
+        let status = self.0.into_response().status();
         let frame =
             PageFrame { title: status.canonical_reason().unwrap_or_default().to_owned(), ..PageFrame::default() };
         (status, Html(ErrorPage { frame, message }.render().unwrap_or_default())).into_response()

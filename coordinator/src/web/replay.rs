@@ -44,7 +44,8 @@ pub async fn page(Path(id): Path<String>, visit: Visit) -> PageResult {
     services.results.check_scope(&id, &visit.caller.token.scope).await?;
     let test = services.results.named_test(&id, visit.asked("test")).await?;
     let run = services.results.head(&id).await?;
-    let (at, mut receipt) = (ShownStep::read(&visit, &test).await?, None);
+    let at = ShownStep::read(&visit, &test).await?;
+    let mut receipt = None;
     let work = async {
         let at = at.as_ref().ok_or_else(|| Error::Invalid("the test has no such step".to_owned()))?;
         if !matches!(visit.sent("do"), "preview" | "mark") {
@@ -81,7 +82,8 @@ pub async fn page(Path(id): Path<String>, visit: Visit) -> PageResult {
 }
 
 fn repair(visit: &Visit, at: &ShownStep) -> Result<Repair> {
-    let (invalid, number) = (|why: &str| Error::Invalid(why.to_owned()), |name| visit.sent(name).parse::<usize>().ok());
+    let invalid = |why: &str| Error::Invalid(why.to_owned());
+    let number = |name| visit.sent(name).parse::<usize>().ok();
     let control = number("element").and_then(|index| at.evidence.controls.get(index));
     let element = || control.map(|control| control.pointer.clone()).ok_or_else(|| invalid("choose an element first"));
     let target = number("target").unwrap_or(0);

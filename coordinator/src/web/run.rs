@@ -29,7 +29,8 @@ pub struct Head {
 
 impl Head {
     pub async fn read(visit: &Visit, run: &str, tab: &'static str) -> Result<Self> {
-        let (services, id) = (&visit.services, RunId::from(run));
+        let services = &visit.services;
+        let id = RunId::from(run);
         services.results.check_scope(&id, &visit.caller.token.scope).await?;
         Ok(Self {
             run: services.results.head_with_errors(&id).await?,
@@ -51,7 +52,8 @@ impl Head {
     }
 
     pub fn facts(&self) -> Vec<(&'static str, &str)> {
-        let (run, context) = (&self.run, &self.run.context);
+        let run = &self.run;
+        let context = &self.run.context;
         let always = [
             ("Project", run.project.as_str()),
             ("Environment", &run.environment),
@@ -119,11 +121,13 @@ pub async fn review(Path(id): Path<String>, visit: Visit) -> PageResult {
         }
         services.scheduler.cancel(run).await.map(|()| "The run is being cancelled.".to_owned())
     };
-    let (notice, head) = (visit.act(Right::Write, act).await, Head::read(&visit, &id, "review").await?);
+    let notice = visit.act(Right::Write, act).await;
+    let head = Head::read(&visit, &id, "review").await?;
     if let Some(address) = proposed {
         return Ok(Redirect::to(&address).into_response());
     }
-    let (run, page) = (&head.run, visit.number("page").unwrap_or(1).max(1));
+    let run = &head.run;
+    let page = visit.number("page").unwrap_or(1).max(1);
     let all = run.review.iter().flat_map(|review| &review.findings);
     let mut findings: Vec<Finding> =
         all.skip((page as usize - 1) * FINDINGS as usize).take(FINDINGS as usize + 1).cloned().collect();
@@ -133,7 +137,8 @@ pub async fn review(Path(id): Path<String>, visit: Visit) -> PageResult {
         false => services.listings.noted_tests(&run.id).await?,
     };
     let wanted: Vec<&TestId> = findings.iter().map(|finding| &finding.diagnosis.test).chain(&noted).collect();
-    let (tests, mut sections) = (services.results.whole_tests(&run.id, &wanted).await?, BTreeMap::<_, Vec<_>>::new());
+    let tests = services.results.whole_tests(&run.id, &wanted).await?;
+    let mut sections = BTreeMap::<_, Vec<_>>::new();
     for finding in findings {
         let step = tests.get(&finding.diagnosis.test).and_then(|test| finding.shown_step(test)).cloned();
         let place =
@@ -189,8 +194,8 @@ struct TestsPage<'v> {
 
 pub async fn tests(Path(id): Path<String>, visit: Visit) -> PageResult {
     let head = Head::read(&visit, &id, "tests").await?;
-    let (page, query) =
-        (visit.number("page").unwrap_or(1).clamp(1, 1_000_000), ["status", "q"].map(|name| (name, visit.asked(name))));
+    let page = visit.number("page").unwrap_or(1).clamp(1, 1_000_000);
+    let query = ["status", "q"].map(|name| (name, visit.asked(name)));
     let mut ids =
         visit.services.listings.test_ids(&head.run.id, query[0].1, query[1].1, (page - 1) * TESTS, TESTS + 1).await?;
     let paging = Paging::of(&mut ids, (page, TESTS), &format!("/runs/{}/tests", head.run.id), &query);
@@ -239,13 +244,13 @@ impl TimelineBar {
 
 pub async fn timeline(Path(id): Path<String>, visit: Visit) -> PageResult {
     let head = Head::read(&visit, &id, "timeline").await?;
-    let (start, end) = (head.run.started_at, head.run.finished_at.unwrap_or_else(now));
-    let (share, mut runners) = (
-        |milliseconds: i64| milliseconds as f64 * 100.0 / (end - start).max(1) as f64,
-        BTreeMap::<String, Lanes>::new(),
-    );
+    let start = head.run.started_at;
+    let end = head.run.finished_at.unwrap_or_else(now);
+    let share = |milliseconds: i64| milliseconds as f64 * 100.0 / (end - start).max(1) as f64;
+    let mut runners = BTreeMap::<String, Lanes>::new();
     for span in visit.services.listings.spans(&head.run.id, false).await? {
-        let (own, ended) = (runners.entry(span.runner.clone()).or_default(), span.finished_at.unwrap_or(end));
+        let own = runners.entry(span.runner.clone()).or_default();
+        let ended = span.finished_at.unwrap_or(end);
         let lane = own.ends.iter().position(|free| *free <= span.started_at).unwrap_or(own.ends.len());
         own.ends.resize(own.ends.len().max(lane + 1), 0);
         own.ends[lane] = ended;

@@ -50,7 +50,8 @@ struct TrendBar {
 }
 
 pub async fn list(visit: Visit) -> PageResult {
-    let (services, mut started) = (&visit.services, None);
+    let services = &visit.services;
+    let mut started = None;
     let start = async {
         started = Some(services.runs.start(&visit.caller, visit.sent("project"), visit.options(), None).await?);
         Ok(String::new())
@@ -100,10 +101,8 @@ impl Trend {
         runs.retain(|run| !matches!(run.standing.as_str(), "running" | "cancelled"));
         let mut lengths: Vec<u64> = runs.iter().map(|run| run.duration_ms).collect();
         lengths.sort_unstable();
-        let (longest, verified) = (
-            lengths.last().map_or(1, |longest| *longest.max(&1)),
-            runs.iter().filter(|run| run.standing == "verified").count(),
-        );
+        let longest = lengths.last().map_or(1, |longest| *longest.max(&1));
+        let verified = runs.iter().filter(|run| run.standing == "verified").count();
         let bar = |run: Listing| {
             let count = |status| run.counts.get(&status).copied().unwrap_or(0);
             let ran = run.counts.values().sum::<usize>() - count(Status::Skipped);

@@ -57,7 +57,8 @@ pub(super) async fn guard(State(app): State<App>, request: Request, next: Next) 
         !matches!(url.host(), Some(Host::Domain(name)) if name != "localhost")
             || app.site.urls.iter().any(|known| known.host() == url.host())
     });
-    let (origin, site) = (text(request.headers(), "origin"), text(request.headers(), "sec-fetch-site"));
+    let origin = text(request.headers(), "origin");
+    let site = text(request.headers(), "sec-fetch-site");
     let is_own = |origin: &str| {
         origin.split_once("://").is_some_and(|(_, own)| own == host)
             || app.site.urls.iter().any(|url| url.origin().ascii_serialization() == origin)
@@ -99,7 +100,8 @@ pub(super) async fn admit(State(app): State<App>, request: Request, next: Next) 
     };
     let csrf = vault::hash(format!("csrf\n{session}").as_bytes());
     let fields = |bytes: &[u8]| url::form_urlencoded::parse(bytes).into_owned().collect::<HashMap<_, _>>();
-    let (query, mut form) = (fields(parts.uri.query().unwrap_or_default().as_bytes()), HashMap::new());
+    let query = fields(parts.uri.query().unwrap_or_default().as_bytes());
+    let mut form = HashMap::new();
     if parts.method == Method::POST {
         form = fields(
             &axum::body::to_bytes(body, LONGEST_FORM)

@@ -46,14 +46,16 @@ impl SettingsPage<'_> {
 }
 
 pub async fn project(visit: Visit) -> PageResult {
-    let ((projects, chosen), services) = (visit.project().await?, &visit.services);
+    let (projects, chosen) = visit.project().await?;
+    let services = &visit.services;
     let project = chosen.clone().unwrap_or_default();
     let right = if matches!(visit.sent("do"), "environment" | "plan") { Right::Write } else { Right::Administer };
     let notice = visit.act(right, change(&visit, &project)).await;
     if visit.sent("do") == "project" && matches!(notice, Some((true, _))) {
         return Ok(Redirect::to(&show::address("/settings", &[("project", visit.sent("project"))])).into_response());
     }
-    let (config, workspace) = (services.projects.config(&project).await?, services.projects.workspace(&project).await?);
+    let config = services.projects.config(&project).await?;
+    let workspace = services.projects.workspace(&project).await?;
     let paths = |is_wanted: fn(FileKind) -> bool| {
         workspace.files().keys().filter(move |path| kind_of(path).is_some_and(is_wanted)).cloned()
     };
@@ -81,8 +83,8 @@ pub async fn project(visit: Visit) -> PageResult {
 }
 
 async fn change(visit: &Visit, project: &str) -> Result<String> {
-    let (services, field) =
-        (&visit.services, |name: &str| visit.filled(name).ok_or_else(|| Error::Invalid("fill in its name".to_owned())));
+    let services = &visit.services;
+    let field = |name: &str| visit.filled(name).ok_or_else(|| Error::Invalid("fill in its name".to_owned()));
     let add = async |section: &'static str, name: String, fields: Vec<(&'static str, serde_json::Value)>| {
         services
             .projects
@@ -139,7 +141,8 @@ struct FilePage<'v> {
 }
 
 pub async fn file(visit: Visit) -> PageResult {
-    let (project, path) = (visit.project().await?.1.unwrap_or_default(), visit.asked("path"));
+    let project = visit.project().await?.1.unwrap_or_default();
+    let path = visit.asked("path");
     kind_of(path).ok_or_else(|| {
         Error::Invalid("a test's path ends with .test.yaml, and that of shared steps with .steps.yaml".to_owned())
     })?;
@@ -150,8 +153,9 @@ pub async fn file(visit: Visit) -> PageResult {
     let version = |text: Option<&String>| text.map(|text| vault::hash(text.as_bytes())).unwrap_or_default();
     // A browser sends every line's end as CR LF.
     let typed = visit.form.get("text").map(|text| text.replace("\r\n", "\n"));
-    let (own, opened, text) =
-        (path.to_owned(), visit.sent("version").to_owned(), typed.clone().filter(|_| visit.sent("do") != "delete"));
+    let own = path.to_owned();
+    let opened = visit.sent("version").to_owned();
+    let text = typed.clone().filter(|_| visit.sent("do") != "delete");
     let save = move |workspace: &mut Workspace| {
         let old = workspace.files().get(&own);
         if version(old) != opened {
@@ -159,15 +163,14 @@ pub async fn file(visit: Visit) -> PageResult {
                 "{own} has changed since it was opened. Copy what you typed, and open it again"
             )));
         }
-        let (done, has_crlf) = (
-            format!("{own} is {}.", if text.is_some() { "saved" } else { "deleted" }),
-            old.is_some_and(|old| old.contains("\r\n")),
-        );
+        let done = format!("{own} is {}.", if text.is_some() { "saved" } else { "deleted" });
+        let has_crlf = old.is_some_and(|old| old.contains("\r\n"));
         workspace.write(&own, text.map(|text| if has_crlf { text.replace('\n', "\r\n") } else { text })).map(|()| done)
     };
     let notice = visit.act(Right::Write, visit.services.projects.edit(&visit.caller, &project, save)).await;
     let stored = visit.services.projects.workspace(&project).await?.files().get(path).cloned();
-    let (exists, is_refused) = (stored.is_some(), matches!(notice, Some((false, _))));
+    let exists = stored.is_some();
+    let is_refused = matches!(notice, Some((false, _)));
     let version = if is_refused { visit.sent("version").to_owned() } else { version(stored.as_ref()) };
     let text = typed.filter(|_| is_refused).or(stored).unwrap_or_else(|| "steps:\n  - I open \"/\"\n".to_owned());
     let page = FilePage { frame: visit.frame("settings", path, notice), project, path, text, version, exists };
@@ -183,7 +186,8 @@ struct TokensPage {
 }
 
 pub async fn tokens(visit: Visit) -> PageResult {
-    let (services, mut made) = (&visit.services, None);
+    let services = &visit.services;
+    let mut made = None;
     visit.may(Right::Administer)?;
     visit.is_server().then_some(()).ok_or_else(|| Error::NotFound("only a server has tokens".to_owned()))?;
     let work = async {

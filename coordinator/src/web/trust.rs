@@ -61,8 +61,10 @@ impl TrustPage<'_> {
 }
 
 pub async fn page(visit: Visit) -> PageResult {
-    let ((projects, project), services) = (visit.project().await?, &visit.services);
-    let (project, topic) = (project.unwrap_or_default(), Topic::from_word(visit.asked("report")).unwrap_or_default());
+    let (projects, project) = visit.project().await?;
+    let services = &visit.services;
+    let project = project.unwrap_or_default();
+    let topic = Topic::from_word(visit.asked("report")).unwrap_or_default();
     let mut started = None;
     let notice = visit.act(Right::Write, act(&visit, &project, &mut started)).await;
     if let Some(run) = started {
@@ -111,12 +113,14 @@ async fn suite_history(visit: &Visit, project: &str) -> Result<SuiteHistory> {
 }
 
 async fn act(visit: &Visit, project: &str, started: &mut Option<RunId>) -> Result<String> {
-    let (services, test, suite_history) =
-        (&visit.services, visit.sent("test").to_owned(), suite_history(visit, project).await?);
+    let services = &visit.services;
+    let test = visit.sent("test").to_owned();
+    let suite_history = suite_history(visit, project).await?;
     let upkeep = match visit.sent("do") {
         run @ ("seed" | "maintain") => {
             let mut options = Options { selection: selection(visit), ..Options::default() };
-            (options.context.seeded, options.context.maintains) = (run == "seed", run == "maintain");
+            options.context.seeded = run == "seed";
+            options.context.maintains = run == "maintain";
             *started = Some(services.runs.start(&visit.caller, project, options, None).await?);
             return Ok(String::new());
         }

@@ -39,7 +39,8 @@ impl View {
             elements.truncate(MOST_ELEMENTS);
             elements.sort_by(|a, b| a.at.cmp(&b.at));
         }
-        let (mut room, all) = (MOST_TEXT, text.lines());
+        let mut room = MOST_TEXT;
+        let all = text.lines();
         let fits = |line: &String| room.checked_sub(line.len()).map(|left| room = left).is_some();
         let lines: Vec<String> = all.iter().map(|line| shorten(line, 300)).take_while(fits).collect();
         Self {

@@ -46,7 +46,8 @@ pub fn parts(test: &Test) -> BTreeSet<String> {
 
 /// The test, and all that it needs however indirectly.
 pub fn lineage<'t>(test: &'t Test, find: impl Fn(&TestId) -> Option<&'t Test>) -> BTreeMap<&'t TestId, &'t Test> {
-    let (mut all, mut queue) = (BTreeMap::new(), vec![test]);
+    let mut all = BTreeMap::new();
+    let mut queue = vec![test];
     while let Some(test) = queue.pop() {
         if all.insert(&test.id, test).is_none() {
             queue.extend(test.upstream().filter_map(&find));

@@ -27,7 +27,8 @@ impl Fixes {
     pub fn of(run: &Run, mut workspace: Workspace) -> Result<Self, EditError> {
         let review =
             run.review.as_ref().filter(|_| !run.context.seeded).ok_or("the run has no review to draft from")?;
-        let (before, mut fixes) = (ProjectFiles::of_texts(workspace.files().clone()), Self::default());
+        let before = ProjectFiles::of_texts(workspace.files().clone());
+        let mut fixes = Self::default();
         for test in &run.tests {
             let mut drafts = Vec::from_iter(test.healed_steps().map(|step| {
                 match workspace.accept_heal(&test.id, step.number as usize)? {

@@ -71,7 +71,8 @@ struct Side {
 
 impl Side {
     fn new(files: ProjectFiles) -> Self {
-        let (project, mut users) = (files.read().0, BTreeMap::<_, BTreeSet<_>>::new());
+        let project = files.read().0;
+        let mut users = BTreeMap::<_, BTreeSet<_>>::new();
         for test in project.tests.values() {
             for path in files::parts(test) {
                 users.entry(path).or_default().insert(test.id.clone());
@@ -119,7 +120,8 @@ fn compare(before: &Side, after: &Side, paths: &[&str]) -> Vec<CheckChange> {
 
 impl Overview {
     pub fn of(set: &ChangeSet, main: &ProjectFiles, passes: &Passes) -> Self {
-        let (before, live) = (Side::new(main.clone()), Side::new(set.overlay(main)));
+        let before = Side::new(main.clone());
+        let live = Side::new(set.overlay(main));
         let with_rejected =
             set.proposals.values().any(Proposal::is_rejected).then(|| Side::new(set.with(main, |_| true)));
         let versions = live.files.versions();
@@ -141,7 +143,9 @@ impl Overview {
             };
             let tests: BTreeMap<_, _> =
                 live.to_verify(path).into_iter().filter(|_| state != ProposalState::Rejected).map(pass).collect();
-            let (old, new, checks) = (main.0.get(path).cloned(), proposal.content(), compare(&before, after, &[path]));
+            let old = main.0.get(path).cloned();
+            let new = proposal.content();
+            let checks = compare(&before, after, &[path]);
             let change = if new.is_none() {
                 FileChange::Removed
             } else if old.is_none() {

@@ -131,7 +131,9 @@ impl ChangeSet {
             pushed.0.keys().chain(bases.keys()).chain(self.proposals.keys()).cloned().collect();
         let named = |version: &Option<String>| version.clone().unwrap_or_else(|| REMOVAL.to_owned());
         for path in paths {
-            let (own, now, known) = (pushed.version(&path), main.version(&path), self.proposals.get(&path));
+            let own = pushed.version(&path);
+            let now = main.version(&path);
+            let known = self.proposals.get(&path);
             // What this folder pushed may have been merged since.
             let is_level = bases.is_empty() || seen.get(&path).is_some_and(|(_, version)| *version == named(&now));
             let base = if is_level { now.clone() } else { bases.get(&path).cloned() };
@@ -165,8 +167,8 @@ impl ChangeSet {
     /// Takes edits that were made to its overlay.
     pub fn edit(&mut self, main: &ProjectFiles, edits: Vec<Edit>, author: &Author) -> Result<(), EditError> {
         for Edit { path, after, .. } in edits {
-            let (content, known) =
-                (after.map(String::into_bytes), self.proposals.get(&path).filter(|known| !known.is_rejected()));
+            let content = after.map(String::into_bytes);
+            let known = self.proposals.get(&path).filter(|known| !known.is_rejected());
             let base = known.map_or_else(|| main.version(&path), |known| known.base.clone());
             if recording::test_of(&path).is_some() {
                 self.recordings.put(&path, content);
@@ -239,7 +241,8 @@ impl ChangeSet {
         which: &[(&str, Option<&str>)],
         decision: &ProposalDecision,
     ) -> Result<(), EditError> {
-        let (tests, recorded) = (self.overlay(main).read().0.tests, self.recordings.versions());
+        let tests = self.overlay(main).read().0.tests;
+        let recorded = self.recordings.versions();
         let made_of = Vec::from_iter(tests.values().map(|test| (recording::path(&test.id), files::parts(test))));
         for (name, seen) in which {
             let (path, proposal) = self.proposal(name, *seen)?;
@@ -258,7 +261,8 @@ impl ChangeSet {
         if !proposal.conflicts(&path, main) {
             return Err(format!("{path} has no conflict").into());
         }
-        (proposal.base, proposal.decision) = (main.version(&path), None);
+        proposal.base = main.version(&path);
+        proposal.decision = None;
         Ok(())
     }
 
@@ -314,7 +318,8 @@ impl ChangeSet {
 
 /// Refuses a mistake that main does not have, and the loss of a file that a step needs.
 fn check(main: &ProjectFiles, changed: &ProjectFiles) -> Result<(), EditError> {
-    let ((before, old), (after, new)) = (main.read(), changed.read());
+    let (before, old) = main.read();
+    let (after, new) = changed.read();
     let is_new = |problem: &&Problem| {
         !old.iter().any(|known| (&known.place.file, &known.message) == (&problem.place.file, &problem.message))
     };

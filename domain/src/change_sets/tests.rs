@@ -39,11 +39,9 @@ fn a_key_is_an_upper_case_ticket_or_the_whole_branch() {
 
 #[test]
 fn a_push_proposes_what_its_author_changed_and_not_what_main_has_gained() {
-    let (pulled, main, mut set) = (
-        files(&[("a", "1"), ("b", "1"), ("c", "1")]),
-        files(&[("a", "2"), ("b", "2"), ("c", "1"), ("d", "1")]),
-        ChangeSet::default(),
-    );
+    let pulled = files(&[("a", "1"), ("b", "1"), ("c", "1")]);
+    let main = files(&[("a", "2"), ("b", "2"), ("c", "1"), ("d", "1")]);
+    let mut set = ChangeSet::default();
     let mut pushed = files(&[("a", "1"), ("b", "3")]);
     pushed.0.values_mut().for_each(|text| *text = String::from_utf8_lossy(text).replace('\n', "\r\n").into_bytes());
     set.push(&main, pushed, &Known { bases: pulled.versions(), ..Known::default() }, &Author::default()).unwrap();
@@ -56,11 +54,9 @@ fn a_push_proposes_what_its_author_changed_and_not_what_main_has_gained() {
 
 #[test]
 fn a_push_leaves_a_proposal_that_its_folder_has_not_seen_or_has_not_changed() {
-    let (main, mut set, author) = (
-        files(&[("a", "1"), ("b", "1")]),
-        ChangeSet { key: "K".to_owned(), ..ChangeSet::default() },
-        Author::default(),
-    );
+    let main = files(&[("a", "1"), ("b", "1")]);
+    let mut set = ChangeSet { key: "K".to_owned(), ..ChangeSet::default() };
+    let author = Author::default();
     let knowing = |a: Option<&str>| {
         let seen = a.map(|text| {
             ("a.test.yaml".to_owned(), ("K".to_owned(), files(&[("a", text)]).version("a.test.yaml").unwrap()))
@@ -98,12 +94,10 @@ fn a_merge_takes_neither_half_a_test_nor_a_recording_that_changed_after_its_acce
             .into(),
         )
     };
-    let (main, mut set, path, yes) = (
-        project("1", "1"),
-        ChangeSet::default(),
-        "recordings/a.recording.yaml",
-        ProposalDecision { accepted: true, ..ProposalDecision::default() },
-    );
+    let main = project("1", "1");
+    let mut set = ChangeSet::default();
+    let path = "recordings/a.recording.yaml";
+    let yes = ProposalDecision { accepted: true, ..ProposalDecision::default() };
     set.push(&main, project("2", "2"), &Known::default(), &Author::default()).unwrap();
     set.recordings.put(path, Some(b"version: 1\nsteps: []".into()));
     set.decide(&main, &[("s.steps.yaml", None)], &yes).unwrap();
@@ -121,25 +115,26 @@ fn run(slice: &str, shard: Option<&str>, verdict: Verdict, status: results::Stat
         tests: vec![TestResult { status, ..TestResult::default() }],
         ..Run::default()
     };
-    (run.context.slice, run.context.shard) = (Some(slice.to_owned()), shard.map(str::to_owned));
+    run.context.slice = Some(slice.to_owned());
+    run.context.shard = shard.map(str::to_owned);
     run
 }
 
 #[test]
 fn a_status_is_green_only_when_every_part_passed_with_tests_that_were_accepted() {
-    let (green, red) = (
-        |slice, shard| run(slice, shard, Verdict::Verified, results::Status::Passed),
-        |slice, verdict| run(slice, None, verdict, results::Status::Failed),
-    );
+    let green = |slice, shard| run(slice, shard, Verdict::Verified, results::Status::Passed);
+    let red = |slice, verdict| run(slice, None, verdict, results::Status::Failed);
     let state = |runs: &[Run], set: Option<&ChangeSet>| CommitStatus::of(runs, set).unwrap().state;
     assert_eq!(state(&[red("a", Verdict::Broken), green("a", None)], None), CommitState::Success);
     assert_eq!(state(&[red("a", Verdict::NeedsAttention), green("b", None)], None), CommitState::Failure);
     assert_eq!(state(&[run("a", None, Verdict::NeedsAttention, results::Status::Skipped)], None), CommitState::Failure);
     assert_eq!(state(&[green("a", Some("1/2"))], None), CommitState::Pending);
     assert_eq!(state(&[green("a", Some("1/2")), green("a", Some("2/2"))], None), CommitState::Success);
-    let (mut set, mut proposed) = (ChangeSet::default(), green("a", None));
+    let mut set = ChangeSet::default();
+    let mut proposed = green("a", None);
     set.push(&ProjectFiles::default(), files(&[("a", "1")]), &Known::default(), &Author::default()).unwrap();
-    (proposed.context.stored, proposed.context.proposals) = (true, set.standing());
+    proposed.context.stored = true;
+    proposed.context.proposals = set.standing();
     assert_eq!(
         [Verdict::NeedsAttention, Verdict::Broken].map(|verdict| state(&[red("a", verdict)], Some(&set))),
         [CommitState::Pending, CommitState::Failure]
@@ -237,7 +232,8 @@ proptest! {
             let present = Vec::from_iter(all.iter().enumerate().filter(|(_, (own, _))| own[at] > 0).map(|(id, (own, _))| (format!("t{id}"), own[at].to_string())));
             files(&Vec::from_iter(present.iter().map(|(id, text)| (id.as_str(), text.as_str())).chain([("kept", "x")])))
         };
-        let ([pulled, main, pushed], mut set) = ([0, 1, 2].map(side), ChangeSet::default());
+        let [pulled, main, pushed] = [0, 1, 2].map(side);
+        let mut set = ChangeSet::default();
         set.push(&main, pushed.clone(), &Known { bases: pulled.versions(), ..Known::default() }, &Author::default()).unwrap();
         for (id, (_, decision)) in all.iter().enumerate() {
             set.proposals.entry(format!("t{id}.test.yaml")).and_modify(|proposal| proposal.decision = decision.map(|accepted| ProposalDecision { accepted, ..ProposalDecision::default() }));
@@ -254,7 +250,8 @@ proptest! {
     #[test]
     fn no_text_breaks_a_service_s_limits_or_speaks_in_its_markup(text in "(<!channel>|@here|\r\nBcc: x|[&<\"\\\\😀\u{1}]|\n/merge|\\[a\\]\\(b\\)){1,600}") {
         let message = Message::new(&text, &vec![text.clone(); 12], Some("https://reprise.example/runs/1".to_owned()));
-        let (slack, markdown) = (message.slack(), message.markdown());
+        let slack = message.slack();
+        let markdown = message.markdown();
         prop_assert!(slack["blocks"].as_array().unwrap().iter().all(|block| block["text"]["text"].as_str().unwrap().chars().count() <= 3000));
         prop_assert!(message.teams().to_string().len() < 28_000 && !message.title.contains(['\r', '\n']));
         prop_assert!(!["<!", "@h"].iter().any(|sign| slack.to_string().contains(sign)));

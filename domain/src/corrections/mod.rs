@@ -164,7 +164,8 @@ impl Mark {
         workspace: &mut Workspace,
         receipt: &mut Receipt,
     ) -> Result<Option<String>, EditError> {
-        let (step, mut lesson) = (subject.step, subject.lesson(&self.note));
+        let step = subject.step;
+        let mut lesson = subject.lesson(&self.note);
         (lesson.instead, lesson.first) = match correction.clone() {
             Some(Correction::Instead(sentence)) => (Some(sentence), None),
             Some(Correction::First(sentence)) => (None, Some(sentence)),
@@ -189,10 +190,12 @@ impl Mark {
             }
         } else if subject.used_a_procedure() {
             receipt.checked.push(NO_RECORD.to_owned());
-            (lesson.kind, lesson.seconds) = (LessonKind::Hint, correction.is_none().then_some(HINT_SECONDS));
+            lesson.kind = LessonKind::Hint;
+            lesson.seconds = correction.is_none().then_some(HINT_SECONDS);
         } else {
             receipt.checked.extend([NO_RECORD, NO_PROCEDURE].map(str::to_owned));
-            let (is_typed, is_as_written) = (correction.is_some(), known.iter().all(|known| known.instead.is_none()));
+            let is_typed = correction.is_some();
+            let is_as_written = known.iter().all(|known| known.instead.is_none());
             let matching = matching_check(step).filter(|_| self.kind == MarkKind::FalseFail && is_as_written);
             match correction.or(matching.map(Correction::Instead)) {
                 Some(Correction::Instead(sentence)) => {

@@ -63,8 +63,11 @@ impl MarkedStep<'_> {
     /// One about this step, which says nothing yet.
     pub(super) fn lesson(&self, note: &str) -> Lesson {
         let repeat = self.twins().filter(|other| other.number < self.step.number).count() as u32;
-        let (step, by, run) = (self.step.text.clone(), self.by.to_owned(), self.run.to_string());
-        let (twins, note) = (self.twins().count() as u32 - 1, note.trim().to_owned());
+        let step = self.step.text.clone();
+        let by = self.by.to_owned();
+        let run = self.run.to_string();
+        let twins = self.twins().count() as u32 - 1;
+        let note = note.trim().to_owned();
         Lesson { repeat, twins, note, step, by, run, ..Lesson::default() }
     }
 
@@ -102,7 +105,8 @@ impl MarkedStep<'_> {
         let lesson = Lesson { kind, instead: Some(sentence.trim().to_owned()), supersedes, ..self.lesson(note) };
         let lesson = taught.insert(lesson.named(&self.test.id));
         workspace.teach(&self.test.id, lesson)?;
-        let (kind, file) = (kind.as_str(), &self.step.place.file);
+        let kind = kind.as_str();
+        let file = &self.step.place.file;
         Ok(format!("A {kind} stands in for the edit until you make it in {file}. {}.", lesson.effect()))
     }
 

@@ -34,8 +34,8 @@ fn mark(row: Row) -> (Receipt, Workspace) {
             ..StepResult::default()
         },
     ];
-    let (attempt, about) =
-        (Attempt { steps, ..Attempt::default() }, About { file: "t.test.yaml".into(), ..About::default() });
+    let attempt = Attempt { steps, ..Attempt::default() };
+    let about = About { file: "t.test.yaml".into(), ..About::default() };
     let test = TestResult { id: "t".into(), about, ..TestResult::default() };
     let subject = MarkedStep {
         run: &"r".into(),
@@ -55,7 +55,8 @@ fn mark(row: Row) -> (Receipt, Workspace) {
 
 #[test]
 fn each_situation_has_its_one_fix() {
-    let (lesson, heal) = (|| Some(LearnedInput::Lesson("old".into())), || Some(LearnedInput::Heal("Sign up".into())));
+    let lesson = || Some(LearnedInput::Lesson("old".into()));
+    let heal = || Some(LearnedInput::Heal("Sign up".into()));
     let plain = |kind| Row { kind, given: None, after_shared_steps: false, expectation: None, cause: None };
     for (row, outcome, taught, edited) in [
         (Row { given: lesson(), ..plain(FalseFail) }, MarkOutcome::Applied, Some(LessonKind::Fact), None),

@@ -8,14 +8,13 @@ use serde_json::Value;
 /// Changes what the first of the `claims` to look past the status reads, or else all that was fetched.
 /// Says whether anything could be changed.
 pub fn change_value(fetched: &mut Gathered, claims: &[Claim]) -> bool {
-    let (claim, before) = (
-        claims
-            .iter()
-            .filter(|claim| claim.field != Field::Status)
-            .min_by_key(|claim| matches!(claim.relation, Relation::Exists(_))),
-        fetched.clone(),
-    );
-    let (field, relation) = (claim.map(|claim| &claim.field), claim.map(|claim| &claim.relation));
+    let claim = claims
+        .iter()
+        .filter(|claim| claim.field != Field::Status)
+        .min_by_key(|claim| matches!(claim.relation, Relation::Exists(_)));
+    let before = fetched.clone();
+    let field = claim.map(|claim| &claim.field);
+    let relation = claim.map(|claim| &claim.relation);
     let wrong = |text: &str| match relation {
         Some(Relation::IsNot(other)) => other.clone(),
         Some(Relation::Lacks(part)) => format!("{text} {part}"),

@@ -44,11 +44,9 @@ impl Gathered {
                 format!("{field} needs a step such as `{}` before it", field.source().example()),
             )
         };
-        let (reply, rows, mail) = (
-            || self.reply.as_ref().ok_or_else(none),
-            || self.rows.as_ref().ok_or_else(none),
-            || self.mail.as_ref().ok_or_else(none),
-        );
+        let reply = || self.reply.as_ref().ok_or_else(none);
+        let rows = || self.rows.as_ref().ok_or_else(none);
+        let mail = || self.mail.as_ref().ok_or_else(none);
         let found: Option<Value> = match field {
             Field::Status => Some(reply()?.status.into()),
             Field::Header(name) => {

@@ -61,7 +61,8 @@ pub fn heal<'e>(recorded: &Fingerprint, page: &[&'e Element], rejected: &[String
     let vanished: Vec<&String> =
         recorded.others.iter().filter(|name| !peers.iter().any(|peer| is_named(peer, name))).collect();
     let is_familiar = vanished.len() * 2 <= recorded.others.len() && !recorded.others.is_empty();
-    let (mut candidates, mut refusal) = (Vec::new(), None::<(f64, String)>);
+    let mut candidates = Vec::new();
+    let mut refusal = None::<(f64, String)>;
     let newcomers: Vec<&Element> =
         peers.iter().copied().filter(|element| !element.blocked && !was_another(recorded, element)).collect();
     let is_alone = newcomers.iter().all(|other| other.alias() == newcomers[0].alias());
@@ -100,7 +101,8 @@ pub fn heal<'e>(recorded: &Fingerprint, page: &[&'e Element], rejected: &[String
             .filter(|(other, _)| *other != index)
             .map(|(_, substance)| *substance)
             .fold(0.0, f64::max);
-        (candidate.margin, candidate.score) = (hundredths(candidate.substance - rival), hundredths(candidate.score));
+        candidate.margin = hundredths(candidate.substance - rival);
+        candidate.score = hundredths(candidate.score);
     }
     let is_split = |best: &Element| newcomers.iter().any(|other| is_rival(recorded, best, other, &vanished));
     match candidates.first() {
@@ -121,8 +123,8 @@ fn is_rival(recorded: &Fingerprint, best: &Element, other: &Element, vanished: &
     let is_distinct = other.at != best.at && (other.href.is_empty() || other.href != best.href);
     let is_accounted_for = other.signals.as_ref().is_some_and(|new| is_in_another_row(recorded, new))
         || vanished.iter().any(|gone| likeness(gone) > likeness(old).max(0.7));
-    let (its_share, best_share) =
-        (crate::vocabulary::overlap(old, other.name()), crate::vocabulary::overlap(old, best.name()));
+    let its_share = crate::vocabulary::overlap(old, other.name());
+    let best_share = crate::vocabulary::overlap(old, best.name());
     is_distinct && !is_accounted_for && its_share > 0.0 && its_share >= (best_share - MARGIN).min(0.5)
 }
 
@@ -247,7 +249,8 @@ fn is_same_function(old: &Signals, new: &Signals) -> bool {
 /// A row matters for one of many alike controls. A control of its own may move into a row or out of one.
 fn is_in_another_row(recorded: &Fingerprint, new: &Signals) -> bool {
     let had_twins = recorded.others.iter().any(|other| recorded.names.iter().any(|name| text::same(name, other)));
-    let (old, new) = (&recorded.signals.row, &new.row);
+    let old = &recorded.signals.row;
+    let new = &new.row;
     !old.is_empty() && !text::same(old, new) && (had_twins || !new.is_empty())
 }
 

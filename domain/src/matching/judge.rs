@@ -213,7 +213,8 @@ fn displayed(element: &Element) -> &str {
 }
 
 fn differs(subject: String, verb: &str, expected: &str, actual: &str) -> Failure {
-    let (expected, actual) = (quoted(expected), quoted(actual));
+    let expected = quoted(expected);
+    let actual = quoted(actual);
     let message = match verb {
         "is" => format!("{subject} is {actual}, not {expected}"),
         _ => format!("{subject} is {actual}, which does not contain {expected}"),

@@ -158,7 +158,8 @@ pub fn shown(element: &Element) -> &str {
 
 /// `None` if the element is not of the kind.
 pub fn stretch(kind: ElementKind, element: &Element) -> Option<bool> {
-    let (roles, role) = (roles(kind), element.role.as_str());
+    let roles = roles(kind);
+    let role = element.role.as_str();
     let stretched = match kind {
         _ if roles.is_empty() => return Some(false),
         ElementKind::Icon if !element.icon => return None,

@@ -7,8 +7,8 @@ pub fn wrong_texts(right: &str) -> Vec<String> {
     let mut wrong = Vec::new();
     let mut words = right.split(|c: char| !c.is_alphanumeric());
     if let Some((digits, number)) = words.find_map(|word| Some((word, word.parse::<u64>().ok()?))) {
-        let (start, width) =
-            (digits.as_ptr().addr() - right.as_ptr().addr(), if digits.starts_with('0') { digits.len() } else { 0 });
+        let start = digits.as_ptr().addr() - right.as_ptr().addr();
+        let width = if digits.starts_with('0') { digits.len() } else { 0 };
         let beside = [number.checked_sub(1), number.checked_add(1)].into_iter().flatten();
         wrong.extend(
             beside.map(|other| format!("{}{other:0width$}{}", &right[..start], &right[start + digits.len()..])),

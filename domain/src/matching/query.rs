@@ -120,7 +120,8 @@ impl Want {
 
     /// How well an element suits the verb, 0 being best.
     pub fn fit(self, element: &Element) -> Option<u8> {
-        let (role, family) = (element.role.as_str(), element.family());
+        let role = element.role.as_str();
+        let family = element.family();
         let pressable = match family {
             Family::Plain => 2,
             _ => u8::from(role == "clickable"),

@@ -101,7 +101,8 @@ fn sight(passage: &Passage, needle: &str, within: &Scopes, reads_concealed: bool
     };
     let is_it = |text: &str| text::same(text, needle) || text::same_but_for_icons(text, needle);
     let follows_a_denial = |line: &str| {
-        let (line, needle) = (text::fold(line), text::fold_label(needle));
+        let line = text::fold(line);
+        let needle = text::fold_label(needle);
         text::occurrences(&line, &needle).all(|at| line[..at].split_whitespace().rev().take(3).any(text::is_denial))
     };
     let whole = lines.iter().any(|line| is_it(line))

@@ -18,7 +18,8 @@ pub fn judge(name: &str, scopes: &[Scope], ascending: bool, page: &Observation) 
         cell.contains(char::is_alphanumeric) && !["n/a", "none", "tbd", "unknown"].contains(&text::fold(cell).as_str())
     };
     let cells: Vec<&str> = cells.into_iter().map(|cell| cell.trim()).filter(is_value).collect();
-    let (order, actual) = (if ascending { "ascending" } else { "descending" }, text::shorten(&cells.join(", "), 300));
+    let order = if ascending { "ascending" } else { "descending" };
+    let actual = text::shorten(&cells.join(", "), 300);
     match cells.len() {
         0 | 1 => Err(mismatch(format!("{subject} has fewer than two values, so it has no order"), order, actual)),
         _ if is_sorted(&cells, ascending, &page.language) => Ok(()),
@@ -135,7 +136,8 @@ fn number(cell: &str, decimal: char) -> Option<(f64, String)> {
     if text::same(cell, "free") {
         return Some((0.0, String::new()));
     }
-    let (start, end) = (cell.find(|c: char| c.is_ascii_digit())?, cell.rfind(|c: char| c.is_ascii_digit())? + 1);
+    let start = cell.find(|c: char| c.is_ascii_digit())?;
+    let end = cell.rfind(|c: char| c.is_ascii_digit())? + 1;
     let (whole, fraction) = cell[start..end].split_once(decimal).unwrap_or((&cell[start..end], "0"));
     let groups: Vec<&str> = whole.split(['.', ',', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
     let grouped = groups.len() == 1 || (groups.last()?.len() == 3 && groups[1..].iter().all(|group| group.len() >= 2));
@@ -165,7 +167,8 @@ fn date(cell: &str, day_first: bool) -> Option<(jiff::civil::Date, jiff::civil::
         .replace("noon", "12 pm");
     let cell = cell.replace("midnight", "12 am").replace(['/', '-', '.', ','], " ");
     let words: Vec<&str> = cell.split_whitespace().collect();
-    let (day, time) = (words.get(..3)?.join(" "), words[3..].join(" "));
+    let day = words.get(..3)?.join(" ");
+    let time = words[3..].join(" ");
     let numeric = if day_first { "%d %m %Y" } else { "%m %d %Y" };
     let mut days = ["%Y %m %d", numeric, "%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y"].into_iter();
     let day =

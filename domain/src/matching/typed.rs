@@ -3,7 +3,8 @@
 /// A field may format what it is given: add separators, a dialling code or empty decimals, or change the case.
 /// It may not lose a letter, a digit, a sign or a decimal point.
 pub fn was_taken(typed: &str, value: &str) -> bool {
-    let (typed, value) = (typed.to_lowercase(), value.to_lowercase());
+    let typed = typed.to_lowercase();
+    let value = value.to_lowercase();
     let significant = |text: &str| -> Vec<char> {
         let text = text.trim();
         let is_separator = |at: usize, c: char| c.is_whitespace() || "()/".contains(c) || (c == '-' && at > 0);

@@ -8,7 +8,8 @@ const LONGEST_NAME: usize = 80;
 /// Targets that may name the element, the plainest first. The page decides which of them does.
 /// They keep the scopes of a target that they are to replace, and otherwise may add one.
 pub fn candidates(element: &Element, replaced: Option<&Target>) -> Vec<Target> {
-    let (scopes, may_narrow) = (replaced.map_or(&[][..], |target| &target.scopes), replaced.is_none());
+    let scopes = replaced.map_or(&[][..], |target| &target.scopes);
+    let may_narrow = replaced.is_none();
     let signals = element.signals.clone().unwrap_or_default();
     let kind = kind_of(element);
     let mut labels: Vec<_> = element.names.iter().filter(|label| label.text.len() <= LONGEST_NAME).collect();

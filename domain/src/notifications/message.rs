@@ -17,7 +17,8 @@ pub struct Message {
 
 impl Message {
     pub fn of(run: &Run, link: Option<String>) -> Self {
-        let (review, context) = (run.review.clone().unwrap_or_default(), &run.context);
+        let review = run.review.clone().unwrap_or_default();
+        let context = &run.context;
         let counts = Status::ALL
             .iter()
             .map(|&status| (run.count(status), status.as_str().replace('_', " ")))
@@ -109,7 +110,8 @@ impl Message {
 
 /// For other programs: the fields of `reprise run --json` that say how the run ended.
 pub fn document(run: &Run, link: Option<String>) -> Value {
-    let (review, none) = (run.review.as_ref(), Vec::new());
+    let review = run.review.as_ref();
+    let none = Vec::new();
     let test = |test: &crate::results::TestResult| {
         let failed =
             test.failed_step().map(|step| json!({"number": step.number, "text": step.text, "failure": step.failure}));

@@ -64,7 +64,8 @@ impl Coverage {
             .map(|screen| screen.trim_end_matches('/'))
             .collect();
         let used: BTreeSet<&String> = analyses().flat_map(|(_, analysis)| &analysis.controls).collect();
-        let (mut screens, mut controls) = (BTreeMap::new(), BTreeMap::new());
+        let mut screens = BTreeMap::new();
+        let mut controls = BTreeMap::new();
         for (screen, (profile, _)) in snapshots(&profiles) {
             let (links, names) = pages.get(screen).map(|page| read_snapshot(page, screen)).unwrap_or_default();
             for (path, words) in links {
@@ -89,8 +90,8 @@ impl Coverage {
             }
             (all.len(), Vec::from_iter(all.into_values().flatten()))
         };
-        let ((calls, api_paths), (fields, unread_fields)) =
-            (unmet(|analysis| &analysis.calls), unmet(|analysis| &analysis.fields));
+        let (calls, api_paths) = unmet(|analysis| &analysis.calls);
+        let (fields, unread_fields) = unmet(|analysis| &analysis.fields);
         let unvisited = screens.keys().filter(|path| !visited.contains(path.trim_end_matches('/'))).count();
         let mut coverage = Self {
             seen: visited.len() + unvisited + controls.len() + calls,
@@ -153,7 +154,8 @@ fn read_snapshot(page: &str, screen: &str) -> (Vec<(String, String)>, Vec<String
         .and_then(|found| Url::parse(&found[1]).ok())
         .or_else(|| Url::parse(&format!("http://here{screen}")).ok());
     let destination = |found: regex::Captures| {
-        let (here, (_, [address, words])) = (here.as_ref()?, found.extract());
+        let here = here.as_ref()?;
+        let (_, [address, words]) = found.extract();
         let url = here.join(address).ok().filter(|url| url.origin() == here.origin())?;
         Some((path_pattern(url.path()), text(words)))
     };

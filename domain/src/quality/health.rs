@@ -76,8 +76,8 @@ impl Health {
     ) -> Self {
         let mut by_test = BTreeMap::<&TestId, Vec<&TestOutcome>>::new();
         outcomes.iter().for_each(|outcome| by_test.entry(&outcome.test).or_default().push(outcome));
-        let (mut health, mut errors) =
-            (Self { heals, ..Self::default() }, indexmap::IndexMap::<String, RepeatedError>::new());
+        let mut health = Self { heals, ..Self::default() };
+        let mut errors = indexmap::IndexMap::<String, RepeatedError>::new();
         for id in tests {
             let own = series(by_test.get(id).map_or(&[], Vec::as_slice));
             for (outcome, message) in
@@ -90,8 +90,8 @@ impl Health {
                 repeated.tests.insert(id.clone());
             }
             let worst = own.into_iter().max_by_key(|latest| (flips(latest), latest.len())).unwrap_or_default();
-            let (failures, flag) =
-                (|| worst.iter().filter(|outcome| outcome.has_failed || outcome.is_flaky), flags.get(id).cloned());
+            let failures = || worst.iter().filter(|outcome| outcome.has_failed || outcome.is_flaky);
+            let flag = flags.get(id).cloned();
             health.tests.push(TestHealth {
                 id: id.clone(),
                 runs: worst.len(),

@@ -58,7 +58,8 @@ impl CheckChange {
         before: Option<&str>,
         after: Option<&str>,
     ) -> Self {
-        let (before, after) = (before.map(str::to_owned), after.map(str::to_owned));
+        let before = before.map(str::to_owned);
+        let after = after.map(str::to_owned);
         Self { test: test.clone(), weakened: kind.weakens(), kind, step, before, after, ..Self::default() }
     }
 
@@ -86,7 +87,8 @@ pub fn changes(test: &TestId, old: &Outline, new: Option<&Outline>) -> Vec<Check
     );
     let lost = old.about.tags.iter().filter(|tag| !new.about.tags.iter().any(|kept| text::same(kept, tag)));
     all.extend(lost.map(|tag| CheckChange::new(test, CheckChangeKind::Untagged, None, Some(tag), None)));
-    let (was, is) = (old, new);
+    let was = old;
+    let is = new;
     let (mut gone, mut come): (Vec<_>, Vec<_>) = (old.checks.iter().collect(), new.checks.iter().collect());
     let likenesses: [fn(&Expectation, &Expectation) -> bool; 4] = [
         |a, b| a.text == b.text,
@@ -161,8 +163,8 @@ fn differences(old: &Expectation, new: &Expectation) -> impl Iterator<Item = Che
     let is_longer = !is_same
         && matches!(new.grip, Strictness::Contains | Strictness::Absent)
         && text::fold(&new.expected).contains(&text::fold(&old.expected));
-    let (is_easier, is_harder) =
-        (is_shorter || new.scopes.len() < old.scopes.len(), is_longer || new.scopes.len() > old.scopes.len());
+    let is_easier = is_shorter || new.scopes.len() < old.scopes.len();
+    let is_harder = is_longer || new.scopes.len() > old.scopes.len();
     let (is_looser, is_tighter) = if is_absence { (is_harder, is_easier) } else { (is_easier, is_harder) };
     let meaning = match (old.grip, new.grip) {
         (Strictness::Model, Strictness::Model) => {

@@ -72,11 +72,13 @@ impl Maintenance {
     /// Applies the locator updates that are safe to, and judges each of the `chosen` tests.
     pub fn of(workspace: &mut Workspace, chosen: &BTreeSet<TestId>, latest: &BTreeMap<TestId, Latest>) -> Self {
         let all: Vec<Recorded> = workspace.read().0.tests.into_values().map(|test| workspace.recorded(test)).collect();
-        let (pages, mut tests) = (pages_of_elements(&all), Vec::new());
+        let pages = pages_of_elements(&all);
+        let mut tests = Vec::new();
         let upstream: BTreeMap<TestId, Vec<TestId>> =
             all.iter().map(|each| (each.test.id.clone(), each.test.upstream().cloned().collect())).collect();
         for mut recorded in all.into_iter().filter(|recorded| chosen.contains(&recorded.test.id)) {
-            let (id, last) = (recorded.test.id.clone(), latest.get(&recorded.test.id));
+            let id = recorded.test.id.clone();
+            let last = latest.get(&recorded.test.id);
             let mut test = judge(&recorded.test, last);
             let has_passed = last.is_some_and(|last| last.result.status == Status::Passed);
             for (number, step, entry) in recorded.steps(None).filter(|(.., entry)| entry.is_healed()) {
@@ -107,8 +109,8 @@ impl Maintenance {
                 }
             }
             if test.standing == MaintenanceStanding::Healthy && !test.suggested.is_empty() {
-                (test.standing, test.reasons) =
-                    (MaintenanceStanding::AtRisk, vec!["it passes only by a heal".to_owned()]);
+                test.standing = MaintenanceStanding::AtRisk;
+                test.reasons = vec!["it passes only by a heal".to_owned()];
             }
             tests.push(test);
         }
@@ -192,8 +194,8 @@ fn orphan_dependants(tests: &mut [MaintainedTest], upstream: &BTreeMap<TestId, V
     let mut gone: Vec<TestId> = tests.iter().filter(|test| is_gone(test)).map(|test| test.id.clone()).collect();
     while let Some(id) = gone.pop() {
         for test in tests.iter_mut().filter(|test| !is_gone(test) && upstream[&test.id].contains(&id)) {
-            (test.standing, test.reasons) =
-                (MaintenanceStanding::Orphaned, vec![format!("it needs `{id}`, which is orphaned or retired")]);
+            test.standing = MaintenanceStanding::Orphaned;
+            test.reasons = vec![format!("it needs `{id}`, which is orphaned or retired")];
             gone.push(test.id.clone());
         }
     }

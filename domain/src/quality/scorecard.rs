@@ -43,15 +43,18 @@ impl Scorecard {
         };
         let unless = |is_wrong: bool, tone: Tone| if is_wrong { tone } else { Tone::Good };
         let run_them = "Run the tests.";
-        let (caught, counted) = (sensitivity.caught, sensitivity.counted);
+        let caught = sensitivity.caught;
+        let counted = sensitivity.counted;
         let missed = Vec::from_iter(
             sensitivity.bars.iter().filter(|bar| !bar.met).map(|bar| format!(" The {:?} bar is missed.", bar.priority)),
         );
-        let (strong, weak) = (strength.count(Grade::Strong), strength.count(Grade::Weak));
+        let strong = strength.count(Grade::Strong);
+        let weak = strength.count(Grade::Weak);
         let weak_tests = strength.tests.iter().filter(|test| test.standing.is_weak()).count();
         let unchecked = strength.tests.iter().filter(|test| test.run.is_none()).count();
         let confirmed = coverage.checks - coverage.unconfirmed_checks.len();
-        let (fragile, unread) = (coverage.fragile_steps.len(), coverage.unread_fields.len());
+        let fragile = coverage.fragile_steps.len();
+        let unread = coverage.unread_fields.len();
         let fragility = [
             (fragile, coverage.targets, "steps that name an element rest on more than its words"),
             (unread, coverage.fields, "reply fields are read by no check"),

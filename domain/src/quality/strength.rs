@@ -93,13 +93,16 @@ pub fn excuse(checks: &mut [GradedCheck], steps: &[StepTrace]) {
     let proven = Vec::from_iter(checks.iter().filter(|check| check.grade == Grade::Strong).map(action));
     for check in checks.iter_mut().filter(|check| check.why.starts_with(ALREADY_TRUE)) {
         let Some(at) = action(check).filter(|at| proven.contains(&Some(*at))) else { continue };
-        let (own, since) = (&steps[check.step as usize - 1], &steps[at..check.step as usize]);
+        let own = &steps[check.step as usize - 1];
+        let since = &steps[at..check.step as usize];
         let has_moved = steps[..at]
             .iter()
             .rfind(|step| !step.path.is_empty())
             .is_some_and(|before| !own.path.is_empty() && before.path != own.path);
         if own.check == CheckKind::Absence {
-            (check.grade, check.why, check.tighten) = (Grade::Guard, check.why.replacen(ALREADY_TRUE, GUARDS, 1), None);
+            check.grade = Grade::Guard;
+            check.why = check.why.replacen(ALREADY_TRUE, GUARDS, 1);
+            check.tighten = None;
         } else if has_moved || since.iter().flat_map(|step| &step.calls).any(|call| call.kind == RequestKind::Document)
         {
             (check.grade, check.why, check.tighten) = strong();
@@ -116,7 +119,8 @@ fn on_a_page(
     let wider =
         (!after.near_misses.is_empty()).then(|| Observation { passages: after.near_misses.clone(), ..after.clone() });
     let passes = |wrong: &Check| wider.iter().chain([after]).any(|page| judge(wrong, page, held.whole).is_ok());
-    let (earlier, own) = (&steps[..index], &steps[index]);
+    let earlier = &steps[..index];
+    let own = &steps[index];
     let action = earlier.iter().rposition(|step| !step.checks);
     let changes_nothing =
         action.is_some_and(|at| matches!(steps[at].action, Verb::Remember | Verb::Stub | Verb::Scroll));
@@ -281,8 +285,8 @@ impl Report for Strength {
             ReportItem::of_test(standing, tone, &test.id, test.run.as_ref()).saying(why.into_iter().chain(lines))
         };
         let items = worst_first(self.tests.iter().map(item));
-        let (weak, judged) =
-            (self.count(Grade::Weak), self.count(Grade::Weak) + self.count(Grade::Strong) + self.count(Grade::Guard));
+        let weak = self.count(Grade::Weak);
+        let judged = self.count(Grade::Weak) + self.count(Grade::Strong) + self.count(Grade::Guard);
         let summary = vec![
             format!("{}: {}.", count(items.len(), "test"), tally(&items)),
             format!("{} judged again, {weak} of them weak.", count(judged, "check")),

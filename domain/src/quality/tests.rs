@@ -46,12 +46,10 @@ fn an_edit_that_lets_more_through_is_a_weakening() {
 
 #[test]
 fn a_check_that_is_moved_or_given_another_source_is_noticed() {
-    let (click, see, fetch, status) = (
-        r#"I click "Remove""#,
-        r#"I do not see "Jug""#,
-        r#"I send a GET request to "/b""#,
-        "the response status is 200",
-    );
+    let click = r#"I click "Remove""#;
+    let see = r#"I do not see "Jug""#;
+    let fetch = r#"I send a GET request to "/b""#;
+    let status = "the response status is 200";
     let kinds = |old: &[&str], new: &[&str]| {
         Vec::from_iter(changes(&"a".into(), &outline(old), Some(&outline(new))).iter().map(|change| change.kind))
     };

@@ -76,8 +76,9 @@ impl Fingerprint {
     /// The same with each text from the page changed. Its role, tag and type are no such text.
     pub fn map_text(&self, change: &dyn Fn(&str) -> String) -> Self {
         let mut changed = reprise_language::secret::map_strings(self, change).unwrap_or_default();
-        (changed.role, changed.tag, changed.input_type) =
-            (self.role.clone(), self.tag.clone(), self.input_type.clone());
+        changed.role = self.role.clone();
+        changed.tag = self.tag.clone();
+        changed.input_type = self.input_type.clone();
         changed.signals.place.clone_from(&self.signals.place);
         changed
     }

@@ -134,7 +134,8 @@ impl Recording {
         let old: Vec<_> = self.steps.iter().map(key).collect();
         let steps: Vec<&Step> = steps.collect();
         let new: Vec<_> = steps.iter().map(|step| key(&RecordedStep::of(step))).collect();
-        let (mut aligned, mut taken) = (vec![None; new.len()], vec![false; old.len()]);
+        let mut aligned = vec![None; new.len()];
+        let mut taken = vec![false; old.len()];
         for op in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
             let DiffOp::Equal { old_index, new_index, len } = op else { continue };
             for offset in 0..len {
@@ -145,7 +146,8 @@ impl Recording {
         // A step that only moved keeps its entry too.
         for (entry, key) in aligned.iter_mut().zip(&new).filter(|(entry, _)| entry.is_none()) {
             if let Some(index) = (0..old.len()).find(|&index| !taken[index] && old[index] == *key) {
-                (*entry, taken[index]) = (Some(self.steps[index].clone()), true);
+                *entry = Some(self.steps[index].clone());
+                taken[index] = true;
             }
         }
         let corrected = |(entry, step): (Option<RecordedStep>, &Step)| match &step.guidance {

@@ -85,7 +85,8 @@ impl RecordedStep {
 
     /// The entry as it will be once `step` says the healed elements' own words. The error says why it cannot.
     pub fn accepted(&self, step: &Step) -> Result<Self, &'static str> {
-        let (mut entry, mut bound) = (self.clone(), step.bound.clone());
+        let mut entry = self.clone();
+        let mut bound = step.bound.clone();
         entry.step.clone_from(&step.text);
         for heal in &self.heals {
             let words = heal.words.as_ref().ok_or("no words name the new element alone; give it a label")?;
@@ -96,7 +97,8 @@ impl RecordedStep {
             if placeholder::names(&entry.step).iter().any(|name| !placeholder::names(&reworded).contains(name)) {
                 return Err("the element's name comes from a placeholder; change its value");
             }
-            (entry.step, bound) = (reworded, reword(&bound)?);
+            entry.step = reworded;
+            bound = reword(&bound)?;
             entry
                 .elements
                 .get_mut(heal.element)

@@ -346,7 +346,8 @@ fn missing_mail(s: &Symptoms) -> Option<Diagnosis> {
 }
 
 fn obstacle(s: &Symptoms) -> Option<Diagnosis> {
-    let (message, cover) = (&s.failure.message, s.failure.actual.as_deref().unwrap_or_default());
+    let message = &s.failure.message;
+    let cover = s.failure.actual.as_deref().unwrap_or_default();
     match s.failure.kind {
         FailureKind::Covered => advised(
             found(OutdatedTest, High, cover, message),
@@ -393,7 +394,8 @@ fn dead_control(s: &Symptoms) -> Option<Diagnosis> {
 }
 
 fn missing_element(s: &Symptoms) -> Option<Diagnosis> {
-    let (message, key) = (&s.failure.message, at_this_step(s));
+    let message = &s.failure.message;
+    let key = at_this_step(s);
     let is_absent = matches!(s.failure.kind, FailureKind::NotFound | FailureKind::NoScope)
         || (s.failure.kind == FailureKind::Mismatch && s.last.action == Verb::Select);
     let is_row = s.failure.kind == FailureKind::NoScope && (message.contains("the row") || message.contains("next to"));
@@ -452,7 +454,8 @@ fn shortlist<'t>(lines: impl Iterator<Item = &'t String>, expected: &str) -> imp
 }
 
 fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
-    let (message, key) = (&s.failure.message, at_this_step(s));
+    let message = &s.failure.message;
+    let key = at_this_step(s);
     let bug = |summary: String| found(ProductBug, Medium, &key, summary);
     let reworded = |line: &str| {
         let advice = format!("if the new words are meant, let step {} look for {}", s.step.number, quoted(line));

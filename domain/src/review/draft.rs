@@ -16,7 +16,8 @@ pub fn naming(symptoms: &Symptoms, nearest: &str) -> Option<String> {
 
 /// Words that were there before the action would make a check that cannot fail.
 pub fn expecting(symptoms: &Symptoms, line: &str) -> Option<String> {
-    let (old, steps) = (symptoms.last.words.last()?, &symptoms.trace.steps);
+    let old = symptoms.last.words.last()?;
+    let steps = &symptoms.trace.steps;
     let before = steps[..symptoms.last_action().unwrap_or(0)].iter().rfind(|step| step.changed_page);
     let was_there = super::phrases::digests(&format!("<p>{line}"))
         .iter()

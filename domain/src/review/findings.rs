@@ -24,11 +24,13 @@ pub fn conclude(run: &Run, cases: &[Case], opinions: &[Diagnosis]) -> Review {
             .filter(|finding| finding.diagnosis.cause.is_none() && finding.section == Section::Issues)
         {
             finding.diagnosis.evidence.push(finding.diagnosis.summary.clone());
-            (finding.diagnosis.cause, finding.diagnosis.summary) = (opinion.cause, opinion.summary.clone());
+            finding.diagnosis.cause = opinion.cause;
+            finding.diagnosis.summary = opinion.summary.clone();
             finding.section = section_of(opinion.cause);
         }
     }
-    let (mut findings, mut diagnoses) = (IndexMap::<_, Finding>::new(), Vec::new());
+    let mut findings = IndexMap::<_, Finding>::new();
+    let mut diagnoses = Vec::new();
     // Tests with evidence of their own come first, so that each finding is led by one of them.
     let (failed, blocked): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| own.contains_key(&case.result.id));
     for case in failed
@@ -157,7 +159,8 @@ fn examine(case: &Case, run: &Neighbours) -> Option<Finding> {
 
 /// A pass on a rerun is evidence too.
 fn after_passing(diagnosis: Diagnosis, symptoms: &Symptoms, passed_alone: bool) -> Diagnosis {
-    let (id, clash) = (&diagnosis.test, clash::suspect(symptoms, &diagnosis).filter(|_| passed_alone));
+    let id = &diagnosis.test;
+    let clash = clash::suspect(symptoms, &diagnosis).filter(|_| passed_alone);
     let (cause, confidence, summary, suggestion, key) = match (clash, diagnosis.cause) {
         (Some(clash), _) if diagnosis.key.starts_with(EXPIRED_SESSION) => {
             let summary = format!("the shared session ended when {}; a fresh login mended it", clash.describe());

@@ -29,9 +29,11 @@ pub fn signature(result: &TestResult, diagnosis: Option<&Diagnosis>) -> Option<S
 }
 
 pub(super) fn compare(run: &Run, cases: &[Case], neighbours: &Neighbours, review: &mut Review) {
-    let (mut domains, mut ran) = (BTreeMap::<&str, Vec<Regressed>>::new(), HashMap::<&str, usize>::new());
+    let mut domains = BTreeMap::<&str, Vec<Regressed>>::new();
+    let mut ran = HashMap::<&str, usize>::new();
     for case in cases.iter().filter(|case| matches!(case.result.status, Status::Passed | Status::Failed)) {
-        let (result, context) = (&case.result, &run.context);
+        let result = &case.result;
+        let context = &run.context;
         *ran.entry(&result.about.domain).or_default() += 1;
         let Some(baseline) = baseline(&case.past, context).filter(|_| result.status == Status::Failed) else {
             continue;

@@ -63,7 +63,8 @@ pub fn next_round(cases: &[Case], rounds: u32, has_model: bool) -> BTreeMap<Test
 
 fn tainted_check(case: &Case) -> Option<usize> {
     let (.., trace) = case.failures().next_back()?;
-    let (failed, has_written) = (trace.steps.last()?, trace.calls().any(|call| call.is_own() && call.is_write()));
+    let failed = trace.steps.last()?;
+    let has_written = trace.calls().any(|call| call.is_own() && call.is_write());
     (has_written && failed.check != CheckKind::None && !failed.held_before).then(|| trace.steps.len() - 1)
 }
 

@@ -143,7 +143,9 @@ impl OpenRun {
         let index = self.active.get(attempt)?.test;
         let passed = self.rerun(index).filter(|_| outcome.status == Status::Passed);
         if let Some(flaw) = passed.and_then(|rerun| rerun.flaw(&outcome.trace)) {
-            (outcome.status, outcome.reason, outcome.recording) = (Status::NotVerified, Some(flaw), None);
+            outcome.status = Status::NotVerified;
+            outcome.reason = Some(flaw);
+            outcome.recording = None;
         }
         // A rerun that could not be tried, or proved nothing, says less than the result that it was to test.
         let says_less = matches!(outcome.status, Status::Unverifiable | Status::NotVerified);
@@ -227,7 +229,8 @@ impl OpenRun {
             JournalChange::Started { booking, .. } => self.book(booking, true, at),
             JournalChange::Stepped { attempt, last, usage, failure, .. } => {
                 if let Some(active) = self.active.get_mut(attempt) {
-                    (active.steps, active.failure) = (*last, active.failure.take().or(failure.clone()));
+                    active.steps = *last;
+                    active.failure = active.failure.take().or(failure.clone());
                 }
                 self.spent = self.spent + *usage;
             }
@@ -251,7 +254,9 @@ impl OpenRun {
             JournalChange::Round(round) => self.begin_round(round, at),
             JournalChange::Released => self.is_released = true,
             JournalChange::Stopped(error) => {
-                (self.is_stopped, self.error, self.reviewed_at) = (true, self.error.take().or(error.clone()), None);
+                self.is_stopped = true;
+                self.error = self.error.take().or(error.clone());
+                self.reviewed_at = None;
             }
             JournalChange::Abandoned { heir } => {
                 self.is_cut_short |= self.rounds == 0 && !self.is_settled();
@@ -269,13 +274,16 @@ impl OpenRun {
 
     fn book(&mut self, Booking { attempt, test, node }: &Booking, has_started: bool, at: i64) {
         if let Some(offered) = self.active.get_mut(attempt) {
-            (offered.node, offered.since, offered.has_started) = (node.clone(), at, has_started);
+            offered.node = node.clone();
+            offered.since = at;
+            offered.has_started = has_started;
         } else if let Some(index) = self.plan.index(test)
             && let TestProgress::Ready { since: ready_at } = self.tests[index].progress
         {
             self.set(index, TestProgress::Active);
             self.booked += 1;
-            let (node, alone) = (node.clone(), self.is_alone(index));
+            let node = node.clone();
+            let alone = self.is_alone(index);
             self.active.insert(
                 attempt.clone(),
                 Active { test: index, node, alone, ready_at, since: at, has_started, steps: 0, failure: None },
@@ -284,7 +292,8 @@ impl OpenRun {
     }
 
     fn begin_round(&mut self, round: &BTreeMap<TestId, Rerun>, at: i64) {
-        (self.rounds, self.reviewed_at) = (self.rounds + 1, None);
+        self.rounds = self.rounds + 1;
+        self.reviewed_at = None;
         self.reruns.clear();
         for (test, rerun) in round {
             if let Some(index) = self.plan.index(test)
@@ -329,7 +338,8 @@ impl OpenRun {
 
     /// The one place where a test's progress changes, so that the queue and the counts follow it.
     fn set(&mut self, index: usize, progress: TestProgress) {
-        let (test, alone) = (&self.plan.tests[index], self.is_alone(index));
+        let test = &self.plan.tests[index];
+        let alone = self.is_alone(index);
         match std::mem::replace(&mut self.tests[index].progress, progress) {
             TestProgress::Waiting => drop(self.doomed.remove(&index)),
             TestProgress::Ready { .. } => self.ready.remove(index, test, alone),

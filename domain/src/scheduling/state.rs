@@ -108,7 +108,8 @@ impl ScheduleState {
 
     pub fn apply(&mut self, entry: &JournalEntry) {
         let places = |board: &Self| {
-            let (id, run) = (&entry.run, board.runs.get(&entry.run));
+            let id = &entry.run;
+            let run = board.runs.get(&entry.run);
             let in_queue =
                 run.filter(|run| !run.ready.is_empty()).map(|run| (run.active.len(), run.booked, id.clone()));
             (in_queue, run.and_then(|run| Some((run.turn?, id.clone()))))
@@ -157,10 +158,12 @@ impl ScheduleState {
     fn track(&mut self, attempt: &AttemptId, is_entering: bool) {
         let Some(run) = self.runs.get(&attempt.run()) else { return };
         let Some(active) = run.active.get(attempt) else { return };
-        let (plan, offer) = (&run.plan, (active.since, attempt.clone()));
+        let plan = &run.plan;
+        let offer = (active.since, attempt.clone());
         let places = self.places.entry(plan.project.clone()).or_default();
         let place = places.entry(plan.base_url.clone()).or_default();
-        let (held, locks) = (self.nodes.entry(active.node.clone()).or_default(), &plan.tests[active.test].locks);
+        let held = self.nodes.entry(active.node.clone()).or_default();
+        let locks = &plan.tests[active.test].locks;
         place.has_alone = is_entering && active.alone;
         if is_entering {
             place.active += 1;

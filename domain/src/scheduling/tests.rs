@@ -130,7 +130,8 @@ fn a_rerun_that_waits_to_be_alone_bars_other_runs() {
     let mut played = Played::default();
     played.open("first", &[test(0, [])]);
     played.open("second", &[test(0, []), test(1, [])]);
-    let (failing, other) = (played.start().unwrap(), played.start().unwrap());
+    let failing = played.start().unwrap();
+    let other = played.start().unwrap();
     played.end(&failing.attempt, Status::Failed);
     played.apply(
         &"first".into(),
@@ -161,7 +162,8 @@ proptest! {
         suites in prop::collection::vec(prop::collection::vec((prop::collection::vec(0..8usize, 0..3), 0..8u8), 1..8), 1..4),
         dice in prop::collection::vec(0..20usize, 400),
     ) {
-        let (mut played, mut passed) = (Played::default(), BTreeMap::new());
+        let mut played = Played::default();
+        let mut passed = BTreeMap::new();
         suites.iter().enumerate().for_each(|(run, shapes)| played.open(&format!("r{run}"), &suite(shapes)));
         // Once the dice run out, everything that starts passes.
         for roll in dice.into_iter().chain([9; 400]) {
@@ -172,7 +174,8 @@ proptest! {
                 let round = again.map(|test| (test.id.clone(), Rerun { alone: roll % 2 == 0, ..Rerun::default() }));
                 played.apply(&id, if run.rounds < 2 && run.may_rerun() { JournalChange::Round(round.collect()) } else { JournalChange::Closed });
             } else if let Some(booking) = played.0.next(&taker(["a", "b"][roll % 2])).filter(|_| roll < 10 || active.is_empty()) {
-                let (id, run) = (booking.attempt.run(), &played.0.runs()[&booking.attempt.run()]);
+                let id = booking.attempt.run();
+                let run = &played.0.runs()[&booking.attempt.run()];
                 let index = run.plan.index(&booking.test).unwrap();
                 prop_assert!(run.plan.tests[index].upstream.iter().all(|&up| passed.get(&(id.clone(), up)) == Some(&true)));
                 for (other_run, other) in active.iter().map(|other| played.0.attempt(other).unwrap()) {
@@ -181,7 +184,8 @@ proptest! {
                 }
                 played.apply(&id, JournalChange::Offered(booking));
             } else if let Some(attempt) = active.get(roll % active.len().max(1)) {
-                let (id, (run, active)) = (attempt.run(), played.0.attempt(attempt).unwrap());
+                let id = attempt.run();
+                let (run, active) = played.0.attempt(attempt).unwrap();
                 let booking = Booking { attempt: attempt.clone(), test: run.plan.tests[active.test].id.clone(), node: "c".into() };
                 match (active.has_started, roll) {
                     (false, 10) => played.apply(&id, JournalChange::Withdrawn(attempt.clone())),

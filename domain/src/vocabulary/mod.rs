@@ -53,10 +53,8 @@ pub fn relate_icon(old: &str, icon: &str) -> NameRelation {
 
 /// How much of the old name is in the new, whatever the new one adds.
 pub fn overlap(old: &str, new: &str) -> f64 {
-    let (by_phrase, by_word) = (
-        (terms(old), terms(new)),
-        [old, new].map(|name| words(name).into_iter().flat_map(|(word, _)| terms(&word)).collect::<Vec<_>>()),
-    );
+    let by_phrase = (terms(old), terms(new));
+    let by_word = [old, new].map(|name| words(name).into_iter().flat_map(|(word, _)| terms(&word)).collect::<Vec<_>>());
     share(&by_phrase.0, &by_phrase.1).max(share(&by_word[0], &by_word[1]))
 }
 
@@ -74,7 +72,8 @@ pub fn leans_on_its_place(name: &str) -> bool {
 
 /// Whether a destructive name has gained an object that `context` does not speak of: `Delete` into `Delete account`.
 pub fn destroys_more(old: &str, new: &str, context: &str) -> bool {
-    let (old, known) = (terms(old), terms(context));
+    let old = terms(old);
+    let known = terms(context);
     let is_new_object = |term: &Term| {
         !term.is_verb()
             && !term.word.ends_with("ly")
@@ -168,7 +167,8 @@ fn compare(old: &[Term], new: &[Term], is_command: bool) -> NameRelation {
     if let Some((_, why)) = turns.iter().find(|(holds, _)| *holds) {
         return NameRelation::Turned(why);
     }
-    let (kept, explained) = (share(old, new), share(new, old));
+    let kept = share(old, new);
+    let explained = share(new, old);
     let picks_another = !shares_a_verb && either(&|term| term.is(SenseKind::Which) && !term.is(SenseKind::Thing));
     let commits_more = gained.iter().any(|term| {
         is_verb(term)
@@ -273,7 +273,8 @@ fn terms(name: &str) -> Vec<Term> {
         words.clear();
     }
     words.retain(|(word, _)| !["the", "a", "an", "my", "your"].contains(&word.as_str()));
-    let (mut terms, mut rest) = (Vec::new(), words.as_slice());
+    let mut terms = Vec::new();
+    let mut rest = words.as_slice();
     while let Some((first, is_data)) = rest.first() {
         let phrase = |length: usize| rest[..length].iter().map(|(word, _)| word.as_str()).collect::<Vec<_>>().join(" ");
         let known = (1..=rest.len().min(LONGEST_PHRASE))

@@ -49,7 +49,8 @@ impl Attempt<'_> {
             return Ok(false);
         };
         let was_whole = self.entries[index].as_ref().is_some_and(|entry| entry.whole);
-        let (tab, deadline) = (&mut self.scene.tab, Instant::now() + GRACE);
+        let tab = &mut self.scene.tab;
+        let deadline = Instant::now() + GRACE;
         tab.timeout = GRACE;
         let mut was_absent = false;
         while let Some(page_state) =

@@ -61,7 +61,8 @@ impl<'a> Attempt<'a> {
         };
         let is_check = !entry.plan.is_empty() && entry.plan.iter().all(|planned| planned.action == Verb::Verify);
         if is_check && entry.unaccepted && !step.optional {
-            let (id, number) = (&self.job.test.id, index + 1);
+            let id = &self.job.test.id;
+            let number = index + 1;
             let doubt = format!(
                 "a model chose what step {number} expects; read it with `reprise checks list`, then `reprise checks accept {id} --step {number}`"
             );
@@ -114,10 +115,8 @@ impl<'a> Attempt<'a> {
         let mut refusals = 0;
         for _ in 0..model_client.model.limits.turns {
             let page = crate::model_client::view(self.job, &mut self.scene.tab, sentence, |_| true).await?;
-            let (kind, values) = (
-                if claims::is_claim(sentence, self.steps[index].is_under_then) { "check" } else { "act" },
-                self.filler.public_values(sentence),
-            );
+            let kind = if claims::is_claim(sentence, self.steps[index].is_under_then) { "check" } else { "act" };
+            let values = self.filler.public_values(sentence);
             let notes = self.steps[index].guidance.as_ref().map_or(&[][..], |guidance| &guidance.notes);
             let turn = ModelRequest {
                 notes,
@@ -159,8 +158,8 @@ impl<'a> Attempt<'a> {
         traces: &mut Traces,
     ) -> Result<Turned, Failure> {
         let step = self.steps[task.index];
-        let (is_claim, refuse) =
-            (claims::is_claim(&step.bound, step.is_under_then), |why: &str| Ok(Turned::Refused(why.to_owned())));
+        let is_claim = claims::is_claim(&step.bound, step.is_under_then);
+        let refuse = |why: &str| Ok(Turned::Refused(why.to_owned()));
         match reply {
             ModelReply::Cannot { reason } if is_claim => {
                 let reason = shorten(&reason, 300);
@@ -200,7 +199,8 @@ impl<'a> Attempt<'a> {
             Some(None) => return Ok(Turned::Refused("the page has no element with that ref".to_owned())),
             found => found.flatten(),
         };
-        let (request, value) = (self.filler.refill(sentence), reply.value().unwrap_or_default());
+        let request = self.filler.refill(sentence);
+        let value = reply.value().unwrap_or_default();
         if let Some(why) = self.objection(reply, element, page, &request) {
             return Ok(Turned::Refused(why));
         }

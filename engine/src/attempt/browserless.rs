@@ -24,9 +24,12 @@ pub async fn run(
     };
     back_end_client.cookies = job.inherited.session.as_ref().map(sign_in::cookies).unwrap_or_default();
     let steps: Vec<&Step> = job.test.steps.iter().chain(&job.test.after).collect();
-    let (mut remembered, mut carry, mut trace) =
-        (job.inherited.remembered.clone(), Handoff::default(), Trace::default());
-    let (mut failures, mut confirmed, grace) = ([None, None], false, CancellationToken::new());
+    let mut remembered = job.inherited.remembered.clone();
+    let mut carry = Handoff::default();
+    let mut trace = Trace::default();
+    let mut failures = [None, None];
+    let mut confirmed = false;
+    let grace = CancellationToken::new();
     let work = async {
         for (index, step) in steps.iter().enumerate() {
             let is_clean_up = index >= job.test.steps.len();

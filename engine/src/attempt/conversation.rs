@@ -41,14 +41,16 @@ pub async fn hold(
 ) -> Result<(), Failure> {
     // An attempt borrows its steps for as long as it lasts.
     let kept: Vec<OnceCell<Step>> = std::iter::repeat_with(OnceCell::new).take(limits::STEPS).collect();
-    let (back_end_client, (reports, _)) = (BackEndClient::start(job, &engine.launch).await?, mpsc::channel(1));
+    let back_end_client = BackEndClient::start(job, &engine.launch).await?;
+    let (reports, _) = mpsc::channel(1);
     let mut attempt =
         Attempt::new(job, Tab::new(session, CancellationToken::new()), &engine.models, back_end_client, reports);
     attempt.prepare().await?;
     let mut is_away = false;
     while let Some(Turn { steps, wants_a_picture, reply }) = turns.recv().await {
-        let (first, mut results, (steps, confirmed)) =
-            (attempt.steps.len(), Vec::new(), steps.into_iter().unzip::<_, _, Vec<_>, Vec<_>>());
+        let first = attempt.steps.len();
+        let mut results = Vec::new();
+        let (steps, confirmed) = steps.into_iter().unzip::<_, _, Vec<_>, Vec<_>>();
         let places = kept
             .get(first..first + steps.len())
             .ok_or_else(|| Failure::new(FailureKind::Step, "the session has had all the steps that a test may have"))?;
@@ -83,7 +85,8 @@ pub async fn hold(
                 break;
             }
         }
-        let (tab, mask) = (&mut attempt.scene.tab, &attempt.filler.mask);
+        let tab = &mut attempt.scene.tab;
+        let mask = &attempt.filler.mask;
         let view = model_client::view(job, tab, "", |_| true).await.map_err(Failure::from);
         let picture = match &view {
             Ok(view) if wants_a_picture && view.may_be_pictured() => capture::screenshot(tab, mask).await.ok(),

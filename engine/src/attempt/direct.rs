@@ -23,7 +23,8 @@ impl Attempt<'_> {
                 cancel: &self.scene.tab.cancel,
             };
             report = self.back_end_client.step(step, &self.steps[index + 1..], report.result, shared).await;
-            let (tab, new) = (&self.scene.tab, std::mem::take(&mut self.back_end_client.new_cookies));
+            let tab = &self.scene.tab;
+            let new = std::mem::take(&mut self.back_end_client.new_cookies);
             halt = if new.is_empty() { None } else { tab.guard(tab.session.set_cookies(&new)).await.err() };
         }
         let mut failure = halt.map(Failure::from);
@@ -31,7 +32,8 @@ impl Attempt<'_> {
             failure = self.see_writes_through(index).await.err();
         }
         if let Some(failure) = failure {
-            (report.result.status, report.result.failure) = (Status::Failed, self.filler.mask.value(failure));
+            report.result.status = Status::Failed;
+            report.result.failure = self.filler.mask.value(failure);
         }
         // What the page sent meanwhile belongs to the action before this step.
         let is_last = index + 1 == self.job.test.steps.len() || report.result.failure.is_some();
@@ -41,7 +43,8 @@ impl Attempt<'_> {
             .value(self.scene.tab.session.activity().update(|state| state.take_evidence(is_last)))
             .unwrap_or_default();
         report.evidence.requests.splice(..0, late.requests);
-        (report.evidence.console, report.evidence.errors) = (late.console, late.errors);
+        report.evidence.console = late.console;
+        report.evidence.errors = late.errors;
         self.entries[index] = Some(RecordedStep::of(step));
         self.note_seeding();
         self.confirmed |= trace_direct(self.job, step, &self.back_end_client, &mut report, &mut self.trace);

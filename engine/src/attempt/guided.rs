@@ -68,7 +68,8 @@ impl Attempt<'_> {
     pub(super) async fn controls(&mut self) -> Result<Vec<Control>> {
         let tab = &mut self.scene.tab;
         let page_state = tab.look(&[Query::inventory(&[])], Calm::Written).await?.ok_or(Halt::Gone)?;
-        let (page, mut controls) = (&page_state.observations.first().ok_or(Halt::Gone)?.elements, Vec::new());
+        let page = &page_state.observations.first().ok_or(Halt::Gone)?.elements;
+        let mut controls = Vec::new();
         for (position, located) in &page_state.frames {
             let own: Vec<_> =
                 page.iter().filter(|element| element.frame() == position && element.role != "heading").collect();

@@ -74,7 +74,8 @@ pub async fn run(
             }
         }
     }
-    let (confirmed, doubt) = (attempt.confirmed, attempt.doubt.take());
+    let confirmed = attempt.confirmed;
+    let doubt = attempt.doubt.take();
     attempt.clean_up(failure.as_ref(), &cancel).await;
     let (status, reason) = conclude(failure, doubt, confirmed, &attempt.filler);
     let recording = attempt.recording(status).filter(|new| Some(new) != job.recording.as_ref());
@@ -199,16 +200,19 @@ impl<'a> Attempt<'a> {
     }
 
     async fn run_step(&mut self, index: usize, end: usize) -> StepReport {
-        let (step, started) = (self.steps[index], Instant::now());
+        let step = self.steps[index];
+        let started = Instant::now();
         self.scene.tab.timeout = step.timeout.or(self.job.environment.timeout).unwrap_or(DEFAULT_TIMEOUT);
-        let (mut traces, mut result) = (Traces::default(), result(self.job, step, index, Status::Passed));
+        let mut traces = Traces::default();
+        let mut result = result(self.job, step, index, Status::Passed);
         if step.sentence.direct().is_some() {
             return Box::pin(self.run_direct(index, result)).await;
         }
         let was_recorded = self.entries[index].is_some();
         let performed = match self.perform_step(index, end, &mut traces).await {
             Err(failure) if step.optional && !traces.sent && failure.kind.is_absence() => {
-                (result.status, traces.note) = (Status::Skipped, Some(failure.message));
+                result.status = Status::Skipped;
+                traces.note = Some(failure.message);
                 Ok(())
             }
             performed => performed.map(|entry| self.entries[index] = Some(entry)),
@@ -219,7 +223,8 @@ impl<'a> Attempt<'a> {
         };
         // The failure is masked with the rest of the step's evidence.
         if let Err(failure) = ended {
-            (result.status, result.failure) = (Status::Failed, Some(failure));
+            result.status = Status::Failed;
+            result.failure = Some(failure);
         }
         result.mode = match (traces.heals.is_empty(), traces.usage.calls) {
             (false, _) => Mode::Heal,
@@ -230,7 +235,8 @@ impl<'a> Attempt<'a> {
         let mask = &self.filler.mask;
         (result.note, result.heals) =
             mask.value((traces.note.take(), std::mem::take(&mut traces.heals))).unwrap_or_default();
-        (result.usage, result.duration_ms) = (traces.usage, started.elapsed().as_millis() as u32);
+        result.usage = traces.usage;
+        result.duration_ms = started.elapsed().as_millis() as u32;
         result.given = mask.value(std::mem::take(&mut traces.given)).unwrap_or_default();
         let was_sent = traces.sent;
         if was_sent {
@@ -260,7 +266,8 @@ impl<'a> Attempt<'a> {
 
     /// Gives what is to be recorded for the step.
     async fn perform_step(&mut self, index: usize, end: usize, traces: &mut Traces) -> Result<RecordedStep, Failure> {
-        let (step, recorded) = (self.steps[index], self.entries[index].clone());
+        let step = self.steps[index];
+        let recorded = self.entries[index].clone();
         if self.seed(index).await? {
             let reload = Move { index, text: "", sentence: &Sentence::Act(Action::Reload), following: index..index };
             Box::pin(self.perform(reload, Err(RecordedStep::default()), &mut Traces::default())).await?;

@@ -14,7 +14,9 @@ use tracing::Instrument;
 use tracing::field::Empty;
 
 pub fn result(job: &Job, step: &Step, index: usize, status: Status) -> StepResult {
-    let (text, place, clean_up) = (step.text.clone(), step.place.clone(), index >= job.test.steps.len());
+    let text = step.text.clone();
+    let place = step.place.clone();
+    let clean_up = index >= job.test.steps.len();
     StepResult { number: index as u32 + 1, text, place, clean_up, status, ..StepResult::default() }
 }
 

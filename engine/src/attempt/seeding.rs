@@ -13,7 +13,8 @@ impl Attempt<'_> {
     /// has a changed value, which must be gone before anything can save or remember it.
     pub(super) async fn seed(&mut self, index: usize) -> Result<bool> {
         let (Some(defect), mut is_changed) = (&self.job.defect, false) else { return Ok(false) };
-        let (step, armed) = (self.steps[index], &mut self.scene.rules.seed);
+        let step = self.steps[index];
+        let armed = &mut self.scene.rules.seed;
         if defect.step as usize == index + 1 && step.sentence.direct().is_none() {
             let value = match defect.fault {
                 Fault::ChangedValue { check: Some(check), .. } if self.scene.tab.session.can_change_replies() => {

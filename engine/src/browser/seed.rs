@@ -79,7 +79,8 @@ impl Seed {
 /// The page that the write led to when the test passed may be of a record that was made then, and is still there. So its id
 /// becomes that of the record that this request is about, or else one that no record has.
 fn relocate(then: &str, request: &Url, referer: Option<String>) -> String {
-    let (referer, shape) = (referer.and_then(|referer| Url::parse(&referer).ok()), path_pattern(then));
+    let referer = referer.and_then(|referer| Url::parse(&referer).ok());
+    let shape = path_pattern(then);
     let mut parts = Vec::new();
     for (part, shape) in then.split('/').zip(shape.split('/')) {
         let above = format!("{}/", parts.join("/"));

@@ -20,7 +20,8 @@ pub fn header(jar: &[Cookie], url: &Url) -> String {
 
 /// `None` for one that is malformed, or for another site.
 pub fn read(set_cookie: &str, url: &Url) -> Option<Cookie> {
-    let (set, host) = (cookie::Cookie::parse(set_cookie).ok()?, url.host_str()?);
+    let set = cookie::Cookie::parse(set_cookie).ok()?;
+    let host = url.host_str()?;
     let domain = set
         .domain()
         .filter(|_| url.domain().is_some())

@@ -91,7 +91,8 @@ async fn postgres_options(address: &str, launch: &Launch) -> Result<PgConnectOpt
         return Err(format!("on a runner, its address cannot have `{key}`"));
     }
     let host = url.host_str().filter(|host| !host.contains('%') && !url.username().is_empty());
-    let (host, port) = (host.ok_or("on a runner, its address needs a user and a host")?, url.port().unwrap_or(5432));
+    let host = host.ok_or("on a runner, its address needs a user and a host")?;
+    let port = url.port().unwrap_or(5432);
     let found = launch
         .egress_policy
         .connect(host, port)
@@ -138,7 +139,8 @@ async fn on_postgres(
         let sql = format!(
             "WITH reprise_row AS ({typed}) SELECT ARRAY(SELECT value::text FROM json_each(to_json(reprise_row))) FROM reprise_row"
         );
-        let (mut stream, mut bytes) = (bound(sql).fetch(&mut connection), 0);
+        let mut stream = bound(sql).fetch(&mut connection);
+        let mut bytes = 0;
         while let Some(row) = stream.try_next().await.map_err(refused)? {
             let cells: Vec<String> = row.try_get(0).map_err(refused)?;
             add(&mut rows, &mut bytes, cells.iter().map(|cell| exact(cell)).collect())?;
@@ -182,7 +184,8 @@ async fn on_sqlite(
             _ => query.bind(value),
         },
     );
-    let (mut stream, mut bytes) = (query.fetch(&mut connection), 0);
+    let mut stream = query.fetch(&mut connection);
+    let mut bytes = 0;
     while let Some(row) = stream.try_next().await.map_err(refused)? {
         add(
             &mut rows,

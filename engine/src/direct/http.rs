@@ -25,7 +25,8 @@ impl BackEndClient<'_> {
     ) -> Result<HttpReply, Failure> {
         let url = self.job.environment.address(&sending.address).map_err(unsendable)?;
         let request = self.request(sending, &url).map_err(unsendable)?.timeout(limit);
-        let (started, started_at) = (Instant::now(), jiff::Timestamp::now().as_millisecond());
+        let started = Instant::now();
+        let started_at = jiff::Timestamp::now().as_millisecond();
         let reply = match fault {
             Some(Fault::ServerError { .. }) => Ok(Some(HttpReply { status: 500, ..HttpReply::default() })),
             Some(Fault::DroppedWrite { reply, .. }) => Ok(Some(reply.clone())),
@@ -67,7 +68,8 @@ impl BackEndClient<'_> {
                 .map_err(|error| root_cause(&error))?,
         };
         self.clients.insert(url.origin(), client.clone());
-        let (environment, body) = (&self.job.environment, sending.body.as_ref().map(Body::encode).transpose()?);
+        let environment = &self.job.environment;
+        let body = sending.body.as_ref().map(Body::encode).transpose()?;
         let is_own = environment.base_url.as_ref().is_some_and(|base| base.origin() == url.origin());
         let cookie = cookies::header(&self.cookies, url);
         let usual = [

@@ -17,7 +17,8 @@ pub struct Imap {
 
 impl Imap {
     pub async fn open(Mailbox { url, login }: &Mailbox, egress_policy: &EgressPolicy) -> Result<Self, String> {
-        let (host, has_tls) = (url.host_str().unwrap_or_default(), url.scheme() == "imaps");
+        let host = url.host_str().unwrap_or_default();
+        let has_tls = url.scheme() == "imaps";
         let plain =
             egress_policy.connect(host, url.port().unwrap_or(if has_tls { 993 } else { 143 })).await.map_err(say)?;
         let stream = if has_tls {
@@ -39,7 +40,8 @@ impl Imap {
         self.session.noop().await.map_err(say)?;
         // `n:*` also gives the last old message.
         let found = self.session.uid_search(format!("UID {}:*", self.next)).await.map_err(say)?;
-        let (mut ids, mut new) = (Vec::from_iter(found.into_iter().filter(|id| *id >= self.next)), Vec::new());
+        let mut ids = Vec::from_iter(found.into_iter().filter(|id| *id >= self.next));
+        let mut new = Vec::new();
         ids.sort_unstable();
         for id in ids {
             let fetched =

@@ -41,7 +41,8 @@ impl Inbox {
     }
 
     pub async fn wait(&mut self, to: &str, subject: Option<&str>, limit: Duration) -> Result<Mail, Failure> {
-        let (deadline, to) = (Instant::now() + limit, to.trim());
+        let deadline = Instant::now() + limit;
+        let to = to.trim();
         let is_for = |mail: &Mail| mail.to.iter().any(|address| address.eq_ignore_ascii_case(to));
         loop {
             let news = async {

@@ -120,7 +120,9 @@ impl<'a> BackEndClient<'a> {
         mut result: StepResult,
         mut shared: Shared<'_>,
     ) -> StepReport {
-        let (mut evidence, started, cancel) = (Evidence::default(), Instant::now(), shared.cancel);
+        let mut evidence = Evidence::default();
+        let started = Instant::now();
+        let cancel = shared.cancel;
         let work = Box::pin(self.perform(step, following, result.number, &mut shared, &mut evidence));
         let outcome = cancel.run_until_cancelled(work).await;
         let outcome = outcome.unwrap_or_else(|| Err(Failure::new(FailureKind::Cancelled, crate::attempt::CANCELLED)));
@@ -141,7 +143,8 @@ impl<'a> BackEndClient<'a> {
         match outcome.map_err(|failure| mask.value(failure).unwrap_or_default()) {
             Ok(note) => result.note = note,
             Err(failure) if step.optional && failure.kind.is_absence() => {
-                (result.status, result.note) = (Status::Skipped, Some(failure.message));
+                result.status = Status::Skipped;
+                result.note = Some(failure.message);
             }
             Err(failure) => (result.status, result.failure) = (Status::Failed, Some(failure)),
         }
@@ -260,12 +263,13 @@ impl<'a> BackEndClient<'a> {
             earlier.filter(|(_, actions, _)| *actions < self.actions).map(|(.., before)| before).unwrap_or_default();
         match direct.gives() {
             Some(FetchSource::Reply) => {
-                (self.before.reply, self.is_status_checked) = (before.reply, false);
+                self.before.reply = before.reply;
+                self.is_status_checked = false;
                 self.gathered.reply.clone_from(&fetched.reply);
             }
             Some(FetchSource::Rows) => {
-                (self.before.rows, self.last_query) =
-                    (before.rows, (only_reads && may_repeat).then(|| (direct.clone(), self.actions, Vec::new())));
+                self.before.rows = before.rows;
+                self.last_query = (only_reads && may_repeat).then(|| (direct.clone(), self.actions, Vec::new()));
                 self.gathered.rows.clone_from(&fetched.rows);
             }
             _ => return self.gathered.mail = fetched.mail,
@@ -297,7 +301,9 @@ impl<'a> BackEndClient<'a> {
         }
         let mut live = self.last_query.clone().filter(|_| source == FetchSource::Rows);
         if let Some((query, actions, held)) = live.as_mut().filter(|(_, actions, _)| *actions < self.actions) {
-            (self.before.rows, *actions, *held) = (self.gathered.rows.take(), self.actions, Vec::new());
+            self.before.rows = self.gathered.rows.take();
+            *actions = self.actions;
+            *held = Vec::new();
             self.query_again(query, evidence).await?;
         }
         let judged = loop {

@@ -89,7 +89,8 @@ impl Performer<'_, '_> {
         };
         let pin = self.pin(wanted);
         let mut calm = if wanted.want == Want::Labelled { Calm::Fetched } else { Calm::Actable };
-        let (mut may_heal, mut has_waited_for_pin) = (self.may_heal(wanted), false);
+        let mut may_heal = self.may_heal(wanted);
+        let mut has_waited_for_pin = false;
         loop {
             let heal = self.known_heal(wanted).cloned();
             let inventory = heal.as_ref().map(|_| self.inventory(wanted));
@@ -142,7 +143,8 @@ impl Performer<'_, '_> {
                     continue;
                 }
                 (None, Ok((found, why))) => {
-                    let (element, sent) = (found.element, self.sent);
+                    let element = found.element;
+                    let sent = self.sent;
                     let located = page_state.frames.get(element.frame()).ok_or(Halt::Gone)?;
                     let tried = async {
                         if is_nameless && let Err(why) = self.use_heal(wanted, element, located).await? {
@@ -198,7 +200,8 @@ impl Performer<'_, '_> {
     ) -> Result<Tried<Reached>> {
         let tab = &self.scene.tab;
         let mut answer: Answer<Point> = tab.call(&located.frame, "aim", (node, needs)).await?;
-        let (mut in_frame, mut hosts) = (None, located.hosts.iter().rev());
+        let mut in_frame = None;
+        let mut hosts = located.hosts.iter().rev();
         loop {
             let point = match answer {
                 Answer::Ready(point) => point,

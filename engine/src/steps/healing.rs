@@ -116,7 +116,8 @@ impl Performer<'_, '_> {
     ) -> Result<Option<Candidate<'e>>> {
         let Some(model_client) = self.healing.model_client else { return Ok(None) };
         let find = |element: &Element| candidates.iter().find(|candidate| candidate.element.node == element.node);
-        let (tab, sentence) = (&mut self.scene.tab, self.healing.sentence);
+        let tab = &mut self.scene.tab;
+        let sentence = self.healing.sentence;
         let page = match crate::model_client::view(self.job, tab, sentence, |element| find(element).is_some()).await {
             Err(Halt::Failed(failure)) if failure.kind == reprise_domain::failure::FailureKind::Agent => {
                 return Ok(None);

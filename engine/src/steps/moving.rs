@@ -37,7 +37,8 @@ impl Performer<'_, '_> {
             match arrival.filter(|_| !is_navigating(tab)) {
                 None => self.deadline.wait_for_document(tab).await?,
                 Some(Arrival { url, snapshot: Some(snapshot), .. }) => {
-                    (self.traces.url, self.traces.snapshot) = (url, Some(snapshot));
+                    self.traces.url = url;
+                    self.traces.snapshot = Some(snapshot);
                     return Ok(());
                 }
                 Some(Arrival { version, .. }) => {
@@ -66,9 +67,10 @@ impl Performer<'_, '_> {
     pub(super) async fn travel(&mut self, steps: i8) -> Result<()> {
         self.settle(Calm::Written).await?;
         self.begin_input();
-        let (tab, nowhere) =
-            (&self.scene.tab, || Failure::new(FailureKind::Navigation, "the history has no page that way"));
-        let (top, before) = (tab.top(), tab.state(|state| arrivals(state, &tab.id)));
+        let tab = &self.scene.tab;
+        let nowhere = || Failure::new(FailureKind::Navigation, "the history has no page that way");
+        let top = tab.top();
+        let before = tab.state(|state| arrivals(state, &tab.id));
         unless_gone(tab.call::<()>(&top, "travel", (steps,)).await)?;
         let moved = |state: &State| (state.is_navigating(&top) || arrivals(state, &tab.id) > before).then_some(());
         tab.until(tab.timeout.max(Duration::from_secs(2)), moved).await?.ok_or_else(nowhere)?;

@@ -27,7 +27,8 @@ impl Performer<'_, '_> {
     pub(super) fn drop_ruled_out(&self, page_state: &mut PageState) {
         let fill = |pointer: &Pointer| pointer.map_text(&|text| self.filler.refill(text));
         for (pointer, namesakes) in self.guidance.iter().flat_map(|guidance| &guidance.ruled_out) {
-            let (pointer, namesakes) = (fill(pointer), Vec::from_iter(namesakes.iter().map(fill)));
+            let pointer = fill(pointer);
+            let namesakes = Vec::from_iter(namesakes.iter().map(fill));
             page_state
                 .observations
                 .iter_mut()

@@ -53,7 +53,8 @@ impl Performer<'_, '_> {
             Ok(reached) => reached.spot,
             Err(failure) => return Ok(Err(failure)),
         };
-        let (right, clicks) = (gesture == Gesture::RightClick, if gesture == Gesture::DoubleClick { 2 } else { 1 });
+        let right = gesture == Gesture::RightClick;
+        let clicks = if gesture == Gesture::DoubleClick { 2 } else { 1 };
         let presses = (1..=clicks).flat_map(|count| [Mouse::Down { at, right, count }, Mouse::Up { at, right, count }]);
         let moves: Vec<Mouse> = [Mouse::Move { to: at, held: false }].into_iter().chain(presses).collect();
         let was_sent = self.begin_input();

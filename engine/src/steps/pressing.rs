@@ -13,7 +13,8 @@ use reprise_language::sentence::{self, Target};
 
 impl Performer<'_, '_> {
     pub(super) async fn press(&mut self, keys: &str, target: Option<&Target>) -> Result<()> {
-        let (name, keys) = (keys, chord(keys)?);
+        let name = keys;
+        let keys = chord(keys)?;
         let frame = match target {
             Some(target) => {
                 let focus = self.with_element(Wanted::first(target, Want::Any), async |this, element, located| {

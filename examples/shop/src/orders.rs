@@ -58,7 +58,9 @@ pub fn to_csv(orders: &[Order]) -> String {
     let mut csv = String::from("order,product,size,quantity,amount\r\n");
     for order in orders {
         for line in &order.cart.lines {
-            let (number, product, amount) = (order.number, line.product.name, line.amount());
+            let number = order.number;
+            let product = line.product.name;
+            let amount = line.amount();
             csv.push_str(&format!("{number},{product},{},{},{amount}\r\n", line.size, line.quantity));
         }
     }

@@ -300,8 +300,8 @@ fn plan(reader: &mut Reader, node: &YamlNode) -> TestPlan {
 }
 
 fn review(reader: &mut Reader, node: &YamlNode) -> ReviewSettings {
-    let (fields, usual) =
-        (reader.fields(node, "`review`", &["deadline", "gate_regressions"]), ReviewSettings::default());
+    let fields = reader.fields(node, "`review`", &["deadline", "gate_regressions"]);
+    let usual = ReviewSettings::default();
     ReviewSettings {
         deadline: reader.parsed(fields.get("deadline"), "`deadline`", parse_duration).unwrap_or(usual.deadline),
         gate_regressions: reader
@@ -312,8 +312,8 @@ fn review(reader: &mut Reader, node: &YamlNode) -> ReviewSettings {
 
 fn bars(reader: &mut Reader, node: &YamlNode) -> crate::settings::SensitivityBars {
     let names = std::array::from_fn::<_, 4, _>(|index| crate::test::Priority::ALL[index].as_str());
-    let (fields, mut bars) =
-        (reader.fields(node, "`sensitivity`", &names), crate::settings::SensitivityBars::default());
+    let fields = reader.fields(node, "`sensitivity`", &names);
+    let mut bars = crate::settings::SensitivityBars::default();
     let percent = |text: &str| {
         let number = text.strip_suffix('%').and_then(|number| number.trim().parse().ok());
         number.filter(|number| *number <= 100).ok_or_else(|| "give a share from 0% to 100%".into())

@@ -63,8 +63,8 @@ pub fn add_entry(source: &str, section: &str, name: &str, fields: &[(&str, serde
 pub fn set_skip(source: &str, reason: &str) -> Option<String> {
     let end = if source.contains("\r\n") { "\r\n" } else { "\n" };
     let mut lines: Vec<&str> = source.split_inclusive('\n').filter(|line| !line.starts_with("skip:")).collect();
-    let (at, skip) =
-        (lines.iter().position(|line| line.starts_with("steps:"))?, format!("skip: {}{end}", single_quoted(reason)));
+    let at = lines.iter().position(|line| line.starts_with("steps:"))?;
+    let skip = format!("skip: {}{end}", single_quoted(reason));
     lines.insert(at, &skip);
     Some(lines.concat())
 }

@@ -40,7 +40,8 @@ impl Reader<'_> {
                 &[]
             }
         };
-        let (mut entries, mut merged) = (Entries::new(), Entries::new());
+        let mut entries = Entries::new();
+        let mut merged = Entries::new();
         for (key, node) in pairs {
             let Some(name) = self.text(key, "a key") else { continue };
             if name == "<<" {

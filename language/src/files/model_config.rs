@@ -33,12 +33,10 @@ fn model(reader: &mut Reader, node: &YamlNode, limits: &Limits) -> Option<Declar
     let provider = required(reader, fields.get("provider"), &node.place, "provider")
         .and_then(|node| reader.choice(node, "`provider`", &Provider::ALL));
     let name = required(reader, fields.get("name"), &node.place, "name").and_then(|node| reader.text(node, "`name`"));
-    let (url, key) =
-        (reader.parsed(fields.get("url"), "`url`", parse_base_url), fields.get("key").map(|node| secret(reader, node)));
-    let (vision, price) = (
-        reader.flag(fields.get("vision"), "`vision`").unwrap_or(false),
-        fields.get("price").and_then(|node| price(reader, node)),
-    );
+    let url = reader.parsed(fields.get("url"), "`url`", parse_base_url);
+    let key = fields.get("key").map(|node| secret(reader, node));
+    let vision = reader.flag(fields.get("vision"), "`vision`").unwrap_or(false);
+    let price = fields.get("price").and_then(|node| price(reader, node));
     if limits.spend.is_some() && !fields.contains_key("price") {
         reader.report(
             &node.place,
@@ -65,14 +63,16 @@ fn price(reader: &mut Reader, node: &YamlNode) -> Option<Price> {
         required(reader, fields.get(name), &node.place, name);
         reader.parsed(fields.get(name), "a price", dollars)
     };
-    let (input, output) = (side("input"), side("output"));
+    let input = side("input");
+    let output = side("output");
     Some(Price { input: input?, output: output? })
 }
 
 fn limits(reader: &mut Reader, node: &YamlNode) -> Limits {
     let known =
         ["requests_per_minute", "tokens_per_minute", "in_flight", "turns", "timeout", "retries", "spend", "tokens"];
-    let (fields, usual) = (reader.fields(node, "`limits`", &known), Limits::default());
+    let fields = reader.fields(node, "`limits`", &known);
+    let usual = Limits::default();
     let mut number = |name: &str, least: u32| {
         reader.parsed(fields.get(name), &format!("`{name}`"), |text| whole_number(text, least))
     };
@@ -89,7 +89,8 @@ fn limits(reader: &mut Reader, node: &YamlNode) -> Limits {
 }
 
 pub fn heal_limits(reader: &mut Reader, node: &YamlNode) -> HealLimits {
-    let (fields, usual) = (reader.fields(node, "`heal`", &["per_test", "rounds"]), HealLimits::default());
+    let fields = reader.fields(node, "`heal`", &["per_test", "rounds"]);
+    let usual = HealLimits::default();
     HealLimits {
         per_test: reader
             .parsed(fields.get("per_test"), "`per_test`", |text| whole_number(text, 0))

@@ -56,7 +56,9 @@ pub fn name(config: &str) -> Option<String> {
 
 pub fn read(sources: &Sources, problems: &mut Vec<Problem>) -> Project {
     let mut config = Some(Config::default());
-    let (mut files, mut shared, mut lessons) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    let mut files = BTreeMap::new();
+    let mut shared = BTreeMap::new();
+    let mut lessons = BTreeMap::new();
     let mut seen: Vec<(FileKind, &String)> = Vec::new();
     for (path, source) in sources {
         let Some(kind) = kind_of(path) else { continue };
@@ -163,7 +165,8 @@ impl Linker<'_> {
             if into.is_over_limit() {
                 return;
             }
-            let (optional, timeout) = (line.optional || caller.optional, line.timeout.or(caller.timeout));
+            let optional = line.optional || caller.optional;
+            let timeout = line.timeout.or(caller.timeout);
             let allow_errors = [&caller.allow_errors[..], &line.allow_errors].concat();
             let place = line.place.clone();
             match &line.kind {
@@ -209,7 +212,9 @@ impl Linker<'_> {
 
     /// A misspelt argument would silently leave a variable of the intended name in force.
     fn check_arguments(&mut self, id: &str, with: &BTreeMap<String, Named>) {
-        let (mut used, mut seen, mut queue) = (BTreeSet::new(), BTreeSet::new(), vec![id.to_owned()]);
+        let mut used = BTreeSet::new();
+        let mut seen = BTreeSet::new();
+        let mut queue = vec![id.to_owned()];
         while let Some(id) = queue.pop().filter(|_| !with.is_empty()) {
             for line in self.shared[&id].iter().filter(|_| !seen.contains(&id)) {
                 match &line.kind {

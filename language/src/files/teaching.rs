@@ -14,7 +14,8 @@ pub fn apply(tests: &mut BTreeMap<TestId, Test>, lessons: &BTreeMap<TestId, Vec<
         by_sentence.entry(text::fold(&lesson.step)).or_default().push((test, lesson));
     }
     for test in tests.values_mut().filter(|_| !by_sentence.is_empty()) {
-        let (mut repeats, mut twins) = (BTreeMap::<String, u32>::new(), BTreeMap::<String, u32>::new());
+        let mut repeats = BTreeMap::<String, u32>::new();
+        let mut twins = BTreeMap::<String, u32>::new();
         for step in test.steps.iter().chain(&test.after) {
             twins.entry(text::fold(&step.text)).and_modify(|twins| *twins += 1).or_default();
         }
@@ -50,7 +51,9 @@ fn teach(step: &mut Step, lesson: &Lesson) {
     let guidance = step.guidance.get_or_insert_default();
     guidance.lessons.push(lesson.id.clone());
     if let Some((text, sentence)) = parsed(&lesson.instead) {
-        (step.bound, step.sentence, guidance.is_corrected) = (text, sentence, true);
+        step.bound = text;
+        step.sentence = sentence;
+        guidance.is_corrected = true;
     }
     guidance.first.extend(parsed(&lesson.first));
     guidance.wait = guidance.wait.max(lesson.seconds.map(|seconds| Duration::from_secs(seconds.into())));

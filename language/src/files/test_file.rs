@@ -61,7 +61,8 @@ pub fn read_test(file: &str, source: &str, problems: &mut Vec<Problem>) -> TestF
     ];
     let fields = reader.fields(&root, "a test", &known);
     let mut prose = |key: &str| fields.get(key).and_then(|node| reader.prose(node, &format!("`{key}`")));
-    let (name, domain) = (prose("name").unwrap_or_default(), prose("domain").unwrap_or_default());
+    let name = prose("name").unwrap_or_default();
+    let domain = prose("domain").unwrap_or_default();
     let priority = fields.get("priority").and_then(|node| reader.choice(node, "`priority`", Priority::CHOICES));
     let rerun = fields.get("rerun").and_then(|node| reader.choice(node, "`rerun`", &[("never", ())]));
     TestFile {

@@ -42,8 +42,8 @@ pub fn add(text: Option<&str>, lesson: &Lesson) -> Result<String, Mistake> {
     let kept = text.map(|text| remove(text, &lesson.id)).transpose()?.flatten();
     let new = format!("# What people have taught Reprise about this test. Commit it.\nversion: {VERSION}\nlessons:\n");
     let text = kept.unwrap_or(new);
-    let (indent, end) =
-        (items(&text).next().map_or(0, |(_, indent)| indent), if text.contains("\r\n") { "\r\n" } else { "\n" });
+    let indent = items(&text).next().map_or(0, |(_, indent)| indent);
+    let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let item = serde_saphyr::to_string(&[lesson]).map_err(|error| error.to_string())?;
     let item: String = item.lines().map(|line| format!("{:indent$}{line}{end}", "")).collect();
     let edited = format!("{}{end}{item}", text.trim_end_matches(['\r', '\n']));
@@ -74,8 +74,8 @@ pub fn join(first: Option<String>, second: &str) -> Result<Option<String>, Mista
 
 /// Takes an edited join apart again: what is left of its first file, and a file of the rest.
 pub fn split(joined: Option<&str>, first: Option<&str>) -> Result<(Option<String>, Option<String>), Mistake> {
-    let (all, own) =
-        (joined.map(read).transpose()?.unwrap_or_default(), first.map(read).transpose()?.unwrap_or_default());
+    let all = joined.map(read).transpose()?.unwrap_or_default();
+    let own = first.map(read).transpose()?.unwrap_or_default();
     let mut gone = own.iter().filter(|lesson| !all.contains(lesson));
     let left = gone
         .try_fold(first.map(str::to_owned), |text, lesson| text.map_or(Ok(None), |text| remove(&text, &lesson.id)))?;

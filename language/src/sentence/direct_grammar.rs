@@ -8,7 +8,9 @@ use super::{Action, Body, Claim, Direct, Field, MailLink, Relation, Sending, Sen
 pub(super) const RULES: &[Rule] = &[
     rule(r#"I send a POST request to "/api/orders""#, &["send|make a|an? M request? to Q"], |p| send(p.text()?, p.text()?, None)),
     rule(r#"I send a POST request to "/api/orders" with the JSON '{"id": 1}'"#, &["send|make a|an? M request? to Q with the? json body? Q"], |p| {
-        let (method, address, text) = (p.text()?, p.text()?, p.text()?);
+        let method = p.text()?;
+        let address = p.text()?;
+        let text = p.text()?;
         send(method, address, Some(Body::Json(p.accept(json::Template::parse(&text))?)))
     }),
     rule(r#"I query the database with "SELECT …""#, &["query the database with Q", "run the query Q"], |p| query(None, p)),
@@ -63,7 +65,8 @@ const FIELDS: &[(&str, ReadField)] = &[
 pub(super) fn field(tokens: &[Token], into: &mut Parts) -> Option<()> {
     let (mut parts, read) =
         FIELDS.iter().find_map(|(pattern, read)| Some((super::grammar::fit(pattern, tokens)?, read)))?;
-    (into.field, into.flaw) = (read(&mut parts), parts.flaw);
+    into.field = read(&mut parts);
+    into.flaw = parts.flaw;
     Some(())
 }
 

@@ -189,14 +189,16 @@ fn wait(parts: &mut Parts, present: bool) -> Option<Sentence> {
 }
 
 fn shows(parts: &mut Parts, whole: bool) -> Option<Sentence> {
-    let (target, text) = (parts.target()?, parts.text()?);
+    let target = parts.target()?;
+    let text = parts.text()?;
     // A section may be no element at all, only what follows a heading, and a row may be any repeated block.
     let kind = match target.kind {
         Some(ElementKind::Section) if !whole => ScopeKind::Section,
         Some(ElementKind::Row | ElementKind::Item) if !whole => ScopeKind::Row,
         _ => return check(Check::Shows { target, text, whole }),
     };
-    let (words, containing) = (target.words().map(str::to_owned), matches!(target.name, TargetName::Containing(_)));
+    let words = target.words().map(str::to_owned);
+    let containing = matches!(target.name, TargetName::Containing(_));
     let scopes = [vec![Scope { kind, words, containing, ordinal: target.ordinal }], target.scopes].concat();
     check(Check::Text { text, scopes, present: true })
 }
@@ -254,7 +256,8 @@ pub(super) fn fit(pattern: &str, tokens: &[Token]) -> Option<Parts> {
             Some(parts)
         }
         "T" | "U" | "P" | "S" | "F" => (0..=tokens.len()).find_map(|split| {
-            let (taken, mut parts) = (&tokens[..split], fit(pattern, &tokens[split..])?);
+            let taken = &tokens[..split];
+            let mut parts = fit(pattern, &tokens[split..])?;
             if part == "S" {
                 parts.scopes = parse_scopes(taken)?;
             } else if part == "F" {

@@ -22,7 +22,9 @@ impl Template {
     }
 
     pub fn render(&self) -> Result<String, Mistake> {
-        let (mut text, mut is_in_string, mut is_escaped) = (String::new(), false, false);
+        let mut text = String::new();
+        let mut is_in_string = false;
+        let mut is_escaped = false;
         for (index, piece) in self.around.iter().enumerate() {
             for c in piece.chars() {
                 is_in_string ^= c == '"' && !is_escaped;
@@ -51,7 +53,8 @@ pub fn is_literal(text: &str) -> bool {
 pub fn parse_path(text: &str) -> Option<Vec<String>> {
     let text = text.trim();
     let is_rooted = |rest: &&str| rest.is_empty() || rest.starts_with(['.', '[']);
-    let (mut rest, mut steps) = (text.strip_prefix('$').filter(is_rooted).unwrap_or(text), Vec::new());
+    let mut rest = text.strip_prefix('$').filter(is_rooted).unwrap_or(text);
+    let mut steps = Vec::new();
     while !rest.is_empty() {
         let (step, after) = match rest.strip_prefix('[') {
             Some(inner) if inner.starts_with(['"', '\'']) => inner[1..].split_once(&format!("{}]", &inner[..1]))?,

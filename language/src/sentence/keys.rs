@@ -91,7 +91,8 @@ impl Key {
         }
         if let Some(number) = name.strip_prefix('f').and_then(|n| n.parse::<u8>().ok()).filter(|n| (1..=12).contains(n))
         {
-            let (key, webdriver) = (format!("F{number}"), char::from_u32(0xe030 + u32::from(number))?);
+            let key = format!("F{number}");
+            let webdriver = char::from_u32(0xe030 + u32::from(number))?;
             return Some(Self { code: key.clone(), key, key_code: 111 + number, webdriver });
         }
         let is_it = |(key, others, ..): &(&str, &str, u8, char)| {

@@ -29,7 +29,9 @@ impl Statement {
             Regex::new(pattern).expect("a constant pattern")
         });
         let mut statement = Self { around: Vec::new(), parameters: Vec::new(), is_quoted: Vec::new(), is_write: false };
-        let (mut text, mut words, mut has_ended) = (String::new(), Vec::new(), false);
+        let mut text = String::new();
+        let mut words = Vec::new();
+        let mut has_ended = false;
         for token in TOKEN.find_iter(sql).map(|token| token.as_str()) {
             let has_placeholder = !placeholder::names(token).is_empty();
             let parameter = match token.chars().next().unwrap_or_default() {

@@ -210,7 +210,8 @@ pub(super) fn parse_scopes(tokens: &[Token]) -> Option<Vec<Scope>> {
 const SCOPE_OPENERS: [&str; 9] = ["in", "inside", "within", "on", "of", "under", "next", "beside", "near"];
 
 fn scope(tokens: &[Token]) -> Option<Scope> {
-    let (opener, rest) = (tokens.first()?.word()?, &tokens[1..]);
+    let opener = tokens.first()?.word()?;
+    let rest = &tokens[1..];
     let beside = match opener {
         "next" => Some(rest.strip_prefix(&[Token::Word("to".into())])?),
         "beside" | "near" => Some(rest),
@@ -220,7 +221,8 @@ fn scope(tokens: &[Token]) -> Option<Scope> {
     if let Some(rest) = beside {
         let anchor = head(rest, false)
             .filter(|anchor| matches!(anchor.name, TargetName::Whole(_) | TargetName::Containing(_)))?;
-        let (words, containing) = (anchor.words().map(str::to_owned), matches!(anchor.name, TargetName::Containing(_)));
+        let words = anchor.words().map(str::to_owned);
+        let containing = matches!(anchor.name, TargetName::Containing(_));
         return Some(Scope { kind: ScopeKind::NextTo, words, containing, ordinal: anchor.ordinal });
     }
     let (ordinal, rest) = ordinal(strip(rest, &["the"]));
@@ -333,7 +335,8 @@ impl fmt::Display for Target {
 
 impl fmt::Display for Scope {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (noun, words) = (self.kind.noun(), self.words.as_deref().map(quote));
+        let noun = self.kind.noun();
+        let words = self.words.as_deref().map(quote);
         if self.kind == ScopeKind::NextTo {
             return write!(f, "next to {}", words.unwrap_or_default());
         }

@@ -43,7 +43,8 @@ pub fn quoted_parts(sentence: &str) -> Vec<String> {
 
 pub fn split(sentence: &str) -> Result<Vec<Token>, QuoteError> {
     let chars: Vec<char> = sentence.chars().collect();
-    let (mut tokens, mut rest) = (Vec::new(), chars.as_slice());
+    let mut tokens = Vec::new();
+    let mut rest = chars.as_slice();
     while let Some(&first) = rest.first() {
         let length = if first.is_whitespace() || first == '\u{200b}' {
             1
@@ -117,7 +118,8 @@ fn closing(text: &[char]) -> Option<usize> {
 }
 
 fn unescape(text: &[char]) -> String {
-    let (mut plain, mut chars) = (String::new(), text.iter().peekable());
+    let mut plain = String::new();
+    let mut chars = text.iter().peekable();
     while let Some(&c) = chars.next() {
         let escaped = chars.next_if(|next| c == '\\' && "\"'“”‘’\\".contains(**next));
         plain.push(escaped.copied().unwrap_or(c));

@@ -96,7 +96,8 @@ impl Shard {
         };
         for id in with_upstream(chosen.clone(), tests) {
             for need in &tests[id].needs {
-                let (a, b) = (root(&parent, id), root(&parent, need));
+                let a = root(&parent, id);
+                let b = root(&parent, need);
                 if a != b {
                     parent.insert(a.max(b), a.min(b));
                 }

@@ -46,7 +46,8 @@ pub fn all_assets(project: &Project, outside: &dyn Surroundings, problems: &mut 
     let mut environments: Vec<_> =
         project.config.iter().flat_map(|config| config.environments.values().cloned()).collect();
     environments.extend(environments.is_empty().then(config::DeclaredEnvironment::default));
-    let (mut assets, environment) = (BTreeSet::new(), &Environment::default());
+    let mut assets = BTreeSet::new();
+    let environment = &Environment::default();
     for declared in &environments {
         let values = Values { variables: declared.variables.clone(), ..Values::default() };
         let mut usage = UsageChecker { environment, declared, values, outside, problems };

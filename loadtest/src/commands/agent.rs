@@ -73,10 +73,13 @@ environments:
 /// False claims stay out of the success rate, since a model that can do nothing would get them all right.
 fn summary(trials: &[Trial<'_>], report: &Report) -> String {
     let claims = trials.iter().filter(|trial| trial.task.kind == Kind::FalseClaim).count();
-    let (succeeded, possible) = (count(trials, Outcome::Succeeded), trials.len() - claims);
+    let succeeded = count(trials, Outcome::Succeeded);
+    let possible = trials.len() - claims;
     let rate = 100.0 * succeeded as f64 / possible as f64;
     let cost = report.model_cost.map_or_else(|| "no price set".to_owned(), |dollars| format!("${dollars:.4}"));
-    let (passed, calls, tokens) = (count(trials, Outcome::FalsePass), report.model_calls, report.model_tokens);
+    let passed = count(trials, Outcome::FalsePass);
+    let calls = report.model_calls;
+    let tokens = report.model_tokens;
     format!(
         "| Success | False passes | Calls | Tokens | Cost |\n|---|---|---|---|---|\n\
          | {succeeded} of {possible} ({rate:.0}%) | {passed} of {claims} | {calls} | {tokens} | {cost} |"

@@ -83,13 +83,15 @@ pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
         }
     };
     let clicks = site::Acts::default();
-    let (site, mut stage) =
-        (Server::start(site::app(clicks.clone())).await?, Stage::start(reprise, layout, options.keep.clone()).await?);
-    let (link, start, busy_before) = (stage.link.clone(), now(), resources::machine_cpu()?);
+    let site = Server::start(site::app(clicks.clone())).await?;
+    let mut stage = Stage::start(reprise, layout, options.keep.clone()).await?;
+    let link = stage.link.clone();
+    let start = now();
+    let busy_before = resources::machine_cpu()?;
     let work = async { tokio::try_join!(submit_all(&link, &options, site.url()), faults::inflict(&mut stage, faults)) };
     let (told, done) = timeout(options.limit, work).await.context("some accepted runs did not end in time")??;
-    let (busy, coordinators) =
-        (resources::machine_cpu()? - busy_before, stage.coordinators.iter().filter_map(|child| child.id()));
+    let busy = resources::machine_cpu()? - busy_before;
+    let coordinators = stage.coordinators.iter().filter_map(|child| child.id());
     let used = coordinators.map(resources::used_so_far).collect::<Result<Vec<_>>>()?;
     if !faults.is_empty() {
         // Whatever is late has the time to do its harm.
@@ -126,7 +128,8 @@ pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
 }
 
 async fn submit_all(link: &reprise_proto::Link, options: &Options, base_url: String) -> Result<Vec<Told>> {
-    let (size, (start, start_at)) = (usize::from(options.run_size), (Instant::now(), now()));
+    let size = usize::from(options.run_size);
+    let (start, start_at) = (Instant::now(), now());
     let test = |number: usize| {
         let kind = match (options.faults.is_some(), number % 100) {
             (true, 7) => "-fails",
@@ -136,7 +139,8 @@ async fn submit_all(link: &reprise_proto::Link, options: &Options, base_url: Str
         let share = 0.5 + fastrand::Rng::with_seed(number as u64).f64();
         Test { id: format!("t{number}{kind}"), length: options.length.mul_f64(share) }
     };
-    let (test, base_url) = (&test, &base_url);
+    let test = &test;
+    let base_url = &base_url;
     let clients = (0..options.tests).step_by(size).map(async |first| {
         let delay = Duration::from_secs_f64(first as f64 / options.rate);
         sleep_until(start + delay).await;
@@ -150,7 +154,8 @@ async fn submit_all(link: &reprise_proto::Link, options: &Options, base_url: Str
 fn print_flow(audit: &Audit, runs: usize, start: i64) {
     let mut ends: Vec<i64> = audit.samples.iter().map(|sample| sample.finished_at).collect();
     ends.sort_unstable();
-    let (count, whole) = (ends.len(), ends.last().map_or(1, |end| end - start) as f64);
+    let count = ends.len();
+    let whole = ends.last().map_or(1, |end| end - start) as f64;
     let middle = ends.get(count * 9 / 10).zip(ends.get(count / 10)).map_or(1, |(late, early)| late - early) as f64;
     let listed = |counts: &std::collections::BTreeMap<String, usize>| {
         counts.iter().map(|(what, count)| format!("{what}: {count}")).collect::<Vec<_>>().join("; ")

@@ -31,7 +31,8 @@ pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
     let layout = Layout { nodes: vec![1; 2], slots: 100, embedded: options.embedded, ..Layout::default() };
     let stage = Stage::start(reprise, layout, None).await?;
     let large = tokio::time::timeout(Duration::from_secs(1200), fill(&stage, &options)).await??;
-    let (url, web) = (stage.url(), reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()));
+    let url = stage.url();
+    let web = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
     let web = web.build()?;
     let form = web.post(format!("{url}/sign-in")).header(CONTENT_TYPE, "application/x-www-form-urlencoded");
     let signed_in = form.body(format!("token={}", stage.token)).send().await?;
@@ -44,7 +45,8 @@ pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
     let paths = paths.chain(of_the_run.map(|path| (format!("/runs/RUN{path}"), format!("/runs/{large}{path}"))));
     println!("| Page | Median | Slowest | Size |\n|---|---|---|---|");
     for (name, path) in paths {
-        let (mut times, mut size) = (Vec::new(), 0);
+        let mut times = Vec::new();
+        let mut size = 0;
         for _ in 0..REQUESTS {
             let began = Instant::now();
             let answer = web.get(format!("{url}{path}")).header(COOKIE, cookie).send().await?;

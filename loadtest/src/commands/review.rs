@@ -15,7 +15,8 @@ const ROUNDS: usize = 5;
 
 pub fn run() {
     let cases: Vec<Case> = (0..RESULTS).map(case).collect();
-    let (mut timings, mut findings) = (Timings::default(), 0);
+    let mut timings = Timings::default();
+    let mut findings = 0;
     for _ in 0..ROUNDS {
         let started = Instant::now();
         std::hint::black_box(review::next_round(&cases, 0, false));
@@ -34,8 +35,8 @@ fn case(index: usize) -> Case {
     let mut steps: Vec<StepResult> = (1..=10)
         .map(|number| StepResult { number, text: format!("step {number} of {index}"), ..StepResult::default() })
         .collect();
-    (steps[9].status, steps[9].failure) =
-        (status, fails.then(|| Failure::new(FailureKind::Mismatch, "it is not as expected")));
+    steps[9].status = status;
+    steps[9].failure = fails.then(|| Failure::new(FailureKind::Mismatch, "it is not as expected"));
     let started_at = index as i64 * 10;
     let attempt = Attempt { status, steps, started_at, finished_at: Some(started_at + 1000), ..Attempt::default() };
     Case {
@@ -58,10 +59,8 @@ fn case(index: usize) -> Case {
 fn trace(index: usize, fails: bool) -> Trace {
     let step = |number: usize| {
         let status = Some(if fails && index.is_multiple_of(3) && number == 9 { 500 } else { 200 });
-        let (method, path) = (
-            if number.is_multiple_of(3) { "POST" } else { "GET" }.to_owned(),
-            format!("/api/area-{}/{index}", index % 97),
-        );
+        let method = if number.is_multiple_of(3) { "POST" } else { "GET" }.to_owned();
+        let path = format!("/api/area-{}/{index}", index % 97);
         let call = Call {
             method,
             path: path.clone(),

@@ -36,7 +36,8 @@ async fn pack(stage: &Stage<'_>, count: u32) -> Result<()> {
         (0..count).map(|index| SHORTEST.mul_f64(100f64.powf(f64::from(index) / f64::from(count - 1)))).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut lengths);
     let capacity: f64 = NODES.iter().map(|slowness| f64::from(SLOTS) / f64::from(*slowness)).sum();
-    let (spread, longest) = (lengths.iter().sum::<Duration>().div_f64(capacity), SHORTEST * 100 * SLOW);
+    let spread = lengths.iter().sum::<Duration>().div_f64(capacity);
+    let longest = SHORTEST * 100 * SLOW;
     let tests: Vec<Test> = lengths
         .into_iter()
         .enumerate()
@@ -69,9 +70,12 @@ async fn overtake(stage: &Stage<'_>) -> Result<()> {
         .persist(|_| false, async |wire: Wire| wire.runs().cancel(v1::RunRef { run: large.clone() }).await)
         .await?;
     let attempts = |run: v1::Run| run.tests.into_iter().flat_map(|test| test.attempts).collect::<Vec<_>>();
-    let (small, large) = (attempts(small), attempts(client::get(&stage.link, &large).await?));
-    let (ready, starts) = (small[0].ready_at, || small.iter().map(|attempt| attempt.started_at));
-    let (first, last) = (starts().min().unwrap_or(ready), starts().max().unwrap_or(ready));
+    let small = attempts(small);
+    let large = attempts(client::get(&stage.link, &large).await?);
+    let ready = small[0].ready_at;
+    let starts = || small.iter().map(|attempt| attempt.started_at);
+    let first = starts().min().unwrap_or(ready);
+    let last = starts().max().unwrap_or(ready);
     // An attempt that ends frees a slot at once, but one that was offered before `ready` may start after it.
     let freed = large
         .iter()

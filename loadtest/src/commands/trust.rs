@@ -30,7 +30,8 @@ const TEST: &str = r#"steps:
 "#;
 
 pub async fn run(reprise: &Reprise) -> Result<()> {
-    let (workspace, requests) = (Workspace::new(None)?, Arc::new(AtomicUsize::new(0)));
+    let workspace = Workspace::new(None)?;
+    let requests = Arc::new(AtomicUsize::new(0));
     let counter = requests.clone();
     let count = move |request: axum::extract::Request| {
         counter.fetch_add(1, Relaxed);
@@ -56,7 +57,8 @@ pub async fn run(reprise: &Reprise) -> Result<()> {
     (0..large.tests).try_for_each(|number| folder::write(&large.folder.join(format!("{number}.test.yaml")), TEST))?;
     eprintln!("running {} tests, to store their evidence", large.tests);
     reprise.time(&large, &[]).await?;
-    let (before, mut timings) = (requests.load(Relaxed), Timings::default());
+    let before = requests.load(Relaxed);
+    let mut timings = Timings::default();
     for _ in 0..ROUNDS {
         let judged = ask(reprise, &large, &["strength"]).await?;
         ensure!(

@@ -64,7 +64,8 @@ impl Proxy {
         }
         let address = format!("{}{}", self.upstream, head.uri);
         let reply = self.client.request(head.method, address).headers(unframed(head.headers)).body(body).send().await?;
-        let (status, headers) = (reply.status(), unframed(reply.headers().clone()));
+        let status = reply.status();
+        let headers = unframed(reply.headers().clone());
         let bytes = reply.bytes().await?;
 
         let third_party = self.faults().third_party.clone();

@@ -9,7 +9,8 @@ pub struct Report<'a> {
 
 impl Report<'_> {
     pub fn summary(&self) -> String {
-        let (right, all) = (self.count(|trial| trial.is_right()), self.trials.len());
+        let right = self.count(|trial| trial.is_right());
+        let all = self.trials.len();
         let share = 100.0 * right as f64 / all as f64;
         let persistent = self.count(|trial| trial.scenario.has_bug() && !trial.scenario.intermittent);
         format!(
@@ -68,7 +69,9 @@ impl Report<'_> {
     }
 
     fn reruns(&self) -> String {
-        let (mut bugs, mut hidden, mut hidden_by_retries) = (0, 0, 0);
+        let mut bugs = 0;
+        let mut hidden = 0;
+        let mut hidden_by_retries = 0;
         for trial in &self.trials {
             for Judgement { test, expected } in trial.judgements() {
                 if expected == Some(Cause::ProductBug) {

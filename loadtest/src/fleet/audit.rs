@@ -51,7 +51,8 @@ pub async fn audit(stage: &Stage<'_>, told: &[Told], tests_submitted: usize, mut
     }
     let sql = "SELECT (SELECT COUNT(*) FROM runs), COUNT(*), COUNT(DISTINCT (run_id, test_id)), (SELECT COUNT(*) FROM inputs) \
                FROM results WHERE failure IS NULL";
-    let (stored, expected) = (stage.query(sql).await?, format!("{}|{1}|{1}|0", told.len(), audit.passed));
+    let stored = stage.query(sql).await?;
+    let expected = format!("{}|{1}|{1}|0", told.len(), audit.passed);
     audit.require(stored == expected, || {
         format!("runs, passes, distinct passes and inputs are {stored}, not {expected}")
     });

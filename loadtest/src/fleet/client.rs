@@ -24,8 +24,8 @@ pub async fn submit(link: &Link, request: &v1::SubmitRequest) -> Result<String> 
 }
 
 pub async fn watch(link: &Link, run: String, due_at: i64) -> Result<Told> {
-    let (mut request, mut endings) =
-        (v1::WatchRequest { run: run.clone(), cursor: 0, skip_steps: true }, HashMap::new());
+    let mut request = v1::WatchRequest { run: run.clone(), cursor: 0, skip_steps: true };
+    let mut endings = HashMap::new();
     loop {
         let mut events = link.persist(|_| true, async |wire: Wire| wire.runs().watch(request.clone()).await).await?;
         while let Ok(Some(v1::RunEvent { cursor, event })) = events.message().await {

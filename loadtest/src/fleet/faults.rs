@@ -43,8 +43,8 @@ pub async fn inflict(stage: &mut Stage<'_>, faults: &[Fault]) -> Result<Vec<Done
     let mut done = Vec::new();
     for &fault in faults {
         sleep(CALM).await;
-        let (victim, from) =
-            (busiest_runner(stage).await.with_context(|| format!("no work was left for {fault:?}"))?, now());
+        let victim = busiest_runner(stage).await.with_context(|| format!("no work was left for {fault:?}"))?;
+        let from = now();
         eprintln!("fault: {fault:?}");
         let past_a_lease = stage.layout.lease + Duration::from_secs(5);
         match fault {
@@ -113,7 +113,8 @@ async fn meddle(stage: &Stage<'_>) -> Result<()> {
     let malformed: [&[u8]; 6] =
         [b"", b"\xff\x00\xfe", b"{\"attempt\": 7}", b"{\"attempt\": \"no.such\\u0000\"}", b"[", &[b'x'; 200_000]];
     malformed.into_iter().for_each(&mut send);
-    let (deadline, mut repeated) = (Instant::now() + MEDDLING, 0);
+    let deadline = Instant::now() + MEDDLING;
+    let mut repeated = 0;
     while let Ok(record) = timeout_at(deadline, consumer.recv()).await {
         if let Some(value) = record.as_ref().ok().filter(|record| record.key().is_none()).and_then(Message::payload) {
             send(value);

@@ -25,7 +25,8 @@ fn percentile(sorted: &[i64], rank: usize) -> i64 {
 pub fn plot(path: &Path, start: i64, samples: &[Sample], faults: &[Done]) -> Result<()> {
     let second = |at: i64| ((at - start).max(0) / 1000) as usize;
     let seconds = samples.iter().map(|sample| second(sample.finished_at)).max().unwrap_or(0) + 1;
-    let (mut ended, mut waits) = (vec![0; seconds], vec![Vec::new(); seconds]);
+    let mut ended = vec![0; seconds];
+    let mut waits = vec![Vec::new(); seconds];
     for sample in samples {
         ended[second(sample.finished_at)] += 1;
         waits[second(sample.started_at).min(seconds - 1)].push(sample.started_at - sample.ready_at);

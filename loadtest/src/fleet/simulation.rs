@@ -89,8 +89,10 @@ impl Simulation {
     async fn perform(&self, job: &Job, reports: mpsc::Sender<StepReport>) -> AttemptOutcome {
         let length =
             job.test.about.tags.first().and_then(|tag| tag.parse().ok()).map_or(Duration::ZERO, Duration::from_millis);
-        let (pace, start) = (length * self.slowness / job.test.steps.len() as u32, Instant::now());
-        let (mut status, mut trace) = (Status::Passed, Trace::default());
+        let pace = length * self.slowness / job.test.steps.len() as u32;
+        let start = Instant::now();
+        let mut status = Status::Passed;
+        let mut trace = Trace::default();
         for (step, number) in job.test.steps.iter().zip(1..) {
             // One write, so that it is whole even if the process is killed.
             let _ = (&self.acts).write(format!("{} {} {}\n", now(), job.test.id, job.attempt).as_bytes());

@@ -38,7 +38,8 @@ pub struct Layout {
 
 impl Default for Layout {
     fn default() -> Self {
-        let (lease, (browsers, snapshots, traces, embedded)) = (Duration::from_secs(20), Default::default());
+        let lease = Duration::from_secs(20);
+        let (browsers, snapshots, traces, embedded) = Default::default();
         Self { coordinators: 1, nodes: vec![1], slots: 1, partitions: 24, lease, browsers, snapshots, traces, embedded }
     }
 }
@@ -67,7 +68,8 @@ impl<'r> Stage<'r> {
         let pairs = listed.lines().filter_map(|line| line.split_once('='));
         let mut variables: BTreeMap<String, String> =
             pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-        let (name, token) = (format!("load_{:08x}", fastrand::u32(..)), format!("{:032x}", fastrand::u128(..)));
+        let name = format!("load_{:08x}", fastrand::u32(..));
+        let token = format!("{:032x}", fastrand::u128(..));
         let shared = variables.get("REPRISE_DATABASE_URL").context("infra/services has no database")?.clone();
         psql(&shared, &format!("CREATE DATABASE {name}")).await.context("run `infra/services start` first")?;
         let own = shared.rsplit_once('/').map(|(server, _)| format!("{server}/{name}")).unwrap_or_default();
@@ -83,8 +85,9 @@ impl<'r> Stage<'r> {
         let urls =
             addresses.iter().map(|address| format!("http://{address}").parse()).collect::<Result<Vec<_>, _>>()?;
         let link = Link::remote(&urls, Some(&Secret::new(&token)), None).map_err(|why| anyhow!(why))?;
-        let (folder, _database, (coordinators, runners)) =
-            (Workspace::new(keep)?, Database(shared, name), Default::default());
+        let folder = Workspace::new(keep)?;
+        let _database = Database(shared, name);
+        let (coordinators, runners) = Default::default();
         crate::folder::write(&folder.join("acts"), "")?;
         let mut stage =
             Self { layout, link, coordinators, runners, folder, variables, addresses, token, reprise, _database };
@@ -118,7 +121,8 @@ impl<'r> Stage<'r> {
 
     /// The runners prefer different coordinators.
     pub fn runner(&self, index: usize) -> Result<Child> {
-        let (name, Layout { nodes, slots, snapshots, browsers, .. }) = (format!("node-{index}"), &self.layout);
+        let name = format!("node-{index}");
+        let Layout { nodes, slots, snapshots, browsers, .. } = &self.layout;
         let mut urls: Vec<String> = self.addresses.iter().map(|address| format!("http://{address}")).collect();
         urls.rotate_left(index % self.addresses.len());
         let mut command = if *browsers { self.reprise.bare_command() } else { Command::new(std::env::current_exe()?) };

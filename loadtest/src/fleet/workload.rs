@@ -33,7 +33,8 @@ pub fn submission(key: &str, base_url: &str, tests: &[Test]) -> v1::SubmitReques
 }
 
 fn file(Test { id, length }: &Test) -> String {
-    let (milliseconds, locks) = (length.as_millis(), if is_locked(id) { "locks: [stock]\n" } else { "" });
+    let milliseconds = length.as_millis();
+    let locks = if is_locked(id) { "locks: [stock]\n" } else { "" };
     let mut text = format!("tags: [\"{milliseconds}\"]\n{locks}steps:\n");
     text += &format!("  - I open \"/?test={id}&attempt={{{{unique}}}}&delay={}\"\n", milliseconds / 4);
     (1..=4).for_each(|count| text += &format!("  - I click \"Next\"\n  - I see \"Saved {count}\"\n"));

@@ -38,7 +38,8 @@ pub async fn record(reprise: &Reprise, site: &Site, root: PathBuf, all: Vec<Case
 
     let mut results = run(reprise, &project).await?;
     let actions = site.take_actions();
-    let (mut cases, mut unrecorded) = (Vec::new(), Vec::new());
+    let mut cases = Vec::new();
+    let mut unrecorded = Vec::new();
     for case in all {
         let result = take_result(&mut results, &case)?;
         let reason = match (result.passed(), case.on_unchanged_page(&actions)) {

@@ -10,7 +10,8 @@ use super::subject;
 #[test]
 fn another_site_can_neither_read_the_app_nor_send_its_forms() {
     let (_site, project) = subject();
-    let (app, before) = (App::on(&project), project.read("reprise.yaml"));
+    let app = App::on(&project);
+    let before = project.read("reprise.yaml");
     let csrf = app.csrf();
     let add = |more: &[&str]| app.ask("/settings", &[&["--data", "do=plan&plan=forged"], more].concat());
 
@@ -31,12 +32,14 @@ fn another_site_can_neither_read_the_app_nor_send_its_forms() {
 
 #[test]
 fn a_session_has_its_tokens_role_and_projects_and_ends_with_it() {
-    let ((_site, project), team) = (subject(), Team::embedded(&[("REPRISE_SLOTS", "1")]));
+    let (_site, project) = subject();
+    let team = Team::embedded(&[("REPRISE_SLOTS", "1")]);
     team.sign_in(project.reprise(&["tests", "push", "--main"])).output().assert_exit(0);
     let report = team.run(&project, &["total", "--no-reruns"]).output().report();
     let session = |role, more: &[&str]| App::signed_in(&team.url, &team.token(role, more));
-    let (reader, member, stranger) =
-        (session("read-only", &[]), session("member", &[]), session("admin", &["--projects", "blog"]));
+    let reader = session("read-only", &[]);
+    let member = session("member", &[]);
+    let stranger = session("admin", &["--projects", "blog"]);
     let replay = format!("/runs/{}/replay?test=total", report.run);
     let picture = report.test("total").step(2).screenshot.as_ref().unwrap().trim_start_matches(".reprise");
 

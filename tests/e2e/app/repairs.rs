@@ -17,7 +17,8 @@ fn repair(app: &App, report: &Report, step: usize, fields: &[&str]) {
 #[test]
 fn a_pin_outranks_the_words_only_while_its_element_is_on_screen() {
     let (site, project) = subject();
-    let (app, failed) = (App::on(&project), run(&project, "save"));
+    let app = App::on(&project);
+    let failed = run(&project, "save");
 
     repair(&app, &failed, 2, &["do=locate", "locator=#order"]);
     run(&project, "save").assert_all_passed(1);
@@ -37,7 +38,8 @@ fn a_pin_outranks_the_words_only_while_its_element_is_on_screen() {
 #[test]
 fn an_element_that_is_ruled_out_is_not_clicked_even_when_it_is_the_only_one() {
     let (site, project) = subject();
-    let (app, failed) = (App::on(&project), run(&project, "save"));
+    let app = App::on(&project);
+    let failed = run(&project, "save");
 
     repair(&app, &failed, 2, &["do=rule_out", "element=0"]);
     run(&project, "save").assert_all_passed(1);
@@ -61,7 +63,9 @@ fn an_element_that_is_ruled_out_is_not_clicked_even_when_it_is_the_only_one() {
 #[test]
 fn an_edit_keeps_the_comments_and_a_bad_one_changes_nothing() {
     let (_site, project) = subject();
-    let (app, failed, before) = (App::on(&project), run(&project, "total"), project.read("total.test.yaml"));
+    let app = App::on(&project);
+    let failed = run(&project, "total");
+    let before = project.read("total.test.yaml");
 
     let refused = app.send("/runs/last/replay?test=total", &["do=edit", r#"sentence=I see "Cart"#]);
     refused.assert_status(422).assert_shows("quote");
@@ -77,7 +81,8 @@ fn a_wait_gives_the_step_the_page_that_it_waited_for() {
     let (site, project) = subject();
     let page = r#"<p id="wait">Adding up</p><dl><dt>Total</dt><dd id="sum">0</dd></dl>"#;
     site.page("/total/", page);
-    let (app, failed) = (App::on(&project), run(&project, "total"));
+    let app = App::on(&project);
+    let failed = run(&project, "total");
 
     repair(&app, &failed, 2, &["do=wait", "seconds=60", r#"until="Adding up" is gone"#]);
     site.page(
@@ -92,7 +97,8 @@ fn a_wait_gives_the_step_the_page_that_it_waited_for() {
 fn an_accepted_failure_stays_visible_and_covers_no_other() {
     let (site, project) = subject();
     project.replace("total.test.yaml", "tags:", "  - I see \"Cart\"\ntags:");
-    let (app, failed) = (App::on(&project), run(&project, "total"));
+    let app = App::on(&project);
+    let failed = run(&project, "total");
 
     app.send("/runs/last/replay?test=total", &["do=accept", "why= "]).assert_status(422);
     repair(&app, &failed, 2, &["do=accept", "why=Delivery is wrong until SHOP-12"]);
@@ -114,7 +120,8 @@ fn an_accepted_absence_does_not_cover_other_words_in_its_place() {
         |words: &str| site.page("/save/", &format!(r#"<h1>Pay</h1><button onclick="say('{words}')">Save</button>"#));
     project.replace("save.test.yaml", "tags:", "  - I see \"Pay\"\ntags:");
     answer("Order 1041 placed");
-    let (app, failed) = (App::on(&project), run(&project, "save"));
+    let app = App::on(&project);
+    let failed = run(&project, "save");
 
     repair(&app, &failed, 3, &["do=accept", "why=The wording changed"]);
     answer("Order 1042 placed");

@@ -23,7 +23,8 @@ fn run(stories: &Project, site: &Site, url: &str, args: &[&str], count: usize) {
 
 #[test]
 fn a_repair_and_a_mark_each_turn_a_red_run_green_and_axe_finds_nothing_on_the_way() {
-    let ((site, project), stories) = (subject(), Project::copy_of("tests/app"));
+    let (site, project) = subject();
+    let stories = Project::copy_of("tests/app");
     let app = App::on(&project);
 
     run(&stories, &site, &app.url, &["--tag", "local"], 3);
@@ -46,7 +47,8 @@ fn a_repair_and_a_mark_each_turn_a_red_run_green_and_axe_finds_nothing_on_the_wa
 
 #[test]
 fn a_team_signs_in_sets_up_and_starts_a_plan_on_postgresql() {
-    let ((site, project), team) = (subject(), Team::on_services(&[("REPRISE_SLOTS", "1")]));
+    let (site, project) = subject();
+    let team = Team::on_services(&[("REPRISE_SLOTS", "1")]);
     team.sign_in(project.reprise(&["tests", "push", "--main"])).output().assert_exit(0);
 
     run(&Project::copy_of("tests/app"), &site, &team.url, &["--tag", "server"], 1);

@@ -21,7 +21,8 @@ fn message(to: &str, code: &str, site: &str) -> String {
 
 /// `deliver` takes an address and a whole message.
 fn only_a_new_email_counts(mailbox: &str, deliver: impl Fn(&str, &str) + Send + Sync + 'static) {
-    let (site, deliver) = (Site::start(), Arc::new(deliver));
+    let site = Site::start();
+    let deliver = Arc::new(deliver);
     for to in ["ann@example.test", "old@example.test"] {
         deliver(to, &message(to, "111111", &site.url()));
     }
@@ -87,11 +88,9 @@ fn over_imap() {
         command.arg("-F").arg("-c").arg(folder.path("dovecot.conf"));
         command
     });
-    let (append, port) = (
-        "import imaplib, sys; box = imaplib.IMAP4('127.0.0.1', int(sys.argv[1])); box.login('qa', 'letterbox-secret'); \
-                           assert box.append('INBOX', None, None, sys.argv[2].encode())[0] == 'OK'",
-        dovecot.port(),
-    );
+    let append = "import imaplib, sys; box = imaplib.IMAP4('127.0.0.1', int(sys.argv[1])); box.login('qa', 'letterbox-secret'); \
+                           assert box.append('INBOX', None, None, sys.argv[2].encode())[0] == 'OK'";
+    let port = dovecot.port();
     let deliver = move |_: &str, message: &str| {
         drop(output(Command::new("python3").args(["-c", append, &port.to_string(), message])))
     };

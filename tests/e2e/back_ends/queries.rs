@@ -50,7 +50,8 @@ fn queries_are_bound_and_read_only(project: &Project, url: &str, hidden_write: &
 
 #[test]
 fn on_postgresql() {
-    let (shared, name) = (services()["REPRISE_DATABASE_URL"].clone(), format!("orders_{}", std::process::id()));
+    let shared = services()["REPRISE_DATABASE_URL"].clone();
+    let name = format!("orders_{}", std::process::id());
     let url = format!("{}/{name}", shared.rsplit_once('/').unwrap().0);
     let function = "CREATE FUNCTION wipe() RETURNS int AS 'DELETE FROM orders; SELECT 1' LANGUAGE sql;";
     output(Command::new("psql").args([&shared, "--command", &format!("CREATE DATABASE {name}")]));
@@ -61,8 +62,8 @@ fn on_postgresql() {
 
 #[test]
 fn on_sqlite() {
-    let (project, load) =
-        (Project::empty(), "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])");
+    let project = Project::empty();
+    let load = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])";
     output(Command::new("python3").args(["-c", load]).arg(project.path("shop.db")).arg(TABLE));
     queries_are_bound_and_read_only(&project, "sqlite:shop.db", "SELECT load_extension('x')");
 }

@@ -80,9 +80,10 @@ fn a_request_has_its_role_s_cookies_and_sees_what_the_page_wrote(backend: Backen
 
 #[test]
 fn a_runner_keeps_these_steps_from_blocked_addresses_and_from_its_files() {
-    let (notes, team) =
-        (Notes::start(), Team::embedded(&[("REPRISE_SLOTS", "1"), ("REPRISE_BLOCK", "127.0.0.0/8,::1/128")]));
-    let (url, own) = (notes.server.url(), team.folder.path().join(".reprise/server/server.db"));
+    let notes = Notes::start();
+    let team = Team::embedded(&[("REPRISE_SLOTS", "1"), ("REPRISE_BLOCK", "127.0.0.0/8,::1/128")]);
+    let url = notes.server.url();
+    let own = team.folder.path().join(".reprise/server/server.db");
     let databases = format!(
         "{{far: {{url: '{}/x'}}, own: {{url: 'sqlite:{}'}}}}",
         url.replace("http://", "postgres://u@"),

@@ -63,10 +63,12 @@ fn each_role_may_do_its_own_calls_and_no_others() {
 
 #[test]
 fn a_token_sees_nothing_of_another_project() {
-    let (team, features) = (Team::embedded(&[("REPRISE_SLOTS", "1")]), Features::start(&["save"]));
+    let team = Team::embedded(&[("REPRISE_SLOTS", "1")]);
+    let features = Features::start(&["save"]);
     features.set("save", Behaviour::Answers(500));
     let report = team.run(&features.project, &["--no-reruns"]).output().assert_exit(1).report();
-    let (own, other) = (team.token("member", &["--projects", "fixture"]), team.token("admin", &["--projects", "blog"]));
+    let own = team.token("member", &["--projects", "fixture"]);
+    let other = team.token("admin", &["--projects", "blog"]);
     let key = report.test("save").step(3).screenshot.as_ref().unwrap().trim_start_matches(".reprise/");
 
     for (method, request) in [
@@ -94,7 +96,8 @@ fn a_token_sees_nothing_of_another_project() {
 #[test]
 fn a_secret_is_in_none_of_the_fleets_parts_while_its_run_is_open() {
     const SECRET: &str = "Osprey7714";
-    let (mut team, gated) = (Team::on_services(&[]), Gated::new(&[("waits", "needs: [types]")]));
+    let mut team = Team::on_services(&[]);
+    let gated = Gated::new(&[("waits", "needs: [types]")]);
     gated.site.page("/form", r#"<input aria-label="Key" oninput="shown.textContent = this.value"><dl><dt>Shown</dt><dd id="shown"></dd></dl>"#);
     gated.project.replace("reprise.yaml", "    base_url", "    secrets: {key: {env: KEY}}\n    base_url");
     let steps = [
@@ -115,7 +118,8 @@ fn a_secret_is_in_none_of_the_fleets_parts_while_its_run_is_open() {
     let trace = run.wait().assert_exit(0).json()["trace_id"].as_str().unwrap().to_owned();
     let spans = || get(&format!("{}/api/traces/{trace}", variable("JAEGER_QUERY_URL")), &[]).1;
     team.until("the typing step is in Jaeger", || spans().contains("secret.key"));
-    let (spans, brokers) = (spans(), variable("REPRISE_KAFKA_BROKERS"));
+    let spans = spans();
+    let brokers = variable("REPRISE_KAFKA_BROKERS");
     let fleet = output(Command::new("psql").args([
         &variable("REPRISE_DATABASE_URL"),
         "-Atc",

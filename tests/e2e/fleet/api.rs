@@ -31,7 +31,8 @@ fn call(team: &Team, method: &str, request: Value) -> Vec<Value> {
 
 #[test]
 fn the_manuals_commands_submit_and_watch_a_run_with_grpcurl() {
-    let (team, shop) = (Team::on_services(WITH_A_RUNNER), reprise_tests::Server::start(reprise_shop::app()));
+    let team = Team::on_services(WITH_A_RUNNER);
+    let shop = reprise_tests::Server::start(reprise_shop::app());
     let manual = include_str!("../../../docs/api.md");
     let script = manual.split("```sh\n").nth(1).unwrap().split("```").next().unwrap();
     let script = script
@@ -45,7 +46,8 @@ fn the_manuals_commands_submit_and_watch_a_run_with_grpcurl() {
 
 #[test]
 fn a_key_makes_one_run_and_pages_and_cursors_miss_nothing() {
-    let (team, features) = (Team::on_services(WITH_A_RUNNER), Features::start(&["save"]));
+    let team = Team::on_services(WITH_A_RUNNER);
+    let features = Features::start(&["save"]);
     let sources = ["reprise.yaml", "save.test.yaml"].map(|file| (file.to_owned(), json!(features.project.read(file))));
     let request = |key: &str| json!({"sources": serde_json::Map::from_iter(sources.clone()), "idempotencyKey": key});
     let submit = |key: &str| call(&team, "Runs/Submit", request(key))[0]["run"].as_str().unwrap().to_owned();
@@ -70,8 +72,9 @@ fn a_key_makes_one_run_and_pages_and_cursors_miss_nothing() {
     let step = &events.last().unwrap()["finished"]["tests"][0]["attempts"][0]["steps"][0];
     assert!(call(&team, "Runs/FetchEvidence", json!({"key": step["snapshot"]}))[0]["data"].is_string());
 
-    let (newest_first, mut listed, mut token) =
-        ([twins[0].clone(), submit("two"), submit("three")], Vec::new(), json!(""));
+    let newest_first = [twins[0].clone(), submit("two"), submit("three")];
+    let mut listed = Vec::new();
+    let mut token = json!("");
     while !token.is_null() {
         let page = call(&team, "Runs/List", json!({"pageSize": 2, "pageToken": token})).remove(0);
         listed.extend(page["runs"].as_array().unwrap().iter().map(|run| run["id"].as_str().unwrap().to_owned()));
@@ -82,7 +85,8 @@ fn a_key_makes_one_run_and_pages_and_cursors_miss_nothing() {
 
 #[test]
 fn a_timeout_leaves_the_run_going_and_it_can_be_watched_or_cancelled() {
-    let (team, gated) = (Team::embedded(WITH_A_RUNNER), Gated::new(&[("slow", "after: [I click \"Finish\"]")]));
+    let team = Team::embedded(WITH_A_RUNNER);
+    let gated = Gated::new(&[("slow", "after: [I click \"Finish\"]")]);
     let leave = || {
         team.run(&gated.project, &["--timeout", "1s"])
             .output()
@@ -116,7 +120,9 @@ fn a_timeout_with_no_server_cancels_the_run() {
 
 #[test]
 fn a_stored_plan_runs_with_no_checkout_and_a_secret_that_the_server_keeps() {
-    let (team, site, nowhere) = (Team::embedded(WITH_A_RUNNER), reprise_tests::Site::start(), Project::empty());
+    let team = Team::embedded(WITH_A_RUNNER);
+    let site = reprise_tests::Site::start();
+    let nowhere = Project::empty();
     site.page("/", r#"<input id="key" aria-label="Key"><input id="file" type="file" aria-label="File"><button onclick="hit('send', key.value + file.files[0].name)">Send</button>"#);
     let project =
         Project::configured(&site, &["secrets: {key: {env: SHOP_KEY}}"], "plans: {smoke: {tags: [critical]}}\n");

@@ -47,7 +47,8 @@ fn assert_within_the_limit(team: &Team, fixture: &Fixture) {
 
 #[test]
 fn four_runners_keep_to_one_limit_in_redis() {
-    let (team, fixture) = (Team::on_services(&[]), fixture());
+    let team = Team::on_services(&[]);
+    let fixture = fixture();
     let _runners = four_runners(&team);
     assert_within_the_limit(&team, &fixture);
 }
@@ -59,7 +60,8 @@ fn four_runners_keep_to_a_share_each_when_redis_is_down() {
         redis.args(["--bind", "127.0.0.1", "--save", "", "--port", &port.to_string()]);
         redis
     });
-    let (team, fixture) = (Team::embedded(&[("REPRISE_REDIS_URL", &redis.url().replace("http", "redis"))]), fixture());
+    let team = Team::embedded(&[("REPRISE_REDIS_URL", &redis.url().replace("http", "redis"))]);
+    let fixture = fixture();
     let _runners = four_runners(&team);
     drop(redis);
     assert_within_the_limit(&team, &fixture);
@@ -68,7 +70,8 @@ fn four_runners_keep_to_a_share_each_when_redis_is_down() {
 #[test]
 fn a_run_has_one_cap_on_all_runners() {
     const CAP: usize = 8000;
-    let (team, fixture) = (Team::on_services(&[]), fixture());
+    let team = Team::on_services(&[]);
+    let fixture = fixture();
     fixture.set("limits", &format!("tokens: {CAP}"));
     let _runners = four_runners(&team);
 

@@ -8,7 +8,8 @@ use reprise_tests::{Project, Site};
 
 #[test]
 fn no_way_leads_a_browser_to_a_blocked_address() {
-    let (site, trap) = (Site::start(), TcpListener::bind("127.0.0.2:0").unwrap());
+    let site = Site::start();
+    let trap = TcpListener::bind("127.0.0.2:0").unwrap();
     trap.set_nonblocking(true).unwrap();
     let address = trap.local_addr().unwrap();
     site.page(
@@ -69,7 +70,8 @@ fn allowed() -> std::net::SocketAddr {
 
 #[test]
 fn neither_the_ready_url_nor_the_model_is_asked_at_a_blocked_address() {
-    let (site, trap) = (Site::start(), TcpListener::bind("127.0.0.2:0").unwrap());
+    let site = Site::start();
+    let trap = TcpListener::bind("127.0.0.2:0").unwrap();
     trap.set_nonblocking(true).unwrap();
     let url = format!("http://{}/", trap.local_addr().unwrap());
     site.page("/", "<button>Order</button>");
@@ -90,7 +92,8 @@ fn neither_the_ready_url_nor_the_model_is_asked_at_a_blocked_address() {
 
 #[test]
 fn a_test_gets_neither_the_files_nor_the_environment_of_its_runner() {
-    let (site, own) = (Site::start(), Project::empty());
+    let site = Site::start();
+    let own = Project::empty();
     own.write("private.html", "Wren8812");
     let file = format!("file://{}", own.path("private.html").display());
     let team = Team::embedded(&[("REPRISE_SLOTS", "1"), ("OWN", "Wren8812")]);

@@ -11,7 +11,8 @@ const ONE_SLOT: &[&str] = &["--slots", "1"];
 
 #[test]
 fn a_killed_runner_is_no_failure_and_leaves_no_browser() {
-    let (team, gated) = (Team::on_services(SHORT_LEASE), Gated::new(&[("again", ""), ("once", "rerun: never")]));
+    let team = Team::on_services(SHORT_LEASE);
+    let gated = Gated::new(&[("again", ""), ("once", "rerun: never")]);
     let doomed = team.runner("doomed", &["--slots", "2"]);
     let mut run = team.run(&gated.project, &["--fail-on-flaky"]).spawn();
     run.wait_until(|| gated.posts("started").len() == 2);
@@ -37,8 +38,8 @@ fn a_killed_runner_is_no_failure_and_leaves_no_browser() {
 
 #[test]
 fn a_runner_that_wakes_after_its_lease_does_nothing_more() {
-    let (team, gated) =
-        (Team::on_services(SHORT_LEASE), Gated::new(&[("order", "locks: [stock]\nafter: [I click \"Finish\"]")]));
+    let team = Team::on_services(SHORT_LEASE);
+    let gated = Gated::new(&[("order", "locks: [stock]\nafter: [I click \"Finish\"]")]);
     let sleeper = team.runner("sleeper", ONE_SLOT);
     let mut run = team.run(&gated.project, &[]).spawn();
     run.wait_until(|| gated.posts("started").len() == 1);
@@ -66,7 +67,8 @@ fn a_runner_that_wakes_after_its_lease_does_nothing_more() {
 
 #[test]
 fn a_run_and_its_client_outlive_their_server() {
-    let (mut team, gated) = (Team::embedded(&[]), Gated::new(&[("first", ""), ("second", "needs: [first]")]));
+    let mut team = Team::embedded(&[]);
+    let gated = Gated::new(&[("first", ""), ("second", "needs: [first]")]);
     let _runner = team.runner("steady", ONE_SLOT);
     let mut run = team.run(&gated.project, &[]).spawn();
     run.wait_until(|| gated.posts("started").len() == 1);
@@ -84,9 +86,10 @@ fn a_run_and_its_client_outlive_their_server() {
 
 #[test]
 fn sigterm_finishes_what_it_can_and_hands_back_the_rest() {
-    let (team, gated) = (Team::embedded(&[]), Gated::new(&[("a", ""), ("b", ""), ("c", "")]));
-    let (patient, hasty) =
-        (team.runner("patient", ONE_SLOT), team.runner("hasty", &["--slots", "1", "--drain", "100ms"]));
+    let team = Team::embedded(&[]);
+    let gated = Gated::new(&[("a", ""), ("b", ""), ("c", "")]);
+    let patient = team.runner("patient", ONE_SLOT);
+    let hasty = team.runner("hasty", &["--slots", "1", "--drain", "100ms"]);
     let mut run = team.run(&gated.project, &[]).spawn();
     run.wait_until(|| gated.posts("started").len() == 2);
 
@@ -115,7 +118,8 @@ fn sigterm_finishes_what_it_can_and_hands_back_the_rest() {
 
 #[test]
 fn a_runner_whose_browser_does_not_start_fails_no_test() {
-    let (team, gated) = (Team::embedded(&[]), Gated::new(&[("a", "rerun: never"), ("b", "")]));
+    let team = Team::embedded(&[]);
+    let gated = Gated::new(&[("a", "rerun: never"), ("b", "")]);
     let _broken = team.reprise(&["runner", "--slots", "1"]).env("REPRISE_CHROMIUM", "/bin/false").spawn();
     let mut run = team.run(&gated.project, &[]).spawn();
     run.wait_for_line("had no browser");
@@ -128,7 +132,8 @@ fn a_runner_whose_browser_does_not_start_fails_no_test() {
 
 #[test]
 fn a_failure_stands_when_its_runner_is_lost_during_the_clean_up() {
-    let (team, gated) = (Team::embedded(SHORT_LEASE), Gated::new(&[]));
+    let team = Team::embedded(SHORT_LEASE);
+    let gated = Gated::new(&[]);
     gated.site.page("/shop", "<h1>Sold out</h1>");
     let clean_up = r#"after: [I open "/", {then: I see "Ready", timeout: 170s}]"#;
     gated.project.test("order", clean_up, &[r#"I open "/shop""#, r#"{then: I see "In stock", timeout: 300ms}"#]);

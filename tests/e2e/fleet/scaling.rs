@@ -9,7 +9,8 @@ use super::Gated;
 
 #[test]
 fn scaling_from_none_to_four_and_back_in_the_middle_of_a_run_loses_nothing() {
-    let (team, gated) = (Team::on_services(&[]), Gated::new(&["a", "b", "c", "d", "e", "f"].map(|id| (id, ""))));
+    let team = Team::on_services(&[]);
+    let gated = Gated::new(&["a", "b", "c", "d", "e", "f"].map(|id| (id, "")));
     let mut run = team.run(&gated.project, &[]).spawn();
     run.wait_for_line("no runner with chromium is connected");
     assert_eq!(team.demand("?browser=chromium"), json!({"demand": 6, "ready": 6, "running": 0}));
@@ -46,7 +47,8 @@ fn scaling_from_none_to_four_and_back_in_the_middle_of_a_run_loses_nothing() {
 
 #[test]
 fn a_runner_gets_only_the_browsers_labels_and_projects_that_it_has() {
-    let (team, gated) = (Team::on_services(&[]), Gated::new(&[("a", "")]));
+    let team = Team::on_services(&[]);
+    let gated = Gated::new(&[("a", "")]);
     gated.open();
     gated.project.replace("reprise.yaml", "    base_url", "    labels: [EU]\n    base_url");
     let _unlabelled = team.runner("unlabelled", &["--labels", "eu"]);

@@ -7,7 +7,8 @@ use reprise_tests::{Features, Project};
 
 #[test]
 fn a_server_with_no_options_prints_a_token_once_and_runs_tests() {
-    let (folder, features) = (Project::empty(), Features::start(&["save"]));
+    let folder = Project::empty();
+    let features = Features::start(&["save"]);
     let serve = || folder.reprise(&["serve", "--listen", "127.0.0.1:0"]).listening();
     let mut server = serve();
     let said = server.so_far().stdout;
@@ -29,7 +30,8 @@ fn a_server_with_no_options_prints_a_token_once_and_runs_tests() {
 
 #[test]
 fn every_bad_setting_is_reported_at_once_with_no_password() {
-    let (folder, real) = (Project::empty(), services());
+    let folder = Project::empty();
+    let real = services();
     let settings = [
         ("REPRISE_LISTEN", "nonsense"),
         ("REPRISE_SLOTS", "many"),
@@ -65,7 +67,8 @@ fn every_bad_setting_is_reported_at_once_with_no_password() {
 
 #[test]
 fn coordinators_share_their_runs_and_must_share_their_key() {
-    let (team, features) = (Team::on_services(&[]), Features::start(&["save"]));
+    let team = Team::on_services(&[]);
+    let features = Features::start(&["save"]);
     let another = |data: &str| {
         team.serve().env("REPRISE_LISTEN", "127.0.0.1:0").env("REPRISE_DATA", data).env("REPRISE_SLOTS", "1")
     };
@@ -82,7 +85,9 @@ fn coordinators_share_their_runs_and_must_share_their_key() {
 
 #[test]
 fn tls_holds_to_the_server_and_with_sasl_to_kafka() {
-    let (keys, real, features) = (Project::empty(), services(), Features::start(&["save"]));
+    let keys = Project::empty();
+    let real = services();
+    let features = Features::start(&["save"]);
     let openssl = |arguments: &str| output(Command::new("openssl").args(arguments.split(' ')).current_dir(keys.root()));
     let new = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1";
     openssl(&format!("{new} -subj /CN=authority -keyout ca.key -out ca.pem"));

@@ -29,7 +29,8 @@ fn paths(trace: &str) -> (Vec<String>, String) {
 
 #[test]
 fn a_run_is_one_trace_through_kafka() {
-    let (team, fixture) = (Team::on_services(&[]), Fixture::start(Provider::Compatible));
+    let team = Team::on_services(&[]);
+    let fixture = Fixture::start(Provider::Compatible);
     let page = format!(
         r#"<button onclick="hit('own'); fetch('http://127.0.0.1:{}/order/hit/foreign', {{method: 'POST', mode: 'no-cors'}})">Order</button>"#,
         fixture.site.other_port()
@@ -99,8 +100,8 @@ fn a_collector_that_never_answers_holds_nothing_up() {
         ("OTEL_EXPORTER_OTLP_TIMEOUT", "3600000"),
         ("OTEL_BSP_SCHEDULE_DELAY", "1"),
     ];
-    let (team, features) =
-        (Team::embedded(&[&variables[..], &[("REPRISE_SLOTS", "1")]].concat()), Features::start(&["save"]));
+    let team = Team::embedded(&[&variables[..], &[("REPRISE_SLOTS", "1")]].concat());
+    let features = Features::start(&["save"]);
 
     team.run(&features.project, &[]).output().assert_exit(0);
     variables

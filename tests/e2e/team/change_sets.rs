@@ -16,9 +16,11 @@ fn states(set: &Value) -> Vec<String> {
 
 #[test]
 fn a_merge_applies_what_was_accepted_and_verification_is_of_one_exact_version() {
-    let (site, team) = (Site::start(), Team::embedded(&[("REPRISE_SLOTS", "1")]));
+    let site = Site::start();
+    let team = Team::embedded(&[("REPRISE_SLOTS", "1")]);
     let desk = Desk::with_tests(&team, &site, &["a", "b", "c", "d"]);
-    let (project, show) = (&desk.project, || desk.ok(&["changes", "show", "fix/SHOP-1-other", "--json"]).json());
+    let project = &desk.project;
+    let show = || desk.ok(&["changes", "show", "fix/SHOP-1-other", "--json"]).json();
     project.replace("a.test.yaml", "all is well", "is well");
     project.replace("b.test.yaml", "all is well", "<b>never</b>");
     project.replace("c.test.yaml", "\n", "\r\n");
@@ -70,7 +72,8 @@ fn a_merge_applies_what_was_accepted_and_verification_is_of_one_exact_version() 
 
 #[test]
 fn of_merges_at_once_on_two_coordinators_none_overwrites_another() {
-    let (site, team) = (Site::start(), Team::on_services(&[]));
+    let site = Site::start();
+    let team = Team::on_services(&[]);
     let other = Team::beside(&team);
     Desk::with_tests(&team, &site, &["shared", "one", "two", "three", "four"]);
     let desks = [(&team, "one", true), (&other, "two", true), (&team, "three", false), (&other, "four", false)].map(
@@ -89,7 +92,8 @@ fn of_merges_at_once_on_two_coordinators_none_overwrites_another() {
         .map(|(desk, name)| desk.reprise(&["changes", "merge", name]).spawn())
         .map(|merge| merge.wait());
     let loser = merges.iter().position(|merge| merge.code != Some(0)).unwrap();
-    let ((desk, name), winner) = (&desks[loser], desks[1 - loser].1);
+    let (desk, name) = &desks[loser];
+    let winner = desks[1 - loser].1;
     merges[loser].assert_mentions("main has a newer revision of shared.test.yaml");
     let names = || {
         Vec::from_iter(
@@ -122,7 +126,8 @@ fn of_merges_at_once_on_two_coordinators_none_overwrites_another() {
 
 #[test]
 fn a_branch_s_heals_and_a_server_s_repairs_reach_main_only_by_a_merge() {
-    let (features, team) = (Features::start(&["save", "words"]), Team::embedded(&[("REPRISE_SLOTS", "2")]));
+    let features = Features::start(&["save", "words"]);
+    let team = Team::embedded(&[("REPRISE_SLOTS", "2")]);
     let button = |label: &str| {
         format!(
             r#"<h1>Profile</h1><form><label>Name <input></label><button type="button" id="go" data-testid="go" onclick="hit('go')">{label}</button></form>"#

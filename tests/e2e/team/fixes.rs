@@ -20,7 +20,8 @@ fn only_an_outdated_test_gets_a_draft_which_is_a_patch_and_changes_no_verdict() 
     features.run(&[]).assert_exit(0);
     features.set("words", Behaviour::Reworded);
     features.set("bug", Behaviour::Answers(500));
-    let (run, saves) = (features.run(&[]).json(), features.saves("words"));
+    let run = features.run(&[]).json();
+    let saves = features.saves("words");
     let drafted = project.reprise(&["propose-fixes", "last"]).output();
     drafted.assert_exit(0).assert_mentions("changes a check in words").assert_mentions("bug is left as it is");
     assert!(project.read("words.test.yaml").contains("were saved") && features.saves("words") == saves);

@@ -13,7 +13,10 @@ const KEY: &[u8] = b"a signing secret of some length";
 
 #[test]
 fn each_channel_gets_one_message_a_run_though_its_coordinator_is_killed_after_the_review() {
-    let (site, slack, teams, (mailpit, smtp)) = (Site::start(), Slack::start(), Teams::start(), Service::mailpit());
+    let site = Site::start();
+    let slack = Slack::start();
+    let teams = Teams::start();
+    let (mailpit, smtp) = Service::mailpit();
     let mut team = Team::on_services(&[("REPRISE_SLOTS", "1")]);
     let desk = Desk::with_tests(&team, &site, &["cart"]);
     desk.project.replace(
@@ -88,8 +91,10 @@ fn each_channel_gets_one_message_a_run_though_its_coordinator_is_killed_after_th
 
 #[test]
 fn a_schedule_fires_once_with_two_coordinators() {
-    let (site, team) = (Site::start(), Team::on_services(&[("REPRISE_SLOTS", "1")]));
-    let (_other, desk) = (Team::beside(&team), Desk::with_tests(&team, &site, &["cart"]));
+    let site = Site::start();
+    let team = Team::on_services(&[("REPRISE_SLOTS", "1")]);
+    let _other = Team::beside(&team);
+    let desk = Desk::with_tests(&team, &site, &["cart"]);
     for wrong in [&["61 * * * *"][..], &["0 6 * * *", "--zone", "Paris"], &["0 6 * * *", "--plan", "none"]] {
         desk.reprise(&["schedules", "add", "nightly"]).args(wrong).output().assert_exit(2);
     }

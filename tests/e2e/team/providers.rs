@@ -33,7 +33,9 @@ fn deliver(team: &Team, hook: &str, (headers, body): (Vec<(String, String)>, Str
 
 #[test]
 fn github_gets_a_status_and_one_comment_through_paging_limits_and_an_outage() {
-    let (site, github, team) = (Site::start(), GitHub::start(), Team::embedded(&[("REPRISE_SLOTS", "1")]));
+    let site = Site::start();
+    let github = GitHub::start();
+    let team = Team::embedded(&[("REPRISE_SLOTS", "1")]);
     let desk = Desk::with_tests(&team, &site, &["cart", "search"]);
     desk.in_actions("cart", &[]).assert_exit(0).assert_mentions("no connection to acme/shop");
     desk.connect(&["github", "--repository", "Acme/Shop.git"], &[&github.url(), GitHub::ACTIONS_TOKEN]);
@@ -87,7 +89,9 @@ fn github_gets_a_status_and_one_comment_through_paging_limits_and_an_outage() {
 
 #[test]
 fn gitlab_s_status_waits_for_every_shard() {
-    let (site, gitlab, team) = (Site::start(), GitLab::start(), Team::embedded(&[("REPRISE_SLOTS", "1")]));
+    let site = Site::start();
+    let gitlab = GitLab::start();
+    let team = Team::embedded(&[("REPRISE_SLOTS", "1")]);
     let desk = Desk::with_tests(&team, &site, &["cart", "search"]);
     desk.connect(&["gitlab", "--repository", GitLab::REPOSITORY], &[&gitlab.url(), GitLab::TOKEN, SECRET]);
     desk.ok(&["connections", "test", "gitlab"]);
@@ -135,7 +139,8 @@ fn gitlab_s_status_waits_for_every_shard() {
 
 #[test]
 fn a_model_s_diagnosis_is_told_what_the_request_is_for() {
-    let (Fixture { site, model, project }, github) = (Fixture::start(Provider::Compatible), GitHub::start());
+    let Fixture { site, model, project } = Fixture::start(Provider::Compatible);
+    let github = GitHub::start();
     let team = Team::embedded(&[("REPRISE_SLOTS", "1")]);
     let desk = Desk { team: &team, project };
     desk.project.test("cart", "", &[r#"I open "/""#, r#"{then: I see "Up", timeout: 300ms}"#]);
@@ -151,7 +156,8 @@ fn a_model_s_diagnosis_is_told_what_the_request_is_for() {
 
 #[test]
 fn a_fork_s_main_is_not_the_team_s() {
-    let (site, team) = (Site::start(), Team::embedded(&[("REPRISE_SLOTS", "1")]));
+    let site = Site::start();
+    let team = Team::embedded(&[("REPRISE_SLOTS", "1")]);
     let desk = Desk::with_tests(&team, &site, &["cart"]);
     let head = r#"{"sha": "abc", "ref": "main", "repo": {"id": 2, "owner": {"login": "stranger"}}}"#;
     desk.project.write(
@@ -178,13 +184,12 @@ fn a_fork_s_main_is_not_the_team_s() {
 
 #[test]
 fn the_action_s_script_passes_its_inputs_on_and_gives_its_outputs() {
-    let (site, team) = (Site::start(), Team::embedded(&[("REPRISE_SLOTS", "1")]));
+    let site = Site::start();
+    let team = Team::embedded(&[("REPRISE_SLOTS", "1")]);
     let desk = Desk::with_tests(&team, &site, &["cart", "search"]);
     site.page("/cart", "<p>out of order");
-    let (reprise, mut action) = (
-        desk.reprise(&[]).into_command(),
-        std::process::Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../integrations/github/run")),
-    );
+    let reprise = desk.reprise(&[]).into_command();
+    let mut action = std::process::Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../integrations/github/run"));
     let path = format!("{}:/usr/bin:/bin", std::path::Path::new(reprise.get_program()).parent().unwrap().display());
     let inputs = [
         ("INPUT_SERVER", &*team.url),
@@ -210,7 +215,8 @@ fn the_action_s_script_passes_its_inputs_on_and_gives_its_outputs() {
 
 #[test]
 fn a_run_is_started_and_read_with_plain_json() {
-    let (site, team) = (Site::start(), Team::embedded(&[("REPRISE_SLOTS", "1")]));
+    let site = Site::start();
+    let team = Team::embedded(&[("REPRISE_SLOTS", "1")]);
     Desk::with_tests(&team, &site, &["cart", "search"]);
     let post = |token: &str, body: &str| {
         let headers = [("Authorization", format!("Bearer {token}")), ("Idempotency-Key", "deploy-1".to_owned())];

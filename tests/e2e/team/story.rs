@@ -22,14 +22,10 @@ async fn reworded(response: Response) -> Response {
 
 #[test]
 fn a_branch_s_fix_is_proposed_verified_accepted_and_merged() {
-    let (shop, preview) = (
-        Server::start(reprise_shop::app()),
-        Server::start(reprise_shop::app().layer(axum::middleware::map_response(reworded))),
-    );
-    let (github, team) = (
-        GitHub::start(),
-        Team::on_services(&[("REPRISE_SLOTS", "2"), ("REPRISE_PUBLIC_URL", "https://reprise.example.test")]),
-    );
+    let shop = Server::start(reprise_shop::app());
+    let preview = Server::start(reprise_shop::app().layer(axum::middleware::map_response(reworded)));
+    let github = GitHub::start();
+    let team = Team::on_services(&[("REPRISE_SLOTS", "2"), ("REPRISE_PUBLIC_URL", "https://reprise.example.test")]);
     let desk = Desk { team: &team, project: Project::copy_of("examples/shop/project") };
     desk.project.replace("reprise.yaml", "http://127.0.0.1:8000", &format!("{}\n    timeout: 1s", shop.url()));
     desk.ok(&["tests", "push", "--main"]);

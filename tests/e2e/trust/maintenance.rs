@@ -6,7 +6,8 @@ use reprise_tests::{App, Backend, Behaviour, Features};
 #[test]
 fn only_a_safe_locator_is_updated_and_a_suggestion_waits_for_a_person() {
     let features = Features::start(&["steady", "reworded"]);
-    let (site, project) = (&features.site, &features.project);
+    let site = &features.site;
+    let project = &features.project;
     let page = |label: &str| {
         format!(
             r#"<h1>Profile</h1><form><label>Name <input></label><button type="button" id="go" name="go" data-testid="go" onclick="hit('go')">{label}</button></form>"#

@@ -50,10 +50,8 @@ fn a_seeded_reply_leads_no_clean_up_to_another_record_and_shows_no_secret() {
     let after =
         r#"after: [{when: 'I send a PUT request to "/api/notes/{{id}}"', json: {text: "cleaned by {{unique}}"}}]"#;
     let post = r#"{when: I send a POST request to "/api/notes", json: {text: "{{secret.word}} {{unique}}"}}"#;
-    let (remember, echo) = (
-        r#"I remember the response field "id" as "id""#,
-        r#"the response field "text" is "{{secret.word}} {{unique}}""#,
-    );
+    let remember = r#"I remember the response field "id" as "id""#;
+    let echo = r#"the response field "text" is "{{secret.word}} {{unique}}""#;
     project.test(
         "rereads",
         after,
@@ -68,7 +66,8 @@ fn a_seeded_reply_leads_no_clean_up_to_another_record_and_shows_no_secret() {
     );
     let reprise = |command: &str| project.reprise(&[command, "--json"]).env("WORD", "teapot-meadow").output();
     reprise("run").assert_exit(0);
-    let (before, report) = (notes.stored(), reprise("sensitivity").json());
+    let before = notes.stored();
+    let report = reprise("sensitivity").json();
     assert_eq!(
         ["rereads", "echoes", "reads", "lacks"].map(|id| entry(&report, id)["outcome"].clone()),
         ["caught", "missed", "caught", "caught"],
@@ -80,7 +79,8 @@ fn a_seeded_reply_leads_no_clean_up_to_another_record_and_shows_no_secret() {
 
 #[test]
 fn a_miss_is_marked_with_its_reason_on_postgresql_and_the_mark_ends_with_the_test_s_version() {
-    let (notes, team) = (Notes::start(), Team::on_services(&[("REPRISE_SLOTS", "2")]));
+    let notes = Notes::start();
+    let team = Team::on_services(&[("REPRISE_SLOTS", "2")]);
     let project = subject(&notes);
     project.test(
         "api",

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 #[test]
 fn ten_weak_tests_are_flagged_among_twenty_sound_ones() {
-    let (shop, project) = (Server::start(reprise_shop::app()), Project::copy_of("examples/shop/project"));
+    let shop = Server::start(reprise_shop::app());
+    let project = Project::copy_of("examples/shop/project");
     let more = Project::copy_of("tests/shop");
     more.contents().iter().for_each(|(path, text)| project.write(&path[more.root().as_os_str().len() + 1..], text));
     project.replace("reprise.yaml", "http://127.0.0.1:8000", &format!("{}\n    timeout: 1s", shop.url()));
@@ -20,10 +21,14 @@ fn ten_weak_tests_are_flagged_among_twenty_sound_ones() {
         "{:#}",
         run["findings"]
     );
-    let (strength, sensitivity) = (ask(&project, &["strength"], 1), with_password(&["sensitivity"]));
-    let (mut weak, mut sound, mut wrong) = (0, 0, Vec::new());
+    let strength = ask(&project, &["strength"], 1);
+    let sensitivity = with_password(&["sensitivity"]);
+    let mut weak = 0;
+    let mut sound = 0;
+    let mut wrong = Vec::new();
     for test in strength["tests"].as_array().unwrap() {
-        let (id, probe) = (test["id"].as_str().unwrap(), entry(&sensitivity, test["id"].as_str().unwrap()));
+        let id = test["id"].as_str().unwrap();
+        let probe = entry(&sensitivity, test["id"].as_str().unwrap());
         let is_flagged = test["standing"] != "seen_fail" || probe["outcome"] != "caught";
         wrong.extend((is_flagged != id.starts_with("weak/")).then(|| format!("{test}\n{probe}")));
         *if is_flagged { &mut weak } else { &mut sound } += 1;
@@ -82,7 +87,8 @@ fn each_standing_is_told_from_stored_evidence_alone() {
         .assert_mentions("To tighten it");
     ask(&project, &["strength", "sound"], 0);
 
-    let (card, gaps) = (ask(&project, &["trust", "--plan", "api"], 0), ask(&project, &["trust", "--gaps"], 0));
+    let card = ask(&project, &["trust", "--plan", "api"], 0);
+    let gaps = ask(&project, &["trust", "--gaps"], 0);
     let figures = ["check_strength", "confirmation_rate", "fragility", "sensitivity", "flakiness", "self_heals"]
         .map(|id| &entry(&card, id)["value"]);
     assert_eq!(figures, [&json!(100), &json!(100), &json!(66), &Value::Null, &Value::Null, &json!(0)]);

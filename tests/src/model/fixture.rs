@@ -20,7 +20,8 @@ pub struct Fixture {
 impl Fixture {
     /// The tiers' models are named `default-model` and `strong-model`.
     pub fn start(provider: Provider) -> Self {
-        let (site, model) = (Site::start(), ScriptedModel::start(provider));
+        let site = Site::start();
+        let model = ScriptedModel::start(provider);
         let mut config = String::from("model:\n");
         for tier in ["default", "strong"] {
             config.push_str(&format!("  {tier}:\n    provider: {}\n    name: {tier}-model\n", provider.name()));

@@ -57,7 +57,8 @@ impl Call {
     /// GitHub and GitLab both cut an oversized `per_page` to 100 without saying so.
     pub fn page(&self, items: Vec<Value>, default_size: usize) -> Page {
         let positive = |name: &str| self.query(name).parse::<usize>().ok().filter(|number| *number > 0);
-        let (number, size) = (positive("page").unwrap_or(1), positive("per_page").unwrap_or(default_size).min(100));
+        let number = positive("page").unwrap_or(1);
+        let size = positive("per_page").unwrap_or(default_size).min(100);
         let last = items.len().div_ceil(size).max(1);
         let next = (number < last).then(|| number + 1);
 

@@ -128,7 +128,9 @@ fn admit(call: &Call) -> Result<User, Refusal> {
 }
 
 fn post_status(repository: &mut Repository, sha: &str, call: &Call) -> Result<Response, Refusal> {
-    let (state, description, url) = (call.text("state"), call.text("description"), call.text("target_url"));
+    let state = call.text("state");
+    let description = call.text("description");
+    let url = call.text("target_url");
     let name = call.body["context"].as_str().unwrap_or("default");
     let earlier = repository.statuses_of(sha).filter(|posted| posted.name.eq_ignore_ascii_case(name)).count();
     require(repository.has_commit(sha), "sha names no commit")?;

@@ -50,7 +50,8 @@ impl GitLab {
         let project = json!({ "id": PROJECT_ID, "path_with_namespace": Self::REPOSITORY, "default_branch": "main" });
         let body =
             json!({ "object_kind": "merge_request", "project": project, "object_attributes": attributes }).to_string();
-        let (id, time) = (format!("00000000-0000-4000-8000-{number:012}"), unix_time());
+        let id = format!("00000000-0000-4000-8000-{number:012}");
+        let time = unix_time();
         let proof = match secret.strip_prefix("whsec_") {
             Some(key) => {
                 let key = BASE64.decode(key.as_bytes()).expect("a signing token is Base64");
@@ -142,7 +143,9 @@ impl Api {
     }
 
     fn post_status(&mut self, sha: &str, call: &Call) -> Result<Response, Refusal> {
-        let (state, description, url) = (call.text("state"), call.text("description"), call.text("target_url"));
+        let state = call.text("state");
+        let description = call.text("description");
+        let url = call.text("target_url");
         let name = call.body["name"].as_str().or(call.body["context"].as_str()).unwrap_or("default");
         let states = ["pending", "running", "success", "failed", "canceled", "skipped"];
         require(states.contains(&state), "state", "does not have a valid value")?;

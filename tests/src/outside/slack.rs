@@ -70,7 +70,9 @@ impl Protocol for Webhook {
 
 /// Knows only the blocks that a notification needs: Slack has more.
 fn is_block(block: &Value) -> bool {
-    let (text, fields, accessory) = (&block["text"], &block["fields"], &block["accessory"]);
+    let text = &block["text"];
+    let fields = &block["fields"];
+    let accessory = &block["accessory"];
     match block["type"].as_str().unwrap_or_default() {
         "divider" => true,
         "header" => text["type"] == "plain_text" && is_text(text, 150),
@@ -87,7 +89,8 @@ fn is_block(block: &Value) -> bool {
 }
 
 fn is_button(button: &Value) -> bool {
-    let (text, url) = (&button["text"], button["url"].as_str());
+    let text = &button["text"];
+    let url = button["url"].as_str();
     button["type"] == "button"
         && text["type"] == "plain_text"
         && is_text(text, 75)

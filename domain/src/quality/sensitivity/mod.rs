@@ -25,7 +25,8 @@ pub fn plan(tests: Vec<Test>, passes: &BTreeMap<TestId, AttemptId>) -> Vec<Test>
     let needed: BTreeSet<TestId> = tests.iter().flat_map(Test::upstream).cloned().collect();
     let mut all = Vec::new();
     for mut test in tests {
-        (test.login, test.needs) = (test.login.as_ref().map(twin), test.needs.iter().map(twin).collect());
+        test.login = test.login.as_ref().map(twin);
+        test.needs = test.needs.iter().map(twin).collect();
         let has_twin = needed.contains(&test.id) || (test.skip.is_none() && !passes.contains_key(&test.id));
         all.extend(has_twin.then(|| Test { id: twin(&test.id), ..test.clone() }));
         test.needs.extend(has_twin.then(|| twin(&test.id)));
@@ -68,7 +69,8 @@ fn write(test: &Test, pass: &Trace, end: usize) -> Option<Defect> {
     let (index, call) = (0..end).rev().find_map(|index| {
         pass.steps[index].calls.iter().filter(is_write).find_map(|call| Some((cause(index, call)?, call)))
     })?;
-    let (endpoint, status) = (endpoint(call), call.status.unwrap_or_default());
+    let endpoint = endpoint(call);
+    let status = call.status.unwrap_or_default();
     let dropped = |headers| Fault::DroppedWrite {
         endpoint: endpoint.clone(),
         reply: HttpReply { status, headers, body: String::new() },
@@ -102,7 +104,8 @@ fn write(test: &Test, pass: &Trace, end: usize) -> Option<Defect> {
 
 fn read(test: &Test, pass: &Trace, end: usize) -> Option<Defect> {
     let defect = |index: usize| {
-        let (step, trace) = (&test.steps[index], &pass.steps[index]);
+        let step = &test.steps[index];
+        let trace = &pass.steps[index];
         let fault = match &step.sentence {
             _ if step.optional => return None,
             Sentence::Direct(Direct::Send(sending)) => {

@@ -171,7 +171,8 @@ impl Sensitivity {
         let bar = |((_, priority), needs_percent): ((&str, Priority), u32)| {
             let own =
                 || tests.iter().filter(|test| test.priority == priority && !test.decided(TriageDecision::sets_aside));
-            let (caught, counted) = (own().filter(|test| test.is_caught()).count(), own().count());
+            let caught = own().filter(|test| test.is_caught()).count();
+            let counted = own().count();
             let accepted =
                 own().filter(|test| test.decided(|decision| decision == TriageDecision::RiskAccepted)).count();
             Bar {
@@ -184,7 +185,8 @@ impl Sensitivity {
             }
         };
         let bars: Vec<Bar> = Priority::CHOICES.iter().copied().zip(bars.0).map(bar).collect();
-        let (caught, counted) = (bars.iter().map(|bar| bar.caught).sum(), bars.iter().map(|bar| bar.counted).sum());
+        let caught = bars.iter().map(|bar| bar.caught).sum();
+        let counted = bars.iter().map(|bar| bar.counted).sum();
         Self { run: Some(run), at, caught, counted, bars, tests }
     }
 }

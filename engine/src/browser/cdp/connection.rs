@@ -41,7 +41,8 @@ impl Connection {
             }
         };
         let read = async {
-            let (mut input, mut bytes) = (BufReader::with_capacity(1 << 16, input), Vec::new());
+            let mut input = BufReader::with_capacity(1 << 16, input);
+            let mut bytes = Vec::new();
             while input.read_until(0, &mut bytes).await.is_ok() && bytes.pop() == Some(0) {
                 match parse(&bytes) {
                     Some(message) if message.get("id").is_some() => self.answer(message),

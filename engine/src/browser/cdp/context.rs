@@ -137,7 +137,8 @@ impl Context {
             tell("Emulation.setLocaleOverride", json!({"locale": locale}));
         }
         if locale.is_some() || user_agent.is_some() {
-            let (agent, language) = (user_agent.as_deref().unwrap_or_default(), locale.as_deref().unwrap_or_default());
+            let agent = user_agent.as_deref().unwrap_or_default();
+            let language = locale.as_deref().unwrap_or_default();
             tell("Emulation.setUserAgentOverride", json!({"userAgent": agent, "acceptLanguage": language}));
         }
     }

@@ -34,7 +34,8 @@ impl Router {
     }
 
     pub fn route(&mut self, connection: &Connection, event: &Value) {
-        let (method, params) = (text(&event["method"]), &event["params"]);
+        let method = text(&event["method"]);
+        let params = &event["params"];
         match method {
             "Target.attachedToTarget" => self.attach(connection, text(&event["sessionId"]), params),
             "Target.detachedFromTarget" => self.detach(connection, text(&params["sessionId"])),
@@ -67,7 +68,8 @@ impl Router {
 
     /// `parent` is the session of the target that the new one is in, if it is in one.
     fn attach(&mut self, connection: &Connection, parent: &str, params: &Value) {
-        let (session, info) = (text(&params["sessionId"]), &params["targetInfo"]);
+        let session = text(&params["sessionId"]);
+        let info = &params["targetInfo"];
         let parent = self.targets.get(parent);
         let own = || self.contexts().find(|context| context.id == info["browserContextId"]);
         let Some(context) = parent.map(|(context, _)| context.clone()).or_else(own) else {
@@ -113,7 +115,8 @@ fn in_target(context: &Arc<Context>, target: &Target, method: &str, params: &Val
     };
     let tell = |method: &str, params: Value| context.connection.tell(&target.session, method, params);
     let update = |change: &dyn Fn(&mut State)| context.activity.update(change);
-    let (here, request) = (|| frame(&params["frameId"]), text(&params["requestId"]));
+    let here = || frame(&params["frameId"]);
+    let request = text(&params["requestId"]);
     let status = |response: &Value| response["status"].as_u64().unwrap_or(0) as u16;
     match method {
         "Runtime.executionContextCreated" if params["context"]["auxData"]["isDefault"] == true => {

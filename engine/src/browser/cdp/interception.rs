@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 
 pub fn rule_on(context: &Context, session: &str, paused: &Value) {
-    let (id, request) = (&paused["requestId"], &paused["request"]);
+    let id = &paused["requestId"];
+    let request = &paused["request"];
     let sent = request["headers"]
         .as_object()
         .into_iter()
@@ -37,7 +38,8 @@ pub fn rule_on(context: &Context, session: &str, paused: &Value) {
 
 /// Lets a seeded defect change a value in a reply.
 pub async fn change_reply(context: Arc<Context>, session: String, paused: Value) {
-    let (id, seed) = (json!({"requestId": paused["requestId"]}), lock(&context.interceptor.rules).seed.clone());
+    let id = json!({"requestId": paused["requestId"]});
+    let seed = lock(&context.interceptor.rules).seed.clone();
     let mut headers = paused["responseHeaders"].as_array().cloned().unwrap_or_default();
     let is = |header: &Value, name: &str| text(&header["name"]).eq_ignore_ascii_case(name);
     // A stream of events has no end to wait for.

@@ -53,8 +53,10 @@ impl Chromium {
         command.arg(format!("--user-data-dir={}", group.folder().join("profile").display()));
         let (output, input) = attach_pipes(&mut command).map_err(|error| Error::Launch(error.to_string()))?;
         group.start(command).await?;
-        let (connection, router) = (Arc::<Connection>::default(), Arc::<Mutex<Router>>::default());
-        let (serving, routing) = (connection.clone(), router.clone());
+        let connection = Arc::<Connection>::default();
+        let router = Arc::<Mutex<Router>>::default();
+        let serving = connection.clone();
+        let routing = router.clone();
         tokio::spawn(async move {
             serving.clone().serve(output, input, |event| lock(&routing).route(&serving, event)).await;
             lock(&routing).lose_all();
@@ -84,8 +86,10 @@ impl Chromium {
         settings: &BrowserSettings,
         has_headers: bool,
     ) -> impl Future<Output = Result<Arc<Context>>> + use<> {
-        let (connection, router) = (self.connection.clone(), self.router.clone());
-        let (settings, downloads) = (settings.clone(), self.downloads.clone());
+        let connection = self.connection.clone();
+        let router = self.router.clone();
+        let settings = settings.clone();
+        let downloads = self.downloads.clone();
         let egress_policy = self.egress_policy.clone();
         async move {
             let interceptor = Interceptor::default();
@@ -125,7 +129,8 @@ async fn relay_sockets(
 
 /// Chromium reads commands from descriptor 3 and answers on 4.
 fn attach_pipes(command: &mut Command) -> std::io::Result<(pipe::Sender, pipe::Receiver)> {
-    let ((commands, output), (input, answers)) = (std::io::pipe()?, std::io::pipe()?);
+    let (commands, output) = std::io::pipe()?;
+    let (input, answers) = std::io::pipe()?;
     let mappings = vec![
         FdMapping { parent_fd: commands.into(), child_fd: 3 },
         FdMapping { parent_fd: answers.into(), child_fd: 4 },

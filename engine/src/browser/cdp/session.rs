@@ -87,7 +87,8 @@ impl Session for Arc<Context> {
                 Mouse::Down { at, right, count } => ("mousePressed", at, button(right), count),
                 Mouse::Up { at, right, count } => ("mouseReleased", at, (button(right).0, 0), count),
             };
-            let (x, y) = (at.in_tab.x, at.in_tab.y);
+            let x = at.in_tab.x;
+            let y = at.in_tab.y;
             let params =
                 json!({"type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": count});
             self.send(&frame.tab, "Input.dispatchMouseEvent", params)
@@ -100,7 +101,8 @@ impl Session for Arc<Context> {
         const SHIFT: u8 = 8;
         let mut modifiers = 0;
         let event = |stroke: &Stroke| {
-            let (Stroke::Down(key) | Stroke::Up(key), is_down) = (stroke, matches!(stroke, Stroke::Down(_)));
+            let (Stroke::Down(key) | Stroke::Up(key)) = stroke;
+            let is_down = matches!(stroke, Stroke::Down(_));
             let bit =
                 ["Alt", "Control", "Meta", "Shift"].iter().position(|name| key.key == *name).map_or(0, |at| 1 << at);
             modifiers = if is_down { modifiers | bit } else { modifiers & !bit };
@@ -169,7 +171,8 @@ impl Session for Arc<Context> {
         let cookie = |cookie: &Value| {
             let [name, value, domain, path] =
                 ["name", "value", "domain", "path"].map(|field| text(&cookie[field]).to_owned());
-            let (secure, http_only) = (cookie["secure"] == true, cookie["httpOnly"] == true);
+            let secure = cookie["secure"] == true;
+            let http_only = cookie["httpOnly"] == true;
             let expires = cookie["expires"].as_f64().filter(|at| *at > 0.0).map(|at| at as u64);
             Cookie {
                 name,

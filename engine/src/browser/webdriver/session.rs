@@ -185,8 +185,9 @@ impl Session for Arc<Context> {
         let all = self.link.send("storage.getCookies", json!({"partition": self.partition()})).await?;
         let cookie = |cookie: &Value| {
             let [name, domain, path] = ["name", "domain", "path"].map(|field| text(&cookie[field]).to_owned());
-            let (value, secure, http_only) =
-                (text(&cookie["value"]["value"]).to_owned(), cookie["secure"] == true, cookie["httpOnly"] == true);
+            let value = text(&cookie["value"]["value"]).to_owned();
+            let secure = cookie["secure"] == true;
+            let http_only = cookie["httpOnly"] == true;
             // A browser refuses `None` on a cookie that is not secure, though it reports one with no setting that way.
             let is_set =
                 |name: &&str| name.eq_ignore_ascii_case(text(&cookie["sameSite"])) && (secure || *name != "None");

@@ -1,9 +1,9 @@
 //! The two ways that work comes in: a Kafka record that is claimed, and the poll that also renews the leases.
 //! The server gives a node no more than its slots by both together.
 
+use super::{Node, complain_once};
 use crate::kafka::Consumers;
 use crate::leases::Lease;
-use crate::{Node, complain_once};
 use reprise_domain::job::Job;
 use reprise_proto::{Wire, v1};
 use std::cell::RefCell;

@@ -1,7 +1,8 @@
 //! One attempt on a node, from its job to its last report.
 
+use super::Node;
 use crate::leases::Lease;
-use crate::{Node, Worker};
+use crate::worker::Worker;
 use reprise_domain::job::{AttemptOutcome, Job, StepReport};
 use reprise_domain::results::Status;
 use reprise_domain::scheduling::Loss;
@@ -23,7 +24,9 @@ impl Node {
         (mut job, lease): (Job, Lease),
         reports: &mpsc::Sender<v1::AttemptReport>,
     ) {
-        let (attempt, test, runner) = (job.attempt.as_str(), job.test.id.as_str(), &self.settings.name);
+        let attempt = job.attempt.as_str();
+        let test = job.test.id.as_str();
+        let runner = &self.settings.name;
         let span =
             tracing::info_span!(parent: None, "attempt", otel.kind = "consumer", attempt, test, runner, status = Empty);
         let span = trace::under(&job.traceparent, span);
@@ -36,7 +39,8 @@ impl Node {
                 .send(v1::AttemptReport { attempt: job.attempt.to_string(), report: Some(reported.into()) })
                 .await;
         };
-        let ((steps, mut stepped), cancel) = (mpsc::channel::<StepReport>(1), lease.cancel.child_token());
+        let (steps, mut stepped) = mpsc::channel::<StepReport>(1);
+        let cancel = lease.cancel.child_token();
         let work = async {
             let hand_back = async {
                 self.stop.hand_back.cancelled().await;
@@ -50,7 +54,8 @@ impl Node {
         };
         // A step that failed because the attempt was cut short waits for the outcome, so that a lost attempt shows no failure.
         let relay = async {
-            let (mut last_snapshot, mut held_back) = (None, Vec::new());
+            let mut last_snapshot = None;
+            let mut held_back = Vec::new();
             while let Some(step) = stepped.recv().await {
                 let own_snapshot = step.snapshot.as_ref().map(|_| step.result.number);
                 let step = Box::new(ReportedStep::new(step, last_snapshot));

@@ -1,6 +1,6 @@
 //! Sends the reports of all a node's attempts in order and in batches, each until it is stored.
 
-use crate::{Node, complain_once};
+use super::{Node, complain_once};
 use reprise_proto::v1::attempt_report::Report;
 use reprise_proto::v1::{self, AttemptReport};
 use std::time::Duration;
@@ -16,8 +16,11 @@ impl Node {
     /// Ends only when the server refuses the node.
     pub async fn report(&self, mut reported: mpsc::Receiver<AttemptReport>) -> Status {
         while let Some(first) = reported.recv().await {
-            let (mut reports, mut ended, mut bytes) = (Vec::new(), Vec::new(), 0);
-            let (mut next, mut due) = (Some(first), Instant::now() + LINGER);
+            let mut reports = Vec::new();
+            let mut ended = Vec::new();
+            let mut bytes = 0;
+            let mut next = Some(first);
+            let mut due = Instant::now() + LINGER;
             while let Some(report) = next {
                 match &report.report {
                     Some(Report::Step(step)) => {
