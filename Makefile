@@ -45,6 +45,7 @@ lint:
 
 # Rebuilds the script that runs in a tested page and the web app's, which are committed.
 page:
+	REPRISE_WRITE_PROTOCOL=1 cargo test --workspace --lib the_page_scripts_types
 	cd engine/page && npm ci && npm run build
 	cd coordinator/script && npm ci && npm run build
 

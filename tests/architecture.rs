@@ -7,7 +7,7 @@ use reprise_tests::files_under;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-const CRATES: &[&str] = &["language", "domain", "proto", "model", "runner", "coordinator", "cli"];
+const CRATES: &[&str] = &["language", "domain", "proto", "model", "driver", "engine", "runner", "coordinator", "cli"];
 
 /// One source file, without its comments and its tests.
 struct SourceFile {

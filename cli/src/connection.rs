@@ -1,7 +1,7 @@
 //! The coordinator that a command talks to: a server, or one inside this process.
 
 use crate::arguments::Remote;
-use crate::arguments::settings::{Faults, given};
+use crate::arguments::settings::{BadSettings, given};
 use crate::exit::CommandError;
 use crate::folder::{Folder, write_atomically};
 use futures::StreamExt;
@@ -37,7 +37,7 @@ impl Client {
     }
 
     pub fn to_server(remote: &Remote, folder: &Folder) -> Result<Self, CommandError> {
-        let mut faults = Faults::default();
+        let mut faults = BadSettings::default();
         let link = remote.link(&mut faults);
         let project = given(remote.project.as_ref()).map(str::to_owned);
         Ok(Self { link: faults.or(link)?, project: project.or_else(|| folder.project_name()), embedded: None })

@@ -1,10 +1,11 @@
 //! A server's one port, for gRPC and HTTP, with or without TLS.
 
 use crate::arguments::Serve;
-use crate::arguments::settings::{Faults, given};
+use crate::arguments::settings::{BadSettings, given};
 use crate::exit::CommandError;
 use crate::report::{to_stderr, warning};
 use futures::StreamExt;
+use reprise_language::problem::Mistake;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,7 +29,7 @@ pub struct Listener {
 }
 
 impl Listener {
-    pub async fn bind(arguments: &Serve, faults: &mut Faults) -> Option<Self> {
+    pub async fn bind(arguments: &Serve, faults: &mut BadSettings) -> Option<Self> {
         let chain = faults.file("TLS_CERT", arguments.tls_cert.as_ref());
         let key = faults.file("TLS_KEY", arguments.tls_key.as_ref());
         if given(arguments.tls_cert.as_ref()).is_some() != given(arguments.tls_key.as_ref()).is_some() {
@@ -86,7 +87,7 @@ impl Listener {
     }
 }
 
-fn acceptor(chain: &str, key: &str) -> Result<TlsAcceptor, String> {
+fn acceptor(chain: &str, key: &str) -> Result<TlsAcceptor, Mistake> {
     let chain = CertificateDer::pem_slice_iter(chain.as_bytes())
         .collect::<Result<Vec<_>, _>>()
         .ok()

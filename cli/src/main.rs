@@ -17,7 +17,7 @@ mod report;
 mod signals;
 mod telemetry;
 
-use arguments::{Arguments, Checks, Command, Remote};
+use arguments::{Arguments, Checks, Remote, TopCommand};
 use clap::{CommandFactory, Parser};
 use exit::{CommandError, Exit};
 use std::process::ExitCode;
@@ -34,7 +34,7 @@ fn main() -> ExitCode {
         parsed => parsed.unwrap_or_else(|error| error.exit()),
     };
     // The browsers do the work. One thread keeps up with dozens of them, and spares them a core's worth of wake-ups.
-    let mut runtime = if matches!(command, Command::Serve(_) | Command::Ui(_)) {
+    let mut runtime = if matches!(command, TopCommand::Serve(_) | TopCommand::Ui(_)) {
         Builder::new_multi_thread()
     } else {
         Builder::new_current_thread()
@@ -52,12 +52,12 @@ fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-async fn observe(command: Command, remote: &Remote) -> Result<Exit, CommandError> {
+async fn observe(command: TopCommand, remote: &Remote) -> Result<Exit, CommandError> {
     let telemetry = match command {
-        Command::Serve(_) => Telemetry::start("reprise-server", true)?,
-        Command::Runner(_) | Command::Autoscale(_) => Telemetry::start("reprise-runner", true)?,
-        Command::Ui(_) => Telemetry::start("reprise", true)?,
-        Command::Run(_) if !remote.is_set() => Telemetry::start("reprise", false)?,
+        TopCommand::Serve(_) => Telemetry::start("reprise-server", true)?,
+        TopCommand::Runner(_) | TopCommand::Autoscale(_) => Telemetry::start("reprise-runner", true)?,
+        TopCommand::Ui(_) => Telemetry::start("reprise", true)?,
+        TopCommand::Run(_) if !remote.is_set() => Telemetry::start("reprise", false)?,
         _ => Telemetry::default(),
     };
     let outcome = execute(command, remote).await;
@@ -65,42 +65,42 @@ async fn observe(command: Command, remote: &Remote) -> Result<Exit, CommandError
     outcome
 }
 
-async fn execute(command: Command, remote: &Remote) -> Result<Exit, CommandError> {
+async fn execute(command: TopCommand, remote: &Remote) -> Result<Exit, CommandError> {
     match command {
-        Command::Run(arguments) => commands::run::run(*arguments, remote).await,
-        Command::Ui(arguments) => commands::ui::ui(arguments).await,
-        Command::Lessons(command) => commands::marks::lessons(command, remote).await,
-        Command::Eval { json } => commands::marks::eval(json, remote).await,
-        Command::Trace { run, json } => commands::trace::trace(&run, json, remote).await,
-        Command::Serve(arguments) => commands::serve::serve(*arguments).await,
-        Command::Runner(arguments) => commands::runner::runner(arguments, remote).await,
-        Command::Autoscale(arguments) => commands::autoscale::autoscale(arguments, remote).await,
-        Command::Fleet { json } => commands::admin::fleet(json, remote).await,
-        Command::Tokens(command) => commands::admin::tokens(command, remote).await,
-        Command::Secrets(command) => commands::admin::secrets(command, remote).await,
-        Command::Tests(command) => commands::tests::tests(command, remote).await,
-        Command::Changes(command) => commands::changes::changes(command, remote).await,
-        Command::ProposeFixes(arguments) => commands::changes::propose_fixes(arguments, remote).await,
-        Command::Connections(command) => commands::connections::connections(command, remote).await,
-        Command::Schedules(command) => commands::connections::schedules(command, remote).await,
-        Command::Mcp(arguments) => mcp::serve(arguments, remote).await,
-        Command::Check(choice) => commands::check::check(&choice),
-        Command::Init(arguments) => commands::init::init(&arguments),
-        Command::Doctor => Ok(commands::doctor::doctor().await),
-        Command::Runs(command) => commands::runs::runs(command, remote).await,
-        Command::Review { run, markdown } => commands::review::review(&run, markdown, remote).await,
-        Command::Diagnose { run, test } => commands::review::diagnose(&run, &test, remote).await,
-        Command::Compare { from, to } => commands::review::compare(&from, &to, remote).await,
-        Command::Todos(command) => commands::todos::todos(command, remote).await,
-        Command::Heals(command) => commands::heals::heals(command, remote).await,
-        Command::Checks(Checks::Pending(command)) => commands::checks::checks(command),
-        Command::Checks(Checks::History(about)) => commands::trust::history(&about, remote).await,
-        Command::Strength(about) => commands::trust::strength(&about, remote).await,
-        Command::Sensitivity(arguments) => commands::trust::sensitivity(*arguments, remote).await,
-        Command::Health(arguments) => commands::trust::health(arguments, remote).await,
-        Command::Maintain(arguments) => commands::trust::maintain(*arguments, remote).await,
-        Command::Trust { about, gaps } => commands::trust::trust(&about, gaps, remote).await,
-        Command::Completions { shell } => {
+        TopCommand::Run(arguments) => commands::run::run(*arguments, remote).await,
+        TopCommand::Ui(arguments) => commands::ui::ui(arguments).await,
+        TopCommand::Lessons(command) => commands::marks::lessons(command, remote).await,
+        TopCommand::Eval { json } => commands::marks::eval(json, remote).await,
+        TopCommand::Trace { run, json } => commands::trace::trace(&run, json, remote).await,
+        TopCommand::Serve(arguments) => commands::serve::serve(*arguments).await,
+        TopCommand::Runner(arguments) => commands::runner::runner(arguments, remote).await,
+        TopCommand::Autoscale(arguments) => commands::autoscale::autoscale(arguments, remote).await,
+        TopCommand::Fleet { json } => commands::admin::fleet(json, remote).await,
+        TopCommand::Tokens(command) => commands::admin::tokens(command, remote).await,
+        TopCommand::Secrets(command) => commands::admin::secrets(command, remote).await,
+        TopCommand::Tests(command) => commands::tests::tests(command, remote).await,
+        TopCommand::Changes(command) => commands::changes::changes(command, remote).await,
+        TopCommand::ProposeFixes(arguments) => commands::changes::propose_fixes(arguments, remote).await,
+        TopCommand::Connections(command) => commands::connections::connections(command, remote).await,
+        TopCommand::Schedules(command) => commands::connections::schedules(command, remote).await,
+        TopCommand::Mcp(arguments) => mcp::serve(arguments, remote).await,
+        TopCommand::Check(choice) => commands::check::check(&choice),
+        TopCommand::Init(arguments) => commands::init::init(&arguments),
+        TopCommand::Doctor => Ok(commands::doctor::doctor().await),
+        TopCommand::Runs(command) => commands::runs::runs(command, remote).await,
+        TopCommand::Review { run, markdown } => commands::review::review(&run, markdown, remote).await,
+        TopCommand::Diagnose { run, test } => commands::review::diagnose(&run, &test, remote).await,
+        TopCommand::Compare { from, to } => commands::review::compare(&from, &to, remote).await,
+        TopCommand::Todos(command) => commands::todos::todos(command, remote).await,
+        TopCommand::Heals(command) => commands::heals::heals(command, remote).await,
+        TopCommand::Checks(Checks::Pending(command)) => commands::checks::checks(command),
+        TopCommand::Checks(Checks::History(about)) => commands::trust::history(&about, remote).await,
+        TopCommand::Strength(about) => commands::trust::strength(&about, remote).await,
+        TopCommand::Sensitivity(arguments) => commands::trust::sensitivity(*arguments, remote).await,
+        TopCommand::Health(arguments) => commands::trust::health(arguments, remote).await,
+        TopCommand::Maintain(arguments) => commands::trust::maintain(*arguments, remote).await,
+        TopCommand::Trust { about, gaps } => commands::trust::trust(&about, gaps, remote).await,
+        TopCommand::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "reprise", &mut script);
             report::to_stdout(&String::from_utf8_lossy(&script));

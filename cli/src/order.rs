@@ -11,15 +11,15 @@ use reprise_domain::results::Run;
 use reprise_domain::scheduling::Abilities;
 use reprise_domain::submission::Submission;
 use reprise_language::settings::BrowserName;
-use reprise_language::suite::{Options, Suite};
+use reprise_language::suite::{Suite, SuiteOptions};
 use reprise_proto::v1;
 use reprise_runner::{Browsers, Launch, Stop};
 use std::time::Duration;
 use tokio::time::Instant;
 
-pub struct Order<'a> {
+pub struct RunOrder<'a> {
     pub folder: &'a Folder,
-    pub options: Options,
+    pub options: SuiteOptions,
     /// The tests are those that the coordinator keeps, with its branch's proposals, whatever is in the folder.
     pub is_stored: bool,
     pub workers: Option<u16>,
@@ -33,8 +33,8 @@ pub struct Order<'a> {
     pub connection: Option<&'a Client>,
 }
 
-impl<'a> Order<'a> {
-    pub fn new(options: Options, folder: &'a Folder) -> Self {
+impl<'a> RunOrder<'a> {
+    pub fn new(options: SuiteOptions, folder: &'a Folder) -> Self {
         Self {
             folder,
             options,
@@ -65,7 +65,7 @@ impl<'a> Order<'a> {
         let own_tests = suite.iter().flat_map(|suite| &suite.tests).map(|test| test.id.clone()).collect();
         let (browsers, tests) = match suite {
             Some(suite) => (vec![suite.environment.browser.name], suite.tests.len() as u32),
-            None => (BrowserName::ALL.iter().copied().collect(), u32::MAX),
+            None => (BrowserName::ALL.to_vec(), u32::MAX),
         };
         reports.map(report::prepare_files).transpose()?;
         let interrupts = self.is_attended.then(Interrupts::listen).transpose()?;
@@ -122,17 +122,20 @@ impl<'a> Order<'a> {
 async fn gather_for_server(
     server: &Client,
     folder: &Folder,
-    options: Options,
+    options: SuiteOptions,
     is_stored: bool,
 ) -> Result<(Option<Suite>, Submission), CommandError> {
     if is_stored || !folder.is_project() {
         return Ok((
             None,
-            Submission { options: Options { project: server.project.clone(), ..options }, ..Submission::default() },
+            Submission {
+                options: SuiteOptions { project: server.project.clone(), ..options },
+                ..Submission::default()
+            },
         ));
     }
     let project = server.project.clone().unwrap_or_else(|| folder.name());
-    let options = Options { project: Some(project.clone()), ..options };
+    let options = SuiteOptions { project: Some(project.clone()), ..options };
     let gathered = match folder.gather(options.clone(), &[]) {
         Ok(gathered) => gathered,
         Err(refusal) => {

@@ -12,7 +12,7 @@ use reprise_domain::review::chat::{self, Exchange, LONGEST_QUESTION, SYSTEM_PROM
 use reprise_language::ids::RunId;
 use reprise_language::problem::Mistake;
 use reprise_language::settings::model::{Limits, Model, Usage};
-use reprise_language::suite::{Options, Selection};
+use reprise_language::suite::{Selection, SuiteOptions};
 use reprise_language::text::count;
 use reprise_model::{Models, Payer, Prompt};
 use std::sync::Arc;
@@ -73,8 +73,11 @@ impl Chat {
         environment: Option<String>,
     ) -> Result<Exchange> {
         let what = plan.clone().unwrap_or_else(|| "all tests".to_owned());
-        let options =
-            Options { selection: Selection { plan, ..Selection::default() }, environment, ..Options::default() };
+        let options = SuiteOptions {
+            selection: Selection { plan, ..Selection::default() },
+            environment,
+            ..SuiteOptions::default()
+        };
         let started = self.results.head(&self.runs.start(caller, project, options, None).await?).await?;
         let tests = count(self.results.all_tests(&started.id).await?.len(), "test");
         let answer = format!("Started {what} on {}, with {tests}.", started.environment);

@@ -8,7 +8,7 @@ use crate::projects::Checkout;
 use crate::scheduler::{Host, Metrics, Owner, exclusive};
 use crate::services::{Foundation, Services, assemble};
 use crate::vault::{self, Vault};
-use crate::web::{self, Site};
+use crate::web::{self, WebSettings};
 use reprise_language::secret::Secret;
 use reprise_model::Models;
 use std::path::Path;
@@ -56,11 +56,11 @@ impl Coordinator {
 
     /// Gives the web app alone, for a project's own machine.
     pub fn ui_routes(&self) -> Routes {
-        web::routes(&self.0, Site::new(Vec::new(), false)).into()
+        web::routes(&self.0, WebSettings::new(Vec::new(), false)).into()
     }
 
     /// Gives all that a server offers to the network.
-    pub fn routes(&self, site: Site) -> Routes {
+    pub fn routes(&self, site: WebSettings) -> Routes {
         api::public_routes(&self.0, web::routes(&self.0, site))
     }
 

@@ -38,4 +38,4 @@ mod workers;
 pub use coordinator::Coordinator;
 pub use error::Error;
 pub use projects::Checkout;
-pub use web::Site;
+pub use web::WebSettings;

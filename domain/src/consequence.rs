@@ -5,10 +5,6 @@ use reprise_language::sentence::{Action, Direct, ElementKind, Gesture, Sentence,
 use reprise_language::test::Step;
 use reprise_language::text::quoted;
 
-/// How the failure of a step begins whose words were harmless and whose element is not.
-pub const UNCONFIRMED: &str =
-    "nothing was clicked, and trying it again asks for a confirmation, since the element is also named";
-
 /// Those of the steps from `first` on that need a confirmation, by their indexes, each with why.
 pub fn consequential(steps: &[Step], first: usize) -> Vec<(usize, String)> {
     let typed_into = |at: usize| {

@@ -3,16 +3,19 @@
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
 
+/// A failed step. Rules go by `kind` and `detail`. The texts are for people, and may quote the page under test.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredFailure")]
 pub struct Failure {
     pub kind: FailureKind,
+    pub detail: FailureDetail,
     pub message: String,
     pub expected: Option<String>,
     pub actual: Option<String>,
     /// The names on the page most like the step's words.
     pub nearest: Vec<String>,
     /// Tells it from the step's other failures, if it is one that can be accepted.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub signature: Option<Box<str>>,
 }
 
@@ -49,7 +52,58 @@ worded! {
     }
 }
 
+worded! {
+    /// What tells two failures of one kind apart, where a rule needs to.
+    FailureDetail {
+        #[default]
+        None = "none",
+        /// The scope that was not found is a row, or the words of `next to`.
+        MissingRow = "missing_row",
+        /// The step's words name an element in each of several different rows.
+        SeveralRows = "several_rows",
+        /// The step's words name an element in each of several rows that read the same.
+        DuplicateRows = "duplicate_rows",
+        /// The click may pay, delete or send, and nobody has confirmed it.
+        Unconfirmed = "unconfirmed",
+    }
+}
+
+/// A failure as it is stored. Database format 3 has no `detail`, which is then worked out from the message.
+#[derive(Deserialize)]
+struct StoredFailure {
+    kind: FailureKind,
+    detail: Option<FailureDetail>,
+    message: String,
+    expected: Option<String>,
+    actual: Option<String>,
+    nearest: Vec<String>,
+    signature: Option<Box<str>>,
+}
+
+impl From<StoredFailure> for Failure {
+    fn from(StoredFailure { kind, detail, message, expected, actual, nearest, signature }: StoredFailure) -> Self {
+        let detail = detail.unwrap_or_else(|| match kind {
+            FailureKind::NoScope if message.contains(" row") || message.ends_with("next to") => {
+                FailureDetail::MissingRow
+            }
+            FailureKind::Ambiguous if message.matches("in the row").count() > 2 => FailureDetail::SeveralRows,
+            _ => FailureDetail::None,
+        });
+        Self { kind, detail, message, expected, actual, nearest, signature }
+    }
+}
+
 impl Failure {
+    /// The failure of a step that was stopped because its run was.
+    pub fn cancelled() -> Self {
+        Self::new(FailureKind::Cancelled, "the run was cancelled")
+    }
+
+    /// `what` is what the step was still waiting for, such as `the page to load`.
+    pub fn timed_out(what: &str) -> Self {
+        Self::new(FailureKind::Busy, format!("the time ran out while waiting for {what}"))
+    }
+
     pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), ..Self::default() }
     }
@@ -71,5 +125,21 @@ impl FailureKind {
             self,
             Self::NotFound | Self::NoScope | Self::Covered | Self::NotReady | Self::Mismatch | Self::ErrorPage
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn only_a_failure_stored_without_a_detail_gets_one_from_its_message() {
+        let message = r#"could not find the row "Jug" to look in"#;
+        let mut stored = json!({"kind": "no_scope", "message": message, "nearest": []});
+        let read = |stored: &serde_json::Value| Failure::deserialize(stored).expect("a failure").detail;
+        assert_eq!(read(&stored), FailureDetail::MissingRow);
+        stored["detail"] = json!("none");
+        assert_eq!(read(&stored), FailureDetail::None);
     }
 }

@@ -5,7 +5,7 @@ use reprise_language::files::project::{self, Sources};
 use reprise_language::ids::TestId;
 use reprise_language::problem::{Mistake, Place};
 use reprise_language::secret::Secret;
-use reprise_language::suite::{Options, RecordedPlan, Refusal, Surroundings};
+use reprise_language::suite::{RecordedPlan, Refusal, SuiteOptions, Surroundings};
 use reprise_language::test::Test;
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ pub struct Submission {
     pub recordings: BTreeMap<TestId, String>,
     /// The environment variables that the project's secrets name.
     pub variables: BTreeMap<String, Secret>,
-    pub options: Options,
+    pub options: SuiteOptions,
 }
 
 impl Submission {

@@ -55,7 +55,7 @@ pub enum Ending {
 }
 
 /// What the page says set a write off. Where one address has several causes, the greatest holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "snake_case")]
 pub enum WriteCause {
     /// The loading of the page.
@@ -246,6 +246,25 @@ impl fmt::Display for Ending {
             Self::Abandoned => write!(f, "got no answer before the page went away"),
             Self::StillOpen => write!(f, "got no answer"),
         }
+    }
+}
+
+/// What a browser's code for a failed request means, such as `net::ERR_ABORTED` or `NS_BINDING_ABORTED`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NetworkError {
+    /// The page dropped the request, or moved on.
+    Dropped,
+    /// Firefox itself stopped the request.
+    Stopped,
+    /// The egress proxy could not reach the server, or was not allowed to.
+    Proxy,
+    Other,
+}
+
+impl NetworkError {
+    pub fn of(code: &str) -> Self {
+        let signs = [("ABORTED", Self::Dropped), ("ABORT", Self::Stopped), ("SOCKS", Self::Proxy)];
+        signs.into_iter().find(|(sign, _)| code.contains(sign)).map_or(Self::Other, |(_, error)| error)
     }
 }
 

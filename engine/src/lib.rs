@@ -1,48 +1,56 @@
-//! Runs one attempt of one test in a real browser, a step at a time.
+//! Runs one attempt of one test, a step at a time.
 //!
-//! The page observes (`page/`), `reprise_domain` judges, and this crate waits and acts between them.
-//! Nothing leaves it unmasked.
+//! A surface observes and acts, `reprise_domain` judges, and this crate waits and decides between them. Nothing leaves
+//! it unmasked. Read it from `attempt/` (the step loop) through `steps/` (one sentence) and `surface/` to `web/`.
 
 mod attempt;
-mod browser;
-mod capture;
-mod deadline;
 mod direct;
 mod filling;
-mod model_client;
-mod page_state;
+mod launch;
+mod ready;
+mod seeding;
 mod sheets;
-mod sign_in;
 mod steps;
-mod tab;
-mod tls;
+mod surface;
+mod web;
 
-pub use attempt::conversation::{Seen, Turn};
-pub use browser::{Driver, Launch, programs};
-pub use direct::Files;
+pub use attempt::conversation::{SessionReply, SessionRequest};
+pub use launch::{Files, Launch};
+pub use reprise_driver::{Driver, programs};
 
-use browser::pool::Pool;
+use attempt::{AttemptParts, RunningAttempt, conversation};
+use direct::BackEndClient;
+use filling::Filler;
+use ready::Readiness;
+use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::{AttemptOutcome, Job, StepReport};
+use reprise_driver::{BrowserPool, LaunchOptions, Session, SessionLease};
 use reprise_model::Models;
+use seeding::{ActiveDefect, SeededFetches, SeededSurface};
+use sheets::SheetFetcher;
 use std::sync::Arc;
+use surface::Surface;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
+use web::WebSurface;
 
 /// The browsers of one machine. They start on first need and are shared between attempts.
 pub struct Engine {
     launch: Launch,
-    pool: Pool,
+    pool: BrowserPool,
     models: Arc<Models>,
-    ready: browser::ready::Ready,
-    sheets: sheets::Sheets,
+    readiness: Readiness,
+    sheets: SheetFetcher,
 }
 
 impl Engine {
     pub fn new(launch: Launch, models: Arc<Models>) -> Self {
-        let ready = browser::ready::Ready::new(launch.egress_policy.clone());
-        let sheets = sheets::Sheets::new(launch.egress_policy.clone());
-        Self { ready, sheets, pool: Pool::new(launch.clone()), launch, models }
+        let Launch { driver, headed, egress_policy, .. } = launch.clone();
+        let readiness = Readiness::new(egress_policy.clone());
+        let sheets = SheetFetcher::new(egress_policy.clone());
+        let pool = BrowserPool::new(LaunchOptions { driver, headed, egress_policy, page_script: web::PAGE_SCRIPT });
+        Self { launch, pool, models, readiness, sheets }
     }
 
     /// Runs the job's steps and then its clean-up, sending each step as it ends.
@@ -57,25 +65,32 @@ impl Engine {
         lapse: impl Future<Output = ()>,
     ) -> Option<AttemptOutcome> {
         let start = async {
-            self.ready.wait(&job.environment).await.map_err(AttemptOutcome::unverifiable)?;
+            self.readiness
+                .wait(&job.environment)
+                .await
+                .map_err(|error| AttemptOutcome::unverifiable(error.to_string()))?;
             if !job.test.uses_a_browser() {
                 return Ok(None);
             }
-            self.pool.session(job).await.map(Some).map_err(|error| AttemptOutcome {
-                no_browser: matches!(error, browser::Error::Launch(_)),
+            self.lease(job).await.map(Some).map_err(|error| AttemptOutcome {
+                no_browser: matches!(error, reprise_driver::Error::Launch(_)),
                 ..AttemptOutcome::unverifiable(error.to_string())
             })
         };
         let lease = match cancel.run_until_cancelled(start.instrument(tracing::info_span!("open browser"))).await {
             Some(Ok(lease)) => lease,
             Some(Err(outcome)) => return Some(outcome),
-            None => return Some(AttemptOutcome::unverifiable(attempt::CANCELLED)),
+            None => return Some(AttemptOutcome::unverifiable(Failure::cancelled().message)),
         };
         let work = async {
-            match &lease {
-                Some(lease) => attempt::run(job, lease.session(), self, reports, cancel).await,
-                None => attempt::browserless::run(job, &self.launch, reports, cancel).await,
-            }
+            let attempt = match self.begin_attempt(job, lease.as_ref().map(SessionLease::session), cancel).await {
+                Ok(attempt) => attempt,
+                Err(failure) => return AttemptOutcome::unverifiable(failure.message),
+            };
+            let (outcome, wanted_sheets, mask) = attempt.run(&reports).await;
+            let mut sheets = self.sheets.gather(job, wanted_sheets).await;
+            sheets.values_mut().for_each(|css| *css = mask.text(css).into_owned());
+            AttemptOutcome { sheets, ..outcome }
         };
         let outcome = tokio::select! {
             biased;
@@ -88,17 +103,54 @@ impl Engine {
         outcome
     }
 
-    /// Holds a browser open for steps that come a few at a time. The job's test has none of its own. An error is masked.
-    pub async fn converse(&self, job: &Job, turns: mpsc::Receiver<Turn>) -> Result<(), String> {
-        self.ready.wait(&job.environment).await?;
-        let lease = self.pool.session(job).await.map_err(|error| error.to_string())?;
-        let held = attempt::conversation::hold(job, lease.session(), self, turns).await;
+    /// Holds a browser open for steps that come a few at a time. The job's test has none of its own. A failure is masked.
+    pub async fn converse(&self, job: &Job, requests: mpsc::Receiver<SessionRequest>) -> Result<(), Failure> {
+        self.readiness
+            .wait(&job.environment)
+            .await
+            .map_err(|error| Failure::new(FailureKind::Navigation, error.to_string()))?;
+        let lease = self.lease(job).await.map_err(|error| Failure::new(FailureKind::Browser, error.to_string()))?;
+        let room = conversation::room_for_steps();
+        let held = async {
+            let attempt = self.begin_attempt(job, Some(lease.session()), CancellationToken::new()).await?;
+            conversation::hold(attempt, &room, requests).await
+        };
+        let held = held.await;
         self.pool.release(lease).await;
-        held.map_err(|failure| filling::Filler::new(job).mask.text(&failure.message).into_owned())
+        held
     }
 
     /// Ends every browser and waits until its processes and profile are gone.
     pub async fn close(&self) {
         self.pool.close().await;
+    }
+
+    async fn lease(&self, job: &Job) -> reprise_driver::Result<SessionLease> {
+        self.pool.session(&job.environment.browser, &web::first_rules(job)).await
+    }
+
+    /// Puts together the attempt's back-end client and its surface, with the job's defect around both. A failure is masked.
+    async fn begin_attempt<'a>(
+        &'a self,
+        job: &'a Job,
+        session: Option<&'a dyn Session>,
+        cancel: CancellationToken,
+    ) -> Result<RunningAttempt<'a>, Failure> {
+        let masked = |failure: Failure| Filler::new(job).mask.value(failure).unwrap_or_default();
+        let defect = job.defect.clone().map(|defect| Arc::new(ActiveDefect::new(defect)));
+        let back_end_client =
+            BackEndClient::start(job, &self.launch, SeededFetches::new(defect.clone())).await.map_err(masked)?;
+        let mut surface: Option<Box<dyn Surface>> = None;
+        if let Some(session) = session {
+            let web = WebSurface::open(session, job, cancel.clone()).await.map_err(|halt| {
+                let message = format!("the browser could not be set up: {}", Failure::from(halt).message);
+                masked(Failure::new(FailureKind::Browser, message))
+            })?;
+            surface = Some(match defect.clone() {
+                Some(defect) => Box::new(SeededSurface::new(web, defect)),
+                None => Box::new(web),
+            });
+        }
+        Ok(RunningAttempt::new(AttemptParts { job, models: &self.models, cancel, defect }, back_end_client, surface))
     }
 }

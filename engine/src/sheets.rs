@@ -21,12 +21,12 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"@import\s*(?:url\(\s*)?["']?([^"')\s]+)["']?\s*\)?[^;]*;"#).expect("a constant pattern")
 });
 
-pub struct Sheets {
+pub struct SheetFetcher {
     egress_policy: EgressPolicy,
     sent: Mutex<VecDeque<(RunId, String)>>,
 }
 
-impl Sheets {
+impl SheetFetcher {
     pub fn new(egress_policy: EgressPolicy) -> Self {
         Self { egress_policy, sent: Mutex::default() }
     }

@@ -119,7 +119,7 @@ impl Mask {
 
 /// Rewrites every string in a value. Enum tags are left alone, as they are keys or stand under `FIXED_KEYS`.
 pub fn map_strings<T: Serialize + DeserializeOwned>(value: &T, change: &dyn Fn(&str) -> String) -> Option<T> {
-    const FIXED_KEYS: [&str; 6] = ["source", "kind", "state", "by", "confidence", "concealed"];
+    const FIXED_KEYS: [&str; 7] = ["source", "kind", "detail", "state", "by", "confidence", "concealed"];
     fn walk(value: &mut Value, change: &dyn Fn(&str) -> String) {
         match value {
             Value::String(text) => *text = change(text),

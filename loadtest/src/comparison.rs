@@ -1,29 +1,27 @@
 //! Times the same tests in Reprise and in Playwright Test.
 
-use std::num::NonZeroU32;
-
-use anyhow::Result;
-
 use crate::playwright::Playwright;
-use crate::reprise::{Project, Reprise};
+use crate::reprise::{BenchProject, Reprise};
 use crate::timings::Timings;
+use anyhow::Result;
+use std::num::NonZeroU32;
 
 pub struct Comparison<'a> {
     pub reprise: &'a Reprise,
     pub playwright: &'a Playwright,
-    pub project: &'a Project,
+    pub project: &'a BenchProject,
     pub rounds: NonZeroU32,
 }
 
-struct Mode {
+struct EvidenceMode {
     name: &'static str,
     reprise_flags: &'static [&'static str],
     playwright_flags: &'static [&'static str],
 }
 
-const MODES: [Mode; 2] = [
-    Mode { name: "Defaults", reprise_flags: &[], playwright_flags: &[] },
-    Mode {
+const MODES: [EvidenceMode; 2] = [
+    EvidenceMode { name: "Defaults", reprise_flags: &[], playwright_flags: &[] },
+    EvidenceMode {
         name: "`--evidence all` against `trace: on`",
         reprise_flags: &["--evidence", "all"],
         playwright_flags: &["--trace", "on"],
@@ -49,7 +47,7 @@ impl Comparison<'_> {
     }
 
     /// The tools alternate so that a change in the machine's load falls on both.
-    async fn measure(&self, mode: &Mode) -> Result<(Timings, Timings)> {
+    async fn measure(&self, mode: &EvidenceMode) -> Result<(Timings, Timings)> {
         // Reprise writes its recordings here and Playwright fills its cache of compiled specs.
         eprintln!("{}: warming up", mode.name);
         self.reprise.time(self.project, mode.reprise_flags).await?;

@@ -1,17 +1,16 @@
 //! The folders that benchmarks put their projects in.
 
+use anyhow::{Context, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-pub enum Workspace {
+pub enum BenchFolder {
     Temporary(TempDir),
     Kept(PathBuf),
 }
 
-impl Workspace {
+impl BenchFolder {
     pub fn new(keep: Option<PathBuf>) -> Result<Self> {
         Ok(match keep {
             Some(path) => Self::Kept(std::path::absolute(path)?),

@@ -5,6 +5,7 @@ mod commands;
 mod comparison;
 mod django_admin;
 mod faults;
+mod fixtures;
 mod fleet;
 mod folder;
 mod heal;
@@ -16,18 +17,16 @@ mod resources;
 mod suite;
 mod timings;
 
-use std::path::PathBuf;
-
 use anyhow::{Result, bail};
 use clap::Parser;
-
-use crate::commands::Benchmark;
-use crate::reprise::Reprise;
+use commands::Benchmark;
+use reprise::Reprise;
+use std::path::PathBuf;
 
 /// Benchmarks Reprise against applications that it starts on this machine.
 #[derive(Parser)]
 #[command(name = "reprise-loadtest", version)]
-struct Arguments {
+struct BenchArguments {
     /// The binary to measure [default: `reprise` beside this program]
     #[arg(long, global = true, value_name = "PATH")]
     reprise: Option<PathBuf>,
@@ -38,7 +37,7 @@ struct Arguments {
 
 #[tokio::main]
 async fn main() -> Result<()> {
-    let arguments = Arguments::parse();
+    let arguments = BenchArguments::parse();
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build; use --release for figures worth keeping");
     }

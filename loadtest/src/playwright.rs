@@ -1,16 +1,14 @@
 //! Runs a suite from `loadtest/playwright` in Playwright Test.
 
+use crate::folder;
+use crate::process::RunningProcess;
+use crate::reprise::BenchProject;
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-
-use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
 use tokio::process::Command;
-
-use crate::folder;
-use crate::process::Running;
-use crate::reprise::Project;
 
 pub const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/playwright");
 const SHARED_FILES: [&str; 3] = ["package.json", "settings.ts", "fixtures.ts"];
@@ -44,7 +42,7 @@ impl Playwright {
     }
 
     /// The wall time of a run in which the counterpart of every test of `project` passed.
-    pub async fn time(&self, project: &Project, flags: &[&str]) -> Result<Duration> {
+    pub async fn time(&self, project: &BenchProject, flags: &[&str]) -> Result<Duration> {
         // Playwright would otherwise delete the last run's traces on the clock.
         let results = self.suite_folder.join("test-results");
         if results.exists() {
@@ -62,11 +60,11 @@ impl Playwright {
             .env("CHROMIUM", &self.browser)
             .env("PLAYWRIGHT_JSON_OUTPUT_FILE", &report)
             .current_dir(&self.suite_folder);
-        let run = Running::start(&mut command)?.finish().await?;
+        let run = RunningProcess::start(&mut command)?.finish().await?;
         ensure!(run.status.success(), "Playwright failed ({}):\n{}{}", run.status, run.stdout, run.stderr);
 
         let report = fs::read_to_string(&report).context("Playwright wrote no report")?;
-        let passed = serde_json::from_str::<Report>(&report)?.stats.expected;
+        let passed = serde_json::from_str::<PlaywrightReport>(&report)?.stats.expected;
         ensure!(passed == project.tests, "Playwright passed {passed} tests, not {}", project.tests);
         Ok(run.wall_time)
     }
@@ -79,13 +77,13 @@ async fn install(sources: &Path) -> Result<()> {
     eprintln!("installing Playwright Test");
     let mut command = Command::new("npm");
     command.args(["ci", "--no-audit", "--no-fund"]).current_dir(sources);
-    let run = Running::start(&mut command)?.finish().await?;
+    let run = RunningProcess::start(&mut command)?.finish().await?;
     ensure!(run.status.success(), "`npm ci` failed in {}:\n{}", sources.display(), run.stderr);
     Ok(())
 }
 
 #[derive(Deserialize)]
-struct Report {
+struct PlaywrightReport {
     stats: Stats,
 }
 

@@ -1,16 +1,15 @@
 //! Runs a program to its end and times it.
 
+use anyhow::{Context, Result};
 use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
-
-use anyhow::{Context, Result};
 use tokio::process::{Child, Command};
 
 /// Far longer than any benchmark needs, so that only a hang meets it.
 const DEADLINE: Duration = Duration::from_secs(15 * 60);
 
 /// Dropping it kills the process.
-pub struct Running {
+pub struct RunningProcess {
     program: String,
     child: Child,
     started: Instant,
@@ -23,7 +22,7 @@ pub struct Finished {
     pub wall_time: Duration,
 }
 
-impl Running {
+impl RunningProcess {
     pub fn start(command: &mut Command) -> Result<Self> {
         let program = command.as_std().get_program().to_string_lossy().into_owned();
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);

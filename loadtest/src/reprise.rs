@@ -1,13 +1,11 @@
 //! Runs `reprise run` and reads its JSON report.
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
-
+use crate::process::{Finished, RunningProcess};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 use tokio::process::Command;
-
-use crate::process::{Finished, Running};
 
 const INHERITED: [&str; 5] = ["REPRISE_", "OTEL_", "GITHUB_", "GITLAB_", "CI_"];
 
@@ -17,7 +15,7 @@ pub struct Reprise {
 }
 
 /// A folder of tests, and the application that they run against.
-pub struct Project {
+pub struct BenchProject {
     pub folder: PathBuf,
     pub base_url: String,
     /// How many must pass, so that a run which leaves some out cannot look fast.
@@ -44,32 +42,32 @@ impl Reprise {
     }
 
     /// The wall time of a run in which every test passed.
-    pub async fn time(&self, project: &Project, flags: &[&str]) -> Result<Duration> {
+    pub async fn time(&self, project: &BenchProject, flags: &[&str]) -> Result<Duration> {
         let finished = self.start(project, flags)?.finish().await?;
         project.ensure_passed(&finished)?;
         Ok(finished.wall_time)
     }
 
     /// The results of a run in which tests may fail.
-    pub async fn results(&self, project: &Project, flags: &[&str]) -> Result<Vec<TestResult>> {
+    pub async fn results(&self, project: &BenchProject, flags: &[&str]) -> Result<Vec<TestJson>> {
         Ok(self.report(project, flags).await?.tests)
     }
 
     /// The whole report of a run in which tests may fail.
-    pub async fn report(&self, project: &Project, flags: &[&str]) -> Result<Report> {
+    pub async fn report(&self, project: &BenchProject, flags: &[&str]) -> Result<RunJson> {
         let run = self.start(project, flags)?.finish().await?;
-        let report = Report::read(&run)?;
+        let report = RunJson::read(&run)?;
         ensure!(matches!(run.status.code(), Some(0 | 1)), "reprise failed ({}):\n{}", run.status, run.stderr);
         ensure!(report.tests.len() == project.tests, "Reprise ran {} tests, not {}", report.tests.len(), project.tests);
         Ok(report)
     }
 
     /// With no reruns, which would add to a time and give a heal or a model a second try.
-    pub fn start(&self, project: &Project, flags: &[&str]) -> Result<Running> {
-        Running::start(self.command(project).args(["--workers", "2", "--no-reruns"]).args(flags))
+    pub fn start(&self, project: &BenchProject, flags: &[&str]) -> Result<RunningProcess> {
+        RunningProcess::start(self.command(project).args(["--workers", "2", "--no-reruns"]).args(flags))
     }
 
-    pub fn command(&self, project: &Project) -> Command {
+    pub fn command(&self, project: &BenchProject) -> Command {
         let mut command = self.bare_command();
         command.args(["run", "--base-url", project.base_url.as_str(), "--json"]).current_dir(&project.folder);
         command
@@ -88,11 +86,11 @@ impl Reprise {
     }
 }
 
-impl Project {
+impl BenchProject {
     /// A pass on a rerun does not count, since Playwright is given no retries.
     pub fn ensure_passed(&self, run: &Finished) -> Result<()> {
-        let report = Report::read(run)?;
-        let failures: Vec<String> = report.tests.iter().filter_map(TestResult::failure).collect();
+        let report = RunJson::read(run)?;
+        let failures: Vec<String> = report.tests.iter().filter_map(TestJson::failure).collect();
         ensure!(failures.is_empty(), "tests did not pass in Reprise:\n{}", failures.join("\n"));
         ensure!(report.tests.len() == self.tests, "Reprise ran {} tests, not {}", report.tests.len(), self.tests);
         ensure!(run.status.success(), "reprise failed ({}):\n{}", run.status, run.stderr);
@@ -101,14 +99,14 @@ impl Project {
 }
 
 #[derive(Deserialize)]
-pub struct Report {
-    pub tests: Vec<TestResult>,
+pub struct RunJson {
+    pub tests: Vec<TestJson>,
     pub model_calls: u64,
     pub model_tokens: u64,
     pub model_cost: Option<f64>,
 }
 
-impl Report {
+impl RunJson {
     fn read(run: &Finished) -> Result<Self> {
         serde_json::from_str(&run.stdout)
             .with_context(|| format!("reprise printed no report ({}):\n{}", run.status, run.stderr))
@@ -116,29 +114,29 @@ impl Report {
 }
 
 #[derive(Deserialize)]
-pub struct TestResult {
+pub struct TestJson {
     pub id: String,
     pub status: String,
     pub reason: Option<String>,
     #[serde(default)]
     pub healed: bool,
-    attempts: Vec<Attempt>,
+    attempts: Vec<AttemptJson>,
 }
 
 #[derive(Deserialize)]
-struct Attempt {
-    steps: Vec<StepResult>,
+struct AttemptJson {
+    steps: Vec<StepJson>,
 }
 
 #[derive(Deserialize)]
-struct StepResult {
+struct StepJson {
     text: String,
     status: String,
     #[serde(default)]
     error: serde_json::Value,
 }
 
-impl TestResult {
+impl TestJson {
     pub fn passed(&self) -> bool {
         self.status == "passed"
     }
@@ -155,7 +153,7 @@ impl TestResult {
         attempts.find_map(|attempt| Some(attempt.steps.iter().position(|step| step.status == "failed")? + 1))
     }
 
-    fn failed_step(&self) -> Option<&StepResult> {
+    fn failed_step(&self) -> Option<&StepJson> {
         self.attempts.iter().flat_map(|attempt| &attempt.steps).find(|step| step.status == "failed")
     }
 

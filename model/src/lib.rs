@@ -17,7 +17,7 @@ use fleet::{Ledger, spacing, token_time};
 use limiter::Limiter;
 use reprise_language::ids::RunId;
 use reprise_language::settings::model::{Model, Usage};
-use retry::Trouble;
+use retry::CallFailure;
 use share::Share;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -121,10 +121,10 @@ impl Models {
         }
     }
 
-    async fn call(&self, model: &Model, prompt: &Prompt<'_>, input: u64) -> (Result<String, Trouble>, Usage) {
+    async fn call(&self, model: &Model, prompt: &Prompt<'_>, input: u64) -> (Result<String, CallFailure>, Usage) {
         let span = tracing::info_span!("model call", model = model.name, tokens = tracing::field::Empty);
         let call = provider::call(model, prompt, &self.egress_policy).instrument(span.clone());
-        let late = |_| Err(Trouble::passing(format!("it did not answer in {:?}", model.limits.timeout)));
+        let late = |_| Err(CallFailure::passing(format!("it did not answer in {:?}", model.limits.timeout)));
         let answer = tokio::time::timeout(model.limits.timeout, call).await.unwrap_or_else(late);
         let used = match &answer {
             Ok(answer) => {

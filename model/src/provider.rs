@@ -1,6 +1,6 @@
 //! One request to a provider.
 
-use crate::retry::Trouble;
+use crate::retry::CallFailure;
 use crate::{EgressPolicy, MAX_OUTPUT_TOKENS, Prompt};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use genai::adapter::AdapterKind;
@@ -8,7 +8,7 @@ use genai::chat::{ChatMessage, ChatOptions, ChatRequest, ContentPart};
 use genai::resolver::{AuthData, Endpoint};
 use genai::{Client, Error, ModelIden, ServiceTarget, webc};
 use reprise_domain::job::picture_type;
-use reprise_language::settings::model::{Model, Provider};
+use reprise_language::settings::model::{Model, ModelProvider};
 use url::Url;
 
 pub struct Answer {
@@ -18,11 +18,11 @@ pub struct Answer {
     pub output: Option<u64>,
 }
 
-pub async fn call(model: &Model, prompt: &Prompt<'_>, egress_policy: &EgressPolicy) -> Result<Answer, Trouble> {
-    let http = egress_policy.client(&model.url).map_err(Trouble::lasting)?;
-    let http = http.build().map_err(|error| Trouble::lasting(error.to_string()))?;
+pub async fn call(model: &Model, prompt: &Prompt<'_>, egress_policy: &EgressPolicy) -> Result<Answer, CallFailure> {
+    let http = egress_policy.client(&model.url).map_err(CallFailure::lasting)?;
+    let http = http.build().map_err(|error| CallFailure::lasting(error.to_string()))?;
     let client = Client::builder().with_reqwest(http).build().map_err(trouble)?;
-    let adapter = if model.provider == Provider::Anthropic { AdapterKind::Anthropic } else { AdapterKind::OpenAI };
+    let adapter = if model.provider == ModelProvider::Anthropic { AdapterKind::Anthropic } else { AdapterKind::OpenAI };
     let target = ServiceTarget {
         endpoint: Endpoint::from_owned(format!("{}/", model.url.as_str().trim_end_matches('/'))),
         auth: AuthData::from_single(model.key.as_ref().map_or("none", |key| key.expose().trim())),
@@ -47,17 +47,19 @@ pub async fn call(model: &Model, prompt: &Prompt<'_>, egress_policy: &EgressPoli
 }
 
 /// The library's own messages quote whole requests, so none of them is passed on.
-fn trouble(error: Error) -> Trouble {
+fn trouble(error: Error) -> CallFailure {
     match error {
         Error::WebModelCall { webc_error, .. } | Error::WebAdapterCall { webc_error, .. } => match webc_error {
             webc::Error::ResponseFailedStatus { status, body, headers } => {
-                Trouble::from_answer(status.as_u16(), &headers, &body)
+                CallFailure::from_answer(status.as_u16(), &headers, &body)
             }
-            webc::Error::Reqwest(error) if error.is_builder() => Trouble::lasting("its key or address cannot be sent"),
-            webc::Error::Reqwest(_) => Trouble::passing("the connection to it failed"),
-            _ => Trouble::passing("its answer was not whole JSON"),
+            webc::Error::Reqwest(error) if error.is_builder() => {
+                CallFailure::lasting("its key or address cannot be sent")
+            }
+            webc::Error::Reqwest(_) => CallFailure::passing("the connection to it failed"),
+            _ => CallFailure::passing("its answer was not whole JSON"),
         },
-        _ => Trouble::lasting("its answer was not in the provider's format"),
+        _ => CallFailure::lasting("its answer was not in the provider's format"),
     }
 }
 

@@ -9,13 +9,13 @@ const LONGEST_BACK_OFF: Duration = Duration::from_secs(30);
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 
 #[derive(Debug)]
-pub struct Trouble {
+pub struct CallFailure {
     pub why: String,
     passes: bool,
     asked_pause: Option<Duration>,
 }
 
-impl Trouble {
+impl CallFailure {
     pub fn passing(why: impl Into<String>) -> Self {
         Self { why: why.into(), passes: true, asked_pause: None }
     }
@@ -84,7 +84,7 @@ mod tests {
         ] {
             let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
             assert_eq!(
-                Trouble::from_answer(status, &headers, body).pause(0, 4, 1.0),
+                CallFailure::from_answer(status, &headers, body).pause(0, 4, 1.0),
                 expected.map(Duration::from_millis),
                 "{status} {body}"
             );
@@ -95,7 +95,7 @@ mod tests {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(7357), failure_persistence: None, ..Config::default() })]
         #[test]
         fn back_off_grows_is_bounded_and_ends(tries in 0..100u32, retries in 0..100u32, jitter in 0.0..1.0) {
-            let pause = |tries| Trouble::passing("").pause(tries, retries, jitter);
+            let pause = |tries| CallFailure::passing("").pause(tries, retries, jitter);
             prop_assert_eq!(pause(tries).is_some(), tries < retries);
             prop_assert!(pause(tries + 1).is_none_or(|next| Some(next) >= pause(tries) && next <= LONGEST_BACK_OFF));
         }

@@ -12,27 +12,27 @@ pub struct Share {
     in_flight: watch::Sender<u32>,
 }
 
-pub struct Place<'s>(&'s Share);
+pub struct CallSlot<'s>(&'s Share);
 
 impl Share {
     /// `spacing` is the call's part of the whole fleet's minute. It is waited out before the call, not after it, so
     /// that runners which lose Redis together do not all call at once.
-    pub async fn take(&self, spacing: Duration, in_flight: u32, runners: u32) -> Place<'_> {
+    pub async fn take(&self, spacing: Duration, in_flight: u32, runners: u32) -> CallSlot<'_> {
         let _first = self.line.lock().await;
         let _ = self.in_flight.subscribe().wait_for(|calls| *calls < (in_flight / runners).max(1)).await;
         tokio::time::sleep((spacing + self.owed.send_replace(Duration::ZERO)) * runners).await;
         self.in_flight.send_modify(|calls| *calls += 1);
-        Place(self)
+        CallSlot(self)
     }
 }
 
-impl Place<'_> {
+impl CallSlot<'_> {
     pub fn give_back(self, owed: Duration) {
         self.0.owed.send_modify(|sum| *sum += owed);
     }
 }
 
-impl Drop for Place<'_> {
+impl Drop for CallSlot<'_> {
     fn drop(&mut self) {
         self.0.in_flight.send_modify(|calls| *calls -= 1);
     }

@@ -3,7 +3,7 @@
 use reprise_domain::job::{Handoff, Job, JobSettings};
 use reprise_domain::results::Status;
 use reprise_domain::submission::Submission;
-use reprise_engine::{Engine, Turn};
+use reprise_engine::{Engine, SessionRequest};
 use reprise_language::ids::TestId;
 use reprise_language::suite::{Refusal, Suite};
 use reprise_language::test::Test;
@@ -27,7 +27,7 @@ pub async fn hold_session(
     suite: &Suite,
     own: Test,
     project: &Submission,
-    turns: mpsc::Receiver<Turn>,
+    turns: mpsc::Receiver<SessionRequest>,
 ) -> Result<(), SessionEnded> {
     let (recordings, _) = project.read_recordings().map_err(SessionEnded::Refused)?;
     let settings = JobSettings::new(suite, false);
@@ -53,5 +53,5 @@ pub async fn hold_session(
         };
     }
     let blank = Test { steps: Vec::new(), after: Vec::new(), ..own };
-    engine.converse(&job_of(blank, &left), turns).await.map_err(SessionEnded::Browser)
+    engine.converse(&job_of(blank, &left), turns).await.map_err(|failure| SessionEnded::Browser(failure.message))
 }

@@ -1,6 +1,6 @@
 //! The options of servers and runners. Most are taken as text and checked together, so that one start reports every mistake.
 
-use super::{Protocol, Reports};
+use super::{DriverArgument, Reports};
 use clap::builder::FalseyValueParser;
 use clap::{Args, Subcommand};
 use std::path::PathBuf;
@@ -53,14 +53,14 @@ pub struct Serve {
     #[arg(long, value_name = "URL", env = "REPRISE_EVIDENCE_URL", hide_env_values = true)]
     pub evidence_url: Option<String>,
     #[command(flatten)]
-    pub kafka: Kafka,
+    pub kafka: KafkaArguments,
     #[command(flatten, next_help_heading = "The runner inside")]
-    pub node: Node,
+    pub node: NodeArguments,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Kafka (the SASL password is taken from REPRISE_KAFKA_PASSWORD)")]
-pub struct Kafka {
+pub struct KafkaArguments {
     /// host:port, separated by commas
     #[arg(long, value_name = "LIST", env = "REPRISE_KAFKA_BROKERS")]
     pub kafka_brokers: Option<String>,
@@ -88,7 +88,7 @@ pub struct Kafka {
 }
 
 #[derive(Args)]
-pub struct Node {
+pub struct NodeArguments {
     /// How many attempts run at once [default: one for each core, up to 8]
     #[arg(long, value_name = "N", env = "REPRISE_SLOTS")]
     pub slots: Option<String>,
@@ -102,8 +102,8 @@ pub struct Node {
     #[arg(long, alias = "label", value_name = "LIST", value_delimiter = ',', env = "REPRISE_LABELS")]
     pub labels: Vec<String>,
     /// How to drive the browser; `auto` is CDP for Chromium and WebDriver for Firefox
-    #[arg(long, value_enum, default_value_t = Protocol::Auto, env = "REPRISE_DRIVER")]
-    pub driver: Protocol,
+    #[arg(long, value_enum, default_value_t = DriverArgument::Auto, env = "REPRISE_DRIVER")]
+    pub driver: DriverArgument,
     /// Take browsers from this WebDriver server or grid
     #[arg(long, value_name = "URL", env = "REPRISE_WEBDRIVER_URL", hide_env_values = true)]
     pub webdriver_url: Option<String>,
@@ -124,7 +124,7 @@ pub struct Node {
 #[derive(Args)]
 pub struct Runner {
     #[command(flatten)]
-    pub node: Node,
+    pub node: NodeArguments,
     /// Drain once standard input is closed
     #[arg(long, hide = true)]
     pub until_input_ends: bool,
@@ -142,11 +142,11 @@ pub struct Autoscale {
     #[arg(long, value_name = "DURATION", default_value = "10s", env = "REPRISE_COOLDOWN")]
     pub cooldown: String,
     #[command(flatten, next_help_heading = "Each runner")]
-    pub node: Node,
+    pub node: NodeArguments,
 }
 
 #[derive(Args)]
-pub struct Watch {
+pub struct WatchArguments {
     /// A run's id, or `last`
     #[arg(default_value = "last")]
     pub run: String,
@@ -182,7 +182,7 @@ pub enum Tokens {
 }
 
 #[derive(Subcommand)]
-pub enum Secrets {
+pub enum SecretsCommand {
     /// Store the value of an environment variable that reprise.yaml names, from standard input
     Set { name: String },
     /// List the names of the stored secrets

@@ -3,7 +3,7 @@
 use clap::{Args, Subcommand};
 
 #[derive(Args)]
-pub struct Mark {
+pub struct MarkArguments {
     /// A run's id, or `last`
     pub run: String,
     /// A test's id or file [default: the run's only test]

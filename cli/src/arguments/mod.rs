@@ -23,27 +23,27 @@ use url::Url;
 
 /// Browser tests in plain language
 #[derive(Parser)]
-#[command(name = "reprise", version, help_template = help::template(&Command::augment_subcommands(clap::Command::default())))]
+#[command(name = "reprise", version, help_template = help::template(&TopCommand::augment_subcommands(clap::Command::default())))]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: TopCommand,
     #[command(flatten)]
     pub remote: Remote,
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum TopCommand {
     /// Run tests in a browser
-    Run(Box<Run>),
+    Run(Box<RunArguments>),
     /// Report every mistake in the project's files, with no browser
-    Check(Choice),
+    Check(SelectionArguments),
     /// Start a project with one test
     Init(Init),
     /// Say what is missing on this machine, and how to install it
     Doctor,
     /// Read, follow and cancel runs
     #[command(subcommand)]
-    Runs(Runs),
+    Runs(RunsCommand),
     /// Print a run's review
     Review {
         /// A run's id, or `last`
@@ -64,7 +64,7 @@ pub enum Command {
     Compare { from: String, to: String },
     /// What only a person can fix
     #[command(subcommand)]
-    Todos(Todos),
+    Todos(TodosCommand),
     /// Review the heals that passing tests have kept
     ///
     /// An accepted heal's new words are written into its step, and a rejected heal is never made again.
@@ -76,17 +76,17 @@ pub enum Command {
     /// Show how far a plan's results can be trusted
     Trust {
         #[command(flatten)]
-        about: About,
+        about: TopicArguments,
         /// List what no test uses or checks, and what the tests rest on
         #[arg(long)]
         gaps: bool,
     },
     /// Find the checks that would let a wrong answer through, from stored evidence
-    Strength(About),
+    Strength(TopicArguments),
     /// Run each test with one seeded defect, and count what is caught
-    Sensitivity(Box<Sensitivity>),
+    Sensitivity(Box<SensitivityArguments>),
     /// Show flaky tests and repeated errors
-    Health(Health),
+    Health(HealthArguments),
     /// Find the tests that no longer match the application, and update their locators
     Maintain(Box<Maintain>),
     /// Open the web app on this project
@@ -126,10 +126,10 @@ pub enum Command {
     Tokens(Tokens),
     /// Keep a project's secrets on a server
     #[command(subcommand)]
-    Secrets(Secrets),
+    Secrets(SecretsCommand),
     /// Keep a project's tests on a server
     #[command(subcommand)]
-    Tests(Tests),
+    Tests(TestsCommand),
     /// Review proposed changes to tests, and merge them
     #[command(subcommand)]
     Changes(Changes),
@@ -137,10 +137,10 @@ pub enum Command {
     ProposeFixes(ProposeFixes),
     /// Tie a server's project to GitHub, GitLab, Slack, Teams, email or a webhook
     #[command(subcommand)]
-    Connections(Connections),
+    Connections(ConnectionsCommand),
     /// Start a server's runs by the clock
     #[command(subcommand)]
-    Schedules(Schedules),
+    Schedules(SchedulesCommand),
     /// Serve a coding agent over standard input and output
     Mcp(Mcp),
     /// Print a shell's completion script
@@ -164,7 +164,7 @@ pub struct Filter {
 
 /// Which tests, against what.
 #[derive(Args, Default)]
-pub struct Choice {
+pub struct SelectionArguments {
     #[command(flatten)]
     pub filter: Filter,
     /// Only part I of N
@@ -179,9 +179,9 @@ pub struct Choice {
 }
 
 #[derive(Args)]
-pub struct Run {
+pub struct RunArguments {
     #[command(flatten)]
-    pub choice: Choice,
+    pub choice: SelectionArguments,
     /// Only the tests that the changed files may affect, and those tagged critical
     #[arg(long, env = "REPRISE_AFFECTED", value_parser = FalseyValueParser::new())]
     pub affected: bool,
@@ -216,8 +216,8 @@ pub struct Run {
     #[arg(long, env = "REPRISE_HEADED", value_parser = FalseyValueParser::new())]
     pub headed: bool,
     /// How to drive the browser; `auto` is CDP for Chromium and WebDriver for Firefox
-    #[arg(long, value_enum, default_value_t = Protocol::Auto, env = "REPRISE_DRIVER")]
-    pub driver: Protocol,
+    #[arg(long, value_enum, default_value_t = DriverArgument::Auto, env = "REPRISE_DRIVER")]
+    pub driver: DriverArgument,
     /// Take browsers from this WebDriver server or grid
     #[arg(long, value_name = "URL", env = "REPRISE_WEBDRIVER_URL", hide_env_values = true)]
     pub webdriver_url: Option<Url>,
@@ -263,7 +263,7 @@ pub struct Origin {
 }
 
 #[derive(Subcommand)]
-pub enum Todos {
+pub enum TodosCommand {
     /// List the open todos
     List {
         /// Print the list as JSON
@@ -294,7 +294,7 @@ pub enum Pictures {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Protocol {
+pub enum DriverArgument {
     Auto,
     Webdriver,
 }
@@ -310,7 +310,7 @@ pub struct Init {
 }
 
 #[derive(Subcommand)]
-pub enum Runs {
+pub enum RunsCommand {
     /// List the latest runs
     List {
         #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=1000))]
@@ -322,9 +322,9 @@ pub enum Runs {
     /// Show a run, one of its tests, or one step's evidence
     Show(Show),
     /// Follow a run from its start, and exit as `reprise run` would
-    Watch(Watch),
+    Watch(WatchArguments),
     /// Say that a step's result was wrong, or that its bug is real
-    Mark(Mark),
+    Mark(MarkArguments),
     /// List a run's marks, and what each changed
     Marks {
         /// A run's id, or `last`

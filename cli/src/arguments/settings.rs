@@ -1,6 +1,6 @@
 //! Checking the options of a server or a runner, with all their mistakes reported together.
 
-use super::{Kafka, Node, Protocol, Remote};
+use super::{DriverArgument, KafkaArguments, NodeArguments, Remote};
 use crate::exit::CommandError;
 use ipnet::IpNet;
 use reprise_domain::scheduling::Abilities;
@@ -20,7 +20,7 @@ use url::Url;
 
 /// Each line names a variable. None quotes a URL, which may hold a password.
 #[derive(Default)]
-pub struct Faults {
+pub struct BadSettings {
     mistakes: Vec<String>,
     /// What is well formed, and does not work.
     pub failures: Vec<String>,
@@ -32,7 +32,7 @@ pub struct NodeSettings {
     pub drain: Duration,
 }
 
-impl Faults {
+impl BadSettings {
     pub fn add(&mut self, variable: &str, why: impl std::fmt::Display) {
         self.mistakes.push(format!("REPRISE_{variable}: {why}"));
     }
@@ -99,11 +99,11 @@ pub fn machine_name() -> String {
     rustix::system::uname().nodename().to_string_lossy().into_owned()
 }
 
-pub fn driver(grid: Option<Url>, protocol: Protocol) -> Driver {
+pub fn driver(grid: Option<Url>, protocol: DriverArgument) -> Driver {
     match (grid, protocol) {
         (Some(url), _) => Driver::Grid(url),
-        (None, Protocol::Webdriver) => Driver::WebDriver,
-        (None, Protocol::Auto) => Driver::Fastest,
+        (None, DriverArgument::Webdriver) => Driver::WebDriver,
+        (None, DriverArgument::Auto) => Driver::Fastest,
     }
 }
 
@@ -112,7 +112,7 @@ impl Remote {
         given(self.server.as_ref()).is_some()
     }
 
-    pub fn link(&self, faults: &mut Faults) -> Option<Link> {
+    pub fn link(&self, faults: &mut BadSettings) -> Option<Link> {
         let list =
             |text: &str| text.split(',').map(|url| parse_url(url, &["http", "https"])).collect::<Result<Vec<_>, _>>();
         let servers = faults.read("SERVER", self.server.as_ref(), list);
@@ -125,9 +125,9 @@ impl Remote {
     }
 }
 
-impl Node {
+impl NodeArguments {
     /// With `slots` from `least` up. Browsers are looked for only if there are slots.
-    pub fn check(&self, least: u32, faults: &mut Faults) -> NodeSettings {
+    pub fn check(&self, least: u32, faults: &mut BadSettings) -> NodeSettings {
         let slots = faults.number("SLOTS", self.slots.as_ref(), least..=1000).unwrap_or_else(usual_slots);
         let driver = driver(faults.url("WEBDRIVER_URL", self.webdriver_url.as_ref(), &["http", "https"]), self.driver);
         let browser = |name: &str| {
@@ -150,7 +150,9 @@ impl Node {
             abilities.browsers = all.filter(|name| programs::find_for(*name, &driver).is_ok()).collect();
         }
         let wanted = abilities.browsers.iter().copied().chain(abilities.browsers.is_empty().then(BrowserName::default));
-        faults.failures.extend(wanted.filter(|_| slots > 0).filter_map(|name| programs::find_for(name, &driver).err()));
+        faults.failures.extend(
+            wanted.filter(|_| slots > 0).filter_map(|name| Some(programs::find_for(name, &driver).err()?.to_string())),
+        );
         let blocked: Vec<IpNet> =
             self.block.iter().filter_map(|text| faults.read("BLOCK", Some(text), range)).collect();
         let egress_policy = EgressPolicy::new(!self.allow_link_local, &blocked);
@@ -171,9 +173,9 @@ impl Node {
     }
 }
 
-impl Kafka {
+impl KafkaArguments {
     /// librdkafka's settings, with the files' contents in them so that runners need no copies.
-    pub fn check(&self, faults: &mut Faults) -> Option<BTreeMap<String, String>> {
+    pub fn check(&self, faults: &mut BadSettings) -> Option<BTreeMap<String, String>> {
         let one_of = |choices: &'static [&str]| {
             move |text: &str| {
                 Some(text.to_lowercase())

@@ -4,7 +4,7 @@ use clap::{ArgGroup, Args, Subcommand};
 use reprise_language::files::config::parse_base_url;
 
 #[derive(Subcommand)]
-pub enum Tests {
+pub enum TestsCommand {
     /// Propose this folder's changes on a branch, or store it as main
     #[command(group = ArgGroup::new("where").required(true))]
     Push {
@@ -98,7 +98,7 @@ pub struct ProposeFixes {
 }
 
 #[derive(Subcommand)]
-pub enum Connections {
+pub enum ConnectionsCommand {
     /// Add one, or replace the one of that name
     Add(Box<NewConnection>),
     /// List them, with what waits and what has gone wrong
@@ -143,7 +143,7 @@ pub struct NewConnection {
 }
 
 #[derive(Subcommand)]
-pub enum Schedules {
+pub enum SchedulesCommand {
     /// Add one, or replace the one of that name
     Add {
         name: String,

@@ -1,12 +1,12 @@
 //! The options of the commands that test the tests.
 
-use super::{Choice, Filter, Pending};
+use super::{Filter, Pending, SelectionArguments};
 use clap::{Args, Subcommand};
 use std::path::PathBuf;
 
 /// Which tests a report is about.
 #[derive(Args, Default)]
-pub struct About {
+pub struct TopicArguments {
     #[command(flatten)]
     pub filter: Filter,
     /// Print it as JSON
@@ -16,9 +16,9 @@ pub struct About {
 
 /// A report that begins with a run.
 #[derive(Args)]
-pub struct Running {
+pub struct RunningArguments {
     #[command(flatten)]
-    pub choice: Choice,
+    pub choice: SelectionArguments,
     /// The browser, in place of the environment's
     #[arg(long, value_parser = super::browser_name(), env = "REPRISE_BROWSER")]
     pub browser: Option<super::BrowserName>,
@@ -35,16 +35,16 @@ pub enum Checks {
     #[command(flatten)]
     Pending(Pending),
     /// List the changes to what checks expect, and the tickets that are exercised
-    History(About),
+    History(TopicArguments),
 }
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]
-pub struct Sensitivity {
+pub struct SensitivityArguments {
     #[command(subcommand)]
     pub command: Option<Misses>,
     #[command(flatten)]
-    pub running: Running,
+    pub running: RunningArguments,
     /// Write the report as a page that stands alone
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
@@ -55,7 +55,7 @@ pub enum Misses {
     /// Show what each test did with its latest defect, and run nothing
     Show {
         #[command(flatten)]
-        about: About,
+        about: TopicArguments,
         /// Write the report as a page that stands alone
         #[arg(long, value_name = "FILE")]
         html: Option<PathBuf>,
@@ -77,15 +77,15 @@ pub enum Misses {
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]
-pub struct Health {
+pub struct HealthArguments {
     #[command(subcommand)]
-    pub command: Option<Flag>,
+    pub command: Option<FlagCommand>,
     #[command(flatten)]
-    pub about: About,
+    pub about: TopicArguments,
 }
 
 #[derive(Subcommand)]
-pub enum Flag {
+pub enum FlagCommand {
     /// Flag a test as flaky, whatever its results; it still runs, and its failure still counts
     Quarantine { test: String },
     /// Keep a test out of quarantine, whatever its results
@@ -98,9 +98,9 @@ pub enum Flag {
 #[command(args_conflicts_with_subcommands = true)]
 pub struct Maintain {
     #[command(subcommand)]
-    pub command: Option<Upkeep>,
+    pub command: Option<UpkeepCommand>,
     #[command(flatten)]
-    pub running: Running,
+    pub running: RunningArguments,
     /// Judge each test by its latest run, and run nothing
     #[arg(long)]
     pub no_run: bool,
@@ -110,7 +110,7 @@ pub struct Maintain {
 }
 
 #[derive(Subcommand)]
-pub enum Upkeep {
+pub enum UpkeepCommand {
     /// Write a test's suggested fixes into it
     Accept { test: String },
     /// Skip a test for good; it stays in its file, and every run says so
@@ -121,8 +121,8 @@ pub enum Upkeep {
     },
 }
 
-impl About {
-    pub fn choice(&self) -> Choice {
-        Choice { filter: self.filter.clone(), ..Choice::default() }
+impl TopicArguments {
+    pub fn choice(&self) -> SelectionArguments {
+        SelectionArguments { filter: self.filter.clone(), ..SelectionArguments::default() }
     }
 }

@@ -1,7 +1,7 @@
 //! `reprise tokens`, `reprise secrets` and `reprise fleet`, which need a server.
 
 use crate::arguments::settings::given;
-use crate::arguments::{Remote, Secrets, Tokens};
+use crate::arguments::{Remote, SecretsCommand, Tokens};
 use crate::connection::Client;
 use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
@@ -76,22 +76,22 @@ pub async fn tokens(command: Tokens, remote: &Remote) -> Result<Exit, CommandErr
     Ok(Exit::Success)
 }
 
-pub async fn secrets(command: Secrets, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn secrets(command: SecretsCommand, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
     let server = Client::to_server(remote, &folder)?;
     let project = project(&server, &folder)?;
     let named = |name: &str| v1::SecretRef { project: project.clone(), name: name.to_owned() };
     match command {
-        Secrets::Set { name } => {
+        SecretsCommand::Set { name } => {
             let request = v1::SetSecretRequest { secret: Some(named(&name)), value: read_secret(&name)? };
             server.call(async |wire| wire.projects().set_secret(request.clone()).await).await?;
             to_stdout(&plain(&format!("{name} is stored for {project}.")));
         }
-        Secrets::Delete { name } => {
+        SecretsCommand::Delete { name } => {
             server.call(async |wire| wire.projects().delete_secret(named(&name)).await).await?;
             to_stdout(&plain(&format!("{name} is deleted.")));
         }
-        Secrets::List => {
+        SecretsCommand::List => {
             let kept = server
                 .call(async |wire| wire.projects().list_secrets(v1::ProjectRef { project: project.clone() }).await)
                 .await?;

@@ -1,7 +1,7 @@
 //! `reprise autoscale`: as many runner processes on this machine as there is work for.
 
-use crate::arguments::settings::{Faults, given};
-use crate::arguments::{Autoscale, Node, Protocol, Remote};
+use crate::arguments::settings::{BadSettings, given};
+use crate::arguments::{Autoscale, DriverArgument, NodeArguments, Remote};
 use crate::exit::{CommandError, Exit};
 use crate::signals::Interrupts;
 use reprise_language::files::parse_duration;
@@ -21,7 +21,7 @@ struct Started {
 }
 
 pub async fn autoscale(arguments: Autoscale, remote: &Remote) -> Result<Exit, CommandError> {
-    let mut faults = Faults::default();
+    let mut faults = BadSettings::default();
     let min = arguments.min;
     let max = arguments.max;
     let cooldown = faults.read("COOLDOWN", Some(&arguments.cooldown), parse_duration).unwrap_or_default();
@@ -83,7 +83,7 @@ fn reap(runners: &mut Vec<Started>) -> Result<(), CommandError> {
     refused.map_or(Ok(()), |name| Err(CommandError::Unable(format!("the runner {name} could not work"))))
 }
 
-fn start(name: String, node: &Node, remote: &Remote) -> Result<Started, CommandError> {
+fn start(name: String, node: &NodeArguments, remote: &Remote) -> Result<Started, CommandError> {
     tracing::info!("starting {name}");
     let variables = [
         ("SERVER", remote.server.clone()),
@@ -92,7 +92,7 @@ fn start(name: String, node: &Node, remote: &Remote) -> Result<Started, CommandE
         ("SLOTS", node.slots.clone()),
         ("BROWSERS", Some(node.browsers.join(","))),
         ("LABELS", Some(node.labels.join(","))),
-        ("DRIVER", (node.driver == Protocol::Webdriver).then(|| "webdriver".to_owned())),
+        ("DRIVER", (node.driver == DriverArgument::Webdriver).then(|| "webdriver".to_owned())),
         ("WEBDRIVER_URL", node.webdriver_url.clone()),
         ("DRAIN", Some(node.drain.clone())),
         ("BLOCK", Some(node.block.join(","))),

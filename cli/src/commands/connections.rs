@@ -1,6 +1,6 @@
 //! `reprise connections` and `reprise schedules`.
 
-use crate::arguments::{Connections, NewConnection, Remote, Schedules};
+use crate::arguments::{ConnectionsCommand, NewConnection, Remote, SchedulesCommand};
 use crate::connection::Client;
 use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
@@ -9,14 +9,14 @@ use reprise_domain::notifications::connection::{ConnectionKind, ConnectionStatus
 use reprise_domain::schedule::Schedule;
 use reprise_proto::{Convert, v1};
 
-pub async fn connections(command: Connections, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn connections(command: ConnectionsCommand, remote: &Remote) -> Result<Exit, CommandError> {
     let server = Client::to_server(remote, &Folder::find(&[])?)?;
     let said = match command {
-        Connections::List { json } => {
+        ConnectionsCommand::List { json } => {
             let all: Vec<_> = server.read(async |wire| wire.connections().list(server.project_ref()).await).await?;
             return Ok(report::list(&all, json, "There is no connection.", describe_connection));
         }
-        Connections::Add(new) => {
+        ConnectionsCommand::Add(new) => {
             let NewConnection { kind, name, repository, plan, from, to, only_failures } = *new;
             // Secrets come from the environment, which keeps them out of the shell's history.
             let [url, token, secret] = ["URL", "TOKEN", "SECRET"]
@@ -35,11 +35,11 @@ pub async fn connections(command: Connections, remote: &Remote) -> Result<Exit, 
             };
             describe_connection(&server.read(async |wire| wire.connections().add(request.clone()).await).await?)
         }
-        Connections::Test { name } => {
+        ConnectionsCommand::Test { name } => {
             server.call(async |wire| wire.connections().test(named(&server, &name)).await).await?;
             plain(&format!("{name} answers as it should."))
         }
-        Connections::Remove { name } => {
+        ConnectionsCommand::Remove { name } => {
             server.call(async |wire| wire.connections().remove(named(&server, &name)).await).await?;
             plain(&format!("{name} is removed."))
         }
@@ -48,20 +48,20 @@ pub async fn connections(command: Connections, remote: &Remote) -> Result<Exit, 
     Ok(Exit::Success)
 }
 
-pub async fn schedules(command: Schedules, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn schedules(command: SchedulesCommand, remote: &Remote) -> Result<Exit, CommandError> {
     let server = Client::to_server(remote, &Folder::find(&[])?)?;
     let said = match command {
-        Schedules::List { json } => {
+        SchedulesCommand::List { json } => {
             let all: Vec<_> =
                 server.read(async |wire| wire.connections().list_schedules(server.project_ref()).await).await?;
             return Ok(report::list(&all, json, "There is no schedule.", describe_schedule));
         }
-        Schedules::Add { name, cron, zone, plan, env } => {
+        SchedulesCommand::Add { name, cron, zone, plan, env } => {
             let request =
                 v1::NewSchedule { r#ref: Some(named(&server, &name)), cron, zone: Some(zone), plan, environment: env };
             describe_schedule(&server.read(async |wire| wire.connections().add_schedule(request.clone()).await).await?)
         }
-        Schedules::Remove { name } => {
+        SchedulesCommand::Remove { name } => {
             server.call(async |wire| wire.connections().remove_schedule(named(&server, &name)).await).await?;
             plain(&format!("{name} is removed."))
         }

@@ -1,6 +1,6 @@
 //! `reprise doctor`.
 
-use crate::exit::Exit;
+use crate::exit::{CommandError, Exit};
 use crate::report;
 use console::style;
 use reprise_engine::programs::{self, Program};
@@ -26,8 +26,8 @@ pub async fn doctor() -> Exit {
 }
 
 /// A program that is there may still not start, for want of a library or of its snap.
-async fn version(program: &Program) -> Result<String, String> {
-    let path = program.find()?;
+async fn version(program: &Program) -> Result<String, CommandError> {
+    let path = program.find().map_err(CommandError::unable)?;
     let asked = tokio::process::Command::new(&path).arg("--version").kill_on_drop(true).output();
     let output = tokio::time::timeout(Duration::from_secs(20), asked).await.ok().and_then(Result::ok);
     let first_line = |bytes: &[u8]| {
@@ -39,7 +39,7 @@ async fn version(program: &Program) -> Result<String, String> {
         }
         failed => {
             let why = failed.map_or_else(|| "no answer".to_owned(), |output| first_line(&output.stderr));
-            Err(format!("{} does not start ({why}). Run: {}", path.display(), program.install))
+            Err(CommandError::unable(format!("{} does not start ({why}). Run: {}", path.display(), program.install)))
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `reprise runs mark`, `reprise runs marks`, `reprise lessons` and `reprise eval`.
 
-use crate::arguments::{Lessons, Mark, Remote};
+use crate::arguments::{Lessons, MarkArguments, Remote};
 use crate::connection::Client;
 use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
@@ -11,7 +11,7 @@ use reprise_language::text::count;
 use reprise_proto::{Convert, v1};
 
 /// Exits 0 if the mark stands, and 1 whatever else happens.
-pub async fn mark(arguments: Mark, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn mark(arguments: MarkArguments, remote: &Remote) -> Result<Exit, CommandError> {
     if arguments.history {
         return history(&arguments.run, arguments.json, remote).await;
     }
@@ -21,7 +21,7 @@ pub async fn mark(arguments: Mark, remote: &Remote) -> Result<Exit, CommandError
     })
 }
 
-async fn send(arguments: Mark, remote: &Remote) -> Result<Exit, CommandError> {
+async fn send(arguments: MarkArguments, remote: &Remote) -> Result<Exit, CommandError> {
     let connection = Client::existing(remote, &Folder::find(&[])?).await?;
     let given = |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
     let request = v1::MarkRequest {

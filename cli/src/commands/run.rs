@@ -1,23 +1,23 @@
 //! `reprise run` and `reprise runs watch`.
 
-use crate::arguments::{self, Pictures, Protocol, Remote, settings};
+use crate::arguments::{self, DriverArgument, Pictures, Remote, settings};
 use crate::connection::Client;
 use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
 use crate::follower::Follower;
-use crate::order::Order;
+use crate::order::RunOrder;
 use crate::report;
 use reprise_domain::results::Run;
-use reprise_language::suite::Options;
+use reprise_language::suite::SuiteOptions;
 use reprise_runner::Launch;
 use tokio::time::Instant;
 
-pub async fn run(arguments: arguments::Run, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn run(arguments: arguments::RunArguments, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&arguments.choice.filter.paths)?;
     let began = Instant::now();
     let context = crate::origin::context(&arguments.origin)?;
     let asks_provider = remote.is_set() && context.repository.is_some() && context.pr.is_some();
-    let options = Options {
+    let options = SuiteOptions {
         browser: arguments.browser,
         model: arguments.model,
         no_reruns: arguments.no_reruns,
@@ -33,23 +33,23 @@ pub async fn run(arguments: arguments::Run, remote: &Remote) -> Result<Exit, Com
     let chooses = arguments.workers.is_some()
         || arguments.headed
         || arguments.webdriver_url.is_some()
-        || arguments.driver != Protocol::Auto;
+        || arguments.driver != DriverArgument::Auto;
     if remote.is_set() && chooses {
         report::to_stderr(&report::warning("on a server, each runner chooses its own slots and driver"));
     }
     let driver = settings::driver(arguments.webdriver_url.clone(), arguments.driver);
-    let order = Order {
+    let order = RunOrder {
         is_stored: arguments.stored,
         workers: arguments.workers,
         launch: Launch { driver, headed: arguments.headed, ..folder.launch() },
         deadline: arguments.timeout.map(|timeout| began + timeout),
         reports: Some(&arguments.reports),
-        ..Order::new(options, &folder)
+        ..RunOrder::new(options, &folder)
     };
     order.carry_out(remote, async |_, run| Ok(exit(run, Some(&arguments)))).await
 }
 
-pub async fn watch(arguments: arguments::Watch, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn watch(arguments: arguments::WatchArguments, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
     let deadline = arguments.timeout.map(|timeout| Instant::now() + timeout);
     let connection = Client::existing(remote, &folder).await?;
@@ -62,8 +62,8 @@ pub async fn watch(arguments: arguments::Watch, remote: &Remote) -> Result<Exit,
     follower.conclude(ended, Some(&arguments.reports), async |_, run| Ok(exit(run, None))).await
 }
 
-fn exit(run: &Run, arguments: Option<&arguments::Run>) -> Exit {
-    let asked = |flag: fn(&arguments::Run) -> bool| arguments.is_some_and(flag);
+fn exit(run: &Run, arguments: Option<&arguments::RunArguments>) -> Exit {
+    let asked = |flag: fn(&arguments::RunArguments) -> bool| arguments.is_some_and(flag);
     let is_tripped = run.tests.iter().any(|test| {
         (asked(|run| run.fail_on_heal) && test.is_healed()) || (asked(|run| run.fail_on_flaky) && test.is_flaky())
     });

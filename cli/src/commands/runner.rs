@@ -1,6 +1,6 @@
 //! `reprise runner`.
 
-use crate::arguments::settings::{Faults, NodeSettings, secret};
+use crate::arguments::settings::{BadSettings, NodeSettings, secret};
 use crate::arguments::{Remote, Runner};
 use crate::exit::{CommandError, Exit};
 use crate::signals::Interrupts;
@@ -8,7 +8,7 @@ use reprise_proto::Link;
 use reprise_runner::{Browsers, Stop};
 
 pub async fn runner(arguments: Runner, remote: &Remote) -> Result<Exit, CommandError> {
-    let (link, node) = check(&arguments.node, remote, Faults::default())?;
+    let (link, node) = check(&arguments.node, remote, BadSettings::default())?;
     let stop = Stop::default();
     if arguments.until_input_ends {
         let drain = stop.drain.clone();
@@ -18,9 +18,9 @@ pub async fn runner(arguments: Runner, remote: &Remote) -> Result<Exit, CommandE
 }
 
 pub fn check(
-    node: &crate::arguments::Node,
+    node: &crate::arguments::NodeArguments,
     remote: &Remote,
-    mut faults: Faults,
+    mut faults: BadSettings,
 ) -> Result<(Link, NodeSettings), CommandError> {
     let link = remote.link(&mut faults);
     let node = node.check(1, &mut faults);

@@ -1,6 +1,6 @@
 //! `reprise runs`.
 
-use crate::arguments::{Remote, Runs, Show};
+use crate::arguments::{Remote, RunsCommand, Show};
 use crate::connection::Client;
 use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
@@ -9,22 +9,22 @@ use reprise_domain::results::RunState;
 use reprise_language::text::count;
 use reprise_proto::v1::{self, evidence_ref};
 
-pub async fn runs(command: Runs, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn runs(command: RunsCommand, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
     match command {
-        Runs::List { limit, json } => list(&folder, limit, json, remote).await?,
-        Runs::Show(arguments) => show(&folder, &arguments, remote).await?,
-        Runs::Watch(arguments) => return super::run::watch(arguments, remote).await,
-        Runs::Mark(arguments) => return super::marks::mark(arguments, remote).await,
-        Runs::Marks { run, json } => return super::marks::history(&run, json, remote).await,
-        Runs::Cancel { run } => {
+        RunsCommand::List { limit, json } => list(&folder, limit, json, remote).await?,
+        RunsCommand::Show(arguments) => show(&folder, &arguments, remote).await?,
+        RunsCommand::Watch(arguments) => return super::run::watch(arguments, remote).await,
+        RunsCommand::Mark(arguments) => return super::marks::mark(arguments, remote).await,
+        RunsCommand::Marks { run, json } => return super::marks::history(&run, json, remote).await,
+        RunsCommand::Cancel { run } => {
             let connection = Client::existing(remote, &folder).await?;
             let run = connection.run(&run).await?;
             connection.cancel(&v1::RunRef { run: run.id.to_string() }).await?;
             let fate = if run.state == RunState::Running { "is being cancelled" } else { "had already ended" };
             report::to_stdout(&report::plain(&format!("Run {} {fate}.", run.id)));
         }
-        Runs::Fetch { run } => {
+        RunsCommand::Fetch { run } => {
             let connection = Client::existing(remote, &folder).await?;
             let run = connection.run(&run).await?;
             let files = connection.download(&run, &folder, |_| true).await?;

@@ -1,7 +1,7 @@
 //! `reprise serve`.
 
 use crate::arguments::Serve;
-use crate::arguments::settings::{Faults, secret};
+use crate::arguments::settings::{BadSettings, secret};
 use crate::exit::{CommandError, Exit};
 use crate::listener::Listener;
 use crate::report::{to_stderr, to_stdout, warning};
@@ -12,7 +12,7 @@ use reprise_proto::Link;
 use std::time::Duration;
 
 pub async fn serve(arguments: Serve) -> Result<Exit, CommandError> {
-    let mut faults = Faults::default();
+    let mut faults = BadSettings::default();
     let mut node = arguments.node.check(0, &mut faults);
     if arguments.node.slots.is_none() && node.runner.abilities.browsers.is_empty() {
         faults.failures.drain(..).for_each(|why| to_stderr(&warning(&format!("no runner is started inside: {why}"))));
@@ -38,7 +38,7 @@ pub async fn serve(arguments: Serve) -> Result<Exit, CommandError> {
     }
     let mut interrupts = Interrupts::listen()?;
     to_stdout(&format!("Listening on {}", listener.url()));
-    let routes = coordinator.routes(reprise_coordinator::Site::new(urls, listener.url().starts_with("https")));
+    let routes = coordinator.routes(reprise_coordinator::WebSettings::new(urls, listener.url().starts_with("https")));
     let work = async {
         if node.runner.slots == 0 {
             interrupts.next().await;
@@ -54,7 +54,7 @@ pub async fn serve(arguments: Serve) -> Result<Exit, CommandError> {
     }
 }
 
-fn settings(arguments: &Serve, egress_policy: reprise_model::EgressPolicy, faults: &mut Faults) -> ServerSettings {
+fn settings(arguments: &Serve, egress_policy: reprise_model::EgressPolicy, faults: &mut BadSettings) -> ServerSettings {
     let lease = |text: &str| {
         let range = Duration::from_secs(3)..=Duration::from_secs(600);
         parse_duration(text)

@@ -1,6 +1,6 @@
 //! `reprise tests`: a project's files between a folder and a server.
 
-use crate::arguments::{Remote, Tests};
+use crate::arguments::{Remote, TestsCommand};
 use crate::connection::Client;
 use crate::exit::{CommandError, Exit};
 use crate::folder::{Folder, make_ignored, write_atomically};
@@ -29,14 +29,16 @@ struct PullNote {
 
 const NOTE: &str = "pulled.json";
 
-pub async fn tests(command: Tests, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn tests(command: TestsCommand, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
     match command {
-        Tests::Push { branch, json, .. } => push(&folder, &Client::to_server(remote, &folder)?, branch, json).await,
-        Tests::Pull { branch, force } => {
+        TestsCommand::Push { branch, json, .. } => {
+            push(&folder, &Client::to_server(remote, &folder)?, branch, json).await
+        }
+        TestsCommand::Pull { branch, force } => {
             pull(&folder, &Client::to_server(remote, &folder)?, &branch.unwrap_or_default(), force).await
         }
-        Tests::List { branch, json } => {
+        TestsCommand::List { branch, json } => {
             let connection = Client::open(remote, &folder).await?;
             let branch = branch.unwrap_or_default();
             let files = ProjectFiles(connection.pull(&branch, true).await?.files);

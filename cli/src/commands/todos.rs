@@ -1,6 +1,6 @@
 //! `reprise todos`.
 
-use crate::arguments::{Remote, Todos};
+use crate::arguments::{Remote, TodosCommand};
 use crate::connection::Client;
 use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
@@ -9,17 +9,17 @@ use reprise_domain::results::Todo;
 use reprise_language::text::count;
 use reprise_proto::v1;
 
-pub async fn todos(command: Todos, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn todos(command: TodosCommand, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
     match command {
-        Todos::Done { id } => {
+        TodosCommand::Done { id } => {
             Client::existing(remote, &folder)
                 .await?
                 .call(async |wire| wire.runs().close_todo(v1::TodoRef { id }).await)
                 .await?;
             to_stdout(&format!("Todo {id} is done."));
         }
-        Todos::List { json } => {
+        TodosCommand::List { json } => {
             let mut todos: Vec<Todo> = Vec::new();
             if let Some(connection) = Client::if_any(remote, &folder).await? {
                 let request = v1::ProjectFilter { project: connection.project.clone() };

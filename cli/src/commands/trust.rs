@@ -1,10 +1,12 @@
 //! `reprise trust`, `strength`, `sensitivity`, `checks history`, `health` and `maintain`.
 
-use crate::arguments::{self, About, Choice, Flag, Misses, Remote, Running, Upkeep};
+use crate::arguments::{
+    self, FlagCommand, Misses, Remote, RunningArguments, SelectionArguments, TopicArguments, UpkeepCommand,
+};
 use crate::connection::Client;
 use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
-use crate::order::Order;
+use crate::order::RunOrder;
 use crate::report::{self, plain, sheet, to_stdout};
 use reprise_coordinator::Checkout;
 use reprise_domain::quality::Topic;
@@ -13,33 +15,33 @@ use reprise_domain::quality::report::QualityReport;
 use reprise_domain::quality::sensitivity::{Sensitivity, TriageDecision};
 use reprise_domain::results::RunState;
 use reprise_domain::submission::Submission;
-use reprise_language::suite::{Context, Options};
+use reprise_language::suite::{Context, SuiteOptions};
 use reprise_proto::v1::maintain_request::Action;
 use reprise_proto::{Convert, v1};
 use std::path::Path;
 
-pub async fn trust(about: &About, gaps: bool, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn trust(about: &TopicArguments, gaps: bool, remote: &Remote) -> Result<Exit, CommandError> {
     read_and_print(about, if gaps { Topic::Gaps } else { Topic::Scorecard }, None, remote).await
 }
 
-pub async fn strength(about: &About, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn strength(about: &TopicArguments, remote: &Remote) -> Result<Exit, CommandError> {
     read_and_print(about, Topic::Strength, None, remote).await
 }
 
-pub async fn history(about: &About, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn history(about: &TopicArguments, remote: &Remote) -> Result<Exit, CommandError> {
     read_and_print(about, Topic::History, None, remote).await
 }
 
-pub async fn health(arguments: arguments::Health, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn health(arguments: arguments::HealthArguments, remote: &Remote) -> Result<Exit, CommandError> {
     let (test, quarantined, done) = match arguments.command {
         None => return read_and_print(&arguments.about, Topic::Health, None, remote).await,
-        Some(Flag::Quarantine { test }) => {
+        Some(FlagCommand::Quarantine { test }) => {
             (test, Some(true), "is in quarantine. It still runs, and its failure still counts")
         }
-        Some(Flag::Release { test }) => (test, Some(false), "is released, whatever its results"),
-        Some(Flag::Unflag { test }) => (test, None, "is judged by its results again"),
+        Some(FlagCommand::Release { test }) => (test, Some(false), "is released, whatever its results"),
+        Some(FlagCommand::Unflag { test }) => (test, None, "is judged by its results again"),
     };
-    let tests = ReportedTests::open(&Choice::default(), remote).await?;
+    let tests = ReportedTests::open(&SelectionArguments::default(), remote).await?;
     let request = v1::FlagRequest { tests: tests.request.clone(), test, quarantined };
     tests.connection.call(async |wire| wire.trust().flag(request.clone()).await).await?;
     tests.connection.close().await;
@@ -48,13 +50,13 @@ pub async fn health(arguments: arguments::Health, remote: &Remote) -> Result<Exi
 }
 
 pub async fn sensitivity(
-    arguments::Sensitivity { command, running, html }: arguments::Sensitivity,
+    arguments::SensitivityArguments { command, running, html }: arguments::SensitivityArguments,
     remote: &Remote,
 ) -> Result<Exit, CommandError> {
     match command {
         Some(Misses::Show { about, html }) => read_and_print(&about, Topic::Sensitivity, html.as_deref(), remote).await,
         Some(Misses::Mark { test, decision, reason, json }) => {
-            let tests = ReportedTests::open(&Choice::default(), remote).await?;
+            let tests = ReportedTests::open(&SelectionArguments::default(), remote).await?;
             let request = v1::TriageRequest {
                 tests: tests.request.clone(),
                 test,
@@ -84,8 +86,8 @@ pub async fn maintain(
     remote: &Remote,
 ) -> Result<Exit, CommandError> {
     let action = command.map(|command| match command {
-        Upkeep::Accept { test } => Action::Accept(test),
-        Upkeep::Retire { test, reason } => Action::Retire(v1::maintain_request::Retirement { test, reason }),
+        UpkeepCommand::Accept { test } => Action::Accept(test),
+        UpkeepCommand::Retire { test, reason } => Action::Retire(v1::maintain_request::Retirement { test, reason }),
     });
     if action.is_none()
         && !no_run
@@ -112,15 +114,19 @@ pub async fn maintain(
 }
 
 /// Gives the run's id, or the exit code of one that did not come to its end.
-async fn run_first(running: &Running, context: Context, remote: &Remote) -> Result<Result<String, Exit>, CommandError> {
+async fn run_first(
+    running: &RunningArguments,
+    context: Context,
+    remote: &Remote,
+) -> Result<Result<String, Exit>, CommandError> {
     let folder = Folder::find(&running.choice.filter.paths)?;
     let mut id = None;
-    let options = Options { browser: running.browser, context, ..folder.options(&running.choice) };
+    let options = SuiteOptions { browser: running.browser, context, ..folder.options(&running.choice) };
     let note = async |_: &Client, run: &reprise_domain::results::Run| {
         id = (run.state == RunState::Finished).then(|| run.id.to_string());
         Ok(Exit::TestsFailed)
     };
-    let exit = Order { workers: running.workers, ..Order::new(options, &folder) }.carry_out(remote, note).await?;
+    let exit = RunOrder { workers: running.workers, ..RunOrder::new(options, &folder) }.carry_out(remote, note).await?;
     Ok(id.ok_or(exit))
 }
 
@@ -133,14 +139,14 @@ struct ReportedTests {
 
 impl ReportedTests {
     /// A server is sent the folder's files. The coordinator inside this process reads them itself.
-    async fn open(choice: &Choice, remote: &Remote) -> Result<Self, CommandError> {
+    async fn open(choice: &SelectionArguments, remote: &Remote) -> Result<Self, CommandError> {
         let folder = Folder::find(&choice.filter.paths)?;
         if !remote.is_set() && !folder.is_project() {
             return Err(CommandError::Usage("there is no project here: start one with `reprise init`".to_owned()));
         }
         let connection = Client::open(remote, &folder).await?;
         let mut files = Submission {
-            options: Options { project: connection.project.clone(), ..folder.options(choice) },
+            options: SuiteOptions { project: connection.project.clone(), ..folder.options(choice) },
             ..Submission::default()
         };
         if remote.is_set() && folder.is_project() {
@@ -159,7 +165,7 @@ impl ReportedTests {
 }
 
 async fn read_and_print(
-    about: &About,
+    about: &TopicArguments,
     topic: Topic,
     html: Option<&Path>,
     remote: &Remote,

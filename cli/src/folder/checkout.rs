@@ -7,7 +7,7 @@ use reprise_domain::submission::Submission;
 use reprise_domain::workspace::Edit;
 use reprise_language::files::project::{FileKind, Sources, kind_of};
 use reprise_language::ids::TestId;
-use reprise_language::suite::Options;
+use reprise_language::suite::SuiteOptions;
 use std::{fs, io};
 
 const MARK: &str = "\u{feff}";
@@ -67,7 +67,7 @@ impl Checkout for Folder {
         }
     }
 
-    fn submission(&self, sources: Sources, options: Options) -> Result<Submission, Error> {
+    fn submission(&self, sources: Sources, options: SuiteOptions) -> Result<Submission, Error> {
         self.gather_from((sources, Vec::new()), options, &[])
             .map(|(_, submission)| submission)
             .map_err(|error| Error::Invalid(error.message()))

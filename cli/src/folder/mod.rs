@@ -2,7 +2,7 @@
 
 mod checkout;
 
-use crate::arguments::Choice;
+use crate::arguments::SelectionArguments;
 use crate::exit::CommandError;
 use reprise_domain::recording;
 use reprise_domain::submission::Submission;
@@ -11,7 +11,7 @@ use reprise_language::ids::TestId;
 use reprise_language::limits;
 use reprise_language::problem::{Mistake, Place, Problem};
 use reprise_language::secret::Secret;
-use reprise_language::suite::{self, Options, RecordedPlan, Refusal, Selection, Suite, Surroundings};
+use reprise_language::suite::{self, RecordedPlan, Refusal, Selection, Suite, SuiteOptions, Surroundings};
 use reprise_language::test::Test;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -45,7 +45,7 @@ impl Folder {
         reprise_engine::Launch { files: reprise_engine::Files::Own(self.root.clone()), ..Default::default() }
     }
 
-    pub fn options(&self, choice: &Choice) -> Options {
+    pub fn options(&self, choice: &SelectionArguments) -> SuiteOptions {
         // What is not a file or a folder in the project may be a test's id.
         let from_root = |path: &PathBuf| {
             let found = [std::path::absolute(path).ok(), path.canonicalize().ok()].into_iter().flatten();
@@ -60,11 +60,11 @@ impl Folder {
         let tags = choice.filter.tag.clone();
         let exclude_tags = choice.filter.exclude_tag.clone();
         let paths = choice.filter.paths.iter().map(from_root).collect();
-        Options {
+        SuiteOptions {
             selection: Selection { paths, plan: choice.filter.plan.clone(), tags, exclude_tags, shard: choice.shard },
             environment: choice.env.clone(),
             base_url: choice.base_url.clone(),
-            ..Options::default()
+            ..SuiteOptions::default()
         }
     }
 
@@ -101,7 +101,7 @@ impl Folder {
     }
 
     /// Reads and checks all that a run with these options needs. The variables in `elsewhere` need not be set here.
-    pub fn gather(&self, options: Options, elsewhere: &[String]) -> Result<(Suite, Submission), CommandError> {
+    pub fn gather(&self, options: SuiteOptions, elsewhere: &[String]) -> Result<(Suite, Submission), CommandError> {
         self.gather_from(self.sources(), options, elsewhere)
     }
 
@@ -109,7 +109,7 @@ impl Folder {
     pub fn gather_from(
         &self,
         (sources, unreadable): (Sources, Vec<Problem>),
-        options: Options,
+        options: SuiteOptions,
         elsewhere: &[String],
     ) -> Result<(Suite, Submission), CommandError> {
         let outside = Machine { root: &self.root, variables: RefCell::default(), elsewhere };

@@ -1,6 +1,6 @@
 //! A step that may pay, delete or send is taken only once it has been confirmed.
 
-use super::Refusal;
+use super::ToolError;
 use rmcp::service::ElicitationMode;
 use rmcp::{Peer, RoleServer, schemars};
 use serde::Deserialize;
@@ -9,7 +9,7 @@ use std::cell::RefCell;
 
 /// The code that was last given out, with what it was given for.
 #[derive(Default)]
-pub struct Confirmations(RefCell<Option<(String, String)>>);
+pub struct PendingConfirmations(RefCell<Option<(String, String)>>);
 
 #[derive(Deserialize, schemars::JsonSchema)]
 struct Consent {
@@ -19,7 +19,7 @@ struct Consent {
 
 rmcp::elicit_safe!(Consent);
 
-impl Confirmations {
+impl PendingConfirmations {
     /// Where the client can ask its person, only that person's answer counts. Otherwise the call is refused with a code,
     /// which holds once, and only for the same `request`.
     pub async fn demand(
@@ -28,7 +28,7 @@ impl Confirmations {
         request: String,
         steps: Vec<String>,
         code: Option<String>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ToolError> {
         if steps.is_empty() {
             return Ok(());
         } else if client.supported_elicitation_modes().contains(&ElicitationMode::Form) {

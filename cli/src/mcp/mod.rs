@@ -13,7 +13,7 @@ use crate::folder::Folder;
 use crate::signals::Interrupts;
 use base64::prelude::*;
 use reprise_language::problem::Mistake;
-use reprise_language::suite::Options;
+use reprise_language::suite::SuiteOptions;
 use rmcp::handler::server::router::tool::ToolRouter;
 use rmcp::model::{CallToolResult, ContentBlock, Implementation, IntoContents, ServerCapabilities, ServerConfig};
 use rmcp::{ServerHandler, ServiceExt, tool_handler};
@@ -29,18 +29,18 @@ struct Agent {
     remote: Remote,
     connection: Client,
     /// The environment and the deployment that its person has chosen.
-    options: Options,
-    session: Arc<Mutex<Option<session::Session>>>,
-    confirmations: confirmation::Confirmations,
+    options: SuiteOptions,
+    session: Arc<Mutex<Option<session::OpenSession>>>,
+    confirmations: confirmation::PendingConfirmations,
     /// A folder's runs share one coordinator, and so would each other's runners.
     running: Mutex<()>,
     tools: ToolRouter<Self>,
 }
 
 /// A tool's error, which its agent reads and can act on.
-struct Refusal(String);
+struct ToolError(String);
 
-type Reply = Result<CallToolResult, Refusal>;
+type Reply = Result<CallToolResult, ToolError>;
 
 pub async fn serve(Mcp { env, base_url, skill }: Mcp, remote: &Remote) -> Result<Exit, CommandError> {
     if skill {
@@ -58,7 +58,7 @@ pub async fn serve(Mcp { env, base_url, skill }: Mcp, remote: &Remote) -> Result
     let agent = Agent {
         connection: Client::open(remote, &folder).await?,
         remote: remote.clone(),
-        options: Options { environment: env, base_url, ..Options::default() },
+        options: SuiteOptions { environment: env, base_url, ..SuiteOptions::default() },
         session: Arc::clone(&session),
         confirmations: Default::default(),
         running: Mutex::default(),
@@ -106,37 +106,37 @@ fn pictured(value: Value, picture: Option<Vec<u8>>) -> Reply {
     Ok(CallToolResult::success([ContentBlock::text(value.to_string())].into_iter().chain(picture).collect()))
 }
 
-impl IntoContents for Refusal {
+impl IntoContents for ToolError {
     fn into_contents(self) -> Vec<ContentBlock> {
         vec![ContentBlock::text(self.0)]
     }
 }
 
-impl From<CommandError> for Refusal {
+impl From<CommandError> for ToolError {
     fn from(failure: CommandError) -> Self {
         Self(failure.message())
     }
 }
 
-impl From<String> for Refusal {
+impl From<String> for ToolError {
     fn from(why: String) -> Self {
         Self(why)
     }
 }
 
-impl From<&str> for Refusal {
+impl From<&str> for ToolError {
     fn from(why: &str) -> Self {
         Self(why.to_owned())
     }
 }
 
-impl From<Mistake> for Refusal {
+impl From<Mistake> for ToolError {
     fn from(mistake: Mistake) -> Self {
         Self(mistake.into())
     }
 }
 
-impl From<tonic::Status> for Refusal {
+impl From<tonic::Status> for ToolError {
     fn from(status: tonic::Status) -> Self {
         CommandError::from(status).into()
     }

@@ -1,6 +1,6 @@
 //! The tools that propose. What becomes of a proposal is for a person to say.
 
-use super::{Agent, Refusal, Reply, reply};
+use super::{Agent, Reply, ToolError, reply};
 use reprise_domain::change_sets::files::ProjectFiles;
 use reprise_domain::change_sets::fixes::Fixes;
 use reprise_domain::change_sets::overview::Overview;
@@ -75,7 +75,7 @@ impl Agent {
         path: &str,
         text: String,
         note: Option<String>,
-    ) -> Result<Overview, Refusal> {
+    ) -> Result<Overview, ToolError> {
         self.needs_kept_tests().await?;
         let note = note
             .map_or_else(|| "by a coding agent".to_owned(), |note| format!("by a coding agent, which says: {note}"));
@@ -88,7 +88,7 @@ impl Agent {
         Ok(self.connection.read(async |wire| wire.changes().propose(request.clone()).await).await?)
     }
 
-    pub(super) async fn needs_kept_tests(&self) -> Result<(), Refusal> {
+    pub(super) async fn needs_kept_tests(&self) -> Result<(), ToolError> {
         let elsewhere = "the server does not keep this project's tests, so it takes no proposals: write the file in this folder, or start `reprise mcp` with no server";
         self.files("").await?.1.then_some(()).ok_or(elsewhere.into())
     }

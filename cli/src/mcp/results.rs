@@ -1,6 +1,6 @@
 //! The tools that read a run, correct its verdict, and manage what was learned.
 
-use super::{Agent, Refusal, Reply, pictured, reply};
+use super::{Agent, Reply, ToolError, pictured, reply};
 use reprise_domain::change_sets::overview::Overview;
 use reprise_domain::corrections::records::{LearnedLesson, MarkRecord};
 use reprise_domain::corrections::{MarkKind, Receipt};
@@ -195,7 +195,7 @@ impl Agent {
         client: &Peer<RoleServer>,
         what: String,
         code: Option<String>,
-    ) -> Result<bool, Refusal> {
+    ) -> Result<bool, ToolError> {
         let is_kept = self.files("").await.is_ok_and(|(_, is_kept)| is_kept);
         let steps = Vec::from_iter((!is_kept).then(|| format!("{what}, which holds for everyone's runs at once")));
         self.confirmations.demand(client, what, steps, code).await.map(|()| is_kept)

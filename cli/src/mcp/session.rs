@@ -1,18 +1,19 @@
 //! A browser on this machine in which an agent tries sentences one after another, and keeps those that worked.
 
 use super::proposals::path_of;
-use super::{Agent, Refusal, Reply, pictured, reply};
+use super::{Agent, Reply, ToolError, pictured, reply};
 use reprise_domain::change_sets::files::{ProjectFiles, lineage};
 use reprise_domain::change_sets::set::MAIN_BRANCHES;
-use reprise_domain::consequence::{UNCONFIRMED, consequential};
+use reprise_domain::consequence::consequential;
+use reprise_domain::failure::FailureDetail;
 use reprise_domain::results::StepResult;
 use reprise_domain::submission::Submission;
-use reprise_engine::{Engine, Seen, Turn};
+use reprise_engine::{Engine, SessionReply, SessionRequest};
 use reprise_language::files::edit::set_steps;
 use reprise_language::problem::Mistake;
 use reprise_language::secret::Secret;
 use reprise_language::sentence::Direct;
-use reprise_language::suite::{self, Options, RecordedPlan, Selection, Suite};
+use reprise_language::suite::{self, RecordedPlan, Selection, Suite, SuiteOptions};
 use reprise_language::test::Test;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{Peer, RoleServer, schemars, tool, tool_router};
@@ -24,9 +25,9 @@ use tokio::task::JoinHandle;
 
 const NO_SESSION: &str = "there is no session: call start_session first";
 
-pub struct Session {
+pub struct OpenSession {
     draft: Draft,
-    turns: mpsc::Sender<Turn>,
+    turns: mpsc::Sender<SessionRequest>,
     /// It gives why the browser has gone.
     browser: JoinHandle<Result<(), reprise_runner::SessionEnded>>,
 }
@@ -97,7 +98,7 @@ impl Agent {
         let path = path_of(&files, &test);
         let config = files.read().0.config.unwrap_or_default();
         let mut project = Submission {
-            options: Options {
+            options: SuiteOptions {
                 selection: Selection { paths: vec![path.clone()], ..Selection::default() },
                 ..self.options.clone()
             },
@@ -129,7 +130,7 @@ impl Agent {
         self.confirmations
             .demand(&client, format!("start {} {}", draft.branch, draft.path), steps, confirmation)
             .await?;
-        futures::future::OptionFuture::from(open.take().map(Session::end)).await;
+        futures::future::OptionFuture::from(open.take().map(OpenSession::end)).await;
         let engine = Engine::new(self.folder.launch(), Default::default());
         let project = draft.project.clone();
         let (turns, heard) = mpsc::channel(1);
@@ -138,7 +139,7 @@ impl Agent {
             engine.close().await;
             held
         });
-        *open = Some(Session { draft, turns, browser });
+        *open = Some(OpenSession { draft, turns, browser });
         turn(&mut open, Vec::new(), false).await?;
         reply(json!({"next": r#"Call try_steps, starting with a step such as I open "/"."#}))
     }
@@ -155,7 +156,7 @@ impl Agent {
         let draft = &open.as_ref().ok_or(NO_SESSION)?.draft;
         let ends = (1..=steps.len())
             .map(|count| Ok(draft.prepare(&steps[..count])?.1.steps.len() - draft.length))
-            .collect::<Result<Vec<_>, Refusal>>()?;
+            .collect::<Result<Vec<_>, ToolError>>()?;
         let all = draft.prepare(&steps)?.1.steps;
         let first = draft.length;
         let needs_a_run = |step: &&reprise_language::test::Step| {
@@ -178,13 +179,13 @@ impl Agent {
                 confirmation,
             )
             .await?;
-        let Seen { steps: results, page, .. } =
+        let SessionReply { steps: results, page, .. } =
             turn(&mut open, (first..all.len()).map(|at| (all[at].clone(), grave.contains_key(&at))).collect(), false)
                 .await?;
         let worked = results.iter().take_while(|result| result.failure.is_none()).count();
         let draft = &mut open.as_mut().ok_or(NO_SESSION)?.draft;
         let is_grave = |result: &StepResult| {
-            result.failure.as_ref().is_some_and(|failure| failure.message.starts_with(UNCONFIRMED))
+            result.failure.as_ref().is_some_and(|failure| failure.detail == FailureDetail::Unconfirmed)
         };
         draft.grave.extend(
             all[first..]
@@ -206,7 +207,7 @@ impl Agent {
         annotations(read_only_hint = true)
     )]
     async fn see_page(&self) -> Reply {
-        let Seen { page, picture, .. } = turn(&mut *self.session.lock().await, Vec::new(), true).await?;
+        let SessionReply { page, picture, .. } = turn(&mut *self.session.lock().await, Vec::new(), true).await?;
         pictured(page, picture)
     }
 
@@ -250,7 +251,7 @@ impl Agent {
             .demand(&client, json!(["keep", branch, path, text]).to_string(), steps, confirmation)
             .await?;
         self.propose(&branch, &path, text, note).await?;
-        futures::future::OptionFuture::from(open.take().map(Session::end)).await;
+        futures::future::OptionFuture::from(open.take().map(OpenSession::end)).await;
         let run = self.run(selection, &branch, true).await?;
         let proposal = self
             .connection
@@ -274,7 +275,7 @@ impl Agent {
     }
 }
 
-impl Session {
+impl OpenSession {
     /// Gives why it had ended, if it had.
     pub async fn end(self) -> Option<String> {
         drop(self.turns);
@@ -283,12 +284,12 @@ impl Session {
 }
 
 async fn turn(
-    open: &mut Option<Session>,
+    open: &mut Option<OpenSession>,
     steps: Vec<(reprise_language::test::Step, bool)>,
     wants_a_picture: bool,
-) -> Result<Seen, Refusal> {
+) -> Result<SessionReply, ToolError> {
     let (reply, seen) = oneshot::channel();
-    let _ = open.as_ref().ok_or(NO_SESSION)?.turns.send(Turn { steps, wants_a_picture, reply }).await;
+    let _ = open.as_ref().ok_or(NO_SESSION)?.turns.send(SessionRequest { steps, wants_a_picture, reply }).await;
     match seen.await {
         Ok(seen) => Ok(seen),
         Err(_) => {
@@ -305,7 +306,7 @@ impl Draft {
     }
 
     /// The suite that it would be with these steps added, checked as a run's would be, and its own test in that.
-    fn prepare(&self, more: &[Value]) -> Result<(Suite, Test), Refusal> {
+    fn prepare(&self, more: &[Value]) -> Result<(Suite, Test), ToolError> {
         let mut sources = self.project.sources.clone();
         sources.insert(self.path.clone(), set_steps(&self.source, &[&self.kept, more].concat()));
         let suite = suite::prepare(&sources, &self.project.options, &Uploads(&self.project))

@@ -1,15 +1,15 @@
 //! The tools that list, read and run tests.
 
-use super::{Agent, Refusal, Reply, reply};
+use super::{Agent, Reply, ToolError, reply};
 use crate::exit::Exit;
-use crate::order::Order;
+use crate::order::RunOrder;
 use reprise_domain::change_sets::files::{self, ProjectFiles};
 use reprise_domain::change_sets::listing::list_tests;
 use reprise_domain::change_sets::unreviewed::unreviewed_steps;
 use reprise_domain::notifications::message::document;
 use reprise_language::files::project::{FileKind, kind_of};
 use reprise_language::problem::suggest;
-use reprise_language::suite::{Context, Options, Selection};
+use reprise_language::suite::{Context, Selection, SuiteOptions};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{Peer, RoleServer, schemars, tool, tool_router};
 use serde::Deserialize;
@@ -24,7 +24,7 @@ struct OnBranch {
 
 #[derive(Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Reading {
+struct ReadParameters {
     /// The id or the file of a test, or of shared steps
     id: String,
     /// With this branch's proposals
@@ -33,7 +33,7 @@ struct Reading {
 
 #[derive(Default, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-struct Running {
+struct RunParameters {
     /// Ids, files or folders. With none, every test
     tests: Vec<String>,
     plan: Option<String>,
@@ -72,7 +72,7 @@ impl Agent {
     }
 
     #[tool(description = "Read the YAML of a test or of shared steps.", annotations(read_only_hint = true))]
-    async fn read_test(&self, Parameters(Reading { id, branch }): Parameters<Reading>) -> Reply {
+    async fn read_test(&self, Parameters(ReadParameters { id, branch }): Parameters<ReadParameters>) -> Reply {
         let (all, _) = self.files(&branch.unwrap_or_default()).await?;
         let id_of =
             |path: &str| if let FileKind::Test(id) | FileKind::Shared(id) = kind_of(path)? { Some(id) } else { None };
@@ -86,7 +86,7 @@ impl Agent {
     #[tool(description = "Run tests in a browser, wait for the review, and give the verdict with each test's result.")]
     async fn run_tests(
         &self,
-        Parameters(Running { tests, plan, tags, branch, confirmation }): Parameters<Running>,
+        Parameters(RunParameters { tests, plan, tags, branch, confirmation }): Parameters<RunParameters>,
         client: Peer<RoleServer>,
     ) -> Reply {
         let selection = Selection { paths: tests, plan, tags, ..Selection::default() };
@@ -100,7 +100,7 @@ impl Agent {
 
 impl Agent {
     /// With whether they are the coordinator's. A server that keeps none leaves this folder's.
-    pub(super) async fn files(&self, branch: &str) -> Result<(ProjectFiles, bool), Refusal> {
+    pub(super) async fn files(&self, branch: &str) -> Result<(ProjectFiles, bool), ToolError> {
         let kept = ProjectFiles(self.connection.pull(branch, false).await?.files);
         match self.remote.is_set()
             && !kept.0.keys().any(|path| matches!(kind_of(path), Some(FileKind::Test(_) | FileKind::Config)))
@@ -116,24 +116,24 @@ impl Agent {
         &self,
         proposed: &ProjectFiles,
         selection: &Selection,
-    ) -> Result<Vec<String>, Refusal> {
+    ) -> Result<Vec<String>, ToolError> {
         Ok(unreviewed_steps(&self.files("").await?.0, proposed, selection)?)
     }
 
-    pub(super) async fn run(&self, selection: Selection, branch: &str, is_kept: bool) -> Result<Value, Refusal> {
+    pub(super) async fn run(&self, selection: Selection, branch: &str, is_kept: bool) -> Result<Value, ToolError> {
         let context = Context {
             branch: Some(branch.to_owned()).filter(|name| !name.is_empty()),
             triggered_by: Some("a coding agent".to_owned()),
             ..Context::default()
         };
-        let order = Order::new(Options { selection, context, ..self.options.clone() }, &self.folder);
+        let order = RunOrder::new(SuiteOptions { selection, context, ..self.options.clone() }, &self.folder);
         let mut result = Value::Null;
         let _alone = self.running.lock().await;
         let note = async |_: &_, run: &_| {
             result = document(run, None);
             Ok(Exit::Success)
         };
-        Order { is_stored: is_kept, is_attended: false, connection: Some(&self.connection), ..order }
+        RunOrder { is_stored: is_kept, is_attended: false, connection: Some(&self.connection), ..order }
             .carry_out(&self.remote, note)
             .await?;
         Ok(result)

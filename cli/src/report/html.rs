@@ -10,14 +10,14 @@ use reprise_proto::v1::evidence_ref::{OfStep, What};
 
 #[derive(Template)]
 #[template(path = "report.html")]
-struct Page<'a> {
+struct ReportPage<'a> {
     run: &'a Run,
     /// With `data:` URLs for their pictures.
     parts: Vec<review::Part>,
-    tests: Vec<(&'a TestResult, Vec<Vec<Step<'a>>>)>,
+    tests: Vec<(&'a TestResult, Vec<Vec<StepView<'a>>>)>,
 }
 
-struct Step<'a> {
+struct StepView<'a> {
     result: &'a StepResult,
     /// A `data:` URL.
     picture: Option<String>,
@@ -41,10 +41,10 @@ pub async fn document(run: &Run, connection: &Client) -> Result<String, CommandE
     for entry in parts.iter_mut().flat_map(|part| &mut part.entries) {
         entry.picture = picture(entry.picture.take(), connection).await;
     }
-    Page { run, parts, tests }.render().map_err(CommandError::unable)
+    ReportPage { run, parts, tests }.render().map_err(CommandError::unable)
 }
 
-async fn steps<'a>(attempt: &'a Attempt, connection: &Client) -> Result<Vec<Step<'a>>, CommandError> {
+async fn steps<'a>(attempt: &'a Attempt, connection: &Client) -> Result<Vec<StepView<'a>>, CommandError> {
     let mut steps = Vec::new();
     let mut troubles = Vec::new();
     let last_failure = attempt.steps.iter().rfind(|step| step.status == Status::Failed).map_or(0, |step| step.number);
@@ -57,7 +57,7 @@ async fn steps<'a>(attempt: &'a Attempt, connection: &Client) -> Result<Vec<Step
         }
         let picture = picture(result.picture.clone(), connection).await;
         let troubles = if result.status == Status::Failed { std::mem::take(&mut troubles) } else { Vec::new() };
-        steps.push(Step { result, picture, troubles });
+        steps.push(StepView { result, picture, troubles });
     }
     Ok(steps)
 }

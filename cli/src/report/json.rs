@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 pub fn document(run: &Run, folder: &Folder) -> String {
     /// Tests are written one at a time, since a tree of them all would be the largest thing in the process.
-    struct Tests<'a>(&'a Run, &'a Folder);
-    impl Serialize for Tests<'_> {
+    struct StreamedTests<'a>(&'a Run, &'a Folder);
+    impl Serialize for StreamedTests<'_> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             serializer.collect_seq(self.0.tests.iter().map(|result| test(result, self.0, self.1)))
         }
@@ -18,7 +18,7 @@ pub fn document(run: &Run, folder: &Folder) -> String {
     struct Document<'a> {
         #[serde(flatten)]
         head: Value,
-        tests: Tests<'a>,
+        tests: StreamedTests<'a>,
     }
     let mut head = head(run);
     let usage = run.usage();
@@ -34,7 +34,8 @@ pub fn document(run: &Run, folder: &Folder) -> String {
     head["excused"] = json!(review.excused);
     head["regressions_by_domain"] = json!(review.regressions);
     head["weak"] = json!(review.weak);
-    serde_json::to_string_pretty(&Document { head, tests: Tests(run, folder) }).expect("JSON values have string keys")
+    serde_json::to_string_pretty(&Document { head, tests: StreamedTests(run, folder) })
+        .expect("JSON values have string keys")
 }
 
 pub fn list(runs: &[Run]) -> String {

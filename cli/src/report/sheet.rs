@@ -8,12 +8,12 @@ use reprise_domain::quality::view::{ReportItem, ReportView, Tone};
 
 #[derive(Template)]
 #[template(path = "sheet.html")]
-struct Page<'s> {
+struct SheetPage<'s> {
     sheet: &'s ReportView,
 }
 
 pub fn html(sheet: &ReportView) -> Result<String, CommandError> {
-    Page { sheet }.render().map_err(CommandError::unable)
+    SheetPage { sheet }.render().map_err(CommandError::unable)
 }
 
 pub fn text(sheet: &ReportView) -> String {

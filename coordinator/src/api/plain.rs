@@ -16,7 +16,7 @@ use reprise_domain::notifications::message::document;
 use reprise_language::files::config::parse_base_url;
 use reprise_language::ids::RunId;
 use reprise_language::settings::BrowserName;
-use reprise_language::suite::{Context, Options, Selection};
+use reprise_language::suite::{Context, Selection, SuiteOptions};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -46,11 +46,11 @@ struct StartRequest {
 }
 
 impl StartRequest {
-    fn into_options(self) -> Result<Options> {
+    fn into_options(self) -> Result<SuiteOptions> {
         let browser = |name: String| {
             BrowserName::from_word(&name).ok_or_else(|| Error::Invalid(format!("unknown browser `{name}`")))
         };
-        Ok(Options {
+        Ok(SuiteOptions {
             selection: Selection {
                 paths: self.paths,
                 plan: self.plan,
@@ -72,7 +72,7 @@ impl StartRequest {
             },
             affected: self.affected || self.changed.is_some(),
             changed: self.changed,
-            ..Options::default()
+            ..SuiteOptions::default()
         })
     }
 }

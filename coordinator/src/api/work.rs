@@ -16,7 +16,11 @@ const LONGEST_LEASE_MS: u32 = 3_600_000;
 impl v1::work_server::Work for Api {
     async fn join(&self, request: Request<v1::Node>) -> RpcResult<v1::Welcome> {
         let node = node(&request, Some(request.get_ref()))?;
-        tracing::info!("the runner {} has joined with {} slots", node.about.name, node.about.slots);
+        tracing::info!(
+            "the runner {} has joined with {}",
+            node.about.name,
+            reprise_language::text::count(node.about.slots as usize, "slot")
+        );
         let host = self.0.scheduler.host();
         Ok(Response::new(v1::Welcome {
             lease_ms: host.lease().as_millis() as u32,

@@ -23,7 +23,7 @@ use sqlx::any::{AnyRow, AnyValueRef};
 use sqlx::{Any, Decode, Row as _, ValueRef};
 
 /// A type that one column can hold.
-pub trait Column: Sized + Send {
+pub trait FromColumn: Sized + Send {
     fn decode(value: AnyValueRef<'_>) -> Result<Self>;
 }
 
@@ -32,7 +32,7 @@ pub trait Row: Sized + Send {
     fn read(row: &AnyRow) -> Result<Self>;
 }
 
-pub fn field<T: Column>(row: &AnyRow, name: &str) -> Result<T> {
+pub fn field<T: FromColumn>(row: &AnyRow, name: &str) -> Result<T> {
     T::decode(row.try_get_raw(name)?)
 }
 
@@ -49,19 +49,19 @@ macro_rules! rows {
 
 pub(crate) use rows;
 
-impl<T: Column> Row for T {
+impl<T: FromColumn> Row for T {
     fn read(row: &AnyRow) -> Result<Self> {
         T::decode(row.try_get_raw(0)?)
     }
 }
 
-impl<K: Column, V: Column> Row for (K, V) {
+impl<K: FromColumn, V: FromColumn> Row for (K, V) {
     fn read(row: &AnyRow) -> Result<Self> {
         Ok((K::decode(row.try_get_raw(0)?)?, V::decode(row.try_get_raw(1)?)?))
     }
 }
 
-impl<T: Column> Column for Option<T> {
+impl<T: FromColumn> FromColumn for Option<T> {
     fn decode(value: AnyValueRef<'_>) -> Result<Self> {
         if value.is_null() { Ok(None) } else { T::decode(value).map(Some) }
     }
@@ -70,7 +70,7 @@ impl<T: Column> Column for Option<T> {
 /// Reads each type from the SQL type that it is stored as.
 macro_rules! columns {
     ($($($type:ty),+ = |$stored:ident: $sql:ty| $convert:expr;)*) => {$($(
-        impl Column for $type {
+        impl FromColumn for $type {
             fn decode(value: AnyValueRef<'_>) -> Result<Self> {
                 let $stored = <$sql as Decode<Any>>::decode(value).map_err(|error| Error::Unreadable(error.to_string()))?;
                 $convert

@@ -4,7 +4,7 @@ mod columns;
 mod sql;
 
 pub(crate) use columns::rows;
-pub use columns::{Column, Row, field};
+pub use columns::{FromColumn, Row, field};
 pub(crate) use sql::values;
 pub use sql::{ROWS, Value, all, execute, first, insert, list, pairs, to_json, within};
 

@@ -1,6 +1,6 @@
 //! Statements that run on SQLite and on PostgreSQL alike. Every value is bound.
 
-use super::{Column, Row};
+use super::{FromColumn, Row};
 use crate::error::Result;
 use futures::TryStreamExt;
 use reprise_domain::access::ProjectScope;
@@ -48,7 +48,7 @@ pub async fn first<T: Row>(on: impl Executor<'_, Database = Any>, sql: &str, val
 }
 
 /// Collects rows of a key and a value, usually into a map.
-pub async fn pairs<K: Column, V: Column, C: FromIterator<(K, V)> + IntoIterator<Item = (K, V)>>(
+pub async fn pairs<K: FromColumn, V: FromColumn, C: FromIterator<(K, V)> + IntoIterator<Item = (K, V)>>(
     on: impl Executor<'_, Database = Any>,
     sql: &str,
     values: Vec<Value>,

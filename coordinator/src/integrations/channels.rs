@@ -1,6 +1,6 @@
 //! Sending one message to Slack, Teams, a mail server or a webhook.
 
-use super::http::{self, Tried, Trouble};
+use super::http::{self, SendError, SendOutcome};
 use aws_lc_rs::hmac;
 use data_encoding::BASE64;
 use lettre::message::Mailbox;
@@ -19,7 +19,7 @@ pub async fn send(
     id: &str,
     message: &Message,
     event: Value,
-) -> Tried<()> {
+) -> SendOutcome<()> {
     if connection.kind == ConnectionKind::Email {
         return mail(connection, egress_policy, id, message).await;
     }
@@ -64,41 +64,41 @@ pub fn check(connection: &Connection) -> Result<(), Mistake> {
     }
 }
 
-async fn mail(connection: &Connection, egress_policy: &EgressPolicy, id: &str, message: &Message) -> Tried<()> {
+async fn mail(connection: &Connection, egress_policy: &EgressPolicy, id: &str, message: &Message) -> SendOutcome<()> {
     let host = connection.address().and_then(|url| url.host_str().map(str::to_owned)).unwrap_or_default();
-    egress_policy.look_up(&host, 0).await.map_err(|error| Trouble {
+    egress_policy.look_up(&host, 0).await.map_err(|error| SendError {
         passes: error.kind() != std::io::ErrorKind::PermissionDenied,
-        ..Trouble::lasting(error)
+        ..SendError::lasting(error)
     })?;
     let email = envelope(connection)?
         .subject(&message.title)
         .message_id(Some(format!("<{id}@reprise.invalid>")))
         .header(ContentType::TEXT_PLAIN);
-    let email = email.body(message.text()).map_err(Trouble::lasting)?;
+    let email = email.body(message.text()).map_err(SendError::lasting)?;
     let transport = transport(connection)?;
     let sent = tokio::time::timeout(http::TIMEOUT * 3, transport.send(email)).await;
-    let sent = sent.map_err(|_| Trouble { passes: true, ..Trouble::lasting("it does not answer") })?;
-    sent.map(drop).map_err(|error| Trouble { passes: !error.is_permanent(), ..Trouble::lasting(error) })
+    let sent = sent.map_err(|_| SendError { passes: true, ..SendError::lasting("it does not answer") })?;
+    sent.map(drop).map_err(|error| SendError { passes: !error.is_permanent(), ..SendError::lasting(error) })
 }
 
 /// A password goes only over TLS, unless the address says otherwise or leads to this machine.
-fn transport(connection: &Connection) -> Tried<AsyncSmtpTransport<Tokio1Executor>> {
-    let mut url = connection.address().ok_or_else(|| Trouble::lasting("it has no address"))?;
+fn transport(connection: &Connection) -> SendOutcome<AsyncSmtpTransport<Tokio1Executor>> {
+    let mut url = connection.address().ok_or_else(|| SendError::lasting("it has no address"))?;
     let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
     if url.scheme() == "smtp" && url.password().is_some() && url.query().is_none() && !is_local {
         url.set_query(Some("tls=required"));
     }
     let unreadable =
-        |_| Trouble::lasting("write the address like smtps://user:password@host, or smtp://host:587?tls=required");
+        |_| SendError::lasting("write the address like smtps://user:password@host, or smtp://host:587?tls=required");
     Ok(AsyncSmtpTransport::<Tokio1Executor>::from_url(url.as_str())
         .map_err(unreadable)?
         .timeout(Some(http::TIMEOUT))
         .build())
 }
 
-fn envelope(connection: &Connection) -> Tried<lettre::message::MessageBuilder> {
+fn envelope(connection: &Connection) -> SendOutcome<lettre::message::MessageBuilder> {
     let mailbox = |text: &String| {
-        text.parse::<Mailbox>().map_err(|_| Trouble::lasting(format!("`{text}` is not an email address")))
+        text.parse::<Mailbox>().map_err(|_| SendError::lasting(format!("`{text}` is not an email address")))
     };
     connection
         .to

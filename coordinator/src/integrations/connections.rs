@@ -1,7 +1,7 @@
 //! Keeping a project's connections. Their settings are stored encrypted.
 
 use super::channels;
-use super::http::Trouble;
+use super::http::SendError;
 use super::provider::Provider;
 use crate::db::{Database, Value, all, execute, first, rows, values};
 use crate::error::{Error, Result};
@@ -43,7 +43,7 @@ rows!(ConnectionRow { id, project, name, settings });
 
 impl SavedConnection {
     /// Words a failed call for people, with none of the connection's secrets.
-    pub(super) fn describe(&self, trouble: &Trouble) -> String {
+    pub(super) fn describe(&self, trouble: &SendError) -> String {
         format!("{}: {}", self.name, shorten(&Mask::new(&self.settings.secrets()).text(&trouble.why), 300))
     }
 }

@@ -1,7 +1,7 @@
 //! Sends what waits in the outbox. One coordinator at a time holds a connection, which keeps its messages in order and
 //! at its service's pace.
 
-use super::http::{Tried, Trouble};
+use super::http::{SendError, SendOutcome};
 use super::provider::Provider;
 use super::{Connections, SavedConnection, channels};
 use crate::change_sets::ChangeSets;
@@ -93,7 +93,7 @@ impl Delivery {
             Ok(Ok(())) => return self.settle(id, &row, None, true).await.map(|()| pause),
             Ok(Err(trouble)) => trouble,
             Err(error @ Error::Database(_)) => return Err(error),
-            Err(error) => Trouble::lasting(error),
+            Err(error) => SendError::lasting(error),
         };
         let is_over = !trouble.passes || now() - row.due_at > GIVE_UP_MS;
         let error = connection.describe(&trouble) + if is_over { "" } else { ". It is being tried again" };
@@ -113,7 +113,7 @@ impl Delivery {
             .map(drop)
     }
 
-    async fn deliver(&self, connection: &SavedConnection, run: &RunId) -> Result<Tried<()>> {
+    async fn deliver(&self, connection: &SavedConnection, run: &RunId) -> Result<SendOutcome<()>> {
         if connection.settings.kind.is_provider() {
             return self.report(connection, &self.results.head(run).await?).await;
         }
@@ -128,7 +128,7 @@ impl Delivery {
     }
 
     /// Posts the status of the run's commit as it stands now, and the comment on its pull request.
-    async fn report(&self, connection: &SavedConnection, own: &Run) -> Result<Tried<()>> {
+    async fn report(&self, connection: &SavedConnection, own: &Run) -> Result<SendOutcome<()>> {
         let runs = self.runs_of_commit(&connection.id, own).await?;
         let is_overtaken = self.is_overtaken(&connection.id, own).await?;
         let set = self.change_sets.latest(&own.project, own.context.key()).await?;

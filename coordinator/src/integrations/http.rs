@@ -16,7 +16,7 @@ const LONGEST_ANSWER: usize = 32 << 20;
 const UNNAMED_WAIT: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Default)]
-pub struct Trouble {
+pub struct SendError {
     pub why: String,
     pub status: u16,
     /// It may work later.
@@ -25,34 +25,34 @@ pub struct Trouble {
     pub wait: Option<Duration>,
 }
 
-pub type Tried<T> = Result<T, Trouble>;
+pub type SendOutcome<T> = Result<T, SendError>;
 
 pub struct ServiceReply {
     pub body: Value,
     pub has_next_page: bool,
 }
 
-impl Trouble {
+impl SendError {
     pub fn lasting(why: impl ToString) -> Self {
         Self { why: why.to_string(), ..Self::default() }
     }
 }
 
-pub fn client(connection: &Connection, egress_policy: &EgressPolicy) -> Tried<(Client, Url)> {
-    let url = connection.address().ok_or_else(|| Trouble::lasting("it has no address"))?;
+pub fn client(connection: &Connection, egress_policy: &EgressPolicy) -> SendOutcome<(Client, Url)> {
+    let url = connection.address().ok_or_else(|| SendError::lasting("it has no address"))?;
     let client = egress_policy
         .client(&url)
-        .map_err(Trouble::lasting)?
+        .map_err(SendError::lasting)?
         .user_agent(concat!("reprise/", env!("CARGO_PKG_VERSION")))
         .timeout(TIMEOUT);
-    Ok((client.build().map_err(Trouble::lasting)?, url))
+    Ok((client.build().map_err(SendError::lasting)?, url))
 }
 
-pub async fn call(kind: ConnectionKind, request: RequestBuilder) -> Tried<ServiceReply> {
+pub async fn call(kind: ConnectionKind, request: RequestBuilder) -> SendOutcome<ServiceReply> {
     // A webhook's address is its secret.
-    let unreached = |error: reqwest::Error| Trouble {
+    let unreached = |error: reqwest::Error| SendError {
         passes: true,
-        ..Trouble::lasting(format!("it cannot be reached: {}", reprise_proto::root_cause(&error.without_url())))
+        ..SendError::lasting(format!("it cannot be reached: {}", reprise_proto::root_cause(&error.without_url())))
     };
     let mut response = request.send().await.map_err(unreached)?;
     let mut bytes = Vec::new();
@@ -88,7 +88,7 @@ pub async fn call(kind: ConnectionKind, request: RequestBuilder) -> Tried<Servic
     let passes = wait.is_some()
         || matches!(status, 408 | 409 | 429 | 500..)
         || (kind == ConnectionKind::Webhook && status != 410);
-    Err(Trouble { why: format!("it answered {status}: {said}{hint}"), passes, status, wait })
+    Err(SendError { why: format!("it answered {status}: {said}{hint}"), passes, status, wait })
 }
 
 fn asked_wait(headers: &HeaderMap) -> Option<Duration> {

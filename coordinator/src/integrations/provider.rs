@@ -1,6 +1,6 @@
 //! The calls that Reprise makes to GitHub's and GitLab's REST APIs.
 
-use super::http::{self, ServiceReply, Tried, Trouble};
+use super::http::{self, SendError, SendOutcome, ServiceReply};
 use reprise_domain::notifications::connection::{Connection, ConnectionKind};
 use reprise_domain::notifications::status::CommitState;
 use reprise_language::suite::Context;
@@ -39,15 +39,15 @@ pub struct PullRequest {
 }
 
 impl<'c> Provider<'c> {
-    pub fn new(connection: &'c Connection, egress_policy: &EgressPolicy) -> Tried<Self> {
+    pub fn new(connection: &'c Connection, egress_policy: &EgressPolicy) -> SendOutcome<Self> {
         http::client(connection, egress_policy).map(|(client, api)| Self { connection, client, api })
     }
 
-    pub async fn check(&self) -> Tried<()> {
+    pub async fn check(&self) -> SendOutcome<()> {
         self.call(Method::GET, self.within(&[]), None).await.map(drop)
     }
 
-    pub async fn request(&self, number: &str) -> Tried<PullRequest> {
+    pub async fn request(&self, number: &str) -> SendOutcome<PullRequest> {
         let body =
             self.call(Method::GET, self.within(&[self.either("pulls", "merge_requests"), number]), None).await?.body;
         let text = |github: &str, gitlab: &str| {
@@ -79,8 +79,8 @@ impl<'c> Provider<'c> {
     }
 
     /// With both names of a file that has moved.
-    pub async fn files(&self, number: &str) -> Tried<Vec<String>> {
-        let cut_short = || Trouble::lasting("its list of changed files is cut short");
+    pub async fn files(&self, number: &str) -> SendOutcome<Vec<String>> {
+        let cut_short = || SendError::lasting("its list of changed files is cut short");
         let count =
             self.request(number).await?.files.filter(|count| *count <= PAGE * MOST_FILE_PAGES).ok_or_else(cut_short)?;
         let files = self
@@ -108,7 +108,7 @@ impl<'c> Provider<'c> {
         state: CommitState,
         description: &str,
         link: Option<String>,
-    ) -> Tried<()> {
+    ) -> SendOutcome<()> {
         let (state, description) = match state {
             CommitState::Success => ("success", description),
             // GitLab lets no pending status be rewritten, so its words must hold for as long as it lasts.
@@ -146,7 +146,7 @@ impl<'c> Provider<'c> {
         self.post_status(context, body, request.map(|(id, _)| ("pipeline_id", json!(id))).or(branch)).await
     }
 
-    async fn post_status(&self, context: &Context, mut body: Value, place: Option<(&str, Value)>) -> Tried<()> {
+    async fn post_status(&self, context: &Context, mut body: Value, place: Option<(&str, Value)>) -> SendOutcome<()> {
         place.into_iter().for_each(|(field, value)| body[field] = value);
         let is_pending = body["state"] == "pending";
         match self
@@ -161,7 +161,7 @@ impl<'c> Provider<'c> {
     }
 
     /// Rewrites the token's own comment that starts with `marker`, or adds one.
-    pub async fn comment(&self, number: &str, marker: &str, text: &str) -> Tried<()> {
+    pub async fn comment(&self, number: &str, marker: &str, text: &str) -> SendOutcome<()> {
         // An app's token may not ask who it is, and writes as a bot.
         let me = match self.call(Method::GET, self.address(&["user"]), None).await {
             Err(trouble)
@@ -195,14 +195,14 @@ impl<'c> Provider<'c> {
         self.call(method, url, Some(json!({"body": body}))).await.map(drop)
     }
 
-    async fn all(&self, mut url: Url, most_pages: usize) -> Tried<Vec<Value>> {
+    async fn all(&self, mut url: Url, most_pages: usize) -> SendOutcome<Vec<Value>> {
         let mut all = Vec::new();
         for page in 1..=most_pages {
             url.set_query(Some(&format!("per_page={PAGE}&page={page}")));
             let ServiceReply { body: Value::Array(items), has_next_page } =
                 self.call(Method::GET, url.clone(), None).await?
             else {
-                return Err(Trouble::lasting("it answered with no list. Is its address that of the API?"));
+                return Err(SendError::lasting("it answered with no list. Is its address that of the API?"));
             };
             all.extend(items);
             if !has_next_page {
@@ -212,7 +212,7 @@ impl<'c> Provider<'c> {
         Ok(all)
     }
 
-    async fn call(&self, method: Method, url: Url, body: Option<Value>) -> Tried<ServiceReply> {
+    async fn call(&self, method: Method, url: Url, body: Option<Value>) -> SendOutcome<ServiceReply> {
         let mut request = self
             .client
             .request(method, url)
@@ -224,7 +224,7 @@ impl<'c> Provider<'c> {
         let answer =
             http::call(self.connection.kind, body.iter().fold(request, |request, body| request.json(body))).await?;
         if answer.body.is_null() {
-            Err(Trouble::lasting("it answered with no JSON. Is its address that of the API?"))
+            Err(SendError::lasting("it answered with no JSON. Is its address that of the API?"))
         } else {
             Ok(answer)
         }

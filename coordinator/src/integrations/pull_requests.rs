@@ -1,6 +1,6 @@
 //! What a run learns from the provider of its pull request. None of it holds a run up for long.
 
-use super::http::{Tried, Trouble};
+use super::http::{SendError, SendOutcome};
 use super::provider::{Provider, PullRequest};
 use super::{Connections, SavedConnection};
 use crate::error::Result;
@@ -96,11 +96,15 @@ impl PullRequests {
     }
 }
 
-async fn read_request(connections: &Connections, connection: &SavedConnection, number: &str) -> Tried<PullRequest> {
+async fn read_request(
+    connections: &Connections,
+    connection: &SavedConnection,
+    number: &str,
+) -> SendOutcome<PullRequest> {
     let ask = async { Provider::new(&connection.settings, &connections.egress_policy)?.request(number).await };
     within(FOR_A_REQUEST, ask).await
 }
 
-async fn within<T>(limit: Duration, call: impl Future<Output = Tried<T>>) -> Tried<T> {
-    tokio::time::timeout(limit, call).await.unwrap_or_else(|_| Err(Trouble::lasting("it does not answer")))
+async fn within<T>(limit: Duration, call: impl Future<Output = SendOutcome<T>>) -> SendOutcome<T> {
+    tokio::time::timeout(limit, call).await.unwrap_or_else(|_| Err(SendError::lasting("it does not answer")))
 }

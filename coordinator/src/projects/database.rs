@@ -15,7 +15,7 @@ use reprise_language::files::project::{FileKind, Sources, kind_of};
 use reprise_language::ids::TestId;
 use reprise_language::lessons::file;
 use reprise_language::secret::Secret;
-use reprise_language::suite::Options;
+use reprise_language::suite::SuiteOptions;
 use sqlx::{Any, AnyConnection, Executor};
 use std::sync::Arc;
 
@@ -124,7 +124,7 @@ impl ProjectStore for DatabaseStore {
         Ok(self.secrets.open(project).await?.remove(name))
     }
 
-    fn submission(&self, project: &str, files: ProjectFiles, options: Options) -> Result<Submission> {
+    fn submission(&self, project: &str, files: ProjectFiles, options: SuiteOptions) -> Result<Submission> {
         let stored = Submission::from(files);
         if stored.sources.keys().all(|path| matches!(kind_of(path), Some(FileKind::Lessons(_)))) {
             return Err(Error::NotFound(format!(

@@ -11,7 +11,7 @@ use reprise_domain::workspace::Edit;
 use reprise_language::files::project::{self, Sources};
 use reprise_language::ids::TestId;
 use reprise_language::secret::Secret;
-use reprise_language::suite::Options;
+use reprise_language::suite::SuiteOptions;
 use sqlx::AnyConnection;
 
 /// The disk, as the command that embeds the coordinator reads and writes it.
@@ -24,7 +24,7 @@ pub trait Checkout: Send + Sync {
     /// A recording that cannot be written is made again by the next run.
     fn record(&self, test: &TestId, content: &str);
     /// Gathers what a run needs, with these sources in place of the folder's own.
-    fn submission(&self, sources: Sources, options: Options) -> Result<Submission>;
+    fn submission(&self, sources: Sources, options: SuiteOptions) -> Result<Submission>;
 }
 
 pub struct FolderStore(pub Box<dyn Checkout>);
@@ -81,7 +81,7 @@ impl ProjectStore for FolderStore {
         Ok(std::env::var(name).ok().filter(|value| !value.is_empty()).map(Secret::new))
     }
 
-    fn submission(&self, _: &str, files: ProjectFiles, options: Options) -> Result<Submission> {
+    fn submission(&self, _: &str, files: ProjectFiles, options: SuiteOptions) -> Result<Submission> {
         let Submission { sources, recordings, .. } = files.into();
         Ok(Submission { recordings, ..self.0.submission(sources, options)? })
     }

@@ -10,7 +10,7 @@ use reprise_domain::workspace::Edit;
 use reprise_language::files::project::Sources;
 use reprise_language::ids::TestId;
 use reprise_language::secret::Secret;
-use reprise_language::suite::Options;
+use reprise_language::suite::SuiteOptions;
 use sqlx::AnyConnection;
 use std::collections::BTreeMap;
 
@@ -57,7 +57,7 @@ pub trait ProjectStore: Send + Sync {
     async fn variable(&self, project: &str, name: &str) -> Result<Option<Secret>>;
 
     /// Makes a submission of files that are kept here.
-    fn submission(&self, project: &str, files: ProjectFiles, options: Options) -> Result<Submission>;
+    fn submission(&self, project: &str, files: ProjectFiles, options: SuiteOptions) -> Result<Submission>;
 
     /// Adds to a submission the secrets and the lessons that are kept for every run of the project.
     async fn add_kept(&self, project: &str, submission: &mut Submission) -> Result<()>;

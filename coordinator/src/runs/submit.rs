@@ -23,7 +23,7 @@ use reprise_domain::results::Run;
 use reprise_domain::scheduling::{PlannedTest, Pool, RunPlan};
 use reprise_domain::submission::Submission;
 use reprise_language::ids::{RunId, TestId};
-use reprise_language::suite::{self, Context, Options, Selection, Suite};
+use reprise_language::suite::{self, Context, Selection, Suite, SuiteOptions};
 use reprise_language::text::count;
 use reprise_proto::trace;
 use std::collections::BTreeMap;
@@ -72,7 +72,7 @@ impl Runs {
         &self,
         caller: &Caller,
         project: &str,
-        mut options: Options,
+        mut options: SuiteOptions,
         key: Option<IdempotencyKey>,
     ) -> Result<RunId> {
         options.context.triggered_by.get_or_insert_with(|| caller.token.name.clone());
@@ -167,7 +167,7 @@ impl Runs {
     async fn changed_files(
         &self,
         project: &str,
-        options: &mut Options,
+        options: &mut SuiteOptions,
         proposed: Option<&[String]>,
     ) -> Result<Option<ChangedFiles>> {
         let changed = match options.changed.take() {
@@ -235,7 +235,7 @@ fn prepare(submission: Submission) -> Result<Prepared> {
     Ok(Prepared { suite, submission, recordings, warnings, outlines })
 }
 
-fn head_of(suite: &Suite, options: &Options, is_stored: bool, started_at: i64) -> Run {
+fn head_of(suite: &Suite, options: &SuiteOptions, is_stored: bool, started_at: i64) -> Run {
     Run {
         id: format!("{}-{}", run_id_prefix(started_at), random_name(6)).into(),
         project: suite.project.clone().unwrap_or_default(),
@@ -264,7 +264,7 @@ fn versions_of(submission: &Submission, with_uploads: bool) -> Versions {
 }
 
 /// Gives a digest that is the same for runs that were asked the same but for their shards.
-fn slice(suite: &Suite, options: &Options, is_stored: bool) -> String {
+fn slice(suite: &Suite, options: &SuiteOptions, is_stored: bool) -> String {
     let Selection { paths, plan, tags, exclude_tags, .. } = &options.selection;
     let deployment = options.context.deployment.clone().unwrap_or_else(|| suite.environment.key());
     let asked = serde_json::json!([

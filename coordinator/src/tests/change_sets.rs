@@ -2,7 +2,7 @@ use super::*;
 use crate::change_sets::Branch;
 use crate::error::Error;
 use reprise_domain::change_sets::set::{ChangeSetState, Decision};
-use reprise_language::suite::Options;
+use reprise_language::suite::SuiteOptions;
 
 const FILE: &str = "home.test.yaml";
 
@@ -59,7 +59,7 @@ async fn a_pass_on_the_branch_verifies_only_the_version_that_it_ran() {
     let server = with_a_stored_test().await;
     let branch = propose(&server, "rename", "Catalogue").await;
     let is_verified = async || server.services.change_sets.overview(&branch).await.unwrap().proposals[0].verified;
-    let mut options = Options::default();
+    let mut options = SuiteOptions::default();
     options.context.branch = Some("rename".to_owned());
 
     let run = server.services.runs.start(&server.admin, "shop", options, None).await.unwrap();

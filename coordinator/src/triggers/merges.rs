@@ -11,7 +11,7 @@ use axum::http::HeaderMap;
 use data_encoding::HEXLOWER;
 use reprise_domain::notifications::connection::{Connection, ConnectionKind};
 use reprise_language::ids::RunId;
-use reprise_language::suite::{Context, Options, Selection};
+use reprise_language::suite::{Context, Selection, SuiteOptions};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -45,7 +45,7 @@ impl MergeHooks {
         let caller = Caller::named(&format!("the merge of {} #{number}", settings.repository));
         let key = IdempotencyKey { key: format!("merge {connection_id} {number}"), digest: String::new() };
         self.runs
-            .start(&caller, &project, Options { selection, context, ..Options::default() }, Some(key))
+            .start(&caller, &project, SuiteOptions { selection, context, ..SuiteOptions::default() }, Some(key))
             .await
             .map(Some)
     }

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use reprise_domain::schedule::Schedule;
 use reprise_language::problem::{Mistake, suggest};
-use reprise_language::suite::{Options, Selection};
+use reprise_language::suite::{Selection, SuiteOptions};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -77,7 +77,7 @@ impl Schedules {
     async fn fire(&self, mut schedule: Schedule) -> Result<()> {
         let due_at = schedule.due_at;
         let selection = Selection { plan: schedule.plan.clone(), ..Selection::default() };
-        let options = Options { selection, environment: schedule.environment.clone(), ..Options::default() };
+        let options = SuiteOptions { selection, environment: schedule.environment.clone(), ..SuiteOptions::default() };
         let key = format!("schedule {} {due_at}", crate::vault::hash(schedule.name.as_bytes()));
         let caller = Caller::named(&format!("the schedule {}", schedule.name));
         let started = self

@@ -9,7 +9,7 @@ use reprise_domain::access::Right;
 use reprise_domain::change_sets::overview::{ChangeSetSummary, Overview, ProposalState};
 use reprise_domain::change_sets::set::{ChangeSetState, Decision};
 use reprise_language::ids::RunId;
-use reprise_language::suite::{Options, Selection};
+use reprise_language::suite::{Selection, SuiteOptions};
 
 #[derive(Template)]
 #[template(path = "changes.html")]
@@ -102,8 +102,11 @@ async fn act(visit: &Visit, branch: &Branch, started: &mut Option<RunId>) -> Res
             );
             let base_url =
                 visit.filled("base_url").as_deref().map(reprise_language::files::config::parse_base_url).transpose()?;
-            let mut options =
-                Options { selection: Selection { paths, ..Selection::default() }, base_url, ..Options::default() };
+            let mut options = SuiteOptions {
+                selection: Selection { paths, ..Selection::default() },
+                base_url,
+                ..SuiteOptions::default()
+            };
             options.context.branch = Some(branch.name.clone());
             *started = Some(services.runs.start(&visit.caller, &branch.project, options, None).await?);
             return Ok(String::new());

@@ -1,6 +1,6 @@
 //! A run's chat: the review's reasoning, questions about it, and the command that starts a plan.
 
-use super::run::{Head, SOME};
+use super::run::{RunHeader, SOME};
 use super::{PageFrame, PageResult, Visit, render, show};
 use crate::results::AttemptSpan;
 use askama::Template;
@@ -15,7 +15,7 @@ use reprise_language::problem::Mistake;
 struct ChatPage<'v> {
     frame: PageFrame,
     visit: &'v Visit,
-    head: Head,
+    head: RunHeader,
     reruns: Vec<AttemptSpan>,
     exchanges: Vec<Exchange>,
     /// Its name, or what is lacking.
@@ -24,7 +24,7 @@ struct ChatPage<'v> {
 
 pub async fn page(Path(id): Path<String>, visit: Visit) -> PageResult {
     let services = &visit.services;
-    let head = Head::read(&visit, &id, "chat").await?;
+    let head = RunHeader::read(&visit, &id, "chat").await?;
     let talk =
         async { services.chat.say(&visit.caller, &head.run, visit.sent("question")).await.map(|()| String::new()) };
     let notice = visit.act(Right::Write, talk).await;

@@ -13,7 +13,7 @@ mod settings;
 mod show;
 mod trust;
 
-pub use session::Site;
+pub use session::WebSettings;
 
 use crate::auth::Caller;
 use crate::error::Error;
@@ -27,7 +27,7 @@ use axum::middleware::from_fn_with_state;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use reprise_domain::access::Right;
-use reprise_language::suite::{Options, Selection};
+use reprise_language::suite::{Selection, SuiteOptions};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -37,7 +37,7 @@ const LONGEST_FORM: usize = 4 << 20;
 #[derive(Clone)]
 struct App {
     services: Arc<Services>,
-    site: Arc<Site>,
+    site: Arc<WebSettings>,
 }
 
 /// One request by someone who is signed in. If it is a POST, its form has passed the checks against forgery.
@@ -75,7 +75,7 @@ struct ErrorPage {
     message: String,
 }
 
-pub fn routes(services: &Arc<Services>, site: Site) -> Router {
+pub fn routes(services: &Arc<Services>, site: WebSettings) -> Router {
     let app = App { services: services.clone(), site: Arc::new(site) };
     let asset = |kind: &'static str, text: &'static str| get(([(header::CONTENT_TYPE, kind)], text));
     Router::new()
@@ -142,11 +142,11 @@ impl Visit {
     }
 
     /// Those of a run that a form starts.
-    fn options(&self) -> Options {
-        Options {
+    fn options(&self) -> SuiteOptions {
+        SuiteOptions {
             selection: Selection { plan: self.filled("plan"), ..Selection::default() },
             environment: self.filled("environment"),
-            ..Options::default()
+            ..SuiteOptions::default()
         }
     }
 

@@ -21,13 +21,13 @@ const TESTS: u32 = 100;
 pub const SOME: usize = 50;
 
 /// What each of a run's pages starts with.
-pub struct Head {
+pub struct RunHeader {
     pub run: Run,
     pub counts: BTreeMap<Status, usize>,
     pub tab: &'static str,
 }
 
-impl Head {
+impl RunHeader {
     pub async fn read(visit: &Visit, run: &str, tab: &'static str) -> Result<Self> {
         let services = &visit.services;
         let id = RunId::from(run);
@@ -88,7 +88,7 @@ impl Head {
 #[template(path = "review.html")]
 struct ReviewPage {
     frame: PageFrame,
-    head: Head,
+    head: RunHeader,
     /// What is going on, while the run is open.
     now: Option<String>,
     sections: Vec<(Section, Vec<ShownFinding>)>,
@@ -110,7 +110,7 @@ pub async fn review(Path(id): Path<String>, visit: Visit) -> PageResult {
     let services = &visit.services;
     let mut proposed = None;
     let act = async {
-        let Run { id: run, project, .. } = Head::read(&visit, &id, "").await?.run;
+        let Run { id: run, project, .. } = RunHeader::read(&visit, &id, "").await?.run;
         if visit.sent("do") == "fix" {
             let Fixes { change_set, left, .. } =
                 services.change_sets.propose_fixes(&visit.caller, services.results.run(&run).await?, None).await?;
@@ -122,7 +122,7 @@ pub async fn review(Path(id): Path<String>, visit: Visit) -> PageResult {
         services.scheduler.cancel(run).await.map(|()| "The run is being cancelled.".to_owned())
     };
     let notice = visit.act(Right::Write, act).await;
-    let head = Head::read(&visit, &id, "review").await?;
+    let head = RunHeader::read(&visit, &id, "review").await?;
     if let Some(address) = proposed {
         return Ok(Redirect::to(&address).into_response());
     }
@@ -163,7 +163,7 @@ pub async fn review(Path(id): Path<String>, visit: Visit) -> PageResult {
     render(&page.frame, &page)
 }
 
-async fn doing(visit: &Visit, head: &Head) -> Result<String> {
+async fn doing(visit: &Visit, head: &RunHeader) -> Result<String> {
     Ok(match visit.services.scheduler.activity(head.run.id.clone()).await? {
         RunActivity::Ended => "The review has been recorded.".to_owned(),
         RunActivity::Stopping => "Stopping. Clean-up steps get 10 s.".to_owned(),
@@ -187,13 +187,13 @@ async fn doing(visit: &Visit, head: &Head) -> Result<String> {
 struct TestsPage<'v> {
     frame: PageFrame,
     visit: &'v Visit,
-    head: Head,
+    head: RunHeader,
     tests: Vec<TestResult>,
     paging: Paging,
 }
 
 pub async fn tests(Path(id): Path<String>, visit: Visit) -> PageResult {
-    let head = Head::read(&visit, &id, "tests").await?;
+    let head = RunHeader::read(&visit, &id, "tests").await?;
     let page = visit.number("page").unwrap_or(1).clamp(1, 1_000_000);
     let query = ["status", "q"].map(|name| (name, visit.asked(name)));
     let mut ids =
@@ -209,7 +209,7 @@ pub async fn tests(Path(id): Path<String>, visit: Visit) -> PageResult {
 #[template(path = "timeline.html")]
 struct TimelinePage {
     frame: PageFrame,
-    head: Head,
+    head: RunHeader,
     runners: Vec<Lanes>,
     length_ms: u64,
 }
@@ -243,7 +243,7 @@ impl TimelineBar {
 }
 
 pub async fn timeline(Path(id): Path<String>, visit: Visit) -> PageResult {
-    let head = Head::read(&visit, &id, "timeline").await?;
+    let head = RunHeader::read(&visit, &id, "timeline").await?;
     let start = head.run.started_at;
     let end = head.run.finished_at.unwrap_or_else(now);
     let share = |milliseconds: i64| milliseconds as f64 * 100.0 / (end - start).max(1) as f64;

@@ -21,7 +21,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
                       form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 /// How the app is reached.
-pub struct Site {
+pub struct WebSettings {
     /// Besides addresses and `localhost`, which no other site can pose as.
     urls: Vec<Url>,
     has_tls: bool,
@@ -35,7 +35,7 @@ struct SignIn {
     frame: PageFrame,
 }
 
-impl Site {
+impl WebSettings {
     pub fn new(urls: Vec<Url>, has_tls: bool) -> Self {
         Self { urls, has_tls, secret: vault::random_secret().expose().to_owned() }
     }

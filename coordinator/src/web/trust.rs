@@ -12,7 +12,7 @@ use reprise_domain::quality::scorecard::Tile;
 use reprise_domain::quality::sensitivity::TriageDecision;
 use reprise_domain::quality::view::{Offer, ReportItem, ReportView};
 use reprise_language::ids::RunId;
-use reprise_language::suite::{Options, Selection};
+use reprise_language::suite::{Selection, SuiteOptions};
 
 const MOST_ITEMS: usize = 300;
 
@@ -118,7 +118,7 @@ async fn act(visit: &Visit, project: &str, started: &mut Option<RunId>) -> Resul
     let suite_history = suite_history(visit, project).await?;
     let upkeep = match visit.sent("do") {
         run @ ("seed" | "maintain") => {
-            let mut options = Options { selection: selection(visit), ..Options::default() };
+            let mut options = SuiteOptions { selection: selection(visit), ..SuiteOptions::default() };
             options.context.seeded = run == "seed";
             options.context.maintains = run == "maintain";
             *started = Some(services.runs.start(&visit.caller, project, options, None).await?);

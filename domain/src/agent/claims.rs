@@ -2,6 +2,7 @@
 
 use crate::matching::Element;
 use reprise_language::placeholder;
+use reprise_language::roles::AriaRole;
 use reprise_language::sentence::{Check, ElementState, quoted_parts};
 use reprise_language::text::{self, contains};
 
@@ -43,7 +44,7 @@ pub fn is_about_data(sentence: &str) -> bool {
 pub fn is_picked_from_list(element: &Element, sentence: &str) -> bool {
     let Some(signals) = element.signals.as_ref().filter(|signals| signals.listed) else { return false };
     let is_mentioned = |name: &str| !name.is_empty() && contains(sentence, name);
-    !is_mentioned(&signals.row) && (element.role != "link" || !is_mentioned(element.name()))
+    !is_mentioned(&signals.row) && (element.role != AriaRole::Link || !is_mentioned(element.name()))
 }
 
 /// Whether the checks expect just what the sentence spells out: each of its quoted texts, numbers and placeholders,

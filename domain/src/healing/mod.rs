@@ -6,6 +6,7 @@
 use crate::matching::{Element, Family, Signals};
 use crate::recording::Fingerprint;
 use crate::vocabulary::{DOUBTFUL, NameRelation};
+use reprise_language::roles::AriaRole;
 use reprise_language::text;
 
 /// A heal needs this score, and this much more than the runner-up on what is not mere position.
@@ -171,7 +172,7 @@ fn likeness(
         return Err("that heal was rejected");
     }
     if is_password(&recorded.input_type) != is_password(&element.input_type)
-        || (recorded.role == "radio") != (element.role == "radio")
+        || (recorded.role == AriaRole::Radio) != (element.role == AriaRole::Radio)
     {
         return Err("it takes another kind of value");
     }
@@ -236,7 +237,8 @@ fn does_the_same(recorded: &Fingerprint, element: &Element, new: &Signals, liken
         &format!("{} {} {}", old.row, old.section, old.page.replace('/', " ")),
     );
     // A verb that has given way to an unknown word may have turned into anything.
-    let commands = crate::vocabulary::is_command(old_name) || (recorded.role == "button" && old.link.is_empty());
+    let commands =
+        crate::vocabulary::is_command(old_name) || (recorded.role == AriaRole::Button && old.link.is_empty());
     let may_be_reworded = !differs(&old.page, &new.page) && (!commands || likeness > 0.0 || !element.has_words());
     (is_same_function(old, new) && (likeness > DOUBTFUL || may_be_reworded))
         || (by_name && (is_kept || !(has_left_its_object || reaches_further)))

@@ -1,16 +1,19 @@
 //! Why something that is in the page cannot count as seen.
 
+use reprise_language::roles::AriaRole;
 use reprise_language::text::quoted;
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use ts_rs::TS;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "concealed", rename_all = "snake_case")]
 pub enum Concealment {
     /// Something opaque lies over it wherever it is scrolled to.
     Covered {
         #[serde(default)]
-        role: String,
+        #[ts(type = "string")]
+        role: AriaRole,
         #[serde(default)]
         name: String,
     },
@@ -27,10 +30,10 @@ pub enum Concealment {
 }
 
 /// How a sentence would name what lies over something.
-pub fn cover(role: &str, name: &str) -> String {
+pub fn cover(role: &AriaRole, name: &str) -> String {
     match name {
-        "" => reprise_language::roles::describe(role, ""),
-        name => format!("the {} {}", reprise_language::roles::noun(role), quoted(name)),
+        "" => role.describe(""),
+        name => format!("the {} {}", role.noun(), quoted(name)),
     }
 }
 

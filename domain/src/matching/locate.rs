@@ -4,9 +4,11 @@ use super::order::{self, Undrawn};
 use super::query::roles;
 use super::scope::{ScopeMiss, Scopes};
 use super::{Element, Family, NameSource, Observation, Want};
-use crate::failure::{Failure, FailureKind};
+use crate::failure::{Failure, FailureDetail, FailureKind};
+use reprise_language::roles::AriaRole;
 use reprise_language::sentence::{ElementKind, Ordinal, Target, TargetName};
 use reprise_language::text;
+use std::collections::BTreeSet;
 
 #[derive(Debug)]
 pub struct Found<'o> {
@@ -159,7 +161,7 @@ pub fn shown(element: &Element) -> &str {
 /// `None` if the element is not of the kind.
 pub fn stretch(kind: ElementKind, element: &Element) -> Option<bool> {
     let roles = roles(kind);
-    let role = element.role.as_str();
+    let role = &element.role;
     let stretched = match kind {
         _ if roles.is_empty() => return Some(false),
         ElementKind::Icon if !element.icon => return None,
@@ -167,10 +169,10 @@ pub fn stretch(kind: ElementKind, element: &Element) -> Option<bool> {
         ElementKind::Icon | ElementKind::MenuItem | ElementKind::Cell | ElementKind::Table | ElementKind::Alert => {
             false
         }
-        ElementKind::Dropdown => role == "button",
-        _ => role != roles[0],
+        ElementKind::Dropdown => *role == AriaRole::Button,
+        _ => *role != roles[0],
     };
-    roles.contains(&role).then_some(stretched)
+    roles.contains(role).then_some(stretched)
 }
 
 const GUESS: u8 = 6;
@@ -228,9 +230,20 @@ impl Miss<'_> {
                     tied.len(),
                     listed.join(", ")
                 );
-                Failure::new(FailureKind::Ambiguous, message)
+                Failure { detail: rows_of(tied), ..Failure::new(FailureKind::Ambiguous, message) }
             }
         }
+    }
+}
+
+/// Says whether the tied elements are all in rows, and whether those rows read the same.
+fn rows_of(tied: &[&Element]) -> FailureDetail {
+    let rows: BTreeSet<&str> =
+        tied.iter().map(|element| element.signals.as_ref().map_or("", |signals| &signals.row)).collect();
+    match rows.len() {
+        _ if rows.contains("") => FailureDetail::None,
+        1 => FailureDetail::DuplicateRows,
+        _ => FailureDetail::SeveralRows,
     }
 }
 

@@ -1,6 +1,6 @@
 //! The page observes and this module judges: what is asked of a page, what it answers, and the rules between.
 //!
-//! `engine/page/src/protocol.ts` is the other side of these types.
+//! `engine/page/src/protocol.ts` is generated from these types.
 
 pub mod concealment;
 pub mod judge;
@@ -20,14 +20,16 @@ pub use concealment::Concealment;
 pub use order::Order;
 pub use query::{Look, Query, Want};
 
-use reprise_language::roles::describe;
+use reprise_language::roles::AriaRole;
 use reprise_language::text;
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use ts_rs::TS;
 
 /// What a page and its frames showed at one moment, narrowed by a [`Query`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
+#[ts(optional_fields)]
 pub struct Observation {
     pub url: String,
     pub title: String,
@@ -60,7 +62,7 @@ pub struct Observation {
 pub type Position = Vec<u32>;
 
 /// One or more lines of visible text.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Passage {
     pub frame: Position,
@@ -73,16 +75,17 @@ pub struct Passage {
     pub concealed: Vec<(u32, Concealment)>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
+#[ts(optional_fields, rename = "Described")]
 pub struct Element {
     /// The page's handle for acting on it.
     pub node: u64,
     pub at: Position,
     /// The index of its last descendant.
     pub end: u32,
-    /// Its ARIA role, or `file`, `clickable`, `text` or `value` (a labelled value).
-    pub role: String,
+    #[ts(type = "string")]
+    pub role: AriaRole,
     pub tag: String,
     pub input_type: String,
     pub href: String,
@@ -130,14 +133,14 @@ pub struct Element {
     pub concealment: Option<Concealment>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Label {
     pub source: NameSource,
     pub text: String,
 }
 
 /// Where a name comes from, the best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum NameSource {
     Text,
@@ -151,7 +154,7 @@ pub enum NameSource {
 }
 
 /// What may identify an element once its name has changed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Signals {
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -198,8 +201,9 @@ pub struct Signals {
 }
 
 /// A container that may be the one that a scope names.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
+#[ts(optional_fields)]
 pub struct Area {
     /// Which of the query's scopes it answers.
     pub scope: usize,
@@ -213,7 +217,7 @@ pub struct Area {
     pub order: Option<Order>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Ring {
     pub start: u32,
     pub end: u32,
@@ -221,7 +225,7 @@ pub struct Ring {
     pub holes: Vec<(u32, u32)>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Column {
     pub at: Position,
     pub names: Vec<String>,
@@ -295,11 +299,27 @@ pub enum Family {
 const UNNAMED: &str = "(unnamed)";
 
 impl Family {
-    pub fn of(role: &str) -> Self {
+    pub fn of(role: &AriaRole) -> Self {
         match role {
-            "button" | "link" | "tab" | "menuitem" | "option" | "treeitem" | "clickable" => Self::Pressed,
-            "textbox" | "searchbox" | "spinbutton" | "combobox" | "listbox" | "slider" | "file" => Self::Filled,
-            "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio" => Self::Toggled,
+            AriaRole::Button
+            | AriaRole::Link
+            | AriaRole::Tab
+            | AriaRole::MenuItem
+            | AriaRole::Option
+            | AriaRole::TreeItem
+            | AriaRole::Clickable => Self::Pressed,
+            AriaRole::TextBox
+            | AriaRole::SearchBox
+            | AriaRole::SpinButton
+            | AriaRole::ComboBox
+            | AriaRole::ListBox
+            | AriaRole::Slider
+            | AriaRole::File => Self::Filled,
+            AriaRole::Checkbox
+            | AriaRole::Radio
+            | AriaRole::Switch
+            | AriaRole::MenuItemCheckbox
+            | AriaRole::MenuItemRadio => Self::Toggled,
             _ => Self::Plain,
         }
     }
@@ -348,7 +368,7 @@ impl Element {
 /// How a person would point it out: `the "Edit" link in the row "Jug"`.
 impl fmt::Display for Element {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", describe(&self.role, self.name()))?;
+        write!(f, "{}", self.role.describe(self.name()))?;
         let elsewhere = |place: &&String| !place.is_empty() && !text::same(place, self.name());
         let (row, section) = self.signals.as_ref().map(|signals| (&signals.row, &signals.section)).unzip();
         match (row.filter(elsewhere), section.filter(elsewhere)) {

@@ -2,9 +2,10 @@
 
 use reprise_language::sentence::Ordinal;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 /// A box's place in the order of drawing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Order {
     pub rank: u32,
     /// It is in a virtual list that has undrawn rows before it.

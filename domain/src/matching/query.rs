@@ -1,10 +1,12 @@
 //! What to ask a page. A query only narrows: the page may answer with more than the words name, never less.
 
 use super::{Element, Family};
+use reprise_language::roles::AriaRole;
 use reprise_language::sentence::{Check, ElementKind, ElementState, Scope, ScopeKind, Target, TargetName};
 use serde::Serialize;
+use ts_rs::TS;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Query {
     pub look: Look,
     pub words: String,
@@ -12,7 +14,9 @@ pub struct Query {
     pub near_misses: Vec<String>,
     pub css: Option<String>,
     /// Empty for any role.
-    pub roles: Vec<&'static str>,
+    #[ts(type = "string[]")]
+    pub roles: Vec<AriaRole>,
+    #[ts(type = "[kind: string, words: string][]")]
     pub scopes: Vec<(ScopeKind, String)>,
     /// Match the words against attributes too.
     pub hints: bool,
@@ -28,7 +32,7 @@ pub struct Query {
     pub whole_page: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Look {
     /// Only the address and the title.
@@ -56,8 +60,18 @@ pub enum Want {
     Labelled,
 }
 
-const FIELDS: &[&str] =
-    &["textbox", "searchbox", "spinbutton", "combobox", "listbox", "slider", "file", "checkbox", "radio", "switch"];
+const FIELDS: &[AriaRole] = &[
+    AriaRole::TextBox,
+    AriaRole::SearchBox,
+    AriaRole::SpinButton,
+    AriaRole::ComboBox,
+    AriaRole::ListBox,
+    AriaRole::Slider,
+    AriaRole::File,
+    AriaRole::Checkbox,
+    AriaRole::Radio,
+    AriaRole::Switch,
+];
 
 impl Query {
     pub fn for_target(target: &Target, want: Want) -> Self {
@@ -120,55 +134,58 @@ impl Want {
 
     /// How well an element suits the verb, 0 being best.
     pub fn fit(self, element: &Element) -> Option<u8> {
-        let role = element.role.as_str();
+        let role = &element.role;
         let family = element.family();
         let pressable = match family {
             Family::Plain => 2,
-            _ => u8::from(role == "clickable"),
+            _ => u8::from(*role == AriaRole::Clickable),
         };
         match self {
             Self::Any => Some(pressable),
             Self::Editable => element.editable.then_some(0),
-            Self::List if matches!(role, "combobox" | "listbox" | "radiogroup") => Some(0),
-            Self::List => (matches!(role, "button" | "clickable" | "group") || element.editable).then_some(1),
+            Self::List if matches!(role, AriaRole::ComboBox | AriaRole::ListBox | AriaRole::RadioGroup) => Some(0),
+            Self::List => (matches!(role, AriaRole::Button | AriaRole::Clickable | AriaRole::Group)
+                || element.editable)
+                .then_some(1),
             Self::Checkable => element.checked.map(|_| u8::from(family != Family::Toggled)),
-            Self::File => Some(if role == "file" { 0 } else { 1 + pressable }),
+            Self::File => Some(if *role == AriaRole::File { 0 } else { 1 + pressable }),
             Self::Field => (!element.values.is_empty()).then_some(0),
-            Self::Control => (family != Family::Plain || role == "group").then_some(pressable),
+            Self::Control => (family != Family::Plain || *role == AriaRole::Group).then_some(pressable),
             Self::Labelled => Some(0),
         }
     }
 }
 
 /// The roles that a kind stands for, the plainest meaning first. Empty for any role.
-pub(super) fn roles(kind: ElementKind) -> &'static [&'static str] {
+pub(super) fn roles(kind: ElementKind) -> &'static [AriaRole] {
+    use AriaRole::*;
     match kind {
-        ElementKind::Button => &["button", "clickable", "file"],
-        ElementKind::Link => &["link"],
+        ElementKind::Button => &[Button, Clickable, File],
+        ElementKind::Link => &[Link],
         ElementKind::Field => FIELDS,
-        ElementKind::Checkbox => &["checkbox", "switch", "menuitemcheckbox"],
-        ElementKind::Switch => &["switch", "checkbox", "button"],
-        ElementKind::Radio => &["radio", "menuitemradio"],
-        ElementKind::Tab => &["tab"],
-        ElementKind::MenuItem => &["menuitem", "menuitemcheckbox", "menuitemradio"],
-        ElementKind::Option => &["option", "radio", "menuitemradio"],
-        ElementKind::Heading => &["heading", "columnheader"],
-        ElementKind::Image => &["img"],
-        ElementKind::Icon => &["button", "link", "clickable", "img"],
-        ElementKind::Dropdown => &["combobox", "listbox", "button"],
-        ElementKind::List => &["listbox", "combobox", "list"],
-        ElementKind::Slider => &["slider"],
-        ElementKind::Row => &["row", "listitem"],
-        ElementKind::Item => &["listitem", "article", "treeitem", "menuitem", "option"],
-        ElementKind::Cell => &["cell", "gridcell", "rowheader"],
-        ElementKind::ColumnHeader => &["columnheader"],
-        ElementKind::Dialog => &["dialog"],
-        ElementKind::Menu => &["menu", "menubar", "navigation", "combobox", "button"],
-        ElementKind::Table => &["table", "grid"],
-        ElementKind::Form => &["form"],
-        ElementKind::Section => &["region", "group", "tabpanel", "form", "heading"],
-        ElementKind::Alert => &["alert", "status"],
-        ElementKind::Tooltip => &["tooltip"],
+        ElementKind::Checkbox => &[Checkbox, Switch, MenuItemCheckbox],
+        ElementKind::Switch => &[Switch, Checkbox, Button],
+        ElementKind::Radio => &[Radio, MenuItemRadio],
+        ElementKind::Tab => &[Tab],
+        ElementKind::MenuItem => &[MenuItem, MenuItemCheckbox, MenuItemRadio],
+        ElementKind::Option => &[Option, Radio, MenuItemRadio],
+        ElementKind::Heading => &[Heading, ColumnHeader],
+        ElementKind::Image => &[Image],
+        ElementKind::Icon => &[Button, Link, Clickable, Image],
+        ElementKind::Dropdown => &[ComboBox, ListBox, Button],
+        ElementKind::List => &[ListBox, ComboBox, List],
+        ElementKind::Slider => &[Slider],
+        ElementKind::Row => &[Row, ListItem],
+        ElementKind::Item => &[ListItem, Article, TreeItem, MenuItem, Option],
+        ElementKind::Cell => &[Cell, GridCell, RowHeader],
+        ElementKind::ColumnHeader => &[ColumnHeader],
+        ElementKind::Dialog => &[Dialog],
+        ElementKind::Menu => &[Menu, MenuBar, Navigation, ComboBox, Button],
+        ElementKind::Table => &[Table, Grid],
+        ElementKind::Form => &[Form],
+        ElementKind::Section => &[Region, Group, TabPanel, Form, Heading],
+        ElementKind::Alert => &[Alert, Status],
+        ElementKind::Tooltip => &[Tooltip],
         ElementKind::Text | ElementKind::Element => &[],
     }
 }

@@ -3,7 +3,7 @@
 use super::locate::undrawn;
 use super::order::{self, Undrawn};
 use super::{Area, Observation, Ring};
-use crate::failure::{Failure, FailureKind};
+use crate::failure::{Failure, FailureDetail, FailureKind};
 use reprise_language::sentence::{Scope, ScopeKind};
 use reprise_language::text;
 
@@ -26,8 +26,11 @@ impl ScopeMiss {
         match self {
             Self::Undrawn(_) => undrawn(named),
             Self::Missing(_) => {
-                Failure::new(FailureKind::NoScope, format!("could not find {named} to look {preposition}"))
-                    .comparing(named, "nothing visible has that name")
+                let is_row = matches!(scope.kind, ScopeKind::Row | ScopeKind::NextTo);
+                let detail = if is_row { FailureDetail::MissingRow } else { FailureDetail::None };
+                let failure =
+                    Failure::new(FailureKind::NoScope, format!("could not find {named} to look {preposition}"));
+                Failure { detail, ..failure.comparing(named, "nothing visible has that name") }
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Words that name a given element, for a step that a heal rewrites or that a model worked out.
 
 use super::{Element, NameSource};
+use reprise_language::roles::AriaRole;
 use reprise_language::sentence::{ElementKind, Scope, ScopeKind, Target, TargetName};
 
 const LONGEST_NAME: usize = 80;
@@ -58,18 +59,23 @@ pub fn candidates(element: &Element, replaced: Option<&Target>) -> Vec<Target> {
 }
 
 fn kind_of(element: &Element) -> Option<ElementKind> {
-    Some(match element.role.as_str() {
-        "button" => ElementKind::Button,
-        "link" => ElementKind::Link,
-        "textbox" | "searchbox" | "spinbutton" | "combobox" | "listbox" | "file" => ElementKind::Field,
-        "checkbox" => ElementKind::Checkbox,
-        "switch" => ElementKind::Switch,
-        "radio" => ElementKind::Radio,
-        "slider" => ElementKind::Slider,
-        "tab" => ElementKind::Tab,
-        "option" => ElementKind::Option,
-        "menuitem" | "menuitemcheckbox" | "menuitemradio" => ElementKind::MenuItem,
-        "heading" => ElementKind::Heading,
+    Some(match element.role {
+        AriaRole::Button => ElementKind::Button,
+        AriaRole::Link => ElementKind::Link,
+        AriaRole::TextBox
+        | AriaRole::SearchBox
+        | AriaRole::SpinButton
+        | AriaRole::ComboBox
+        | AriaRole::ListBox
+        | AriaRole::File => ElementKind::Field,
+        AriaRole::Checkbox => ElementKind::Checkbox,
+        AriaRole::Switch => ElementKind::Switch,
+        AriaRole::Radio => ElementKind::Radio,
+        AriaRole::Slider => ElementKind::Slider,
+        AriaRole::Tab => ElementKind::Tab,
+        AriaRole::Option => ElementKind::Option,
+        AriaRole::MenuItem | AriaRole::MenuItemCheckbox | AriaRole::MenuItemRadio => ElementKind::MenuItem,
+        AriaRole::Heading => ElementKind::Heading,
         _ if element.icon => ElementKind::Icon,
         _ => return None,
     })

@@ -29,11 +29,9 @@ pub struct AttemptAnalysis {
 
 impl AttemptAnalysis {
     pub fn of(run: RunId, trace: &Trace, steps: &[(StepResult, Evidence)]) -> Self {
-        let mut analysis = Self { version: VERSION, run, ..Self::default() };
+        let mut analysis =
+            Self { version: VERSION, run, checks: strength::grade_checks(&trace.steps, steps), ..Self::default() };
         for (index, (step, (result, evidence))) in trace.steps.iter().zip(steps).enumerate() {
-            if step.checks {
-                analysis.checks.push(strength::grade(&trace.steps, index, result, evidence));
-            }
             if result.snapshot.is_some() && !step.path.is_empty() {
                 analysis.screens.insert(path_pattern(&step.path), result.snapshot.clone());
             }
@@ -65,7 +63,7 @@ impl AttemptAnalysis {
                 }
             }
         }
-        strength::excuse(&mut analysis.checks, &trace.steps);
+
         analysis
     }
 }

@@ -1,10 +1,11 @@
 //! How a test's checks have changed, and which changes let more through.
 
-use super::outline::{Expectation, Outline, Strictness};
+use super::outline::{Expectation, Outline, Strictness, TITLE_SUBJECT, URL_SUBJECT};
 use super::view::{Report, ReportItem, ReportView, Tone, day};
 use super::{TestProfile, TestVersion, WINDOW_MS};
 use crate::results::Status;
 use reprise_language::ids::{RunId, TestId};
+use reprise_language::sentence::Field;
 use reprise_language::text::{self, count};
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
@@ -171,13 +172,13 @@ fn differences(old: &Expectation, new: &Expectation) -> impl Iterator<Item = Che
             (!is_same && !old.expected.is_empty() && !new.expected.is_empty()).then_some(CheckChangeKind::ReadAnew)
         }
         _ if is_absence != (new.grip == Strictness::Absent) => Some(CheckChangeKind::Reversed),
-        _ if old.subject == "the response status"
+        _ if old.subject == Field::Status.to_string()
             && old.expected.starts_with('2')
             && new.expected.starts_with(['4', '5']) =>
         {
             Some(CheckChangeKind::Reversed)
         }
-        _ if old.subject != new.subject && ["the URL", "the title"].contains(&new.subject.as_str()) => {
+        _ if old.subject != new.subject && [URL_SUBJECT, TITLE_SUBJECT].contains(&new.subject.as_str()) => {
             Some(CheckChangeKind::Loosened)
         }
         (was, is) if is < was || is_looser => Some(CheckChangeKind::Loosened),

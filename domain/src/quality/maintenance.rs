@@ -3,16 +3,18 @@
 use super::view::{Offer, Report, ReportItem, ReportView, Tone, tally, worst_first};
 use crate::edit_error::EditError;
 use crate::recording::Healer;
-use crate::results::{Cause, Diagnosis, Status, TestResult};
+use crate::results::{Cause, CauseDetail, Diagnosis, Status, TestResult};
 use crate::workspace::{Edit, Recorded, Workspace};
 use reprise_language::files::edit::set_skip;
 use reprise_language::ids::{RunId, TestId};
+use reprise_language::roles::AriaRole;
 use reprise_language::test::Test;
 use reprise_language::text::{self, capitalised, count};
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// How a test file says that it is retired: `skip: "retired: …"`.
 const RETIRED: &str = "retired: ";
 
 worded! {
@@ -140,7 +142,7 @@ fn judge(test: &Test, latest: Option<&Latest>) -> MaintainedTest {
                 });
             }
             let standing = match diagnosis.cause {
-                _ if diagnosis.is_page_gone() => MaintenanceStanding::Orphaned,
+                _ if diagnosis.detail == CauseDetail::PageGone => MaintenanceStanding::Orphaned,
                 Some(Cause::Environment | Cause::Credentials | Cause::Timing) => MaintenanceStanding::AtRisk,
                 _ => MaintenanceStanding::Broken,
             };
@@ -180,7 +182,7 @@ fn judge(test: &Test, latest: Option<&Latest>) -> MaintainedTest {
 }
 
 /// For each recorded element, by its role and name, the pages that it was recorded on.
-fn pages_of_elements(all: &[Recorded]) -> BTreeMap<(String, String), BTreeSet<String>> {
+fn pages_of_elements(all: &[Recorded]) -> BTreeMap<(AriaRole, String), BTreeSet<String>> {
     let mut pages = BTreeMap::<_, BTreeSet<String>>::new();
     for element in all.iter().flat_map(|recorded| recorded.entries.iter().flatten()).flat_map(|entry| &entry.elements) {
         pages.entry((element.role.clone(), element.alias())).or_default().insert(element.signals.page.clone());

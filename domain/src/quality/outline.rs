@@ -40,6 +40,10 @@ pub struct Expectation {
     pub accepted: Vec<String>,
 }
 
+/// The subjects of the checks that look at no part of the page. Stored outlines have them, so they cannot be reworded.
+pub(super) const URL_SUBJECT: &str = "the URL";
+pub(super) const TITLE_SUBJECT: &str = "the title";
+
 /// How much a check pins down, the least first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -194,8 +198,8 @@ fn on_a_page(check: &Check) -> (String, Vec<String>, String, Strictness) {
         Check::Value { .. } => (target, own, Strictness::Equals),
         Check::Shows { whole, .. } => (target, own, exact(whole)),
         Check::State { state, .. } => (format!("the state of {target}"), format!("{state:?}"), Strictness::Equals),
-        Check::Url { whole, .. } => ("the URL".to_owned(), own, exact(whole)),
-        Check::Title { whole, .. } => ("the title".to_owned(), own, exact(whole)),
+        Check::Url { whole, .. } => (URL_SUBJECT.to_owned(), own, exact(whole)),
+        Check::Title { whole, .. } => (TITLE_SUBJECT.to_owned(), own, exact(whole)),
         Check::Download(_) => ("the download".to_owned(), own, Strictness::Equals),
         Check::Sorted { column, ascending, .. } => {
             (format!("the order of {}", fold(column)), ascending.to_string(), Strictness::Equals)

@@ -63,17 +63,43 @@ pub struct RatedTest {
     pub checks: Vec<GradedCheck>,
 }
 
-const ALREADY_TRUE: &str = "it was already true before";
-const GUARDS: &str = "it guards what was true before";
+/// What a rule has made of one check.
+struct Ruling {
+    grade: Grade,
+    why: String,
+    /// How to make the check stronger.
+    tighten: Option<String>,
+    /// The action before which the check was already true, if that is what makes it weak.
+    true_before: Option<String>,
+}
 
-/// A grade, why, and how to tighten the check.
-type Ruling = (Grade, String, Option<String>);
+/// Grades each check of an attempt. `steps` is its trace, and `results` has the same steps with their evidence.
+pub fn grade_checks(steps: &[StepTrace], results: &[(StepResult, Evidence)]) -> Vec<GradedCheck> {
+    let checks = results.iter().enumerate().take(steps.len()).filter(|(index, _)| steps[*index].checks);
+    let rulings: Vec<_> =
+        checks.map(|(index, (result, evidence))| (index, rule_on(steps, index, result, evidence))).collect();
+    let strong_checks = rulings.iter().filter(|(_, ruling)| ruling.grade == Grade::Strong);
+    let proven_actions: Vec<usize> = strong_checks.filter_map(|(index, _)| action_before(steps, *index)).collect();
+    let graded = |(index, ruling): (usize, Ruling)| {
+        let Ruling { grade, why, tighten, .. } = match action_before(steps, index) {
+            Some(action) if proven_actions.contains(&action) => excuse(ruling, steps, action, index),
+            _ => ruling,
+        };
+        let result = &results[index].0;
+        let confirmed = result.status == Status::Passed && !steps[index].optional;
+        GradedCheck { step: result.number, text: result.text.clone(), grade, why, tighten, confirmed }
+    };
+    rulings.into_iter().map(graded).collect()
+}
 
-/// Grades the check at `index`. `steps` are those of its attempt.
-pub fn grade(steps: &[StepTrace], index: usize, result: &StepResult, evidence: &Evidence) -> GradedCheck {
+fn action_before(steps: &[StepTrace], check: usize) -> Option<usize> {
+    steps[..check].iter().rposition(|step| !step.checks)
+}
+
+fn rule_on(steps: &[StepTrace], index: usize, result: &StepResult, evidence: &Evidence) -> Ruling {
     let rulings = evidence.checks.iter().map(|seen| on_a_page(seen, steps, index));
     let rulings = rulings.chain(evidence.claim.iter().map(|seen| on_a_reading(seen, &steps[index])));
-    let (grade, why, tighten) = match rulings.min_by_key(|(grade, ..)| *grade) {
+    match rulings.min_by_key(|ruling| ruling.grade) {
         _ if result.accepted.is_some() => {
             weak("its failure has been accepted", "mend the check or the application, and forget the lesson")
         }
@@ -81,32 +107,23 @@ pub fn grade(steps: &[StepTrace], index: usize, result: &StepResult, evidence: &
         Some(ruling) => ruling,
         None if evidence.missing.is_empty() => not_evaluated("a model judged it, and no rule can do that again"),
         None => not_evaluated("its evidence is no longer kept"),
-    };
-    let confirmed = result.status == Status::Passed && !steps[index].optional;
-    GradedCheck { step: result.number, text: result.text.clone(), grade, why, tighten, confirmed }
+    }
 }
 
 /// Once another check shows that the action took place, two sorts of check are sound though they were true before it: one
 /// on the page that the action led to, and an absence that it must not end, such as being signed in after a wrong password.
-pub fn excuse(checks: &mut [GradedCheck], steps: &[StepTrace]) {
-    let action = |check: &GradedCheck| steps[..check.step as usize].iter().rposition(|step| !step.checks);
-    let proven = Vec::from_iter(checks.iter().filter(|check| check.grade == Grade::Strong).map(action));
-    for check in checks.iter_mut().filter(|check| check.why.starts_with(ALREADY_TRUE)) {
-        let Some(at) = action(check).filter(|at| proven.contains(&Some(*at))) else { continue };
-        let own = &steps[check.step as usize - 1];
-        let since = &steps[at..check.step as usize];
-        let has_moved = steps[..at]
-            .iter()
-            .rfind(|step| !step.path.is_empty())
-            .is_some_and(|before| !own.path.is_empty() && before.path != own.path);
-        if own.check == CheckKind::Absence {
-            check.grade = Grade::Guard;
-            check.why = check.why.replacen(ALREADY_TRUE, GUARDS, 1);
-            check.tighten = None;
-        } else if has_moved || since.iter().flat_map(|step| &step.calls).any(|call| call.kind == RequestKind::Document)
-        {
-            (check.grade, check.why, check.tighten) = strong();
-        }
+fn excuse(ruling: Ruling, steps: &[StepTrace], action: usize, check: usize) -> Ruling {
+    let Some(action_in_words) = &ruling.true_before else { return ruling };
+    let own = &steps[check];
+    let earlier_page = steps[..action].iter().rfind(|step| !step.path.is_empty());
+    let has_moved = earlier_page.is_some_and(|before| !own.path.is_empty() && before.path != own.path);
+    let mut calls = steps[action..=check].iter().flat_map(|step| &step.calls);
+    if own.check == CheckKind::Absence {
+        guard(action_in_words)
+    } else if has_moved || calls.any(|call| call.kind == RequestKind::Document) {
+        strong()
+    } else {
+        ruling
     }
 }
 
@@ -121,7 +138,7 @@ fn on_a_page(
     let passes = |wrong: &Check| wider.iter().chain([after]).any(|page| judge(wrong, page, held.whole).is_ok());
     let earlier = &steps[..index];
     let own = &steps[index];
-    let action = earlier.iter().rposition(|step| !step.checks);
+    let action = action_before(steps, index);
     let changes_nothing =
         action.is_some_and(|at| matches!(steps[at].action, Verb::Remember | Verb::Stub | Verb::Scroll));
     let before = before.as_ref().filter(|_| !changes_nothing);
@@ -171,12 +188,20 @@ fn on_a_reading(ClaimEvidence { claim, before, after }: &ClaimEvidence, own: &St
 fn already_true(own: &StepTrace, action: Option<(usize, &StepTrace)>) -> Ruling {
     let action =
         action.map_or_else(|| "the last action".to_owned(), |(at, step)| format!("step {} ({})", at + 1, step.text));
-    match says_still(&own.text) {
-        true => (Grade::Guard, format!("{GUARDS} {action}"), None),
-        false => weak(
-            &format!("{ALREADY_TRUE} {action}"),
-            "check something that the action changes; if this must stay as it was, put `still` in the sentence",
-        ),
+    if says_still(&own.text) {
+        return guard(&action);
+    }
+    let tighten = "check something that the action changes; if this must stay as it was, put `still` in the sentence";
+    let ruling = weak(&format!("it was already true before {action}"), tighten);
+    Ruling { true_before: Some(action), ..ruling }
+}
+
+fn guard(action: &str) -> Ruling {
+    Ruling {
+        grade: Grade::Guard,
+        why: format!("it guards what was true before {action}"),
+        tighten: None,
+        true_before: None,
     }
 }
 
@@ -204,15 +229,20 @@ fn is_anchored(steps: &[StepTrace], index: usize) -> bool {
 }
 
 fn strong() -> Ruling {
-    (Grade::Strong, "it fails when it expects something else".to_owned(), None)
+    Ruling {
+        grade: Grade::Strong,
+        why: "it fails when it expects something else".to_owned(),
+        tighten: None,
+        true_before: None,
+    }
 }
 
 fn weak(why: &str, tighten: &str) -> Ruling {
-    (Grade::Weak, why.to_owned(), Some(tighten.to_owned()))
+    Ruling { grade: Grade::Weak, why: why.to_owned(), tighten: Some(tighten.to_owned()), true_before: None }
 }
 
 fn not_evaluated(why: &str) -> Ruling {
-    (Grade::NotEvaluated, why.to_owned(), None)
+    Ruling { grade: Grade::NotEvaluated, why: why.to_owned(), tighten: None, true_before: None }
 }
 
 impl StrengthStanding {

@@ -1,13 +1,14 @@
 //! An element as a recording describes it, well enough to find it again.
 
 use crate::matching::{Element, Signals};
+use reprise_language::roles::AriaRole;
 use reprise_language::text;
 use serde::{Deserialize, Serialize};
 
 /// An element as it was, with placeholders in place of their values.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fingerprint {
-    pub role: String,
+    pub role: AriaRole,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub names: Vec<String>,
     pub tag: String,
@@ -70,7 +71,7 @@ impl Fingerprint {
     }
 
     pub fn describe(&self) -> String {
-        reprise_language::roles::describe(&self.role, self.names.first().map_or("", String::as_str))
+        self.role.describe(self.names.first().map_or("", String::as_str))
     }
 
     /// The same with each text from the page changed. Its role, tag and type are no such text.

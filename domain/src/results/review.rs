@@ -6,9 +6,6 @@ use reprise_language::settings::model::Usage;
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
 
-/// How the summary of a diagnosis starts when the address that a test opens no longer exists.
-pub(crate) const PAGE_GONE: &str = "the page is gone";
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Review {
     pub verdict: Verdict,
@@ -29,20 +26,49 @@ pub struct Review {
     pub usage: Usage,
 }
 
+/// Why one test failed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredDiagnosis")]
 pub struct Diagnosis {
     pub test: TestId,
     /// `None` where the evidence is too thin.
     pub cause: Option<Cause>,
+    pub detail: CauseDetail,
     pub confidence: Confidence,
     pub summary: String,
     pub evidence: Vec<String>,
     pub suggestion: Option<String>,
     /// For an outdated test, what its failed step could say instead.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub instead: Option<String>,
     /// The same for all failures with one root cause, and from run to run.
     pub key: String,
+}
+
+/// A diagnosis as it is stored. Database format 3 has no `detail`, which is then worked out from the texts.
+#[derive(Deserialize)]
+struct StoredDiagnosis {
+    test: TestId,
+    cause: Option<Cause>,
+    detail: Option<CauseDetail>,
+    confidence: Confidence,
+    summary: String,
+    evidence: Vec<String>,
+    suggestion: Option<String>,
+    instead: Option<String>,
+    key: String,
+}
+
+impl From<StoredDiagnosis> for Diagnosis {
+    fn from(stored: StoredDiagnosis) -> Self {
+        let StoredDiagnosis { test, cause, detail, confidence, summary, evidence, suggestion, instead, key } = stored;
+        let detail = detail.unwrap_or(match cause {
+            Some(Cause::OutdatedTest) if summary.starts_with("the page is gone") => CauseDetail::PageGone,
+            Some(Cause::TestData) if key.starts_with("the session of") => CauseDetail::ExpiredSession,
+            _ => CauseDetail::None,
+        });
+        Self { test, cause, detail, confidence, summary, evidence, suggestion, instead, key }
+    }
 }
 
 /// One root cause, with all the tests that it reached.
@@ -118,6 +144,18 @@ worded! {
 }
 
 worded! {
+    /// What tells two diagnoses with one cause apart, where a rule needs to.
+    CauseDetail {
+        #[default]
+        None = "none",
+        /// The address that the test opens no longer exists.
+        PageGone = "page_gone",
+        /// The session that the role's login test made has ended.
+        ExpiredSession = "expired_session",
+    }
+}
+
+worded! {
     Section {
         #[default]
         Issues = "issues",
@@ -150,10 +188,6 @@ impl Finding {
 }
 
 impl Diagnosis {
-    pub fn is_page_gone(&self) -> bool {
-        self.summary.starts_with(PAGE_GONE)
-    }
-
     /// Such as `product bug, high confidence`; empty if there is no cause.
     pub fn label(&self) -> String {
         self.cause

@@ -4,20 +4,18 @@ use super::draft;
 use super::neighbours::folder;
 use super::phrases::{APOLOGIES, EMPTY, EXISTS, QUESTIONS, REFUSALS, REQUIRED, UNAVAILABLE};
 use super::symptoms::Symptoms;
-use crate::failure::FailureKind;
+use crate::failure::{FailureDetail, FailureKind};
 use crate::results::Cause::*;
 use crate::results::Confidence::*;
 use crate::results::{
-    Cause, CheckKind, Confidence, Diagnosis, Mode, PAGE_GONE, RequestKind, Status, noise_of_error, path_pattern,
+    Cause, CauseDetail, CheckKind, Confidence, Diagnosis, Mode, RequestKind, Status, noise_of_error, path_pattern,
 };
 use crate::vocabulary;
 use reprise_language::sentence::Verb;
 use reprise_language::text::{self, quoted};
 
-pub const EXPIRED_SESSION: &str = "the session of";
-
-type Rule = fn(&Symptoms) -> Option<Diagnosis>;
-const RULES: [Rule; 14] = [
+type CauseRule = fn(&Symptoms) -> Option<Diagnosis>;
+const RULES: [CauseRule; 14] = [
     outage,
     server_error,
     refused_sign_in,
@@ -68,6 +66,10 @@ fn found(
 
 fn advised(diagnosis: Option<Diagnosis>, suggestion: impl Into<String>) -> Option<Diagnosis> {
     diagnosis.map(|diagnosis| Diagnosis { suggestion: Some(suggestion.into()), ..diagnosis })
+}
+
+fn detailed(diagnosis: Option<Diagnosis>, detail: CauseDetail) -> Option<Diagnosis> {
+    diagnosis.map(|diagnosis| Diagnosis { detail, ..diagnosis })
 }
 
 /// The key of a fault that shows only as a step going wrong on a page.
@@ -146,12 +148,10 @@ fn refused_sign_in(s: &Symptoms) -> Option<Diagnosis> {
             at_this_step(s),
             format!("even a fresh session is not accepted: {what}"),
         ),
-        (Some(login), None) if is_signed_out => found(
-            TestData,
-            Medium,
-            format!("{EXPIRED_SESSION} {login}"),
-            format!("the session that `{login}` made has ended: {what}"),
-        ),
+        (Some(login), None) if is_signed_out => {
+            let summary = format!("the session that `{login}` made has ended: {what}");
+            detailed(found(TestData, Medium, format!("the session of {login}"), summary), CauseDetail::ExpiredSession)
+        }
         // A test may be meant to stay on the sign-in page, as when it tries a wrong password.
         (_, Some(at))
             if was_sent
@@ -295,7 +295,10 @@ fn missing_page(s: &Symptoms) -> Option<Diagnosis> {
             "restore it, or let the test create it",
         ),
         (true, false) => advised(
-            found(OutdatedTest, Medium, &call.path, format!("{PAGE_GONE}: {}", call.describe())),
+            detailed(
+                found(OutdatedTest, Medium, &call.path, format!("the page is gone: {}", call.describe())),
+                CauseDetail::PageGone,
+            ),
             "open the page's new address",
         ),
         _ => found(
@@ -348,6 +351,10 @@ fn missing_mail(s: &Symptoms) -> Option<Diagnosis> {
 fn obstacle(s: &Symptoms) -> Option<Diagnosis> {
     let message = &s.failure.message;
     let cover = s.failure.actual.as_deref().unwrap_or_default();
+    // A step that has never passed and names a control in every row only lacks a scope.
+    let is_data_twice = s.last.listed
+        || s.failure.detail == FailureDetail::DuplicateRows
+        || (s.failure.detail == FailureDetail::SeveralRows && s.has_passed());
     match s.failure.kind {
         FailureKind::Covered => advised(
             found(OutdatedTest, High, cover, message),
@@ -357,7 +364,7 @@ fn obstacle(s: &Symptoms) -> Option<Diagnosis> {
             found(OutdatedTest, High, message, message),
             format!("add `I accept the dialog` after step {}", s.step.number),
         ),
-        FailureKind::Ambiguous if s.last.listed || message.contains("in the row") => advised(
+        FailureKind::Ambiguous if is_data_twice => advised(
             found(TestData, Medium, at_this_step(s), format!("the data is there twice: {message}")),
             "remove the duplicate, or use {{unique}}",
         ),
@@ -398,7 +405,7 @@ fn missing_element(s: &Symptoms) -> Option<Diagnosis> {
     let key = at_this_step(s);
     let is_absent = matches!(s.failure.kind, FailureKind::NotFound | FailureKind::NoScope)
         || (s.failure.kind == FailureKind::Mismatch && s.last.action == Verb::Select);
-    let is_row = s.failure.kind == FailureKind::NoScope && (message.contains("the row") || message.contains("next to"));
+    let is_row = s.failure.detail == FailureDetail::MissingRow;
     let is_empty = s.page_says(EMPTY);
     if !is_absent {
         None

@@ -1,10 +1,9 @@
 //! Which other test may have changed the data under a failing one.
 
 use super::Case;
-use super::cause::EXPIRED_SESSION;
 use super::symptoms::Symptoms;
 use crate::failure::FailureKind;
-use crate::results::{Call, Cause, Confidence, Diagnosis};
+use crate::results::{Call, Cause, CauseDetail, Confidence, Diagnosis};
 
 /// How many of the latest writes are weighed.
 const MOST_WRITES: usize = 200;
@@ -17,7 +16,7 @@ pub struct Clash<'c> {
 /// A write to something that this test used, by another that ran beside it.
 pub fn suspect<'c>(symptoms: &Symptoms<'c>, diagnosis: &Diagnosis) -> Option<Clash<'c>> {
     let Symptoms { attempt, case, run, trace, failure, .. } = symptoms;
-    let is_session = diagnosis.key.starts_with(EXPIRED_SESSION);
+    let is_session = diagnosis.detail == CauseDetail::ExpiredSession;
     let is_about_data = matches!(
         failure.kind,
         FailureKind::Mismatch

@@ -1,12 +1,11 @@
 //! Diagnoses gathered by root cause, and the verdict that they add up to.
 
-use super::cause::{self, EXPIRED_SESSION};
 use super::neighbours::Neighbours;
 use super::symptoms::Symptoms;
-use super::{Case, clash, guard};
+use super::{Case, cause, clash, guard};
 use crate::failure::FailureKind;
 use crate::results::{
-    Cause, CheckKind, Confidence, Diagnosis, Finding, Review, Run, RunState, Section, Status, Verdict,
+    Cause, CauseDetail, CheckKind, Confidence, Diagnosis, Finding, Review, Run, RunState, Section, Status, Verdict,
 };
 use indexmap::IndexMap;
 use reprise_language::ids::TestId;
@@ -16,8 +15,9 @@ use std::collections::HashMap;
 /// `run` is the run without its tests. `opinions` are a model's, and settle only what the rules leave unclear.
 pub fn conclude(run: &Run, cases: &[Case], opinions: &[Diagnosis]) -> Review {
     let neighbours = Neighbours::new(cases);
+    let is_cancelled = run.state == RunState::Cancelled;
     let mut own: HashMap<&TestId, Finding> =
-        cases.iter().filter_map(|case| Some((&case.result.id, examine(case, &neighbours)?))).collect();
+        cases.iter().filter_map(|case| Some((&case.result.id, examine(case, &neighbours, is_cancelled)?))).collect();
     for opinion in opinions {
         if let Some(finding) = own
             .get_mut(&opinion.test)
@@ -62,7 +62,7 @@ pub fn conclude(run: &Run, cases: &[Case], opinions: &[Diagnosis]) -> Review {
             && !finding.intermittent
             && finding.diagnosis.confidence > Confidence::Low
     };
-    let is_whole = run.state != RunState::Cancelled && cases.iter().any(|case| case.result.status == Status::Passed);
+    let is_whole = !is_cancelled && cases.iter().any(|case| case.result.status == Status::Passed);
     let verdict = match findings.iter().any(is_confirmed) {
         true => Verdict::Broken,
         false if is_whole && findings.iter().all(|finding| finding.section == Section::Flaky) => Verdict::Verified,
@@ -91,7 +91,7 @@ pub(super) fn root<'c>(case: &'c Case, run: &Neighbours<'c>) -> &'c TestId {
 }
 
 /// What a test's own attempts show, if any of them did not pass.
-fn examine(case: &Case, run: &Neighbours) -> Option<Finding> {
+fn examine(case: &Case, run: &Neighbours, is_cancelled: bool) -> Option<Finding> {
     let result = &case.result;
     let plain = |section, cause, key: &str| {
         let summary = result.reason.clone().unwrap_or_default();
@@ -125,7 +125,6 @@ fn examine(case: &Case, run: &Neighbours) -> Option<Finding> {
         .rposition(|(_, diagnosis, symptoms)| is_proof(diagnosis, symptoms))
         .or(examined.len().checked_sub(1));
     let Some((index, mut diagnosis, symptoms)) = chosen.map(|chosen| examined.swap_remove(chosen)) else {
-        let is_cancelled = result.reason.as_deref().is_some_and(|reason| reason.contains("cancelled"));
         return (result.has_started() && result.status != Status::Passed)
             .then(|| plain(Section::Setup, (!is_cancelled).then_some(Cause::Environment), "not started"));
     };
@@ -162,7 +161,7 @@ fn after_passing(diagnosis: Diagnosis, symptoms: &Symptoms, passed_alone: bool) 
     let id = &diagnosis.test;
     let clash = clash::suspect(symptoms, &diagnosis).filter(|_| passed_alone);
     let (cause, confidence, summary, suggestion, key) = match (clash, diagnosis.cause) {
-        (Some(clash), _) if diagnosis.key.starts_with(EXPIRED_SESSION) => {
+        (Some(clash), _) if diagnosis.detail == CauseDetail::ExpiredSession => {
             let summary = format!("the shared session ended when {}; a fresh login mended it", clash.describe());
             let advice = format!("take the `role` from `{}` and let it sign in by itself", clash.with.result.id);
             (Some(Cause::TestData), Confidence::High, summary, Some(advice), diagnosis.key.clone())
@@ -180,7 +179,7 @@ fn after_passing(diagnosis: Diagnosis, symptoms: &Symptoms, passed_alone: bool) 
                 format!("clash of {} and {}", id.min(other), id.max(other)),
             )
         }
-        _ if diagnosis.key.starts_with(EXPIRED_SESSION) || symptoms.failure.kind == FailureKind::Covered => {
+        _ if diagnosis.detail == CauseDetail::ExpiredSession || symptoms.failure.kind == FailureKind::Covered => {
             return diagnosis;
         }
         (None, None | Some(Cause::OutdatedTest | Cause::TestData))

@@ -2,11 +2,10 @@
 
 use super::neighbours::Neighbours;
 use super::{Case, Past, findings};
-use crate::results::{Diagnosis, Review, Run, Status, TestResult};
-use crate::results::{Regressed, Regression};
+use crate::results::{Diagnosis, Regressed, Regression, Review, Run, Status, TestResult};
 use reprise_language::ids::{RunId, TestId};
 use reprise_language::suite::Context;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A test's result in an earlier run. Only a pass or a failure counts as one, so a run that skipped the test,
 /// or could not try it, hides nothing.
@@ -50,10 +49,9 @@ pub(super) fn compare(run: &Run, cases: &[Case], neighbours: &Neighbours, review
             review.excused.push(result.id.clone());
         }
     }
-    let failed = review.excused.len();
+    let excused: HashSet<&TestId> = review.excused.iter().collect();
     let behind = cases.iter().filter(|case| {
-        case.result.status == Status::Unverifiable
-            && review.excused[..failed].contains(findings::root(case, neighbours))
+        case.result.status == Status::Unverifiable && excused.contains(findings::root(case, neighbours))
     });
     let behind: Vec<TestId> = behind.map(|case| case.result.id.clone()).collect();
     review.excused.extend(behind);

@@ -1,11 +1,10 @@
 //! Which tests to run again, and what each rerun is meant to show.
 
-use super::cause::{self, EXPIRED_SESSION};
 use super::neighbours::Neighbours;
 use super::symptoms::Symptoms;
-use super::{Case, clash};
+use super::{Case, cause, clash};
 use crate::failure::FailureKind;
-use crate::results::{Attempt, Cause, CheckKind, Confidence, Status};
+use crate::results::{Attempt, Cause, CauseDetail, CheckKind, Confidence, Status};
 use reprise_language::ids::TestId;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -87,7 +86,7 @@ fn plan<'c>(case: &'c Case, run: &Neighbours, has_model: bool) -> Option<(Rerun,
     let diagnosis = cause::diagnose(&symptoms);
     let as_it_is = |hypothesis: &str| Some((Rerun { hypothesis: hypothesis.to_owned(), ..Rerun::default() }, None));
     let was_alone = case.result.attempts.iter().any(|attempt| attempt.alone);
-    if diagnosis.key.starts_with(EXPIRED_SESSION) {
+    if diagnosis.detail == CauseDetail::ExpiredSession {
         let login = case.links.login.as_ref().filter(|login| !was_alone && run.case(login).is_some_and(may_rerun))?;
         let hypothesis = "another test ended the shared session; it should pass after a fresh login".to_owned();
         return Some((Rerun { hypothesis, alone: true, ..Rerun::default() }, Some(login)));

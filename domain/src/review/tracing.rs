@@ -4,6 +4,7 @@ use crate::fetched::judge_claim;
 use crate::job::StepReport;
 use crate::matching::judge::judge;
 use crate::results::{Call, CheckKind, Request, RequestKind, StepTrace};
+use crate::traffic::NetworkError;
 use reprise_language::sentence::{Action, Check, Sentence};
 use reprise_language::suite::Environment;
 use reprise_language::test::Step;
@@ -26,10 +27,9 @@ pub fn trace_step(step: &Step, report: &StepReport, environment: &Environment) -
             kind: request.kind,
             status: request.status,
             // A page that moves on drops its requests, which is no fault.
-            error: request
-                .error
-                .clone()
-                .filter(|error| !error.contains("ABORTED") && request.status.is_none_or(|status| status < 400)),
+            error: request.error.clone().filter(|error| {
+                NetworkError::of(error) != NetworkError::Dropped && request.status.is_none_or(|status| status < 400)
+            }),
             at: request.started_at,
             duration_ms: request.duration_ms,
         };

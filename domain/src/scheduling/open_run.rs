@@ -292,7 +292,7 @@ impl OpenRun {
     }
 
     fn begin_round(&mut self, round: &BTreeMap<TestId, Rerun>, at: i64) {
-        self.rounds = self.rounds + 1;
+        self.rounds += 1;
         self.reviewed_at = None;
         self.reruns.clear();
         for (test, rerun) in round {

@@ -4,11 +4,11 @@ use super::PlannedTest;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-type Rank = (Reverse<u64>, usize);
+type QueuePosition = (Reverse<u64>, usize);
 
 /// By whether they must be alone, and by their locks.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Queue(BTreeMap<(bool, BTreeSet<String>), BTreeSet<Rank>>);
+pub struct Queue(BTreeMap<(bool, BTreeSet<String>), BTreeSet<QueuePosition>>);
 
 impl Queue {
     pub fn add(&mut self, index: usize, test: &PlannedTest, alone: bool) {

@@ -1,22 +1,15 @@
 // Finds a point at which real input will reach an element, and stops input that would land on anything else.
 
-import { mayRedirect } from "./calm";
+import { mayRedirect } from "./quiescence";
 import { afterPaint, afterQueuedTasks, later, listen, nextFrame, now, restyled } from "./change";
 import { elementOf } from "./handles";
 import { endTyping, lostFields } from "./keys";
 import { labelsOf, nameOf } from "./names";
-import type { Aim, Obstacle } from "./protocol";
+import type { Landing, Needs, Obstacle, Point } from "./protocol";
 import { isControl, isDisabled, roleOf } from "./roles";
 import { around, lastScan, type Scan, scan } from "./scan";
 import { closest, elementAt, holds, outermostClosedHost, parentOf } from "./tree";
 import { beginAction, tasks } from "./work";
-
-export interface Needs {
-  enabled: boolean;
-  /** A field may lie under its own placeholder or decoration. */
-  field: boolean;
-  guard: boolean;
-}
 
 const MOVES =
   /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|(max|min)?(width|height)|flex|grid|offset)/i;
@@ -30,7 +23,7 @@ const SPOTS = [
   [0.96, 0.9],
 ];
 
-export async function aim(handle: number, needs: Needs): Promise<Aim | Obstacle> {
+export async function aim(handle: number, needs: Needs): Promise<Point | Obstacle> {
   guarded = undefined;
   endTyping();
   const element = elementOf(handle);
@@ -105,7 +98,7 @@ function decorates(hit: Element, field: Element): boolean {
 }
 
 /** With `centreOnly`, anything less than a clear centre is a reason to scroll first. */
-function spotOn(target: Element, accepts: (hit: Element) => boolean, centreOnly: boolean): Aim | undefined {
+function spotOn(target: Element, accepts: (hit: Element) => boolean, centreOnly: boolean): Point | undefined {
   const range = document.createRange();
   range.selectNodeContents(target);
   const sized = (rects: DOMRectList): DOMRect[] => [...rects].filter((rect) => rect.width > 1 && rect.height > 1);
@@ -122,7 +115,7 @@ function spotOn(target: Element, accepts: (hit: Element) => boolean, centreOnly:
   }
 }
 
-export function coveredBy(hit: Element): Obstacle {
+export function coveredBy(hit: Element): Obstacle & { obstacle: "covered" } {
   const page = scan();
   const box = page.byElement.get(closest(hit, (outer) => page.byElement.has(outer)) ?? hit);
   const floats = (element: Element): boolean => /fixed|absolute|sticky/.test(getComputedStyle(element).position);
@@ -169,7 +162,7 @@ async function isMoving(element: Element): Promise<boolean> {
 }
 
 /** Maps a point in a frame to this document. */
-export function throughFrame(frame: HTMLElement, inner: Aim): Aim {
+export function throughFrame(frame: HTMLElement, inner: Point): Point {
   const rect = frame.getBoundingClientRect();
   const style = getComputedStyle(frame);
   const scale = rect.width / frame.offsetWidth;
@@ -180,7 +173,7 @@ export function throughFrame(frame: HTMLElement, inner: Aim): Aim {
 }
 
 /** Scrolls to a point in a frame, and checks that nothing lies over the frame there. */
-export async function aimThrough(handle: number, inner: Aim, needs: Needs): Promise<Aim | Obstacle> {
+export async function aimThrough(handle: number, inner: Point, needs: Needs): Promise<Point | Obstacle> {
   guarded = undefined;
   const frame = elementOf<HTMLIFrameElement>(handle);
   if (!frame) return { obstacle: "gone" };
@@ -206,7 +199,6 @@ export async function aimThrough(handle: number, inner: Aim, needs: Needs): Prom
   return throughFrame(frame, inner);
 }
 
-type Landing = "none" | "hit" | "missed";
 let guarded: { targets: Element[]; landing: Landing } | undefined;
 
 function guard(hit: Element | null, targets: Element[]): void {

@@ -2,7 +2,9 @@
 
 import { listen, wake } from "./change";
 import { hook } from "./hook";
-import type { Clipboard } from "./protocol";
+
+/** The clipboard's content, by media type. */
+type Clipboard = Record<string, string>;
 import { isRichText } from "./roles";
 import { closest, focused } from "./tree";
 

@@ -1,7 +1,7 @@
 // Over WebDriver, real input may fail to start an HTML drag or to end one, so the page plays what is left over.
 
 import { afterPaint, listen } from "./change";
-import type { Aim } from "./protocol";
+import type { Point } from "./protocol";
 import { closest, elementAt } from "./tree";
 
 let drag: { source: Element; data: DataTransfer; start?: Event } | undefined;
@@ -25,7 +25,7 @@ export function trackDrags(): void {
   for (const type of ["drop", "dragend"]) listen.call(window, type, () => (drag = undefined), true);
 }
 
-export async function finishDrag({ x, y }: Aim): Promise<void> {
+export async function finishDrag({ x, y }: Point): Promise<void> {
   await afterPaint();
   const target = elementAt(x, y);
   if (!drag || !target) return;

@@ -1,11 +1,11 @@
 // The parts of typing, choosing and ticking that happen inside the page.
 
 import { beginInput, stoppedInput } from "./aim";
-import { afterEcho } from "./calm";
+import { afterEcho } from "./quiescence";
 import { afterQueuedTasks, contentChanged, listen } from "./change";
 import { isSecret, refused, secretFields } from "./describe";
 import { elementOf, handleOf } from "./handles";
-import type { Obstacle } from "./protocol";
+import type { Obstacle, Typing } from "./protocol";
 import { isChecked, isDisabled, isRichText, roleOf } from "./roles";
 import { lastScan } from "./scan";
 import { veil } from "./snapshot";
@@ -14,17 +14,6 @@ import { beginTyping, endTyping, keepsFocus } from "./keys";
 import { hears } from "./listeners";
 import { noteTyped } from "./typed";
 import { beginAction } from "./work";
-
-export interface Typing {
-  /** Something listens to keys here, so text must arrive key by key. */
-  keys: boolean;
-  /** A date, colour or slider, whose keys differ from one locale to the next. */
-  picker: boolean;
-  multiline: boolean;
-  empty: boolean;
-  /** The focus could go to another frame. */
-  among_frames: boolean;
-}
 
 /** The fields that received input since typing began: a code may spread over one box a digit. */
 let touched = new Set<Element>();

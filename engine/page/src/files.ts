@@ -1,16 +1,11 @@
 // Uploads. Files are made inside the page, so they reach a browser on another machine too.
 
-import { until } from "./calm";
+import { until } from "./quiescence";
 import { afterQueuedTasks, listen, wake } from "./change";
 import { elementOf } from "./handles";
 import { hook } from "./hook";
 import { beginAction } from "./work";
-
-export interface Upload {
-  name: string;
-  type: string;
-  base64: string;
-}
+import type { Upload } from "./protocol";
 
 let expecting = false;
 let opened: HTMLInputElement | undefined;

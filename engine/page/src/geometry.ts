@@ -1,10 +1,10 @@
 // Clipping and stacking worked out from styles, for the elements that the browser's hit testing skips.
 
-import type { Aim } from "./protocol";
+import type { Point } from "./protocol";
 import type { Box } from "./scan";
 import { contains } from "./scan";
 
-export function spans(element: Element, { x, y }: Aim): boolean {
+export function spans(element: Element, { x, y }: Point): boolean {
   const { left, top, right, bottom } = element.getBoundingClientRect();
   return left <= x && x <= right && top <= y && y <= bottom;
 }
@@ -20,7 +20,7 @@ export function anchors(style: CSSStyleDeclaration, isFixed: boolean): boolean {
 }
 
 /** Whether the box, or one around it, cuts off what the box draws at a point. */
-export function isClippedAt(box: Box, point: Aim): boolean {
+export function isClippedAt(box: Box, point: Point): boolean {
   let position = "static";
   for (let outer: Box | undefined = box; outer?.parent?.parent; outer = outer.parent) {
     const { element, style } = outer;
@@ -42,7 +42,7 @@ export function isClippedAt(box: Box, point: Aim): boolean {
 }
 
 /** Only the simple shapes are read, and a polygon is taken for the rectangle around it. */
-function isOutsideClipPath(element: Element, style: CSSStyleDeclaration, { x, y }: Aim): boolean {
+function isOutsideClipPath(element: Element, style: CSSStyleDeclaration, { x, y }: Point): boolean {
   const [, shape, sizes] = /^(inset|circle|polygon)\((.*?)( round .*| at .*)?\)/.exec(style.clipPath) ?? [];
   if (!shape || style.display === "contents") return false;
   const { left, top, width, height } = element.getBoundingClientRect();

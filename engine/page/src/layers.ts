@@ -3,7 +3,7 @@
 import { hidingPower } from "./effects";
 import { anchors, isClippedAt, levelOf, paintsOver, spans } from "./geometry";
 import { backgroundOf, faded, opacityOf, type Paint, paintsOf } from "./paint";
-import type { Aim } from "./protocol";
+import type { Point } from "./protocol";
 import { type Box, contains, type Scan } from "./scan";
 import { closest, holds, parentOf, shadowOf } from "./tree";
 
@@ -49,7 +49,7 @@ export function withAllHittable<T>(page: Scan, subject: Element, look: () => T):
 }
 
 /** `undefined` if the subject is not drawn at the point at all. With `isBox`, its own descendants are part of it. */
-export function layersAt(page: Scan, subject: Element, point: Aim, isBox: boolean): Layers | undefined {
+export function layersAt(page: Scan, subject: Element, point: Point, isBox: boolean): Layers | undefined {
   const { x, y } = point;
   const stack = x >= 0 && y >= 0 && x < innerWidth && y < innerHeight && stackAround(page, subject, point, isBox);
   if (!stack) return undefined;
@@ -92,7 +92,7 @@ interface Stack {
 }
 
 /** Hit testing skips what is inert or not yet rendered, so the place of that is worked out from its styles. */
-function stackAround(page: Scan, subject: Element, point: Aim, isBox: boolean): Stack | undefined {
+function stackAround(page: Scan, subject: Element, point: Point, isBox: boolean): Stack | undefined {
   const hits = stackAt(subject.getRootNode() as Document, point);
   const drawnBy = closest(subject, (outer) => getComputedStyle(outer).display !== "contents")!;
   const isSubject = (hit: Element): boolean => hit === drawnBy || hit === subject || (isBox && holds(subject, hit));
@@ -143,7 +143,7 @@ function isRoot(element: Element): boolean {
 }
 
 /** The elements at a point, the topmost first, with those inside shadow roots before their hosts. */
-function stackAt(root: Document | ShadowRoot, { x, y }: Aim): Element[] {
+function stackAt(root: Document | ShadowRoot, { x, y }: Point): Element[] {
   const expand = (hit: Element): Element[] => {
     const shadow = shadowOf(hit);
     const inside = shadow?.elementsFromPoint(x, y).filter((inner) => inner.getRootNode() === shadow) ?? [];
@@ -182,7 +182,7 @@ function pseudoPaints(element: Element, pseudo: string): Paint[] {
 }
 
 /** The `::before` and `::after` boxes that are laid out apart from an element's content and lie over a point. */
-function floatingPseudos(element: Element, point: Aim): [string, CSSStyleDeclaration][] {
+function floatingPseudos(element: Element, point: Point): [string, CSSStyleDeclaration][] {
   const styles = ["::after", "::before"].map((name): [string, CSSStyleDeclaration] => [
     name,
     getComputedStyle(element, name),
@@ -203,14 +203,14 @@ function floatingPseudos(element: Element, point: Aim): [string, CSSStyleDeclara
 }
 
 /** Under the subject, an inner shadow may be of any colour too. */
-function decorations(element: Element, point: Aim, isBelow: boolean): Paint[] {
+function decorations(element: Element, point: Point, isBelow: boolean): Paint[] {
   const paints = floatingPseudos(element, point).flatMap(([name]) => pseudoPaints(element, name));
   const isShaded = isBelow && getComputedStyle(element).boxShadow.includes("inset");
   return isShaded ? [...paints, { colour: [0, 0, 0, 0], varies: true }] : paints;
 }
 
 /** The pseudo-elements of the subject or of an ancestor that are stacked over it. */
-function raisedDecorations(page: Scan, element: Element, subject: Element, point: Aim): Paint[] {
+function raisedDecorations(page: Scan, element: Element, subject: Element, point: Point): Paint[] {
   const own = page.byElement.get(subject);
   const level = own ? levelOf(own, page.byElement.get(element)) : 0;
   return floatingPseudos(element, point).flatMap(([name, style]) => {

@@ -1,7 +1,7 @@
 // Runs in every document before the page's own scripts, and answers the engine's calls.
 
 import { aim, aimThrough, guardInput, landed, stoppedInput } from "./aim";
-import { loaded, state, trackLoading } from "./calm";
+import { loaded, state, trackLoading } from "./quiescence";
 import { trackCanvases } from "./canvas";
 import { afterPaint, afterQueuedTasks, changed } from "./change";
 import { trackChannels } from "./channels";
@@ -27,7 +27,7 @@ import { trackBrowserJobs } from "./jobs";
 import { forgetFilled, guardKeys } from "./keys";
 import { trackListeners } from "./listeners";
 import { address, observe } from "./observe";
-import { Calm } from "./protocol";
+import type { Arrival, PageCalls } from "./protocol";
 import { trackRequests } from "./requests";
 import { hideOwnScrolling } from "./scrolling";
 import { examineElement, examineText, examineThrough } from "./seen";
@@ -39,22 +39,21 @@ import { adoptShadowRoot, trackShadowRoots } from "./tree";
 import { beginAction } from "./work";
 
 /** Ends an action: waits a moment for a new document to load, and takes its snapshot if it has. */
-async function arrive(limit: number, always: boolean): Promise<unknown> {
+async function arrive(limit: number, always: boolean): Promise<Arrival> {
   await loaded(limit);
-  const { loading, leaving, version } = state(Calm.Written, 0);
-  return { loading, leaving, version, url: address(), snapshot: loading || leaving ? undefined : snapshot(always) };
+  const { loading, leaving, version } = state("written", 0);
+  return { version, url: address(), snapshot: loading || leaving ? undefined : snapshot(always) };
 }
 
 const insertText = (text: string): boolean => document.execCommand("insertText", false, text);
 const travel = (steps: number): void => history.go(steps);
 
-const methods: Record<string, (...args: never[]) => unknown> = {
+const methods: PageCalls = {
   afterKey,
   afterQueuedTasks,
   aim,
   aimThrough,
   arrive,
-  beginAction,
   blot,
   boxes,
   changed,
@@ -92,8 +91,9 @@ const methods: Record<string, (...args: never[]) => unknown> = {
 
 const stringify = JSON.stringify;
 
-async function call(method: string, args: never[]): Promise<string> {
-  const json = stringify((await methods[method](...args)) ?? null);
+async function call(method: keyof PageCalls, args: never[]): Promise<string> {
+  const run: (...args: never[]) => unknown = methods[method];
+  const json = stringify((await run(...args)) ?? null);
   // Half of a surrogate pair is legal in a page and in no Rust string.
   return json.includes("\\ud")
     ? json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape))
@@ -101,7 +101,7 @@ async function call(method: string, args: never[]): Promise<string> {
 }
 
 Object.defineProperty(window, Symbol.for("reprise"), {
-  value: { document, call, elementOf, adoptShadowRoot, possibleHosts },
+  value: { document, call, beginAction, elementOf, adoptShadowRoot, possibleHosts },
   configurable: true,
 });
 trackTimers();

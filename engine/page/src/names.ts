@@ -1,6 +1,6 @@
 // Every name by which a person or a screen reader might know an element, each with its source.
 
-import type { Label, Source } from "./protocol";
+import type { Label, NameSource } from "./protocol";
 import { FILLED, isControl, PRESSED, TOGGLED } from "./roles";
 import { partsOfRow } from "./rows";
 import { allInside, around, type Box, firstInside, type Piece, type Scan } from "./scan";
@@ -35,7 +35,7 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
 export function namesOf(page: Scan, box: Box): Label[] {
   const { element, role } = box;
   const names: Label[] = [];
-  const add = (source: Source, raw: string | null | undefined): void => {
+  const add = (source: NameSource, raw: string | null | undefined): void => {
     const text = raw && tidy(raw);
     if (text && text.length <= LONGEST_NAME && !names.some((name) => name.text === text)) names.push({ source, text });
   };
@@ -97,7 +97,11 @@ export function namesOf(page: Scan, box: Box): Label[] {
   return names;
 }
 
-function addNamesOfParts(page: Scan, box: Box, add: (source: Source, text: string | null | undefined) => void): void {
+function addNamesOfParts(
+  page: Scan,
+  box: Box,
+  add: (source: NameSource, text: string | null | undefined) => void,
+): void {
   // An icon's own name stands for the control only when the control has no words: "Delete" is not "[Save] Delete".
   if (!hasLetters(wordsOf(page, box))) {
     for (const { element } of allInside(

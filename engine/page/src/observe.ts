@@ -1,7 +1,7 @@
 // Answers a query about this document. Its frames are listed for the engine to ask in turn.
 
 import { areasOf } from "./areas";
-import { mayRedirect, type State, state } from "./calm";
+import { mayRedirect, state } from "./quiescence";
 import { takeCopied } from "./clipboard";
 import { blockedTest, describe, hintsOf } from "./describe";
 import { handleOf } from "./handles";
@@ -9,7 +9,7 @@ import { findPossibleHosts } from "./hosts";
 import { lostFields } from "./keys";
 import { labelsOf, namesOf } from "./names";
 import { orderOf, spotOf } from "./order";
-import type { Area, Calm, Clipboard, Described, Label, LostField, Observation, Query } from "./protocol";
+import type { Area, Described, FrameReport, Label, Observation, Query, Quiescence } from "./protocol";
 import { isControl } from "./roles";
 import { isHeaderRow, isLaterPart } from "./rows";
 import { around, type Box, observedScan, type Scan } from "./scan";
@@ -20,27 +20,10 @@ import { hasLetters, linesOf, Search, wordsOf } from "./text";
 import { attribute } from "./tree";
 import { columns, labelledValues } from "./values";
 
-export interface Sight {
-  observations: Observation[];
-  frames: [node: number, index: number][];
-  state: State;
-  /** The page has changed since its last snapshot. */
-  changed: boolean;
-  /** A query is about the whole page, and some of its lists may have more rows than they draw. */
-  has_lists: boolean;
-  /** Something may have been overlooked, and the browser should be asked about `possibleHosts`. */
-  has_possible_hosts: boolean;
-  /** The fields that have been replaced or emptied since they were typed into. */
-  lost_fields: LostField[];
-  may_redirect: boolean;
-  /** What has been copied since the last look. */
-  copied?: Clipboard;
-}
-
 const MOST_RESULTS = 5000;
 
 /** Several queries share one scan, so they see the same moment. */
-export function observe(queries: Query[], calm: Calm, patience: number): Sight {
+export function observe(queries: Query[], quiescence: Quiescence, timeout: number): FrameReport {
   const page = observedScan(queries.some((query) => query.look === "text" && query.words));
   const frames = page.boxes.filter((box) => box.role === "frame" && box.visible);
   const observations = queries.map((query) => answer(page, query));
@@ -50,7 +33,7 @@ export function observe(queries: Query[], calm: Calm, patience: number): Sight {
   return {
     observations,
     frames: frames.map((box) => [handleOf(box.element), box.index]),
-    state: state(calm, patience),
+    work: state(quiescence, timeout),
     changed: hasChanged(),
     has_lists: queries.some((query) => query.whole_page && hasListsToSweep(page, query)),
     has_possible_hosts: queries.some(findsTooLittle) && findPossibleHosts(page),

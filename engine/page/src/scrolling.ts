@@ -2,7 +2,7 @@
 
 import { listen } from "./change";
 import { hears } from "./listeners";
-import type { Aim } from "./protocol";
+import type { Point } from "./protocol";
 import { attribute, parentOf } from "./tree";
 
 /** Scripted scroll bars hide their overflow, yet a person can reach it. */
@@ -62,7 +62,7 @@ export function portOf(scroller: Element): DOMRect {
  * Brings a point of an element to several places in each scroller around it, until `look` is satisfied, and then puts
  * every scroller back. A cover that stays in place may hide the point in one of them and not in another.
  */
-export function peek(element: Element, point: () => Aim, look: () => boolean): void {
+export function peek(element: Element, point: () => Point, look: () => boolean): void {
   const around = new Set<Element>();
   for (let outer: Element | null = element; outer; outer = parentOf(outer)) around.add(outer);
   const scrollers = [...around].filter((outer) => canScroll(outer, "X") || canScroll(outer, "Y"));

@@ -19,7 +19,7 @@ import {
   over,
   stencilOf,
 } from "./paint";
-import type { Aim, Concealment, Exposure, Examined } from "./protocol";
+import type { Point, Concealment, Exposure, ExaminedText } from "./protocol";
 import { FILLED } from "./roles";
 import { type Box, lastScan, type Piece, type Scan } from "./scan";
 import { peek } from "./scrolling";
@@ -41,7 +41,7 @@ type Finding = Exposure | Concealment;
 interface Subject {
   element: Element;
   /** Points of it, where they are now. */
-  points: () => Aim[];
+  points: () => Point[];
   /** The colour that must stand out from what is under it; `undefined` if anything would. */
   ink: Colour | undefined;
   /** It is a whole box rather than the text directly in one. */
@@ -51,7 +51,7 @@ interface Subject {
 const isExposed = (finding: Finding): finding is Exposure => "points" in finding;
 
 /** Examines the pieces with these indexes, in the last scan, as far as the words occur in them. */
-export function examineText(indexes: number[], words: string): Examined[] {
+export function examineText(indexes: number[], words: string): ExaminedText[] {
   const page = lastScan();
   const wanted = new Set(indexes);
   const pieces = new Search(page, words, true).pieces().filter((piece) => wanted.has(piece.index));
@@ -85,7 +85,7 @@ export function examineThrough(handle: number, inner: Exposure): Finding {
   const frame = elementOf(handle);
   if (!frame) return { concealed: "clipped" };
   if (inner.scrolled && /^(no|off|noscroll)$/i.test(attribute(frame, "scrolling"))) return { concealed: "clipped" };
-  const points = (): Aim[] => inner.points.map((point) => throughFrame(frame, point));
+  const points = (): Point[] => inner.points.map((point) => throughFrame(frame, point));
   return probe(lastScan(), { element: frame, points, ink: inner.ink ?? undefined, isBox: false });
 }
 
@@ -117,7 +117,7 @@ function examinePiece(page: Scan, piece: Piece, words: string): Finding {
   return probe(page, { element, points: () => lines().flatMap(pointsAlong), ink: inkOf(element, style), isBox: false });
 }
 
-function pointsAlong({ left, top, width, height }: DOMRect): Aim[] {
+function pointsAlong({ left, top, width, height }: DOMRect): Point[] {
   const isUpright = height > 2 * width && height > 40;
   return ALONG_A_LINE.map((share) => ({
     x: left + width * (isUpright ? 0.5 : share),
@@ -177,7 +177,7 @@ function boxSubject(page: Scan, box: Box): Subject {
   const inside = page.boxes.filter((other) => other.visible && other.index >= box.index && other.index <= box.end);
   const standIns = [...inside.map((other) => other.element), ...labelsOf(box.element)];
   const element = standIns.find(hasSize) ?? closest(box.element, hasSize) ?? box.element;
-  const points = (): Aim[] => {
+  const points = (): Point[] => {
     const { left, top, width, height } = element.getBoundingClientRect();
     return ACROSS_A_BOX.flatMap((down) =>
       ACROSS_A_BOX.map((across) => ({ x: left + width * across, y: top + height * down })),
@@ -214,7 +214,7 @@ function probe(page: Scan, subject: Subject): Finding {
           : (telling ?? result);
       return isExposed(result);
     };
-    const middle = (): Aim => subject.points()[subject.isBox ? 0 : subject.points().length >> 1] ?? { x: 0, y: 0 };
+    const middle = (): Point => subject.points()[subject.isBox ? 0 : subject.points().length >> 1] ?? { x: 0, y: 0 };
     if (!look()) peek(subject.element, middle, look);
     return named(result);
   });
@@ -229,7 +229,7 @@ function named(finding: Finding): Finding {
   return { ...finding, role, name };
 }
 
-function probePoint(page: Scan, subject: Subject, point: Aim): Finding {
+function probePoint(page: Scan, subject: Subject, point: Point): Finding {
   const { element, isBox } = subject;
   const layers = layersAt(page, element, point, isBox);
   if (!layers) return { concealed: "clipped" };
@@ -242,7 +242,7 @@ function probePoint(page: Scan, subject: Subject, point: Aim): Finding {
   const clearness = covers.reduce((left, layer) => left * (1 - layer.colour[3]), 1);
   if (clearness * 255 < LEAST_CONTRAST) {
     lastCover = covers.reduce((one, other) => (other.colour[3] > one.colour[3] ? other : one)).element;
-    return { concealed: "covered" };
+    return { concealed: "covered", role: "", name: "" };
   }
   const { ink, paper, opacity } = withEffects(subject, layers.below);
   // A frame with no background of its own shows its host's, which only the host knows.

@@ -7,16 +7,7 @@ import { isEditable } from "./roles";
 import { scan } from "./scan";
 import { read } from "./text";
 import { shadowOf } from "./tree";
-
-export interface Snapshot {
-  /** Absent when nothing has changed since the last one. */
-  html?: string;
-  /** The frames, each marked in the HTML by its handle. */
-  frames: number[];
-  truncated: boolean;
-  /** How many milliseconds ago the page last changed. */
-  age: number;
-}
+import type { Snapshot } from "./protocol";
 
 const LONGEST = 4 << 20;
 const VOID = /^(area|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
@@ -147,9 +138,10 @@ export function outline(handle: number): void {
 }
 
 /** Where each element is in the viewport: left, top, width and height. */
-export function boxes(handles: number[]): number[][] {
+export function boxes(handles: number[]): [number, number, number, number][] {
   return handles.map((handle) => {
     const box = elementOf(handle)?.getBoundingClientRect();
-    return box ? [box.left, box.top, box.width, box.height].map(Math.round) : [0, 0, 0, 0];
+    const { round } = Math;
+    return box ? [round(box.left), round(box.top), round(box.width), round(box.height)] : [0, 0, 0, 0];
   });
 }

@@ -1,5 +1,7 @@
 // An origin's storage, saved after a role's login and put back for each test of that role.
 
+import type { OriginStorage } from "./protocol";
+
 interface Store {
   name: string;
   keyPath: string | string[] | null;
@@ -9,11 +11,10 @@ interface Store {
   values: unknown[];
 }
 
-export interface Stored {
-  origin: string;
-  local: [string, string][];
-  session: [string, string][];
-  databases: { name: string; version: number; stores: Store[] }[];
+interface Database {
+  name: string;
+  version: number;
+  stores: Store[];
 }
 
 function result<T>(request: IDBRequest<T>): Promise<T> {
@@ -34,9 +35,9 @@ async function saveStore(store: IDBObjectStore): Promise<Store> {
 }
 
 /** Nothing if the origin has stored nothing. */
-export async function saveStorage(): Promise<Stored | undefined> {
+export async function saveStorage(): Promise<OriginStorage | undefined> {
   if (!location.protocol.startsWith("http")) return;
-  const stored: Stored = {
+  const stored: OriginStorage = {
     origin: location.origin,
     local: Object.entries(localStorage),
     session: Object.entries(sessionStorage),
@@ -53,11 +54,11 @@ export async function saveStorage(): Promise<Stored | undefined> {
   return stored.local.length + stored.session.length + stored.databases.length ? stored : undefined;
 }
 
-export async function restoreStorage(stored: Stored): Promise<void> {
+export async function restoreStorage(stored: OriginStorage): Promise<void> {
   if (stored.origin !== location.origin) throw new Error("the page is not on the origin that was saved");
   for (const [key, value] of stored.local) localStorage.setItem(key, value);
   for (const [key, value] of stored.session) sessionStorage.setItem(key, value);
-  for (const { name, version, stores } of stored.databases) {
+  for (const { name, version, stores } of stored.databases as Database[]) {
     const opening = indexedDB.open(name, version);
     opening.onupgradeneeded = () => {
       for (const { name, keyPath, autoIncrement, indexes, keys, values } of stores) {

@@ -1,7 +1,7 @@
 // Scrolls through the lists that `lists.ts` finds, one window at a time, and puts them back.
 
 import { areasOf } from "./areas";
-import { state, until } from "./calm";
+import { state, until } from "./quiescence";
 import { afterIntersections, afterQueuedTasks } from "./change";
 import {
   boxOf,
@@ -16,7 +16,7 @@ import {
   virtualLists,
   windowOf,
 } from "./lists";
-import { Calm, type Query, type Ring, type Swept } from "./protocol";
+import type { Query, Ring, Swept } from "./protocol";
 import { type Scan, scan } from "./scan";
 import { portOf, rootScroller } from "./scrolling";
 import { holds } from "./tree";
@@ -156,7 +156,7 @@ async function drawn(): Promise<void> {
 async function settle(): Promise<void> {
   await drawn();
   await drawn();
-  await until(() => !state(Calm.Settled, 0).busy, LONGEST_WAIT);
+  await until(() => !state("settled", 0).busy, LONGEST_WAIT);
 }
 
 async function moveTo(list: List, offset: number): Promise<void> {
@@ -204,7 +204,7 @@ class Pace {
     this.look();
     const fresh = this.texts.filter((text) => !known.has(text));
     // Rows that wait for their data are blank, or all alike.
-    const looksWhole = new Set(fresh).size > 1 && !this.hasBlank() && !state(Calm.Written, 0).fetching;
+    const looksWhole = new Set(fresh).size > 1 && !this.hasBlank() && !state("written", 0).fetching;
     if (looksWhole && this.prompt >= 2 && !this.isLate) return;
     const early = this.texts.join();
     await settle();

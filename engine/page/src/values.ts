@@ -5,7 +5,7 @@ import { fieldValues } from "./describe";
 import { handleOf } from "./handles";
 import { namesOf } from "./names";
 import { spotOf } from "./order";
-import type { Column, Described, Source } from "./protocol";
+import type { Column, Described, NameSource } from "./protocol";
 import { FILLED, isControl } from "./roles";
 import { isHeaderRow, isLaterPart, partsOfRow } from "./rows";
 import { allInside, around, type Box, firstInside, type Scan } from "./scan";
@@ -15,7 +15,7 @@ import { attribute } from "./tree";
 export function labelledValues(page: Scan, search: Search): Described[] {
   return search.boxes().flatMap((words) => {
     const values: Described[] = [];
-    const add = (source: Source, label: string, box: Box, text = valueIn(page, box)): void => {
+    const add = (source: NameSource, label: string, box: Box, text = valueIn(page, box)): void => {
       const { element, index, end } = box;
       values.push({
         node: handleOf(element),

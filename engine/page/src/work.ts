@@ -93,10 +93,10 @@ export function start(kind: Task["kind"], key: string, label: string, delay = 0)
   const chain = chains.get(key);
   if (chain && !isDirect && !task.background) {
     const isRequest = kind === "read" || kind === "write";
-    const patience = kind === "write" && task.action > 0 ? POLL_AFTER_AN_ACTIONS_WRITES : POLL_AFTER[kind];
+    const pollsAfter = kind === "write" && task.action > 0 ? POLL_AFTER_AN_ACTIONS_WRITES : POLL_AFTER[kind];
     const isRenewed = isRequest && chain.wasParked && task.started - chain.endedAt < 50;
     chain.isPoll ||=
-      isRenewed || (chain.action === task.action && chain.length >= 2 && task.started - chain.since > patience);
+      isRenewed || (chain.action === task.action && chain.length >= 2 && task.started - chain.since > pollsAfter);
     // A page may poll for the very thing that an action makes it fetch or save.
     const isNews =
       !isRenewed &&

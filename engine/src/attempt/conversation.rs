@@ -1,103 +1,99 @@
 //! An attempt whose steps are not known yet: they come a few at a time, and each time the page is shown.
 
-use super::Attempt;
-use crate::browser::Session;
-use crate::direct::BackEndClient;
-use crate::tab::Tab;
-use crate::{Engine, capture, model_client};
+use super::RunningAttempt;
+use crate::steps::model;
+use crate::surface::DEFAULT_TIMEOUT;
 use reprise_domain::failure::{Failure, FailureKind};
-use reprise_domain::job::Job;
-use reprise_domain::results::StepResult;
-use reprise_language::limits;
+use reprise_domain::results::{Status, StepResult};
 use reprise_language::secret::map_strings;
 use reprise_language::test::Step;
+use reprise_language::{limits, placeholder};
 use serde_json::{Value, json};
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 use tokio::sync::{mpsc, oneshot};
-use tokio_util::sync::CancellationToken;
 
-pub struct Turn {
-    /// Each with whether it has been confirmed.
+/// Some more steps to run.
+pub struct SessionRequest {
+    /// Each step comes with whether a person has confirmed it.
     pub steps: Vec<(Step, bool)>,
     pub wants_a_picture: bool,
-    pub reply: oneshot::Sender<Seen>,
+    pub reply: oneshot::Sender<SessionReply>,
 }
 
-/// All of it is masked.
-pub struct Seen {
-    /// Up to the first that failed.
+/// What came of a request. All of it is masked.
+pub struct SessionReply {
+    /// The results end with the first step that failed.
     pub steps: Vec<StepResult>,
-    /// Its text and its controls.
+    /// The page's text and its controls.
     pub page: Value,
     pub picture: Option<Vec<u8>>,
 }
 
-/// It ends when no more turns can come, or after as many steps as a test may have.
-pub async fn hold(
-    job: &Job,
-    session: &dyn Session,
-    engine: &Engine,
-    mut turns: mpsc::Receiver<Turn>,
+/// Room for as many steps as a test may have. An attempt borrows its steps for as long as it lasts.
+pub fn room_for_steps() -> Vec<OnceLock<Step>> {
+    std::iter::repeat_with(OnceLock::new).take(limits::STEPS).collect()
+}
+
+/// Serves requests until no more can come, or until there is no room for their steps.
+pub async fn hold<'a>(
+    mut attempt: RunningAttempt<'a>,
+    room: &'a [OnceLock<Step>],
+    mut requests: mpsc::Receiver<SessionRequest>,
 ) -> Result<(), Failure> {
-    // An attempt borrows its steps for as long as it lasts.
-    let kept: Vec<OnceCell<Step>> = std::iter::repeat_with(OnceCell::new).take(limits::STEPS).collect();
-    let back_end_client = BackEndClient::start(job, &engine.launch).await?;
-    let (reports, _) = mpsc::channel(1);
-    let mut attempt =
-        Attempt::new(job, Tab::new(session, CancellationToken::new()), &engine.models, back_end_client, reports);
-    attempt.prepare().await?;
+    // The page is on an origin that is not the application's.
     let mut is_away = false;
-    while let Some(Turn { steps, wants_a_picture, reply }) = turns.recv().await {
-        let first = attempt.steps.len();
+    while let Some(SessionRequest { steps, wants_a_picture, reply }) = requests.recv().await {
+        let progress = &mut attempt.progress;
+        let first = progress.steps.len();
+        let end = first + steps.len();
+        let (steps, confirmed): (Vec<Step>, Vec<bool>) = steps.into_iter().unzip();
+        let full = || Failure::new(FailureKind::Step, "the session has had all the steps that a test may have");
+        let places = room.get(first..end).ok_or_else(full)?;
+        progress.steps.extend(places.iter().zip(steps).map(|(place, step)| place.get_or_init(|| step)));
+        progress.entries.resize(end, None);
         let mut results = Vec::new();
-        let (steps, confirmed) = steps.into_iter().unzip::<_, _, Vec<_>, Vec<_>>();
-        let places = kept
-            .get(first..first + steps.len())
-            .ok_or_else(|| Failure::new(FailureKind::Step, "the session has had all the steps that a test may have"))?;
-        attempt.steps.extend(places.iter().zip(steps).map(|(place, step)| place.get_or_init(|| step)));
-        attempt.entries.resize(attempt.steps.len(), None);
-        for index in first..attempt.steps.len() {
-            let templates = attempt.steps[index].templates();
-            if is_away
-                && reprise_language::placeholder::names(&templates)
-                    .iter()
-                    .any(|name| name.starts_with("secret.") || name.starts_with("totp."))
-            {
-                let failure = Some(Failure::new(
-                    FailureKind::Step,
-                    "the page is not the application's, so it is given no secret",
-                ));
-                results.push(StepResult {
-                    failure,
-                    ..super::result(job, attempt.steps[index], index, reprise_domain::results::Status::Failed)
-                });
+        for (index, is_confirmed) in (first..end).zip(confirmed) {
+            let step = attempt.progress.steps[index];
+            if is_away && uses_a_secret(step) {
+                let failure =
+                    Failure::new(FailureKind::Step, "the page is not the application's, so it is given no secret");
+                results.push(StepResult { failure: Some(failure), ..attempt.progress.result(index, Status::Failed) });
                 break;
             }
-            attempt.scene.is_wary = !confirmed[index - first];
-            let report = attempt.run_step(index, attempt.steps.len()).await;
-            if attempt.steps[index].sentence.direct().is_none() {
-                is_away = !job.environment.allows(&report.evidence.url);
+            attempt.progress.is_wary = !is_confirmed;
+            let report = attempt.run_step(index, end).await;
+            if step.sentence.direct().is_none() {
+                is_away = !attempt.progress.job.environment.allows(&report.evidence.url);
             }
-            let failed = report.result.failure.as_ref().map(|failure| failure.kind);
+            let failure = report.result.failure.as_ref().map(|failure| failure.kind);
             results.push(report.result);
-            if let Some(kind) = failed {
-                let _ = attempt.scene.recover(matches!(kind, FailureKind::Hang | FailureKind::Busy)).await;
+            if let Some(surface) = attempt.surface.as_mut().filter(|_| failure.is_some()) {
+                let _ = surface.recover(failure, attempt.progress.cancel.clone()).await;
                 break;
             }
         }
-        let tab = &mut attempt.scene.tab;
-        let mask = &attempt.filler.mask;
-        let view = model_client::view(job, tab, "", |_| true).await.map_err(Failure::from);
-        let picture = match &view {
-            Ok(view) if wants_a_picture && view.may_be_pictured() => capture::screenshot(tab, mask).await.ok(),
-            _ => None,
-        };
-        let page = view.map_or_else(|failure| json!({"unseen": failure.message}), |view| json!(view));
-        let _ = reply.send(Seen {
-            steps: results,
-            page: map_strings(&page, &|text| mask.text(text).into_owned()).unwrap_or_default(),
-            picture,
-        });
+        let (page, picture) = show_page(&mut attempt, wants_a_picture).await;
+        let _ = reply.send(SessionReply { steps: results, page, picture });
     }
     Ok(())
+}
+
+fn uses_a_secret(step: &Step) -> bool {
+    placeholder::names(&step.templates()).iter().any(|name| name.starts_with("secret.") || name.starts_with("totp."))
+}
+
+async fn show_page(
+    RunningAttempt { progress, surface }: &mut RunningAttempt<'_>,
+    wants_a_picture: bool,
+) -> (Value, Option<Vec<u8>>) {
+    let Some(surface) = surface else { return (Value::Null, None) };
+    let mask = &progress.filler.mask;
+    let timeout = progress.job.environment.timeout.unwrap_or(DEFAULT_TIMEOUT);
+    let view = model::view(progress.job, surface.as_mut(), timeout, "", |_| true).await.map_err(Failure::from);
+    let picture = match &view {
+        Ok(view) if wants_a_picture && view.may_be_pictured() => surface.screenshot(mask, None).await.ok(),
+        _ => None,
+    };
+    let page = view.map_or_else(|failure| json!({"unseen": failure.message}), |view| json!(view));
+    (map_strings(&page, &|text| mask.text(text).into_owned()).unwrap_or_default(), picture)
 }

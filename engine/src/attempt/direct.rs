@@ -1,61 +1,73 @@
-//! A direct step among a browser's. The two share their cookies.
+//! A direct step in an attempt. If the attempt has a surface, the two share their cookies.
 
-use super::{Attempt, trace_direct};
-use crate::deadline::Deadline;
-use crate::direct::Shared;
-use crate::page_state::Calm;
-use crate::tab::Result;
+use super::progress::AttemptProgress;
+use crate::direct::StepContext;
+use crate::surface::{Deadline, Quiescence, Result, Surface};
 use reprise_domain::failure::Failure;
 use reprise_domain::job::StepReport;
 use reprise_domain::recording::RecordedStep;
-use reprise_domain::results::{Status, StepResult};
+use reprise_domain::results::Status;
+use reprise_domain::review::trace_step;
 
-impl Attempt<'_> {
-    pub(super) async fn run_direct(&mut self, index: usize, result: StepResult) -> StepReport {
-        let step = self.steps[index];
-        let fetches = step.sentence.direct().is_some_and(|direct| direct.gives().is_some());
-        let mut halt = if fetches { self.hand_over().await.err() } else { None };
-        let mut report = StepReport { result, ..StepReport::default() };
-        if halt.is_none() {
-            let shared = Shared {
-                filler: &mut self.filler,
-                remembered: &mut self.scene.remembered,
-                cancel: &self.scene.tab.cancel,
-            };
-            report = self.back_end_client.step(step, &self.steps[index + 1..], report.result, shared).await;
-            let tab = &self.scene.tab;
-            let new = std::mem::take(&mut self.back_end_client.new_cookies);
-            halt = if new.is_empty() { None } else { tab.guard(tab.session.set_cookies(&new)).await.err() };
-        }
-        let mut failure = halt.map(Failure::from);
-        if failure.is_none() && report.result.failure.is_none() && index + 1 == self.job.test.steps.len() {
-            failure = self.see_writes_through(index).await.err();
-        }
-        if let Some(failure) = failure {
-            report.result.status = Status::Failed;
-            report.result.failure = self.filler.mask.value(failure);
-        }
-        // What the page sent meanwhile belongs to the action before this step.
-        let is_last = index + 1 == self.job.test.steps.len() || report.result.failure.is_some();
-        let late = self
-            .filler
-            .mask
-            .value(self.scene.tab.session.activity().update(|state| state.take_evidence(is_last)))
-            .unwrap_or_default();
-        report.evidence.requests.splice(..0, late.requests);
-        report.evidence.console = late.console;
-        report.evidence.errors = late.errors;
-        self.entries[index] = Some(RecordedStep::of(step));
-        self.note_seeding();
-        self.confirmed |= trace_direct(self.job, step, &self.back_end_client, &mut report, &mut self.trace);
-        report
-    }
+pub async fn run_alone(progress: &mut AttemptProgress<'_>, index: usize) -> StepReport {
+    let report = perform(progress, index).await;
+    note(progress, index, report)
+}
 
-    /// The last action's writes must have landed before anything is asked about them.
-    async fn hand_over(&mut self) -> Result<()> {
-        let tab = &mut self.scene.tab;
-        Deadline::new(tab.timeout, false).calm(tab, &[], Calm::Written).await?;
-        self.back_end_client.cookies = tab.guard(tab.session.cookies()).await?;
-        Ok(())
+pub async fn run_beside(surface: &mut dyn Surface, progress: &mut AttemptProgress<'_>, index: usize) -> StepReport {
+    let mut report = StepReport { result: progress.result(index, Status::Passed), ..StepReport::default() };
+    if let Err(halt) = perform_beside(surface, progress, index, &mut report).await {
+        report.result.status = Status::Failed;
+        report.result.failure = progress.filler.mask.value(Failure::from(halt));
     }
+    // What the page sent meanwhile belongs to the action before this step.
+    let late = surface.take_evidence(progress.ends_test(index) || report.result.failure.is_some());
+    let late = progress.filler.mask.value(late).unwrap_or_default();
+    report.evidence.requests.splice(..0, late.requests);
+    report.evidence.console = late.console;
+    report.evidence.errors = late.errors;
+    note(progress, index, report)
+}
+
+async fn perform_beside(
+    surface: &mut dyn Surface,
+    progress: &mut AttemptProgress<'_>,
+    index: usize,
+    report: &mut StepReport,
+) -> Result<()> {
+    let timeout = progress.timeout_of(index);
+    surface.set_timeout(timeout);
+    if progress.steps[index].sentence.direct().is_some_and(|direct| direct.gives().is_some()) {
+        // The last action's writes must have landed before anything is asked about them.
+        Deadline::new(timeout).settle(surface, &[], Quiescence::Written).await?;
+        progress.back_end_client.cookies = surface.cookies().await?;
+    }
+    *report = perform(progress, index).await;
+    let new_cookies = std::mem::take(&mut progress.back_end_client.new_cookies);
+    if !new_cookies.is_empty() {
+        surface.set_cookies(&new_cookies).await?;
+    }
+    if report.result.failure.is_none() && progress.ends_test(index) {
+        surface.finish_test(&progress.exemptions(index)).await?;
+    }
+    Ok(())
+}
+
+async fn perform(progress: &mut AttemptProgress<'_>, index: usize) -> StepReport {
+    let result = progress.result(index, Status::Passed);
+    let AttemptProgress { back_end_client, steps, filler, memory, cancel, .. } = progress;
+    let context = StepContext { filler, remembered: &mut memory.remembered, cancel };
+    back_end_client.step(steps[index], &steps[index + 1..], result, context).await
+}
+
+/// Adds the step to the attempt's recording and trace.
+fn note(progress: &mut AttemptProgress<'_>, index: usize, mut report: StepReport) -> StepReport {
+    let step = progress.steps[index];
+    progress.entries[index] = Some(RecordedStep::of(step));
+    if !report.result.clean_up {
+        progress.add_to_trace(trace_step(step, &report, &progress.job.environment));
+        report.trace = report.result.failure.as_ref().and_then(|failure| progress.trace_for(failure));
+        progress.has_confirmed |= report.result.status == Status::Passed && step.sentence.is_check() && !step.optional;
+    }
+    report
 }

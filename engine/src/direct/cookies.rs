@@ -1,6 +1,6 @@
 //! The cookies of a test's requests, in the form that its browser keeps them in.
 
-use crate::browser::Cookie;
+use reprise_driver::Cookie;
 use url::Url;
 
 /// The `Cookie` header for an address.

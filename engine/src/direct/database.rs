@@ -1,13 +1,14 @@
 //! One statement on a connection of its own. Unless it may write, the database itself holds it to reading.
 
-use super::{too_large, unusable};
-use crate::browser::Launch;
+use super::error::{BackEndError, too_large, unusable};
+use crate::launch::{Files, Launch};
 use futures::TryStreamExt;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::fetched::Rows;
 use reprise_language::limits;
+use reprise_language::problem::Mistake;
 use reprise_language::sentence::sql::Statement;
-use reprise_language::suite::{Database, Location};
+use reprise_language::suite::{Location, TestDatabase};
 use serde_json::Value;
 use sqlx::postgres::types::Oid;
 use sqlx::postgres::{PgConnectOptions, PgConnection, PgSslMode};
@@ -16,25 +17,10 @@ use sqlx::{AssertSqlSafe, Column, Connection, Executor, Row, SqlSafeStr, Stateme
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-/// Which of this machine's files a test may name.
-#[derive(Clone, Debug)]
-pub enum Files {
-    /// Any, since the tests are its user's own. A path may start from this folder.
-    Own(PathBuf),
-    /// Only those in this folder, if there is one.
-    Within(Option<PathBuf>),
-}
-
-impl Default for Files {
-    fn default() -> Self {
-        Self::Within(None)
-    }
-}
-
 const WHAT: &str = "the database";
 
 pub async fn query(
-    database: &Database,
+    database: &TestDatabase,
     statement: &Statement,
     launch: &Launch,
     limit: Duration,
@@ -48,7 +34,7 @@ pub async fn query(
                 on_postgres(connection, statement, may_write, limit).await
             }
             Location::Sqlite(path) => {
-                let file = launch.files.find(path).map_err(|why| unusable(WHAT, why))?;
+                let file = find_file(&launch.files, path).map_err(|why| unusable(WHAT, why))?;
                 let options = SqliteConnectOptions::new().filename(file).read_only(!may_write).busy_timeout(limit);
                 let connection =
                     SqliteConnection::connect_with(&options).await.map_err(|error| unusable(WHAT, error))?;
@@ -57,48 +43,39 @@ pub async fn query(
         }
     };
     let answer = tokio::time::timeout(limit, Box::pin(work)).await;
-    answer.unwrap_or_else(|_| Err(crate::deadline::busy("the database to answer")))
+    answer.unwrap_or_else(|_| Err(Failure::timed_out("the database to answer")))
 }
 
-impl Files {
-    fn find(&self, path: &str) -> Result<PathBuf, String> {
-        match self {
-            Self::Own(root) => root.join(path).canonicalize().map_err(|error| format!("{path}: {error}")),
-            Self::Within(None) => {
-                Err("a runner opens no SQLite file unless it is started with --sqlite-folder".to_owned())
-            }
-            Self::Within(Some(folder)) => {
-                let found = folder
-                    .canonicalize()
-                    .ok()
-                    .and_then(|folder| folder.join(path).canonicalize().ok().filter(|file| file.starts_with(folder)));
-                found.ok_or_else(|| format!("{path} is not in the runner's --sqlite-folder"))
-            }
+fn find_file(files: &Files, path: &str) -> Result<PathBuf, Mistake> {
+    match files {
+        Files::Own(root) => root.join(path).canonicalize().map_err(|error| format!("{path}: {error}").into()),
+        Files::Within(None) => Err("a runner opens no SQLite file unless it is started with --sqlite-folder".into()),
+        Files::Within(Some(folder)) => {
+            let found = folder
+                .canonicalize()
+                .ok()
+                .and_then(|folder| folder.join(path).canonicalize().ok().filter(|file| file.starts_with(folder)));
+            found.ok_or_else(|| format!("{path} is not in the runner's --sqlite-folder").into())
         }
     }
 }
 
 /// On a runner, an address cannot name a socket or a key file, or borrow the machine's own password.
-async fn postgres_options(address: &str, launch: &Launch) -> Result<PgConnectOptions, String> {
-    let url = url::Url::parse(address).map_err(|error| error.to_string())?;
-    let parse = || address.parse::<PgConnectOptions>().map_err(|error| error.to_string());
+async fn postgres_options(address: &str, launch: &Launch) -> Result<PgConnectOptions, BackEndError> {
+    let url = url::Url::parse(address)?;
+    let parse = || address.parse::<PgConnectOptions>().map_err(BackEndError::from);
     if matches!(launch.files, Files::Own(_)) {
         return parse();
     }
     if let Some((key, _)) =
         url.query_pairs().find(|(key, _)| !["sslmode", "application_name", "options"].contains(&&**key))
     {
-        return Err(format!("on a runner, its address cannot have `{key}`"));
+        return Err(Mistake::from(format!("on a runner, its address cannot have `{key}`")).into());
     }
     let host = url.host_str().filter(|host| !host.contains('%') && !url.username().is_empty());
-    let host = host.ok_or("on a runner, its address needs a user and a host")?;
+    let host = host.ok_or_else(|| Mistake::from("on a runner, its address needs a user and a host"))?;
     let port = url.port().unwrap_or(5432);
-    let found = launch
-        .egress_policy
-        .connect(host, port)
-        .await
-        .and_then(|stream| stream.peer_addr())
-        .map_err(|error| error.to_string())?;
+    let found = launch.egress_policy.connect(host, port).await.and_then(|stream| stream.peer_addr())?;
     let options = parse().map(|options| if url.password().is_none() { options.password("") } else { options })?;
     // A certificate is checked against the name, which then cannot lead anywhere else.
     let is_verified = matches!(options.get_ssl_mode(), PgSslMode::VerifyFull);

@@ -1,11 +1,12 @@
 //! One request. No redirect is followed, so a sign-in page cannot answer in the API's place.
 
-use super::{BackEndClient, cookies, too_large};
-use reprise_domain::defects::Fault;
+use super::error::{root_cause, too_large};
+use super::{BackEndClient, cookies};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::fetched::HttpReply;
 use reprise_domain::results::{Evidence, Request, RequestKind};
 use reprise_language::limits::FETCHED_BYTES;
+use reprise_language::problem::Mistake;
 use reprise_language::sentence::{Body, Sending};
 use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
 use std::collections::HashMap;
@@ -20,17 +21,16 @@ impl BackEndClient<'_> {
         &mut self,
         sending: &Sending,
         limit: Duration,
-        fault: Option<&Fault>,
+        stand_in: Option<HttpReply>,
         evidence: &mut Evidence,
     ) -> Result<HttpReply, Failure> {
         let url = self.job.environment.address(&sending.address).map_err(unsendable)?;
         let request = self.request(sending, &url).map_err(unsendable)?.timeout(limit);
         let started = Instant::now();
         let started_at = jiff::Timestamp::now().as_millisecond();
-        let reply = match fault {
-            Some(Fault::ServerError { .. }) => Ok(Some(HttpReply { status: 500, ..HttpReply::default() })),
-            Some(Fault::DroppedWrite { reply, .. }) => Ok(Some(reply.clone())),
-            _ => exchange(request).await,
+        let reply = match stand_in {
+            Some(reply) => Ok(Some(reply)),
+            None => exchange(request).await,
         };
         let error = reply.as_ref().err().filter(|error| !error.is_timeout()).map(root_cause);
         evidence.url = url.to_string();
@@ -47,7 +47,7 @@ impl BackEndClient<'_> {
         let reply = match (reply, error) {
             (Ok(reply), _) => reply.ok_or_else(|| too_large("the response"))?,
             (_, Some(why)) => return Err(Failure::new(FailureKind::Navigation, format!("the request failed: {why}"))),
-            (_, None) => return Err(crate::deadline::busy("the server to answer")),
+            (_, None) => return Err(Failure::timed_out("the server to answer")),
         };
         let set = reply.headers.iter().filter(|(name, _)| name == "set-cookie");
         self.new_cookies = set.filter_map(|(_, value)| cookies::read(value, &url)).collect();
@@ -56,7 +56,7 @@ impl BackEndClient<'_> {
     }
 
     /// The step's own headers replace the environment's and the cookies.
-    fn request(&mut self, sending: &Sending, url: &Url) -> Result<reqwest::RequestBuilder, String> {
+    fn request(&mut self, sending: &Sending, url: &Url) -> Result<reqwest::RequestBuilder, Mistake> {
         let client = match self.clients.get(&url.origin()) {
             Some(client) => client.clone(),
             None => self
@@ -112,11 +112,6 @@ pub async fn body(mut response: reqwest::Response) -> reqwest::Result<Option<Vec
         }
     }
     Ok(Some(bytes))
-}
-
-pub fn root_cause(error: &reqwest::Error) -> String {
-    let first: &dyn std::error::Error = error;
-    std::iter::successors(Some(first), |error| error.source()).last().unwrap_or(first).to_string()
 }
 
 fn unsendable(why: impl std::fmt::Display) -> Failure {

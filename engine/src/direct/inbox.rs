@@ -1,8 +1,9 @@
 //! The emails that have come since an attempt began. Each is taken once.
 
+use super::POLL;
+use super::error::{BackEndError, unusable};
 use super::imap::Imap;
 use super::mailpit::Mailpit;
-use super::{POLL, unusable};
 use mail_parser::decoders::html::html_to_text;
 use mail_parser::{Address, MessageParser};
 use regex::Regex;
@@ -18,24 +19,24 @@ use tokio::time::{Instant, sleep, timeout};
 const WHAT: &str = "the mailbox";
 
 pub struct Inbox {
-    server: Server,
+    server: MailServer,
     /// Oldest first.
     untaken: Vec<Mail>,
 }
 
-enum Server {
+enum MailServer {
     Mailpit(Mailpit),
     Imap(Box<Imap>),
 }
 
 /// A message as it was sent, with any recipients that only its server knows.
-pub type Raw = (Vec<u8>, Vec<String>);
+pub type RawMessage = (Vec<u8>, Vec<String>);
 
 impl Inbox {
     pub async fn open(mailbox: &Mailbox, egress_policy: &EgressPolicy) -> Result<Self, Failure> {
         let server = match mailbox.url.scheme().starts_with("http") {
-            true => Mailpit::open(mailbox, egress_policy).await.map(Server::Mailpit),
-            false => Imap::open(mailbox, egress_policy).await.map(|imap| Server::Imap(Box::new(imap))),
+            true => Mailpit::open(mailbox, egress_policy).await.map(MailServer::Mailpit),
+            false => Imap::open(mailbox, egress_policy).await.map(|imap| MailServer::Imap(Box::new(imap))),
         };
         Ok(Self { server: server.map_err(|why| unusable(WHAT, why))?, untaken: Vec::new() })
     }
@@ -47,11 +48,11 @@ impl Inbox {
         loop {
             let news = async {
                 match &mut self.server {
-                    Server::Mailpit(mailpit) => mailpit.news(to).await,
-                    Server::Imap(imap) => imap.news().await,
+                    MailServer::Mailpit(mailpit) => mailpit.news(to).await,
+                    MailServer::Imap(imap) => imap.news().await,
                 }
             };
-            let news = timeout(super::LONGEST, news).await.unwrap_or_else(|_| Err("it does not answer".to_owned()));
+            let news = timeout(super::LONGEST, news).await.unwrap_or(Err(BackEndError::Silent));
             self.untaken.extend(news.map_err(|why| unusable(WHAT, why))?.into_iter().filter_map(read));
             let fits = |mail: &Mail| is_for(mail) && subject.is_none_or(|subject| text::same(&mail.subject, subject));
             if let Some(at) = self.untaken.iter().position(fits) {
@@ -72,7 +73,7 @@ impl Inbox {
     }
 }
 
-fn read((bytes, mut to): Raw) -> Option<Mail> {
+fn read((bytes, mut to): RawMessage) -> Option<Mail> {
     static ANCHOR: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(?is)<a\s(?:[^>]*?\s)?href\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))[^>]*>(.*?)</a>"#)
             .expect("a constant pattern")

@@ -1,7 +1,9 @@
 //! Mailpit's API. What is new is told by its own clock and ids, never by this machine's clock.
 
-use super::http::{body, root_cause};
-use super::inbox::Raw;
+use super::error::BackEndError;
+use super::http::body;
+use super::inbox::RawMessage;
+use reprise_language::problem::Mistake;
 use reprise_language::suite::Mailbox;
 use reprise_model::EgressPolicy;
 use serde::Deserialize;
@@ -18,13 +20,13 @@ pub struct Mailpit {
 }
 
 #[derive(Deserialize)]
-struct Page {
-    messages: Vec<Summary>,
+struct MessageList {
+    messages: Vec<MessageSummary>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Summary {
+struct MessageSummary {
     #[serde(rename = "ID")]
     id: String,
     created: String,
@@ -40,8 +42,8 @@ struct Recipient {
 }
 
 impl Mailpit {
-    pub async fn open(mailbox: &Mailbox, egress_policy: &EgressPolicy) -> Result<Self, String> {
-        let client = egress_policy.client(&mailbox.url)?.build().map_err(|error| root_cause(&error))?;
+    pub async fn open(mailbox: &Mailbox, egress_policy: &EgressPolicy) -> Result<Self, BackEndError> {
+        let client = egress_policy.client(&mailbox.url)?.build()?;
         let mut mailpit = Self { client, mailbox: mailbox.clone(), since: jiff::Timestamp::MIN, taken: HashSet::new() };
         for old in mailpit.page(0).await? {
             mailpit.since = mailpit.since.max(old.at()?);
@@ -51,7 +53,7 @@ impl Mailpit {
     }
 
     /// Those to the address, oldest first.
-    pub async fn news(&mut self, to: &str) -> Result<Vec<Raw>, String> {
+    pub async fn news(&mut self, to: &str) -> Result<Vec<RawMessage>, BackEndError> {
         let mut new = Vec::new();
         for start in (0..).step_by(PAGE) {
             let page = self.page(start).await?;
@@ -73,15 +75,15 @@ impl Mailpit {
     }
 
     /// Newest first.
-    async fn page(&self, start: usize) -> Result<Vec<Summary>, String> {
+    async fn page(&self, start: usize) -> Result<Vec<MessageSummary>, BackEndError> {
         let bytes = self.get(&["messages"], Some(&format!("start={start}&limit={PAGE}"))).await?;
-        Ok(serde_json::from_slice::<Page>(&bytes).map_err(|_| "it does not answer as Mailpit does")?.messages)
+        Ok(serde_json::from_slice::<MessageList>(&bytes).map_err(|_| BackEndError::NotMailpit)?.messages)
     }
 
-    async fn get(&self, path: &[&str], query: Option<&str>) -> Result<Vec<u8>, String> {
+    async fn get(&self, path: &[&str], query: Option<&str>) -> Result<Vec<u8>, BackEndError> {
         let mut url = self.mailbox.url.clone();
         url.path_segments_mut()
-            .map_err(|()| "its address has no path")?
+            .map_err(|()| Mistake::from("its address has no path"))?
             .pop_if_empty()
             .extend(["api", "v1"])
             .extend(path);
@@ -89,16 +91,16 @@ impl Mailpit {
         let request = self.mailbox.login.iter().fold(self.client.get(url), |request, (user, password)| {
             request.basic_auth(user.expose(), Some(password.expose()))
         });
-        let response = request.send().await.map_err(|error| root_cause(&error))?;
+        let response = request.send().await?;
         if !response.status().is_success() {
-            return Err(format!("it answered {}", response.status()));
+            return Err(BackEndError::Status(response.status()));
         }
-        Ok(body(response).await.map_err(|error| root_cause(&error))?.ok_or("an email is over the limit of 8 MiB")?)
+        body(response).await?.ok_or(BackEndError::EmailTooLarge)
     }
 }
 
-impl Summary {
-    fn at(&self) -> Result<jiff::Timestamp, String> {
-        self.created.parse().map_err(|_| "it does not answer as Mailpit does".to_owned())
+impl MessageSummary {
+    fn at(&self) -> Result<jiff::Timestamp, BackEndError> {
+        self.created.parse().map_err(|_| BackEndError::NotMailpit)
     }
 }

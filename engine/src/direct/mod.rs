@@ -2,22 +2,24 @@
 
 mod cookies;
 mod database;
+mod error;
 mod http;
 mod imap;
 mod inbox;
 mod mailpit;
 
-pub use database::Files;
-
-use crate::browser::{Cookie, Launch};
-use crate::deadline::DEFAULT_TIMEOUT;
 use crate::filling::Filler;
-use reprise_domain::defects::{Fault, change_value, of_no_record};
+use crate::launch::Launch;
+use crate::seeding::SeededFetches;
+use crate::surface::DEFAULT_TIMEOUT;
+use error::{BackEndError, unusable};
 use reprise_domain::failure::{Failure, FailureKind};
-use reprise_domain::fetched::{ClaimEvidence, Gathered, Reading, judge_claim};
+use reprise_domain::fetched::{ClaimEvidence, Gathered, HttpReply, Reading, judge_claim};
 use reprise_domain::job::{Job, StepReport};
 use reprise_domain::results::{Evidence, Status, StepResult};
+use reprise_driver::Cookie;
 use reprise_language::credentials::is_credential;
+use reprise_language::problem::Mistake;
 use reprise_language::secret::Secret;
 use reprise_language::sentence::{Claim, Direct, FetchSource, Field, MailLink, Relation, Sentence};
 use reprise_language::test::Step;
@@ -39,17 +41,12 @@ pub struct BackEndClient<'a> {
     pub cookies: Vec<Cookie>,
     /// Those that the last reply set or removed.
     pub new_cookies: Vec<Cookie>,
-    /// The sensitivity run's defect has been applied.
-    pub has_seeded: bool,
+    seeded: SeededFetches,
     clients: http::Clients,
     inbox: Option<inbox::Inbox>,
     gathered: Gathered,
     /// The last query if it only read, with the number of actions before it, and the claims that have held of its rows.
     last_query: Option<(Direct, u32, Vec<Claim>)>,
-    /// In a sensitivity run, what was fetched before it was changed. Values are remembered from this.
-    unchanged: Option<Gathered>,
-    /// The last request, if it was dropped and given an earlier run's reply.
-    dropped: Option<String>,
     /// What each request or query last gave, if it only read, with the number of actions before it.
     readings: Vec<(Direct, u32, Gathered)>,
     actions: u32,
@@ -59,7 +56,7 @@ pub struct BackEndClient<'a> {
 }
 
 /// What a step shares with the rest of its attempt.
-pub struct Shared<'s> {
+pub struct StepContext<'s> {
     pub filler: &'s mut Filler,
     pub remembered: &'s mut BTreeMap<String, Secret>,
     pub cancel: &'s CancellationToken,
@@ -67,34 +64,31 @@ pub struct Shared<'s> {
 
 impl<'a> BackEndClient<'a> {
     /// Notes what is in the mailbox already, so that no old email can pass for a new one.
-    pub async fn start(job: &'a Job, launch: &'a Launch) -> Result<Self, Failure> {
+    pub async fn start(job: &'a Job, launch: &'a Launch, seeded: SeededFetches) -> Result<Self, Failure> {
         let mut steps = job.test.steps.iter().chain(&job.test.after);
         let awaits_mail = steps.any(|step| matches!(step.sentence.direct(), Some(Direct::AwaitMail { .. })));
         let inbox = match job.environment.mailbox.as_ref().filter(|_| awaits_mail) {
             Some(mailbox) => {
                 let opened = timeout(LONGEST, Box::pin(inbox::Inbox::open(mailbox, &launch.egress_policy))).await;
-                Some(opened.map_err(|_| unusable("the mailbox", "it does not answer"))??)
+                Some(opened.map_err(|_| unusable("the mailbox", BackEndError::Silent))??)
             }
             None => None,
         };
-        let (cookies, new_cookies, clients, gathered, readings, before, masked) = Default::default();
         Ok(Self {
             job,
             launch,
             inbox,
-            cookies,
-            new_cookies,
-            clients,
-            gathered,
-            readings,
-            before,
-            masked,
-            has_seeded: false,
+            seeded,
+            cookies: Vec::new(),
+            new_cookies: Vec::new(),
+            clients: http::Clients::new(),
+            gathered: Gathered::default(),
             last_query: None,
-            unchanged: None,
-            dropped: None,
+            readings: Vec::new(),
             actions: 0,
+            before: Gathered::default(),
             is_status_checked: false,
+            masked: Vec::new(),
         })
     }
 
@@ -104,8 +98,9 @@ impl<'a> BackEndClient<'a> {
     }
 
     pub fn link(&self, which: &MailLink) -> Result<String, Failure> {
-        self.unchanged
-            .iter()
+        self.seeded
+            .unchanged()
+            .into_iter()
             .chain([&self.gathered])
             .find_map(|gathered| gathered.mail.as_ref())
             .ok_or_else(|| Failure::new(FailureKind::Step, "no email has come"))?
@@ -118,16 +113,17 @@ impl<'a> BackEndClient<'a> {
         step: &Step,
         following: &[&Step],
         mut result: StepResult,
-        mut shared: Shared<'_>,
+        mut shared: StepContext<'_>,
     ) -> StepReport {
         let mut evidence = Evidence::default();
         let started = Instant::now();
         let cancel = shared.cancel;
-        let work = Box::pin(self.perform(step, following, result.number, &mut shared, &mut evidence));
+        let work = Box::pin(self.perform(step, following, result.number as usize - 1, &mut shared, &mut evidence));
         let outcome = cancel.run_until_cancelled(work).await;
-        let outcome = outcome.unwrap_or_else(|| Err(Failure::new(FailureKind::Cancelled, crate::attempt::CANCELLED)));
+        let outcome = outcome.unwrap_or_else(|| Err(Failure::cancelled()));
         let mask = &mut shared.filler.mask;
-        for credential in evidence.fetched.as_deref().into_iter().chain(&self.unchanged).flat_map(Gathered::credentials)
+        for credential in
+            evidence.fetched.as_deref().into_iter().chain(self.seeded.unchanged()).flat_map(Gathered::credentials)
         {
             if self.masked.len() < MOST_MASKED
                 && credential.len() <= Secret::MAX_BYTES
@@ -164,8 +160,8 @@ impl<'a> BackEndClient<'a> {
         &mut self,
         step: &Step,
         following: &[&Step],
-        number: u32,
-        Shared { filler, remembered, .. }: &mut Shared<'_>,
+        index: usize,
+        StepContext { filler, remembered, .. }: &mut StepContext<'_>,
         evidence: &mut Evidence,
     ) -> Result<Option<String>, Failure> {
         filler.prepare(&step.templates(), remembered)?;
@@ -174,22 +170,13 @@ impl<'a> BackEndClient<'a> {
         };
         let timeout = step.timeout.or(self.job.environment.timeout).unwrap_or(DEFAULT_TIMEOUT);
         let source = match &direct {
-            // The write was answered with success, whatever that takes.
-            Direct::Claim(claim) if self.dropped.is_some() && claim.field.source() == FetchSource::Reply => {
-                return Ok(None);
-            }
+            Direct::Claim(claim) if self.seeded.grants(claim) => return Ok(None),
             Direct::Claim(claim) => {
                 let timeout = if step.optional && step.timeout.is_none() { Duration::ZERO } else { timeout };
                 return self.judge(claim, timeout, evidence).await.map(|()| None);
             }
             Direct::Remember(field, name) => {
-                let value = self.value(field)?;
-                let value = Secret::new(
-                    self.dropped
-                        .as_ref()
-                        .filter(|_| field.source() == FetchSource::Reply)
-                        .map_or(value.clone(), |request| of_no_record(&value, request)),
-                );
+                let value = Secret::new(self.seeded.to_remember(field.source(), self.value(field)?));
                 if is_credential(name) && value.expose().len() >= 8 {
                     filler.mask.add(&value);
                 }
@@ -198,31 +185,19 @@ impl<'a> BackEndClient<'a> {
             }
             fetching => fetching.gives(),
         };
-        let fault = self.job.defect.as_ref().filter(|defect| defect.step == number).map(|defect| &defect.fault);
-        let mut fetched = self.fetch(&direct, step.timeout.unwrap_or(timeout.max(LONGEST)), fault, evidence).await?;
+        let limit = step.timeout.unwrap_or(timeout.max(LONGEST));
+        let mut fetched = self.fetch(&direct, limit, self.seeded.stand_in(index), evidence).await?;
         let readers = following.iter().take_while(|later| later.sentence.direct().and_then(Direct::gives) != source);
         let readers: Vec<&Sentence> =
             readers.map(|later| &later.sentence).filter(|later| later.reads() == source).collect();
-        self.unchanged.take_if(|unchanged| unchanged.source() == source);
-        if source == Some(FetchSource::Reply) {
-            let sent = || Sentence::Direct(direct.clone()).strings().join("\n");
-            self.dropped = matches!(fault, Some(Fault::DroppedWrite { .. })).then(sent);
-        }
-        self.has_seeded |= match fault {
-            Some(Fault::ChangedValue { .. }) => {
-                let claim =
-                    |sentence: &&Sentence| match filler.sentence(sentence).unwrap_or_else(|_| (*sentence).clone()) {
-                        Sentence::Direct(Direct::Claim(claim)) => Some(claim),
-                        _ => None,
-                    };
-                self.unchanged = Some(fetched.clone());
-                change_value(&mut fetched, &Vec::from_iter(readers.iter().filter_map(claim)))
-            }
-            other => other.is_some(),
+        let claim = |sentence: &&Sentence| match filler.sentence(sentence).unwrap_or_else(|_| (*sentence).clone()) {
+            Sentence::Direct(Direct::Claim(claim)) => Some(claim),
+            _ => None,
         };
+        let is_seeded = self.seeded.apply(index, &direct, &mut fetched, || readers.iter().filter_map(claim).collect());
         let is_unread = readers.is_empty() && fetched.rows.as_ref().is_some_and(|rows| !rows.columns.is_empty());
         evidence.fetched = Some(Box::new(fetched.clone()));
-        self.keep(direct, fetched, fault.is_none());
+        self.keep(direct, fetched, !is_seeded);
         Ok(is_unread.then(|| "rows not checked".to_owned()))
     }
 
@@ -230,16 +205,17 @@ impl<'a> BackEndClient<'a> {
         &mut self,
         direct: &Direct,
         limit: Duration,
-        fault: Option<&Fault>,
+        stand_in: Option<HttpReply>,
         evidence: &mut Evidence,
     ) -> Result<Gathered, Failure> {
         Ok(match (direct, &mut self.inbox) {
             (Direct::Send(sending), _) => {
-                Gathered { reply: Some(self.send(sending, limit, fault, evidence).await?), ..Gathered::default() }
+                Gathered { reply: Some(self.send(sending, limit, stand_in, evidence).await?), ..Gathered::default() }
             }
             (Direct::Query { database, statement }, _) => {
                 let database = database.as_ref().and_then(|name| self.job.environment.databases.get(name));
-                let database = database.ok_or_else(|| unusable("the database", "the environment does not have it"))?;
+                let database = database
+                    .ok_or_else(|| unusable("the database", Mistake::from("the environment does not have it")))?;
                 Gathered {
                     rows: Some(database::query(database, statement, self.launch, limit).await?),
                     ..Gathered::default()
@@ -248,7 +224,7 @@ impl<'a> BackEndClient<'a> {
             (Direct::AwaitMail { to, subject }, Some(inbox)) => {
                 Gathered { mail: Some(inbox.wait(to, subject.as_deref(), limit).await?), ..Gathered::default() }
             }
-            _ => return Err(unusable("the mailbox", "the environment has none")),
+            _ => return Err(unusable("the mailbox", Mistake::from("the environment has none"))),
         })
     }
 
@@ -338,8 +314,8 @@ impl<'a> BackEndClient<'a> {
 
     fn value(&self, field: &Field) -> Result<String, Failure> {
         match self
-            .unchanged
-            .as_ref()
+            .seeded
+            .unchanged()
             .filter(|unchanged| unchanged.source() == Some(field.source()))
             .unwrap_or(&self.gathered)
             .read(field)?
@@ -352,12 +328,4 @@ impl<'a> BackEndClient<'a> {
             )),
         }
     }
-}
-
-fn unusable(what: &str, why: impl std::fmt::Display) -> Failure {
-    Failure::new(FailureKind::BackEnd, format!("{what} could not be used: {why}"))
-}
-
-fn too_large(what: &str) -> Failure {
-    Failure::new(FailureKind::Step, format!("{what} is over the limit of 8 MiB"))
 }

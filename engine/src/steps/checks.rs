@@ -1,21 +1,15 @@
 //! Checks: looking until one holds on a page that can be believed.
 
-use super::Performer;
-use super::finding::Wanted;
-use crate::browser::activity::Dialog;
-use crate::capture::Snapshot;
-use crate::deadline::busy;
-use crate::page_state::{Calm, PageState, Work};
-use crate::tab::{Halt, Result, unless_gone};
+use crate::surface::{
+    Execution, Halt, Judged, ObservedCheck, Quiescence, Result, Surface, Work, unless_gone, with_nearest,
+};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::judge::{Held, judge};
-use reprise_domain::matching::locate::{self, shown};
-use reprise_domain::matching::{Observation, Passage, Query, Want, loose};
+use reprise_domain::matching::{Observation, Passage, Query, locate, loose};
 use reprise_domain::results::CheckEvidence;
-use reprise_domain::traffic::Exemptions;
-use reprise_language::secret::{MASK, Secret};
+use reprise_driver::activity::Dialog;
+use reprise_language::secret::MASK;
 use reprise_language::sentence::{Check, Target};
-use reprise_language::text;
 use std::time::Duration;
 use tokio::time::Instant;
 
@@ -23,194 +17,152 @@ use tokio::time::Instant;
 const MESSAGE: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub enum CheckPurpose {
     /// The test's result rests on it.
     Confirm,
     /// It only says when to go on, so it need not account for what the page has not drawn or not received.
     Wait,
 }
 
-type Judged = std::result::Result<Held, Failure>;
+/// A message that was seen while the action's timers ran. It counts though it goes again, unless a write or a navigation
+/// follows.
+struct Glimpse {
+    /// The counts of writes and of navigations when it was seen.
+    moment: (u64, u64),
+    page: Observation,
+    held: Held,
+}
 
-impl Performer<'_, '_> {
-    pub(super) async fn check(&mut self, check: &Check, purpose: Purpose) -> Result<()> {
-        self.checks.clear();
-        let before = self.scene.before.remove(&self.index);
-        let was_whole = self.entry.as_ref().is_some_and(|entry| entry.whole);
-        let held_before = before.as_ref().map(|before| judge(check, before, was_whole).is_ok());
-        let (mut after, mut judged) = match self.watch(check, purpose, held_before, was_whole).await {
-            Err(Halt::Dialog(dialog)) if self.expects_dialog && matches!(check, Check::Text { .. }) => {
-                let shown = as_page(&dialog, &self.traces.url);
-                let judged = judge(check, &shown, was_whole);
-                (shown, judged)
-            }
-            watched => watched?,
-        };
-        if judged.is_ok() && purpose == Purpose::Confirm {
-            judged = self.doubt_of_loose_words(check, before.as_ref()).map_or(judged, Err);
+/// Waits until the check holds, and keeps what it saw as evidence. `was_whole` is what the recording says of it.
+pub async fn check(
+    check: &Check,
+    purpose: CheckPurpose,
+    was_whole: bool,
+    surface: &mut dyn Surface,
+    run: &mut Execution<'_>,
+) -> Result<Held> {
+    run.coming_checks.clear();
+    let mut before = run.memory.before.remove(&run.index);
+    let held_before = before.as_ref().map(|before| judge(check, before, was_whole).is_ok());
+    let (mut after, mut judged) = match watch(check, purpose, held_before, was_whole, surface, run).await {
+        Err(Halt::Dialog(dialog)) if run.expects_dialog && matches!(check, Check::Text { .. }) => {
+            let shown = as_page(&dialog, &run.log.url);
+            let judged = judge(check, &shown, was_whole);
+            (shown, judged)
         }
-        if let Some(target) = check.target().filter(|_| judged.is_ok() && !check.is_negative()) {
-            self.scene.matched.push(target.clone());
-        }
-        let mut before = before;
-        [Some(&mut after), before.as_mut()].into_iter().flatten().for_each(hide_passwords);
-        self.traces.checks.push(CheckEvidence { check: check.clone(), before, after, whole: was_whole });
-        match (judged, check) {
-            (Ok(_), Check::Download(name)) => self.scene.tab.session.activity().update(|state| {
-                // Each download is counted once, so a second check needs a second download.
-                state.downloads.iter().position(|file| text::same(file, name)).map(|at| state.downloads.remove(at));
-            }),
-            (Ok(held), _) => self.learned.whole = held.whole,
-            (Err(failure), Check::Text { text, scopes, present })
-                if *present || failure.kind == FailureKind::NoScope =>
-            {
-                let target = Target { scopes: scopes.clone(), ..Target::named(text, None) };
-                return Err(self.with_nearest(failure, &target).await.into());
-            }
-            (Err(failure), _) => {
-                let target =
-                    check.target().filter(|_| failure.kind != FailureKind::Mismatch).cloned().unwrap_or_default();
-                return Err(self.with_nearest(failure, &target).await.into());
-            }
-        }
-        Ok(())
+        watched => watched?,
+    };
+    if judged.is_ok() && purpose == CheckPurpose::Confirm {
+        judged = doubt_of_loose_words(check, before.as_ref(), &run.memory.matched).map_or(judged, Err);
     }
-
-    /// Loose words confirm an absence only if they named something before it.
-    fn doubt_of_loose_words(&self, check: &Check, before: Option<&Observation>) -> Option<Failure> {
-        let (target, doubt) = loose::doubt(check)?;
-        let was_there = before.is_some_and(|page| locate::all(target, page).is_ok_and(|found| !found.is_empty()));
-        let has_matched =
-            self.scene.matched.iter().any(|earlier| earlier.name == target.name && earlier.kind == target.kind);
-        (!was_there && !has_matched).then_some(doubt)
+    if let Some(target) = check.target().filter(|_| judged.is_ok() && !check.is_negative()) {
+        run.memory.matched.push(target.clone());
     }
+    [Some(&mut after), before.as_mut()].into_iter().flatten().for_each(hide_passwords);
+    run.log.checks.push(CheckEvidence { check: check.clone(), before, after, whole: was_whole });
+    let failure = match judged {
+        Ok(held) => return Ok(held),
+        Err(failure) => failure,
+    };
+    let sought = match check {
+        Check::Text { text, scopes, present } if *present || failure.kind == FailureKind::NoScope => {
+            Target { scopes: scopes.clone(), ..Target::named(text, None) }
+        }
+        _ => check.target().filter(|_| failure.kind != FailureKind::Mismatch).cloned().unwrap_or_default(),
+    };
+    Err(with_nearest(surface, failure, &sought).await.into())
+}
 
-    async fn watch(
-        &mut self,
-        check: &Check,
-        purpose: Purpose,
-        held_before: Option<bool>,
-        was_whole: bool,
-    ) -> Result<(Observation, Judged)> {
-        let calm = calm_for(check, held_before);
-        let is_message = calm == Calm::Written && matches!(check, Check::Text { .. } | Check::Sees { .. });
-        let whole_page = purpose == Purpose::Confirm && check.needs_the_whole_page();
-        let mut query = Query { whole_page, ..Query::for_check(check) };
-        // A message may come and go while the action's timers run. It counts, unless a write or a navigation followed.
-        let mut glimpse: Option<((u64, u64), Observation, Held)> = None;
-        // What the action has brought up and the page then takes down by itself, as it does a toast, was not absent.
-        let has_own_timeout = self.steps[self.index].timeout.is_some();
-        let may_be_outwaited = whole_page && check.is_negative() && held_before == Some(true) && !has_own_timeout;
-        let mut shown_since = None;
-        loop {
-            let mut page_state = self.look(query.clone(), calm).await?;
-            let mut page = page_state.observations.remove(0);
-            let mut judged = judge(check, &page, was_whole);
-            let may_be_glimpsed = is_message && held_before == Some(false) && is_only_timers(&page_state.work);
-            let is_examined = page_state.work.busy.is_none() || (may_be_glimpsed && glimpse.is_none());
-            if is_examined {
-                let closer = unless_gone(self.judge_closely(check, &query, &page_state, &mut page, was_whole).await)?;
-                let Some(closer) = closer.flatten() else { continue };
-                judged = closer;
-            }
-            let work = page_state.work;
-            match &judged {
-                Err(failure) if may_be_outwaited && failure.kind == FailureKind::Mismatch && is_only_timers(&work) => {
-                    if shown_since.get_or_insert_with(Instant::now).elapsed() >= MESSAGE {
-                        let advice = "If it only shows progress, give the step a `timeout`";
-                        let message = format!("{}, and came with the last action. {advice}", failure.message);
-                        return Ok((page, Err(Failure { message, ..failure.clone() })));
-                    }
-                }
-                _ => shown_since = None,
-            }
-            if !query.signals && judged.as_ref().is_err_and(|failure| failure.kind == FailureKind::Ambiguous) {
-                query.signals = true;
+/// Loose words confirm an absence only if they named something before it. `matched` are the targets that have.
+fn doubt_of_loose_words(check: &Check, before: Option<&Observation>, matched: &[Target]) -> Option<Failure> {
+    let (target, doubt) = loose::doubt(check)?;
+    let was_there = before.is_some_and(|page| locate::all(target, page).is_ok_and(|found| !found.is_empty()));
+    let has_matched = matched.iter().any(|earlier| earlier.name == target.name && earlier.kind == target.kind);
+    (!was_there && !has_matched).then_some(doubt)
+}
+
+/// Looks until the check holds or the time is up. Gives the page that the result rests on.
+async fn watch(
+    check: &Check,
+    purpose: CheckPurpose,
+    held_before: Option<bool>,
+    was_whole: bool,
+    surface: &mut dyn Surface,
+    run: &mut Execution<'_>,
+) -> Result<(Observation, Judged)> {
+    let quiescence = quiescence_for(check, held_before);
+    let is_news = held_before == Some(false);
+    let is_message = quiescence == Quiescence::Written && matches!(check, Check::Text { .. } | Check::Sees { .. });
+    let whole_page = purpose == CheckPurpose::Confirm && check.needs_the_whole_page();
+    let mut query = Query { whole_page, ..Query::for_check(check) };
+    let mut glimpse: Option<Glimpse> = None;
+    // What the action has brought up and the page then takes down by itself, as it does a toast, was not absent.
+    let may_be_outwaited =
+        whole_page && check.is_negative() && held_before == Some(true) && run.step().timeout.is_none();
+    let mut shown_since = None;
+    loop {
+        let mut page_state = run.look(surface, vec![query.clone()], quiescence).await?;
+        let mut page = page_state.observations.remove(0);
+        let work = &page_state.work;
+        let observed = ObservedCheck { check, query: &query, page_state: &page_state, was_whole };
+        let may_be_glimpsed = is_message && is_news && work.is_only_timers();
+        let is_examined = work.busy.is_none() || (may_be_glimpsed && glimpse.is_none());
+        let judged = if is_examined {
+            let Some(judged) = unless_gone(surface.judge_closely(&observed, &mut page, run).await)?.flatten() else {
                 continue;
-            }
-            let tab = &self.scene.tab;
-            let moment = (work.writes, tab.state(|state| state.tab(&tab.id).map_or(0, |tab| tab.arrivals)));
-            match (&work.busy, &judged, glimpse.take().filter(|(then, ..)| *then == moment)) {
-                (None, Ok(_), _) => {
-                    // The test has seen the page react, so a field that it has emptied is one whose text it has taken.
-                    for (_, lost) in page_state.lost_fields.iter().filter(|_| held_before == Some(false)) {
-                        self.scene.filled.remove(&lost.node);
-                    }
-                    self.traces.snapshot = (!page_state.changed).then(Snapshot::default);
-                    return Ok((page, judged));
-                }
-                (None, Err(_), Some((_, page, held))) => return Ok((page, Ok(held))),
-                (Some(_), Ok(held), None) if may_be_glimpsed && is_examined => {
-                    glimpse = Some((moment, page.clone(), *held))
-                }
-                (_, _, earlier) => glimpse = earlier,
-            }
-            if !self.deadline.wait(&mut self.scene.tab, &work).await? {
-                return Ok((page, work.busy.map_or(judged, |what| Err(busy(&what)))));
-            }
-        }
-    }
-
-    /// Judges with all that one look cannot tell: what is concealed, undrawn or has failed to arrive. `None` if the page
-    /// has to be looked at again first.
-    async fn judge_closely(
-        &mut self,
-        check: &Check,
-        query: &Query,
-        page_state: &PageState,
-        page: &mut Observation,
-        was_whole: bool,
-    ) -> Result<Option<Judged>> {
-        for frame in &page_state.with_possible_hosts {
-            if self.scene.tab.reveal_closed_roots(frame).await? {
-                return Ok(None);
-            }
-        }
-        let is_refuted = judge(check, page, was_whole)
-            .is_err_and(|failure| failure.kind != FailureKind::NoScope && !matches!(check, Check::Count { .. }));
-        let is_of_one_element = matches!(check, Check::Value { .. } | Check::Shows { .. });
-        let judged = if page_state.with_lists.is_empty() || is_refuted || is_of_one_element {
-            self.examine(check, page, &page_state.frames, was_whole).await?
+            };
+            judged
         } else {
-            self.examine_drawn(check, page, &page_state.frames).await?;
-            self.sweep(check, query, page, &page_state.with_lists).await?;
-            judge(check, page, was_whole)
+            judge(check, &page, was_whole)
         };
-        let exemptions = Exemptions { environment: &self.job.environment, steps: self.steps, current: self.index };
-        let tab = &self.scene.tab;
-        let failed_read = || tab.state(|state| state.network.failed_read(&tab.id, &exemptions));
-        Ok(Some(judged.and_then(|held| query.whole_page.then(failed_read).flatten().map_or(Ok(held), Err))))
+        if let Some(failure) = lingering_message(&judged, work, &mut shown_since).filter(|_| may_be_outwaited) {
+            return Ok((page, Err(failure)));
+        }
+        if !query.signals && judged.as_ref().is_err_and(|failure| failure.kind == FailureKind::Ambiguous) {
+            query.signals = true;
+            continue;
+        }
+        let moment = (work.writes, page_state.navigations);
+        match (&work.busy, &judged, glimpse.take().filter(|glimpse| glimpse.moment == moment)) {
+            (None, Ok(_), _) => {
+                surface.note_passed(&observed, is_news);
+                return Ok((page, judged));
+            }
+            (None, Err(_), Some(Glimpse { page, held, .. })) => return Ok((page, Ok(held))),
+            (Some(_), Ok(held), None) if may_be_glimpsed && is_examined => {
+                glimpse = Some(Glimpse { moment, page: page.clone(), held: *held })
+            }
+            (_, _, earlier) => glimpse = earlier,
+        }
+        if !run.deadline.wait(surface, work).await? {
+            return Ok((page, work.busy.as_ref().map_or(judged, |what| Err(Failure::timed_out(what)))));
+        }
     }
+}
 
-    pub(super) async fn remember(&mut self, target: &Target, name: &str) -> Result<()> {
-        let read = self.with_element(Wanted::first(target, Want::Labelled), async |_, element, _| {
-            Ok(match shown(element).trim() {
-                "" => Err(Failure::new(
-                    FailureKind::Mismatch,
-                    format!("{target} is empty, so there is nothing to remember"),
-                )),
-                value => Ok(Secret::new(value)),
-            })
-        });
-        let value = read.await?;
-        self.scene.remembered.insert(name.to_owned(), value);
-        Ok(())
-    }
+/// Gives a failure once what should be absent has stayed for [`MESSAGE`] with nothing but timers running.
+fn lingering_message(judged: &Judged, work: &Work, shown_since: &mut Option<Instant>) -> Option<Failure> {
+    let Some(failure) =
+        judged.as_ref().err().filter(|failure| failure.kind == FailureKind::Mismatch && work.is_only_timers())
+    else {
+        *shown_since = None;
+        return None;
+    };
+    (shown_since.get_or_insert_with(Instant::now).elapsed() >= MESSAGE).then(|| {
+        let advice = "If it only shows progress, give the step a `timeout`";
+        Failure { message: format!("{}, and came with the last action. {advice}", failure.message), ..failure.clone() }
+    })
 }
 
 /// Something new on the page shows that the action took effect. Anything else could be left over from before it,
 /// or be a page that has not finished, so it is believed only once the page has fetched what it asked for.
-fn calm_for(check: &Check, held_before: Option<bool>) -> Calm {
+fn quiescence_for(check: &Check, held_before: Option<bool>) -> Quiescence {
     match (check, held_before) {
-        _ if check.needs_the_whole_page() => Calm::Settled,
-        (_, Some(true)) => Calm::Fetched,
-        (Check::Value { .. } | Check::Shows { .. } | Check::State { .. }, None) => Calm::Fetched,
-        _ => Calm::Written,
+        _ if check.needs_the_whole_page() => Quiescence::Settled,
+        (_, Some(true)) => Quiescence::Fetched,
+        (Check::Value { .. } | Check::Shows { .. } | Check::State { .. }, None) => Quiescence::Fetched,
+        _ => Quiescence::Written,
     }
-}
-
-fn is_only_timers(work: &Work) -> bool {
-    !work.fetching && !work.writing && !work.loading && !work.leaving
 }
 
 /// While a native dialog is open, its message is all that can be seen.

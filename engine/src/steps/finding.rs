@@ -1,232 +1,184 @@
-//! Waiting until a step's words name one element, and that element can be reached.
+//! Looking, waiting and acting as the search in [`super::search`] directs, and recording the element that it chose.
 
-use super::healing::healed_element;
-use super::{Performer, pins};
-use crate::browser::{Point, Spot};
-use crate::deadline::{Deadline, busy};
-use crate::page_state::{Calm, Located, PageState};
-use crate::tab::{Halt, Result, unless_gone};
-use reprise_domain::failure::{Failure, FailureKind};
+use super::healing::HealAllowance;
+use super::pins;
+use super::search::{ChoiceReason, Clues, NextMove, Search, Wanted};
+use crate::surface::{
+    Chosen, Execution, Halt, Input, PageState, Quiescence, Result, Surface, Tried, unless_gone, with_nearest,
+};
+use reprise_domain::agent::subject::StepSubject;
+use reprise_domain::failure::{Failure, FailureDetail, FailureKind};
 use reprise_domain::matching::locate::{self, Found, Miss};
-use reprise_domain::matching::{Element, Family, Look, Query, Want, concealment};
-use reprise_domain::recording::Fingerprint;
+use reprise_domain::matching::{Element, Family, Query, Want};
+use reprise_domain::recording::{Fingerprint, RecordedStep};
 use reprise_domain::results::{Choice, ChosenBy, Confidence};
-use reprise_language::sentence::{Target, TargetName, Verb};
-use reprise_language::text;
-use serde::{Deserialize, Serialize};
+use reprise_domain::vocabulary::has_consequences;
+use reprise_language::sentence::{Gesture, Verb};
+use reprise_language::text::quoted;
 
-pub const REDIRECT: &str = "a redirect";
-
-/// An element that a step may now act on.
-#[derive(Clone, Debug)]
-pub struct Reached {
-    pub located: Located,
-    /// Where input reaches it.
-    pub spot: Spot,
+/// Finds the elements of one sentence.
+pub struct Finder<'f> {
+    /// What is recorded for the sentence, with its placeholders filled.
+    pub recorded: Option<RecordedStep>,
+    /// The sentence's elements are to be described for the recording.
+    pub records: bool,
+    /// For a sentence of a model's plan, what the step's own sentence names.
+    pub subject: Option<StepSubject>,
+    pub allowance: HealAllowance<'f>,
+    /// No element is clicked if any of its names says that it may pay, delete or send.
+    pub is_wary: bool,
+    /// Where the sentence's choices start among those of its step.
+    pub first_choice: usize,
+    /// What the sentence adds to the recording, with the page's own text.
+    pub learned: RecordedStep,
 }
 
-/// `Needs` in `page/src/aim.ts`.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Needs {
-    pub enabled: bool,
-    pub field: bool,
-    pub guard: bool,
-}
-
-impl Needs {
-    pub const FIELD: Self = Self { enabled: true, field: true, guard: false };
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(untagged)]
-pub enum Answer<T> {
-    Blocked(Obstacle),
-    Ready(T),
-}
-
-#[derive(Debug, Deserialize)]
-pub struct Obstacle {
-    obstacle: String,
-    #[serde(default)]
-    role: String,
-    #[serde(default)]
-    name: String,
-}
-
-/// One of a sentence's targets.
+/// What a sentence does with an element once it has been found.
 #[derive(Clone, Copy)]
-pub struct Wanted<'t> {
-    pub target: &'t Target,
-    pub want: Want,
-    /// Which of the sentence's targets it is, from 0.
-    pub slot: usize,
+pub(super) enum ElementUse<'u> {
+    Give(Input<'u>),
+    /// Its value is read, and must not be empty.
+    Read,
 }
 
-impl<'t> Wanted<'t> {
-    pub fn first(target: &'t Target, want: Want) -> Self {
-        Self { target, want, slot: 0 }
-    }
-}
-
-/// How an element was chosen, and the same in words.
-type Why = (ChosenBy, &'static str);
-
-/// The outcome of trying to act: done, or not yet with the reason, in which case nothing has reached the page.
-pub type Tried<T> = std::result::Result<T, Failure>;
-
-impl Performer<'_, '_> {
-    /// Finds the target and tries `attempt` on it, again and again until that works or the time is up.
-    pub(super) async fn with_element<T>(
+impl Finder<'_> {
+    /// Finds the element and uses it, again and again until that works or the time is up.
+    pub(super) async fn find(
         &mut self,
         wanted: Wanted<'_>,
-        attempt: impl AsyncFn(&mut Self, &Element, &Located) -> Result<Tried<T>>,
-    ) -> Result<T> {
-        let has_subject = self.subject.is_some();
-        let mut query = Query {
-            signals: self.rules_out_any() || has_subject,
-            surroundings: has_subject,
-            ..Query::for_target(wanted.target, wanted.want)
-        };
-        let pin = self.pin(wanted);
-        let mut calm = if wanted.want == Want::Labelled { Calm::Fetched } else { Calm::Actable };
-        let mut may_heal = self.may_heal(wanted);
-        let mut has_waited_for_pin = false;
+        usage: ElementUse<'_>,
+        surface: &mut dyn Surface,
+        run: &mut Execution<'_>,
+    ) -> Result<Element> {
+        let pin = pins::pin_for(wanted, run);
+        let recorded = self.recorded_element(wanted).cloned();
+        let mut search = Search::new(wanted, pin.is_some(), self.may_heal(wanted));
+        search.needs_signals = self.subject.is_some() || pins::rules_out_any(run);
         loop {
-            let heal = self.known_heal(wanted).cloned();
-            let inventory = heal.as_ref().map(|_| self.inventory(wanted));
-            let queries =
-                [query.clone()].into_iter().chain(inventory).chain(pin.iter().map(|pin| pins::query(pin, wanted)));
-            let mut page_state = self.look_at(queries.collect(), calm).await?;
-            if Box::pin(self.refill_lost_fields(&page_state)).await? {
+            let healed_to = self.known_heal(wanted).map(|heal| heal.to.clone());
+            let mut queries = vec![Query { signals: search.needs_signals, ..self.query(wanted) }];
+            queries.extend(healed_to.as_ref().map(|_| self.inventory(wanted)));
+            queries.extend(pin.as_ref().map(|pin| pins::query(pin, wanted)));
+            let mut page_state = run.look(surface, queries, search.quiescence()).await?;
+            if surface.restore_lost_input(&page_state, run).await? {
                 continue;
             }
-            self.drop_ruled_out(&mut page_state);
-            let lacking = self.keep_to_subject(wanted, &mut page_state);
-            let pinned =
-                pin.as_ref().zip(page_state.observations.last()).and_then(|(pin, page)| pins::find(pin, wanted, page));
-            let mut chosen = match pinned {
-                Some(element) => {
-                    Ok((Found { element, runners_up: Vec::new() }, (ChosenBy::Pin, "a person has pinned it")))
-                }
-                // The pinned element may only be late, and must not lose to one that the words name.
-                None if pin.is_some() && !has_waited_for_pin => {
-                    has_waited_for_pin = calm == Calm::Idle && page_state.work.busy.is_none();
-                    has_waited_for_pin |=
-                        calm == Calm::Idle && !self.deadline.wait(&mut self.scene.tab, &page_state.work).await?;
-                    calm = if has_waited_for_pin { Calm::Actable } else { Calm::Idle };
-                    continue;
-                }
-                None => self.choose(wanted, &page_state),
+            let lacking = self.narrow(wanted, &mut page_state, run);
+            let observations = &page_state.observations;
+            let clues = Clues {
+                named: &observations[0],
+                busy: page_state.work.busy.as_deref(),
+                recorded: recorded.as_ref(),
+                healed: healed_to.as_ref().zip(observations.get(1)),
+                pinned: pin.as_ref().zip(observations.last()).and_then(|(pin, page)| pins::find(pin, wanted, page)),
             };
-            let is_nameless = matches!(chosen, Err(Miss::NotFound(0)));
-            if let Some(element) =
-                heal.filter(|_| is_nameless).and_then(|heal| healed_element(&heal, wanted, &page_state))
-            {
-                let why = "the step's words name nothing, and the recorded element has become this";
-                chosen = Ok((Found { element, runners_up: Vec::new() }, (ChosenBy::Heal, why)));
-                self.keep_heal_evidence(wanted, &page_state.observations[1]);
-            }
-            if pinned.is_some() && calm == Calm::Idle {
-                calm = Calm::Actable;
-                continue;
-            }
-            let failure = match (&page_state.work.busy, chosen) {
-                (Some(what), _) => busy(what),
-                (None, Err(Miss::InvalidSelector)) => return Err(Miss::InvalidSelector.failure(wanted.target).into()),
-                // Where each one stands may settle the tie, and is needed to list them.
-                (None, Err(Miss::Tied(_))) if !std::mem::replace(&mut query.signals, true) => continue,
-                (None, Err(miss @ Miss::NotFound(_))) => off_subject(miss.failure(wanted.target), lacking),
-                (None, Err(miss)) => miss.failure(wanted.target),
-                // Plain text may only be standing in for a control that is still on its way.
-                (None, Ok((found, _))) if calm == Calm::Actable && self.may_be_premature(wanted, found.element) => {
-                    calm = Calm::Settled;
-                    continue;
-                }
-                (None, Ok((found, why))) => {
-                    let element = found.element;
-                    let sent = self.sent;
-                    let located = page_state.frames.get(element.frame()).ok_or(Halt::Gone)?;
-                    let tried = async {
-                        if is_nameless && let Err(why) = self.use_heal(wanted, element, located).await? {
-                            return Err(unhealed(Miss::NotFound(0).failure(wanted.target), &why).into());
-                        }
-                        self.note(wanted, &found, why).await?;
-                        attempt(self, element, located).await
-                    };
-                    match tried.await {
-                        Ok(Ok(done)) => {
-                            self.scene.matched.push(wanted.target.clone());
-                            return Ok(done);
-                        }
-                        Ok(Err(failure)) => failure,
-                        Err(Halt::Gone) if self.sent == sent => Miss::NotFound(0).failure(wanted.target),
-                        Err(halt) => return Err(halt),
+            let mut next = search.next(&clues);
+            if let NextMove::Act(found, reason) = &next {
+                match self.try_using(wanted, usage, (found, *reason), &page_state, surface, run).await? {
+                    Ok(()) => {
+                        run.memory.matched.push(wanted.target.clone());
+                        return Ok(found.element.clone());
                     }
+                    Err(failure) => next = NextMove::Wait(failure),
                 }
-            };
-            let work = if failure.kind == FailureKind::Busy && page_state.may_redirect {
-                page_state.work.awaiting(REDIRECT)
-            } else {
-                page_state.work
-            };
-            if self.deadline.wait(&mut self.scene.tab, &work).await? {
-                continue;
             }
-            // Only now is it certain that the element is not merely late.
-            if !(is_nameless && failure.kind == FailureKind::NotFound && std::mem::take(&mut may_heal)) {
-                return Err(self.with_nearest(failure, wanted.target).await.into());
+            if let NextMove::Wait(failure) = next {
+                let is_redirect_due = failure.kind == FailureKind::Busy && page_state.may_redirect;
+                let work = if is_redirect_due { &page_state.work.awaiting_a_redirect() } else { &page_state.work };
+                next = match run.deadline.wait(surface, work).await? {
+                    true => NextMove::LookAgain,
+                    false => search.time_is_up(off_subject(failure, lacking)),
+                };
             }
-            match self.heal(wanted).await? {
-                Ok(()) => self.deadline = Deadline::new(self.scene.tab.timeout, false),
-                Err(why) => return Err(self.with_nearest(unhealed(failure, &why), wanted.target).await.into()),
+            match next {
+                NextMove::Fail(failure) => return Err(with_nearest(surface, failure, wanted.target).await.into()),
+                NextMove::Heal(failure) => match self.heal(wanted, surface, run).await? {
+                    Ok(()) => run.deadline.restart(),
+                    Err(refusal) => {
+                        return Err(with_nearest(surface, refusal.added_to(failure), wanted.target).await.into());
+                    }
+                },
+                _ => {}
             }
         }
     }
 
-    /// Waits until the target is visible, still and uncovered.
-    pub(super) async fn reach(&mut self, wanted: Wanted<'_>, needs: Needs) -> Result<Reached> {
-        self.with_element(wanted, async |this, element, located| {
-            this.aim(wanted.target, element.node, located, needs).await
-        })
-        .await
-    }
-
-    pub(super) async fn aim(
-        &self,
-        target: &Target,
-        node: u64,
-        located: &Located,
-        needs: Needs,
-    ) -> Result<Tried<Reached>> {
-        let tab = &self.scene.tab;
-        let mut answer: Answer<Point> = tab.call(&located.frame, "aim", (node, needs)).await?;
-        let mut in_frame = None;
-        let mut hosts = located.hosts.iter().rev();
-        loop {
-            let point = match answer {
-                Answer::Ready(point) => point,
-                Answer::Blocked(obstacle) => return Ok(Err(obstacle.failure(target))),
-            };
-            let in_frame = *in_frame.get_or_insert(point);
-            let Some((host, handle)) = hosts.next() else {
-                return Ok(Ok(Reached { located: located.clone(), spot: Spot { in_frame, in_tab: point } }));
-            };
-            answer = tab.call(host, "aimThrough", (handle, point, needs)).await?;
+    async fn try_using(
+        &mut self,
+        wanted: Wanted<'_>,
+        usage: ElementUse<'_>,
+        (found, reason): (&Found<'_>, ChoiceReason),
+        page_state: &PageState,
+        surface: &mut dyn Surface,
+        run: &mut Execution<'_>,
+    ) -> Result<Tried<()>> {
+        let target = wanted.target;
+        let element = found.element;
+        let chosen = Chosen { target, element, frame: page_state.frames.get(element.frame()).ok_or(Halt::Gone)? };
+        let not_found = || Miss::NotFound(0).failure(target);
+        let prepare = async {
+            if reason == ChoiceReason::Healed {
+                self.keep_heal_evidence(wanted, &page_state.observations[1], run);
+                self.use_heal(wanted, chosen, surface, run).await?.map_err(|refusal| refusal.added_to(not_found()))?;
+            }
+            self.note_choice(wanted, found, reason, run);
+            if reason != ChoiceReason::Pinned && !run.has_sent_input {
+                self.record(wanted, found, surface).await?;
+            }
+            Ok(())
+        };
+        if unless_gone(prepare.await)?.is_none() {
+            return Ok(Err(not_found()));
+        }
+        let input = match usage {
+            ElementUse::Read if locate::shown(element).trim().is_empty() => {
+                return Ok(Err(Failure::new(
+                    FailureKind::Mismatch,
+                    format!("{target} is empty, so there is nothing to remember"),
+                )));
+            }
+            ElementUse::Read => return Ok(Ok(())),
+            ElementUse::Give(input) => input,
+        };
+        self.refuse_unconfirmed(input, element)?;
+        match surface.act_on(input, chosen, run).await {
+            Err(Halt::Gone) if !run.has_sent_input => Ok(Err(not_found())),
+            tried => tried,
         }
     }
 
-    pub(super) fn recorded(&self, wanted: Wanted<'_>) -> Option<&Fingerprint> {
-        self.entry.as_ref()?.elements.get(wanted.slot)
+    /// The step's words may be harmless while another of the element's names is not.
+    fn refuse_unconfirmed(&self, input: Input, element: &Element) -> Result<()> {
+        let is_click = matches!(input, Input::Point(gesture) if !matches!(gesture, Gesture::Hover | Gesture::Scroll));
+        let Some(name) = element.names.iter().find(|name| self.is_wary && is_click && has_consequences(&name.text))
+        else {
+            return Ok(());
+        };
+        let message = format!(
+            "nothing was clicked, and trying it again asks for a confirmation, since the element is also named {}",
+            quoted(&name.text)
+        );
+        Err(Failure { detail: FailureDetail::Unconfirmed, ..Failure::new(FailureKind::Step, message) }.into())
     }
 
-    /// The controls among which a heal looks.
+    pub(super) fn recorded_element(&self, wanted: Wanted<'_>) -> Option<&Fingerprint> {
+        self.recorded.as_ref()?.elements.get(wanted.slot)
+    }
+
+    fn query(&self, wanted: Wanted<'_>) -> Query {
+        Query { surroundings: self.subject.is_some(), ..Query::for_target(wanted.target, wanted.want) }
+    }
+
+    /// The query for the controls among which a heal looks.
     pub(super) fn inventory(&self, wanted: Wanted<'_>) -> Query {
         Query { surroundings: self.subject.is_some(), ..Query::inventory(&wanted.target.scopes) }
     }
 
-    /// Drops the elements that are not about what the step's free-form sentence named, and gives the words that they lack.
-    pub(super) fn keep_to_subject(&self, wanted: Wanted<'_>, page_state: &mut PageState) -> Option<String> {
-        let (subject, recorded) = self.subject.as_ref().zip(self.recorded(wanted))?;
+    /// Drops the elements that a person has ruled out, and those that are not about what the step's free-form sentence
+    /// named. Gives the words that the latter lack.
+    pub(super) fn narrow(&self, wanted: Wanted<'_>, page_state: &mut PageState, run: &Execution) -> Option<String> {
+        pins::drop_ruled_out(page_state, run);
+        let (subject, recorded) = self.subject.as_ref().zip(self.recorded_element(wanted))?;
         let mut lacking = None;
         for page in &mut page_state.observations {
             page.elements
@@ -235,160 +187,64 @@ impl Performer<'_, '_> {
         lacking
     }
 
-    /// The words decide. The recording only settles a tie between elements that the words fit equally.
-    fn choose<'o>(
+    /// Keeps for the evidence how the element was chosen.
+    fn note_choice(
         &self,
         wanted: Wanted<'_>,
-        page_state: &'o PageState,
-    ) -> std::result::Result<(Found<'o>, Why), Miss<'o>> {
-        let recorded = self.recorded(wanted);
-        match locate::choose(wanted.target, wanted.want, &page_state.observations[0]) {
-            Ok(found)
-                if found.element.family() == Family::Plain && recorded.is_some_and(|recorded| recorded.echoed) =>
-            {
-                Err(Miss::NotFound(0))
-            }
-            Ok(found) => {
-                let why = match recorded.map(|recorded| recorded.agrees_with(found.element)) {
-                    None => (ChosenBy::Words, "the step's words name it"),
-                    Some(true) => (ChosenBy::Recording, "the step's words name it, and it is as recorded"),
-                    Some(false) => (ChosenBy::Words, "the step's words name it, though another was recorded"),
-                };
-                Ok((found, why))
-            }
-            Err(Miss::Tied(mut tied)) => {
-                let Some(element) = recorded.and_then(|recorded| recorded.singles_out(&tied)) else {
-                    return Err(Miss::Tied(tied));
-                };
-                tied.retain(|other| other.at != element.at);
-                Ok((
-                    Found { element, runners_up: tied },
-                    (ChosenBy::Recording, "the step's words name several, and only this one is as recorded"),
-                ))
-            }
-            Err(miss) => Err(miss),
-        }
-    }
-
-    fn may_be_premature(&self, wanted: Wanted<'_>, element: &Element) -> bool {
-        let is_plain = element.family() == Family::Plain
-            && wanted.target.kind.is_none()
-            && !matches!(wanted.target.name, TargetName::Css(_));
-        is_plain && !self.recorded(wanted).is_some_and(|recorded| recorded.agrees_with(element))
-    }
-
-    /// Keeps how the element was chosen, and describes it if the step is being recorded.
-    async fn note(&mut self, wanted: Wanted<'_>, found: &Found<'_>, (by, why): Why) -> Result<()> {
-        let slot = wanted.slot;
-        let Found { element, runners_up } = found;
-        let runners_up = runners_up.iter().map(ToString::to_string).collect();
-        let confidence = match by {
-            ChosenBy::Heal => Confidence::Medium,
-            ChosenBy::Words if locate::is_guessed(wanted.target, wanted.want, element) => Confidence::Medium,
-            _ => Confidence::High,
-        };
-        let is_models = self.is_planned
-            && by != ChosenBy::Heal
-            && matches!(self.job.test.steps.iter().chain(&self.job.test.after).nth(self.index), Some(step) if step.sentence.verb() == Verb::Model);
+        Found { element, runners_up }: &Found<'_>,
+        reason: ChoiceReason,
+        run: &mut Execution,
+    ) {
+        let (by, why) = reason.explain();
+        let is_models = run.is_planned() && by != ChosenBy::Heal && run.step().sentence.verb() == Verb::Model;
+        let is_guessed = by == ChosenBy::Words && locate::is_guessed(wanted.target, wanted.want, element);
+        let is_sure = !is_models && !is_guessed && by != ChosenBy::Heal;
         let choice = Choice {
             by: if is_models { ChosenBy::Model } else { by },
-            confidence: Some(if is_models { Confidence::Medium } else { confidence }),
+            confidence: Some(if is_sure { Confidence::High } else { Confidence::Medium }),
             secret: element.input_type == "password",
             element: element.to_string(),
             why: why.to_owned(),
             frame: element.frame().to_vec(),
-            runners_up,
+            runners_up: runners_up.iter().map(ToString::to_string).collect(),
         };
-        match self.traces.choices.get_mut(self.first_choice + slot) {
+        match run.log.choices.get_mut(self.first_choice + wanted.slot) {
             Some(earlier) => *earlier = choice,
-            None => self.traces.choices.push(choice),
+            None => run.log.choices.push(choice),
         }
-        if !self.records
-            || by == ChosenBy::Pin
-            || self.sent
-            || wanted.want == Want::Labelled
-            || self.learned.elements.len() > slot + 1
-        {
+    }
+
+    /// Describes the element for the recording, if the sentence is being recorded.
+    async fn record(&mut self, wanted: Wanted<'_>, found: &Found<'_>, surface: &mut dyn Surface) -> Result<()> {
+        if !self.records || wanted.want == Want::Labelled || self.learned.elements.len() > wanted.slot + 1 {
             return Ok(());
         }
+        let element = found.element;
         let queries = [
-            Query {
-                signals: true,
-                surroundings: self.subject.is_some(),
-                ..Query::for_target(wanted.target, wanted.want)
-            },
+            Query { signals: true, ..self.query(wanted) },
             Query { signals: false, ..Query::inventory(&wanted.target.scopes) },
         ];
-        let page_state = self.scene.tab.look(&queries, Calm::Written).await?.ok_or(Halt::Gone)?;
+        let page_state = surface.observe(&queries, Quiescence::Written).await?.ok_or(Halt::Gone)?;
         let [named, all] = &page_state.observations[..] else { return Err(Halt::Gone) };
         let described = named.elements.iter().find(|other| other.node == element.node).ok_or(Halt::Gone)?;
         let is_echo =
             |other: &&Element| other.family() == Family::Plain && !element.holds(other) && !other.holds(element);
         let echoed = element.family() != Family::Plain && found.runners_up.iter().any(is_echo);
         let controls = locate::in_scope(wanted.target, Want::Any, all).unwrap_or_default();
-        self.learned.elements.truncate(slot);
         let about = self.subject.as_ref().map(|subject| subject.anchors(described));
+        self.learned.elements.truncate(wanted.slot);
         self.learned.elements.push(Fingerprint { echoed, about, ..Fingerprint::of(described, &controls) });
         Ok(())
-    }
-
-    /// Adds the names on the page that are most like the words that found nothing.
-    pub(super) async fn with_nearest(&mut self, failure: Failure, target: &Target) -> Failure {
-        let words = match failure.kind {
-            FailureKind::NotFound | FailureKind::Mismatch => target.words(),
-            FailureKind::NoScope => target.scopes.iter().find_map(|scope| scope.words.as_deref()),
-            _ => return failure,
-        };
-        let queries =
-            [Query { signals: false, ..Query::inventory(&[]) }, Query { look: Look::Text, ..Query::default() }];
-        let Ok(Some(Some(page_state))) = unless_gone(self.scene.tab.look(&queries, Calm::Written).await) else {
-            return failure;
-        };
-        let elements =
-            page_state.observations.iter().flat_map(|page| &page.elements).filter(|element| !element.name().is_empty());
-        let mut names: Vec<(String, String)> =
-            elements.map(|element| (element.name().to_owned(), element.to_string())).collect();
-        let lines = page_state.observations.iter().flat_map(|page| page.lines());
-        names.extend(lines.map(|line| (line.clone(), format!("the text {}", text::quoted(&line)))));
-        let mut seen = std::collections::HashSet::new();
-        names.retain(|(name, _)| seen.insert(text::fold_label(name)));
-        Failure { nearest: words.map(|words| text::nearest(words, names, 4)).unwrap_or_default(), ..failure }
-    }
-}
-
-impl Obstacle {
-    pub fn failure(&self, target: &Target) -> Failure {
-        let state = match self.obstacle.as_str() {
-            "covered" => {
-                let cover = concealment::cover(&self.role, &self.name);
-                let failure = Failure::new(FailureKind::Covered, format!("{target} is covered by {cover}"));
-                return failure.comparing("nothing in the way", cover);
-            }
-            "leaving" => return busy(REDIRECT),
-            "disabled" => "is disabled",
-            "read_only" => "is read-only",
-            "moving" => "keeps moving",
-            "unfocused" => "does not take the focus",
-            "gone" => "keeps being replaced",
-            _ => "cannot be reached by the pointer",
-        };
-        Failure::new(FailureKind::NotReady, format!("{target} {state}")).comparing("ready for input", state)
     }
 }
 
 /// `lacking` is what a free-form sentence named, if elements were passed over for not having it.
 fn off_subject(failure: Failure, lacking: Option<String>) -> Failure {
-    let Some(words) = lacking else { return failure };
+    let Some(words) = lacking.filter(|_| failure.kind == FailureKind::NotFound) else { return failure };
     let message = format!(
         "{} with {}, which the step names. If the page is right, delete the recording",
         failure.message,
-        text::quoted(&words)
+        quoted(&words)
     );
-    Failure { message, ..failure }
-}
-
-fn unhealed(failure: Failure, why: &str) -> Failure {
-    let message =
-        if why.is_empty() { failure.message.clone() } else { format!("{}, and did not heal: {why}", failure.message) };
     Failure { message, ..failure }
 }

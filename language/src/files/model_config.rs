@@ -4,7 +4,7 @@ use super::config::{parse_base_url, required, secret};
 use super::fields::{Named, Reader, parse_duration};
 use super::yaml::YamlNode;
 use crate::problem::Mistake;
-use crate::settings::model::{HealLimits, Limits, Model, Price, Provider};
+use crate::settings::model::{HealLimits, Limits, Model, ModelProvider, Price};
 
 #[derive(Clone, Debug, Default)]
 pub struct DeclaredModels {
@@ -31,7 +31,7 @@ pub fn models(reader: &mut Reader, node: &YamlNode) -> DeclaredModels {
 fn model(reader: &mut Reader, node: &YamlNode, limits: &Limits) -> Option<DeclaredModel> {
     let fields = reader.fields(node, "a model", &["provider", "name", "url", "key", "vision", "price"]);
     let provider = required(reader, fields.get("provider"), &node.place, "provider")
-        .and_then(|node| reader.choice(node, "`provider`", &Provider::ALL));
+        .and_then(|node| reader.choice(node, "`provider`", &ModelProvider::ALL));
     let name = required(reader, fields.get("name"), &node.place, "name").and_then(|node| reader.text(node, "`name`"));
     let url = reader.parsed(fields.get("url"), "`url`", parse_base_url);
     let key = fields.get("key").map(|node| secret(reader, node));

@@ -96,7 +96,7 @@ struct Linker<'a> {
 
 /// What a `use` line passes down to the steps that it brings in.
 #[derive(Clone, Default)]
-struct Caller {
+struct CallingFile {
     chain: Vec<String>,
     arguments: BTreeMap<String, String>,
     optional: bool,
@@ -130,7 +130,7 @@ impl Linker<'_> {
         let needs =
             file.needs.iter().filter_map(|need| self.refer(need, "test", self.files)).map(TestId::from).collect();
         let mut expansion = Expansion::default();
-        let caller = Caller { allow_errors: file.allow_errors.clone(), ..Caller::default() };
+        let caller = CallingFile { allow_errors: file.allow_errors.clone(), ..CallingFile::default() };
         self.expand(&file.steps, &caller, &mut expansion);
         let count = expansion.steps.len();
         self.expand(&file.after, &caller, &mut expansion);
@@ -159,7 +159,7 @@ impl Linker<'_> {
         }
     }
 
-    fn expand(&mut self, lines: &[Line], caller: &Caller, into: &mut Expansion) {
+    fn expand(&mut self, lines: &[Line], caller: &CallingFile, into: &mut Expansion) {
         for line in lines {
             into.lines += 1;
             if into.is_over_limit() {
@@ -195,7 +195,7 @@ impl Linker<'_> {
                 LineKind::Use { id, with } => {
                     let named = Named { name: id.clone(), place };
                     let Some(id) = self.refer(&named, "shared steps", self.shared) else { continue };
-                    let mut inner = Caller { optional, timeout, allow_errors, ..caller.clone() };
+                    let mut inner = CallingFile { optional, timeout, allow_errors, ..caller.clone() };
                     inner.chain.push(id.clone());
                     for (name, value) in with {
                         inner.arguments.insert(name.clone(), placeholder::bind(&value.name, &caller.arguments));
@@ -269,7 +269,11 @@ impl Linker<'_> {
     /// Shared steps that no test uses yet can be wrong too.
     fn check_shared(&mut self) {
         for (id, lines) in self.shared {
-            self.expand(lines, &Caller { chain: vec![id.clone()], ..Caller::default() }, &mut Expansion::default());
+            self.expand(
+                lines,
+                &CallingFile { chain: vec![id.clone()], ..CallingFile::default() },
+                &mut Expansion::default(),
+            );
         }
     }
 
@@ -309,7 +313,7 @@ fn is_shared_file(path: &str, id: &str) -> bool {
     matches!(kind_of(path), Some(FileKind::Shared(other)) if other == id)
 }
 
-fn refusal(caller: &Caller) -> Option<(String, &'static str)> {
+fn refusal(caller: &CallingFile) -> Option<(String, &'static str)> {
     let (last, earlier) = caller.chain.split_last()?;
     if let Some(first) = earlier.iter().position(|id| id == last) {
         return Some((

@@ -24,11 +24,11 @@ pub fn path(test: &TestId) -> String {
 /// A file that cannot be read is never passed over, since a caution in it may be all that prevents a false pass.
 pub fn read(text: &str) -> Result<Vec<Lesson>, Mistake> {
     #[derive(Deserialize)]
-    struct Head {
+    struct LessonsHeader {
         version: u32,
     }
     let describe = |error: serde_saphyr::Error| shorten(error.to_string().lines().next().unwrap_or_default(), 200);
-    let Head { version } = serde_saphyr::from_str(text).map_err(describe)?;
+    let LessonsHeader { version } = serde_saphyr::from_str(text).map_err(describe)?;
     if version > VERSION {
         return Err(format!("its format is version {version}, and this Reprise reads up to {VERSION}").into());
     }

@@ -1,6 +1,7 @@
 //! An element that a person has pointed to, described so that it is found again or not at all.
 
 use super::is_default;
+use crate::roles::AriaRole;
 use crate::text::{self, quoted};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -9,7 +10,7 @@ use std::fmt;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Pointer {
-    pub role: String,
+    pub role: AriaRole,
     pub name: String,
     #[serde(skip_serializing_if = "is_default")]
     pub row: String,
@@ -51,7 +52,7 @@ impl Pointer {
 
 impl fmt::Display for Pointer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&crate::roles::describe(&self.role, &self.name))?;
+        f.write_str(&self.role.describe(&self.name))?;
         match (&self.row, &self.section) {
             (row, _) if !row.is_empty() && *row != self.name => write!(f, " in the row {}", quoted(row))?,
             (_, section) if !section.is_empty() => write!(f, " in the {} section", quoted(section))?,

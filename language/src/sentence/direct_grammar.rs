@@ -1,11 +1,11 @@
 //! The sentences for requests, queries and mail. `grammar` explains the patterns.
 
-use super::grammar::{Parts, Rule, rule};
-use super::tokens::Token;
+use super::grammar::{GrammarRule, Parts, rule};
+use super::tokens::SentenceToken;
 use super::{Action, Body, Claim, Direct, Field, MailLink, Relation, Sending, Sentence, json, sql};
 
 #[rustfmt::skip]
-pub(super) const RULES: &[Rule] = &[
+pub(super) const RULES: &[GrammarRule] = &[
     rule(r#"I send a POST request to "/api/orders""#, &["send|make a|an? M request? to Q"], |p| send(p.text()?, p.text()?, None)),
     rule(r#"I send a POST request to "/api/orders" with the JSON '{"id": 1}'"#, &["send|make a|an? M request? to Q with the? json body? Q"], |p| {
         let method = p.text()?;
@@ -62,7 +62,7 @@ const FIELDS: &[(&str, ReadField)] = &[
 ];
 
 /// Fills `into` with the field that the tokens name, or with what is wrong with it.
-pub(super) fn field(tokens: &[Token], into: &mut Parts) -> Option<()> {
+pub(super) fn field(tokens: &[SentenceToken], into: &mut Parts) -> Option<()> {
     let (mut parts, read) =
         FIELDS.iter().find_map(|(pattern, read)| Some((super::grammar::fit(pattern, tokens)?, read)))?;
     into.field = read(&mut parts);

@@ -1,7 +1,7 @@
 //! The sentences that need no model, as one table.
 
 use super::target::{ElementKind, Scope, ScopeKind, Target, TargetName, parse_scopes};
-use super::tokens::{self, QuoteError, Token};
+use super::tokens::{self, QuoteError, SentenceToken};
 use super::{Action, Check, ElementState, Gesture, Sentence, keys};
 use crate::problem::Mistake;
 use crate::{limits, placeholder, text};
@@ -33,11 +33,11 @@ pub fn says_key(sentence: &str) -> bool {
     tokens::split(sentence).is_ok_and(|tokens| tokens.iter().any(|token| token.word() == Some("key")))
 }
 
-fn is_still(token: &Token) -> bool {
+fn is_still(token: &SentenceToken) -> bool {
     token.word() == Some("still")
 }
 
-fn parse_by(tables: &[&[Rule]], sentence: &str) -> Result<Sentence, SentenceError> {
+fn parse_by(tables: &[&[GrammarRule]], sentence: &str) -> Result<Sentence, SentenceError> {
     let error = |message: &str, help: &str| SentenceError {
         message: message.to_owned(),
         help: help.to_owned(),
@@ -54,7 +54,7 @@ fn parse_by(tables: &[&[Rule]], sentence: &str) -> Result<Sentence, SentenceErro
         QuoteError::Unclosed => error("a quote is never closed", "close it; inside quotes, write a quote as \\\""),
         QuoteError::Stray => error("a quote stands inside a word", "inside quotes, write a quote as \\\""),
     })?;
-    let read = |tokens: &[Token]| {
+    let read = |tokens: &[SentenceToken]| {
         let mut rules = tables.iter().copied().flatten().filter(|_| tokens.len() <= MAX_TOKENS);
         rules.find_map(|rule| apply(rule, without_lead(tokens)))
     };
@@ -80,7 +80,7 @@ const MAX_TOKENS: usize = 40;
 /// `Q` is quoted text, `N` a number, `K` a key, `S` any scopes and `P` a target in the plural.
 /// `T` is a target; `U` is one that may also be bare words (`the total`).
 /// `M` is an HTTP method, `L` a number, `true`, `false` or `null`, and `F` a field of a reply, of rows or of an email.
-pub(super) struct Rule {
+pub(super) struct GrammarRule {
     patterns: &'static [&'static str],
     example: &'static str,
     build: fn(&mut Parts) -> Option<Sentence>,
@@ -90,12 +90,12 @@ pub(super) const fn rule(
     example: &'static str,
     patterns: &'static [&'static str],
     build: fn(&mut Parts) -> Option<Sentence>,
-) -> Rule {
-    Rule { patterns, example, build }
+) -> GrammarRule {
+    GrammarRule { patterns, example, build }
 }
 
 #[rustfmt::skip]
-const RULES: &[Rule] = &[
+const RULES: &[GrammarRule] = &[
     rule(r#"I open "/path""#, &["open|visit|go_to|navigate_to|browse_to|am_on the? page|url|address? Q page?"], |p| act(Action::Open(p.text()?))),
     rule("I reload the page", &["reload|refresh the? page?"], |_| act(Action::Reload)),
     rule("I go back", &["go|navigate back"], |_| act(Action::Back)),
@@ -236,14 +236,14 @@ impl Parts {
     }
 }
 
-fn apply(rule: &Rule, tokens: &[Token]) -> Option<Result<Sentence, Mistake>> {
+fn apply(rule: &GrammarRule, tokens: &[SentenceToken]) -> Option<Result<Sentence, Mistake>> {
     rule.patterns.iter().find_map(|pattern| {
         let mut parts = fit(pattern, tokens)?;
         (rule.build)(&mut parts).map(Ok).or(parts.flaw.map(|flaw| Err(flaw.into())))
     })
 }
 
-pub(super) fn fit(pattern: &str, tokens: &[Token]) -> Option<Parts> {
+pub(super) fn fit(pattern: &str, tokens: &[SentenceToken]) -> Option<Parts> {
     if pattern.is_empty() {
         return tokens.is_empty().then(Parts::default);
     }
@@ -271,7 +271,7 @@ pub(super) fn fit(pattern: &str, tokens: &[Token]) -> Option<Parts> {
         _ => {
             let taken = part.trim_end_matches('?').split('|').find_map(|phrase| {
                 let mut rest = tokens.iter();
-                let here = phrase.split('_').all(|word| rest.next().and_then(Token::word) == Some(word));
+                let here = phrase.split('_').all(|word| rest.next().and_then(SentenceToken::word) == Some(word));
                 here.then(|| fit(pattern, rest.as_slice()))?
             });
             taken.or_else(|| part.ends_with('?').then(|| fit(pattern, tokens))?)
@@ -279,17 +279,17 @@ pub(super) fn fit(pattern: &str, tokens: &[Token]) -> Option<Parts> {
     }
 }
 
-fn slot(slot: &str, token: &Token) -> Option<String> {
+fn slot(slot: &str, token: &SentenceToken) -> Option<String> {
     const NUMBERS: [&str; 11] = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
     match (slot, token) {
-        ("Q" | "K", Token::Quoted(text)) => Some(text.clone()),
-        ("M", Token::Word(word)) => ["get", "post", "put", "patch", "delete", "head", "options"]
+        ("Q" | "K", SentenceToken::Quoted(text)) => Some(text.clone()),
+        ("M", SentenceToken::Word(word)) => ["get", "post", "put", "patch", "delete", "head", "options"]
             .contains(&word.as_str())
             .then(|| word.to_uppercase()),
-        ("L", Token::Word(word)) => super::json::is_literal(word).then(|| word.clone()),
-        ("K", Token::Word(word)) => keys::chord(word).is_ok().then(|| word.clone()),
-        ("N", Token::Quoted(text)) => (text.starts_with("{{") && text.ends_with("}}")).then(|| text.clone()),
-        ("N", Token::Word(word)) => {
+        ("L", SentenceToken::Word(word)) => super::json::is_literal(word).then(|| word.clone()),
+        ("K", SentenceToken::Word(word)) => keys::chord(word).is_ok().then(|| word.clone()),
+        ("N", SentenceToken::Quoted(text)) => (text.starts_with("{{") && text.ends_with("}}")).then(|| text.clone()),
+        ("N", SentenceToken::Word(word)) => {
             word.parse().ok().or(NUMBERS.iter().position(|known| known == word)).map(|n| n.to_string())
         }
         _ => None,
@@ -297,9 +297,9 @@ fn slot(slot: &str, token: &Token) -> Option<String> {
 }
 
 /// Drops `Given`, `I` and `verify that`, which are for the reader.
-fn without_lead(mut tokens: &[Token]) -> &[Token] {
+fn without_lead(mut tokens: &[SentenceToken]) -> &[SentenceToken] {
     loop {
-        let word = |at: usize| tokens.get(at).and_then(Token::word).unwrap_or_default();
+        let word = |at: usize| tokens.get(at).and_then(SentenceToken::word).unwrap_or_default();
         tokens = match (word(0), word(1)) {
             ("given" | "when" | "then" | "and" | "but" | "i", _) => &tokens[1..],
             ("verify" | "check" | "ensure", "that") => &tokens[2..],
@@ -334,12 +334,13 @@ fn flaw(sentence: &Sentence) -> Option<(&'static str, String)> {
     }
 }
 
-fn nearest(tokens: &[Token]) -> &'static str {
-    let shape =
-        |tokens: &[Token]| tokens.iter().map(|token| token.word().unwrap_or("\"\"")).collect::<Vec<_>>().join(" ");
+fn nearest(tokens: &[SentenceToken]) -> &'static str {
+    let shape = |tokens: &[SentenceToken]| {
+        tokens.iter().map(|token| token.word().unwrap_or("\"\"")).collect::<Vec<_>>().join(" ")
+    };
     let first = |shape: &str| shape.split(' ').next().unwrap_or_default().to_owned();
     let written = text::shorten(&shape(tokens), 200);
-    let likeness = |rule: &Rule| {
+    let likeness = |rule: &GrammarRule| {
         let example = shape(without_lead(&tokens::split(rule.example).unwrap_or_default()));
         let verbs =
             rule.patterns.iter().flat_map(|pattern| first(pattern).split('|').map(str::to_owned).collect::<Vec<_>>());

@@ -1,6 +1,6 @@
 //! The part of a sentence that names an element: its words, kind, position and scopes.
 
-use super::tokens::{Token, quote};
+use super::tokens::{SentenceToken, quote};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -159,7 +159,7 @@ impl Target {
     }
 
     /// `plural` reads `"Remove" buttons`.
-    pub(super) fn parse(tokens: &[Token], plural: bool) -> Option<Self> {
+    pub(super) fn parse(tokens: &[SentenceToken], plural: bool) -> Option<Self> {
         (1..=tokens.len()).find_map(|split| {
             let scopes = parse_scopes(&tokens[split..])?;
             Some(Self { scopes, ..head(&tokens[..split], plural)? })
@@ -167,9 +167,9 @@ impl Target {
     }
 }
 
-fn head(tokens: &[Token], plural: bool) -> Option<Target> {
+fn head(tokens: &[SentenceToken], plural: bool) -> Option<Target> {
     let (ordinal, tokens) = ordinal(strip(tokens, &["the", "a", "an"]));
-    let kind = |tokens: &[Token]| {
+    let kind = |tokens: &[SentenceToken]| {
         let noun = phrase(tokens)?;
         let singular = [noun.strip_suffix('s'), noun.strip_suffix("es")].into_iter().flatten().filter(|_| plural);
         singular.chain([noun.as_str()]).find_map(ElementKind::from_noun)
@@ -195,7 +195,7 @@ fn head(tokens: &[Token], plural: bool) -> Option<Target> {
 }
 
 /// Zero or more scopes that use up the tokens.
-pub(super) fn parse_scopes(tokens: &[Token]) -> Option<Vec<Scope>> {
+pub(super) fn parse_scopes(tokens: &[SentenceToken]) -> Option<Vec<Scope>> {
     if tokens.is_empty() || phrase(tokens).as_deref() == Some("on the page") {
         return Some(Vec::new());
     }
@@ -209,11 +209,11 @@ pub(super) fn parse_scopes(tokens: &[Token]) -> Option<Vec<Scope>> {
 
 const SCOPE_OPENERS: [&str; 9] = ["in", "inside", "within", "on", "of", "under", "next", "beside", "near"];
 
-fn scope(tokens: &[Token]) -> Option<Scope> {
+fn scope(tokens: &[SentenceToken]) -> Option<Scope> {
     let opener = tokens.first()?.word()?;
     let rest = &tokens[1..];
     let beside = match opener {
-        "next" => Some(rest.strip_prefix(&[Token::Word("to".into())])?),
+        "next" => Some(rest.strip_prefix(&[SentenceToken::Word("to".into())])?),
         "beside" | "near" => Some(rest),
         _ if SCOPE_OPENERS.contains(&opener) => None,
         _ => return None,
@@ -226,7 +226,7 @@ fn scope(tokens: &[Token]) -> Option<Scope> {
         return Some(Scope { kind: ScopeKind::NextTo, words, containing, ordinal: anchor.ordinal });
     }
     let (ordinal, rest) = ordinal(strip(rest, &["the"]));
-    let kind = |tokens: &[Token]| ScopeKind::from_noun(&phrase(tokens)?);
+    let kind = |tokens: &[SentenceToken]| ScopeKind::from_noun(&phrase(tokens)?);
     let (kind, words, containing) = match around_quote(rest) {
         Some(([], words, [])) if opener != "on" && opener != "of" => (ScopeKind::Section, Some(words), false),
         Some(([], words, after)) => (kind(after)?, Some(words), false),
@@ -245,7 +245,7 @@ fn scope(tokens: &[Token]) -> Option<Scope> {
 }
 
 /// Splits `link containing` into its noun and whether the linking word asks for a part of the name.
-fn linked(tokens: &[Token]) -> Option<(&[Token], bool)> {
+fn linked(tokens: &[SentenceToken]) -> Option<(&[SentenceToken], bool)> {
     let (link, noun) = tokens.split_last()?;
     match link.word()? {
         "containing" => Some((noun, true)),
@@ -254,35 +254,35 @@ fn linked(tokens: &[Token]) -> Option<(&[Token], bool)> {
     }
 }
 
-fn around_quote(tokens: &[Token]) -> Option<(&[Token], String, &[Token])> {
+fn around_quote(tokens: &[SentenceToken]) -> Option<(&[SentenceToken], String, &[SentenceToken])> {
     tokens.iter().enumerate().find_map(|(at, token)| match token {
-        Token::Quoted(text) => Some((&tokens[..at], text.clone(), &tokens[at + 1..])),
-        Token::Word(_) => None,
+        SentenceToken::Quoted(text) => Some((&tokens[..at], text.clone(), &tokens[at + 1..])),
+        SentenceToken::Word(_) => None,
     })
 }
 
-fn phrase(tokens: &[Token]) -> Option<String> {
+fn phrase(tokens: &[SentenceToken]) -> Option<String> {
     let words = tokens.get(..tokens.len().min(6)).filter(|few| !few.is_empty() && few.len() == tokens.len())?;
-    Some(words.iter().map(Token::word).collect::<Option<Vec<_>>>()?.join(" "))
+    Some(words.iter().map(SentenceToken::word).collect::<Option<Vec<_>>>()?.join(" "))
 }
 
-fn unquoted(tokens: &[Token]) -> Option<String> {
+fn unquoted(tokens: &[SentenceToken]) -> Option<String> {
     let words = phrase(tokens).filter(|words| tokens.len() <= 4 && !words.contains("{{"))?;
     let describes = words.split(' ').any(|word| DESCRIBING.split_whitespace().any(|known| known == word));
     (!describes).then_some(words)
 }
 
-fn strip<'t>(tokens: &'t [Token], words: &[&str]) -> &'t [Token] {
+fn strip<'t>(tokens: &'t [SentenceToken], words: &[&str]) -> &'t [SentenceToken] {
     match tokens.split_first() {
-        Some((Token::Word(first), rest)) if words.contains(&first.as_str()) => rest,
+        Some((SentenceToken::Word(first), rest)) if words.contains(&first.as_str()) => rest,
         _ => tokens,
     }
 }
 
-fn ordinal(tokens: &[Token]) -> (Option<Ordinal>, &[Token]) {
-    let Some((Token::Word(word), rest)) = tokens.split_first() else { return (None, tokens) };
+fn ordinal(tokens: &[SentenceToken]) -> (Option<Ordinal>, &[SentenceToken]) {
+    let Some((SentenceToken::Word(word), rest)) = tokens.split_first() else { return (None, tokens) };
     // In `the first name field` the word is part of the name.
-    if rest.first().and_then(Token::word) == Some("name") {
+    if rest.first().and_then(SentenceToken::word) == Some("name") {
         return (None, tokens);
     }
     let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)?.parse().ok());

@@ -1,13 +1,13 @@
 //! A sentence as words and quoted text.
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Token {
+pub enum SentenceToken {
     /// Lower case, without a trailing comma or full stop.
     Word(String),
     Quoted(String),
 }
 
-impl Token {
+impl SentenceToken {
     pub fn word(&self) -> Option<&str> {
         match self {
             Self::Word(word) => Some(word),
@@ -35,13 +35,13 @@ pub fn quote(text: &str) -> String {
 /// What a sentence has in quotes, and its bare placeholders and addresses.
 pub fn quoted_parts(sentence: &str) -> Vec<String> {
     let quoted = |token| match token {
-        Token::Quoted(text) => Some(text),
-        Token::Word(_) => None,
+        SentenceToken::Quoted(text) => Some(text),
+        SentenceToken::Word(_) => None,
     };
     split(sentence).unwrap_or_default().into_iter().filter_map(quoted).collect()
 }
 
-pub fn split(sentence: &str) -> Result<Vec<Token>, QuoteError> {
+pub fn split(sentence: &str) -> Result<Vec<SentenceToken>, QuoteError> {
     let chars: Vec<char> = sentence.chars().collect();
     let mut tokens = Vec::new();
     let mut rest = chars.as_slice();
@@ -54,12 +54,12 @@ pub fn split(sentence: &str) -> Result<Vec<Token>, QuoteError> {
                 return Err(QuoteError::Stray);
             }
             let text = unescape(&rest[1..end]);
-            tokens.push(Token::Quoted(if first == '«' { text.trim().to_owned() } else { text }));
+            tokens.push(SentenceToken::Quoted(if first == '«' { text.trim().to_owned() } else { text }));
             end + 1
         } else if let Some(end) =
             rest.starts_with(&['{', '{']).then(|| rest.windows(2).position(|pair| pair == ['}', '}'])).flatten()
         {
-            tokens.push(Token::Quoted(rest[..end + 2].iter().collect()));
+            tokens.push(SentenceToken::Quoted(rest[..end + 2].iter().collect()));
             end + 2
         } else {
             let word: String = rest.iter().take_while(|c| !c.is_whitespace()).collect();
@@ -68,9 +68,9 @@ pub fn split(sentence: &str) -> Result<Vec<Token>, QuoteError> {
             }
             let bare = word.trim_end_matches(['.', ',', '!', '。']).replace('’', "'");
             if bare.starts_with('/') || bare.starts_with("http://") || bare.starts_with("https://") {
-                tokens.push(Token::Quoted(bare));
+                tokens.push(SentenceToken::Quoted(bare));
             } else if !bare.is_empty() {
-                tokens.push(Token::Word(bare.to_lowercase()));
+                tokens.push(SentenceToken::Word(bare.to_lowercase()));
             }
             word.chars().count()
         };

@@ -7,7 +7,7 @@ use url::Url;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Model {
-    pub provider: Provider,
+    pub provider: ModelProvider,
     pub name: String,
     pub url: Url,
     pub key: Option<Secret>,
@@ -18,7 +18,7 @@ pub struct Model {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Provider {
+pub enum ModelProvider {
     Anthropic,
     OpenAi,
     Compatible,
@@ -71,7 +71,7 @@ pub struct Usage {
     pub cost: Option<f64>,
 }
 
-impl Provider {
+impl ModelProvider {
     pub const ALL: [(&'static str, Self); 3] =
         [("anthropic", Self::Anthropic), ("openai", Self::OpenAi), ("openai-compatible", Self::Compatible)];
 

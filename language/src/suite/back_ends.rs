@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Database {
+pub struct TestDatabase {
     pub location: Location,
     pub writes: bool,
 }
@@ -93,7 +93,7 @@ fn add_database(
             return Err(declared.url.named().place.problem("this is not a database's address", help));
         }
     };
-    environment.databases.insert(name.to_owned(), Database { location, writes: declared.writes });
+    environment.databases.insert(name.to_owned(), TestDatabase { location, writes: declared.writes });
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! The environment that a run uses, with its secrets looked up.
 
-use super::{Options, Refusal, Surroundings};
+use super::{Refusal, SuiteOptions, Surroundings};
 use crate::files::Named;
 use crate::files::config::{self, Config, Setting};
 use crate::placeholder::Values;
@@ -37,7 +37,7 @@ pub struct Environment {
     /// Tell the application which trace a request belongs to.
     pub traceparent: bool,
     #[serde(default)]
-    pub databases: BTreeMap<String, super::Database>,
+    pub databases: BTreeMap<String, super::TestDatabase>,
     #[serde(default)]
     pub mailbox: Option<super::Mailbox>,
 }
@@ -114,7 +114,7 @@ impl Environment {
 
 pub(super) fn resolve(
     config: &Config,
-    options: &Options,
+    options: &SuiteOptions,
     outside: &dyn Surroundings,
     refusal: &mut Refusal,
 ) -> Option<(Environment, config::DeclaredEnvironment)> {

@@ -6,7 +6,7 @@ mod environment;
 mod selection;
 mod usage;
 
-pub use back_ends::{Database, Location, Mailbox};
+pub use back_ends::{Location, Mailbox, TestDatabase};
 pub use context::{Context, change_set_key};
 pub use environment::Environment;
 pub use selection::{Selection, Shard};
@@ -39,7 +39,7 @@ pub struct Suite {
 
 /// What the user asked of a run, beyond what the files say.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Options {
+pub struct SuiteOptions {
     /// In place of the name in `reprise.yaml`.
     pub project: Option<String>,
     /// Besides the environment's.
@@ -86,7 +86,7 @@ impl std::fmt::Display for Refusal {
 }
 
 /// Reads a project and reports every mistake in it, or gives the tests to run.
-pub fn prepare(sources: &Sources, options: &Options, outside: &dyn Surroundings) -> Result<Suite, Refusal> {
+pub fn prepare(sources: &Sources, options: &SuiteOptions, outside: &dyn Surroundings) -> Result<Suite, Refusal> {
     let mut refusal = Refusal::default();
     let project = project::read(sources, &mut refusal.problems);
     let suite = project.config.as_ref().and_then(|config| {

@@ -22,14 +22,14 @@ impl Surroundings for Nothing {
     }
 }
 
-fn prepared(files: &[(&str, &str)], options: &Options) -> Result<Suite, Refusal> {
+fn prepared(files: &[(&str, &str)], options: &SuiteOptions) -> Result<Suite, Refusal> {
     let files = [("reprise.yaml", CONFIG)].into_iter().chain(files.iter().copied());
     let sources = files.map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
     prepare(&sources, options, &Nothing)
 }
 
 fn problems(files: &[(&str, &str)]) -> String {
-    let refusal = prepared(files, &Options::default()).expect_err("a refusal");
+    let refusal = prepared(files, &SuiteOptions::default()).expect_err("a refusal");
     refusal.problems.iter().map(|problem| format!("{problem}\n")).collect()
 }
 
@@ -98,7 +98,7 @@ fn one_pass_reports_every_file() {
 fn a_file_means_the_same_however_it_was_saved() {
     let clean = "name: Café\ntags: [a, b]\nsteps:\n  - when: I click \"Да\"  # the first\n";
     let read = |source: &str| {
-        let test = prepared(&[("a.test.yml", source)], &Options::default()).unwrap().tests.remove(0);
+        let test = prepared(&[("a.test.yml", source)], &SuiteOptions::default()).unwrap().tests.remove(0);
         (test.about, test.steps[0].sentence.clone(), test.steps[0].place.line)
     };
     for variant in [
@@ -118,7 +118,7 @@ fn values_stay_text_and_arguments_stay_data() {
             ("a.test.yaml", "steps:\n- use: say\n  with: {word: '\" in the row \"{{zip}}'}"),
             ("say.steps.yaml", "steps:\n- I see \"{{word}}\""),
         ],
-        &Options::default(),
+        &SuiteOptions::default(),
     )
     .unwrap();
     let text = "\" in the row \"{{zip}}".to_owned();
@@ -144,7 +144,7 @@ proptest! {
         };
         let files: Vec<_> = needs.iter().enumerate().map(file).collect();
         let files: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
-        let shard = |index| Options { selection: Selection { shard: Some(Shard { index, count }), ..Default::default() }, ..Default::default() };
+        let shard = |index| SuiteOptions { selection: Selection { shard: Some(Shard { index, count }), ..Default::default() }, ..Default::default() };
         let ran: Vec<_> = (1..=count).filter_map(|index| prepared(&files, &shard(index)).ok()).flat_map(|suite| suite.tests).collect();
         prop_assert_eq!(ran.iter().map(|test| &test.id).collect::<BTreeSet<_>>().len(), files.len());
         prop_assert_eq!(ran.len(), files.len());
@@ -152,7 +152,7 @@ proptest! {
 
     #[test]
     fn no_file_makes_the_reader_panic(source in r#"(steps:|\n|  |- |then: |use: |I see |"|“|'|\{\{|\}\}|#|: |&a |\*a|\[|\]|é|today|\+|\t){0,30}"#) {
-        let outcome = prepared(&[("a.test.yaml", &source)], &Options::default());
+        let outcome = prepared(&[("a.test.yaml", &source)], &SuiteOptions::default());
         prop_assert!(outcome.map_or_else(|refusal| !refusal.problems.is_empty(), |suite| !suite.tests[0].steps.is_empty()));
     }
 }

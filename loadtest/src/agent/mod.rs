@@ -3,5 +3,5 @@
 mod outcome;
 mod tasks;
 
-pub use outcome::{Outcome, Trial};
+pub use outcome::{AgentOutcome, AgentTrial};
 pub use tasks::{Kind, TASKS};

@@ -1,19 +1,17 @@
 //! How well a configured model does free-form tasks in the demo shop.
 
-use std::fs;
-use std::path::PathBuf;
-
+use crate::agent::{AgentOutcome, AgentTrial, Kind, TASKS};
+use crate::folder::{self, BenchFolder};
+use crate::loopback::Server;
+use crate::reprise::{BenchProject, Reprise, RunJson};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use reprise_shop::{DEMO_EMAIL, DEMO_PASSWORD};
-
-use crate::agent::{Kind, Outcome, TASKS, Trial};
-use crate::folder::{self, Workspace};
-use crate::loopback::Server;
-use crate::reprise::{Project, Report, Reprise};
+use std::fs;
+use std::path::PathBuf;
 
 #[derive(Args)]
-pub struct Options {
+pub struct AgentOptions {
     /// A YAML file that holds only the `model:` block of a reprise.yaml
     #[arg(long, value_name = "FILE")]
     config: PathBuf,
@@ -27,31 +25,31 @@ pub struct Options {
     keep: Option<PathBuf>,
 }
 
-pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
+pub async fn run(reprise: &Reprise, options: AgentOptions) -> Result<()> {
     let model =
         fs::read_to_string(&options.config).with_context(|| format!("cannot read {}", options.config.display()))?;
-    let workspace = Workspace::new(options.keep)?;
+    let workspace = BenchFolder::new(options.keep)?;
     let shop = Server::start(reprise_shop::app()).await?;
-    let project = Project { folder: workspace.join("agent"), base_url: shop.url(), tests: TASKS.len() };
+    let project = BenchProject { folder: workspace.join("agent"), base_url: shop.url(), tests: TASKS.len() };
     // A recording from an earlier run would answer in the model's place.
     ensure!(!project.folder.exists(), "{} exists; remove it or keep this run elsewhere", project.folder.display());
     write_project(&project, &model)?;
 
     eprintln!("running {} tasks", TASKS.len());
     let report = reprise.report(&project, &["--model", options.model.as_str()]).await?;
-    let trials = TASKS.iter().map(|task| Trial::judge(task, &report.tests)).collect::<Result<Vec<_>>>()?;
+    let trials = TASKS.iter().map(|task| AgentTrial::judge(task, &report.tests)).collect::<Result<Vec<_>>>()?;
 
     println!("{}\n\n| Task | Outcome | Detail |\n|---|---|---|", summary(&trials, &report));
     for trial in &trials {
         println!("{}", trial.row());
     }
-    ensure!(count(&trials, Outcome::FalsePass) == 0, "a false claim passed");
-    let unanswered = count(&trials, Outcome::NoAnswer);
+    ensure!(count(&trials, AgentOutcome::FalsePass) == 0, "a false claim passed");
+    let unanswered = count(&trials, AgentOutcome::NoAnswer);
     ensure!(unanswered == 0, "the figures are incomplete: the model did not answer in {unanswered} of the tasks");
     Ok(())
 }
 
-fn write_project(project: &Project, model: &str) -> Result<()> {
+fn write_project(project: &BenchProject, model: &str) -> Result<()> {
     // The model comes first, so that an error in it has the line number of the user's own file.
     let settings = format!(
         "{model}
@@ -71,13 +69,13 @@ environments:
 }
 
 /// False claims stay out of the success rate, since a model that can do nothing would get them all right.
-fn summary(trials: &[Trial<'_>], report: &Report) -> String {
+fn summary(trials: &[AgentTrial<'_>], report: &RunJson) -> String {
     let claims = trials.iter().filter(|trial| trial.task.kind == Kind::FalseClaim).count();
-    let succeeded = count(trials, Outcome::Succeeded);
+    let succeeded = count(trials, AgentOutcome::Succeeded);
     let possible = trials.len() - claims;
     let rate = 100.0 * succeeded as f64 / possible as f64;
     let cost = report.model_cost.map_or_else(|| "no price set".to_owned(), |dollars| format!("${dollars:.4}"));
-    let passed = count(trials, Outcome::FalsePass);
+    let passed = count(trials, AgentOutcome::FalsePass);
     let calls = report.model_calls;
     let tokens = report.model_tokens;
     format!(
@@ -86,6 +84,6 @@ fn summary(trials: &[Trial<'_>], report: &Report) -> String {
     )
 }
 
-fn count(trials: &[Trial<'_>], outcome: Outcome) -> usize {
+fn count(trials: &[AgentTrial<'_>], outcome: AgentOutcome) -> usize {
     trials.iter().filter(|trial| trial.outcome == outcome).count()
 }

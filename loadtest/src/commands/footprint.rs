@@ -1,27 +1,26 @@
 //! What Reprise costs apart from the tests: its start-up time, and its memory as a suite grows.
 
-use anyhow::Result;
-
-use crate::folder::{self, Workspace};
+use crate::folder::{self, BenchFolder};
 use crate::loopback::Server;
-use crate::reprise::{Project, Reprise};
+use crate::reprise::{BenchProject, Reprise};
 use crate::timings::Timings;
 use crate::{resources, suite};
+use anyhow::Result;
 
 const TRIVIAL_TEST: &str = "steps:\n  - I open \"/\"\n  - I see the \"Products\" heading\n";
 const TRIVIAL_RUNS: usize = 10;
 const SUITE_SIZES: [usize; 2] = [40, 400];
 
 pub async fn run(reprise: &Reprise) -> Result<()> {
-    let workspace = Workspace::new(None)?;
+    let workspace = BenchFolder::new(None)?;
     let shop = Server::start(reprise_shop::app()).await?;
 
-    let trivial = Project { folder: workspace.join("trivial"), base_url: shop.url(), tests: 1 };
+    let trivial = BenchProject { folder: workspace.join("trivial"), base_url: shop.url(), tests: 1 };
     let timings = time_trivial_test(reprise, &trivial).await?;
     let mut rows = vec![format!("| One trivial test, median of {TRIVIAL_RUNS} (min–max) | {timings} |")];
 
     for tests in SUITE_SIZES {
-        let project = Project { folder: workspace.join(&format!("suite-{tests}")), base_url: shop.url(), tests };
+        let project = BenchProject { folder: workspace.join(&format!("suite-{tests}")), base_url: shop.url(), tests };
         let megabytes = peak_memory(reprise, &project).await? as f64 / 1e6;
         rows.push(format!("| Peak memory of the `reprise` process, {tests} tests | {megabytes:.1} MB |"));
     }
@@ -30,7 +29,7 @@ pub async fn run(reprise: &Reprise) -> Result<()> {
     Ok(())
 }
 
-async fn time_trivial_test(reprise: &Reprise, project: &Project) -> Result<Timings> {
+async fn time_trivial_test(reprise: &Reprise, project: &BenchProject) -> Result<Timings> {
     eprintln!("timing one trivial test");
     suite::write_reprise_project(&[], &project.folder)?;
     folder::write(&project.folder.join("home.test.yaml"), TRIVIAL_TEST)?;
@@ -43,7 +42,7 @@ async fn time_trivial_test(reprise: &Reprise, project: &Project) -> Result<Timin
     Ok(timings)
 }
 
-async fn peak_memory(reprise: &Reprise, project: &Project) -> Result<u64> {
+async fn peak_memory(reprise: &Reprise, project: &BenchProject) -> Result<u64> {
     eprintln!("watching memory over {} tests", project.tests);
     suite::write_reprise_project(&suite::generate(project.tests), &project.folder)?;
     let running = reprise.start(project, &[])?;

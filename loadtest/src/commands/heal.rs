@@ -1,17 +1,15 @@
 //! How often Reprise heals a changed page, refuses, or acts on the wrong element, beside two plain locators.
 
-use std::path::PathBuf;
-
+use crate::django_admin::DjangoAdmin;
+use crate::folder::BenchFolder;
+use crate::heal::{Half, HealReport, HealSite, LocatorBaseline, PageVersion, Scripts, fixtures, record, replay};
+use crate::reprise::Reprise;
 use anyhow::{Result, ensure};
 use clap::Args;
-
-use crate::django_admin::DjangoAdmin;
-use crate::folder::Workspace;
-use crate::heal::{Baseline, Half, Report, Scripts, Site, Version, record, replay};
-use crate::reprise::Reprise;
+use std::path::PathBuf;
 
 #[derive(Args)]
-pub struct Options {
+pub struct HealOptions {
     /// The pages and rewordings to use; figures worth publishing come from the held-out half
     #[arg(long, value_enum, default_value = "held-out")]
     half: Half,
@@ -35,10 +33,13 @@ pub struct Options {
     /// List each case that was dropped or not healed, and each wrong action
     #[arg(long)]
     verbose: bool,
+    /// Save the observations here, as domain/tests/heals.json.gz has them
+    #[arg(long, value_name = "FILE")]
+    fixtures: Option<PathBuf>,
 }
 
-pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
-    let workspace = Workspace::new(options.keep)?;
+pub async fn run(reprise: &Reprise, options: HealOptions) -> Result<()> {
+    let workspace = BenchFolder::new(options.keep)?;
     let folder = workspace.join("heal");
     // A heal kept from an earlier run would be replayed rather than found.
     ensure!(!folder.exists(), "{} exists; remove it or keep this run elsewhere", folder.display());
@@ -50,20 +51,23 @@ pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
     admin.stop().await?;
     ensure!(!generated.cases.is_empty(), "no case that counts has {only:?} in its name");
 
-    let site = Site::start(folder.join("site")).await?;
+    let site = HealSite::start(folder.join("site")).await?;
     let recording = record(reprise, &site, folder.join("reprise"), generated.cases).await?;
-    site.show(Version::Changed);
+    site.show(PageVersion::Changed);
     let trials = replay(reprise, &site, &recording).await?;
 
+    if let Some(path) = &options.fixtures {
+        crate::fixtures::write(path, &fixtures(&recording, &trials).await?)?;
+    }
     let mut baselines = Vec::new();
     if !options.no_baselines {
-        for baseline in Baseline::ALL {
+        for baseline in LocatorBaseline::ALL {
             scripts.try_baseline(baseline, &site.url()).await?;
             baselines.push((baseline, site.take_actions()));
         }
     }
 
-    let report = Report { trials, baselines, dropped: &generated.dropped, unrecorded: &recording.unrecorded };
+    let report = HealReport { trials, baselines, dropped: &generated.dropped, unrecorded: &recording.unrecorded };
     println!("The {} half, seed {}. {}", options.half.name(), options.seed, report.summary());
     if options.verbose {
         println!("\n{}", report.details());

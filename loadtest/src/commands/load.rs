@@ -2,10 +2,10 @@
 
 use crate::fleet::audit::{Audit, audit};
 use crate::fleet::client::{self, Told};
-use crate::fleet::faults::{self, Fault};
+use crate::fleet::faults::{self, FleetFault};
 use crate::fleet::report::{self, percentiles};
-use crate::fleet::stage::{Layout, Stage};
-use crate::fleet::workload::{self, Test};
+use crate::fleet::stage::{FleetStage, Layout};
+use crate::fleet::workload::{self, SimulatedTest};
 use crate::fleet::{now, simulation, site};
 use crate::loopback::Server;
 use crate::reprise::Reprise;
@@ -19,7 +19,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct LoadOptions {
     /// How many tests are submitted
     #[arg(long, default_value_t = 10_000)]
     tests: usize,
@@ -50,7 +50,7 @@ pub struct Options {
     traces: bool,
     /// The faults, in order, or with no value all of them. Some tests then fail, and some share a lock
     #[arg(long, value_delimiter = ',', num_args = 0..)]
-    faults: Option<Vec<Fault>>,
+    faults: Option<Vec<FleetFault>>,
     /// Give up after this long
     #[arg(long, default_value = "20m", value_parser = parse_duration)]
     limit: Duration,
@@ -65,10 +65,12 @@ pub struct Options {
 /// So that faults need not last long to outlast it.
 const SHORT_LEASE: Duration = Duration::from_secs(6);
 
-pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
+pub async fn run(reprise: &Reprise, options: LoadOptions) -> Result<()> {
     ensure!(options.rate > 0.0 && options.tests > 0, "--rate and --tests must be above 0");
-    let faults =
-        options.faults.as_ref().map_or(&[][..], |given| if given.is_empty() { Fault::value_variants() } else { given });
+    let faults = options
+        .faults
+        .as_ref()
+        .map_or(&[][..], |given| if given.is_empty() { FleetFault::value_variants() } else { given });
     let layout = Layout {
         coordinators: options.coordinators.into(),
         nodes: vec![1; options.nodes],
@@ -84,7 +86,7 @@ pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
     };
     let clicks = site::Acts::default();
     let site = Server::start(site::app(clicks.clone())).await?;
-    let mut stage = Stage::start(reprise, layout, options.keep.clone()).await?;
+    let mut stage = FleetStage::start(reprise, layout, options.keep.clone()).await?;
     let link = stage.link.clone();
     let start = now();
     let busy_before = resources::machine_cpu()?;
@@ -121,13 +123,13 @@ pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
         "the audit failed:\n{}",
         audit.breaches[..audit.breaches.len().min(20)].join("\n")
     );
-    let must_lose = faults.iter().any(|fault| matches!(fault, Fault::KillRunner | Fault::FreezeRunner));
+    let must_lose = faults.iter().any(|fault| matches!(fault, FleetFault::KillRunner | FleetFault::FreezeRunner));
     ensure!(!must_lose || !audit.lost.is_empty(), "no attempt was lost, so the faults showed nothing");
     ensure!(audit.ways.contains_key("kafka"), "no attempt came by Kafka");
     Ok(())
 }
 
-async fn submit_all(link: &reprise_proto::Link, options: &Options, base_url: String) -> Result<Vec<Told>> {
+async fn submit_all(link: &reprise_proto::Link, options: &LoadOptions, base_url: String) -> Result<Vec<Told>> {
     let size = usize::from(options.run_size);
     let (start, start_at) = (Instant::now(), now());
     let test = |number: usize| {
@@ -137,14 +139,14 @@ async fn submit_all(link: &reprise_proto::Link, options: &Options, base_url: Str
             _ => "",
         };
         let share = 0.5 + fastrand::Rng::with_seed(number as u64).f64();
-        Test { id: format!("t{number}{kind}"), length: options.length.mul_f64(share) }
+        SimulatedTest { id: format!("t{number}{kind}"), length: options.length.mul_f64(share) }
     };
     let test = &test;
     let base_url = &base_url;
     let clients = (0..options.tests).step_by(size).map(async |first| {
         let delay = Duration::from_secs_f64(first as f64 / options.rate);
         sleep_until(start + delay).await;
-        let tests: Vec<Test> = (first..options.tests.min(first + size)).map(test).collect();
+        let tests: Vec<SimulatedTest> = (first..options.tests.min(first + size)).map(test).collect();
         let run = client::submit(link, &workload::submission(&format!("from-{first}"), base_url, &tests)).await?;
         client::watch(link, run, start_at + delay.as_millis() as i64).await
     });

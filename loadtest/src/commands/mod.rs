@@ -12,38 +12,37 @@ mod schedule;
 mod speed;
 mod trust;
 
+use crate::reprise::Reprise;
 use anyhow::Result;
 use clap::Subcommand;
-
-use crate::reprise::Reprise;
 
 #[derive(Subcommand)]
 pub enum Benchmark {
     /// Time 40 tests of the demo shop in Reprise and in Playwright Test
-    Speed(speed::Options),
+    Speed(speed::SpeedOptions),
     /// Time the Django admin suite in Reprise and in Playwright Test
-    Django(django::Options),
+    Django(django::DjangoOptions),
     /// Measure the time of one trivial test, and Reprise's own peak memory
     Footprint,
     /// Count how often Reprise heals a changed page, refuses, or acts on the wrong element
-    Heal(heal::Options),
+    Heal(heal::HealOptions),
     /// Count how many free-form tasks a model gets right, and how many false claims it lets pass
-    Agent(agent::Options),
+    Agent(agent::AgentOptions),
     /// Count how often the review names the right cause of an injected fault
-    Faults(faults::Options),
+    Faults(faults::FaultsOptions),
     /// Time the review of 10,000 results
     Review,
     /// Time check strength on 10,000 checks and sensitivity against a normal run, and apply both to the Django admin suite
     Trust,
     /// Submit runs to a fleet at a fixed rate, break it if asked, and audit every attempt
-    Load(load::Options),
+    Load(load::LoadOptions),
     /// Time a fleet on tests of very different lengths, and on a small run behind a large one
     Schedule,
     /// Time the web app's pages, with 10,000 runs stored and on a run of 5,000 tests
-    Pages(pages::Options),
+    Pages(pages::PagesOptions),
     /// Be one simulated runner
     #[command(hide = true)]
-    Simulate(crate::fleet::simulation::Options),
+    Simulate(crate::fleet::simulation::SimulationOptions),
 }
 
 impl Benchmark {

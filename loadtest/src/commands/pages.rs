@@ -1,21 +1,19 @@
 //! How long the web app's pages take, with many runs stored and on a very large run.
 
-use std::time::Duration;
-
+use crate::fleet::client;
+use crate::fleet::stage::{FleetStage, Layout};
+use crate::fleet::workload::{NOWHERE, SimulatedTest, submission};
+use crate::reprise::Reprise;
 use anyhow::{Context, Result, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
 use reqwest::header::{CONTENT_TYPE, COOKIE, SET_COOKIE};
+use std::time::Duration;
 use tokio::time::Instant;
-
-use crate::fleet::client;
-use crate::fleet::stage::{Layout, Stage};
-use crate::fleet::workload::{NOWHERE, Test, submission};
-use crate::reprise::Reprise;
 
 const REQUESTS: usize = 10;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct PagesOptions {
     /// How many runs of two tests are stored first
     #[arg(long, default_value_t = 10_000)]
     runs: usize,
@@ -27,9 +25,9 @@ pub struct Options {
     embedded: bool,
 }
 
-pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
+pub async fn run(reprise: &Reprise, options: PagesOptions) -> Result<()> {
     let layout = Layout { nodes: vec![1; 2], slots: 100, embedded: options.embedded, ..Layout::default() };
-    let stage = Stage::start(reprise, layout, None).await?;
+    let stage = FleetStage::start(reprise, layout, None).await?;
     let large = tokio::time::timeout(Duration::from_secs(1200), fill(&stage, &options)).await??;
     let url = stage.url();
     let web = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
@@ -61,10 +59,11 @@ pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
 }
 
 /// Everything is really run, by simulated runners. Gives the last run's id.
-async fn fill(stage: &Stage<'_>, options: &Options) -> Result<String> {
+async fn fill(stage: &FleetStage<'_>, options: &PagesOptions) -> Result<String> {
     let finish = async |count: usize, fails: &dyn Fn(usize) -> bool| {
         let id = |number| format!("t{number}{}", if fails(number) { "-fails" } else { "" });
-        let tests: Vec<Test> = (0..count).map(|number| Test { id: id(number), length: Duration::ZERO }).collect();
+        let tests: Vec<SimulatedTest> =
+            (0..count).map(|number| SimulatedTest { id: id(number), length: Duration::ZERO }).collect();
         let run = client::submit(&stage.link, &submission("", NOWHERE, &tests)).await?;
         anyhow::Ok(client::watch(&stage.link, run, 0).await?.run)
     };

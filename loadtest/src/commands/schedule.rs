@@ -1,14 +1,12 @@
 //! How well a fleet packs tests of very different lengths, and how soon a small run starts behind a large one.
 
-use std::time::Duration;
-
+use crate::fleet::client;
+use crate::fleet::stage::{FleetStage, Layout};
+use crate::fleet::workload::{NOWHERE, SimulatedTest, submission};
+use crate::reprise::Reprise;
 use anyhow::{Context, Result, ensure};
 use reprise_proto::{Wire, v1};
-
-use crate::fleet::client;
-use crate::fleet::stage::{Layout, Stage};
-use crate::fleet::workload::{NOWHERE, Test, submission};
-use crate::reprise::Reprise;
+use std::time::Duration;
 
 const SLOW: u32 = 3;
 const NODES: [u32; 8] = [SLOW, 1, 1, 1, 1, 1, 1, 1];
@@ -17,7 +15,7 @@ const SHORTEST: Duration = Duration::from_millis(80);
 
 pub async fn run(reprise: &Reprise) -> Result<()> {
     let layout = Layout { nodes: NODES.into(), slots: SLOTS, partitions: 3, ..Layout::default() };
-    let stage = Stage::start(reprise, layout, None).await?;
+    let stage = FleetStage::start(reprise, layout, None).await?;
     println!(
         "| Tests | Work ÷ capacity | Longest on the slow node | With no history | With history | Ratio |\n|---|---|---|---|---|---|"
     );
@@ -31,17 +29,17 @@ pub async fn run(reprise: &Reprise) -> Result<()> {
 }
 
 /// The lengths are spread evenly over the logarithm, from 1 to 100, in no order.
-async fn pack(stage: &Stage<'_>, count: u32) -> Result<()> {
+async fn pack(stage: &FleetStage<'_>, count: u32) -> Result<()> {
     let mut lengths: Vec<Duration> =
         (0..count).map(|index| SHORTEST.mul_f64(100f64.powf(f64::from(index) / f64::from(count - 1)))).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut lengths);
     let capacity: f64 = NODES.iter().map(|slowness| f64::from(SLOTS) / f64::from(*slowness)).sum();
     let spread = lengths.iter().sum::<Duration>().div_f64(capacity);
     let longest = SHORTEST * 100 * SLOW;
-    let tests: Vec<Test> = lengths
+    let tests: Vec<SimulatedTest> = lengths
         .into_iter()
         .enumerate()
-        .map(|(index, length)| Test { id: format!("of{count}-{index}"), length })
+        .map(|(index, length)| SimulatedTest { id: format!("of{count}-{index}"), length })
         .collect();
     let mut times = Vec::new();
     for _ in 0..2 {
@@ -55,8 +53,8 @@ async fn pack(stage: &Stage<'_>, count: u32) -> Result<()> {
     Ok(())
 }
 
-async fn overtake(stage: &Stage<'_>) -> Result<()> {
-    let test = |name: &str, index: u64| Test {
+async fn overtake(stage: &FleetStage<'_>) -> Result<()> {
+    let test = |name: &str, index: u64| SimulatedTest {
         id: format!("{name}-{index}"),
         length: Duration::from_millis(1000 + index * 37 % 2000),
     };
@@ -94,7 +92,7 @@ async fn overtake(stage: &Stage<'_>) -> Result<()> {
     Ok(())
 }
 
-async fn finish(stage: &Stage<'_>, tests: &[Test]) -> Result<v1::Run> {
+async fn finish(stage: &FleetStage<'_>, tests: &[SimulatedTest]) -> Result<v1::Run> {
     let run = client::submit(&stage.link, &submission("", NOWHERE, tests)).await?;
     client::get(&stage.link, &client::watch(&stage.link, run, 0).await?.run).await
 }

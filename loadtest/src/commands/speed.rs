@@ -1,22 +1,20 @@
 //! Reprise against Playwright Test on the demo shop, where the application costs almost nothing.
 
-use std::num::NonZeroU32;
-use std::path::PathBuf;
-
-use anyhow::Result;
-use clap::Args;
-
 use crate::comparison::Comparison;
-use crate::folder::Workspace;
+use crate::folder::BenchFolder;
 use crate::loopback::Server;
 use crate::playwright::Playwright;
-use crate::reprise::{Project, Reprise};
+use crate::reprise::{BenchProject, Reprise};
 use crate::suite;
+use anyhow::Result;
+use clap::Args;
+use std::num::NonZeroU32;
+use std::path::PathBuf;
 
 const TESTS: usize = 40;
 
 #[derive(Args)]
-pub struct Options {
+pub struct SpeedOptions {
     /// Timed runs of each tool in each mode
     #[arg(long, default_value = "5")]
     rounds: NonZeroU32,
@@ -26,11 +24,11 @@ pub struct Options {
     keep: Option<PathBuf>,
 }
 
-pub async fn run(reprise: &Reprise, options: Options) -> Result<()> {
-    let workspace = Workspace::new(options.keep)?;
+pub async fn run(reprise: &Reprise, options: SpeedOptions) -> Result<()> {
+    let workspace = BenchFolder::new(options.keep)?;
     let playwright = Playwright::prepare("shop", &workspace.join("playwright"), reprise.browser()).await?;
     let shop = Server::start(reprise_shop::app()).await?;
-    let project = Project { folder: workspace.join("reprise"), base_url: shop.url(), tests: TESTS };
+    let project = BenchProject { folder: workspace.join("reprise"), base_url: shop.url(), tests: TESTS };
 
     let tests = suite::generate(TESTS);
     suite::write_reprise_project(&tests, &project.folder)?;

@@ -1,19 +1,18 @@
 //! What it costs to test the tests, and what that finds in a real suite.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
-
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
-
 use crate::django_admin::{self, DjangoAdmin};
-use crate::folder::{self, Workspace};
+use crate::folder::{self, BenchFolder};
 use crate::loopback::Server;
-use crate::process::{Finished, Running};
-use crate::reprise::{Project, Reprise};
+use crate::process::{Finished, RunningProcess};
+use crate::reprise::{BenchProject, Reprise};
 use crate::suite;
 use crate::timings::Timings;
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 const ROUNDS: usize = 3;
 const WORKERS: u32 = 2;
@@ -30,7 +29,7 @@ const TEST: &str = r#"steps:
 "#;
 
 pub async fn run(reprise: &Reprise) -> Result<()> {
-    let workspace = Workspace::new(None)?;
+    let workspace = BenchFolder::new(None)?;
     let requests = Arc::new(AtomicUsize::new(0));
     let counter = requests.clone();
     let count = move |request: axum::extract::Request| {
@@ -39,12 +38,12 @@ pub async fn run(reprise: &Reprise) -> Result<()> {
     };
     let shop = Server::start(reprise_shop::app().layer(axum::middleware::map_request(count))).await?;
 
-    let forty = Project { folder: workspace.join("forty"), base_url: shop.url(), tests: 40 };
+    let forty = BenchProject { folder: workspace.join("forty"), base_url: shop.url(), tests: 40 };
     suite::write_reprise_project(&suite::generate(forty.tests), &forty.folder)?;
     println!("The shop. {}", sensitivity(reprise, &forty).await?);
 
     let admin = DjangoAdmin::start("old").await?;
-    let real = Project { folder: workspace.join("django"), base_url: admin.url(), tests: 19 };
+    let real = BenchProject { folder: workspace.join("django"), base_url: admin.url(), tests: 19 };
     django_admin::copy_project(&real.folder)?;
     println!("The Django admin. {}", sensitivity(reprise, &real).await?);
     for report in [&["strength"][..], &["sensitivity", "show"]] {
@@ -52,7 +51,7 @@ pub async fn run(reprise: &Reprise) -> Result<()> {
     }
     admin.stop().await?;
 
-    let large = Project { folder: workspace.join("large"), base_url: shop.url(), tests: CHECKS / 5 };
+    let large = BenchProject { folder: workspace.join("large"), base_url: shop.url(), tests: CHECKS / 5 };
     suite::write_reprise_project(&[], &large.folder)?;
     (0..large.tests).try_for_each(|number| folder::write(&large.folder.join(format!("{number}.test.yaml")), TEST))?;
     eprintln!("running {} tests, to store their evidence", large.tests);
@@ -73,7 +72,7 @@ pub async fn run(reprise: &Reprise) -> Result<()> {
 }
 
 /// The waits are the times of the steps that failed, shared between the workers.
-async fn sensitivity(reprise: &Reprise, project: &Project) -> Result<String> {
+async fn sensitivity(reprise: &Reprise, project: &BenchProject) -> Result<String> {
     reprise.time(project, &[]).await?;
     let [mut normal, mut seeded, mut waits] = [(); 3].map(|()| Timings::default());
     for _ in 0..ROUNDS {
@@ -107,6 +106,6 @@ async fn sensitivity(reprise: &Reprise, project: &Project) -> Result<String> {
     Ok(format!("A normal run: {normal}. Sensitivity: {seeded}, of which {waits} in waits; the rest is {ratio:.2}×."))
 }
 
-async fn ask(reprise: &Reprise, project: &Project, args: &[&str]) -> Result<Finished> {
-    Running::start(reprise.bare_command().args(args).current_dir(&project.folder))?.finish().await
+async fn ask(reprise: &Reprise, project: &BenchProject, args: &[&str]) -> Result<Finished> {
+    RunningProcess::start(reprise.bare_command().args(args).current_dir(&project.folder))?.finish().await
 }

@@ -1,22 +1,21 @@
 //! What retrying every failure twice would have made of the same first attempts.
 
+use super::review::{ReviewJson, ReviewedTest};
+use super::stage::FaultStage;
 use anyhow::Result;
-
-use super::review::{Review, Test};
-use super::stage::Stage;
 
 const RETRIES: usize = 2;
 
 #[derive(Default)]
-pub struct Baseline {
+pub struct FaultBaseline {
     pub reruns: usize,
     /// The tests that failed and then passed.
     pub green: Vec<String>,
 }
 
-impl Baseline {
+impl FaultBaseline {
     /// A test that stayed red under faults that never lift would fail both retries, so they are counted and not run.
-    pub async fn measure(stage: &Stage<'_>, review: &Review, faults_last: bool) -> Result<Self> {
+    pub async fn measure(stage: &FaultStage<'_>, review: &ReviewJson, faults_last: bool) -> Result<Self> {
         let mut baseline = Self::default();
         let mut failing: Vec<&str> = Vec::new();
         for test in review.tests.iter().filter(|test| test.failed_at_first()) {
@@ -34,7 +33,7 @@ impl Baseline {
             arguments.extend_from_slice(&failing);
             let retry = stage.run(&arguments).await?;
             baseline.reruns += failing.len();
-            let passed = |id: &str| retry.test(id).is_some_and(Test::passed);
+            let passed = |id: &str| retry.test(id).is_some_and(ReviewedTest::passed);
             baseline.green.extend(failing.iter().copied().filter(|id| passed(id)).map(str::to_owned));
             failing.retain(|id| !passed(id));
         }

@@ -1,20 +1,18 @@
 //! Reads the scenarios in `loadtest/faults`, and the faults and tests that they name.
 
+use super::rule::FaultRule;
+use super::scenario::{FaultApp, Scenario};
+use anyhow::{Context, Result, anyhow};
+use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-
-use anyhow::{Context, Result, anyhow};
-use serde::de::DeserializeOwned;
-
-use super::rule::Rule;
-use super::scenario::{App, Scenario};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/faults");
 
 pub struct Catalogue {
     pub scenarios: Vec<Scenario>,
-    faults: BTreeMap<String, Vec<Rule>>,
+    faults: BTreeMap<String, Vec<FaultRule>>,
     shop: BTreeMap<String, String>,
     django: BTreeMap<String, String>,
 }
@@ -29,7 +27,7 @@ impl Catalogue {
         })
     }
 
-    pub fn rules(&self, faults: &[String]) -> Result<Vec<Rule>> {
+    pub fn rules(&self, faults: &[String]) -> Result<Vec<FaultRule>> {
         let mut rules = Vec::new();
         for name in faults {
             rules.extend_from_slice(self.faults.get(name).with_context(|| format!("there is no fault {name:?}"))?);
@@ -37,10 +35,10 @@ impl Catalogue {
         Ok(rules)
     }
 
-    pub fn test(&self, app: App, id: &str) -> Result<&str> {
+    pub fn test(&self, app: FaultApp, id: &str) -> Result<&str> {
         let tests = match app {
-            App::Shop => &self.shop,
-            App::Django => &self.django,
+            FaultApp::Shop => &self.shop,
+            FaultApp::Django => &self.django,
         };
         tests.get(id).map(String::as_str).with_context(|| format!("there is no test {id:?}"))
     }

@@ -12,7 +12,7 @@ mod stage;
 mod trial;
 
 pub use catalogue::Catalogue;
-pub use report::Report;
-pub use scenario::App;
-pub use stage::Shared;
-pub use trial::Trial;
+pub use report::FaultReport;
+pub use scenario::FaultApp;
+pub use stage::SharedApps;
+pub use trial::FaultTrial;

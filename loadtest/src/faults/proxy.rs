@@ -1,8 +1,6 @@
 //! A reverse proxy that breaks an application by rules.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
-
+use super::rule::FaultRule;
 use anyhow::Result;
 use axum::Router;
 use axum::body::{Body, Bytes, to_bytes};
@@ -11,8 +9,8 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use reqwest::Client;
-
-use super::rule::Rule;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 const MAX_BODY: usize = 1 << 20;
 
@@ -20,12 +18,12 @@ const MAX_BODY: usize = 1 << 20;
 pub struct Proxy {
     client: Client,
     upstream: String,
-    faults: Arc<Mutex<Faults>>,
+    faults: Arc<Mutex<InjectedFaults>>,
 }
 
 #[derive(Default)]
-struct Faults {
-    rules: Vec<Rule>,
+struct InjectedFaults {
+    rules: Vec<FaultRule>,
     third_party: String,
     ended_sessions: Vec<String>,
 }
@@ -40,8 +38,8 @@ impl Proxy {
     }
 
     /// Of two rules that would answer one request, the earlier does.
-    pub fn set(&self, rules: Vec<Rule>, third_party: String) {
-        *self.faults() = Faults { rules, third_party, ended_sessions: Vec::new() };
+    pub fn set(&self, rules: Vec<FaultRule>, third_party: String) {
+        *self.faults() = InjectedFaults { rules, third_party, ended_sessions: Vec::new() };
     }
 
     async fn relay(&self, request: Request) -> Result<Response> {
@@ -58,7 +56,7 @@ impl Proxy {
         }
     }
 
-    async fn forward(&self, head: Parts, mut body: Bytes, rules: &[Rule]) -> Result<Response> {
+    async fn forward(&self, head: Parts, mut body: Bytes, rules: &[FaultRule]) -> Result<Response> {
         for replacement in rules.iter().filter_map(|rule| rule.replace_sent.as_ref()) {
             body = Bytes::from(replacement.apply(&String::from_utf8_lossy(&body)));
         }
@@ -79,15 +77,16 @@ impl Proxy {
         Ok(response)
     }
 
-    fn faults(&self) -> MutexGuard<'_, Faults> {
+    fn faults(&self) -> MutexGuard<'_, InjectedFaults> {
         self.faults.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Faults {
+impl InjectedFaults {
     /// The rules for this request, which loses its cookies if its session has ended.
-    fn meet(&mut self, head: &mut Parts) -> Vec<Rule> {
-        let met: Vec<Rule> = self.rules.iter().filter(|rule| rule.matches(&head.method, &head.uri)).cloned().collect();
+    fn meet(&mut self, head: &mut Parts) -> Vec<FaultRule> {
+        let met: Vec<FaultRule> =
+            self.rules.iter().filter(|rule| rule.matches(&head.method, &head.uri)).cloned().collect();
         self.rules.retain(|rule| !(rule.once && rule.matches(&head.method, &head.uri)));
         if let Some(session) = session(&head.headers) {
             if met.iter().any(|rule| rule.ends_session) {
@@ -108,7 +107,7 @@ async fn answer(State(proxy): State<Proxy>, request: Request) -> Response {
     })
 }
 
-fn stand_in(rule: &Rule, status: StatusCode, path: &str) -> Result<Response> {
+fn stand_in(rule: &FaultRule, status: StatusCode, path: &str) -> Result<Response> {
     let body = rule.body.clone().unwrap_or_else(|| format!("<h1>{status}</h1>"));
     let kind = if body.starts_with('{') {
         "application/json"

@@ -1,13 +1,13 @@
 //! The benchmark's figures, as Markdown.
 
-use super::scenario::Cause;
-use super::trial::{Judgement, Trial};
+use super::scenario::TrueCause;
+use super::trial::{FaultTrial, Judgement};
 
-pub struct Report<'a> {
-    pub trials: Vec<Trial<'a>>,
+pub struct FaultReport<'a> {
+    pub trials: Vec<FaultTrial<'a>>,
 }
 
-impl Report<'_> {
+impl FaultReport<'_> {
     pub fn summary(&self) -> String {
         let right = self.count(|trial| trial.is_right());
         let all = self.trials.len();
@@ -34,8 +34,8 @@ impl Report<'_> {
                     "- {}, {}: expected {}, got {}\n  - finding: {}\n  - step: {}",
                     trial.scenario.name,
                     test.id,
-                    expected.map_or("no failure", Cause::name),
-                    test.cause.map_or("no cause", Cause::name),
+                    expected.map_or("no failure", TrueCause::name),
+                    test.cause.map_or("no cause", TrueCause::name),
                     trial.review.finding_about(&test.id).unwrap_or("none"),
                     test.error().as_deref().unwrap_or("none failed"),
                 ));
@@ -47,14 +47,14 @@ impl Report<'_> {
     /// Counts tests, with a row for each expected cause and a column for each given one.
     fn matrix(&self) -> String {
         let judgements: Vec<Judgement<'_>> = self.trials.iter().flat_map(|trial| trial.judgements()).collect();
-        let causes: Vec<Option<Cause>> = Cause::ALL.into_iter().map(Some).chain([None]).collect();
-        let names: Vec<&str> = causes.iter().map(|cause| cause.map_or("no cause", Cause::name)).collect();
+        let causes: Vec<Option<TrueCause>> = TrueCause::ALL.into_iter().map(Some).chain([None]).collect();
+        let names: Vec<&str> = causes.iter().map(|cause| cause.map_or("no cause", TrueCause::name)).collect();
         let mut lines = vec![
             format!("| Expected, by test | {} |", names.join(" | ")),
             format!("|---|{}", "--:|".repeat(names.len())),
         ];
         for &expected in &causes {
-            let row: Vec<Option<Cause>> = judgements
+            let row: Vec<Option<TrueCause>> = judgements
                 .iter()
                 .filter(|judgement| judgement.expected == expected)
                 .map(|judgement| judgement.test.cause)
@@ -62,7 +62,7 @@ impl Report<'_> {
             if !row.is_empty() {
                 let cells: Vec<String> =
                     causes.iter().map(|given| row.iter().filter(|cause| *cause == given).count().to_string()).collect();
-                lines.push(format!("| {} | {} |", expected.map_or("no failure", Cause::name), cells.join(" | ")));
+                lines.push(format!("| {} | {} |", expected.map_or("no failure", TrueCause::name), cells.join(" | ")));
             }
         }
         lines.join("\n")
@@ -74,7 +74,7 @@ impl Report<'_> {
         let mut hidden_by_retries = 0;
         for trial in &self.trials {
             for Judgement { test, expected } in trial.judgements() {
-                if expected == Some(Cause::ProductBug) {
+                if expected == Some(TrueCause::ProductBug) {
                     bugs += 1;
                     hidden += usize::from(test.passed() && test.cause != expected);
                     let retried = trial.baseline.as_ref().is_some_and(|baseline| baseline.green.contains(&test.id));
@@ -95,7 +95,7 @@ impl Report<'_> {
         table
     }
 
-    fn count(&self, holds: impl Fn(&Trial<'_>) -> bool) -> usize {
+    fn count(&self, holds: impl Fn(&FaultTrial<'_>) -> bool) -> usize {
         self.trials.iter().filter(|trial| holds(trial)).count()
     }
 }

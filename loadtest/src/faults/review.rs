@@ -1,47 +1,46 @@
 //! What the benchmark reads of a run's `--json`.
 
+use super::scenario::TrueCause;
+use crate::process::Finished;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::scenario::Cause;
-use crate::process::Finished;
-
 #[derive(Deserialize)]
-pub struct Review {
+pub struct ReviewJson {
     pub verdict: String,
-    pub tests: Vec<Test>,
-    findings: Vec<Finding>,
+    pub tests: Vec<ReviewedTest>,
+    findings: Vec<ReviewedFinding>,
     #[serde(skip)]
     pub exited_0: bool,
 }
 
 #[derive(Deserialize)]
-pub struct Test {
+pub struct ReviewedTest {
     pub id: String,
     status: String,
-    pub cause: Option<Cause>,
-    attempts: Vec<Attempt>,
+    pub cause: Option<TrueCause>,
+    attempts: Vec<ReviewedAttempt>,
 }
 
 #[derive(Deserialize)]
-struct Attempt {
+struct ReviewedAttempt {
     status: String,
-    steps: Vec<Step>,
+    steps: Vec<ReviewedStep>,
 }
 
 #[derive(Deserialize)]
-struct Step {
+struct ReviewedStep {
     text: String,
     error: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Finding {
+struct ReviewedFinding {
     summary: String,
     tests: Vec<String>,
 }
 
-impl Review {
+impl ReviewJson {
     pub fn read(run: &Finished) -> Result<Self> {
         ensure!(matches!(run.status.code(), Some(0 | 1)), "reprise failed ({}):\n{}", run.status, run.stderr);
         let review: Self =
@@ -49,7 +48,7 @@ impl Review {
         Ok(Self { exited_0: run.status.success(), ..review })
     }
 
-    pub fn test(&self, id: &str) -> Option<&Test> {
+    pub fn test(&self, id: &str) -> Option<&ReviewedTest> {
         self.tests.iter().find(|test| test.id == id)
     }
 
@@ -63,7 +62,7 @@ impl Review {
     }
 }
 
-impl Test {
+impl ReviewedTest {
     pub fn passed(&self) -> bool {
         self.status == "passed"
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Rule {
+pub struct FaultRule {
     /// A method and a path, which may end in a query or in `*`. With none, the rule is for every request.
     at: Option<String>,
     /// Only the first such request is touched.
@@ -35,7 +35,7 @@ pub struct Replacement {
 #[serde(try_from = "String")]
 struct Pattern(Regex);
 
-impl Rule {
+impl FaultRule {
     pub fn matches(&self, method: &Method, uri: &Uri) -> bool {
         let Some(at) = &self.at else { return true };
         let path = format!("{method} {}", uri.path());

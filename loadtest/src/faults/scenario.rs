@@ -1,17 +1,15 @@
 //! A tiny project, what is wrong around it, and the causes that a careful reader of the evidence would name.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde::Deserialize;
-
 use super::model::Script;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     pub name: String,
     #[serde(default)]
-    pub app: App,
+    pub app: FaultApp,
     /// The tests first pass once, with only the `always` faults, so that they have a history and recordings.
     #[serde(default)]
     pub passed_before: bool,
@@ -26,7 +24,7 @@ pub struct Scenario {
     pub down: Option<Party>,
     pub model: Option<Script>,
     /// The tests whose first attempt fails, each with its cause.
-    pub expect: BTreeMap<String, Cause>,
+    pub expect: BTreeMap<String, TrueCause>,
     /// More tests, which pass or are blocked.
     #[serde(default)]
     pub also: Vec<String>,
@@ -34,7 +32,7 @@ pub struct Scenario {
 
 #[derive(Clone, Copy, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
-pub enum App {
+pub enum FaultApp {
     #[default]
     Shop,
     Django,
@@ -47,9 +45,9 @@ pub enum Party {
     ThirdParty,
 }
 
-#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[derive(Clone, Copy, Deserialize, Serialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
-pub enum Cause {
+pub enum TrueCause {
     ProductBug,
     OutdatedTest,
     TestData,
@@ -65,11 +63,11 @@ impl Scenario {
     }
 
     pub fn has_bug(&self) -> bool {
-        self.expect.values().any(|cause| *cause == Cause::ProductBug)
+        self.expect.values().any(|cause| *cause == TrueCause::ProductBug)
     }
 }
 
-impl Cause {
+impl TrueCause {
     pub const ALL: [Self; 7] = [
         Self::ProductBug,
         Self::OutdatedTest,

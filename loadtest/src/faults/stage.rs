@@ -1,37 +1,36 @@
 //! One scenario's project and servers.
 
+use super::catalogue::Catalogue;
+use super::model;
+use super::proxy::Proxy;
+use super::review::ReviewJson;
+use super::rule::FaultRule;
+use super::scenario::{FaultApp, Party, Scenario};
+use crate::folder::{self, BenchFolder};
+use crate::loopback::Server;
+use crate::process::RunningProcess;
+use crate::reprise::{BenchProject, Reprise};
 use anyhow::{Context, Result, ensure};
 use reprise_shop::{DEMO_EMAIL, DEMO_PASSWORD};
 use reqwest::Client;
 use reqwest::redirect::Policy;
 use tokio::net::TcpSocket;
 
-use super::catalogue::Catalogue;
-use super::model;
-use super::proxy::Proxy;
-use super::review::Review;
-use super::rule::Rule;
-use super::scenario::{App, Party, Scenario};
-use crate::folder::{self, Workspace};
-use crate::loopback::Server;
-use crate::process::Running;
-use crate::reprise::{Project, Reprise};
-
 const DJANGO_PASSWORD: &str = "plum-kettle-41";
 const LOGIN: &str = "sign-in";
 
 /// What all the scenarios use.
-pub struct Shared<'a> {
+pub struct SharedApps<'a> {
     reprise: &'a Reprise,
     pub catalogue: &'a Catalogue,
-    workspace: Workspace,
+    workspace: BenchFolder,
     django_url: Option<String>,
     client: Client,
 }
 
-pub struct Stage<'a> {
+pub struct FaultStage<'a> {
     reprise: &'a Reprise,
-    project: Project,
+    project: BenchProject,
     proxy: Proxy,
     app: Server,
     third_party: Server,
@@ -39,11 +38,11 @@ pub struct Stage<'a> {
     _behind: Vec<Server>,
 }
 
-impl<'a> Shared<'a> {
+impl<'a> SharedApps<'a> {
     pub fn new(
         reprise: &'a Reprise,
         catalogue: &'a Catalogue,
-        workspace: Workspace,
+        workspace: BenchFolder,
         django_url: Option<String>,
     ) -> Result<Self> {
         // Django's development server answers late on a connection that is used again.
@@ -57,17 +56,19 @@ impl<'a> Shared<'a> {
     }
 }
 
-impl<'a> Stage<'a> {
-    pub async fn build(shared: &Shared<'a>, scenario: &Scenario) -> Result<Self> {
+impl<'a> FaultStage<'a> {
+    pub async fn build(shared: &SharedApps<'a>, scenario: &Scenario) -> Result<Self> {
         let mut behind = Vec::new();
         let (upstream, password) = match scenario.app {
-            App::Shop => {
+            FaultApp::Shop => {
                 let shop = Server::start(reprise_shop::app()).await?;
                 let url = shop.url();
                 behind.push(shop);
                 (url, DEMO_PASSWORD)
             }
-            App::Django => (shared.django_url.clone().context("the Django admin is not running")?, DJANGO_PASSWORD),
+            FaultApp::Django => {
+                (shared.django_url.clone().context("the Django admin is not running")?, DJANGO_PASSWORD)
+            }
         };
         let proxy = Proxy::new(shared.client.clone(), upstream);
         let app = Server::start(proxy.router()).await?;
@@ -95,7 +96,7 @@ environments:
         }
 
         let project =
-            Project { folder: shared.workspace.join(&scenario.name), base_url: app.url(), tests: tests.len() };
+            BenchProject { folder: shared.workspace.join(&scenario.name), base_url: app.url(), tests: tests.len() };
         // The history of an earlier benchmark would be evidence.
         ensure!(!project.folder.exists(), "{} exists; remove it or keep this run elsewhere", project.folder.display());
         folder::write(&project.folder.join("reprise.yaml"), &settings)?;
@@ -105,7 +106,7 @@ environments:
         Ok(Self { reprise: shared.reprise, project, proxy, app, third_party, _closed_port: None, _behind: behind })
     }
 
-    pub fn apply(&self, rules: Vec<Rule>) {
+    pub fn apply(&self, rules: Vec<FaultRule>) {
         // Another host name makes it another site to the browser.
         self.proxy.set(rules, self.third_party.url().replace("127.0.0.1", "localhost"));
     }
@@ -122,13 +123,17 @@ environments:
     /// Runs the tests one at a time, so that those which would clash pass too.
     pub async fn pass(&self) -> Result<()> {
         let mut command = self.reprise.command(&self.project);
-        let run = Running::start(command.args(["--workers", "1", "--no-reruns"]))?.finish().await?;
+        let run = RunningProcess::start(command.args(["--workers", "1", "--no-reruns"]))?.finish().await?;
         self.project.ensure_passed(&run)
     }
 
-    pub async fn run(&self, arguments: &[&str]) -> Result<Review> {
+    pub fn folder(&self) -> &std::path::Path {
+        &self.project.folder
+    }
+
+    pub async fn run(&self, arguments: &[&str]) -> Result<ReviewJson> {
         let mut command = self.reprise.command(&self.project);
-        let run = Running::start(command.args(["--workers", "2"]).args(arguments))?.finish().await?;
-        Review::read(&run)
+        let run = RunningProcess::start(command.args(["--workers", "2"]).args(arguments))?.finish().await?;
+        ReviewJson::read(&run)
     }
 }

@@ -1,28 +1,31 @@
 //! Plays one scenario, and judges the review against its labels.
 
+use super::baseline::FaultBaseline;
+use super::review::{ReviewJson, ReviewedTest};
+use super::scenario::{Scenario, TrueCause};
+use super::stage::{FaultStage, SharedApps};
+use crate::fixtures::StoredRuns;
 use anyhow::{Context, Result};
+use serde_json::{Value, json};
 
-use super::baseline::Baseline;
-use super::review::{Review, Test};
-use super::scenario::{Cause, Scenario};
-use super::stage::{Shared, Stage};
-
-pub struct Trial<'a> {
+pub struct FaultTrial<'a> {
     pub scenario: &'a Scenario,
-    pub review: Review,
-    pub baseline: Option<Baseline>,
+    pub review: ReviewJson,
+    pub baseline: Option<FaultBaseline>,
+    /// What the review was given.
+    cases: Vec<Value>,
 }
 
 /// A test that should have failed, or did.
 pub struct Judgement<'a> {
-    pub test: &'a Test,
+    pub test: &'a ReviewedTest,
     /// `None` for a failure that the scenario did not plan.
-    pub expected: Option<Cause>,
+    pub expected: Option<TrueCause>,
 }
 
-impl<'a> Trial<'a> {
-    pub async fn play(shared: &Shared<'_>, scenario: &'a Scenario, with_baseline: bool) -> Result<Self> {
-        let mut stage = Stage::build(shared, scenario).await?;
+impl<'a> FaultTrial<'a> {
+    pub async fn play(shared: &SharedApps<'_>, scenario: &'a Scenario, with_baseline: bool) -> Result<Self> {
+        let mut stage = FaultStage::build(shared, scenario).await?;
         let always = shared.catalogue.rules(&scenario.always)?;
         if scenario.passed_before {
             stage.apply(always.clone());
@@ -37,9 +40,20 @@ impl<'a> Trial<'a> {
             stage.take_down(party).await?;
         }
         let review = stage.run(&[]).await?;
+        let cases = StoredRuns::open(stage.folder()).await?.review_cases().await?;
 
-        let baseline = if with_baseline { Some(Baseline::measure(&stage, &review, faults_last).await?) } else { None };
-        Ok(Self { scenario, review, baseline })
+        let baseline =
+            if with_baseline { Some(FaultBaseline::measure(&stage, &review, faults_last).await?) } else { None };
+        Ok(Self { scenario, review, baseline, cases })
+    }
+
+    /// A `FaultScenario` of `domain/tests/causes.rs`.
+    pub fn fixture(&self) -> Value {
+        let misses = self.judgements().filter(|judgement| !judgement.is_right()).map(|judgement| &judgement.test.id);
+        json!({
+            "name": self.scenario.name, "causes": self.scenario.expect, "known_misses": Vec::from_iter(misses),
+            "has_lasting_bug": self.scenario.has_bug() && !self.scenario.intermittent, "cases": self.cases,
+        })
     }
 
     pub fn judgements(&self) -> impl Iterator<Item = Judgement<'_>> {

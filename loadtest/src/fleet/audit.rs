@@ -1,15 +1,13 @@
 //! Holding every attempt against what its client was told, and against what it really did.
 
-use std::collections::{BTreeMap, HashMap};
-
+use super::client::{self, Told};
+use super::stage::FleetStage;
+use super::{Act, workload};
 use anyhow::Result;
 use futures::{StreamExt, TryStreamExt};
 use reprise_proto::v1::evidence_ref::What;
 use reprise_proto::{Link, Wire, v1};
-
-use super::client::{self, Told};
-use super::stage::Stage;
-use super::{Act, workload};
+use std::collections::{BTreeMap, HashMap};
 
 #[derive(Default)]
 pub struct Audit {
@@ -34,7 +32,7 @@ pub struct Sample {
     pub finished_at: i64,
 }
 
-pub async fn audit(stage: &Stage<'_>, told: &[Told], tests_submitted: usize, mut acts: Vec<Act>) -> Result<Audit> {
+pub async fn audit(stage: &FleetStage<'_>, told: &[Told], tests_submitted: usize, mut acts: Vec<Act>) -> Result<Audit> {
     let mut audit = Audit::default();
     acts.sort_by_key(|act| act.at);
     let began: HashMap<&str, i64> = acts.iter().rev().map(|act| (act.attempt.as_str(), act.at)).collect();

@@ -1,23 +1,21 @@
 //! What is done to the fleet while it works.
 
-use std::time::Duration;
-
+use super::now;
+use super::stage::FleetStage;
 use anyhow::{Context, Result, ensure};
 use rdkafka::consumer::{Consumer, StreamConsumer};
 use rdkafka::producer::{FutureProducer, FutureRecord};
 use rdkafka::{ClientConfig, Message};
 use rustix::process::{Pid, Signal, kill_process};
+use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout_at};
-
-use super::now;
-use super::stage::Stage;
 
 /// Between one fault's end and the next.
 const CALM: Duration = Duration::from_secs(3);
 const MEDDLING: Duration = Duration::from_secs(4);
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub enum Fault {
+pub enum FleetFault {
     KillRunner,
     KillCoordinator,
     /// Past its lease, and then woken
@@ -33,13 +31,13 @@ pub enum Fault {
 }
 
 pub struct Done {
-    pub fault: Fault,
+    pub fault: FleetFault,
     pub from: i64,
     pub to: i64,
 }
 
 /// One after another. A fault that finds no work in hand would show nothing, so that is an error.
-pub async fn inflict(stage: &mut Stage<'_>, faults: &[Fault]) -> Result<Vec<Done>> {
+pub async fn inflict(stage: &mut FleetStage<'_>, faults: &[FleetFault]) -> Result<Vec<Done>> {
     let mut done = Vec::new();
     for &fault in faults {
         sleep(CALM).await;
@@ -48,11 +46,11 @@ pub async fn inflict(stage: &mut Stage<'_>, faults: &[Fault]) -> Result<Vec<Done
         eprintln!("fault: {fault:?}");
         let past_a_lease = stage.layout.lease + Duration::from_secs(5);
         match fault {
-            Fault::KillRunner => {
+            FleetFault::KillRunner => {
                 stage.runners[victim].kill().await?;
                 stage.runners[victim] = stage.runner(victim)?;
             }
-            Fault::FreezeRunner => {
+            FleetFault::FreezeRunner => {
                 let pid = stage.runners[victim]
                     .id()
                     .and_then(|id| Pid::from_raw(id as i32))
@@ -61,20 +59,20 @@ pub async fn inflict(stage: &mut Stage<'_>, faults: &[Fault]) -> Result<Vec<Done
                 sleep(past_a_lease).await;
                 kill_process(pid, Signal::CONT)?;
             }
-            Fault::KillCoordinator => kill_coordinators(stage, 1, CALM).await?,
-            Fault::KillAllCoordinators => kill_coordinators(stage, stage.coordinators.len(), past_a_lease).await?,
-            Fault::BadRecords => meddle(stage).await?,
-            Fault::RestartRedis => stage.restart_service("redis").await?,
-            Fault::RestartKafka => stage.restart_service("kafka").await?,
-            Fault::RestartPostgres => stage.restart_service("postgres").await?,
-            Fault::RestartS3 => stage.restart_service("s3").await?,
+            FleetFault::KillCoordinator => kill_coordinators(stage, 1, CALM).await?,
+            FleetFault::KillAllCoordinators => kill_coordinators(stage, stage.coordinators.len(), past_a_lease).await?,
+            FleetFault::BadRecords => meddle(stage).await?,
+            FleetFault::RestartRedis => stage.restart_service("redis").await?,
+            FleetFault::RestartKafka => stage.restart_service("kafka").await?,
+            FleetFault::RestartPostgres => stage.restart_service("postgres").await?,
+            FleetFault::RestartS3 => stage.restart_service("s3").await?,
         }
         done.push(Done { fault, from, to: now() });
     }
     Ok(done)
 }
 
-async fn busiest_runner(stage: &Stage<'_>) -> Option<usize> {
+async fn busiest_runner(stage: &FleetStage<'_>) -> Option<usize> {
     for _ in 0..100 {
         let runners = stage.status().await.map(|status| status.runners).unwrap_or_default();
         if let Some(runner) = runners.iter().filter(|runner| runner.busy > 0).max_by_key(|runner| runner.busy) {
@@ -85,7 +83,7 @@ async fn busiest_runner(stage: &Stage<'_>) -> Option<usize> {
     None
 }
 
-async fn kill_coordinators(stage: &mut Stage<'_>, count: usize, pause: Duration) -> Result<()> {
+async fn kill_coordinators(stage: &mut FleetStage<'_>, count: usize, pause: Duration) -> Result<()> {
     for coordinator in &mut stage.coordinators[..count] {
         coordinator.kill().await?;
     }
@@ -97,7 +95,7 @@ async fn kill_coordinators(stage: &mut Stage<'_>, count: usize, pause: Duration)
 }
 
 /// Repeats the records of the past and, while their offers are still open, those that come meanwhile.
-async fn meddle(stage: &Stage<'_>) -> Result<()> {
+async fn meddle(stage: &FleetStage<'_>) -> Result<()> {
     let topic = format!("reprise-{}-chromium", stage.query("SELECT content FROM settings WHERE name = 'fleet'").await?);
     let mut config = ClientConfig::new();
     config.set("bootstrap.servers", &stage.variables["REPRISE_KAFKA_BROKERS"]);

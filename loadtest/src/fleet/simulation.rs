@@ -22,7 +22,7 @@ use tokio_util::sync::CancellationToken;
 const EVIDENCE_BYTES: usize = 2048;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct SimulationOptions {
     #[arg(long, env = "REPRISE_SERVER", value_delimiter = ',')]
     server: Vec<reqwest::Url>,
     #[arg(long, env = "REPRISE_NAME")]
@@ -46,7 +46,9 @@ struct Simulation {
     snapshots: usize,
 }
 
-pub async fn run(Options { server, name, slots, slowness, snapshots, acts }: Options) -> Result<()> {
+pub async fn run(
+    SimulationOptions { server, name, slots, slowness, snapshots, acts }: SimulationOptions,
+) -> Result<()> {
     let token = Secret::new(std::env::var("REPRISE_TOKEN").context("REPRISE_TOKEN is not set")?);
     let link = Link::remote(&server, Some(&token), None).map_err(|why| anyhow!(why))?;
     let abilities = Abilities { browsers: [BrowserName::Chromium].into(), ..Abilities::default() };

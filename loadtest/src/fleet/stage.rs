@@ -1,8 +1,8 @@
 //! A fleet for one measurement: the services, a database of its own, and coordinator and runner processes.
 
-use crate::folder::Workspace;
+use crate::folder::BenchFolder;
 use crate::loopback::free_address;
-use crate::process::Running;
+use crate::process::RunningProcess;
 use crate::reprise::Reprise;
 use anyhow::{Context, Result, anyhow, ensure};
 use reprise_language::secret::Secret;
@@ -45,23 +45,23 @@ impl Default for Layout {
 }
 
 /// Dropping it kills its processes.
-pub struct Stage<'r> {
+pub struct FleetStage<'r> {
     pub layout: Layout,
     pub link: Link,
     pub coordinators: Vec<Child>,
     pub runners: Vec<Child>,
-    pub folder: Workspace,
+    pub folder: BenchFolder,
     pub variables: BTreeMap<String, String>,
     pub token: String,
     addresses: Vec<SocketAddr>,
     reprise: &'r Reprise,
-    _database: Database,
+    _database: DatabaseKind,
 }
 
 /// The server's URL, and the name of a database that is dropped with this.
-struct Database(String, String);
+struct DatabaseKind(String, String);
 
-impl<'r> Stage<'r> {
+impl<'r> FleetStage<'r> {
     /// `infra/services start` must have been run.
     pub async fn start(reprise: &'r Reprise, layout: Layout, keep: Option<PathBuf>) -> Result<Self> {
         let listed = output(Command::new(SERVICES).arg("env")).await.context("run `infra/services start` first")?;
@@ -85,8 +85,8 @@ impl<'r> Stage<'r> {
         let urls =
             addresses.iter().map(|address| format!("http://{address}").parse()).collect::<Result<Vec<_>, _>>()?;
         let link = Link::remote(&urls, Some(&Secret::new(&token)), None).map_err(|why| anyhow!(why))?;
-        let folder = Workspace::new(keep)?;
-        let _database = Database(shared, name);
+        let folder = BenchFolder::new(keep)?;
+        let _database = DatabaseKind(shared, name);
         let (coordinators, runners) = Default::default();
         crate::folder::write(&folder.join("acts"), "")?;
         let mut stage =
@@ -168,7 +168,7 @@ impl<'r> Stage<'r> {
     }
 }
 
-impl Drop for Database {
+impl Drop for DatabaseKind {
     fn drop(&mut self) {
         let sql = format!("DROP DATABASE {} WITH (FORCE)", self.1);
         let _ = std::process::Command::new("psql").args([&self.0, "--quiet", "--command", &sql]).status();
@@ -180,7 +180,7 @@ async fn psql(url: &str, sql: &str) -> Result<String> {
 }
 
 async fn output(command: &mut Command) -> Result<String> {
-    let finished = Running::start(command)?.finish().await?;
+    let finished = RunningProcess::start(command)?.finish().await?;
     ensure!(finished.status.success(), "{command:?} failed: {}", finished.stderr);
     Ok(finished.stdout.trim().to_owned())
 }

@@ -1,8 +1,7 @@
 //! The tests that are submitted: ten steps each, which a browser or the simulation can carry out.
 
-use std::time::Duration;
-
 use reprise_proto::v1;
+use std::time::Duration;
 
 pub const STEPS: usize = 10;
 pub const PROJECT: &str = "load";
@@ -10,7 +9,7 @@ pub const PROJECT: &str = "load";
 pub const NOWHERE: &str = "http://127.0.0.1:9";
 
 #[derive(Clone)]
-pub struct Test {
+pub struct SimulatedTest {
     /// Unique across runs.
     pub id: String,
     pub length: Duration,
@@ -25,14 +24,14 @@ pub fn is_locked(id: &str) -> bool {
     id.ends_with("-locked")
 }
 
-pub fn submission(key: &str, base_url: &str, tests: &[Test]) -> v1::SubmitRequest {
+pub fn submission(key: &str, base_url: &str, tests: &[SimulatedTest]) -> v1::SubmitRequest {
     let config = format!("project: {PROJECT}\nenvironments:\n  load:\n    base_url: {base_url}\n");
     let files = tests.iter().map(|test| (format!("{}.test.yaml", test.id), file(test)));
     let sources = files.chain([("reprise.yaml".to_owned(), config)]).collect();
     v1::SubmitRequest { sources, idempotency_key: key.to_owned(), ..v1::SubmitRequest::default() }
 }
 
-fn file(Test { id, length }: &Test) -> String {
+fn file(SimulatedTest { id, length }: &SimulatedTest) -> String {
     let milliseconds = length.as_millis();
     let locks = if is_locked(id) { "locks: [stock]\n" } else { "" };
     let mut text = format!("tags: [\"{milliseconds}\"]\n{locks}steps:\n");

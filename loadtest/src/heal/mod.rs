@@ -6,7 +6,7 @@ mod scripts;
 mod site;
 mod trial;
 
-pub use report::Report;
-pub use scripts::{Baseline, Half, Scripts};
-pub use site::{Site, Version};
-pub use trial::{record, replay};
+pub use report::HealReport;
+pub use scripts::{Half, LocatorBaseline, Scripts};
+pub use site::{HealSite, PageVersion};
+pub use trial::{fixtures, record, replay};

@@ -1,20 +1,19 @@
 //! The benchmark's results as Markdown.
 
+use super::case::{Actions, HealCase, HealOutcome, LeftOut};
+use super::scripts::LocatorBaseline;
+use super::trial::HealTrial;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::case::{Actions, Case, LeftOut, Outcome};
-use super::scripts::Baseline;
-use super::trial::Trial;
-
-pub struct Report<'a> {
+pub struct HealReport<'a> {
     /// Those of one kind are next to each other.
-    pub trials: Vec<Trial<'a>>,
-    pub baselines: Vec<(Baseline, Actions)>,
+    pub trials: Vec<HealTrial<'a>>,
+    pub baselines: Vec<(LocatorBaseline, Actions)>,
     pub dropped: &'a [LeftOut],
     pub unrecorded: &'a [LeftOut],
 }
 
-impl Report<'_> {
+impl HealReport<'_> {
     pub fn summary(&self) -> String {
         let pages: BTreeSet<&str> = self.trials.iter().map(|trial| trial.case.page.as_str()).collect();
         let mut lines = vec![format!("{} changes to {} pages, model-labelled.\n", self.trials.len(), pages.len())];
@@ -37,18 +36,19 @@ impl Report<'_> {
         }
         let mut rows = vec![header, format!("|{}", "---|".repeat(5 + self.baselines.len()))];
         for (title, healable) in [("**Healable**", true), ("**Failing is right**", false)] {
-            let group: Vec<&Trial> = self.trials.iter().filter(|trial| trial.case.is_healable() == healable).collect();
+            let group: Vec<&HealTrial> =
+                self.trials.iter().filter(|trial| trial.case.is_healable() == healable).collect();
             for of_kind in group.chunk_by(|a, b| a.case.kind == b.case.kind) {
                 rows.push(self.row(&of_kind[0].case.kind, of_kind));
             }
             rows.push(self.row(title, &group));
         }
-        let all: Vec<&Trial> = self.trials.iter().collect();
+        let all: Vec<&HealTrial> = self.trials.iter().collect();
         rows.push(self.row("**Total**", &all));
         rows
     }
 
-    fn row(&self, title: &str, trials: &[&Trial]) -> String {
+    fn row(&self, title: &str, trials: &[&HealTrial]) -> String {
         let [right, refused, wrong] = tally(trials, |trial| trial.outcome);
         let mut row = format!("| {title} | {} | {right} | {refused} | {wrong} |", trials.len());
         for (_, actions) in &self.baselines {
@@ -62,7 +62,7 @@ impl Report<'_> {
         let mut notes = Vec::new();
         let healable = self.count(|trial| trial.case.is_healable());
         if healable > 0 {
-            let share = 100.0 * self.count(|trial| trial.outcome == Outcome::Right) as f64 / healable as f64;
+            let share = 100.0 * self.count(|trial| trial.outcome == HealOutcome::Right) as f64 / healable as f64;
             notes.push(format!("- Healed: {share:.1}% of the healable changes."));
         }
         let mut remarks: BTreeMap<String, usize> = BTreeMap::new();
@@ -79,36 +79,36 @@ impl Report<'_> {
         notes
     }
 
-    fn count(&self, wanted: impl Fn(&Trial) -> bool) -> usize {
+    fn count(&self, wanted: impl Fn(&HealTrial) -> bool) -> usize {
         self.trials.iter().filter(|&trial| wanted(trial)).count()
     }
 }
 
-fn tally(trials: &[&Trial], outcome_of: impl Fn(&Trial) -> Outcome) -> [usize; 3] {
-    [Outcome::Right, Outcome::Refused, Outcome::Wrong]
+fn tally(trials: &[&HealTrial], outcome_of: impl Fn(&HealTrial) -> HealOutcome) -> [usize; 3] {
+    [HealOutcome::Right, HealOutcome::Refused, HealOutcome::Wrong]
         .map(|outcome| trials.iter().filter(|&&trial| outcome_of(trial) == outcome).count())
 }
 
 /// The table follows the server alone, so a report from Reprise that tells another story is shown beside it.
-fn disagreement(trial: &Trial) -> Option<&'static str> {
+fn disagreement(trial: &HealTrial) -> Option<&'static str> {
     match (trial.outcome, trial.result.passed(), trial.result.healed) {
-        (Outcome::Right, false, _) => Some("Acted on the right element, but did not pass"),
-        (Outcome::Right, true, false) => Some("Acted on the right element, but reported no heal"),
-        (Outcome::Refused, true, _) => Some("Passed without acting"),
+        (HealOutcome::Right, false, _) => Some("Acted on the right element, but did not pass"),
+        (HealOutcome::Right, true, false) => Some("Acted on the right element, but reported no heal"),
+        (HealOutcome::Refused, true, _) => Some("Passed without acting"),
         _ => None,
     }
 }
 
-fn detail(trial: &Trial) -> Option<String> {
+fn detail(trial: &HealTrial) -> Option<String> {
     let case = trial.case;
     let label = match (trial.outcome, disagreement(trial)) {
-        (Outcome::Wrong, _) => "**Wrong element**",
+        (HealOutcome::Wrong, _) => "**Wrong element**",
         (_, Some(remark)) => remark,
-        (Outcome::Refused, None) if case.is_healable() => "Not healed",
+        (HealOutcome::Refused, None) if case.is_healable() => "Not healed",
         _ => return None,
     };
     let error = trial.result.step_error().map(|error| format!("\n  - Error: {}", one_line(&error))).unwrap_or_default();
-    let Case { name, number, sentence, change, .. } = case;
+    let HealCase { name, number, sentence, change, .. } = case;
     Some(format!("- {label}: `{name}` (page {number})\n  - Step: {sentence}\n  - Change: {change}{error}"))
 }
 

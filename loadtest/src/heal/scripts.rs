@@ -1,15 +1,13 @@
 //! Compiles and runs the scripts in `playwright/heal`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
-use tokio::process::Command;
-
 use super::case::Generated;
 use crate::playwright::{Playwright, SOURCES};
-use crate::process::Running;
+use crate::process::RunningProcess;
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use std::fs;
+use std::path::{Path, PathBuf};
+use tokio::process::Command;
 
 const SUITE: &str = "heal";
 const COMPILER: &str = "node_modules/typescript/bin/tsc";
@@ -27,7 +25,7 @@ pub enum Half {
 }
 
 #[derive(Clone, Copy)]
-pub enum Baseline {
+pub enum LocatorBaseline {
     Role,
     Xpath,
 }
@@ -52,10 +50,10 @@ impl Scripts {
         Ok(serde_json::from_str(&cases)?)
     }
 
-    pub async fn try_baseline(&self, baseline: Baseline, site_url: &str) -> Result<()> {
+    pub async fn try_baseline(&self, baseline: LocatorBaseline, site_url: &str) -> Result<()> {
         let locator = match baseline {
-            Baseline::Role => "role",
-            Baseline::Xpath => "xpath",
+            LocatorBaseline::Role => "role",
+            LocatorBaseline::Xpath => "xpath",
         };
         let mut command = self.command("baseline.js");
         command.args([locator, site_url]);
@@ -78,7 +76,7 @@ impl Half {
     }
 }
 
-impl Baseline {
+impl LocatorBaseline {
     pub const ALL: [Self; 2] = [Self::Role, Self::Xpath];
 
     pub fn title(self) -> &'static str {
@@ -91,7 +89,7 @@ impl Baseline {
 
 async fn succeed(command: &mut Command, task: &str) -> Result<()> {
     eprintln!("{task}");
-    let run = Running::start(command)?.finish().await?;
+    let run = RunningProcess::start(command)?.finish().await?;
     ensure!(run.status.success(), "{task} failed ({}):\n{}{}", run.status, run.stdout, run.stderr);
     Ok(())
 }

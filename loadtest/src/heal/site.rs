@@ -1,39 +1,38 @@
 //! Serves both versions of each page at one address, and hears which controls were acted on.
 
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
+use super::case::Actions;
+use crate::loopback::Server;
 use anyhow::Result;
 use axum::Router;
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::case::Actions;
-use crate::loopback::Server;
-
-pub struct Site {
+pub struct HealSite {
     server: Server,
-    shared: Arc<Shared>,
+    shared: Arc<SiteState>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Version {
+pub enum PageVersion {
     Unchanged,
     Changed,
 }
 
-struct Shared {
+struct SiteState {
     folder: PathBuf,
-    version: Mutex<Version>,
+    version: Mutex<PageVersion>,
     actions: Mutex<Actions>,
 }
 
-impl Site {
+impl HealSite {
     /// It starts with the unchanged pages.
     pub async fn start(folder: PathBuf) -> Result<Self> {
-        let shared = Arc::new(Shared { folder, version: Mutex::new(Version::Unchanged), actions: Mutex::default() });
+        let shared =
+            Arc::new(SiteState { folder, version: Mutex::new(PageVersion::Unchanged), actions: Mutex::default() });
         let app = Router::new()
             .route("/cases/{number}", get(page).post(hear))
             .route("/", get(|| async { Html("<!doctype html><title>The heal benchmark</title>") }))
@@ -46,7 +45,7 @@ impl Site {
         self.server.url()
     }
 
-    pub fn show(&self, version: Version) {
+    pub fn show(&self, version: PageVersion) {
         *lock(&self.shared.version) = version;
     }
 
@@ -56,21 +55,21 @@ impl Site {
     }
 }
 
-async fn page(State(shared): State<Arc<Shared>>, Path(number): Path<u32>) -> Response {
+async fn page(State(shared): State<Arc<SiteState>>, Path(number): Path<u32>) -> Response {
     let version = match *lock(&shared.version) {
-        Version::Unchanged => "unchanged",
-        Version::Changed => "changed",
+        PageVersion::Unchanged => "unchanged",
+        PageVersion::Changed => "changed",
     };
     file(shared.folder.join(format!("{version}/{number}.html")), "text/html; charset=utf-8").await
 }
 
-async fn hear(State(shared): State<Arc<Shared>>, Path(number): Path<u32>, body: String) -> StatusCode {
+async fn hear(State(shared): State<Arc<SiteState>>, Path(number): Path<u32>, body: String) -> StatusCode {
     let Ok(control) = body.parse::<i32>() else { return StatusCode::BAD_REQUEST };
     lock(&shared.actions).entry(number).or_default().insert(control);
     StatusCode::NO_CONTENT
 }
 
-async fn image(State(shared): State<Arc<Shared>>, uri: Uri) -> Response {
+async fn image(State(shared): State<Arc<SiteState>>, uri: Uri) -> Response {
     let path = uri.path().trim_start_matches('/');
     if !path.ends_with(".svg") || path.contains("..") {
         return StatusCode::NOT_FOUND.into_response();

@@ -1,15 +1,14 @@
 //! Five journeys through the shop. Each loads four pages, and none touches another test's data.
 
-use reprise_shop::catalogue::{PRODUCTS, Product, SIZES};
-
-use super::Step::{
+use super::BenchStep::{
     CartCount, ClickButton, ClickInRow, ClickLink, DoNotSee, Open, See, SeeHeading, SeeLink, Select, TermShows, Type,
     UrlContains,
 };
-use super::{STEPS, Step, Test, UNIQUE};
+use super::{BenchStep, BenchTest, STEPS, UNIQUE};
+use reprise_shop::catalogue::{PRODUCTS, Product, SIZES};
 
 /// Gives the steps of a journey's nth variation.
-type Flow = fn(usize) -> [Step; STEPS];
+type Flow = fn(usize) -> [BenchStep; STEPS];
 
 const FLOWS: [(&str, Flow); 5] =
     [("search", search), ("checkout", checkout), ("remove", remove), ("contact", contact), ("sign-up", sign_up)];
@@ -18,17 +17,17 @@ const NAMES: [&str; 4] = ["Ines Duarte", "Tomas Lind", "Marta Okafor", "Kenji Mo
 const CITIES: [&str; 3] = ["Halifax", "Victoria", "Saskatoon"];
 const TOPICS: [&str; 3] = ["A return", "Wholesale", "Something else"];
 
-pub fn generate(count: usize) -> Vec<Test> {
+pub fn generate(count: usize) -> Vec<BenchTest> {
     (0..count)
         .map(|index| {
             let (flow, steps) = pick(&FLOWS, index);
             let variation = index / FLOWS.len();
-            Test { flow, number: variation + 1, steps: steps(variation) }
+            BenchTest { flow, number: variation + 1, steps: steps(variation) }
         })
         .collect()
 }
 
-fn search(variation: usize) -> [Step; STEPS] {
+fn search(variation: usize) -> [BenchStep; STEPS] {
     let product = product(variation);
     let quantity: u32 = pick(&[2, 3, 4, 5], variation);
     [
@@ -45,7 +44,7 @@ fn search(variation: usize) -> [Step; STEPS] {
     ]
 }
 
-fn checkout(variation: usize) -> [Step; STEPS] {
+fn checkout(variation: usize) -> [BenchStep; STEPS] {
     let product = product(variation + 3);
     [
         Open(format!("/products/{}", product.slug)),
@@ -61,7 +60,7 @@ fn checkout(variation: usize) -> [Step; STEPS] {
     ]
 }
 
-fn remove(variation: usize) -> [Step; STEPS] {
+fn remove(variation: usize) -> [BenchStep; STEPS] {
     let product = product(variation + 6);
     [
         Open("/".to_owned()),
@@ -77,7 +76,7 @@ fn remove(variation: usize) -> [Step; STEPS] {
     ]
 }
 
-fn contact(variation: usize) -> [Step; STEPS] {
+fn contact(variation: usize) -> [BenchStep; STEPS] {
     let topic = pick(&TOPICS, variation);
     [
         Open("/".to_owned()),
@@ -93,7 +92,7 @@ fn contact(variation: usize) -> [Step; STEPS] {
     ]
 }
 
-fn sign_up(variation: usize) -> [Step; STEPS] {
+fn sign_up(variation: usize) -> [BenchStep; STEPS] {
     let name = pick(&NAMES, variation);
     [
         Open("/".to_owned()),

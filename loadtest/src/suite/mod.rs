@@ -13,19 +13,19 @@ pub const STEPS: usize = 10;
 /// Stands in a typed value for what must differ from one run to the next.
 const UNIQUE: &str = "{{unique}}";
 
-pub struct Test {
+pub struct BenchTest {
     flow: &'static str,
     number: usize,
-    steps: [Step; STEPS],
+    steps: [BenchStep; STEPS],
 }
 
-impl Test {
+impl BenchTest {
     fn id(&self) -> String {
         format!("{}-{:03}", self.flow, self.number)
     }
 }
 
-enum Step {
+enum BenchStep {
     Open(String),
     ClickLink(&'static str),
     ClickButton(&'static str),

@@ -9,17 +9,16 @@ use reprise_domain::change_sets::overview::{FileChange, ProposalState};
 use reprise_domain::change_sets::set::{ChangeSetState, Decision};
 use reprise_domain::corrections::{MarkKind, MarkOutcome};
 use reprise_domain::defects::DefectKind;
-use reprise_domain::failure::FailureKind;
+use reprise_domain::failure::{FailureDetail, FailureKind};
 use reprise_domain::notifications::connection::ConnectionKind;
 use reprise_domain::quality::Topic;
 use reprise_domain::quality::history::{CheckChangeKind, Exercise};
 use reprise_domain::quality::maintenance::MaintenanceStanding;
-use reprise_domain::quality::sensitivity::Catch;
-use reprise_domain::quality::sensitivity::TriageDecision;
+use reprise_domain::quality::sensitivity::{Catch, TriageDecision};
 use reprise_domain::quality::strength::{Grade, StrengthStanding};
 use reprise_domain::quality::view::Tone;
 use reprise_domain::recording::Healer;
-use reprise_domain::results::{Cause, Confidence, Mode, RunState, Section, Status, Verdict, Way};
+use reprise_domain::results::{Cause, CauseDetail, Confidence, Mode, RunState, Section, Status, Verdict, Way};
 use reprise_language::lessons::LessonKind;
 use reprise_language::settings::BrowserName;
 use reprise_language::settings::model::Tier;
@@ -69,6 +68,8 @@ enums! {
     Decision = Decision as "DECISION",
     DefectKind = DefectKind as "DEFECT_KIND",
     Exercise = Exercise as "EXERCISE",
+    CauseDetail = CauseDetail as "CAUSE_DETAIL",
+    FailureDetail = FailureDetail as "FAILURE_DETAIL",
     FailureKind = FailureKind as "FAILURE_KIND",
     FileChange = FileChange as "FILE_CHANGE",
     Grade = Grade as "GRADE",

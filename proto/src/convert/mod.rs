@@ -12,6 +12,7 @@ mod submission;
 pub mod work;
 
 use reprise_language::ids::{AttemptId, RunId, TestId};
+use reprise_language::roles::AriaRole;
 use std::collections::{BTreeMap, BTreeSet};
 use tonic::Status;
 
@@ -97,6 +98,7 @@ scalars! {
     usize = u32: |count: usize| count as u32, |count: u32| count as usize;
     String = String: From::from, From::from;
     Box<str> = String: From::from, From::from;
+    AriaRole = String: From::from, From::from;
     RunId = String: |id: RunId| id.to_string(), From::from;
     TestId = String: |id: TestId| id.to_string(), From::from;
     AttemptId = String: |id: AttemptId| id.to_string(), From::from;

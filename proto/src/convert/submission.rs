@@ -6,7 +6,7 @@ use reprise_domain::submission::Submission;
 use reprise_language::files::config::parse_base_url;
 use reprise_language::secret::Secret;
 use reprise_language::settings::model::Tier;
-use reprise_language::suite::{Options, Selection, Shard};
+use reprise_language::suite::{Selection, Shard, SuiteOptions};
 use tonic::Status;
 
 impl From<Submission> for v1::SubmitRequest {
@@ -70,7 +70,7 @@ impl TryFrom<v1::SubmitRequest> for Submission {
             assets,
             recordings: recordings.into_iter().map(|(test, text)| (test.into(), text)).collect(),
             variables: variables.into_iter().map(|(name, value)| (name, Secret::new(value))).collect(),
-            options: Options {
+            options: SuiteOptions {
                 project,
                 labels: super::work::abilities(Vec::new(), &labels)?.labels,
                 selection: Selection { paths, plan, tags, exclude_tags, shard },

@@ -64,11 +64,14 @@ pub async fn run<W: Worker>(
     let introduction = introduce(&settings);
     let join = link.persist(complain_once(), async |wire| wire.work().join(introduction.clone()).await);
     let Some(welcome) = stop.drain.run_until_cancelled(join).await.transpose()? else { return Ok(()) };
-    tracing::info!(
-        "{} has joined with {}",
-        settings.name,
-        reprise_language::text::count(settings.slots as usize, "slot")
-    );
+    // In a coordinator's own process, the coordinator has logged this already.
+    if link.is_remote() {
+        tracing::info!(
+            "{} has joined with {}",
+            settings.name,
+            reprise_language::text::count(settings.slots as usize, "slot")
+        );
+    }
     let models = Models::new(settings.egress_policy.clone(), welcome.redis_url.as_deref());
     let models = Arc::new(models.map_err(|error| Status::failed_precondition(error.to_string()))?);
     let leases = Leases::new(welcome.lease_ms);

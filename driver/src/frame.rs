@@ -1,0 +1,23 @@
+//! Where in a browser a document is.
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Frame {
+    pub tab: String,
+    /// A tab's top frame has the tab's id.
+    pub id: String,
+}
+
+impl Frame {
+    pub fn top(tab: &str) -> Self {
+        Self { tab: tab.to_owned(), id: tab.to_owned() }
+    }
+
+    /// What stands for a worker's frame. `tab` is empty for a worker that tabs share.
+    pub fn of_worker(tab: &str) -> Self {
+        Self { tab: tab.to_owned(), id: "worker".to_owned() }
+    }
+
+    pub fn is_top(&self) -> bool {
+        self.tab == self.id
+    }
+}

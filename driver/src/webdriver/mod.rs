@@ -1,0 +1,248 @@
+//! Firefox, Chromium or a remote grid over WebDriver: classic commands for input, BiDi for everything that
+//! classic WebDriver lacks. A browser serves one session at a time, each in a user context of its own.
+
+mod events;
+mod messages;
+mod service;
+mod session;
+
+use crate::error::{Error, Result};
+use crate::intercept::{InterceptRules, Interceptor};
+use crate::launch::Driver;
+use crate::launch::LaunchOptions;
+use crate::locking::lock;
+use crate::os::ProcessGroup;
+use crate::protocol;
+use crate::proxy::EgressProxy;
+use crate::proxy::relay::{self, RelayScope};
+use crate::session::{Browser, Session};
+use async_trait::async_trait;
+use messages::*;
+use reprise_language::settings::{BrowserName, BrowserSettings};
+use reprise_model::{EgressPolicy, http_client};
+use serde_json::{Value, json};
+use session::UserContext;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
+use thirtyfour::WebDriver;
+use thirtyfour::bidi::BiDi;
+use thirtyfour::common::command::Command;
+use tokio_util::task::AbortOnDropHandle;
+use url::Url;
+
+pub struct WebDriverBrowser {
+    link: Arc<WebDriverLink>,
+    /// `None` for a grid, whose processes are its own affair.
+    group: Option<tokio::sync::Mutex<ProcessGroup>>,
+    downloads: Option<PathBuf>,
+    name: BrowserName,
+    /// `None` for a grid, whose browsers cannot reach a relay here.
+    relay_egress_policy: Option<EgressPolicy>,
+    _listener: AbortOnDropHandle<()>,
+}
+
+/// Both connections to one browser.
+struct WebDriverLink {
+    classic: WebDriver,
+    bidi: BiDi,
+    lost: AtomicBool,
+    current: Mutex<Weak<UserContext>>,
+}
+
+impl WebDriverBrowser {
+    pub async fn start(name: BrowserName, launch: &LaunchOptions, egress_proxy: Option<&EgressProxy>) -> Result<Self> {
+        let (url, capabilities, group) = match &launch.driver {
+            Driver::Grid(url) => (url.clone(), service::capabilities(name, launch.headed, None, None), None),
+            _ => {
+                let (url, binary, group) = service::start(name, launch.headed).await?;
+                (url, service::capabilities(name, launch.headed, Some(&binary), egress_proxy), Some(group))
+            }
+        };
+        let link = match WebDriverLink::connect(&url, capabilities, launch.page_script).await {
+            Ok(link) => Arc::new(link),
+            Err(error) => {
+                let why = reprise_language::text::shorten(&error.to_string(), 400);
+                if let Some(group) = group {
+                    return Err(group.abandon(name.as_str(), &why).await);
+                }
+                let why = why.replace(url.password().unwrap_or("\0"), reprise_language::secret::MASK);
+                let origin = url.origin().ascii_serialization();
+                return Err(Error::Launch(format!("the WebDriver server at {origin} gave no browser: {why}")));
+            }
+        };
+        Ok(Self {
+            _listener: AbortOnDropHandle::new(tokio::spawn(events::listen(link.clone(), link.bidi.subscribe_raw()))),
+            downloads: group.as_ref().map(|group| group.folder().join("downloads")),
+            name,
+            relay_egress_policy: group.is_some().then(|| launch.egress_policy.clone()),
+            group: group.map(Into::into),
+            link,
+        })
+    }
+
+    /// Applies an environment's settings to a user context.
+    async fn emulate(&self, user_context: &str, settings: BrowserSettings) -> Result<()> {
+        let BrowserSettings { viewport: (width, height), locale, timezone, user_agent, mobile, scale, .. } = settings;
+        let own = || [user_context.to_owned()];
+        let link = &self.link;
+        link.require(SetViewport {
+            user_contexts: own(),
+            viewport: Viewport { width, height },
+            device_pixel_ratio: scale,
+        })
+        .await?;
+        if let Some(destination_folder) = self.downloads.clone() {
+            let download_behavior = DownloadBehavior { r#type: "allowed".to_owned(), destination_folder };
+            link.require(AllowDownloads { user_contexts: own(), download_behavior }).await?;
+        }
+        if let Some(locale) = locale {
+            link.require(SetLocale { user_contexts: own(), locale }).await?;
+        }
+        if let Some(timezone) = timezone {
+            link.require(SetTimezone { user_contexts: own(), timezone }).await?;
+        }
+        if let Some(user_agent) = user_agent {
+            link.require(SetUserAgent { user_contexts: own(), user_agent }).await?;
+        }
+        if mobile {
+            link.require(SetTouch { user_contexts: own(), max_touch_points: 1 }).await?;
+        }
+        Ok(())
+    }
+}
+
+impl WebDriverLink {
+    async fn connect(url: &Url, capabilities: serde_json::Map<String, Value>, page_script: &str) -> Result<Self> {
+        fn failed(error: impl std::fmt::Display) -> Error {
+            Error::Launch(error.to_string())
+        }
+        let client = http_client(url).timeout(Duration::from_secs(120)).build().map_err(failed)?;
+        let classic = WebDriver::builder(url.as_str(), capabilities).client(client).await.map_err(failed)?;
+        // Left to itself, a dropped session blocks the thread while it tries to quit.
+        classic.clone().leak().map_err(failed)?;
+        let set_up = async {
+            let bidi =
+                classic.bidi().await.map_err(|error| failed(format!("it does not offer WebDriver BiDi ({error})")))?;
+            let link = Self { classic: classic.clone(), bidi, lost: AtomicBool::new(false), current: Mutex::default() };
+            let events = &[
+                "browsingContext",
+                "log",
+                "network.beforeRequestSent",
+                "network.responseStarted",
+                "network.responseCompleted",
+                "network.fetchError",
+            ];
+            link.send(Subscribe { events }).await?;
+            link.send(AddPreloadScript { function_declaration: format!("() => {{{page_script}}}") }).await?;
+            Ok(link)
+        };
+        let link = set_up.await;
+        if link.is_err() {
+            let _ = classic.cmd(Command::DeleteSession).await;
+        }
+        link
+    }
+
+    /// Sends a BiDi command.
+    async fn send<C: protocol::Command>(&self, command: C) -> Result<C::Reply> {
+        let answer = self.bidi.send_raw(C::METHOD, json!(command)).await;
+        let reply = answer.map_err(|error| self.classify(&format!("{}: {}", error.error, error.message)))?;
+        serde_json::from_value(reply).map_err(|_| Error::Unreadable(C::METHOD))
+    }
+
+    /// Sends a BiDi command that the environment's settings call for. A browser that refuses it is of no use.
+    async fn require<C: protocol::Command>(&self, command: C) -> Result<()> {
+        self.send(command).await.map(drop).map_err(|error| match error {
+            Error::Refused(why) => {
+                Error::Launch(format!("this browser cannot do `{}`, which the environment needs: {why}", C::METHOD))
+            }
+            other => other,
+        })
+    }
+
+    /// Sends a classic command.
+    async fn command(&self, command: Command) -> Result<()> {
+        self.classic.cmd(command).await.map(drop).map_err(|error| self.classify(&error.to_string()))
+    }
+
+    /// The drivers give few codes of their own, so their words have to say whether the browser or only the page has gone.
+    fn classify(&self, why: &str) -> Error {
+        let lower = why.to_lowercase();
+        let says = |signs: &[&str]| signs.iter().any(|sign| lower.contains(sign));
+        if says(&[
+            "websocket",
+            "channel dropped",
+            "invalid session id",
+            "error sending request",
+            "not connected to devtools",
+        ]) {
+            self.lose();
+            return Error::Lost;
+        }
+        let gone = [
+            "no such",
+            "not found",
+            "destroyed",
+            "discarded",
+            "cleared",
+            "cannot find context",
+            "navigated or closed",
+            "unloaded",
+            "detached",
+            "no longer",
+            "aborted",
+            "canceled",
+            "target closed",
+        ];
+        if says(&gone) { Error::Gone } else { Error::Refused(reprise_language::text::shorten(why, 400)) }
+    }
+
+    fn lose(&self) {
+        self.lost.store(true, Ordering::Relaxed);
+        if let Some(context) = lock(&self.current).upgrade() {
+            context.activity.update(|state| state.lost = true);
+        }
+    }
+}
+
+#[async_trait]
+impl Browser for WebDriverBrowser {
+    fn is_alive(&self) -> bool {
+        !self.link.lost.load(Ordering::Relaxed)
+    }
+
+    async fn open(&self, settings: &BrowserSettings, rules: &InterceptRules) -> Result<Box<dyn Session>> {
+        let interceptor = Interceptor::default();
+        let relay = match self.relay_egress_policy.as_ref().filter(|_| !rules.is_empty()) {
+            Some(egress_policy) => Some(relay::open(egress_policy, RelayScope::Everything, &interceptor).await?),
+            None => None,
+        };
+        let is_firefox = self.name == BrowserName::Firefox;
+        let proxy = relay.as_ref().map(|relay| ProxyConfiguration {
+            proxy_type: "manual",
+            socks_proxy: format!("127.0.0.1:{}", relay.port),
+            socks_version: 5,
+            no_proxy: if is_firefox { Vec::new() } else { vec!["<-loopback>"] },
+        });
+        // Firefox cannot be told to trust one key. It meets no certificate but the relay's, which checks the real ones.
+        let accept_insecure_certs = (is_firefox && relay.is_some()).then_some(true);
+        let id = self.link.send(CreateUserContext { proxy, accept_insecure_certs }).await?.user_context;
+        let context = Arc::new(UserContext::new(&id, self.link.clone(), interceptor, relay));
+        *lock(&self.link.current) = Arc::downgrade(&context);
+        self.emulate(&id, settings.clone()).await?;
+        context.show_tab(&context.new_tab().await?).await?;
+        Ok(Box::new(context))
+    }
+
+    async fn close(&self) {
+        self.link.lose();
+        match &self.group {
+            Some(group) => group.lock().await.end().await,
+            None => {
+                drop(tokio::time::timeout(Duration::from_secs(10), self.link.classic.cmd(Command::DeleteSession)).await)
+            }
+        }
+    }
+}
