@@ -46,13 +46,14 @@ impl Chat {
             .map(drop)
     }
 
-    /// Gives the project's strong model, or else its default. The mistake says what is lacking for one.
+    /// Returns the project's strong model, or else its default model. If neither can be used, the inner error says what
+    /// is missing.
     pub async fn model(&self, project: &str) -> Result<std::result::Result<Model, Mistake>> {
         let models = self.projects.config(project).await?.models;
         let Some(declared) = models.strong.or(models.default) else {
             return Ok(Err("no `model` is set in reprise.yaml".into()));
         };
-        // A person is waiting for the answer.
+        // Retry at most once, because a person is waiting for the answer.
         let limits = Limits { retries: declared.model.limits.retries.min(1), ..declared.model.limits.clone() };
         let model = Model { limits, ..declared.model };
         let Some(variable) = &declared.key else { return Ok(Ok(model)) };

@@ -18,13 +18,13 @@ const MOST_CHANGES: u32 = 5000;
 
 pub type Outlines = BTreeMap<TestId, Outline>;
 
-/// Tests as someone has just shown them.
+/// The tests that a run or an edit has just shown to the coordinator, to be compared with their stored outlines.
 pub struct SeenTests<'s> {
     pub project: &'s str,
-    /// Their branch, or empty for the main one.
+    /// The branch that the tests are on, or an empty string for main.
     pub line: &'s str,
     pub outlines: &'s Outlines,
-    /// These and all other tests of their project.
+    /// The ids of all the project's tests, including those that are not in `outlines`.
     pub known: &'s BTreeSet<TestId>,
     pub by: &'s str,
     pub at: i64,
@@ -42,13 +42,13 @@ impl CheckLog {
         Self { db }
     }
 
-    /// Gives the outlines of the main branch's tests.
+    /// Returns the outlines of the main branch's tests.
     pub async fn outlines(&self, project: &str) -> Result<Outlines> {
         pairs(&self.db.pool, "SELECT test_id, outline FROM outlines WHERE project = $1 AND line = ''", values![project])
             .await
     }
 
-    /// Notes all the tests of the main branch as they are now.
+    /// Records the current outlines of all the tests on the main branch.
     pub async fn note_main(&self, project: &str, outlines: &Outlines, by: &str) -> Result<()> {
         let known = outlines.keys().cloned().collect();
         self.note_outlines(SeenTests { project, line: "", outlines, known: &known, by, at: now() }).await
@@ -59,7 +59,7 @@ impl CheckLog {
         if changes.is_empty() {
             return seen.write(&mut *self.db.connection().await?, writes).await;
         }
-        // Under the lock, two who see the same edit record it once.
+        // Compare again under the lock, so that two callers who see the same edit record it only once.
         let mut transaction = self.db.lock().await?;
         let (writes, changes) = seen.compare(&mut transaction).await?;
         seen.write(&mut transaction, writes).await?;
@@ -71,7 +71,7 @@ impl CheckLog {
         add_changes(&mut *self.db.connection().await?, project, heals).await
     }
 
-    /// Gives the latest changes, newest first.
+    /// Returns the changes to checks that were made after `since`, newest first.
     pub async fn changes_since(&self, project: &str, since: i64) -> Result<Vec<CheckChange>> {
         let sql = "SELECT change FROM check_changes WHERE project = $1 AND at > $2 ORDER BY at DESC, id LIMIT $3";
         all(&self.db.pool, sql, values![project, since, MOST_CHANGES]).await
@@ -90,7 +90,8 @@ pub fn read_outlines(workspace: &Workspace) -> Result<(Config, Outlines)> {
 }
 
 impl<'s> SeenTests<'s> {
-    /// A test that is new on a branch is compared with the main one's. One that is new altogether has changed nothing.
+    /// Compares the tests with their stored outlines. A test that is first seen on a branch is compared with its
+    /// outline on main, and an entirely new test does not count as a change.
     async fn compare(&self, connection: &mut AnyConnection) -> Result<Difference<'s>> {
         let mut stored = Outlines::new();
         for ids in Vec::from_iter(self.outlines.keys()).chunks(ROWS) {
@@ -103,7 +104,8 @@ impl<'s> SeenTests<'s> {
         }
         let differing = self.outlines.iter().filter(|(id, outline)| stored.get(*id) != Some(outline));
         let mut writes: Vec<_> = differing.map(|(id, outline)| (id.clone(), Some(outline))).collect();
-        // Files that share no test with those seen before are another part of the project, and say nothing of the rest.
+        // Look for removed tests only if some of these tests were seen before. Otherwise the files are another part of
+        // the project, and say nothing about the rest of it.
         if self.line.is_empty() && !stored.is_empty() {
             let ids = all::<TestId>(
                 &mut *connection,

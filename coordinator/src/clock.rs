@@ -1,6 +1,6 @@
-//! This machine's time. Leases do not use it, but the database's, which is the same for all coordinators.
+//! This machine's clock. Leases use the database's clock instead, which is the same for all coordinators.
 
-/// Milliseconds since the Unix epoch.
+/// Returns the current time in milliseconds since the Unix epoch.
 pub fn now() -> i64 {
     jiff::Timestamp::now().as_millisecond()
 }

@@ -1,4 +1,4 @@
-//! A coordinator as the `reprise` command holds it: something to start, to serve and to close.
+//! The handle with which the `reprise` command starts, serves and closes a coordinator.
 
 use crate::api;
 use crate::db::Database;
@@ -19,8 +19,8 @@ use tonic::service::Routes;
 pub struct Coordinator(pub(crate) Arc<Services>);
 
 impl Coordinator {
-    /// Opens the history and evidence in a folder that other processes may be using too, and closes the runs of those
-    /// that have died.
+    /// Opens the history and evidence in a data folder that other processes may be using too, and closes the runs of
+    /// any such process that has died.
     pub async fn embedded(data: &Path, checkout: Box<dyn Checkout>) -> Result<Self> {
         let owner = Owner::register(data)?;
         let db = {
@@ -30,7 +30,7 @@ impl Coordinator {
         let services = assemble(Foundation {
             db,
             evidence: EvidenceStore::in_folder(data)?,
-            // The key ends with the process, and so does all that can be known of its runs' secrets.
+            // The key exists only in this process, so its runs' stored secrets are unreadable once it ends.
             vault: Vault::new(&vault::random_secret()),
             host: Host::Embedded(owner),
             checkout: Some(checkout),
@@ -44,27 +44,28 @@ impl Coordinator {
         Ok(Self(services))
     }
 
-    /// Makes `given` an admin token, unless it is known. With none given, makes one if there is no token yet, and gives it.
+    /// Stores `given` as an admin token, unless it is already known. If none is given and no token exists yet, creates
+    /// an admin token and returns its text.
     pub async fn first_token(&self, given: Option<&Secret>) -> Result<Option<Secret>> {
         self.0.auth.first_token(given).await
     }
 
-    /// Gives the gRPC services for callers inside this process, who need no token.
+    /// Returns the gRPC services for callers inside this process, who need no token.
     pub fn trusting_routes(&self) -> Routes {
         api::trusting_routes(&self.0)
     }
 
-    /// Gives the web app alone, for a project's own machine.
+    /// Returns the routes of the web app alone, which `reprise ui` serves for a local project.
     pub fn ui_routes(&self) -> Routes {
         web::routes(&self.0, WebSettings::new(Vec::new(), false)).into()
     }
 
-    /// Gives all that a server offers to the network.
+    /// Returns all the routes that a server offers to the network.
     pub fn routes(&self, site: WebSettings) -> Routes {
         api::public_routes(&self.0, web::routes(&self.0, site))
     }
 
-    /// Makes everything that was stored durable.
+    /// Clears old journals and closes the database, which makes everything that was stored durable.
     pub async fn close(&self) {
         let _ = self.0.retention.clear_journals().await;
         self.0.db.close().await;

@@ -1,5 +1,5 @@
-//! Stands between runners and the scheduler. It puts their jobs together, and stores the files in their reports before
-//! the steps that point to them.
+//! Mediates between runners and the scheduler. It assembles the runners' jobs, and stores the files in their reports
+//! before the steps that point to those files.
 
 use crate::db::{Database, ROWS, all, list, values};
 use crate::error::Result;
@@ -18,7 +18,7 @@ use tokio::time::Instant;
 
 /// How many jobs are put together, or files stored, at once for one call.
 const AT_ONCE: usize = 8;
-/// For this long, runners are made to wait for a store that fails. After it, results matter more than their pictures.
+/// How long runners are made to wait for a failing evidence store. After that, results are stored without their files.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(60);
 
 pub struct Dispatcher {
@@ -31,7 +31,7 @@ pub struct Dispatcher {
 }
 
 impl Dispatcher {
-    /// A grant whose job cannot be put together is given back to the scheduler.
+    /// Assembles the job for each grant. A grant whose job cannot be assembled is given back to the scheduler.
     pub async fn jobs(&self, grants: Vec<Grant>) -> Result<Vec<Job>> {
         let build = async |grant: Grant| (grant.attempt.clone(), self.jobs.put_together(grant).await);
         let mut jobs = Vec::new();
@@ -49,7 +49,8 @@ impl Dispatcher {
         self.scheduler.report(node, reports, has_files).await
     }
 
-    /// Takes the files out of the reports and leaves their keys. Gives `false` if they had to be dropped.
+    /// Moves the reports' files to the evidence store, leaving their keys in the reports. Returns `false` if the files
+    /// had to be dropped.
     async fn store_files(&self, node: &NodeId, reports: &mut NodeReports) -> Result<bool> {
         let mut files: Vec<(AttemptId, String, Vec<u8>)> = Vec::new();
         for (attempt, reports) in reports.iter_mut() {
@@ -78,7 +79,7 @@ impl Dispatcher {
         reports.values_mut().flatten().try_for_each(go_without_files).map(|()| false)
     }
 
-    /// Gives those of the attempts that are running on the node.
+    /// Returns those of the attempts that are running on the node.
     async fn held_by(&self, node: &NodeId, ids: &[&AttemptId]) -> Result<HashSet<AttemptId>> {
         let mut held = HashSet::new();
         for ids in ids.chunks(ROWS) {

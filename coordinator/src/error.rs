@@ -20,7 +20,7 @@ pub enum Error {
     Exists(String),
     #[error("{0}")]
     Full(String),
-    /// What the request was based on has changed since.
+    /// The data that the request was based on has changed since the caller read it.
     #[error("{0}")]
     Outdated(String),
     /// The caller has no valid token or signature.
@@ -51,7 +51,8 @@ impl Error {
     }
 }
 
-/// A gRPC message travels in a header, and a client drops the whole call if that is too large.
+/// The limit on an error's message. A gRPC message travels in a header, and a client drops the whole call if that
+/// header is too large.
 const MESSAGE_BYTES: usize = 4000;
 
 impl From<Error> for Status {

@@ -22,15 +22,15 @@ impl EvidenceStore {
         Ok(Self(Box::new(LocalFileSystem::new_with_prefix(folder)?.with_automatic_cleanup(true))))
     }
 
-    /// `s3://bucket/prefix`, set up by the `AWS_…` variables.
+    /// Opens the store at `s3://bucket/prefix`, which is configured by the `AWS_…` environment variables.
     pub fn in_s3(url: &Url) -> Result<Self> {
-        // A runner sends its report again for as long as it takes.
+        // One retry is enough, because a runner sends its report again for as long as it takes.
         let retry = RetryConfig { max_retries: 1, retry_timeout: Duration::from_secs(10), ..RetryConfig::default() };
         let bucket = AmazonS3Builder::from_env().with_url(url.as_str()).with_retry(retry).build()?;
         Ok(Self(Box::new(PrefixStore::new(bucket, url.path().trim_matches('/')))))
     }
 
-    /// Whether it may be written, read and deleted from.
+    /// Checks that a file can be written to the store, read back and deleted.
     pub async fn check(&self) -> Result<()> {
         let key = format!("{PREFIX}check-{}", crate::names::random_name(12));
         self.put(&key, b"check".to_vec()).await?;
@@ -66,12 +66,13 @@ impl EvidenceStore {
     }
 }
 
-/// An attempt's id is its run's and a number, which makes one folder for each run.
+/// Returns the key of a step's file. An attempt's id is its run's id, a dot and a number, so turning the dot into a
+/// slash gives each run one folder.
 pub fn key(attempt: &AttemptId, step: u32, extension: &str) -> String {
     format!("{PREFIX}{}-{step}.{extension}", attempt.as_str().replace('.', "/"))
 }
 
-/// A run's snapshots share their style sheets.
+/// Returns the key of a style sheet, which all of a run's snapshots share.
 pub fn sheet_key(run: &RunId, address: &str) -> String {
     format!("{PREFIX}{run}/{SHEETS}/{}.css", &crate::vault::hash(address.as_bytes())[..24])
 }

@@ -1,5 +1,5 @@
-//! A run taken apart into encrypted inputs, and each job put together from them. No coordinator keeps a test's steps or
-//! a secret in memory, so any of them can serve any attempt.
+//! Splits a run into encrypted inputs, and assembles each job from them. No coordinator keeps a test's steps or a
+//! secret in memory, so any coordinator can serve any attempt.
 
 use crate::db::{Database, all, execute, insert, list, values};
 use crate::error::{Error, Result};
@@ -32,7 +32,7 @@ pub struct Jobs {
 /// An attempt that a node has been given, and what the schedule knew of it.
 pub struct Grant {
     pub attempt: AttemptId,
-    /// The size of the files that its steps upload or run.
+    /// The total size of the files that the test's steps upload or run.
     pub bytes: usize,
     test: TestId,
     upstream: Vec<TestId>,
@@ -67,7 +67,7 @@ impl Grant {
 }
 
 impl Jobs {
-    /// The first input holds the run's secrets.
+    /// Splits a run into encrypted inputs. The first of them is the settings, which hold the run's secrets.
     pub fn take_apart(
         &self,
         run: &RunId,
@@ -98,6 +98,7 @@ impl Jobs {
         self.seal_json(run, format!("carry/{test}"), handoff)
     }
 
+    /// Assembles a granted attempt's job from its run's encrypted inputs.
     pub async fn put_together(&self, grant: Grant) -> Result<Job> {
         let run = grant.attempt.run();
         let of_test = format!("test/{}", grant.test);
@@ -122,7 +123,7 @@ impl Jobs {
             assets.filter_map(|(name, bytes)| Some((name.strip_prefix("asset/")?.to_owned(), bytes))).collect();
         job.defect = defect_for(&self.results, &run, &job.test).await?;
         if job.defect.is_some() {
-            // A model could find a way round the defect, and is paid for.
+            // A test with a seeded defect gets no model, which could find a way round the defect and costs money.
             job.model = None;
         } else if grant.is_strong {
             job.model = strong;
@@ -169,7 +170,7 @@ struct OpenedInputs(HashMap<String, Vec<u8>>);
 
 impl OpenedInputs {
     fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        // The parser's own message could quote a secret.
+        // The parser's error is dropped, because its message could quote a secret.
         let unreadable = |_| Error::Unreadable("a run that another version of Reprise has begun".to_owned());
         self.0.get(name).map(|json| serde_json::from_slice(json).map_err(unreadable)).transpose()
     }

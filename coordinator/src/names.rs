@@ -8,7 +8,7 @@ pub fn random_name(length: usize) -> String {
     std::iter::repeat_with(|| fastrand::digit(36)).take(length).collect()
 }
 
-/// A run's id begins with the time of its start, so that ids sort by it.
+/// Returns the start of the id of a run that begins at `at`. It is a timestamp, so that ids sort by time.
 pub fn run_id_prefix(at: i64) -> String {
     jiff::Timestamp::from_millisecond(at).unwrap_or_default().strftime("%Y%m%d-%H%M%S").to_string()
 }

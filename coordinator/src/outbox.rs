@@ -1,5 +1,5 @@
-//! What waits to be told to outside services. Each row is written in the transaction of the event that it tells of, and
-//! `integrations/delivery.rs` sends it.
+//! The queue of messages to outside services. Each row is written in the same transaction as the event that it reports,
+//! and `integrations/delivery.rs` sends it.
 
 use crate::clock::now;
 use crate::db::{Database, all, execute, values};
@@ -32,7 +32,7 @@ pub async fn add_status(connection: &mut AnyConnection, run: &Run, target: &Stat
     execute(connection, "INSERT INTO outbox VALUES ($1, $2, $3, $4, $5, $6, 0, 0, $7)", row).await.map(drop)
 }
 
-/// Queues the status of a run that has ended again, and a message on each connection that notifies.
+/// Queues the messages for a run that has ended: its commit's new status, and one on each connection that notifies.
 pub async fn add_ending(connection: &mut AnyConnection, run: &Run) -> Result<()> {
     if run.context.repository.is_some() {
         execute(
@@ -58,7 +58,7 @@ pub async fn restate(connection: &mut AnyConnection, project: &str, key: &str) -
     execute(connection, &sql, values![now(), project, key]).await.map(drop)
 }
 
-/// Gives why a run's status, comment or notifications have not got through.
+/// Returns the reasons why a run's status, comment or notifications have not been delivered.
 pub async fn errors(db: &Database, run: &RunId) -> Result<Vec<String>> {
     all(&db.pool, "SELECT error FROM outbox WHERE run_id = $1 AND error IS NOT NULL ORDER BY error", values![run]).await
 }

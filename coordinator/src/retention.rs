@@ -22,7 +22,8 @@ pub struct Retention {
 }
 
 impl Retention {
-    /// With no `keep`, evidence stays for ever.
+    /// Periodically removes old journals, and evidence that is older than `keep`. If that is `None`, evidence stays for
+    /// ever.
     pub async fn keep_clearing(self: Arc<Self>, keep: Option<Duration>) {
         let pause = keep.map_or(LONGEST_PAUSE, |keep| keep.clamp(Duration::from_secs(1), LONGEST_PAUSE));
         loop {
@@ -51,14 +52,15 @@ impl Retention {
                 return Ok(());
             }
             for (id, stored) in self.results.attempts(&Vec::from_iter(&expired)).await? {
-                // The files go first, so that a failure leaves none that nothing points to.
+                // Delete the files first, so that a failure cannot leave a file that nothing points to.
                 self.delete_files(&id, &stored.attempt.steps).await?;
                 self.prune(&id, stored.attempt.steps).await?;
             }
         }
     }
 
-    /// Gives some attempts of ended runs whose evidence is due to go. A test's last pass in each setting never is.
+    /// Returns a batch of attempts of ended runs whose evidence has expired. The evidence of a test's last pass in each
+    /// environment and browser never expires.
     async fn expired_attempts(&self, before: i64) -> Result<Vec<AttemptId>> {
         let sql = "SELECT attempts.id FROM attempts JOIN runs ON runs.id = run_id \
                    WHERE pruned = 0 AND attempts.started_at < $1 AND runs.finished_at < $1 AND NOT EXISTS ( \
@@ -74,7 +76,7 @@ impl Retention {
         for key in keys {
             self.evidence.delete(key).await?;
         }
-        // A run's snapshots share their style sheets, which go with the last of them.
+        // A run's snapshots share their style sheets, so the sheets are deleted along with the run's last attempt.
         let sql = "SELECT id FROM attempts WHERE run_id = $1 AND pruned = 0 AND id <> $2 LIMIT 1";
         if first::<AttemptId>(&self.db.pool, sql, values![&attempt.run(), attempt]).await?.is_none() {
             self.evidence.delete_sheets(&attempt.run()).await?;
@@ -82,7 +84,7 @@ impl Retention {
         Ok(())
     }
 
-    /// Keeps the steps' results, and says in place of their evidence that it is gone.
+    /// Replaces the evidence of an attempt's steps with a note that it has expired. The steps' results are kept.
     async fn prune(&self, attempt: &AttemptId, steps: Vec<StepResult>) -> Result<()> {
         let missing = vec!["all of it, which was older than the server keeps evidence".to_owned()];
         let evidence = to_json(&Evidence { missing, ..Evidence::default() })?;

@@ -1,4 +1,4 @@
-//! Reviews a run whose tests all have results. What comes of it is another round of reruns, or the review that ends it.
+//! Reviews a run whose tests all have results. The outcome is another round of reruns, or the review that ends the run.
 
 use crate::corrections::confirm_lessons;
 use crate::db::{Transaction, execute, to_json, values};
@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 /// How many unclear findings a model is asked about.
 const MOST_INQUIRIES: usize = 5;
-/// How many answers the model may give about each.
+/// How many answers the model may give about each unclear finding.
 const MOST_TURNS: usize = 4;
 
 pub struct Reviewer {
@@ -33,7 +33,7 @@ pub struct Reviewer {
     pub models: Arc<Models>,
 }
 
-/// What the schedule said of a run when its review began.
+/// The state that a run had in the schedule when its review began.
 #[derive(Clone)]
 pub struct ReviewRequest {
     pub run: RunId,
@@ -140,7 +140,7 @@ impl Reviewer {
         }
     }
 
-    /// Takes the tests out of the run, as the rules see them. Where every attempt passed, no evidence is read.
+    /// Moves the run's tests into cases for the review's rules. If every attempt passed, no traces or history are read.
     async fn take_cases(&self, run: &mut Run) -> Result<Vec<Case>> {
         let mut cases: Vec<Case> = run.tests.drain(..).map(|result| Case { result, ..Case::default() }).collect();
         let is_clean =
@@ -162,7 +162,8 @@ impl Reviewer {
         Ok(cases)
     }
 
-    /// A model that is down or unsure leaves the review as the rules made it.
+    /// Asks a model about the findings that have no cause. If the model is down or unsure, the review stays as the
+    /// rules made it.
     async fn second_opinions(
         &self,
         model: Model,
@@ -200,7 +201,8 @@ impl Reviewer {
     }
 }
 
-/// Ends a run with its review. Its results become history, its needs become todos, and its secrets go.
+/// Stores a run's end and its review. Its results become history, its needs become todos, and its inputs, which hold
+/// its secrets, are deleted.
 pub async fn store_ending(transaction: &mut Transaction, run: &Run) -> Result<()> {
     let review = run.review.clone().unwrap_or_default();
     let sql = "UPDATE runs SET state = $1, error = $2, finished_at = $3, review = $4 WHERE id = $5";

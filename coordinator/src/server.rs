@@ -1,4 +1,5 @@
-//! Starting a server's coordinator on the parts that it is given. Every part is tried before any fault is reported.
+//! Starts a server's coordinator on the database, evidence store, Redis and Kafka that it is given. Every one of them
+//! is tried before any fault is reported.
 
 use crate::coordinator::Coordinator;
 use crate::db::Database;
@@ -20,11 +21,11 @@ use url::Url;
 
 const TO_ANSWER: Duration = Duration::from_secs(10);
 
-/// A part that is `None` is the embedded one.
+/// The settings of a server. Where an outside service such as `database` is `None`, the built-in one is used.
 pub struct ServerSettings {
     pub data: PathBuf,
     pub database: Option<Url>,
-    /// librdkafka's settings.
+    /// The settings for librdkafka, if the server uses Kafka.
     pub kafka: Option<BTreeMap<String, String>>,
     pub partitions: i32,
     pub redis: Option<Url>,
@@ -54,7 +55,7 @@ impl From<crate::Error> for BadSetting {
     }
 }
 
-/// The parts, once each has answered.
+/// A server's settings and outside services, once each of those services has answered.
 pub struct Reached {
     settings: ServerSettings,
     db: Database,
@@ -63,6 +64,7 @@ pub struct Reached {
 }
 
 impl ServerSettings {
+    /// Connects to the database, the evidence store, Redis and Kafka, and returns the faults of all that fail.
     pub async fn reach(self) -> Result<Reached, Vec<BadSetting>> {
         let kafka =
             async { futures::future::OptionFuture::from(self.kafka.clone().map(Kafka::check)).await.transpose() };
@@ -159,14 +161,16 @@ impl Reached {
     }
 }
 
-/// A key that is not the database's is refused here, and not later by each run.
+/// Opens the vault with the server's secret key. A key that does not match the database is refused here, at the start,
+/// instead of later by each run.
 async fn open_vault(settings: &ServerSettings, db: &Database, fleet: &str) -> Result<Vault, BadSetting> {
     let file = settings.data.join("secret.key");
     let unusable = |error: std::io::Error| BadSetting::of(file.display(), error);
     let (key, is_new) = match (&settings.secret_key, &settings.admin_token) {
         (Some(key), _) => (key.clone(), false),
         _ if file.exists() => (Secret::new(std::fs::read_to_string(&file).map_err(unusable)?), false),
-        // Coordinators that share a database and a first token then need nothing more to agree.
+        // Deriving the key from the admin token lets coordinators that share a database and that token agree on a key
+        // with no further setting.
         (None, Some(token)) if settings.database.is_some() => (vault::stretch(token, fleet), true),
         _ => (vault::random_secret(), true),
     };

@@ -25,13 +25,13 @@ use reprise_model::{EgressPolicy, Models};
 use std::sync::{Arc, Mutex};
 use url::Url;
 
-/// What a coordinator stands on.
+/// The storage and settings from which a coordinator's services are assembled.
 pub struct Foundation {
     pub db: Database,
     pub evidence: EvidenceStore,
     pub vault: Vault,
     pub host: Host,
-    /// The folder that it serves. With none, projects are kept in the database.
+    /// The local project's folder. If it is `None`, projects are kept in the database.
     pub checkout: Option<Box<dyn Checkout>>,
     pub models: Models,
     pub metrics: Metrics,
@@ -40,7 +40,7 @@ pub struct Foundation {
     pub public_url: Option<Url>,
 }
 
-/// Every service, for the adapters in `api/` and `web/`. It does nothing itself.
+/// Holds every service, for the adapters in `api/` and `web/`. It has no behaviour of its own.
 pub struct Services {
     pub db: Database,
     pub auth: Arc<Auth>,
@@ -63,7 +63,7 @@ pub struct Services {
     pub schedules: Arc<Schedules>,
     pub merge_hooks: MergeHooks,
     pub retention: Arc<Retention>,
-    /// Runners are told of it as they join.
+    /// The address of Redis, which runners are given when they join.
     pub redis_url: Option<Secret>,
 }
 

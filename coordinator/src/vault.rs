@@ -6,7 +6,7 @@ use aws_lc_rs::digest::{SHA256, digest};
 use data_encoding::HEXLOWER;
 use reprise_language::secret::Secret;
 
-/// The last byte of all that is sealed.
+/// The format's version, which is the last byte of everything that is encrypted.
 const FORMAT: u8 = 1;
 
 pub struct Vault(RandomizedNonceKey);
@@ -17,12 +17,14 @@ impl Vault {
         Self(RandomizedNonceKey::new(&AES_256_GCM, key.as_ref()).expect("a digest is as long as a key"))
     }
 
+    /// Encrypts the bytes so that they can be decrypted only with the same `place`.
     pub fn seal(&self, place: &str, mut bytes: Vec<u8>) -> Vec<u8> {
         let nonce = self.0.seal_in_place_append_tag(Aad::from(place), &mut bytes).expect("it is far under 64 GB");
         bytes.extend(nonce.as_ref().iter().chain(&[FORMAT]));
         bytes
     }
 
+    /// Decrypts what `seal` encrypted with the same key and `place`.
     pub fn open(&self, place: &str, mut sealed: Vec<u8>) -> Result<Vec<u8>> {
         let length = sealed.pop_if(|format| *format == FORMAT).and_then(|_| {
             let (text, nonce) = sealed.split_last_chunk_mut::<NONCE_LEN>()?;
@@ -33,14 +35,14 @@ impl Vault {
     }
 }
 
-/// 256 random bits.
+/// Returns a secret of 256 random bits, in hexadecimal.
 pub fn random_secret() -> Secret {
     let mut bytes = [0; 32];
     aws_lc_rs::rand::fill(&mut bytes).expect("the system gives random bytes");
     Secret::new(HEXLOWER.encode(&bytes))
 }
 
-/// A key that is slow to guess at, from a text that a person may have chosen.
+/// Derives a key from a text that a person may have chosen, using PBKDF2 so that guessing the text is slow.
 pub fn stretch(text: &Secret, salt: &str) -> Secret {
     use aws_lc_rs::pbkdf2::{PBKDF2_HMAC_SHA256, derive};
     let rounds = std::num::NonZeroU32::MIN.saturating_add(199_999);

@@ -1,4 +1,4 @@
-//! Where work goes that takes long enough to hold up other calls, such as reading a large project.
+//! Runs work that takes long enough to hold up other calls, such as reading a large project.
 
 use crate::error::{Error, Result};
 use std::sync::Arc;
@@ -9,7 +9,7 @@ const AT_ONCE: usize = 2;
 
 #[derive(Clone)]
 pub enum Workers {
-    /// A command has no other caller to hold up, and so does the work in place.
+    /// Does the work in place, which suits a local command because it has no other caller to hold up.
     Inline,
     Threads(Arc<Semaphore>),
 }

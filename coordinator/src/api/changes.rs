@@ -1,4 +1,4 @@
-//! The `Changes` service.
+//! The gRPC service `Changes`, which proposes, reviews and merges changes to a project's stored tests.
 
 use super::{Api, RpcResult, caller, respond, submission_of};
 use crate::auth::Caller;

@@ -1,4 +1,4 @@
-//! The `Connections` service.
+//! The gRPC service `Connections`, which manages a project's connections to outside services and its schedules.
 
 use super::{Api, RpcResult, caller, respond};
 use reprise_domain::access::Right;

@@ -1,4 +1,5 @@
-//! How much work there is and who is there to do it: over gRPC, for KEDA and for Prometheus.
+//! Reports how much work there is and which runners are there to do it, over gRPC and over HTTP for KEDA and
+//! Prometheus.
 
 use super::{Api, RpcResult, caller};
 use crate::auth::Caller;
@@ -22,7 +23,7 @@ use tonic::{Request, Response};
 #[tonic::async_trait]
 impl v1::fleet_server::Fleet for Api {
     async fn status(&self, request: Request<v1::FleetRequest>) -> RpcResult<v1::FleetStatus> {
-        // A scaler may do with the token of the runners that it starts.
+        // A runner's token is accepted too, so that an autoscaler needs only the token of the runners that it starts.
         let caller = caller(&request, Right::Read).or_else(|_| caller(&request, Right::Work))?;
         let v1::FleetRequest { browsers, labels } = request.into_inner();
         let FleetStatus { ready, running, open_runs, runners } =
@@ -45,7 +46,7 @@ pub fn routes() -> Router<Arc<Services>> {
     Router::new().route("/v1/demand", get(demand)).route("/metrics", get(metrics))
 }
 
-/// Each field is a list with commas between its items.
+/// The query string of `/v1/demand`. Each field is a comma-separated list.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct DemandQuery {

@@ -1,4 +1,4 @@
-//! The `Marks` service.
+//! The gRPC service `Marks`, which takes marks on steps and manages the lessons that they leave.
 
 use super::{Api, RpcResult, caller, respond};
 use crate::corrections::MarkRequest;

@@ -36,7 +36,7 @@ use tonic_health::ServingStatus;
 
 type RpcResult<T> = std::result::Result<Response<T>, Status>;
 
-/// It implements every gRPC service.
+/// The one type that implements every gRPC service.
 #[derive(Clone)]
 struct Api(Arc<Services>);
 
@@ -44,7 +44,8 @@ pub fn trusting_routes(services: &Arc<Services>) -> Routes {
     project_routes(Api(services.clone())).into_axum_router().layer(Extension(Caller::inside())).into()
 }
 
-/// All but health and webhooks needs a token. The web app signs its visitors in itself.
+/// Returns the routes that a server exposes. All of them need a token, except the health checks, the webhooks, and the
+/// web app, which signs its visitors in itself.
 pub fn public_routes(services: &Arc<Services>, web_app: Router) -> Routes {
     let api = Api(services.clone());
     let reflection = || {
@@ -65,7 +66,7 @@ pub fn public_routes(services: &Arc<Services>, web_app: Router) -> Routes {
     with_health(services, guarded.merge(plain::hook_routes().with_state(services.clone())).merge(web_app))
 }
 
-/// Gives the services that a project's own machine has too.
+/// Returns the gRPC services that both a server and an embedded coordinator offer.
 fn project_routes(api: Api) -> Routes {
     Routes::new(runs_server::RunsServer::new(api.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES))
         .add_service(work_server::WorkServer::new(api.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES))
@@ -74,7 +75,8 @@ fn project_routes(api: Api) -> Routes {
         .add_service(changes_server::ChangesServer::new(api).max_decoding_message_size(MAX_MESSAGE_BYTES))
 }
 
-/// A coordinator is healthy while its database answers. It works on without Kafka and Redis.
+/// Adds the gRPC and HTTP health checks. A coordinator is healthy while its database answers, since it can work without
+/// Kafka and Redis.
 fn with_health(services: &Services, others: Router) -> Routes {
     let (reporter, service) = tonic_health::server::health_reporter();
     let health = services.scheduler.health();
@@ -97,7 +99,7 @@ fn with_health(services: &Services, others: Router) -> Routes {
     Routes::from(others.route("/healthz", axum::routing::get(plain))).add_service(service)
 }
 
-/// Runs before any of a request's body is read.
+/// Identifies the caller by its bearer token. This middleware runs before any of the request's body is read.
 async fn sign_in(
     State(services): State<Arc<Services>>,
     mut request: axum::extract::Request,
@@ -130,14 +132,14 @@ fn respond<W>(answer: impl Convert<W>) -> RpcResult<W> {
 }
 
 impl Api {
-    /// Gives the run's id if the run is in one of the caller's projects.
+    /// Returns the run's id, or fails if the run is not in one of the caller's projects.
     async fn run(&self, caller: &Caller, run: &str) -> Result<RunId> {
         let id = run.into();
         self.0.results.check_scope(&id, &caller.token.scope).await?;
         Ok(id)
     }
 
-    /// Gives the project that the caller means by `name`, which may be empty.
+    /// Returns the project that the caller means by `name`. An empty name means the caller's only project.
     async fn project(&self, caller: &Caller, name: &str) -> Result<String> {
         self.0.projects.store.resolve(caller, name).await
     }

@@ -1,4 +1,5 @@
-//! Plain JSON: starting and reading a run, for a CI system that has only `curl`, and the webhooks of GitHub and GitLab.
+//! The plain JSON endpoints: those that start and read a run, for a CI system that has only `curl`, and those that
+//! receive the webhooks of GitHub and GitLab.
 
 use crate::auth::Caller;
 use crate::error::{Error, Result};
@@ -24,7 +25,7 @@ use std::sync::Arc;
 const LONGEST_EVENT: usize = 2 << 20;
 const LONGEST_REQUEST: usize = 1 << 20;
 
-/// A misspelt field would run other tests than were meant, so it is refused.
+/// The body of `POST /v1/runs`. An unknown field is refused, because ignoring a misspelt one would run the wrong tests.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct StartRequest {
@@ -84,7 +85,7 @@ pub fn routes() -> Router<Arc<Services>> {
         .layer(DefaultBodyLimit::max(LONGEST_REQUEST))
 }
 
-/// These carry no token. Their signatures speak for them.
+/// Returns the routes for incoming webhooks, which are authenticated by their signatures instead of a token.
 pub fn hook_routes() -> Router<Arc<Services>> {
     Router::new().route("/hooks/{id}", post(receive)).layer(DefaultBodyLimit::max(LONGEST_EVENT))
 }

@@ -1,4 +1,4 @@
-//! The `Projects` service.
+//! The gRPC service `Projects`, which stores a project's files and secrets on a server.
 
 use super::{Api, RpcResult, caller, respond, submission_of};
 use reprise_domain::access::Right;

@@ -1,4 +1,4 @@
-//! The `Runs` service, which clients use.
+//! The gRPC service `Runs`, with which clients start, watch and read runs.
 
 use super::{Api, RpcResult, caller, respond};
 use crate::results::RunPage;
@@ -28,7 +28,7 @@ impl v1::runs_server::Runs for Api {
         let span = trace::under(given.as_deref().unwrap_or_default(), span);
         let traceparent = trace::of(&span).or(given).unwrap_or_else(trace::invented);
 
-        // The digest leaves out the secrets, so that it gives nothing to guess them by.
+        // The request's digest leaves out the secrets, so that the stored digest cannot be used to guess them.
         let mut request = request.into_inner();
         let key = std::mem::take(&mut request.idempotency_key);
         let variables = std::mem::take(&mut request.variables);

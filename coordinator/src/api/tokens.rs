@@ -1,4 +1,4 @@
-//! The `Tokens` service.
+//! The gRPC service `Tokens`, which creates, lists and revokes access tokens.
 
 use super::{Api, RpcResult, caller, respond};
 use reprise_domain::access::Right;

@@ -1,4 +1,4 @@
-//! The `Trust` service.
+//! The gRPC service `Trust`, which reports on the quality of tests and maintains them.
 
 use super::{Api, RpcResult, caller, respond};
 use crate::auth::Caller;

@@ -1,4 +1,4 @@
-//! The `Work` service, which runners use.
+//! The gRPC service `Work`, with which runners take attempts and report their results.
 
 use super::{Api, RpcResult, caller, respond};
 use crate::names::check_name;
@@ -79,7 +79,7 @@ fn node<T>(request: &Request<T>, node: Option<&v1::Node>) -> Result<KnownNode, S
         scope: token.scope,
         lease_ms: node.lease_ms.min(LONGEST_LEASE_MS).into(),
     };
-    // With its token's id in it, no node can speak for one that has another token.
+    // The node's id includes its token's id, so that no node can impersonate one that has another token.
     Ok(KnownNode { id: format!("{}/{}", token.id, node.id).into(), about })
 }
 

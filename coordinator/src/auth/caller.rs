@@ -3,7 +3,7 @@
 use crate::clock::now;
 use crate::error::{Error, Result};
 use reprise_domain::access::{ProjectScope, Right, TokenRole};
-/// A token without its secret text, of which only a hash is kept.
+/// An access token without its secret text. Only a hash of that text is stored.
 #[derive(Clone, Debug)]
 pub struct Token {
     pub id: String,
@@ -28,17 +28,18 @@ pub struct Caller {
 }
 
 impl Caller {
-    /// The process itself, which may do anything.
+    /// Returns the caller that stands for this process itself, which may do anything.
     pub fn inside() -> Self {
         let user = std::env::var("USER").unwrap_or_else(|_| "local".to_owned());
         Self { token: Token::new(String::new(), &user, TokenRole::Admin, ProjectScope::default()), hash: None }
     }
 
-    /// The caller that a schedule or a webhook starts its runs as.
+    /// Returns the caller under whose name a schedule or a webhook starts its runs.
     pub fn named(name: &str) -> Self {
         Self { token: Token::new(String::new(), name, TokenRole::Member, ProjectScope::default()), hash: None }
     }
 
+    /// Returns the caller if its role has the right, and fails otherwise.
     pub fn needs(self, right: Right) -> Result<Self> {
         let what = match right {
             _ if self.token.role.has(right) => return Ok(self),
@@ -57,7 +58,7 @@ impl Caller {
         }
     }
 
-    /// Gives the one project if it is named, and otherwise all of the caller's.
+    /// Returns a scope of only the named project or, if none is named, of all the caller's projects.
     pub fn narrowed(&self, project: Option<String>) -> Result<ProjectScope> {
         let Some(project) = project else { return Ok(self.token.scope.clone()) };
         self.check_project(&project).map(|()| [project].into_iter().collect())

@@ -25,7 +25,7 @@ rows!(Token { id, name, role, scope, created_at, revoked_at });
 
 pub struct Auth {
     db: Database,
-    /// The tokens that have lately been found good, by their hashes.
+    /// The tokens that were recently found valid, keyed by their hashes.
     recent: Mutex<HashMap<String, (Token, Instant)>>,
 }
 
@@ -45,7 +45,7 @@ impl Auth {
         Ok(Caller { token: self.look_up(&hash).await?, hash: Some(hash) })
     }
 
-    /// Fails if the caller's token has been revoked during a call that lasts.
+    /// Fails if the caller's token has since been revoked. Long calls, such as watching a run, check this repeatedly.
     pub async fn reconfirm(&self, caller: &Caller) -> Result<()> {
         match &caller.hash {
             Some(hash) => self.look_up(hash).await.map(drop),
@@ -53,7 +53,7 @@ impl Auth {
         }
     }
 
-    /// Gives the value of the session's cookie. The session ends with its token at the latest.
+    /// Opens a web session and returns the value of its cookie. Revoking the caller's token also ends the session.
     pub async fn begin_session(&self, caller: &Caller) -> Result<Secret> {
         let session = vault::random_secret();
         let row =
@@ -95,18 +95,19 @@ impl Auth {
         Ok(NewToken { id: token.id, text })
     }
 
-    /// Makes `given` an admin token, unless it is known. With none given, makes one if there is no token yet, and gives it.
+    /// Stores `given` as an admin token, unless it is already known. If none is given and no token exists yet, creates
+    /// an admin token and returns its text.
     pub async fn first_token(&self, given: Option<&Secret>) -> Result<Option<Secret>> {
         let admin = |id| Token::new(id, "admin", TokenRole::Admin, ProjectScope::default());
         if let Some(given) = given {
             return self.add(&admin(random_name(10)), given, false).await.map(|_| None);
         }
-        // Two coordinators that start together propose the same id, so one of them wins.
+        // Two coordinators that start together both use the id `first`, so only one of them creates a token.
         let text = new_text();
         Ok(self.add(&admin("first".to_owned()), &text, true).await?.then_some(text))
     }
 
-    /// `which` is the token's id or its name.
+    /// Revokes the token whose id or name is `which`.
     pub async fn revoke_token(&self, caller: &Caller, which: &str) -> Result<()> {
         let mut named = self.tokens(caller).await?;
         named.retain(|token| token.revoked_at.is_none() && (token.id == which || token.name == which));
@@ -120,7 +121,7 @@ impl Auth {
         Ok(())
     }
 
-    /// Gives the tokens that reach no further than the caller's own.
+    /// Returns the tokens whose projects are all within the caller's own scope.
     pub async fn tokens(&self, caller: &Caller) -> Result<Vec<Token>> {
         let mut tokens: Vec<Token> = all(&self.db.pool, &format!("{TOKENS} ORDER BY created_at"), values![]).await?;
         tokens.retain(|token| caller.token.scope.includes(&token.scope));
@@ -140,7 +141,8 @@ impl Auth {
         Ok(token)
     }
 
-    /// Gives `false` if the token is known already, or with `only_if_first` if any is.
+    /// Stores a token. Returns `false` and stores nothing if the token is already known, or if `only_if_first` is set
+    /// and any token exists.
     async fn add(&self, token: &Token, text: &Secret, only_if_first: bool) -> Result<bool> {
         let sql = "INSERT INTO tokens (id, name, hash, role, projects, created_at) SELECT $1, $2, $3, $4, $5, $6 \
                    WHERE $7 = 0 OR NOT EXISTS (SELECT 1 FROM tokens) ON CONFLICT DO NOTHING";

@@ -37,7 +37,7 @@ pub struct ChangeSets {
     pub workers: Workers,
 }
 
-/// A project's branch, and who is at work on it.
+/// A branch of a project, with the name of the caller who is working on it.
 pub struct Branch {
     pub project: String,
     pub name: String,
@@ -47,7 +47,7 @@ pub struct Branch {
 /// The files of main or of a branch.
 pub struct Pulled {
     pub files: ProjectFiles,
-    /// The version of main that each file is, or was proposed from.
+    /// For each file, the version that it has on main or, for a proposal, the version that it was based on.
     pub bases: Versions,
 }
 
@@ -75,22 +75,22 @@ impl ChangeSets {
         Ok(Branch { project, name: name.to_owned(), by: caller.token.name.clone() })
     }
 
-    /// Gives the open change sets first, and then the newest.
+    /// Lists the project's change sets: the open ones first, and within each group the newest first.
     pub async fn list(&self, project: &str) -> Result<Vec<ChangeSetSummary>> {
         tables::summaries(&self.db, project).await
     }
 
-    /// Gives the latest change set with this key, whatever its state, without the contents of its files.
+    /// Returns the latest change set with this key, whatever its state, without the contents of its files.
     pub async fn latest(&self, project: &str, key: &str) -> Result<Option<ChangeSet>> {
         tables::latest(&self.db, project, key).await
     }
 
-    /// Gives main's files and the open change set with this key. An empty key has an empty change set.
+    /// Returns main's files and the open change set with this key. For an empty key, the change set is empty.
     pub async fn read(&self, project: &str, key: &str) -> Result<(ProjectFiles, ChangeSet)> {
         self.read_on(&mut *self.db.connection().await?, project, key).await
     }
 
-    /// Gives the open change set, or else the latest that has ended.
+    /// Returns an overview of the branch's open change set or, if it has none, of the latest one that has ended.
     pub async fn overview(&self, branch: &Branch) -> Result<Overview> {
         let (main, set) = self.read(&branch.project, branch.key()).await?;
         if set.id.is_empty() {
@@ -100,13 +100,13 @@ impl ChangeSets {
         self.workers.run(move || Ok(Overview::of(&set, &main, &passes))).await
     }
 
-    /// Gives the branch's files, to be edited and then proposed.
+    /// Returns the branch's files, to be edited and then proposed.
     pub async fn workspace(&self, branch: &Branch) -> Result<Workspace> {
         let (main, set) = self.read(&branch.project, branch.key()).await?;
         Ok(Workspace::new(set.overlay(&main).texts()))
     }
 
-    /// An empty `branch` is main.
+    /// Returns a branch's files, which are main's with the branch's proposals applied. An empty `branch` means main.
     pub async fn pull(&self, caller: &Caller, project: &str, branch: &str, only_sources: bool) -> Result<Pulled> {
         let project = self.projects.store.resolve(caller, project).await?;
         let (main, set) = self.read(&project, change_set_key(branch)).await?;
@@ -117,7 +117,7 @@ impl ChangeSets {
         }
         let mut files = set.overlay(&main);
         files.0.retain(|path, _| match kind_of(path) {
-            // `reprise.yaml` may hold a password or a header's value.
+            // `reprise.yaml` may hold a password or a header's value, so a read-only token does not get it.
             Some(FileKind::Config) => caller.token.role.has(Right::Write),
             Some(_) => true,
             None => !only_sources,
@@ -125,7 +125,7 @@ impl ChangeSets {
         Ok(Pulled { files, bases })
     }
 
-    /// Proposes whatever in a whole folder differs from main.
+    /// Compares a whole pushed folder with main, and proposes every difference.
     pub async fn push(&self, branch: &Branch, mut pushed: Submission, known: &Known) -> Result<Overview> {
         pushed.read_recordings()?;
         // The server's own lessons are in no folder, and their absence is not a proposal to remove them.
@@ -135,7 +135,7 @@ impl ChangeSets {
         self.change(self.db.lock().await?, branch, push).await
     }
 
-    /// Reads the branch's files, lets `change` edit them, and proposes the edits with the note that it gives.
+    /// Reads the branch's files, lets `change` edit them, and proposes the edits with the note that `change` returns.
     pub async fn propose(
         &self,
         branch: &Branch,
@@ -146,7 +146,7 @@ impl ChangeSets {
         self.propose_edits(self.db.lock().await?, branch, edits, &note).await
     }
 
-    /// Stores the proposals along with what is in the transaction, which must hold the database's lock.
+    /// Stores the edits as proposals and commits the transaction, which must hold the database's lock.
     pub async fn propose_edits(
         &self,
         transaction: Transaction,
@@ -165,7 +165,7 @@ impl ChangeSets {
         .await
     }
 
-    /// With no text, it proposes to remove the file.
+    /// Proposes new text for one file or, if `text` is `None`, the file's removal.
     pub async fn propose_file(
         &self,
         branch: &Branch,
@@ -192,7 +192,8 @@ impl ChangeSets {
         Ok(fixes)
     }
 
-    /// Each proposal is named by its path or its test, and comes with the version that was read if that is known.
+    /// Applies a decision to some proposals. Each is named by its path or its test, and is paired with the version that
+    /// the reviewer read, if that is known.
     pub async fn decide(
         &self,
         branch: &Branch,

@@ -1,4 +1,5 @@
-//! Change sets, their proposals and what a branch's runs leave, in the database. They are written only under its lock.
+//! The SQL for change sets, their proposals, and the recordings and passes that a branch's runs leave. Change sets and
+//! proposals are written only under the database's lock.
 
 use crate::clock::now;
 use crate::db::{Database, all, execute, first, insert, pairs, rows, to_json, values};
@@ -41,10 +42,11 @@ rows!(SetRow { id, name, state, opened_at, ended_at });
 rows!(ProposalRow { path, facts, content });
 rows!(PassRow { test_id, edition, run_id });
 
-/// The content of each new recording of a branch, by its project, the branch's key and its test.
+/// The content of new recordings made on branches, keyed by project, change set key and test.
 pub type BranchRecordings = BTreeMap<(String, String, TestId), String>;
 
-/// Gives the branch's open change set. If it has none, it gives one with no id, which has only the branch's recordings.
+/// Returns the branch's open change set. If there is none, the result has an empty id and holds only the branch's
+/// recordings.
 pub async fn open(connection: &mut AnyConnection, project: &str, key: &str) -> Result<ChangeSet> {
     let sql = "SELECT id FROM change_sets WHERE project = $1 AND name = $2 AND state = 'open'";
     let id: String = first(&mut *connection, sql, values![project, key]).await?.unwrap_or_default();
@@ -56,7 +58,7 @@ pub async fn open(connection: &mut AnyConnection, project: &str, key: &str) -> R
     Ok(ChangeSet { id, key: key.to_owned(), state: ChangeSetState::Open, ended_at: None, proposals, recordings })
 }
 
-/// Writes what differs from `before`. A change set begins with its first proposal.
+/// Writes the parts of `set` that differ from `before`. A change set is created along with its first proposal.
 pub async fn write(
     connection: &mut AnyConnection,
     project: &str,
@@ -101,7 +103,7 @@ pub async fn end(connection: &mut AnyConnection, project: &str, overview: &Overv
     outbox::restate(connection, project, &overview.key).await
 }
 
-/// Gives the branch's passes whose evidence is still kept.
+/// Returns the passes of tests on the branch whose evidence is still kept.
 pub async fn passes(connection: &mut AnyConnection, project: &str, key: &str) -> Result<Passes> {
     let sql = "SELECT test_id, edition, run_id FROM passes WHERE project = $1 AND name = $2 AND EXISTS ( \
                SELECT 1 FROM attempts WHERE attempts.run_id = passes.run_id AND attempts.test_id = passes.test_id AND pruned = 0)";
@@ -152,7 +154,7 @@ pub async fn latest(db: &Database, project: &str, key: &str) -> Result<Option<Ch
     }
 }
 
-/// Gives a change set as it stood when it ended. `which` is its id, or the key of which it is the latest.
+/// Returns a change set as it stood when it ended. `which` is its id, or the key of which it is the latest.
 pub async fn ended(db: &Database, project: &str, which: &str) -> Result<Option<Overview>> {
     let sql = "SELECT overview FROM change_sets WHERE project = $1 AND $2 IN (id, name) AND state <> 'open' \
                ORDER BY opened_at DESC LIMIT 1";

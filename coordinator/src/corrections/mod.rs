@@ -1,4 +1,4 @@
-//! Marks and repairs, from a run's stored results to the project's files, and the lessons that they leave.
+//! Applies marks and repairs on a run's stored results to the project's files, and manages the lessons that they leave.
 
 mod tables;
 
@@ -23,7 +23,7 @@ use reprise_language::ids::RunId;
 use reprise_language::lessons::Lesson;
 use std::sync::Arc;
 
-/// The branch that takes the fixes of runs that have none of their own.
+/// The branch on which fixes are proposed when the run has no branch of its own.
 const REPAIRS: &str = "repairs";
 
 pub struct Corrections {
@@ -35,13 +35,13 @@ pub struct Corrections {
 
 pub struct MarkRequest {
     pub run: RunId,
-    /// It is the test's id or its file, and may be empty if the run has only one.
+    /// The test's id or file. It may be empty if the run has only one test.
     pub test: String,
     pub step: u32,
     pub mark: Mark,
-    /// Nothing changes, and the receipt says what would.
+    /// Whether to change nothing, and only return a receipt that says what would change.
     pub is_preview: bool,
-    /// The fix is only proposed, even in a project's own folder.
+    /// Whether to propose the fix in a change set even in a local project, where it would otherwise be applied.
     pub proposes: bool,
 }
 
@@ -60,7 +60,7 @@ struct FixPlace {
 }
 
 impl FixPlace {
-    /// Gives the sentence that ends a receipt whose fix waits for a review.
+    /// Returns the sentence that ends a receipt whose fix waits for a review.
     fn note(&self) -> String {
         match &self.branch {
             Some(branch) if !self.workspace.edits().is_empty() => {
@@ -108,7 +108,7 @@ impl Corrections {
         Ok(receipt)
     }
 
-    /// Makes the repair, and says what it did.
+    /// Makes the repair, and returns a description of what it did.
     pub async fn repair(&self, caller: &Caller, at: CorrectedStep<'_>, repair: Repair) -> Result<String> {
         refuse_seeded(at.run)?;
         let mut place = self.place_for_fix(caller, &at, false).await?;
@@ -117,19 +117,19 @@ impl Corrections {
         Ok(done)
     }
 
-    /// Gives a run's marks, oldest first.
+    /// Returns a run's marks, oldest first.
     pub async fn marks(&self, run: &RunId) -> Result<Vec<MarkRecord>> {
         tables::marks(&self.db, run).await
     }
 
-    /// Holds today's rules against the marks that stand.
+    /// Judges the example of each mark that has not been replaced by the current rules, to see whether they agree.
     pub async fn evaluate(&self, scope: &ProjectScope) -> Result<Vec<JudgedExample>> {
         let examples = tables::examples(&self.db, scope).await?;
         Ok(examples.into_iter().map(|(receipt, example)| JudgedExample::new(receipt, &example)).collect())
     }
 
     pub async fn lessons(&self, project: &str) -> Result<Vec<LearnedLesson>> {
-        // A folder's runs are all its own, whatever the project was called at the time.
+        // In a local project every run counts, whatever the project was called at the time, so no name is filtered on.
         let named = (!self.projects.store.is_folder()).then(|| project.to_owned());
         let confirmations = tables::confirmations(&self.db, &named.into_iter().collect()).await?;
         let mut learned = Vec::new();
@@ -178,7 +178,8 @@ impl Corrections {
         Ok(Example { agreed_then: example.judge().map(|(agrees, _)| agrees), ..example })
     }
 
-    /// A fix to a test that a server keeps is a proposal: on the run's branch, or else on the one for repairs.
+    /// Chooses where a fix is made. A fix to a test that a server stores is a proposal, on the run's branch or else on
+    /// the `repairs` branch.
     async fn place_for_fix(&self, caller: &Caller, at: &CorrectedStep<'_>, proposes: bool) -> Result<FixPlace> {
         let Run { project, context, .. } = at.run;
         if proposes || !self.projects.store.is_folder() || (context.stored && context.side_branch().is_some()) {

@@ -13,9 +13,9 @@ use std::collections::{BTreeSet, HashMap};
 #[derive(Default)]
 pub struct Confirmations {
     lesson: String,
-    /// How many runs have passed by the lesson.
+    /// The number of runs in which a test passed by following the lesson.
     pub passes: i64,
-    /// How many marks have confirmed it.
+    /// The number of marks that have confirmed the lesson.
     pub marks: i64,
 }
 
@@ -26,7 +26,7 @@ pub async fn marks(db: &Database, run: &RunId) -> Result<Vec<MarkRecord>> {
     all(&db.pool, "SELECT receipt, replaced FROM marks WHERE run_id = $1 ORDER BY at", values![run]).await
 }
 
-/// Gives the examples of the marks that stand.
+/// Returns the receipt and the example of each mark that has not been replaced, oldest first.
 pub async fn examples(db: &Database, scope: &ProjectScope) -> Result<Vec<(Receipt, Example)>> {
     let mut values = Vec::new();
     let sql =
@@ -38,7 +38,7 @@ pub async fn examples(db: &Database, scope: &ProjectScope) -> Result<Vec<(Receip
     }
 }
 
-/// Gives the confirmations by the ids of their lessons.
+/// Returns the confirmations of each lesson, keyed by the lesson's id.
 pub async fn confirmations(db: &Database, scope: &ProjectScope) -> Result<HashMap<String, Confirmations>> {
     let mut values = Vec::new();
     let sql = format!(
@@ -50,7 +50,7 @@ pub async fn confirmations(db: &Database, scope: &ProjectScope) -> Result<HashMa
     Ok(rows.into_iter().map(|row| (row.lesson.clone(), row)).collect())
 }
 
-/// Refuses if the step's mark is no longer the one that this replaces.
+/// Stores a mark. Fails if the step's current mark is no longer the one that the receipt says it replaces.
 pub async fn add_mark(
     transaction: &mut Transaction,
     project: &str,
@@ -66,14 +66,14 @@ pub async fn add_mark(
     let row = values![id, project, run, test, *step, *at, false, to_json(receipt)?, to_json(example)?];
     insert(transaction, "marks", vec![row], "").await?;
 
-    // A run that passed falsely speaks for no lesson.
+    // Withdraw the confirmations of the replaced mark. After a false pass, also withdraw those of the run itself.
     let cancel = "DELETE FROM confirmations WHERE run_id = $1 AND (mark = $2 OR (mark = '' AND $3 = 1))";
     execute(&mut **transaction, cancel, values![run, replaces, receipt.mark.kind == MarkKind::FalsePass]).await?;
     let confirmed = receipt.confirms.iter().map(|lesson| values![project, lesson, run, id]).collect();
     insert(transaction, "confirmations", confirmed, "").await
 }
 
-/// Notes the lessons by which the tests of a run have passed.
+/// Records a confirmation of each lesson that a passing test of the run followed.
 pub async fn confirm_lessons(transaction: &mut Transaction, run: &Run) -> Result<()> {
     let passes = run.tests.iter().filter(|test| test.status == Status::Passed).filter_map(|test| test.decisive());
     let given = passes.flat_map(|attempt| &attempt.steps).flat_map(|step| &step.given);

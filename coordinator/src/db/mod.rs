@@ -15,7 +15,8 @@ use sqlx::{Any, AnyConnection, AnyPool, Connection};
 use std::path::Path;
 use std::time::Duration;
 
-/// Each script with the format that it leads to. They run once each, in order, and a released one is never edited.
+/// Each migration script, with the schema version that it produces. They run once each, in order, and a released script
+/// is never edited.
 const MIGRATIONS: [(i64, &str); 1] = [(3, include_str!("../../migrations/3.sql"))];
 
 pub type Transaction = sqlx::Transaction<'static, Any>;
@@ -29,7 +30,7 @@ pub struct Database {
     pub paused_clock: std::sync::Arc<std::sync::atomic::AtomicI64>,
 }
 
-/// The one row whose lock puts all writers in one order.
+/// The single row of the table `clock`. Writers lock it, which puts their transactions in one order.
 #[derive(Clone, Copy)]
 pub struct Clock {
     /// The id of the journal's last entry.
@@ -38,14 +39,15 @@ pub struct Clock {
     pub now: i64,
     /// When a coordinator last held the lock.
     pub ticked_at: i64,
-    /// Since when some coordinator has held the lock with no long gap.
+    /// The start of the current period in which coordinators have taken the lock with no long gap.
     pub up_since: i64,
 }
 
 rows!(Clock { head, now, ticked_at, up_since });
 
 impl Database {
-    /// A commit survives the process being killed at once, and a power cut from the next checkpoint on.
+    /// Opens a local project's SQLite file. A commit survives the process being killed as soon as it is made, and
+    /// survives a power cut after the next checkpoint.
     pub async fn of_project(file: &Path) -> Result<Self> {
         let set_up = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
         Self::open(
@@ -62,11 +64,11 @@ impl Database {
     }
 
     pub async fn postgres(url: &str) -> Result<Self> {
-        // A coordinator that freezes must not keep the journal from the others. And every query has an index, which the
-        // statistics of a young table would talk the planner out of.
+        // The idle timeout stops a frozen coordinator from keeping the journal's lock from the others. Sequential scans
+        // are off because every query has an index, which the planner would ignore while a table is small.
         let set_up = "SET idle_in_transaction_session_timeout = '10s'; SET enable_seqscan = off; SET jit = off";
         sqlx::any::install_default_drivers();
-        // A pool says only that it timed out, and not why.
+        // Connect once directly, because a pool reports only that it timed out, and not why.
         AnyConnection::connect(url).await?.close().await?;
         Self::open(url, AnyPoolOptions::new().max_connections(10).acquire_timeout(Duration::from_secs(5)), set_up).await
     }
@@ -110,12 +112,14 @@ impl Database {
         Ok(transaction.commit().await?)
     }
 
-    /// On SQLite it takes the write lock at once: a transaction that read first could not wait for it later.
+    /// Begins a transaction. On SQLite it takes the write lock at once, because a transaction that has already read
+    /// cannot wait for that lock later.
     pub async fn begin(&self) -> Result<Transaction> {
         Ok(self.pool.begin_with(if self.is_postgres { "BEGIN" } else { "BEGIN IMMEDIATE" }).await?)
     }
 
-    /// Gives what the first coordinator to ask has proposed.
+    /// Stores `proposal` as a setting unless one of that name exists, and returns the stored value. All coordinators
+    /// therefore get the value of the first one that asked.
     pub async fn agree(&self, name: &str, proposal: String) -> Result<String> {
         let sql = "INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET name = $1 RETURNING content";
         Ok(first(&self.pool, sql, values![name, proposal]).await?.unwrap_or_default())
@@ -140,7 +144,7 @@ impl Database {
         Ok((transaction, clock))
     }
 
-    /// Lends a connection, for reads that are also made inside transactions.
+    /// Takes a connection from the pool, for calling functions that can also be called inside a transaction.
     pub async fn connection(&self) -> Result<sqlx::pool::PoolConnection<Any>> {
         Ok(self.pool.acquire().await?)
     }

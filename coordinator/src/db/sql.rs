@@ -12,7 +12,7 @@ use sqlx::{Any, AnyConnection, AssertSqlSafe, Executor};
 
 /// The most rows or ids that go into one statement.
 pub const ROWS: usize = 200;
-/// A statement with more values than this comes in too many sizes to be worth keeping prepared.
+/// A statement with more values than this is not kept prepared, because it comes in too many different sizes.
 const PREPARED_VALUES: usize = 32;
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ macro_rules! values {
 
 pub(crate) use values;
 
-/// Gives how many rows it changed.
+/// Executes a statement and returns the number of rows that it changed.
 pub async fn execute(on: impl Executor<'_, Database = Any>, sql: &str, values: Vec<Value>) -> Result<u64> {
     Ok(statement(sql, values).execute(on).await?.rows_affected())
 }
@@ -60,7 +60,8 @@ pub fn to_json(value: &impl Serialize) -> Result<String> {
     Ok(serde_json::to_string(value)?)
 }
 
-/// `into` is a table with its columns, and `conflict` any `ON CONFLICT` clause.
+/// Inserts rows in batches. `into` is a table, optionally with its columns, and `conflict` is an `ON CONFLICT` clause
+/// or empty.
 pub async fn insert(on: &mut AnyConnection, into: &str, mut rows: Vec<Vec<Value>>, conflict: &str) -> Result<()> {
     while !rows.is_empty() {
         let mut values = Vec::new();
@@ -71,7 +72,7 @@ pub async fn insert(on: &mut AnyConnection, into: &str, mut rows: Vec<Vec<Value>
     Ok(())
 }
 
-/// Adds to `values`, and gives the `($3,$4)` that stands for what was added.
+/// Appends `more` to `values`, and returns the list of placeholders for them, such as `($3,$4)`.
 pub fn list<T: Into<Value>>(values: &mut Vec<Value>, more: impl IntoIterator<Item = T>) -> String {
     let mark = |value: T| {
         values.push(value.into());
@@ -80,7 +81,7 @@ pub fn list<T: Into<Value>>(values: &mut Vec<Value>, more: impl IntoIterator<Ite
     format!("({})", more.into_iter().map(mark).collect::<Vec<_>>().join(","))
 }
 
-/// Gives the condition that the column `project` is within the scope.
+/// Returns the condition that the column `project` is within the scope.
 pub fn within(values: &mut Vec<Value>, scope: &ProjectScope) -> String {
     if scope.is_all() { "1 = 1".to_owned() } else { format!("project IN {}", list(values, scope.projects())) }
 }

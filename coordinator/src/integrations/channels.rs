@@ -12,7 +12,8 @@ use reprise_language::problem::Mistake;
 use reprise_model::EgressPolicy;
 use serde_json::Value;
 
-/// `id` is the same if a message has to be sent again. A webhook gets `event` in place of the message.
+/// Sends a message over a connection. `id` stays the same if the message has to be sent again. A webhook gets `event`
+/// in place of the message.
 pub async fn send(
     connection: &Connection,
     egress_policy: &EgressPolicy,
@@ -42,7 +43,7 @@ pub async fn send(
     http::call(connection.kind, request).await.map(drop)
 }
 
-/// As Standard Webhooks has it, which GitLab follows too.
+/// Signs a webhook's body as the Standard Webhooks specification says, which GitLab follows too.
 pub fn signature(connection: &Connection, id: &str, time: &str, body: &[u8]) -> String {
     let key = connection.signing_key().unwrap_or_default();
     format!(
@@ -54,7 +55,7 @@ pub fn signature(connection: &Connection, id: &str, time: &str, body: &[u8]) -> 
     )
 }
 
-/// What only the mail library can tell of an email's settings.
+/// Checks the settings of an email connection that only the mail library can validate. Other kinds always pass.
 pub fn check(connection: &Connection) -> Result<(), Mistake> {
     match connection.kind {
         ConnectionKind::Email => {
@@ -81,7 +82,7 @@ async fn mail(connection: &Connection, egress_policy: &EgressPolicy, id: &str, m
     sent.map(drop).map_err(|error| SendError { passes: !error.is_permanent(), ..SendError::lasting(error) })
 }
 
-/// A password goes only over TLS, unless the address says otherwise or leads to this machine.
+/// Builds the SMTP transport. A password is sent only over TLS, unless the address says otherwise or is on localhost.
 fn transport(connection: &Connection) -> SendOutcome<AsyncSmtpTransport<Tokio1Executor>> {
     let mut url = connection.address().ok_or_else(|| SendError::lasting("it has no address"))?;
     let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));

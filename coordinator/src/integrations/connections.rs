@@ -1,4 +1,4 @@
-//! Keeping a project's connections. Their settings are stored encrypted.
+//! Stores a project's connections to outside services. Their settings are stored encrypted.
 
 use super::channels;
 use super::http::SendError;
@@ -19,9 +19,9 @@ use url::Url;
 pub struct Connections {
     pub db: Database,
     pub vault: Arc<Vault>,
-    /// Connections are kept from the same addresses as tests are.
+    /// The egress policy, which bars connections from the same addresses as it bars tests from.
     pub egress_policy: EgressPolicy,
-    /// Links to runs begin with this.
+    /// The server's public address, with which links to runs begin.
     pub public_url: Option<Url>,
 }
 
@@ -42,14 +42,15 @@ struct ConnectionRow {
 rows!(ConnectionRow { id, project, name, settings });
 
 impl SavedConnection {
-    /// Words a failed call for people, with none of the connection's secrets.
+    /// Describes a failed call for people to read, with the connection's secrets masked.
     pub(super) fn describe(&self, trouble: &SendError) -> String {
         format!("{}: {}", self.name, shorten(&Mask::new(&self.settings.secrets()).text(&trouble.why), 300))
     }
 }
 
 impl Connections {
-    /// One that replaces another keeps its id, and with that its webhook's address and its waiting messages.
+    /// Adds a connection, or replaces the one of the same name. A replacement keeps the id, and so keeps the webhook's
+    /// address and the waiting messages.
     pub async fn add(&self, project: &str, name: &str, form: ConnectionForm) -> Result<ConnectionStatus> {
         check_name("connection's name", name)?;
         let settings = Connection::new(form)?;
@@ -93,7 +94,7 @@ impl Connections {
         Ok(transaction.commit().await?)
     }
 
-    /// Sends a message, or reads the repository, at once.
+    /// Tests a connection immediately, by sending a message or, for GitHub and GitLab, by reading the repository.
     pub async fn test(&self, project: &str, name: &str) -> Result<()> {
         let connection = self.named(project, name).await?;
         let settings = &connection.settings;
@@ -127,7 +128,7 @@ impl Connections {
         let sql = format!("SELECT id, project, name, settings FROM connections WHERE {condition} ORDER BY name");
         let open = |ConnectionRow { id, project, name, settings }| {
             let settings = serde_json::from_slice(&self.vault.open(&place(&project, &name), settings)?);
-            // The parser's own message could quote a secret.
+            // The parser's error is dropped, because its message could quote a secret.
             let settings = settings.map_err(|_| Error::Unreadable(format!("the connection `{name}`")))?;
             Ok(SavedConnection { id, project, name, settings })
         };

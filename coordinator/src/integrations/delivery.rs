@@ -1,5 +1,5 @@
-//! Sends what waits in the outbox. One coordinator at a time holds a connection, which keeps its messages in order and
-//! at its service's pace.
+//! Sends the messages that wait in the outbox. Only one coordinator at a time holds a connection, which keeps the
+//! connection's messages in order and within its service's rate limit.
 
 use super::http::{SendError, SendOutcome};
 use super::provider::Provider;
@@ -25,7 +25,7 @@ const RENEW: Duration = Duration::from_secs(2);
 const LONGEST_BACK_OFF_MS: i64 = 300_000;
 const LONGEST_WAIT: Duration = Duration::from_secs(3600);
 const GIVE_UP_MS: i64 = 3 * 24 * 3600 * 1000;
-/// How many of a commit's runs a comment tells of.
+/// The most runs of one commit that a pull request's comment describes.
 const MOST_RUNS: usize = 5;
 
 pub struct Delivery {
@@ -60,13 +60,15 @@ impl Delivery {
         }
     }
 
-    /// Gives `false` if another coordinator has moved the time meanwhile, and so holds the connection.
+    /// Moves the end of the hold on a connection from `was` to `until`. Returns `false` if another coordinator has
+    /// changed that time meanwhile, and so holds the connection.
     async fn hold(&self, connection: &str, was: i64, until: i64) -> Result<bool> {
         let sql = "UPDATE connections SET free_at = $1 WHERE id = $2 AND free_at = $3";
         Ok(execute(&self.db.pool, sql, values![until, connection, was]).await? > 0)
     }
 
-    /// If the database is away, the hold lapses and the message is tried again.
+    /// Delivers a connection's next message, renewing the hold until that is done. If the database is unavailable, the
+    /// hold lapses and the message is tried again.
     async fn serve_connection(self: Arc<Self>, id: String, mut until: i64) -> Result<()> {
         let mut delivery = Box::pin(self.deliver_next(&id));
         loop {
@@ -81,7 +83,7 @@ impl Delivery {
         }
     }
 
-    /// Gives how many milliseconds the service is then to be left alone.
+    /// Sends a connection's next message, and returns how many milliseconds to wait before calling its service again.
     async fn deliver_next(&self, id: &str) -> Result<i64> {
         // A message that keeps failing does not hold up the others.
         let sql = "SELECT run_id, due_at, tries, generation FROM outbox WHERE connection_id = $1 AND due_at IS NOT NULL \
@@ -103,7 +105,7 @@ impl Delivery {
         Ok(asked_wait.max(back_off).max(pause))
     }
 
-    /// A row that was queued again during its delivery stays due.
+    /// Records the outcome of a delivery in its outbox row. A row that was queued again during its delivery stays due.
     async fn settle(&self, connection: &str, row: &OutboxRow, error: Option<String>, is_over: bool) -> Result<()> {
         let sql = "UPDATE outbox SET error = $1, tries = $2, due_at = CASE WHEN $3 = 1 AND generation = $4 THEN NULL ELSE due_at END \
                    WHERE run_id = $5 AND connection_id = $6";
@@ -160,7 +162,7 @@ impl Delivery {
         Ok(send.await)
     }
 
-    /// Gives the runs that report the same commit as this one on the connection, oldest first.
+    /// Returns the runs that report the same commit as this one on the connection, oldest first.
     async fn runs_of_commit(&self, connection: &str, run: &Run) -> Result<Vec<Run>> {
         let sql = "SELECT id FROM runs JOIN outbox ON run_id = id WHERE connection_id = $1 AND commit_id = $2 ORDER BY started_at";
         let mut runs = Vec::new();

@@ -10,18 +10,18 @@ use std::time::Duration;
 use url::Url;
 
 pub const TIMEOUT: Duration = Duration::from_secs(20);
-/// A page of diffs can be large.
+/// The limit on the size of a reply, in bytes. It is high because a page of diffs can be large.
 const LONGEST_ANSWER: usize = 32 << 20;
-/// GitHub's rule for a secondary limit that names no wait.
+/// How long GitHub says to wait after a secondary rate limit whose reply names no time.
 const UNNAMED_WAIT: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Default)]
 pub struct SendError {
     pub why: String,
     pub status: u16,
-    /// It may work later.
+    /// Whether the failure is temporary, so that the call is worth retrying.
     pub passes: bool,
-    /// How long the service has asked to be left alone.
+    /// How long the service has asked its caller to wait before the next call.
     pub wait: Option<Duration>,
 }
 
@@ -33,6 +33,7 @@ pub struct ServiceReply {
 }
 
 impl SendError {
+    /// Makes a permanent error, after which the call is not retried.
     pub fn lasting(why: impl ToString) -> Self {
         Self { why: why.to_string(), ..Self::default() }
     }
@@ -49,7 +50,7 @@ pub fn client(connection: &Connection, egress_policy: &EgressPolicy) -> SendOutc
 }
 
 pub async fn call(kind: ConnectionKind, request: RequestBuilder) -> SendOutcome<ServiceReply> {
-    // A webhook's address is its secret.
+    // The error leaves out the URL, because a webhook's address is its secret.
     let unreached = |error: reqwest::Error| SendError {
         passes: true,
         ..SendError::lasting(format!("it cannot be reached: {}", reprise_proto::root_cause(&error.without_url())))
@@ -84,7 +85,7 @@ pub async fn call(kind: ConnectionKind, request: RequestBuilder) -> SendOutcome<
         (ConnectionKind::GitLab, 403) => ". A status needs the right to merge into its branch",
         _ => "",
     };
-    // A receiver of webhooks says with 410 that it wants no more.
+    // A webhook is retried after any status but 410, with which its receiver says that it wants no more.
     let passes = wait.is_some()
         || matches!(status, 408 | 409 | 429 | 500..)
         || (kind == ConnectionKind::Webhook && status != 410);

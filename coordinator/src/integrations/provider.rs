@@ -13,10 +13,10 @@ use std::time::Duration;
 use url::Url;
 
 const PAGE: usize = 100;
-/// GitHub's list of a pull request's files ends at this page.
+/// The last page of a pull request's files that GitHub will list.
 const MOST_FILE_PAGES: usize = 30;
 const MOST_COMMENT_PAGES: usize = 100;
-/// GitHub asks for this between two writes.
+/// The pause that GitHub asks for between two writes.
 const BETWEEN_WRITES: Duration = Duration::from_secs(1);
 
 pub struct Provider<'c> {
@@ -32,9 +32,9 @@ pub struct PullRequest {
     pub branch: Option<String>,
     pub base: Option<String>,
     pub head: Option<String>,
-    /// On GitLab, its latest pipeline in this project, with that one's commit.
+    /// On GitLab, the id and the commit of the request's latest pipeline, if that is in this project.
     pipeline: Option<(u64, String)>,
-    /// `None` if the provider has given up counting.
+    /// The number of changed files, or `None` if the provider has given up counting them.
     files: Option<usize>,
 }
 
@@ -78,7 +78,7 @@ impl<'c> Provider<'c> {
         })
     }
 
-    /// With both names of a file that has moved.
+    /// Returns the paths that a pull request changes, including both the old and the new path of a moved file.
     pub async fn files(&self, number: &str) -> SendOutcome<Vec<String>> {
         let cut_short = || SendError::lasting("its list of changed files is cut short");
         let count =
@@ -99,7 +99,7 @@ impl<'c> Provider<'c> {
         }
     }
 
-    /// `pipelines` are those of the commit's runs.
+    /// Sets the status of a commit. `pipelines` are the GitLab pipelines in which the commit's runs were started.
     pub async fn set_status(
         &self,
         context: &Context,
@@ -111,13 +111,14 @@ impl<'c> Provider<'c> {
     ) -> SendOutcome<()> {
         let (state, description) = match state {
             CommitState::Success => ("success", description),
-            // GitLab lets no pending status be rewritten, so its words must hold for as long as it lasts.
+            // GitLab does not let a pending status be rewritten, so its text must stay true while it is pending.
             CommitState::Pending => {
                 ("pending", self.either(description, "Waiting for the tests, or for a review of proposed ones"))
             }
             CommitState::Failure => (self.either("failure", "failed"), description),
         };
-        // GitHub refuses a character of four bytes, and `shorten` may add three.
+        // GitHub refuses four-byte characters. The limit is lowered by three because `shorten` may add that many
+        // characters.
         let description =
             shorten(&plain(description).replace(|c: char| c.len_utf8() > 3, ""), self.either(140, 255) - 3);
         let mut body = json!({"state": state, "description": description, self.either("context", "name"): name});
@@ -127,7 +128,7 @@ impl<'c> Provider<'c> {
         }
         let mut is_posted = false;
         for pipeline in pipelines {
-            // A child's or a fork's pipeline is not found.
+            // GitLab answers 404 for a child pipeline or a fork's pipeline, so those are skipped.
             match self.post_status(context, body.clone(), Some(("pipeline_id", json!(pipeline)))).await {
                 Err(trouble) if trouble.status == 404 => {}
                 posted => is_posted = posted.map(|()| true)?,
@@ -140,7 +141,8 @@ impl<'c> Provider<'c> {
             }
             None => None,
         };
-        // With only a branch, GitLab may make a pipeline of this one status, which could pass for the request's own.
+        // Prefer the request's pipeline to a branch. Given only a branch, GitLab may create a pipeline for this one
+        // status, which could be mistaken for the request's own.
         let branch =
             context.branch.as_ref().filter(|branch| !branch.contains(':')).map(|branch| ("ref", json!(branch)));
         self.post_status(context, body, request.map(|(id, _)| ("pipeline_id", json!(id))).or(branch)).await
@@ -162,7 +164,7 @@ impl<'c> Provider<'c> {
 
     /// Rewrites the token's own comment that starts with `marker`, or adds one.
     pub async fn comment(&self, number: &str, marker: &str, text: &str) -> SendOutcome<()> {
-        // An app's token may not ask who it is, and writes as a bot.
+        // A GitHub App's token may not ask who it is, so its comments are recognised by their author being a bot.
         let me = match self.call(Method::GET, self.address(&["user"]), None).await {
             Err(trouble)
                 if trouble.status == 403 && !trouble.passes && self.connection.kind == ConnectionKind::GitHub =>
@@ -244,7 +246,7 @@ impl<'c> Provider<'c> {
         )
     }
 
-    /// Each part is escaped, a `/` in it too.
+    /// Returns the API's URL for a path. Each segment is escaped, including any `/` in it.
     fn address(&self, path: &[&str]) -> Url {
         let mut url = self.api.clone();
         let has_version = self.api.path().trim_end_matches('/').ends_with("/api/v4");

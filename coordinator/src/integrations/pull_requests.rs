@@ -1,4 +1,4 @@
-//! What a run learns from the provider of its pull request. None of it holds a run up for long.
+//! Asks GitHub or GitLab about a run's pull request. Every call has a short timeout, so that it cannot hold the run up.
 
 use super::http::{SendError, SendOutcome};
 use super::provider::{Provider, PullRequest};
@@ -15,7 +15,7 @@ const FOR_A_REQUEST: Duration = Duration::from_secs(5);
 const FOR_ITS_FILES: Duration = Duration::from_secs(30);
 
 pub struct PullRequests {
-    /// A project's own machine has none.
+    /// The server's connections, or `None` in an embedded coordinator, which has no connections.
     pub connections: Option<Arc<Connections>>,
 }
 
@@ -64,7 +64,7 @@ impl PullRequests {
         Ok(within(FOR_ITS_FILES, ask).await.map_err(unknown))
     }
 
-    /// Gives the title and the description of a run's pull request.
+    /// Returns the title and the description of a run's pull request.
     pub async fn words(&self, run: &Run) -> Option<(String, String)> {
         let number = run.context.pr.as_ref()?;
         let Ok(Repository::Connected(connections, connection)) = self.repository(&run.project, &run.context).await

@@ -19,13 +19,14 @@ use reprise_language::suite::SuiteOptions;
 use sqlx::{Any, AnyConnection, Executor};
 use std::sync::Arc;
 
-// These are the values of the column `kind`.
+// The following constants are the values of the column `kind` in the table `files`.
 const SOURCE: &str = "source";
 const ASSET: &str = "asset";
 const RECORDING: &str = "recording";
-/// Lessons that were taught on the server outlast a push, and hold for runs that send their own files too.
+/// The kind for lessons that were taught on the server. They outlast a push, and also apply to runs that send their own
+/// files.
 const LESSON: &str = "lesson";
-/// This is the last `reprise.yaml` that a run sent.
+/// The kind for the last `reprise.yaml` that a run sent.
 const SEEN: &str = "seen";
 
 const REPLACE: &str = "ON CONFLICT (project, kind, name) DO UPDATE SET content = excluded.content";
@@ -37,7 +38,7 @@ pub struct DatabaseStore {
 
 struct FileRow {
     kind: String,
-    /// It is a path, but for a recording, where it is the test's id.
+    /// The file's path or, for a recording, its test's id.
     name: String,
     content: Vec<u8>,
 }
@@ -151,7 +152,7 @@ impl ProjectStore for DatabaseStore {
     }
 }
 
-/// Replaces all of a project's files, but for the lessons that were taught here.
+/// Replaces all of a project's files, except the lessons that were taught on the server.
 pub(super) async fn replace_files(transaction: &mut Transaction, project: &str, files: Submission) -> Result<()> {
     let sources = files.sources.into_iter().map(|(path, text)| values![project, SOURCE, path, text.into_bytes()]);
     let assets = files.assets.into_iter().map(|(path, bytes)| values![project, ASSET, path, bytes]);
@@ -163,7 +164,7 @@ pub(super) async fn replace_files(transaction: &mut Transaction, project: &str, 
     insert(transaction, "files", rows, "").await
 }
 
-/// Writes a file that steps upload or run, or with no content removes it.
+/// Writes a file that steps upload or run, or removes it if `content` is `None`.
 pub async fn put_asset(
     transaction: &mut Transaction,
     project: &str,
@@ -211,7 +212,7 @@ async fn apply(transaction: &mut Transaction, project: &str, Edit { path, before
     Ok(())
 }
 
-/// `names` is a pattern for `LIKE`.
+/// Reads a project's files of the given kinds whose names match `names`, which is a pattern for `LIKE`.
 async fn read(
     on: impl Executor<'_, Database = Any>,
     project: &str,

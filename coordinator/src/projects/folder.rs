@@ -1,4 +1,4 @@
-//! A project in the folder that this process serves. It is the only one, whatever its name.
+//! The project in the local folder that this process serves. It is the only project, so any name refers to it.
 
 use super::store::{NewRecordings, ProjectEntry, ProjectStore};
 use crate::auth::Caller;
@@ -14,14 +14,14 @@ use reprise_language::secret::Secret;
 use reprise_language::suite::SuiteOptions;
 use sqlx::AnyConnection;
 
-/// The disk, as the command that embeds the coordinator reads and writes it.
+/// Access to a project's folder on disk, implemented by the command that embeds the coordinator.
 pub trait Checkout: Send + Sync {
     fn config(&self) -> Option<String>;
-    /// Gives the sources and the recordings.
+    /// Returns the sources and the recordings.
     fn texts(&self) -> Result<Sources>;
-    /// Makes all of the edits or, if a file is no longer as its edit found it, none.
+    /// Makes all of the edits, or none of them if a file has changed since its edit was prepared.
     fn apply(&self, edits: &[Edit]) -> Result<()>;
-    /// A recording that cannot be written is made again by the next run.
+    /// Writes a test's recording. A failure is not returned, because the next run makes the recording again.
     fn record(&self, test: &TestId, content: &str);
     /// Gathers what a run needs, with these sources in place of the folder's own.
     fn submission(&self, sources: Sources, options: SuiteOptions) -> Result<Submission>;
@@ -86,12 +86,12 @@ impl ProjectStore for FolderStore {
         Ok(Submission { recordings, ..self.0.submission(sources, options)? })
     }
 
-    /// A folder's lessons are among its files, and its secrets are in the environment.
+    /// Adds nothing, because a folder's lessons are among its files and its secrets are in the environment.
     async fn add_kept(&self, _: &str, _: &mut Submission) -> Result<()> {
         Ok(())
     }
 
-    /// A folder has its own.
+    /// Stores nothing, because a folder has its own `reprise.yaml`.
     async fn note_config(&self, _: &str, _: &str) -> Result<()> {
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Reading and editing a project's main files, wherever they are kept.
+//! Reads and edits the files of a project's main version, whether they are in a folder or in the database.
 
 mod database;
 mod folder;
@@ -34,7 +34,7 @@ pub struct Projects {
 }
 
 impl Projects {
-    /// Gives the project's settings, as far as they can be read.
+    /// Returns the project's settings, as far as they can be read.
     pub async fn config(&self, project: &str) -> Result<Config> {
         let text = self.store.config(project).await?;
         Ok(text.and_then(|text| config::read("reprise.yaml", &text, &mut Vec::new())).unwrap_or_default())
@@ -62,7 +62,7 @@ impl Projects {
         Ok(done)
     }
 
-    /// Stores the edits along with what is in the transaction, which must hold the database's lock.
+    /// Stores the edits and commits the transaction, which must hold the database's lock.
     pub async fn save(&self, mut transaction: Transaction, project: &str, edits: &[Edit], by: &str) -> Result<()> {
         self.store.apply(&mut transaction, project, edits).await?;
         transaction.commit().await?;
@@ -89,14 +89,14 @@ impl Projects {
             if refusal == Refusal::default() { Ok(files) } else { Err(refusal.into()) }
         };
         let files = self.workers.run(check).await?;
-        // Under the lock, two pushes cannot mix.
+        // The lock keeps the files of two concurrent pushes from being mixed.
         let mut transaction = self.db.lock().await?;
         database::replace_files(&mut transaction, project, files).await?;
         transaction.commit().await?;
         self.note_checks(project, &caller.token.name).await
     }
 
-    /// Records how the project's checks have changed. Files with a mistake say nothing of their checks.
+    /// Records how the project's checks have changed. Nothing is recorded while any of its files has a mistake.
     async fn note_checks(&self, project: &str, by: &str) -> Result<()> {
         let workspace = self.workspace(project).await?;
         match self.workers.run(move || read_outlines(&workspace)).await {

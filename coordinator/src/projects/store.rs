@@ -1,4 +1,5 @@
-//! The two places where a project's files can be, behind one trait. The coordinator chooses one as it starts.
+//! One trait for the two places where a project's files can be: a local folder or a server's database. The coordinator
+//! chooses one of them as it starts.
 
 use crate::auth::Caller;
 use crate::db::Transaction;
@@ -19,49 +20,49 @@ pub const HOW_TO_STORE: &str = "run in a project's folder, or store its files wi
 #[derive(PartialEq)]
 pub struct ProjectEntry {
     pub name: String,
-    /// Its tests are here, so they can be edited and run from here.
+    /// Whether the store has the project's tests, so that they can be edited and run from this coordinator.
     pub has_tests: bool,
 }
 
-/// The content of each new recording, by its project and its test.
+/// The content of new recordings, keyed by project and test.
 pub type NewRecordings = BTreeMap<(String, TestId), String>;
 
 #[tonic::async_trait]
 pub trait ProjectStore: Send + Sync {
-    /// Whether the files are one person's own, and so may be edited with no review.
+    /// Whether the files are in a local folder. Those are one person's own, and so may be edited with no review.
     fn is_folder(&self) -> bool;
 
     async fn list(&self, scope: &ProjectScope) -> Result<Vec<ProjectEntry>>;
 
-    /// Gives the project that a call means by `name`, which may be empty.
+    /// Returns the project that the caller means by `name`. An empty name means the caller's only project.
     async fn resolve(&self, caller: &Caller, name: &str) -> Result<String>;
 
-    /// Gives the project that a submission is for, and settles the name in its options.
+    /// Returns the project that a submission is for, and sets the project's name in the submission's options to match.
     async fn claim(&self, caller: &Caller, submission: &mut Submission) -> Result<String>;
 
-    /// Gives the text of the project's `reprise.yaml`.
+    /// Returns the text of the project's `reprise.yaml`.
     async fn config(&self, project: &str) -> Result<Option<String>>;
 
-    /// Gives the project's sources and recordings.
+    /// Returns the project's sources and recordings.
     async fn texts(&self, project: &str) -> Result<Sources>;
 
-    /// Gives the files that proposals are compared with.
+    /// Returns the files of the project's main version, with which proposals are compared.
     async fn main(&self, connection: &mut AnyConnection, project: &str) -> Result<ProjectFiles>;
 
-    /// Makes all of the edits or, if a file is no longer as its edit found it, none.
+    /// Makes all of the edits, or none of them if a file has changed since its edit was prepared.
     async fn apply(&self, transaction: &mut Transaction, project: &str, edits: &[Edit]) -> Result<()>;
 
     async fn keep_recordings(&self, transaction: &mut Transaction, recordings: NewRecordings) -> Result<()>;
 
-    /// Gives the value of an environment variable that `reprise.yaml` names.
+    /// Returns the value of an environment variable that `reprise.yaml` names.
     async fn variable(&self, project: &str, name: &str) -> Result<Option<Secret>>;
 
-    /// Makes a submission of files that are kept here.
+    /// Builds a submission from files that this store keeps.
     fn submission(&self, project: &str, files: ProjectFiles, options: SuiteOptions) -> Result<Submission>;
 
     /// Adds to a submission the secrets and the lessons that are kept for every run of the project.
     async fn add_kept(&self, project: &str, submission: &mut Submission) -> Result<()>;
 
-    /// Keeps the `reprise.yaml` that a run has sent, which tells of a project whose tests are kept elsewhere.
+    /// Keeps the `reprise.yaml` that a run has sent, so that a project whose tests are kept elsewhere has settings.
     async fn note_config(&self, project: &str, text: &str) -> Result<()>;
 }

@@ -1,4 +1,4 @@
-//! Suite health: each test's standing by its latest run, and the edits that follow from it.
+//! Suite maintenance: assesses each test by its latest run, and makes the edits that follow from that.
 
 use super::{Quality, SuiteHistory, SuiteQuery};
 use crate::auth::Caller;
@@ -10,7 +10,7 @@ use reprise_language::ids::{RunId, TestId};
 use reprise_language::suite::Selection;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The history of checks names this as the author of a locator update.
+/// The author that the history of checks names for a locator update.
 const MAINTENANCE: &str = "suite maintenance";
 
 pub enum Upkeep {
@@ -25,7 +25,8 @@ pub enum Upkeep {
 }
 
 impl Quality {
-    /// Edits to files that came with the request are the caller's to write.
+    /// Carries out an upkeep action. Edits to stored files are saved. Edits to files that came with the request are
+    /// only returned, for the caller to write.
     pub async fn maintain(&self, suite: &SuiteHistory, upkeep: Upkeep) -> Result<Maintenance> {
         let (report, by) = match upkeep {
             Upkeep::Update => (self.assess(suite).await?, MAINTENANCE),
@@ -78,7 +79,7 @@ impl Quality {
     }
 }
 
-/// Gives a copy of the suite's files, if they are here.
+/// Returns a copy of the suite's files to edit, or fails if the coordinator does not have the tests' files.
 fn editable(suite: &SuiteHistory) -> Result<Workspace> {
     if !suite.workspace.files().keys().any(|path| matches!(kind_of(path), Some(FileKind::Test(_)))) {
         let why = "this project's tests are not kept here: run `reprise maintain` in its folder";

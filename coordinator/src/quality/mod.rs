@@ -1,4 +1,4 @@
-//! Testing the tests: the reports on them, made from what their runs have left.
+//! Reports on the quality of the tests themselves, made from the results and evidence of their runs.
 
 mod maintenance;
 mod runs;
@@ -45,7 +45,7 @@ pub struct Quality {
 }
 
 impl Quality {
-    /// `run` narrows the report on sensitivity to one run's defects.
+    /// Makes the report on a topic. `run` narrows the sensitivity report to the defects of that one run.
     pub async fn report(&self, mut suite: SuiteHistory, topic: Topic, run: Option<RunId>) -> Result<QualityReport> {
         Ok(match topic {
             Topic::Scorecard => {
@@ -76,7 +76,7 @@ impl Quality {
         })
     }
 
-    /// Puts a test in quarantine or releases it. With no `quarantined`, the test's results decide again.
+    /// Puts a test in quarantine or releases it. If `quarantined` is `None`, the test's results decide again.
     pub async fn flag(&self, suite: &SuiteHistory, test: &str, quarantined: Option<bool>) -> Result<()> {
         let flag = quarantined.map(|quarantined| Flag { quarantined, by: suite.by.clone(), at: now() });
         tables::set_flag(&self.db, &suite.project, suite.named(test)?, flag).await
@@ -96,7 +96,8 @@ impl Quality {
         Ok(Coverage::of(&suite.profiles, &pages))
     }
 
-    /// The removal of a test is shown wherever nothing narrows the selection.
+    /// Returns the changes to the selected tests' checks. Removed tests are included only if the whole suite is
+    /// selected.
     async fn check_changes(&self, suite: &SuiteHistory, since: i64) -> Result<Vec<CheckChange>> {
         let mut changes = self.check_log.changes_since(&suite.project, since).await?;
         changes.retain(|change| suite.is_everything || suite.profile(&change.test).is_some());

@@ -1,4 +1,4 @@
-//! What a run learns of its tests' past as it begins, and what it tells of them as it ends.
+//! Reads what is known about a run's tests as the run begins, and records what it has shown about them as it ends.
 
 use super::tables::{self, TestVersions};
 use crate::change_sets::add_passes;
@@ -20,9 +20,10 @@ use reprise_language::test::Test;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-/// What a test touches changes with the application, so an analysis this old is made again.
+/// The age at which a test's analysis is made again, since what a test touches changes with the application.
 const STALE_MS: i64 = 24 * 3600 * 1000;
 
+/// The service that records what runs show about their tests: changed checks, versions, heals and weak checks.
 pub struct RunNotes {
     pub db: Database,
     pub results: Arc<Results>,
@@ -46,7 +47,7 @@ impl RunNotes {
         self.check_log.note_outlines(seen).await
     }
 
-    /// Gives what each test touched when it last ran as it is now written.
+    /// Returns what each test touched when it last ran as it is now written.
     pub async fn current_analyses(
         &self,
         project: &str,
@@ -57,8 +58,8 @@ impl RunNotes {
         Ok(current.filter_map(|((id, _), version)| Some((id, version.analysis?))).collect())
     }
 
-    /// Plans a sensitivity run. A test whose latest run was a pass of this very version, in this setting, need not run
-    /// without a defect first.
+    /// Plans a sensitivity run. A test need not run without a defect first if its latest run was a pass of the same
+    /// version, in the same environment and browser.
     pub async fn with_baselines(&self, run: &Run, tests: Vec<Test>) -> Result<Vec<Test>> {
         let ids = Vec::from_iter(tests.iter().map(|test| &test.id));
         let mut versions = tables::versions(&self.db, &run.project, &ids).await?;
@@ -71,8 +72,8 @@ impl RunNotes {
         Ok(sensitivity::plan(tests, &passes))
     }
 
-    /// Keeps each test's version, heals and verifying pass, and adds to the review which tests are weak or in
-    /// quarantine. It can safely be repeated.
+    /// Records each test's version, its heals and any pass that verifies a proposal, and adds to the review which tests
+    /// are weak or in quarantine. It can safely be repeated.
     pub async fn note_results(&self, run: &Run, review: &mut Review) -> Result<()> {
         let links = self.results.links(&run.id).await?;
         review.weak = self.note_versions(run, &links).await?;
@@ -83,7 +84,7 @@ impl RunNotes {
         self.check_log.note_heals(&run.project, heals_in(run)).await
     }
 
-    /// Gives the new and changed tests whose checks are weak.
+    /// Records the version of each test that ran, and returns the new and changed tests whose checks are weak.
     async fn note_versions(&self, run: &Run, links: &HashMap<TestId, Links>) -> Result<Vec<TestId>> {
         let was_tried = |status| matches!(status, Status::Passed | Status::Failed | Status::NotVerified);
         let tried = Vec::from_iter(run.tests.iter().filter(|test| was_tried(test.status)));
@@ -128,7 +129,7 @@ impl RunNotes {
         Ok(weak)
     }
 
-    /// Gives only the tests that failed in the run at least once, since the flag says nothing of a clean pass.
+    /// Returns the run's quarantined tests that failed at least once. Quarantine makes no difference to a clean pass.
     async fn quarantined_in(&self, run: &Run) -> Result<Vec<TestId>> {
         let failing = Vec::from_iter(run.tests.iter().filter(|test| test.status == Status::Failed || test.is_flaky()));
         if failing.is_empty() {

@@ -1,4 +1,4 @@
-//! Seeded defects: giving each test its own, and reading which were caught.
+//! Chooses the defect that a sensitivity run seeds for each test, and reports which defects were caught.
 
 use super::{Quality, SuiteHistory, tables};
 use crate::clock::now;
@@ -11,7 +11,7 @@ use reprise_language::test::{Baseline, Test};
 use std::collections::HashMap;
 
 impl Quality {
-    /// Reports on one run, or else on each test's latest defect.
+    /// Reports on the sensitivity run `only` or, if that is `None`, on each test's latest defect.
     pub(super) async fn sensitivity(&self, suite: &SuiteHistory, only: Option<RunId>) -> Result<Sensitivity> {
         let mut runs = tables::seeded_runs(&self.db, &suite.project).await?;
         runs.retain(|(run, _)| only.as_ref().is_none_or(|only| only == run));
@@ -62,7 +62,7 @@ impl Quality {
         self.sensitivity(suite, None).await
     }
 
-    /// Gives those of a run's tests that are wanted by their id and digest. They come without their triages.
+    /// Returns the trials, without their triages, of the run's tests for whose id and digest `is_wanted` holds.
     async fn trials(&self, run: &RunId, is_wanted: impl Fn(&TestId, &str) -> bool) -> Result<Vec<Trial>> {
         let mut links = self.results.links(run).await?;
         links.retain(|id, links| is_wanted(id, &links.digest));

@@ -18,13 +18,14 @@ use reprise_language::suite::Selection;
 use reprise_language::test::find_named;
 use std::collections::BTreeMap;
 
-/// Says which tests a report is about.
+/// The query that selects the tests that a report is about.
 #[derive(Default)]
 pub struct SuiteQuery {
-    /// It may be empty where there is only one project.
+    /// The project's name, which may be empty if there is only one project.
     pub project: String,
     pub selection: Selection,
-    /// These are sources and recordings. With none, the tests are those that are kept here, or else were last run.
+    /// The sources and recordings that came with the request. If there are none, the report is about the tests that the
+    /// coordinator keeps, or else those that were last run.
     pub files: Sources,
 }
 
@@ -37,11 +38,11 @@ pub struct SuiteHistory {
     pub(super) profiles: Vec<TestProfile>,
     /// Each test's latest run, in any version.
     pub(super) last_runs: BTreeMap<TestId, TestVersion>,
-    /// Nothing narrows the selection.
+    /// Whether the selection is the whole suite, with no filter.
     pub(super) is_everything: bool,
-    /// It has no tests if their files are kept elsewhere.
+    /// The project's files. They include no tests if the tests' files are kept elsewhere.
     pub(super) workspace: Workspace,
-    /// The files are the coordinator's own, and so are its to edit.
+    /// Whether the files came from the coordinator's own store, so that it is the coordinator that saves edits.
     pub(super) is_kept: bool,
 }
 
@@ -88,7 +89,8 @@ impl Quality {
         Ok(SuiteHistory { project, by, config, profiles, last_runs, is_everything, workspace, is_kept })
     }
 
-    /// Judges the evidence of each test's latest whole attempt: with `is_anew` always, and otherwise only once.
+    /// Analyses the evidence of each test's latest attempt in which no step failed. An attempt that has been analysed
+    /// before is skipped, unless `is_anew` is set.
     pub(super) async fn analyse(&self, suite: &mut SuiteHistory, is_anew: bool) -> Result<()> {
         let is_due = |version: &&TestVersion| {
             let analysed = version.analysis.as_ref().map(|analysis| analysis.run.clone());

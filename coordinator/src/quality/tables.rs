@@ -1,4 +1,4 @@
-//! What is known of each version of a test, and what people have said of tests, in the database.
+//! The SQL for what is known about each version of a test, for quarantine flags, and for triages of missed defects.
 
 use crate::db::{Database, ROWS, all, execute, insert, list, pairs, rows, to_json, values};
 use crate::error::Result;
@@ -10,10 +10,10 @@ use reprise_domain::results::{Evidence, Status, StepResult, Trace};
 use reprise_language::ids::{AttemptId, RunId, TestId};
 use std::collections::{BTreeMap, HashMap};
 
-/// How many sensitivity runs are searched for a test's latest.
+/// How many sensitivity runs are searched for a test's latest defect.
 const SEEDED_RUNS: u32 = 50;
 
-/// The runs of each version of a test, by the test's id and the version's digest.
+/// What is known about each version of a test, keyed by the test's id and the version's digest.
 pub type TestVersions = BTreeMap<(TestId, String), TestVersion>;
 
 struct VersionRow {
@@ -57,7 +57,7 @@ pub async fn versions(db: &Database, project: &str, tests: &[&TestId]) -> Result
     Ok(versions)
 }
 
-/// A version whose stored run is the later one stays as it is.
+/// Stores the versions. A stored version is left as it is if it comes from a later run than the new one.
 pub async fn write_versions(db: &Database, project: &str, versions: &TestVersions) -> Result<()> {
     let mut rows = Vec::new();
     for ((test, digest), TestVersion { run, at, status, setting, whole, analysis, analysed_at }) in versions {
@@ -113,13 +113,13 @@ pub async fn set_flag(db: &Database, project: &str, test: &TestId, flag: Option<
     changed.map(drop)
 }
 
-/// Gives the latest sensitivity runs with their starts, newest first.
+/// Returns the id and the start time of each of the latest sensitivity runs, newest first.
 pub async fn seeded_runs(db: &Database, project: &str) -> Result<Vec<(RunId, i64)>> {
     let sql = "SELECT id, started_at FROM runs WHERE project = $1 AND seeded = 1 AND state = 'finished' ORDER BY started_at DESC LIMIT $2";
     all(&db.pool, sql, values![project, SEEDED_RUNS]).await
 }
 
-/// Gives what people have said of missed defects, oldest first.
+/// Returns what people have said of missed defects, oldest first.
 pub async fn triages(db: &Database, project: &str) -> Result<Vec<(TestId, Triage)>> {
     all(&db.pool, "SELECT test_id, triage FROM triages WHERE project = $1 ORDER BY at", values![project]).await
 }

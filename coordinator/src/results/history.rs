@@ -12,7 +12,7 @@ use reprise_language::settings::BrowserName;
 use reprise_language::text::shorten;
 use std::collections::HashMap;
 
-/// How far back the review reads a test's results.
+/// How many of a test's earlier results the review reads.
 const RESULTS: i64 = 50;
 
 pub struct TestHistory {
@@ -28,7 +28,7 @@ impl TestHistory {
         Self { db }
     }
 
-    /// Gives the part of the past that all of a run's tests share.
+    /// Returns the part of the history that is the same for all of a run's tests.
     pub async fn past_of_run(&self, run: &Run) -> Result<Past> {
         let sql = "SELECT (SELECT MIN(started_at) FROM runs WHERE commit_id = $1 AND seeded = 0 AND project = $2 AND environment = $3) AS commit_first_run, \
                    (SELECT branch FROM results WHERE setting = $4 AND branch IN ('main', 'master') ORDER BY branch LIMIT 1) AS usual_base";
@@ -47,7 +47,7 @@ impl TestHistory {
         Ok(Past { last_pass, results, ..of_run })
     }
 
-    /// Gives the tests' latest results in each setting and on each branch, newest first.
+    /// Returns the tests' latest results in each setting and on each branch, newest first.
     pub async fn outcomes(&self, project: &str, tests: &[&TestId]) -> Result<Vec<TestOutcome>> {
         let sql = "SELECT DISTINCT environment, browser FROM runs WHERE project = $1";
         let mut outcomes: Vec<TestOutcome> = Vec::new();
@@ -68,7 +68,7 @@ impl TestHistory {
         Ok(outcomes)
     }
 
-    /// Gives how many milliseconds each of the tests took when it last passed.
+    /// Returns how many milliseconds each of the tests took when it last passed.
     pub async fn durations(&self, project: &str, tests: &[&TestId]) -> Result<HashMap<TestId, u64>> {
         let mut durations = HashMap::new();
         for tests in tests.chunks(ROWS) {
@@ -110,7 +110,8 @@ pub async fn add_results(transaction: &mut Transaction, run: &Run, review: &Revi
     insert(transaction, "results", results, "").await
 }
 
-/// Results are comparable within one project, environment and browser, whichever deployment was tested.
+/// Returns the key of a run's setting: its project, environment and browser. Results are comparable within one setting,
+/// whichever deployment was tested.
 pub fn setting(run: &Run) -> String {
     setting_of(&run.project, &run.environment, run.browser)
 }

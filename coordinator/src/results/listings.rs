@@ -1,4 +1,4 @@
-//! Runs and their tests a page at a time for the web app, quick however many there are.
+//! Lists runs and their tests for the web app a page at a time, so that it stays quick however many there are.
 
 use crate::db::{Database, all, first, insert, pairs, rows, to_json, values, within};
 use crate::error::Result;
@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 
 const MOST_NOTED: usize = 50;
 
+/// The summary of one run that the list of runs shows.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Listing {
@@ -31,7 +32,7 @@ pub struct Listing {
     pub noted: Vec<TestId>,
 }
 
-/// An empty text matches all.
+/// A filter on the list of runs. A field that is empty matches every run.
 #[derive(Default)]
 pub struct ListFilter {
     pub scope: ProjectScope,
@@ -107,7 +108,7 @@ impl Listings {
         Self { db }
     }
 
-    /// Gives runs newest first.
+    /// Returns one page of the runs that match the filter, newest first.
     pub async fn page(&self, filter: &ListFilter, skip: u32, limit: u32) -> Result<Vec<Listing>> {
         let mut values = values![&filter.environment, &filter.standing, containing(&filter.words), limit, skip];
         let sql = format!(
@@ -126,7 +127,7 @@ impl Listings {
         Ok(listing.unwrap_or_default().noted)
     }
 
-    /// Gives each project that has runs, with each of its environments.
+    /// Returns each project that has runs, with each of its environments.
     pub async fn places(&self, scope: &ProjectScope) -> Result<Vec<(String, String)>> {
         let mut values = Vec::new();
         let sql = format!("SELECT DISTINCT project, environment FROM listings WHERE {}", within(&mut values, scope));
@@ -137,7 +138,7 @@ impl Listings {
         pairs(&self.db.pool, "SELECT status, COUNT(*) FROM tests WHERE run_id = $1 GROUP BY status", values![run]).await
     }
 
-    /// The tests that did not pass come first.
+    /// Returns one page of the ids of a run's matching tests, with those that did not pass first.
     pub async fn test_ids(&self, run: &RunId, status: &str, words: &str, skip: u32, limit: u32) -> Result<Vec<TestId>> {
         let sql = "SELECT test_id FROM tests WHERE run_id = $1 AND $2 IN ('', status) AND LOWER(about) LIKE $3 ESCAPE '!' \
                    ORDER BY CASE status WHEN 'failed' THEN 0 WHEN 'passed' THEN 3 WHEN 'skipped' THEN 4 WHEN 'pending' THEN 2 ELSE 1 END, test_id \
@@ -145,7 +146,8 @@ impl Listings {
         all(&self.db.pool, sql, values![run, status, containing(words), limit, skip]).await
     }
 
-    /// Gives attempts in the order of their starts. With `only_notable`, those are the reruns and the unfinished ones.
+    /// Returns a run's attempts in the order in which they started. With `only_notable`, it returns only the reruns and
+    /// the unfinished attempts.
     pub async fn spans(&self, run: &RunId, only_notable: bool) -> Result<Vec<AttemptSpan>> {
         let sql = "SELECT test_id AS test, runner, status, hypothesis, alone AS is_alone, lost AS is_lost, started_at, finished_at \
                    FROM attempts WHERE run_id = $1 AND ($2 = 0 OR hypothesis IS NOT NULL OR status = 'pending') ORDER BY started_at";
@@ -173,7 +175,7 @@ impl Listings {
     }
 }
 
-/// A pattern for `LIKE`, in which the user's text is only text.
+/// Returns a `LIKE` pattern that matches whatever contains `text`, with any wildcards in `text` escaped.
 fn containing(text: &str) -> String {
     format!("%{}%", text.trim().to_lowercase().replace('!', "!!").replace('%', "!%").replace('_', "!_"))
 }

@@ -1,4 +1,4 @@
-//! What runs have left, as everything else reads it. The scheduler writes it as a run goes.
+//! Reads the results of runs for the other services. The scheduler writes those results as a run goes.
 
 mod history;
 mod listings;
@@ -10,5 +10,5 @@ pub use listings::{AttemptSpan, ListFilter, Listing, Listings, SincePrevious, wr
 pub use read::{Results, RunPage};
 pub use todos::{Todos, add_todos};
 
-/// PostgreSQL cannot index a text of more characters than this.
+/// The most characters that an indexed text may have, since PostgreSQL limits the size of an index entry.
 const KEY_CHARS: usize = 500;

@@ -15,10 +15,10 @@ pub struct Results {
     db: Database,
 }
 
-/// Says which runs to list.
+/// A request for one page of the list of runs.
 pub struct RunPage {
     pub scope: ProjectScope,
-    /// The start and the id of the last run of the page before.
+    /// The start time and the id of the last run on the previous page.
     pub after: Option<(i64, String)>,
     pub size: u32,
 }
@@ -62,30 +62,31 @@ impl Results {
         Self { db }
     }
 
-    /// A run of another project is not there, for all that the caller can tell.
+    /// Fails unless the run is within the scope. A run of another project gets the same error as one that does not
+    /// exist.
     pub async fn check_scope(&self, id: &RunId, scope: &ProjectScope) -> Result<()> {
         let project: Option<String> =
             first(&self.db.pool, "SELECT project FROM runs WHERE id = $1", values![id]).await?;
         project.filter(|project| scope.has(project)).map(drop).ok_or_else(|| Error::no_run(id))
     }
 
-    /// Gives the whole run, down to its steps.
+    /// Returns the whole run, down to its steps.
     pub async fn run(&self, id: &RunId) -> Result<Run> {
         let head = self.head_with_errors(id).await?;
         Ok(Run { tests: self.with_attempts("run_id = $1", values![id]).await?.into_values().collect(), ..head })
     }
 
-    /// Gives the run without its tests.
+    /// Returns the run without its tests.
     pub async fn head(&self, id: &RunId) -> Result<Run> {
         first(&self.db.pool, "SELECT * FROM runs WHERE id = $1", values![id]).await?.ok_or_else(|| Error::no_run(id))
     }
 
-    /// Gives the run without its tests, but with its reporting errors.
+    /// Returns the run without its tests, but with its reporting errors.
     pub async fn head_with_errors(&self, id: &RunId) -> Result<Run> {
         Ok(Run { reporting_errors: outbox::errors(&self.db, id).await?, ..self.head(id).await? })
     }
 
-    /// Gives runs newest first, with their tests but without attempts.
+    /// Returns runs newest first, with their tests but without attempts.
     pub async fn latest_runs(&self, RunPage { scope, after, size }: RunPage) -> Result<Vec<Run>> {
         let (at, id) = after.unwrap_or((i64::MAX, String::new()));
         let mut values = values![at, id, size];
@@ -101,12 +102,12 @@ impl Results {
         Ok(runs)
     }
 
-    /// Gives all of a run's tests, without their attempts.
+    /// Returns all of a run's tests, without their attempts.
     pub async fn all_tests(&self, run: &RunId) -> Result<Vec<TestResult>> {
         Ok(self.tests_where("run_id = $1", values![run]).await?.into_values().collect())
     }
 
-    /// Gives some of a run's tests, without their attempts.
+    /// Returns some of a run's tests, without their attempts.
     pub async fn tests(&self, run: &RunId, ids: &[&TestId]) -> Result<BTreeMap<TestId, TestResult>> {
         let mut tests = BTreeMap::new();
         for ids in ids.chunks(ROWS) {
@@ -116,7 +117,7 @@ impl Results {
         Ok(tests)
     }
 
-    /// Gives some of a run's tests, down to their steps.
+    /// Returns some of a run's tests, down to their steps.
     pub async fn whole_tests(&self, run: &RunId, ids: &[&TestId]) -> Result<BTreeMap<TestId, TestResult>> {
         let mut tests = BTreeMap::new();
         for ids in ids.chunks(ROWS) {
@@ -126,7 +127,7 @@ impl Results {
         Ok(tests)
     }
 
-    /// Gives one whole test by its id or its file. An empty name means the run's only test.
+    /// Returns one whole test by its id or its file. An empty name means the run's only test.
     pub async fn named_test(&self, run: &RunId, name: &str) -> Result<TestResult> {
         if let Some((_, test)) = self.whole_tests(run, &[&name.into()]).await?.pop_first() {
             return Ok(test);
@@ -152,7 +153,7 @@ impl Results {
         Ok(attempts)
     }
 
-    /// Gives a step's evidence as the JSON that its runner sent.
+    /// Returns a step's evidence as the JSON that its runner sent.
     pub async fn evidence_json(&self, attempt: &AttemptId, number: u32) -> Result<String> {
         let sql = "SELECT evidence FROM steps WHERE attempt_id = $1 AND number = $2";
         let found = first(&self.db.pool, sql, values![attempt, number]).await?;
@@ -177,7 +178,8 @@ impl Results {
         pairs(&self.db.pool, "SELECT test_id, links FROM tests WHERE run_id = $1", values![run]).await
     }
 
-    /// The condition may use only the columns that tests and attempts share.
+    /// Returns the matching tests with their attempts. The condition may use only the columns that the tables `tests`
+    /// and `attempts` share.
     async fn with_attempts(&self, condition: &str, values: Vec<Value>) -> Result<BTreeMap<TestId, TestResult>> {
         let mut tests = self.tests_where(condition, values.clone()).await?;
         for StoredAttempt { test, attempt, is_lost } in self.attempts_where(condition, values).await? {
@@ -196,7 +198,7 @@ impl Results {
         Ok(tests.into_iter().map(|test| (test.id.clone(), test)).collect())
     }
 
-    /// Gives attempts with their steps, in the order of their starts.
+    /// Returns attempts with their steps, in the order of their starts.
     async fn attempts_where(&self, condition: &str, values: Vec<Value>) -> Result<Vec<StoredAttempt>> {
         let sql = format!(
             "SELECT id, test_id, status, reason, hypothesis, alone, runner, way, COALESCE(ready_at, started_at) AS ready_at, \
@@ -216,7 +218,7 @@ impl Results {
     }
 }
 
-/// Gives the condition for some tests of a run, with its values.
+/// Returns the condition for some tests of a run, with its values.
 fn among(run: &RunId, ids: &[&TestId]) -> (String, Vec<Value>) {
     let mut values = values![run];
     (format!("run_id = $1 AND test_id IN {}", list(&mut values, ids.iter().copied())), values)

@@ -1,4 +1,4 @@
-//! The things that only a person can fix. A need that comes again is one todo with more occurrences.
+//! Todos, which are the things that only a person can fix. A need that recurs adds an occurrence to its open todo.
 
 use super::KEY_CHARS;
 use crate::clock::now;
@@ -36,7 +36,7 @@ impl Todos {
     }
 }
 
-/// Makes todos of the needs that the review of a whole run has found.
+/// Adds a todo for each need that the review found, unless the run was cancelled or ended with an error.
 pub async fn add_todos(transaction: &mut Transaction, run: &Run, review: &Review) -> Result<()> {
     let sql = "INSERT INTO todos (id, project, environment, need, summary, occurrences, last_run) \
                VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM todos), $1, $2, $3, $4, 1, $5) \

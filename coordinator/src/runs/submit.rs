@@ -1,4 +1,4 @@
-//! From a client's files to an open run.
+//! Turns the files that a client submits into an open run.
 
 use crate::auth::Caller;
 use crate::change_sets::ChangeSets;
@@ -29,7 +29,7 @@ use reprise_proto::trace;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// A server takes no larger run. `docs/api.md` lists the limits for users.
+/// The most tests that a server accepts in one run. `docs/api.md` lists the limits for users.
 const TESTS_IN_A_RUN: usize = 20_000;
 /// Inputs larger than this are written ahead of their run, so that they do not hold the journal's lock for long.
 const BYTES_UNDER_THE_LOCK: usize = 2 << 20;
@@ -51,7 +51,8 @@ pub struct SubmitRequest {
     pub traceparent: String,
 }
 
-/// A request that repeats a key gets the first request's run, if the two have the same digest.
+/// A client's key for a request. A request that repeats a key gets the first request's run, if the two have the same
+/// digest.
 pub struct IdempotencyKey {
     pub key: String,
     pub digest: String,
@@ -67,7 +68,7 @@ struct Prepared {
 }
 
 impl Runs {
-    /// Runs tests that are kept here.
+    /// Starts a run of tests that the coordinator keeps, as opposed to tests that a client sends.
     pub async fn start(
         &self,
         caller: &Caller,
@@ -127,13 +128,14 @@ impl Runs {
         };
         let (run, mut inputs) = self.workers.run(take_apart).await?;
         if inputs.iter().map(|input| input.content.len()).sum::<usize>() > BYTES_UNDER_THE_LOCK {
-            // The first holds the secrets, which must never be stored without their run.
+            // The first input is held back because it has the secrets, which must never be stored without their run.
             self.jobs.store_ahead(inputs.split_off(1)).await?;
         }
         self.scheduler.open_run(Opening { run, plan, inputs, status, warnings }).await
     }
 
-    /// Gives `None` unless the run asks for a commit status. A sensitivity run gets none, since its failures are meant.
+    /// Returns where the run's commit status goes, or `None` if it asks for no status. A sensitivity run gets none,
+    /// since its failures are intended.
     async fn status_target(&self, project: &str, context: &mut Context) -> Result<Option<StatusTarget>> {
         context.repository = context.repository.take().filter(|_| !context.seeded);
         match context.repository {
@@ -142,8 +144,8 @@ impl Runs {
         }
     }
 
-    /// Gives a submission with no files those of its branch, and any submission the secrets and lessons that are kept.
-    /// Returns the paths that are proposed on its branch, if that has an open change set.
+    /// Fills a submission that has no files with those of its branch, and adds the stored secrets and lessons to any
+    /// submission. Returns the paths that are proposed on the branch, if it has an open change set.
     async fn add_stored_files(&self, project: &str, submission: &mut Submission) -> Result<Option<Vec<String>>> {
         let key = submission.options.context.key().to_owned();
         submission.options.context.proposals = None;
@@ -163,7 +165,7 @@ impl Runs {
         Ok(set.map(|set| set.proposals.into_keys().collect()))
     }
 
-    /// Gives `None` unless only the affected tests are asked for.
+    /// Returns the files that have changed, or `None` unless the run asks for only the affected tests.
     async fn changed_files(
         &self,
         project: &str,
@@ -178,7 +180,7 @@ impl Runs {
         Ok(Some(changed.map(|changed| [&changed, proposed.unwrap_or_default()].concat())))
     }
 
-    /// Leaves only the tests that the change may affect, and says what came of that.
+    /// Keeps only the tests that the change may affect, and returns a summary such as "3 of 40 tests".
     async fn narrow(
         &self,
         project: &str,
@@ -202,7 +204,7 @@ impl Runs {
         let host = self.scheduler.host();
         let ids: Vec<&TestId> = suite.tests.iter().map(|test| &test.id).collect();
         let durations = self.history.durations(&head.project, &ids).await?;
-        // Labels choose among a server's runners. A command has only its own.
+        // Labels choose among a server's runners. They are ignored in a local run, which has only its own runner.
         let labels = suite.environment.labels.iter().filter(|_| host.is_server()).cloned().collect();
         Ok(RunPlan {
             project: head.project.clone(),
@@ -256,14 +258,15 @@ fn head_of(suite: &Suite, options: &SuiteOptions, is_stored: bool, started_at: i
     }
 }
 
-/// A folder's uploads are not among the files that its proposals are compared with.
+/// Returns the version of each submitted file. A local project leaves out its uploads, because they are not among the
+/// files that its proposals are compared with.
 fn versions_of(submission: &Submission, with_uploads: bool) -> Versions {
     let sources = submission.sources.iter().map(|(path, text)| (path, text.as_bytes()));
     let uploads = submission.assets.iter().filter(|_| with_uploads).map(|(path, content)| (path, content.as_slice()));
     sources.chain(uploads).map(|(path, content)| (path.clone(), files::version(path, content))).collect()
 }
 
-/// Gives a digest that is the same for runs that were asked the same but for their shards.
+/// Returns a digest of what a run was asked to do. All the shards of one request have the same digest.
 fn slice(suite: &Suite, options: &SuiteOptions, is_stored: bool) -> String {
     let Selection { paths, plan, tags, exclude_tags, .. } = &options.selection;
     let deployment = options.context.deployment.clone().unwrap_or_else(|| suite.environment.key());

@@ -15,13 +15,14 @@ use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
 const PAGE: u32 = 1000;
-/// A cursor is an entry's id, and in these low bits the event's place in that entry.
+/// A cursor is a journal entry's id followed by this many low bits, which hold the event's index within the entry.
 const PLACE_BITS: u32 = 12;
-/// On a server, the changes of this time are read together.
+/// How long a watch on a server waits after a change, so that it reads the changes of that period together.
 const GATHER: Duration = Duration::from_millis(100);
-/// How often a quiet watch makes sure that its token still holds.
+/// How often an idle watch checks that its caller's token is still valid.
 const RECHECK: Duration = Duration::from_secs(2);
-/// After so many of those it reads the journal unprompted. Thousands of runs may be queued on a server, each with its watch.
+/// After this many checks of its token, an idle watch on a server reads the journal without being woken. The number is
+/// high because thousands of runs may be queued, each with its watch.
 const QUIET_RECHECKS: usize = 15;
 
 pub struct Watches {
@@ -35,7 +36,7 @@ struct Watch {
     caller: Caller,
     run: RunId,
     cursor: i64,
-    /// The first entry that has not been read.
+    /// The id of the first journal entry that has not been read.
     from: i64,
     skips_steps: bool,
     news: watch::Receiver<()>,
@@ -164,7 +165,7 @@ impl Watch {
         Ok(all)
     }
 
-    /// For a run whose journal is gone: each test once, with all of its attempts.
+    /// Returns the events of a run whose journal has been cleared. Each test comes once, with all of its attempts.
     async fn summary(&mut self) -> Result<EventPage> {
         self.is_over = true;
         let run = self.watches.results.run(&self.run).await?;
@@ -177,7 +178,7 @@ impl Watch {
     }
 }
 
-/// The run as it was when it began.
+/// Returns the `Started` event, which shows the run as it was when it began.
 fn started(head: Run, tests: Vec<TestResult>) -> RunEvent {
     let pending =
         |TestResult { id, about, .. }| TestResult { id, about, status: Status::Pending, ..TestResult::default() };

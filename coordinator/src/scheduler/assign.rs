@@ -1,7 +1,8 @@
-//! Giving attempts to the nodes that are waiting with a free slot.
+//! Assigns attempts to the nodes that are waiting with a free slot.
 //!
-//! A node that reads a partition of the pool's topic gets its attempt by a record there, so Kafka never holds more than
-//! there are free slots, and its order cannot defeat the scheduler's. Any other node gets it in answer to its poll.
+//! A node that reads a partition of the pool's Kafka topic is offered its attempt in a record on that partition. So
+//! Kafka never holds more records than there are free slots, and its order cannot override the scheduler's. Any other
+//! node gets its attempt in the answer to its poll.
 
 use super::{KnownNode, ScheduleTransaction};
 use crate::error::Result;
@@ -12,12 +13,12 @@ use reprise_language::ids::{AttemptId, NodeId};
 use std::collections::{BTreeMap, BTreeSet};
 use tokio::sync::oneshot;
 
-/// After this long, an offer goes to any node that is idle.
+/// An offer that is still unclaimed after this long goes to any node that is idle.
 pub const MOMENT_MS: i64 = 100;
-/// After this long, it gives its test and its locks back.
+/// An offer that is still unclaimed after this long is withdrawn, which frees its test and its locks.
 const OFFER_MS: i64 = 3000;
 const LONGEST_POLL_MS: i64 = 2000;
-/// An answer takes no more jobs once their files are this large.
+/// No more jobs are added to an answer once the files of its jobs total this many bytes.
 const ANSWER_BYTES: usize = 16 << 20;
 
 pub struct NodePoll {
@@ -36,6 +37,7 @@ pub struct PollAnswer {
     pub runners: u32,
 }
 
+/// A node's poll that is being held open until there is work or an order for it.
 pub struct Waiter {
     poll: NodePoll,
     requester: Requester,
@@ -55,7 +57,8 @@ impl ScheduleTransaction {
         Ok(())
     }
 
-    /// Starts those of the offered attempts that the node can take. A record that is a duplicate, late or made up names none.
+    /// Starts those of the offered attempts that the node can take. A Kafka record that is a duplicate, late or made up
+    /// matches no offer, and so starts nothing.
     pub fn claim(&mut self, node: &KnownNode, attempts: &[AttemptId]) -> Vec<Grant> {
         self.hear(node);
         let requester = self.requester(node);
@@ -76,7 +79,7 @@ impl ScheduleTransaction {
         }
         let mut waiters: Vec<Waiter> = std::mem::take(&mut self.cache.waiters).into_values().collect();
         waiters.retain(|waiter| !waiter.reply.is_closed());
-        // One attempt to each in turn, the least busy first, spreads a small run over the fleet.
+        // Handing out one attempt per node at a time, least busy node first, spreads a small run over the fleet.
         waiters.sort_by_cached_key(|waiter| self.schedule().load(&waiter.requester.node));
         let mut overdue = self.offers_older_than(MOMENT_MS);
         let mut hungry = Vec::from_iter(&mut waiters);
@@ -86,11 +89,11 @@ impl ScheduleTransaction {
         waiters.into_iter().for_each(|waiter| self.answer_or_keep(waiter));
     }
 
-    /// Whether there was anything for it.
+    /// Grants or offers one attempt to a waiting node. Returns whether there was one for it.
     fn feed(&mut self, waiter: &mut Waiter, overdue: &mut Vec<AttemptId>) -> bool {
         let Waiter { requester, poll, grants, until, .. } = waiter;
         let slots = poll.node.about.slots;
-        // A poll that is long overdue was asleep with this process, and its node may be gone.
+        // A poll that is long overdue gets nothing: this process was suspended, and the node may be gone by now.
         if is_heavy(grants) || self.now() > *until + LONGEST_POLL_MS {
             return false;
         }
@@ -180,7 +183,8 @@ impl ScheduleTransaction {
                 None => orders.revoke.push(attempt.clone()),
             }
         }
-        // What is revoked has mostly just ended, and a lost attempt's lease has run out anyway. So that news can wait.
+        // A revocation alone does not end the poll early. Most revoked attempts have just ended, and a lost attempt's
+        // lease has run out anyway.
         if waiter.grants.is_empty() && orders.cancel.is_empty() && self.now() < waiter.until {
             self.cache.waiters.insert(requester.node.clone(), waiter);
             return;

@@ -1,4 +1,5 @@
-//! Taking in what a node reports. Only the node that holds an attempt is heard, and a repeat changes nothing.
+//! Applies what a node reports. Only the node that holds an attempt can report on it, and a repeated report changes
+//! nothing.
 
 use super::ScheduleTransaction;
 use crate::error::Result;
@@ -49,7 +50,7 @@ impl ScheduleTransaction {
         }
         match end {
             Some(Reported::Outcome(outcome)) => self.end(attempt, *outcome),
-            // There is no other node to try.
+            // A local run has no other node to try, so it stops if no browser starts.
             Some(Reported::Loss(Loss::NoBrowser(why))) if is_embedded => {
                 self.give_up(attempt, why, "no browser could be started")
             }
@@ -74,7 +75,7 @@ impl ScheduleTransaction {
 
     pub fn lose(&mut self, attempt: &AttemptId, loss: Loss) -> Result<()> {
         let Some((run, active)) = self.schedule().attempt(attempt) else { return Ok(()) };
-        // A failure that was seen stands, whatever became of the runner during the clean-up.
+        // A failure that was already reported stands, even if the runner was lost during the clean-up.
         if let Some(trace) = active.failure.clone() {
             return self.end(
                 attempt,

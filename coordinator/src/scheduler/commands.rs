@@ -10,11 +10,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 use tokio::sync::oneshot;
 
-/// A node's reports, in order, by their attempts.
+/// A node's reports, grouped by attempt and in order within each attempt.
 pub type NodeReports = BTreeMap<AttemptId, Vec<Reported>>;
 
 impl Scheduler {
-    /// Gives the run's id, or that of the run which already has its idempotency key.
+    /// Opens a run and returns its id. If a run already has the same idempotency key, returns that run's id instead.
     pub async fn open_run(&self, opening: Opening) -> Result<RunId> {
         self.execute(move |transaction| Box::pin(transaction.open_run(opening))).await
     }
@@ -38,7 +38,7 @@ impl Scheduler {
         self.apply(move |transaction| Ok(transaction.claim(&node, &attempts))).await
     }
 
-    /// `has_files` is false if the reports' pictures and snapshots had to be dropped.
+    /// Applies a node's reports. `has_files` is false if their pictures and snapshots had to be dropped.
     pub async fn report(&self, node: NodeId, reports: NodeReports, has_files: bool) -> Result<()> {
         self.apply(move |transaction| {
             reports
@@ -52,7 +52,8 @@ impl Scheduler {
         self.execute(move |transaction| Box::pin(async move { transaction.leave(&node, &holding).await })).await
     }
 
-    /// Deals with an attempt whose job could not be put together. It is queued again, or if it never could be, stops its run.
+    /// Deals with an attempt whose job could not be assembled. If the error is temporary, the attempt is queued again.
+    /// Otherwise its run is stopped.
     pub async fn withdraw(&self, attempt: AttemptId, error: Error) -> Result<()> {
         let may_pass = self.is_passing(&error);
         self.apply(move |transaction| match may_pass {
@@ -79,12 +80,13 @@ impl Scheduler {
         }
     }
 
-    /// Gives a page of one run's changes, with the ids of their entries.
+    /// Returns a page of one run's changes, with the ids of their entries.
     pub async fn changes(&self, run: &RunId, from: i64, limit: u32) -> Result<Vec<(i64, JournalChange)>> {
         journal::changes(&self.db, run, from, limit).await
     }
 
-    /// A server waits for its database to come back. A command's own database is a file, which will not.
+    /// Whether an error is temporary. Only a database error on a server is, because a server's database can come back,
+    /// while a local project's is a file that will not.
     pub(super) fn is_passing(&self, error: &Error) -> bool {
         matches!(error, Error::Database(_)) && self.host.is_server()
     }

@@ -9,7 +9,7 @@ rows!(JournalEntry { run, at, change });
 
 const ENTRIES: &str = "SELECT run_id AS run, at, change FROM journal";
 
-/// Gives a page of one run's changes, with the ids of their entries.
+/// Returns a page of one run's changes, with the ids of their entries.
 pub async fn changes(db: &Database, run: &RunId, from: i64, limit: u32) -> Result<Vec<(i64, JournalChange)>> {
     let sql = "SELECT id, change FROM journal WHERE run_id = $1 AND id >= $2 ORDER BY id LIMIT $3";
     all(&db.pool, sql, values![run, from, limit]).await
@@ -24,7 +24,7 @@ pub async fn of_open_runs(transaction: &mut Transaction) -> Result<Vec<JournalEn
     all(&mut **transaction, &sql, values![]).await
 }
 
-/// Gives the id of the journal's last entry.
+/// Appends entries to the journal, stores the clock's new state, and returns the id of the journal's last entry.
 pub async fn append(transaction: &mut Transaction, clock: Clock, entries: &[JournalEntry]) -> Result<i64> {
     let row = |(entry, id): (&JournalEntry, i64)| Ok(values![id, &entry.run, entry.at, to_json(&entry.change)?]);
     let rows = entries.iter().zip(clock.head + 1..).map(row).collect::<Result<_>>()?;

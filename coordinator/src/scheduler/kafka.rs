@@ -1,4 +1,4 @@
-//! Publishing offers to Kafka, a topic for each pool.
+//! Publishes offers of attempts to Kafka, with one topic for each pool of runners.
 
 use crate::vault;
 use prometheus_client::metrics::counter::Counter;
@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use tracing::Instrument;
 
-/// A record is of no use once its offer has gone to another node.
+/// The producer's settings. The timeout is short because a record is useless once its offer has gone to another node.
 const PRODUCER: [(&str, &str); 5] = [
     ("enable.idempotence", "true"),
     ("linger.ms", "1"),
@@ -27,15 +27,15 @@ const PRODUCER: [(&str, &str); 5] = [
 const TO_ANSWER: Duration = Duration::from_secs(10);
 
 pub struct Kafka {
-    /// What runners are told, too.
+    /// The librdkafka settings, which runners are also given when they join.
     pub settings: BTreeMap<String, String>,
     partitions: i32,
-    /// Keeps apart the fleets that share a cluster.
+    /// The fleet's id. It is part of each topic's name, which keeps apart the fleets that share a cluster.
     fleet: String,
     producer: FutureProducer,
     /// Counts the records that Kafka did not take.
     unpublished: Counter,
-    /// `None` while a topic is being made.
+    /// The name of each pool's topic, or `None` while that topic is being created.
     topics: Mutex<HashMap<Pool, Option<String>>>,
 }
 
@@ -44,7 +44,7 @@ pub struct Kafka {
 #[error("{0}")]
 pub struct KafkaFault(String);
 
-/// Keeps the library's last complaint, which says more than a time-out does.
+/// Keeps the last error that librdkafka reported, which says more than a timeout does.
 #[derive(Clone, Default)]
 struct Complaint(Arc<Mutex<Option<String>>>);
 
@@ -57,7 +57,7 @@ impl ClientContext for Complaint {
 }
 
 impl Kafka {
-    /// Whether a broker answers to these settings.
+    /// Checks that a broker answers with these settings.
     pub async fn check(settings: BTreeMap<String, String>) -> Result<(), KafkaFault> {
         use rdkafka::producer::Producer;
         let complaint = Complaint::default();
@@ -79,7 +79,7 @@ impl Kafka {
         Ok(Self { settings, partitions, fleet, producer, unpublished, topics: Mutex::default() })
     }
 
-    /// Makes the pool's topic, unless it is there.
+    /// Creates the pool's topic, unless it already exists.
     pub async fn open(&self, pool: &Pool) -> Result<(), KafkaFault> {
         let labels = if pool.labels.is_empty() {
             String::new()
@@ -88,7 +88,7 @@ impl Kafka {
         };
         let name = format!("reprise-{}-{}{labels}", self.fleet, pool.browser.as_str());
         let admin: AdminClient<_> = config(&self.settings, &[("log_level", "0")]).create().map_err(describe)?;
-        // As many replicas as the cluster makes by default.
+        // A replication factor of -1 asks for the cluster's default.
         let topic = NewTopic::new(&name, self.partitions, TopicReplication::Fixed(-1)).set("retention.ms", "3600000");
         let made = admin.create_topics([&topic], &AdminOptions::new().request_timeout(Some(TO_ANSWER))).await;
         tokio::task::spawn_blocking(move || drop(admin));
@@ -107,7 +107,7 @@ impl Kafka {
         self.topics.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Gives `None` until the pool's topic has been made.
+    /// Returns the name of the pool's topic. Until the topic exists, returns `None` and creates it in the background.
     pub fn topic(self: &Arc<Self>, pool: &Pool) -> Option<String> {
         let mut topics = self.topics();
         if let Some(known) = topics.get(pool) {
@@ -126,7 +126,7 @@ impl Kafka {
         None
     }
 
-    /// A record that does not arrive costs its attempt a moment, and nothing else.
+    /// Publishes an offer in the background. If the record is lost, the attempt only starts a moment later.
     pub fn publish(self: Arc<Self>, topic: String, partition: i32, attempt: AttemptId, traceparent: &str) {
         let span = tracing::info_span!(parent: None, "publish", otel.kind = "producer", messaging.system = "kafka", topic, attempt = attempt.as_str());
         let span = trace::under(traceparent, span);

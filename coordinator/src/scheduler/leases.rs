@@ -1,4 +1,4 @@
-//! Noticing that a node, or the process that owns an embedded run, has gone.
+//! Detects that a node, or the process that owns an embedded run, has gone, and takes back its work.
 
 use super::nodes::{self, KnownNode, NodeProfile, Nodes};
 use super::{Host, Owner, ScheduleTransaction, rows};
@@ -7,9 +7,9 @@ use reprise_domain::scheduling::{JournalChange, Loss, RunPlan};
 use reprise_language::ids::{AttemptId, NodeId};
 use std::collections::BTreeSet;
 
-/// How long an attempt keeps its locks after its lease, for its browser to be closed.
+/// How long an attempt keeps its locks after its lease has ended, to allow time for its browser to be closed.
 const GRACE_MS: i64 = 2000;
-/// A node's row is written at most this often, which is well within the grace.
+/// A node's row is written at most this often, which is well within `GRACE_MS`.
 const HEARING_MS: i64 = 500;
 const SWEEP_MS: i64 = 500;
 
@@ -18,14 +18,14 @@ impl ScheduleTransaction {
         &self.cache.nodes
     }
 
-    /// A command brings its own runner, so only a server can lack one.
+    /// Whether no connected runner can run the plan. Only a server can lack one, since a local command has its own.
     pub fn lacks_runner_for(&self, plan: &RunPlan) -> bool {
         let can_run =
             |(node, _): &(NodeProfile, i64)| node.abilities.cover(&plan.pool) && node.scope.has(&plan.project);
         self.scheduler.host.is_server() && !self.nodes().values().any(can_run)
     }
 
-    /// Renews the leases of all that the node holds.
+    /// Notes that the node has been heard from, which renews the leases of all the attempts that it holds.
     pub(super) fn hear(&mut self, node: &KnownNode) {
         let is_fresh = |(about, at): &(NodeProfile, i64)| *about == node.about && self.now() - at < HEARING_MS;
         if !self.nodes().get(&node.id).is_some_and(is_fresh) {
@@ -36,7 +36,8 @@ impl ScheduleTransaction {
         }
     }
 
-    /// An answer with a job in it can be lost on the way. Its attempt is queued again once it could not be acted on anyway.
+    /// Queues again the attempts that a node was granted but does not hold, because an answer with a job in it can be
+    /// lost on the way. It waits until the lease has lapsed, when the node could no longer act on the job anyway.
     pub(super) fn requeue_undelivered(&mut self, node: &KnownNode, holding: &BTreeSet<AttemptId>) -> Result<()> {
         let lease = node.about.lease_ms;
         for (attempt, since) in self.running_on(&node.id) {
@@ -55,6 +56,7 @@ impl ScheduleTransaction {
         self.forget(node).await
     }
 
+    /// Takes back the work of silent nodes or, in an embedded coordinator, the runs of dead processes.
     pub async fn sweep(&mut self) -> Result<()> {
         if self.now().abs_diff(self.cache.swept_at) < SWEEP_MS.unsigned_abs() {
             return Ok(());
@@ -78,7 +80,8 @@ impl ScheduleTransaction {
             }
             self.forget(&id).await?;
         }
-        // A poll that waited here can win an attempt for a node that has left at another coordinator.
+        // Also take back the attempts of unknown nodes. A poll that was waiting at this coordinator can win an attempt
+        // for a node that has since left through another coordinator.
         let unknown: Vec<NodeId> =
             self.schedule().nodes().keys().filter(|id| !self.nodes().contains_key(id)).cloned().collect();
         for (attempt, since) in unknown.iter().flat_map(|id| self.running_on(id)).collect::<Vec<_>>() {
@@ -100,12 +103,13 @@ impl ScheduleTransaction {
         Ok(())
     }
 
-    /// No node could have been heard during an outage, so after one each gets a whole lease.
+    /// Whether a lease that began at `since` has run out, grace included. No node can be heard while every coordinator
+    /// is down, so after such an outage each lease starts afresh.
     fn has_lapsed(&self, since: i64, lease: i64) -> bool {
         self.now() > since.max(self.clock.up_since) + lease + GRACE_MS
     }
 
-    /// With when each started.
+    /// Returns the attempts that are running on the node, each with the time at which it started.
     fn running_on(&self, node: &NodeId) -> Vec<(AttemptId, i64)> {
         let started = |id: &AttemptId| {
             Some((id.clone(), self.schedule().attempt(id).filter(|(_, active)| active.has_started)?.1.since))

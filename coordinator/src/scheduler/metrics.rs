@@ -1,4 +1,4 @@
-//! What Prometheus reads. Counts are this coordinator's; gauges are the whole fleet's.
+//! The metrics that Prometheus reads. Counters cover only this coordinator, while gauges cover the whole fleet.
 
 use super::FleetStatus;
 use prometheus_client::encoding::text::encode;

@@ -49,18 +49,19 @@ use transaction::{ScheduleCache, ScheduleTransaction};
 /// On a server, the commands that come within this time share one commit.
 const PACE: Duration = Duration::from_millis(15);
 const AFTER_A_FAILURE: Duration = Duration::from_millis(200);
-/// A database that has gone silent is given up after this long.
+/// A transaction is abandoned after this long, in case the database has stopped answering.
 const LONGEST_TRANSACTION: Duration = Duration::from_secs(120);
 const MOST_COMMANDS: usize = 1024;
 
-/// Work for the next transaction. It gives back how to answer its caller once that has ended, well or badly.
+/// Work for the next transaction. It returns a callback that answers its caller once the transaction has committed or
+/// failed.
 type QueuedCommand =
     Box<dyn for<'t> FnOnce(Result<&'t mut ScheduleTransaction>) -> BoxFuture<'t, Result<Respond>> + Send>;
 type Respond = Box<dyn FnOnce(Result<()>) + Send + Sync>;
 
 /// The kind of process that a scheduler is in.
 pub enum Host {
-    /// A command in a project's folder. Its runs belong to it, and its one runner needs no lease.
+    /// A command in a project's folder. Its runs belong to that process, and its one runner needs no lease.
     Embedded(Owner),
     /// A server. Any of its coordinators can carry on any run.
     Server { lease: Duration, kafka: Option<Arc<Kafka>> },
@@ -90,7 +91,7 @@ pub struct Scheduler {
     nudge: Notify,
     /// Signalled when this process has written to the journal.
     written: watch::Sender<()>,
-    /// Holds how the last transaction ended.
+    /// The outcome of the last transaction.
     health: watch::Sender<Result<()>>,
 }
 
@@ -99,7 +100,7 @@ impl Host {
         matches!(self, Self::Server { .. })
     }
 
-    /// Gives the id that marks a run as this process's own. A server's runs have none.
+    /// Returns the id that marks a run as this process's own. A server's runs have none.
     pub fn owner_id(&self) -> Option<String> {
         match self {
             Self::Embedded(owner) => Some(owner.id.clone()),
@@ -107,7 +108,7 @@ impl Host {
         }
     }
 
-    /// A lease of zero never lapses.
+    /// Returns the length of a runner's lease. An embedded coordinator's is zero, which means that it never lapses.
     pub fn lease(&self) -> Duration {
         match self {
             Self::Embedded(_) => Duration::ZERO,
@@ -152,8 +153,8 @@ impl Scheduler {
         self.health.subscribe()
     }
 
-    /// Has `work` done in the next transaction, and gives its result once that is committed. If `work` refuses, with
-    /// any error but the database's, it must have changed nothing.
+    /// Runs `work` in the next transaction, and returns its result once that is committed. If `work` fails with
+    /// anything but a database error, it must have changed nothing, because the transaction still commits.
     async fn execute<T: Send + Sync + 'static>(
         &self,
         work: impl for<'t> FnOnce(&'t mut ScheduleTransaction) -> BoxFuture<'t, Result<T>> + Send + 'static,

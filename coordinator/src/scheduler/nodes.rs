@@ -7,7 +7,7 @@ use reprise_domain::scheduling::Abilities;
 use reprise_language::ids::NodeId;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-/// What a runner says of itself.
+/// What a runner says about itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct NodeProfile {
@@ -15,7 +15,7 @@ pub struct NodeProfile {
     pub slots: u32,
     pub abilities: Abilities,
     pub scope: ProjectScope,
-    /// The lease that it counts with. A lease of 0 never lapses.
+    /// The length of the lease that the runner is working to. A lease of 0 never lapses.
     pub lease_ms: i64,
 }
 
@@ -25,7 +25,7 @@ pub struct KnownNode {
     pub about: NodeProfile,
 }
 
-/// Each node with when it was last heard from.
+/// Each node's profile and the time at which it was last heard from, keyed by the node's id.
 pub type Nodes = BTreeMap<NodeId, (NodeProfile, i64)>;
 
 struct NodeRow {

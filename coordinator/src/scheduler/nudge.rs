@@ -1,4 +1,5 @@
-//! Coordinators tell each other over Redis that the journal has grown. Without it they find out a little later.
+//! Coordinators tell each other over Redis that the journal has grown. Without Redis they find out a little later, in
+//! their next transaction.
 
 use super::Scheduler;
 use crate::names::random_name;

@@ -10,12 +10,12 @@ use reprise_language::ids::RunId;
 /// A server takes no run that would bring its open runs past this many tests.
 const OPEN_TESTS: usize = 500_000;
 
-/// All that is stored of a run as it begins.
+/// Everything that is stored about a run as it begins.
 pub struct Opening {
     pub run: NewRun,
     pub plan: RunPlan,
     pub inputs: Vec<SealedInput>,
-    /// It is `None` unless the run asks for a commit status.
+    /// Where the commit status goes, or `None` if the run asks for no status.
     pub status: Option<StatusTarget>,
     pub warnings: Vec<String>,
 }
@@ -39,7 +39,7 @@ impl ScheduleTransaction {
             None => None,
         };
         if let Some(answer) = instead {
-            // Large inputs were stored ahead.
+            // This run will not be opened, so remove any large inputs that were stored ahead of it.
             remove_inputs(&mut self.sql, &id).await?;
             return answer;
         }

@@ -4,6 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// This process's identity as the owner of embedded runs, with the file lock that shows it to be alive.
 pub struct Owner {
     pub id: String,
     folder: PathBuf,
@@ -39,7 +40,8 @@ impl Drop for Owner {
     }
 }
 
-/// Keeps other processes out until it is dropped. SQLite does not wait its turn while a database is being created.
+/// Locks the data folder against other processes until the returned file is dropped. This is needed because SQLite does
+/// not wait for another process that is still creating the database.
 pub fn exclusive(data: &Path) -> io::Result<File> {
     let file = File::create(data.join("history.lock"))?;
     file.lock()?;

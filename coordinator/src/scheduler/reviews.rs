@@ -1,5 +1,5 @@
-//! Who reviews a run whose tests all have results. A review takes place outside any transaction, and another coordinator
-//! takes it over if its own falls silent.
+//! Decides which coordinator reviews a run whose tests all have results. A review takes place outside any transaction,
+//! and another coordinator takes it over if the first one falls silent.
 
 use super::{ScheduleTransaction, Scheduler};
 use crate::error::Result;
@@ -45,12 +45,12 @@ impl ScheduleTransaction {
         }
     }
 
-    /// Does nothing if the run has moved on since the review began.
+    /// Stores a review's outcome, unless the run has changed since the review began.
     async fn conclude(&mut self, request: ReviewRequest, outcome: ReviewOutcome) -> Result<()> {
         if !self.schedule().runs().get(&request.run).is_some_and(|run| request.is_current(run)) {
             return Ok(());
         }
-        // The review's task must outlive this transaction, since it waits for the answer.
+        // Detach the review's task instead of aborting it, since it is waiting for this transaction's answer.
         if let Some(review) = self.cache.reviews.remove(&request.run) {
             review.task.detach();
         }
@@ -72,7 +72,8 @@ impl ScheduleTransaction {
 }
 
 impl Scheduler {
-    /// Begins once the transaction that started it is committed. If the database is away, a later one starts it again.
+    /// Reviews a run once the transaction that started the review is committed. If the database is unavailable, a later
+    /// transaction starts the review again.
     async fn review(self: Arc<Self>, request: ReviewRequest, committed: oneshot::Receiver<()>) {
         if committed.await.is_err() {
             return;

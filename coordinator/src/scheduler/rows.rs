@@ -1,4 +1,5 @@
-//! Runs, tests, attempts and steps as they go. They are written with the journal's entries, in one transaction.
+//! The rows of runs, tests, attempts and steps, which are written as a run goes, in the same transaction as the
+//! journal's entries.
 
 use crate::change_sets::{BranchRecordings, keep_branch_recordings};
 use crate::db::{Transaction, Value, execute, first, insert, to_json, values};
@@ -14,7 +15,7 @@ use reprise_language::ids::{AttemptId, NodeId, RunId, TestId};
 use reprise_language::test::Test;
 use std::collections::BTreeMap;
 
-/// What a run that has lost its process says of the tests that it had not finished.
+/// The reason given for the tests that were unfinished when their run's process died.
 const ABANDONED: &str = "the process that ran it ended";
 
 /// A run that is ready to be stored.
@@ -31,7 +32,7 @@ pub struct PendingRows {
     started: Vec<Vec<Value>>,
     steps: Vec<Vec<Value>>,
     ended: Vec<Vec<Value>>,
-    /// A statement cannot change a row twice, so these are kept by their keys.
+    /// The tests' results. They are keyed because one statement cannot change the same row twice.
     tests: BTreeMap<(RunId, TestId), Vec<Value>>,
     durations: BTreeMap<(String, TestId), Vec<Value>>,
     pub recordings: NewRecordings,
@@ -65,7 +66,7 @@ impl NewRun {
         Ok(Self { tests: tests.iter().map(row).collect::<Result<_>>()?, head, key, digest })
     }
 
-    /// Gives the run that already has this one's key, with its digest.
+    /// Returns the id and the request digest of the run that already has this one's idempotency key, if there is one.
     pub async fn twin(&self, transaction: &mut Transaction) -> Result<Option<(RunId, String)>> {
         let Some(key) = &self.key else { return Ok(None) };
         let sql = "SELECT id, digest FROM runs WHERE project = $1 AND idempotency_key = $2";
@@ -108,7 +109,7 @@ impl PendingRows {
         Ok(())
     }
 
-    /// An attempt with no trace was lost.
+    /// Records the end of an attempt. A `trace` of `None` means that the attempt was lost.
     pub fn end(
         &mut self,
         id: &AttemptId,
@@ -129,7 +130,8 @@ impl PendingRows {
         self.durations.insert((project.to_owned(), test.clone()), values![project, test, milliseconds]);
     }
 
-    /// An insert that always conflicts is the one way to change many rows at once that both databases do by the key.
+    /// Writes the rows. Updates are written as inserts that always conflict, which is the only way to change many rows
+    /// in one statement that both SQLite and PostgreSQL carry out by the key.
     pub async fn write(self, transaction: &mut Transaction, projects: &Projects) -> Result<()> {
         let attempts = |more| format!("attempts (id, run_id, test_id, status, alone, started_at, {more})");
         insert(transaction, &attempts("hypothesis, node, runner, way, ready_at"), self.started, "").await?;
@@ -147,7 +149,7 @@ impl PendingRows {
     }
 }
 
-/// Closes what a dead process left open; what it had finished stays.
+/// Marks the attempts and tests that a dead process left pending as unverifiable. Those that it finished stay.
 pub async fn abandon(transaction: &mut Transaction, run: &RunId) -> Result<()> {
     for table in ["attempts", "tests"] {
         let sql =

@@ -1,4 +1,4 @@
-//! What the schedule says of the fleet and of its open runs.
+//! Reports the status of the fleet and of its open runs, as the schedule has it.
 
 use super::{NodeProfile, Scheduler};
 use crate::error::Result;
@@ -9,7 +9,7 @@ use reprise_language::settings::model::Usage;
 
 #[derive(Default)]
 pub struct FleetStatus {
-    /// How many attempts could start now, were there slots.
+    /// How many attempts could start now if there were free slots.
     pub ready: u32,
     pub running: u32,
     pub open_runs: u32,
@@ -18,7 +18,7 @@ pub struct FleetStatus {
 
 pub struct RunnerStatus {
     pub profile: NodeProfile,
-    /// How many of its slots are taken.
+    /// How many of the runner's slots are taken.
     pub busy: u32,
 }
 
@@ -36,7 +36,7 @@ pub enum RunActivity {
     BeingReviewed,
     WaitingForRunner(Pool),
     WaitingForSlot,
-    /// Round 0 is each test's first attempt.
+    /// The run has attempts under way. Round 0 is each test's first attempt, and later rounds are reruns.
     Running {
         round: u32,
         attempts: usize,
@@ -44,7 +44,8 @@ pub enum RunActivity {
 }
 
 impl Scheduler {
-    /// Counts the work in these projects. With any browsers in `able`, it counts only what such a runner could do.
+    /// Counts the work in the scope's projects. If `able` lists any browsers, it counts only the work that a runner
+    /// with those abilities could do.
     pub async fn fleet(&self, scope: ProjectScope, able: Abilities) -> Result<FleetStatus> {
         let counts =
             move |plan: &RunPlan| scope.has(&plan.project) && (able.browsers.is_empty() || able.cover(&plan.pool));

@@ -13,19 +13,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// How often a server that has nothing to write still says that it is there.
+/// How often a server that has nothing to write still updates the table `clock`, to show that it is up.
 const TICK_MS: i64 = 1000;
-/// A longer silence of all coordinators is an outage.
+/// If no coordinator has updated the clock for longer than this, the gap counts as an outage.
 const OUTAGE_MS: i64 = 2500;
 
-/// What a process keeps from one transaction to the next. All of it can be lost.
+/// What a process keeps in memory from one transaction to the next. All of it can safely be lost.
 #[derive(Default)]
 pub struct ScheduleCache {
     pub(super) schedule: ScheduleState,
-    /// The last entry in the schedule; `None` before the journal has been read.
+    /// The id of the last journal entry that was applied to the schedule, or `None` before the journal has been read.
     head: Option<i64>,
     pub(super) waiters: BTreeMap<NodeId, Waiter>,
-    /// As they were at the last sweep, and those heard from since.
+    /// The nodes that were in the database at the last sweep, and those that have been heard from since.
     pub(super) nodes: Nodes,
     pub(super) swept_at: i64,
     pub(super) reviews: BTreeMap<RunId, RunningReview>,
@@ -37,7 +37,7 @@ pub struct ScheduleTransaction {
     pub(super) cache: ScheduleCache,
     pub(super) clock: Clock,
     pub(super) rows: PendingRows,
-    /// The nodes whose rows are to be written.
+    /// The nodes that were heard from in this transaction, and whose rows are therefore to be written.
     pub(super) heard: Nodes,
     entries: Vec<JournalEntry>,
     /// The runs that have news for their watchers.
@@ -60,7 +60,8 @@ impl ScheduleTransaction {
     async fn catch_up(&mut self) -> Result<()> {
         let news = match self.cache.head {
             Some(head) if head == self.clock.head => return Ok(()),
-            // Entries are missing if this process has slept for a day, or the database has been restored.
+            // Entries are missing if this process was suspended for a day, or the database has been restored. The
+            // schedule is then rebuilt from the start.
             Some(head) => Some(journal::after(&mut self.sql, head).await?)
                 .filter(|news| head + news.len() as i64 == self.clock.head),
             None => None,
@@ -101,6 +102,7 @@ impl ScheduleTransaction {
         self.entries.push(entry);
     }
 
+    /// Queues an effect that runs only after this transaction has committed.
     pub(super) fn once_stored(&mut self, effect: impl FnOnce() + Send + Sync + 'static) {
         self.once_stored.push(Box::new(effect));
     }
@@ -142,7 +144,8 @@ impl ScheduleTransaction {
 }
 
 impl ScheduleCache {
-    /// How long the next transaction may wait if nothing is asked. Other processes write without always saying so.
+    /// Returns how long the next transaction may wait if no command comes. The wait is bounded because other processes
+    /// do not always announce their writes.
     pub(super) fn rest(&self) -> Duration {
         Duration::from_millis(match (self.schedule.offers().next(), self.schedule.runs().len() + self.waiters.len()) {
             (Some(_), _) => MOMENT_MS.unsigned_abs() / 4,

@@ -1,4 +1,4 @@
-//! The services, put together in this process on SQLite, with no browser, no runner and a clock that stands still.
+//! Tests of the services, assembled in this process on SQLite, with no browser, no runner and a paused clock.
 
 mod access;
 mod change_sets;
@@ -103,7 +103,7 @@ fn node(name: &str) -> KnownNode {
     KnownNode { id: name.into(), about }
 }
 
-/// Gives a project with these files besides `reprise.yaml`.
+/// Returns a project with these files besides `reprise.yaml`.
 fn project(files: &[(&str, &str)]) -> Submission {
     let sources =
         [("reprise.yaml", CONFIG)].iter().chain(files).map(|&(path, text)| (path.to_owned(), text.to_owned()));

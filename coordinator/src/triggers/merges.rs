@@ -15,7 +15,7 @@ use reprise_language::suite::{Context, Selection, SuiteOptions};
 use serde_json::Value;
 use std::sync::Arc;
 
-/// An older signature may be a replay.
+/// The greatest age of a signed timestamp that is accepted. An older webhook may be a replay.
 const OLDEST_SECONDS: i64 = 300;
 
 pub struct MergeHooks {
@@ -30,7 +30,8 @@ struct Merge {
 }
 
 impl MergeHooks {
-    /// Gives the run that the event has started, if it tells of such a merge. It needs no token, but a signature.
+    /// Handles a webhook, which needs a valid signature instead of a token. If it reports a merge into the default
+    /// branch, starts a maintenance run and returns its id.
     pub async fn receive(&self, connection_id: &str, headers: &HeaderMap, body: &[u8]) -> Result<Option<RunId>> {
         let connection = self.connections.by_id(connection_id).await?;
         let SavedConnection { project, settings, .. } = connection
@@ -71,7 +72,7 @@ fn is_signed(connection: &Connection, headers: &HeaderMap, body: &[u8]) -> bool 
     }
 }
 
-/// Gives `None` unless the event tells of a merge into the default branch of the connection's repository.
+/// Returns the merge that the event reports, if that is into the default branch of the connection's repository.
 fn merge(connection: &Connection, event: &Value) -> Option<Merge> {
     let is_own = |name: &Value| name.as_str().is_some_and(|name| name.eq_ignore_ascii_case(&connection.repository));
     let (request, number) = if connection.kind == ConnectionKind::GitHub {

@@ -1,4 +1,5 @@
-//! Runs that start at set times. Every coordinator tries each that is due, and the run's key lets only one through.
+//! Starts runs at set times. Every coordinator tries each schedule that is due, and the run's idempotency key ensures
+//! that only one run starts.
 
 use crate::auth::Caller;
 use crate::clock::now;
@@ -22,7 +23,7 @@ pub struct Schedules {
 }
 
 impl Schedules {
-    /// Stores the schedule in place of any of the same name, and gives it with its first time.
+    /// Stores the schedule in place of any of the same name, and returns it with the time of its first run.
     pub async fn add(&self, mut schedule: Schedule) -> Result<Schedule> {
         check_name("schedule's name", &schedule.name)?;
         let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
@@ -66,14 +67,15 @@ impl Schedules {
     pub async fn keep_starting(self: Arc<Self>) {
         loop {
             for schedule in self.matching("due_at <= $1", values![now()]).await.unwrap_or_default() {
-                // If the database is away, the schedule is still due when that is back.
+                // An error is ignored: if the database is unavailable, the schedule is still due when it is back.
                 let _ = self.fire(schedule).await;
             }
             tokio::time::sleep(Duration::from_secs(1)).await;
         }
     }
 
-    /// The times that were missed while no coordinator was up make one run.
+    /// Starts a schedule's run and sets its next time. Any times that were missed while no coordinator was up lead to
+    /// just one run.
     async fn fire(&self, mut schedule: Schedule) -> Result<()> {
         let due_at = schedule.due_at;
         let selection = Selection { plan: schedule.plan.clone(), ..Selection::default() };
@@ -105,7 +107,8 @@ impl Schedules {
     }
 }
 
-/// Gives the next time by the zone's clock. A time that a change of the clocks skips comes just after it, and one that it repeats comes once.
+/// Returns the schedule's next time after `after`, in its time zone. A time that a daylight saving change skips comes
+/// just after the change, and a time that it repeats comes only once.
 fn next_after(schedule: &Schedule, after: i64) -> std::result::Result<i64, Mistake> {
     let zone =
         TimeZone::get(&schedule.zone).map_err(|_| "give the time zone by its IANA name, such as Europe/Paris")?;

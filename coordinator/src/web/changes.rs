@@ -1,4 +1,4 @@
-//! Change sets: the list, and the review of one.
+//! The pages that list a project's change sets and review one of them.
 
 use super::{PageFrame, PageResult, Visit, render, show};
 use crate::change_sets::Branch;
@@ -29,7 +29,7 @@ struct ChangeSetPage {
 }
 
 impl ChangeSetsPage {
-    /// A key is used again once its change set has ended.
+    /// Returns the link to a change set. One that has ended is linked by its id, because its key can be used again.
     fn address(&self, set: &ChangeSetSummary) -> String {
         show::address(
             "/changes",

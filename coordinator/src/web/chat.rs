@@ -1,4 +1,4 @@
-//! A run's chat: the review's reasoning, questions about it, and the command that starts a plan.
+//! The page of a run's chat: the review's reasoning, questions about it, and the command that starts a plan.
 
 use super::run::{RunHeader, SOME};
 use super::{PageFrame, PageResult, Visit, render, show};
@@ -18,7 +18,7 @@ struct ChatPage<'v> {
     head: RunHeader,
     reruns: Vec<AttemptSpan>,
     exchanges: Vec<Exchange>,
-    /// Its name, or what is lacking.
+    /// The name of the model that answers questions, or the reason why there is none.
     model: std::result::Result<String, Mistake>,
 }
 

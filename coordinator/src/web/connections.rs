@@ -1,4 +1,4 @@
-//! A project's connections and schedules.
+//! The page for a project's connections and schedules.
 
 use super::{PageFrame, PageResult, Visit, render, show};
 use crate::error::{Error, Result};

@@ -1,4 +1,5 @@
-//! Pictures and snapshots. A snapshot is the tested page's own markup, so it is served where it can do nothing.
+//! Serves pictures and snapshots. A snapshot is the tested page's own markup, so it is served in a sandbox that lets it
+//! run no script and make no request.
 
 use super::{PageResult, Visit};
 use crate::evidence;
@@ -46,7 +47,8 @@ pub async fn evidence(Path(key): Path<String>, visit: Visit) -> PageResult {
         .into_response())
 }
 
-/// A snapshot escapes `<` and `"` wherever they are text, so its tags can be told by a pattern.
+/// Returns the lines of text in a snapshot. A regular expression is enough to find the tags, because a snapshot escapes
+/// `<` and `"` wherever they are text.
 pub fn text_of(snapshot: &[u8]) -> Vec<String> {
     static MARKUP: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"(?s)<style[ >].*?</style>|<(?:"[^"]*"|[^">])*>"#).expect("a constant pattern"));

@@ -45,7 +45,7 @@ struct HealsPage {
     heals: Vec<PendingHeal>,
     /// The project's latest run that has ended.
     latest: Option<Listing>,
-    /// Its tests and recordings are here.
+    /// Whether the coordinator has the project's tests and recordings.
     is_at_hand: bool,
 }
 
@@ -122,7 +122,7 @@ struct FleetPage {
     frame: PageFrame,
     status: FleetStatus,
     queue: Vec<QueuedRun>,
-    /// With their projects.
+    /// The configured models, each with the name of its project.
     models: Vec<(String, Model)>,
     has_redis: bool,
 }

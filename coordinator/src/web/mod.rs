@@ -1,4 +1,4 @@
-//! The web app. Its pages are made here, work with no script, and load nothing from anywhere else.
+//! The web app. Its pages are rendered on the server, work with no script, and load nothing from anywhere else.
 
 mod changes;
 mod chat;
@@ -31,7 +31,7 @@ use reprise_language::suite::{Selection, SuiteOptions};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// A file of 1 MiB, each byte of it escaped.
+/// The limit on a form's size, which allows for a file of 1 MiB with every byte percent-encoded.
 const LONGEST_FORM: usize = 4 << 20;
 
 #[derive(Clone)]
@@ -56,16 +56,16 @@ struct PageFrame {
     title: String,
     section: &'static str,
     csrf: String,
-    /// On a server, the token's name and role.
+    /// On a server, the name and the role of the signed-in visitor's token.
     user: Option<String>,
     can_write: bool,
-    /// Whether a form's request was done, and what there is to say about it.
+    /// The outcome of a submitted form: whether it succeeded, and the message to show.
     notice: Option<(bool, String)>,
 }
 
 type PageResult = Result<Response, ErrorResponse>;
 
-/// An error as a page.
+/// An error that is shown as an HTML page.
 struct ErrorResponse(Error);
 
 #[derive(Template)]
@@ -119,7 +119,7 @@ impl<S: Sync> FromRequestParts<S> for Visit {
 }
 
 impl Visit {
-    /// Empty if it is not there.
+    /// Returns the value of a query parameter, or an empty string if it is absent.
     fn asked(&self, name: &str) -> &str {
         self.query.get(name).map_or("", String::as_str)
     }
@@ -128,11 +128,12 @@ impl Visit {
         self.asked(name).parse().ok()
     }
 
+    /// Returns the trimmed value of a submitted form field, or an empty string if it is absent.
     fn sent(&self, name: &str) -> &str {
         self.form.get(name).map_or("", |value| value.trim())
     }
 
-    /// What was typed into a form that was refused.
+    /// Returns what was typed into a field if its form was refused, so that the page can fill it in again.
     fn kept(&self, frame: &PageFrame, name: &str) -> &str {
         if matches!(frame.notice, Some((false, _))) { self.sent(name) } else { "" }
     }
@@ -141,7 +142,7 @@ impl Visit {
         Some(self.sent(name).to_owned()).filter(|value| !value.is_empty())
     }
 
-    /// Those of a run that a form starts.
+    /// Returns the options for a run that the submitted form starts.
     fn options(&self) -> SuiteOptions {
         SuiteOptions {
             selection: Selection { plan: self.filled("plan"), ..Selection::default() },
@@ -158,7 +159,7 @@ impl Visit {
         self.caller.clone().needs(right).map(drop)
     }
 
-    /// The projects that the caller has, and the one that is asked for or else the first.
+    /// Returns the caller's projects and the chosen one, which is the one that the query names or else the first.
     async fn project(&self) -> crate::error::Result<(Vec<String>, Option<String>)> {
         let all: Vec<String> = self
             .services
@@ -174,7 +175,8 @@ impl Visit {
         Ok((all, chosen))
     }
 
-    /// Does `work` if a form was sent. A refusal is told on the page that the form is on, so that nothing typed is lost.
+    /// Does `work` if a form was sent, and returns the notice to show. A refusal is shown on the form's own page, so
+    /// that nothing typed is lost.
     async fn act(
         &self,
         right: Right,

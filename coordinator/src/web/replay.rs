@@ -1,4 +1,4 @@
-//! One test of a run, a step at a time, with the forms that repair a step and mark it.
+//! The page that shows one test of a run a step at a time, with the forms that repair a step and mark it.
 
 use super::{PageFrame, PageResult, Visit, files, render, show};
 use crate::corrections::{CorrectedStep, MarkRequest};
@@ -20,21 +20,21 @@ struct ReplayPage<'r> {
     visit: &'r Visit,
     run: &'r Run,
     test: &'r TestResult,
-    /// `None` for a test with no step yet.
+    /// The step that is shown, or `None` if the test has no step yet.
     at: Option<ShownStep<'r>>,
-    /// Of a mark that was just made or previewed.
+    /// The receipt of a mark that was just made or previewed.
     receipt: Option<Receipt>,
     marks: Vec<MarkRecord>,
 }
 
 struct ShownStep<'r> {
-    /// Counted from 1.
+    /// The attempt's number, counted from 1.
     number: usize,
     attempt: &'r Attempt,
     step: &'r StepResult,
     evidence: Evidence,
     tab: &'static str,
-    /// The lines of the page's text, if that tab is open.
+    /// The lines of the tested page's text, if the `page` tab is open.
     text: Vec<String>,
 }
 
@@ -101,7 +101,8 @@ fn repair(visit: &Visit, at: &ShownStep) -> Result<Repair> {
 }
 
 impl<'r> ShownStep<'r> {
-    /// By default the attempt that gave the result, at its failure or else its first step.
+    /// Reads the step that the query asks for. The default is the attempt that decided the test's result, at its failed
+    /// or healed step, or else at its first step.
     async fn read(visit: &Visit, test: &'r TestResult) -> Result<Option<Self>> {
         let decisive = test
             .attempts
@@ -128,7 +129,7 @@ impl<'r> ShownStep<'r> {
         Ok(Some(Self { number, attempt, step, evidence, tab, text }))
     }
 
-    /// The latest step before this one that has something to show.
+    /// If the shown step failed, returns the latest passed step before it that has a snapshot or a picture.
     fn last_good(&self) -> Option<&'r StepResult> {
         let mut earlier =
             self.attempt.steps.iter().filter(|step| step.number < self.step.number && step.status == Status::Passed);
@@ -165,7 +166,7 @@ impl ReplayPage<'_> {
         self.run.state == RunState::Running
     }
 
-    /// Whether one of these buttons sent the form, so that its panel stays open.
+    /// Whether the form was sent by one of the space-separated `actions`, so that its panel stays open.
     fn did(&self, actions: &str) -> bool {
         actions.split(' ').any(|action| action == self.visit.sent("do"))
     }

@@ -1,4 +1,4 @@
-//! One run: its review, its tests, and its attempts on a timeline.
+//! The pages of one run: its review, its tests, and its attempts on a timeline.
 
 use super::show::{self, Paging};
 use super::{PageFrame, PageResult, Visit, render};
@@ -17,10 +17,10 @@ use std::collections::BTreeMap;
 
 const FINDINGS: u32 = 30;
 const TESTS: u32 = 100;
-/// How many of a long list are named.
+/// How many items of a long list are shown.
 pub const SOME: usize = 50;
 
-/// What each of a run's pages starts with.
+/// The header that each of a run's pages starts with.
 pub struct RunHeader {
     pub run: Run,
     pub counts: BTreeMap<Status, usize>,
@@ -74,7 +74,7 @@ impl RunHeader {
         all.filter(|(_, value)| !value.is_empty()).collect()
     }
 
-    /// The address of a report on its project's tests.
+    /// Returns the address of a report on the tests of the run's project.
     pub fn report(&self, topic: &str) -> String {
         show::address("/trust", &[("project", &self.run.project), ("report", topic)])
     }
@@ -89,14 +89,14 @@ impl RunHeader {
 struct ReviewPage {
     frame: PageFrame,
     head: RunHeader,
-    /// What is going on, while the run is open.
+    /// A description of what the run is doing, or `None` once it has ended.
     now: Option<String>,
     sections: Vec<(Section, Vec<ShownFinding>)>,
     paging: Paging,
     reruns: Vec<AttemptSpan>,
     running: Vec<AttemptSpan>,
     since: Option<SincePrevious>,
-    /// Those that passed only with a heal or an accepted failure, or have failed so far.
+    /// The tests that passed only with a heal or an accepted failure or, while the run is open, have failed so far.
     noted: Vec<TestResult>,
 }
 
@@ -218,12 +218,12 @@ struct TimelinePage {
 #[derive(Default)]
 struct Lanes {
     name: String,
-    /// When each lane is free again.
+    /// The time at which each lane is free again.
     ends: Vec<i64>,
     bars: Vec<TimelineBar>,
 }
 
-/// Its place is in hundredths of the run's length.
+/// One attempt's bar on the timeline. `left` and `width` are percentages of the run's length.
 struct TimelineBar {
     span: AttemptSpan,
     lane: usize,

@@ -1,4 +1,4 @@
-//! The list of runs, with its trends and the plans that can be started.
+//! The page that lists runs, with their trend and the plans that can be started.
 
 use super::show::{self, Paging};
 use super::{PageFrame, PageResult, Visit, render};
@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 const PAGE: u32 = 40;
 const TREND: u32 = 60;
-/// With more projects than this, one has to be chosen before its plans are shown.
+/// The most projects whose plans are shown at once. Another project has to be chosen before its plans are shown.
 const MOST_PROJECTS: usize = 4;
 
 #[derive(Template)]
@@ -35,7 +35,7 @@ struct Starter {
     environments: Vec<String>,
 }
 
-/// The latest runs that had a verdict, oldest first. Heights are out of 100.
+/// The chart of the latest runs that had a verdict, oldest first. The bars' heights are percentages.
 #[derive(Default)]
 struct Trend {
     bars: Vec<TrendBar>,
@@ -106,7 +106,7 @@ impl Trend {
         let bar = |run: Listing| {
             let count = |status| run.counts.get(&status).copied().unwrap_or(0);
             let ran = run.counts.values().sum::<usize>() - count(Status::Skipped);
-            // Even one failure in thousands is to be seen.
+            // Cap an imperfect run's bar at 92%, so that even one failure in thousands is visible.
             let passed = if count(Status::Passed) == ran { 100 } else { (count(Status::Passed) * 100 / ran).min(92) };
             TrendBar { passed, length: (run.duration_ms * 100 / longest).max(2), run }
         };
@@ -118,7 +118,7 @@ impl Trend {
     }
 }
 
-/// Leads to the run's own address, so that a form on its page is never sent to a later run.
+/// Redirects `/runs/last` to the latest run's own address, so that a form on its page is never sent to a later run.
 pub async fn last(uri: axum::http::Uri, visit: Visit) -> PageResult {
     let newest = RunPage { scope: visit.caller.token.scope.clone(), after: None, size: 1 };
     let run = visit.services.results.latest_runs(newest).await?.pop();

@@ -20,12 +20,13 @@ const COOKIE: &str = "reprise_session";
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; frame-src 'self'; \
                       form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-/// How the app is reached.
+/// The settings that say how the web app is reached.
 pub struct WebSettings {
-    /// Besides addresses and `localhost`, which no other site can pose as.
+    /// The app's public URLs. IP addresses and `localhost` are always accepted too, since no other site can pose as
+    /// them.
     urls: Vec<Url>,
     has_tls: bool,
-    /// Stands in for a session where nobody signs in.
+    /// A random secret that stands in for the session in a local web app, where nobody signs in.
     secret: String,
 }
 
@@ -49,7 +50,8 @@ impl WebSettings {
     }
 }
 
-/// A site that points its own name at this server must get nothing, and one that sends a form here must do nothing.
+/// Refuses a request for an unknown host name, which stops DNS rebinding, and a form that another site has sent. It
+/// also adds the security headers to every response.
 pub(super) async fn guard(State(app): State<App>, request: Request, next: Next) -> Response {
     let host =
         request.uri().authority().map_or_else(|| text(request.headers(), "host"), |authority| authority.as_str());
@@ -88,6 +90,7 @@ pub(super) async fn guard(State(app): State<App>, request: Request, next: Next) 
     response
 }
 
+/// Requires a signed-in visitor, checks a form's CSRF token, and makes the request's `Visit`.
 pub(super) async fn admit(State(app): State<App>, request: Request, next: Next) -> PageResult {
     let (mut parts, body) = request.into_parts();
     let (caller, session) = match app.services.scheduler.host().is_server() {

@@ -1,4 +1,4 @@
-//! Projects with their environments, plans, shared steps and secrets; one file's text; and tokens.
+//! The settings pages: a project's environments, plans, shared steps and secrets, the editor for one file, and tokens.
 
 use super::{PageFrame, PageResult, Visit, render, show};
 use crate::auth::Token;
@@ -23,13 +23,13 @@ struct SettingsPage<'v> {
     visit: &'v Visit,
     projects: Vec<String>,
     project: String,
-    /// `None` on a server with no project yet.
+    /// The project's settings, or `None` on a server with no project yet.
     config: Option<Config>,
-    /// `None` where the project's files are kept elsewhere.
+    /// The path of `reprise.yaml`, or `None` if the project's files are kept elsewhere.
     config_path: Option<String>,
     shared: Vec<String>,
     tests: Vec<String>,
-    /// Each variable that is named or stored, with whether it has a value.
+    /// Each secret's variable that `reprise.yaml` names or the server stores, with whether it has a value.
     secrets: BTreeMap<String, bool>,
     is_server: bool,
     is_admin: bool,
@@ -135,7 +135,7 @@ struct FilePage<'v> {
     project: String,
     path: &'v str,
     text: String,
-    /// Of the file as it was when it was opened, so that another's edit is not overwritten.
+    /// A hash of the file as it was when it was opened, so that someone else's edit is not overwritten.
     version: String,
     exists: bool,
 }
@@ -147,7 +147,7 @@ pub async fn file(visit: Visit) -> PageResult {
         Error::Invalid("a test's path ends with .test.yaml, and that of shared steps with .steps.yaml".to_owned())
     })?;
     if kind_of(path) == Some(FileKind::Config) {
-        // It may hold a password or a header's value.
+        // Even reading `reprise.yaml` needs the right to write, since it may hold a password or a header's value.
         visit.may(Right::Write)?;
     }
     let version = |text: Option<&String>| text.map(|text| vault::hash(text.as_bytes())).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Words and addresses that several pages use.
+//! Formats the words and addresses that several pages use.
 
 pub use reprise_language::text::{capitalised as sentence, count, duration};
 
@@ -6,7 +6,7 @@ use reprise_domain::results::Status;
 use reprise_language::ids::{RunId, TestId};
 use std::collections::BTreeMap;
 
-/// Empty values are left out.
+/// Builds an address from a path and query parameters, leaving out the parameters that are empty.
 pub fn address(path: &str, query: &[(&str, &str)]) -> String {
     let query = url::form_urlencoded::Serializer::new(String::new())
         .extend_pairs(query.iter().filter(|(_, value)| !value.is_empty()))
@@ -18,12 +18,12 @@ pub fn replay(run: &RunId, test: &TestId) -> String {
     address(&format!("/runs/{run}/replay"), &[("test", test.as_str())])
 }
 
-/// A stored word, such as `needs_attention` or `false-pass`, as it starts a label.
+/// Turns a stored word into a label, such as `needs_attention` into "Needs attention".
 pub fn label(word: &str) -> String {
     sentence(&word.replace(['_', '-'], " "))
 }
 
-/// The script shows it in the reader's own zone.
+/// Formats a time in UTC. The web app's script then shows it in the reader's own time zone.
 pub fn moment(at: &i64) -> String {
     jiff::Timestamp::from_millisecond(*at).unwrap_or_default().strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
 }
@@ -39,7 +39,7 @@ pub fn tally(counts: &BTreeMap<Status, usize>) -> String {
     counts.iter().map(part).collect::<Vec<_>>().join(", ")
 }
 
-/// Where the pages before and after this one are.
+/// The addresses of the previous and the next page of a list.
 #[derive(Default)]
 pub struct Paging {
     pub previous: Option<String>,
@@ -47,7 +47,8 @@ pub struct Paging {
 }
 
 impl Paging {
-    /// `items` were read with one more than a page holds.
+    /// Cuts `items` to one page and links to its neighbours. The caller reads one item more than a page holds, which
+    /// shows whether there is a next page.
     pub fn of<T>(items: &mut Vec<T>, (page, size): (u32, u32), path: &str, query: &[(&str, &str)]) -> Self {
         let to = |page: u32| address(path, &[query, &[("page", &page.to_string())]].concat());
         let has_more = items.len() > size as usize;

@@ -1,4 +1,4 @@
-//! The scorecard, and the reports behind its tiles.
+//! The Trust page: the scorecard, and the reports behind its tiles.
 
 use super::{PageFrame, PageResult, Visit, render, show};
 use crate::error::{Error, Result};
@@ -37,9 +37,9 @@ struct TrustPage<'v> {
     topic: Topic,
     tiles: Vec<Tile>,
     sheet: ReportView,
-    /// Why there is nothing to show.
+    /// The reason why there is no report to show, if there is none.
     lack: Option<String>,
-    /// Its tests are here, so they can be run from here.
+    /// Whether the coordinator has the project's tests, so that this page can start a run of them.
     is_at_hand: bool,
 }
 
@@ -53,7 +53,7 @@ impl TrustPage<'_> {
         Some(item.test.as_ref().map_or_else(|| format!("/runs/{run}"), |test| show::replay(run, test)))
     }
 
-    /// What was typed into this test's form, if that was refused.
+    /// Returns what was typed into a field of this test's form, if that form was refused.
     fn kept(&self, item: &ReportItem, name: &str) -> &str {
         let is_own = item.test.as_ref().is_some_and(|test| test.as_str() == self.visit.sent("test"));
         if is_own { self.visit.kept(&self.frame, name) } else { "" }
