@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use tonic::transport::{Channel, Endpoint, Server};
 use tonic::{Response, Status};
 
-/// How long a server may be away before a command gives up on it.
+/// How long a server may be unreachable before a command gives up on it.
 const TIMEOUT: Duration = Duration::from_secs(8);
 
 pub struct Client {
@@ -43,7 +43,8 @@ impl Client {
         Ok(Self { link: faults.or(link)?, project: project.or_else(|| folder.project_name()), embedded: None })
     }
 
-    /// For commands that only read, which leave no data folder where there was none.
+    /// Connects only if there is a server or a data folder. Commands that only read use this, so that they create no
+    /// data folder where there was none.
     pub async fn if_any(remote: &Remote, folder: &Folder) -> Result<Option<Self>, CommandError> {
         match remote.is_set() || folder.data().is_dir() {
             true => Self::open(remote, folder).await.map(Some),
@@ -51,6 +52,7 @@ impl Client {
         }
     }
 
+    /// Connects like `if_any`, but fails if there is neither a server nor a data folder.
     pub async fn existing(remote: &Remote, folder: &Folder) -> Result<Self, CommandError> {
         Self::if_any(remote, folder)
             .await?
@@ -74,7 +76,7 @@ impl Client {
         Ok(T::from_wire(self.call(call).await?)?)
     }
 
-    /// Names the project that the command is about.
+    /// Returns a reference to the project that the command is about.
     pub fn project_ref(&self) -> v1::ProjectRef {
         v1::ProjectRef { project: self.project.clone().unwrap_or_default() }
     }
@@ -86,18 +88,18 @@ impl Client {
         }
     }
 
-    /// An empty branch is main.
+    /// Returns a reference to one of the project's branches. An empty `branch` means main.
     pub fn branch(&self, branch: &str) -> v1::BranchRef {
         v1::BranchRef { project: self.project.clone().unwrap_or_default(), branch: branch.to_owned() }
     }
 
-    /// The files that its coordinator keeps, with the branch's proposals.
+    /// Fetches the files that the coordinator keeps, with the branch's proposals applied.
     pub async fn pull(&self, branch: &str, only_sources: bool) -> Result<v1::PulledFiles, CommandError> {
         let request = v1::PullRequest { branch: Some(self.branch(branch)), only_sources };
         self.call(async |wire| wire.changes().pull(request.clone()).await).await
     }
 
-    /// `None` if the branch has no open one.
+    /// Fetches the branch's open change set, or `None` if it has none.
     pub async fn change_set(&self, branch: &str) -> Result<Option<Overview>, CommandError> {
         match self.read::<Overview, _, _>(async |wire| wire.changes().get(self.branch(branch)).await).await {
             Err(CommandError::Usage(_)) => Ok(None),
@@ -111,7 +113,7 @@ impl Client {
         Ok(Convert::from_wire(page.runs)?)
     }
 
-    /// A run's id, or `last`.
+    /// Turns a run's id, or the word `last`, into a reference to that run.
     pub async fn reference(&self, id: &str) -> Result<v1::RunRef, CommandError> {
         let run = match id {
             "last" => self
@@ -148,7 +150,8 @@ impl Client {
         .await
     }
 
-    /// Brings the files of the wanted steps from a server to where reports say that they are. Gives how many there are.
+    /// Downloads the pictures and snapshots of the wanted steps from a server into the data folder, where reports point
+    /// to them. Returns how many such files there are.
     pub async fn download(
         &self,
         run: &Run,
@@ -180,7 +183,7 @@ impl Client {
     }
 }
 
-/// A coordinator on the project's own history.
+/// Starts a coordinator inside this process, on the history in the project's data folder.
 pub async fn embed(folder: &Folder) -> Result<Coordinator, CommandError> {
     let data = folder.data();
     let unusable = |error: &dyn std::fmt::Display| CommandError::Unable(format!("{}: {error}", data.display()));
@@ -188,7 +191,7 @@ pub async fn embed(folder: &Folder) -> Result<Coordinator, CommandError> {
     Coordinator::embedded(&data, Box::new(folder.clone())).await.map_err(|error| unusable(&error))
 }
 
-/// The coordinator's gRPC services, with no open port.
+/// Returns a channel to the coordinator's gRPC services over an in-memory pipe, so that no port is opened.
 pub async fn pipe(coordinator: &Coordinator) -> Result<Channel, CommandError> {
     let (near, far) = tokio::io::duplex(1 << 18);
     let connections = futures::stream::iter([Ok::<_, io::Error>(far)]).chain(futures::stream::pending());

@@ -1,4 +1,4 @@
-//! A run's events, each once and in order, however often the server goes away.
+//! Streams a run's events, each once and in order, however often the connection to the server is lost.
 
 use crate::connection::Client;
 use crate::exit::CommandError;
@@ -7,7 +7,8 @@ use reprise_proto::{Convert, v1};
 use std::time::{Duration, Instant};
 use tonic::{Status, Streaming};
 
-/// A run outlives its coordinators, so its client waits longer for them than other commands do.
+/// How long to wait for an unreachable server. It is longer than for other commands, because a run outlives its
+/// coordinators.
 const TIMEOUT: Duration = Duration::from_secs(600);
 
 pub struct Events<'c> {
@@ -27,13 +28,14 @@ impl<'c> Events<'c> {
         }
     }
 
-    /// An outage begins with a warning. Nothing is missed if the future is dropped.
+    /// Returns the next event, or a warning when the server first becomes unreachable. No event is missed if the future
+    /// is dropped.
     pub async fn next(&mut self) -> Result<RunEvent, CommandError> {
         loop {
             let trouble = match self.read().await {
                 Ok(event) => {
                     self.request.cursor = event.cursor;
-                    // A later server may have kinds of event that this client has not.
+                    // Skip an event of an unknown kind, which a newer server may send.
                     if let Some(event) = event.event {
                         return Ok(RunEvent::from_wire(event)?);
                     }

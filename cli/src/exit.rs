@@ -34,7 +34,7 @@ impl CommandError {
         Self::Refused(crate::problems::render(refusal, sources))
     }
 
-    /// Gives the text with no colours and no `error:` before it, for a reader that is not a terminal.
+    /// Returns the text with no colours and no `error:` before it, for a reader that is not a terminal.
     pub fn message(&self) -> String {
         match self {
             Self::Refused(text) => console::strip_ansi_codes(text).trim_start_matches("error: ").to_owned(),

@@ -1,4 +1,4 @@
-//! Following a run to its end: its progress, its recordings, and what the user does meanwhile.
+//! Follows a run to its end: shows its progress, writes its recordings, and handles Ctrl-C and the timeout.
 
 use crate::arguments::Reports;
 use crate::connection::Client;
@@ -22,11 +22,11 @@ pub struct Follower<'a> {
     pub run: v1::RunRef,
     /// The tests that came from this folder, whose recordings go back into it.
     pub own_tests: BTreeSet<TestId>,
-    /// `None` for one who only watches, and cancels nothing.
+    /// The signals that cancel the run, or `None` for a caller that only watches and cancels nothing.
     pub interrupts: Option<Interrupts>,
     pub deadline: Option<Instant>,
     pub is_late: bool,
-    /// The run is in this process, so it cannot outlast the wait.
+    /// Whether the run is in this process, in which case it cannot go on after the wait has timed out.
     pub is_here: bool,
 }
 
@@ -44,7 +44,7 @@ impl<'a> Follower<'a> {
         }
     }
 
-    /// Shows the run and writes its recordings until it ends. `None` if the wait for that is given up.
+    /// Shows the run and writes its recordings until it ends. Returns `None` if the wait is given up before that.
     pub async fn follow(&mut self) -> Result<Option<Run>, CommandError> {
         let mut progress = Progress::new();
         let mut events = Events::new(self.connection, &self.run, !progress.shows_steps());
@@ -87,7 +87,7 @@ impl<'a> Follower<'a> {
         }
     }
 
-    /// `judge` is asked only about a run that came to its end.
+    /// Writes the reports and returns the exit code. `judge` chooses the code only for a run that came to its end.
     pub async fn conclude(
         &self,
         ended: Option<Run>,

@@ -53,10 +53,10 @@ impl Listener {
         format!("{}://{}", if self.tls.is_some() { "https" } else { "http" }, self.address)
     }
 
-    /// Ends only if it fails.
+    /// Serves the routes, and returns only if serving fails.
     pub async fn serve(self, routes: Routes) -> CommandError {
         let incoming = TcpIncoming::from(self.socket).with_nodelay(Some(true));
-        // Running out of descriptors passes, and must not end the server.
+        // A failed accept, as when file descriptors run out, is temporary and must not end the server.
         let incoming = incoming.filter_map(async |accepted| {
             if accepted.is_err() {
                 tokio::time::sleep(Duration::from_millis(100)).await;

@@ -26,14 +26,15 @@ use tokio::runtime::Builder;
 
 fn main() -> ExitCode {
     let Arguments { command, remote } = match Arguments::try_parse() {
-        // A mark that does not stand exits 1, whatever the reason.
+        // `reprise runs mark` exits 1 whenever no mark is made, even for a mistake in its arguments.
         Err(error) if error.use_stderr() && std::env::args_os().skip(1).take(2).eq(["runs", "mark"]) => {
             let _ = error.print();
             return ExitCode::FAILURE;
         }
         parsed => parsed.unwrap_or_else(|error| error.exit()),
     };
-    // The browsers do the work. One thread keeps up with dozens of them, and spares them a core's worth of wake-ups.
+    // Most commands use one thread, since the browsers do the work. One thread keeps up with dozens of them, and spares
+    // them a core's worth of wake-ups.
     let mut runtime = if matches!(command, TopCommand::Serve(_) | TopCommand::Ui(_)) {
         Builder::new_multi_thread()
     } else {
@@ -41,7 +42,7 @@ fn main() -> ExitCode {
     };
     let outcome = runtime.enable_all().build().map_err(CommandError::unable).and_then(|runtime| {
         let outcome = runtime.block_on(observe(command, &remote));
-        // A look-up or a broker that hangs must not keep the process.
+        // A DNS look-up or a Kafka broker that hangs must not keep the process from exiting.
         runtime.shutdown_timeout(std::time::Duration::from_millis(500));
         outcome
     });

@@ -1,4 +1,4 @@
-//! Submitting a run and seeing it through: on a server, or with a runner inside this process.
+//! Submits a run and follows it to its end, either on a server or with a runner inside this process.
 
 use crate::arguments::{Remote, Reports, settings};
 use crate::connection::Client;
@@ -17,19 +17,20 @@ use reprise_runner::{Browsers, Launch, Stop};
 use std::time::Duration;
 use tokio::time::Instant;
 
+/// A request to make one run, with the options for how it is carried out and reported.
 pub struct RunOrder<'a> {
     pub folder: &'a Folder,
     pub options: SuiteOptions,
-    /// The tests are those that the coordinator keeps, with its branch's proposals, whatever is in the folder.
+    /// Whether to run the tests that the coordinator keeps, with the branch's proposals, instead of the folder's files.
     pub is_stored: bool,
     pub workers: Option<u16>,
     pub launch: Launch,
     pub deadline: Option<Instant>,
-    /// With none, the run's own result is not printed.
+    /// The reports to write. If this is `None`, the run's result is not printed.
     pub reports: Option<&'a Reports>,
-    /// Ctrl-C cancels the run, in place of ending the process.
+    /// Whether Ctrl-C cancels the run, instead of ending the process.
     pub is_attended: bool,
-    /// One that outlasts the run.
+    /// An existing connection to use, which stays open after the run. If this is `None`, the run opens its own.
     pub connection: Option<&'a Client>,
 }
 
@@ -48,7 +49,7 @@ impl<'a> RunOrder<'a> {
         }
     }
 
-    /// `judge` is asked only about a run that came to its end.
+    /// Submits and follows the run. `judge` chooses the exit code only for a run that came to its end.
     pub async fn carry_out(
         self,
         remote: &Remote,
@@ -118,7 +119,8 @@ impl<'a> RunOrder<'a> {
     }
 }
 
-/// With no test here, the server's own files are run. A secret that the server keeps need not be set here.
+/// Prepares a submission for a server. If the folder has no tests, the server's own files are run. A secret that the
+/// server keeps need not be set on this machine.
 async fn gather_for_server(
     server: &Client,
     folder: &Folder,

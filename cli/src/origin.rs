@@ -1,4 +1,4 @@
-//! What a run is testing: from the options, or else from the CI job that it is in.
+//! Works out the commit, branch and pull request that a run is testing, from the options or else from the CI job.
 
 use crate::arguments::Origin;
 use crate::exit::CommandError;
@@ -28,7 +28,8 @@ pub fn context(given: &Origin) -> Result<Context, CommandError> {
         Err(_) => {}
     }
     context.pr = context.pr.or(pull["number"].as_u64().map(|number| number.to_string()));
-    // For a pull request GitHub's own commit and branch are a trial merge's or main's. What its event lacks, the server asks for.
+    // For a pull request, GitHub's own commit and branch are those of a trial merge or of main, so the event's are used
+    // instead. The server asks GitHub for whatever the event lacks.
     if context.pr.is_some() && variable(&"GITHUB_SHA").is_some() {
         if is_unset(&given.commit) && variable(&"GITHUB_EVENT_NAME").is_some_and(|name| name == "pull_request_target") {
             return Err(CommandError::Usage(
@@ -46,7 +47,7 @@ pub fn context(given: &Origin) -> Result<Context, CommandError> {
     Ok(Context { repository, pipeline, ..context })
 }
 
-/// The files that differ from where the branch left its base, committed or not. `None` if git cannot tell.
+/// Returns the files that have changed since the branch left its base, committed or not, or `None` if git cannot tell.
 pub fn changed_files(folder: &Folder, context: &Context) -> Option<Vec<String>> {
     let git = |args: &[&str]| {
         let output = std::process::Command::new("git")
@@ -78,7 +79,8 @@ fn is_unset(option: &Option<String>) -> bool {
     option.as_ref().is_none_or(String::is_empty)
 }
 
-/// Anyone can give a fork's branch any name, so it carries its owner's.
+/// Returns the CI job's branch. A fork's branch is prefixed with its owner, as in `ada:main`, because anyone can give a
+/// fork's branch any name.
 fn branch(event: &Value) -> Option<String> {
     let head = &event["pull_request"]["head"];
     let base = &event["pull_request"]["base"];

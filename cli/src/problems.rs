@@ -1,4 +1,4 @@
-//! Mistakes in a project's files, each under the line that it is about.
+//! Renders the mistakes in a project's files, each with the line that it is about.
 
 use console::{measure_text_width, style};
 use reprise_language::files::project::{FileKind, Sources, kind_of};
@@ -30,7 +30,8 @@ pub fn render(refusal: &Refusal, sources: &Sources) -> String {
     blocks.join("\n")
 }
 
-/// No line of `reprise.yaml` is shown, since its mistake may be a password that does not belong there.
+/// Returns the line that a problem is about, with a caret under its column. No line of `reprise.yaml` is shown, since
+/// its mistake may be a password that does not belong there.
 fn excerpt(Problem { place, .. }: &Problem, sources: &Sources) -> Option<String> {
     let source = sources.get(&place.file).filter(|_| kind_of(&place.file) != Some(FileKind::Config))?;
     let line = plain(source.lines().nth((place.line as usize).checked_sub(1)?)?);

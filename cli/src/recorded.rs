@@ -8,7 +8,8 @@ use reprise_domain::workspace::{Recorded, Workspace};
 use reprise_language::suite::Refusal;
 use reprise_language::test::find_named;
 
-/// The project, and every test that `which` names. It needs no environment, so no secret has to be set.
+/// Returns the project, and the test that `which` names or else every test. It needs no environment, so no secret has
+/// to be set.
 pub fn read(folder: &Folder, which: Option<&Which>) -> Result<(Workspace, Vec<Recorded>), CommandError> {
     if !folder.is_project() {
         let why = "this folder holds no tests: for those that a server keeps, run `reprise tests pull` first";

@@ -8,14 +8,14 @@ use std::time::Duration;
 use tracing_subscriber::filter::filter_fn;
 use tracing_subscriber::prelude::*;
 
-/// All that a collector which hangs can cost, once, as the process ends.
+/// How long the process waits at exit to flush its spans, which is all that a hanging collector can cost.
 const TO_FLUSH: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Telemetry(Option<SdkTracerProvider>);
 
 impl Telemetry {
-    /// Only Reprise's own spans and lines are let through, since a library's could hold a secret.
+    /// Sets up logging and tracing. Only Reprise's own spans and log lines pass, since a library's could hold a secret.
     pub fn start(service: &'static str, logs: bool) -> Result<Self, CommandError> {
         let provider = is_wanted().then(|| provider(service)).transpose()?;
         let is_own = |is_span| filter_fn(move |what| what.target().starts_with("reprise") && what.is_span() == is_span);
@@ -47,7 +47,7 @@ fn is_wanted() -> bool {
     variable("OTEL_SDK_DISABLED") != "true" && (exporter.contains("otlp") || (exporter.is_empty() && has_endpoint))
 }
 
-/// Spans go out from a thread of their own, and are dropped when its queue is full.
+/// Builds the exporter of traces. It sends spans from a thread of its own, and drops them when its queue is full.
 fn provider(service: &'static str) -> Result<SdkTracerProvider, CommandError> {
     let exporter = opentelemetry_otlp::SpanExporter::builder().build();
     let exporter =

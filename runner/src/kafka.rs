@@ -1,4 +1,4 @@
-//! Reading the records that name attempts. The nodes of a pool are one consumer group.
+//! Reads the Kafka records that offer attempts. The nodes of a pool are one consumer group.
 
 use futures::FutureExt;
 use rdkafka::ClientConfig;
@@ -17,7 +17,7 @@ const SETTINGS: [(&str, &str); 8] = [
     ("partition.assignment.strategy", "cooperative-sticky"),
     ("session.timeout.ms", "10000"),
     ("heartbeat.interval.ms", "1000"),
-    // A partition that is newly assigned waits for the fetch in flight.
+    // Fetches are kept short, because a newly assigned partition has to wait for the fetch in flight.
     ("fetch.wait.max.ms", "200"),
     ("reconnect.backoff.max.ms", "2000"),
     ("log_level", "0"),
@@ -25,15 +25,15 @@ const SETTINGS: [(&str, &str); 8] = [
 const MOST_RECORDS: usize = 500;
 
 pub struct Consumers {
-    /// Empty without Kafka.
+    /// The librdkafka settings, which are empty if the server does not use Kafka.
     settings: BTreeMap<String, String>,
-    /// `None` for a topic that this node cannot read.
+    /// The consumer of each topic, or `None` for a topic that this node cannot read.
     by_topic: watch::Sender<BTreeMap<String, Option<Arc<StreamConsumer>>>>,
 }
 
 #[derive(Default)]
 pub struct Batch {
-    /// With the trace context of each.
+    /// The ids of the offered attempts, each with the trace context of its record.
     pub attempts: BTreeMap<String, Option<String>>,
     offsets: BTreeMap<(String, i32), i64>,
 }
@@ -43,7 +43,7 @@ impl Consumers {
         Self { settings, by_topic: watch::Sender::default() }
     }
 
-    /// Begins to read those of the topics that are new.
+    /// Subscribes to those of the topics that this node is not yet reading.
     pub fn read(&self, topics: &[String]) {
         for topic in topics.iter().filter(|topic| !self.by_topic.borrow().contains_key(*topic)) {
             let unread = |error: &_| tracing::warn!("{topic} cannot be read, so its work is polled for: {error}");
@@ -68,7 +68,7 @@ impl Consumers {
         self.by_topic.borrow().iter().filter_map(assigned).collect()
     }
 
-    /// Waits for a record, and takes those that have come with it.
+    /// Waits for a record, and returns it in a batch with any others that have already arrived.
     pub async fn next(&self) -> Batch {
         let mut topics = self.by_topic.subscribe();
         loop {
@@ -77,7 +77,7 @@ impl Consumers {
             let mut batch = Batch::default();
             tokio::select! {
                 _ = topics.changed() => continue,
-                // An error is a broker that is away, which the library goes on trying to reach.
+                // An error is ignored. It means that a broker is down, and librdkafka goes on trying to reach it.
                 Some(record) = futures::StreamExt::next(&mut records) => record.iter().for_each(|record| batch.add(&record.detach())),
             }
             let waiting = std::iter::from_fn(|| futures::StreamExt::next(&mut records).now_or_never().flatten());
@@ -97,7 +97,8 @@ impl Consumers {
 }
 
 impl Drop for Consumers {
-    /// Leaving a group blocks, for long if the broker is away, and must not keep the process from ending.
+    /// Drops the consumers on another thread. Leaving a consumer group blocks, for a long time if the broker is down,
+    /// and must not keep the process from ending.
     fn drop(&mut self) {
         let consumers = self.by_topic.send_replace(BTreeMap::new());
         if !consumers.is_empty() {

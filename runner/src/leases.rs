@@ -23,13 +23,13 @@ pub struct Leases {
 #[derive(Clone)]
 pub struct Lease {
     until: watch::Sender<Instant>,
-    /// Its run is cancelled.
+    /// Cancelled when the attempt's run is cancelled.
     pub cancel: CancellationToken,
     revoked: CancellationToken,
 }
 
 impl Leases {
-    /// A length of 0 never ends.
+    /// Creates an empty set of leases that each last `milliseconds`. A length of 0 means that they never end.
     pub fn new(milliseconds: u32) -> Self {
         let length = if milliseconds == 0 { FOR_EVER } else { Duration::from_millis(milliseconds.into()) };
         Self { length, held: watch::Sender::default() }
@@ -42,24 +42,26 @@ impl Leases {
         lease
     }
 
-    /// Takes in the answer to a poll that listed `holding`.
+    /// Applies the answer to a poll that was sent at `asked`: renews the leases in `holding`, and cancels or revokes
+    /// the attempts that the server named.
     pub fn renew(&self, asked: Instant, holding: &[String], cancel: &[String], revoke: &[String]) {
         let held = self.held.borrow();
         let leases = |ids: &[String]| ids.iter().filter_map(|id| held.get(&id.into())).collect::<Vec<_>>();
         leases(revoke).iter().for_each(|lease| lease.revoked.cancel());
         leases(cancel).iter().for_each(|lease| lease.cancel.cancel());
         for lease in leases(holding) {
-            // Whoever waits for the old time finds the new one when it comes.
+            // A task that is sleeping until the old expiry need not be woken, since it reads the new one on waking.
             lease.until.send_modify(|until| *until = (*until).max(asked + self.length));
         }
     }
 
-    /// Once the attempt's end is stored.
+    /// Returns up an attempt's lease. It is called once the server has stored the attempt's end.
     pub fn release(&self, attempt: &AttemptId) {
         self.held.send_modify(|held| drop(held.remove(attempt)));
     }
 
-    /// All of them, and those that are cancelled or revoked.
+    /// Returns the ids of all the attempts that are held, and the ids of those among them that are cancelled or
+    /// revoked.
     pub fn listed(&self) -> (Vec<String>, Vec<String>) {
         let held = self.held.borrow();
         let stopping = held.iter().filter(|(_, lease)| lease.cancel.is_cancelled() || lease.revoked.is_cancelled());
@@ -76,7 +78,8 @@ impl Lease {
         self.revoked.is_cancelled() || Instant::now() >= *self.until.borrow()
     }
 
-    /// Reads the clock each time that it is polled. After a freeze, a timer may be late where other work is not.
+    /// Waits until the lease has run out or is revoked. The future reads the clock each time that it is polled, because
+    /// after the process has been frozen, other work may resume before a timer fires.
     pub async fn lapse(&self) {
         let expiry = async {
             while !self.has_lapsed() {

@@ -21,7 +21,8 @@ pub enum SessionEnded {
     Browser(String),
 }
 
-/// Runs the tests that `own` needs, each after those that it needs itself, and then holds a browser for the turns.
+/// Runs the tests that `own` needs, in dependency order, and then keeps a browser open to serve the requests that
+/// arrive on `turns`.
 pub async fn hold_session(
     engine: &Engine,
     suite: &Suite,

@@ -1,4 +1,4 @@
-//! What carries an attempt out: the engine, or in the load harness a simulation.
+//! The trait for whatever carries out an attempt: the engine or, in the load harness, a simulation.
 
 pub use reprise_engine::Engine as Browsers;
 
@@ -7,7 +7,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 pub trait Worker {
-    /// As [`Browsers::run`].
+    /// Carries out one attempt, with the same contract as [`Browsers::run`].
     fn run(
         &self,
         job: &Job,

@@ -14,7 +14,7 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("Connect other tools", &["mcp", "completions"]),
 ];
 
-/// A help template with one list of commands for each group, as clap itself has a single heading for them all.
+/// Builds a help template with one list of commands for each group, since clap has only one heading for them all.
 pub fn template(reprise: &Command) -> String {
     let styles = reprise.get_styles();
     let header = styles.get_header();

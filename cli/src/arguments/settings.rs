@@ -1,4 +1,4 @@
-//! Checking the options of a server or a runner, with all their mistakes reported together.
+//! Checks the options of a server or a runner, and reports all their mistakes together.
 
 use super::{DriverArgument, KafkaArguments, NodeArguments, Remote};
 use crate::exit::CommandError;
@@ -18,11 +18,11 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 use url::Url;
 
-/// Each line names a variable. None quotes a URL, which may hold a password.
+/// The faults found in the settings. Each mistake names its variable, and none quotes a URL, which may hold a password.
 #[derive(Default)]
 pub struct BadSettings {
     mistakes: Vec<String>,
-    /// What is well formed, and does not work.
+    /// The faults of settings that are well formed but do not work, such as a database that does not answer.
     pub failures: Vec<String>,
 }
 
@@ -37,7 +37,7 @@ impl BadSettings {
         self.mistakes.push(format!("REPRISE_{variable}: {why}"));
     }
 
-    /// An empty value is no value.
+    /// Parses a setting and records any mistake. An empty value counts as not being set.
     pub fn read<T>(
         &mut self,
         variable: &str,
@@ -64,7 +64,7 @@ impl BadSettings {
         })
     }
 
-    /// Gives the value if nothing is wrong.
+    /// Returns the value if no fault was recorded, and otherwise an error that lists them all.
     pub fn or<T>(self, value: Option<T>) -> Result<T, CommandError> {
         let lines: Vec<&String> = self.mistakes.iter().chain(&self.failures).collect();
         let text = match &lines[..] {
@@ -126,7 +126,8 @@ impl Remote {
 }
 
 impl NodeArguments {
-    /// With `slots` from `least` up. Browsers are looked for only if there are slots.
+    /// Checks a runner's options. `least` is the fewest slots allowed, and a missing browser is a fault only if there
+    /// are slots.
     pub fn check(&self, least: u32, faults: &mut BadSettings) -> NodeSettings {
         let slots = faults.number("SLOTS", self.slots.as_ref(), least..=1000).unwrap_or_else(usual_slots);
         let driver = driver(faults.url("WEBDRIVER_URL", self.webdriver_url.as_ref(), &["http", "https"]), self.driver);
@@ -174,7 +175,8 @@ impl NodeArguments {
 }
 
 impl KafkaArguments {
-    /// librdkafka's settings, with the files' contents in them so that runners need no copies.
+    /// Checks the Kafka options and returns them as librdkafka's settings. The certificate files' contents are
+    /// included, so that runners need no copies of them.
     pub fn check(&self, faults: &mut BadSettings) -> Option<BTreeMap<String, String>> {
         let one_of = |choices: &'static [&str]| {
             move |text: &str| {

@@ -101,7 +101,7 @@ pub async fn secrets(command: SecretsCommand, remote: &Remote) -> Result<Exit, C
     Ok(Exit::Success)
 }
 
-/// Less the line end that `echo` or an editor adds.
+/// Reads a secret's value from standard input, without the line ending that `echo` or an editor adds.
 fn read_secret(name: &str) -> Result<String, CommandError> {
     let mut value = String::new();
     let unreadable = |error| CommandError::Usage(format!("the value cannot be read: {error}"));

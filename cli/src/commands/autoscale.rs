@@ -14,7 +14,8 @@ use tokio::time::Instant;
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 
-/// A runner drains once its input is closed, so none outlives this process, however that ends.
+/// A runner process that this command started. It drains once its standard input is closed, so no runner outlives this
+/// process, however this process ends.
 struct Started {
     name: String,
     child: Child,
@@ -70,7 +71,8 @@ pub async fn autoscale(arguments: Autoscale, remote: &Remote) -> Result<Exit, Co
     exit
 }
 
-/// One that was killed is replaced. One that was refused would only be refused again.
+/// Forgets the runners that have exited, so that a killed one is replaced. Fails if one exited because it could not
+/// work, since its replacement would do the same.
 fn reap(runners: &mut Vec<Started>) -> Result<(), CommandError> {
     let mut refused = None;
     runners.retain_mut(|runner| {

@@ -68,7 +68,7 @@ async fn decide(
     connection.read(async |wire| wire.changes().decide(request.clone()).await).await
 }
 
-/// Exits 1 if no fix could be drafted for a test that needs one.
+/// Runs `reprise propose-fixes`. It exits 1 if some test needs a fix and none at all could be drafted.
 pub async fn propose_fixes(
     ProposeFixes { run, branch, write, json }: ProposeFixes,
     remote: &Remote,

@@ -1,4 +1,4 @@
-//! `reprise check`.
+//! `reprise check`: reports the mistakes in a project's files, with no browser.
 
 use crate::arguments::SelectionArguments;
 use crate::exit::{CommandError, Exit};

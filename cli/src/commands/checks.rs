@@ -1,4 +1,4 @@
-//! `reprise checks`.
+//! `reprise checks`: lists, accepts and rejects the checks that a model made of free-form sentences.
 
 use crate::arguments::Pending;
 use crate::exit::{CommandError, Exit};

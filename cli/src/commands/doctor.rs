@@ -1,4 +1,4 @@
-//! `reprise doctor`.
+//! `reprise doctor`: says which browsers and drivers are missing on this machine.
 
 use crate::exit::{CommandError, Exit};
 use crate::report;
@@ -25,7 +25,8 @@ pub async fn doctor() -> Exit {
     if versions[0].is_ok() { Exit::Success } else { Exit::Unable }
 }
 
-/// A program that is there may still not start, for want of a library or of its snap.
+/// Returns a program's version and path. It runs the program, because one that is installed may still not start, for
+/// want of a library or of its snap.
 async fn version(program: &Program) -> Result<String, CommandError> {
     let path = program.find().map_err(CommandError::unable)?;
     let asked = tokio::process::Command::new(&path).arg("--version").kill_on_drop(true).output();

@@ -1,4 +1,4 @@
-//! `reprise heals`.
+//! `reprise heals`: lists, accepts and rejects pending heals.
 
 use crate::arguments::{Pending, Remote, Which};
 use crate::connection::Client;

@@ -1,4 +1,4 @@
-//! `reprise init`.
+//! `reprise init`: starts a project with one test.
 
 use crate::arguments::Init;
 use crate::exit::{CommandError, Exit};

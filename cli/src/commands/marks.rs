@@ -10,7 +10,7 @@ use reprise_domain::corrections::{MarkKind, Receipt};
 use reprise_language::text::count;
 use reprise_proto::{Convert, v1};
 
-/// Exits 0 if the mark stands, and 1 whatever else happens.
+/// Runs `reprise runs mark`. It exits 0 if the mark is accepted, and 1 on any failure.
 pub async fn mark(arguments: MarkArguments, remote: &Remote) -> Result<Exit, CommandError> {
     if arguments.history {
         return history(&arguments.run, arguments.json, remote).await;
@@ -118,7 +118,8 @@ fn describe_lesson(
     lines.map(|line| plain(&line)).join("\n  ")
 }
 
-/// Most marks are made because the rules were wrong, so only a judgement that has got worse is a failure.
+/// Runs `reprise eval`. Most marks are made because the rules were wrong, so it fails only if the rules now misjudge an
+/// example that they once judged correctly.
 pub async fn eval(as_json: bool, remote: &Remote) -> Result<Exit, CommandError> {
     let mut examples: Vec<JudgedExample> = Vec::new();
     if let Some(connection) = Client::if_any(remote, &Folder::find(&[])?).await? {

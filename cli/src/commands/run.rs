@@ -54,7 +54,7 @@ pub async fn watch(arguments: arguments::WatchArguments, remote: &Remote) -> Res
     let deadline = arguments.timeout.map(|timeout| Instant::now() + timeout);
     let connection = Client::existing(remote, &folder).await?;
     let run = connection.reference(&arguments.run).await?;
-    // A server that is not there at all is not waited for.
+    // Make one ordinary call first, so that an unreachable server fails soon instead of being waited for.
     connection.list(1).await?;
     report::prepare_files(&arguments.reports)?;
     let mut follower = Follower { deadline, ..Follower::new(&connection, &folder, run) };

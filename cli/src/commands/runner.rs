@@ -1,4 +1,4 @@
-//! `reprise runner`.
+//! `reprise runner`: takes attempts from a server and runs them in browsers on this machine.
 
 use crate::arguments::settings::{BadSettings, NodeSettings, secret};
 use crate::arguments::{Remote, Runner};
@@ -30,7 +30,8 @@ pub fn check(
     Ok((faults.or(link)?, node))
 }
 
-/// The first signal drains the node, and a second one or the end of the drain hands back what is left.
+/// Runs a node until it is stopped. The first signal drains the node, and a second signal or the end of the drain time
+/// hands back the attempts that are left.
 pub async fn work(
     link: Link,
     node: NodeSettings,

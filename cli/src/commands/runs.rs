@@ -1,4 +1,4 @@
-//! `reprise runs`.
+//! `reprise runs`: lists, shows, follows and cancels runs.
 
 use crate::arguments::{Remote, RunsCommand, Show};
 use crate::connection::Client;

@@ -1,4 +1,4 @@
-//! `reprise serve`.
+//! `reprise serve`: runs a server's coordinator, with a runner inside it if there are slots.
 
 use crate::arguments::Serve;
 use crate::arguments::settings::{BadSettings, secret};
@@ -47,7 +47,7 @@ pub async fn serve(arguments: Serve) -> Result<Exit, CommandError> {
         let link = Link::to_own_server(crate::connection::pipe(&coordinator).await?);
         super::runner::work(link, node, reprise_runner::Stop::default(), interrupts).await
     };
-    // Calls in flight are not waited for: every client asks again.
+    // Calls in flight are not waited for on the way out, because every client retries.
     tokio::select! {
         exit = work => exit,
         why = listener.serve(routes) => Err(why),

@@ -1,4 +1,4 @@
-//! `reprise tests`: a project's files between a folder and a server.
+//! `reprise tests`: moves a project's files between a folder and a server.
 
 use crate::arguments::{Remote, TestsCommand};
 use crate::connection::Client;
@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::{fs, io};
 
-/// What the folder knows of the server, as it is kept.
+/// The content of `.reprise/pulled.json`, which records the versions of the server's files that this folder last saw.
 #[derive(Default, Serialize, Deserialize)]
 struct PullNote {
     version: u32,
@@ -127,7 +127,7 @@ fn read_note(folder: &Folder, project: &str) -> Result<Known, CommandError> {
 fn write_note(folder: &Folder, project: String, known: Known) -> Result<(), CommandError> {
     let json = serde_json::to_vec(&PullNote { version: 1, project, known }).map_err(CommandError::unable)?;
     let written = make_ignored(&folder.data()).and_then(|()| write_atomically(&folder.data().join(NOTE), &json));
-    // A checkout may be read-only.
+    // A failure to write is only a warning, because a checkout may be read-only.
     written.or_else(|error| {
         report::to_stderr(&report::warning(&format!(
             ".reprise/{NOTE} could not be written, so the next push cannot tell what main has gained: {error}"

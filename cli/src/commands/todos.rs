@@ -1,4 +1,4 @@
-//! `reprise todos`.
+//! `reprise todos`: lists and closes the things that only a person can fix.
 
 use crate::arguments::{Remote, TodosCommand};
 use crate::connection::Client;

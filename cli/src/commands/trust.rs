@@ -113,7 +113,7 @@ pub async fn maintain(
     }
 }
 
-/// Gives the run's id, or the exit code of one that did not come to its end.
+/// Makes the run that a report begins with. Returns the run's id or, if it did not finish, the exit code to end with.
 async fn run_first(
     running: &RunningArguments,
     context: Context,
@@ -130,7 +130,7 @@ async fn run_first(
     Ok(id.ok_or(exit))
 }
 
-/// The tests that a command is about, as their coordinator is told of them.
+/// The tests that a report is about, with the request that describes them to the coordinator.
 struct ReportedTests {
     folder: Folder,
     connection: Client,
@@ -138,7 +138,8 @@ struct ReportedTests {
 }
 
 impl ReportedTests {
-    /// A server is sent the folder's files. The coordinator inside this process reads them itself.
+    /// Connects to the coordinator and builds the request. A server is sent the folder's files, whereas the coordinator
+    /// inside this process reads them itself.
     async fn open(choice: &SelectionArguments, remote: &Remote) -> Result<Self, CommandError> {
         let folder = Folder::find(&choice.filter.paths)?;
         if !remote.is_set() && !folder.is_project() {

@@ -42,7 +42,7 @@ pub async fn ui(arguments: Ui) -> Result<Exit, CommandError> {
     to_stdout(&format!("Listening on {}", listener.url()));
     if !arguments.no_open && std::io::stdout().is_terminal() {
         let mut open = tokio::process::Command::new(if cfg!(target_os = "macos") { "open" } else { "xdg-open" });
-        // With no desktop, the address is enough.
+        // A failure to open a browser is ignored. With no desktop, the printed address is enough.
         let _ = open
             .arg(listener.url())
             .stdin(Stdio::null())

@@ -33,7 +33,7 @@ impl Checkout for Folder {
         Ok(files)
     }
 
-    /// A file keeps its byte order mark, and a link to a file stays a link.
+    /// Writes the edits to disk. A file keeps its byte order mark, and a symbolic link to a file stays a link.
     fn apply(&self, edits: &[Edit]) -> Result<(), Error> {
         let mut writes = Vec::new();
         for Edit { path, before, after } in edits {

@@ -27,8 +27,8 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// The nearest folder with a `reprise.yaml` at or above the first path, or above the current folder;
-    /// else the current folder.
+    /// Finds the project's root: the nearest folder with a `reprise.yaml` at or above the first path, or else at or
+    /// above the current folder. If there is none, the root is the current folder.
     pub fn find(paths: &[PathBuf]) -> Result<Self, CommandError> {
         let current = env::current_dir().and_then(fs::canonicalize).map_err(CommandError::unable)?;
         let first = paths.first().and_then(|path| path.canonicalize().ok());
@@ -40,13 +40,13 @@ impl Folder {
         self.root.join(".reprise")
     }
 
-    /// For running its tests on this machine.
+    /// Returns the engine's settings for running the project's tests on this machine.
     pub fn launch(&self) -> reprise_engine::Launch {
         reprise_engine::Launch { files: reprise_engine::Files::Own(self.root.clone()), ..Default::default() }
     }
 
     pub fn options(&self, choice: &SelectionArguments) -> SuiteOptions {
-        // What is not a file or a folder in the project may be a test's id.
+        // A path that is not a file or a folder in the project is passed on unchanged, since it may be a test's id.
         let from_root = |path: &PathBuf| {
             let found = [std::path::absolute(path).ok(), path.canonicalize().ok()].into_iter().flatten();
             let inside = found
@@ -68,7 +68,7 @@ impl Folder {
         }
     }
 
-    /// Whether there is anything here to run.
+    /// Whether the folder has a `reprise.yaml` or any other source file of a project.
     pub fn is_project(&self) -> bool {
         is_root(&self.root) || !self.sources().0.is_empty()
     }
@@ -77,17 +77,17 @@ impl Folder {
         self.root.file_name().map_or_else(|| "default".to_owned(), |name| name.to_string_lossy().into_owned())
     }
 
-    /// What a server knows the project by, if there is a `reprise.yaml`.
+    /// Returns the name that a server knows the project by, or `None` if there is no `reprise.yaml`.
     pub fn project_name(&self) -> Option<String> {
         Some(project::name(&self.config()?).unwrap_or_else(|| self.name()))
     }
 
-    /// The text of its `reprise.yaml`.
+    /// Returns the text of the project's `reprise.yaml`.
     pub fn config(&self) -> Option<String> {
         CONFIGS.iter().find_map(|name| read_text(&self.root.join(name)).ok())
     }
 
-    /// All of the project's files, whatever the environment, with the number of its tests.
+    /// Returns the number of the project's tests and all of its files, whatever the environment.
     pub fn everything(&self) -> Result<(usize, Submission), CommandError> {
         let (sources, mut problems) = self.sources();
         let project = project::read(&sources, &mut problems);
@@ -105,7 +105,7 @@ impl Folder {
         self.gather_from(self.sources(), options, elsewhere)
     }
 
-    /// With sources that need not be those on the disk.
+    /// Does the same as `gather`, but with the given sources, which need not be those on the disk.
     pub fn gather_from(
         &self,
         (sources, unreadable): (Sources, Vec<Problem>),
@@ -131,7 +131,7 @@ impl Folder {
         self.add_files(submission, ids, assets).map(|submission| (suite, submission))
     }
 
-    /// Adds the tests' recordings, and the assets.
+    /// Reads the tests' recordings and the assets, and adds them to the submission.
     fn add_files<'a>(
         &self,
         mut submission: Submission,
@@ -150,14 +150,15 @@ impl Folder {
         Ok(submission)
     }
 
-    /// A file that cannot be read is a problem, and stays among the sources so that its id is still known.
+    /// Reads the project's source files. One that cannot be read is reported as a problem, and stays among the sources
+    /// as an empty file so that its id is still known.
     pub fn sources(&self) -> (Sources, Vec<Problem>) {
         let mut sources = Sources::new();
         let mut problems = Vec::new();
         let is_foreign =
             |folder: &Path| folder.ends_with("node_modules") || folder.join("CACHEDIR.TAG").exists() || is_root(folder);
         let mut walk = ignore::WalkBuilder::new(&self.root);
-        // A test that git ignores is still a test.
+        // Git's ignore rules are turned off, because a test that git ignores is still a test.
         walk.standard_filters(false).hidden(true).follow_links(true);
         walk.filter_entry(move |entry| {
             !(entry.file_type().is_some_and(|kind| kind.is_dir()) && is_foreign(entry.path()))
@@ -187,7 +188,8 @@ fn is_root(folder: &Path) -> bool {
     CONFIGS.iter().any(|name| folder.join(name).is_file())
 }
 
-/// One that is not text is damaged, which its reader will say.
+/// Reads a test's recording, if it has one. Invalid UTF-8 is not an error here, but is left for the recording's parser
+/// to report as damage.
 pub fn read_recording(root: &Path, test: &TestId) -> Result<Option<String>, CommandError> {
     let path = recording::path(test);
     match fs::read(root.join(&path)) {
@@ -213,7 +215,8 @@ fn read_text(path: &Path) -> Result<String, Mistake> {
 /// Makes a folder for data, which git is to ignore.
 pub fn make_ignored(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    // A server's folder is the user's choice, and may have rules of its own.
+    // An existing `.gitignore` is kept, since a server's data folder is the user's choice and may have rules of its
+    // own.
     if folder.join(".gitignore").exists() { Ok(()) } else { fs::write(folder.join(".gitignore"), "*\n") }
 }
 
@@ -230,7 +233,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(file.persist(&path).map(drop)?)
 }
 
-/// This machine, which notes the environment variables that it is asked for so that only those are submitted.
+/// Gives the checks of a suite access to this machine's files and environment variables. It notes which variables are
+/// asked for, so that only those are submitted.
 struct Machine<'a> {
     root: &'a Path,
     variables: RefCell<BTreeMap<String, Secret>>,
@@ -245,7 +249,8 @@ impl Surroundings for Machine<'_> {
     fn variable(&self, name: &str) -> Option<Secret> {
         let value = env::var(name).ok();
         if value.as_ref().is_none_or(String::is_empty) && self.elsewhere.iter().any(|kept| kept == name) {
-            // It stands in for the check only, and is fit for any use, a one-time code's key included.
+            // The server has the real value. This placeholder only gets the suite through its checks, and is valid for
+            // any use, even as the key of a one-time code.
             return Some(Secret::new("A".repeat(32)));
         }
         let value = Secret::new(value?);

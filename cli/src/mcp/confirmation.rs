@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::json;
 use std::cell::RefCell;
 
-/// The code that was last given out, with what it was given for.
+/// The confirmation code that was last given out, with the request that it was given for.
 #[derive(Default)]
 pub struct PendingConfirmations(RefCell<Option<(String, String)>>);
 
@@ -20,8 +20,8 @@ struct Consent {
 rmcp::elicit_safe!(Consent);
 
 impl PendingConfirmations {
-    /// Where the client can ask its person, only that person's answer counts. Otherwise the call is refused with a code,
-    /// which holds once, and only for the same `request`.
+    /// Fails unless the steps are confirmed. If the MCP client can ask its user, only that user's answer counts.
+    /// Otherwise the call is refused with a code, which confirms a repeat of the same `request`, once.
     pub async fn demand(
         &self,
         client: &Peer<RoleServer>,

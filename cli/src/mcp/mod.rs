@@ -28,16 +28,17 @@ struct Agent {
     folder: Folder,
     remote: Remote,
     connection: Client,
-    /// The environment and the deployment that its person has chosen.
+    /// The environment and the base URL that the person who started `reprise mcp` has chosen.
     options: SuiteOptions,
     session: Arc<Mutex<Option<session::OpenSession>>>,
     confirmations: confirmation::PendingConfirmations,
-    /// A folder's runs share one coordinator, and so would each other's runners.
+    /// Held during a run, so that runs go one at a time. They share one coordinator, and would otherwise take each
+    /// other's runners.
     running: Mutex<()>,
     tools: ToolRouter<Self>,
 }
 
-/// A tool's error, which its agent reads and can act on.
+/// A tool's error, in words that the agent can read and act on.
 struct ToolError(String);
 
 type Reply = Result<CallToolResult, ToolError>;
@@ -65,7 +66,7 @@ pub async fn serve(Mcp { env, base_url, skill }: Mcp, remote: &Remote) -> Result
         tools: Agent::test_tools() + Agent::result_tools() + Agent::session_tools() + Agent::proposal_tools(),
         folder,
     };
-    // A runner is not made to move between threads.
+    // This runs in a `LocalSet`, because a runner's futures cannot move between threads.
     let work = async {
         let serving = async {
             agent

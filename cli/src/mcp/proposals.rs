@@ -1,4 +1,4 @@
-//! The tools that propose. What becomes of a proposal is for a person to say.
+//! The MCP tools that propose changes to tests. Only a person decides what becomes of a proposal.
 
 use super::{Agent, Reply, ToolError, reply};
 use reprise_domain::change_sets::files::ProjectFiles;
@@ -94,7 +94,8 @@ impl Agent {
     }
 }
 
-/// Always that of a test, whatever an agent names.
+/// Returns the path of the test that an agent names by its id or its file. The result is always a test's path, so that
+/// an agent cannot propose any other kind of file.
 pub fn path_of(files: &ProjectFiles, test: &str) -> String {
     let id = if let Some(FileKind::Test(id)) = kind_of(test) { id } else { test.to_owned() };
     files

@@ -127,7 +127,7 @@ impl Agent {
             .await?;
         let mut evidence: serde_json::Map<String, Value> =
             serde_json::from_slice(&json).map_err(|error| error.to_string())?;
-        // These are for judging again by rule, and many times the size of the rest.
+        // These fields only serve to judge the step again by rule, and are many times the size of the rest.
         evidence.retain(|field, _| !["checks", "heals", "controls"].contains(&field.as_str()));
         let picture = futures::future::OptionFuture::from(
             step.picture.clone().map(|key| self.connection.evidence(What::Key(key))),
@@ -189,7 +189,8 @@ impl Agent {
 }
 
 impl Agent {
-    /// A server that does not keep the tests has no review for its lessons, which hold for every run at once.
+    /// Returns whether a change to lessons will be a proposal. If not, it first demands confirmation, because on a
+    /// server that does not keep the tests, a lesson applies to every run at once with no review.
     async fn confirm_unless_proposed(
         &self,
         client: &Peer<RoleServer>,

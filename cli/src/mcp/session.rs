@@ -28,20 +28,20 @@ const NO_SESSION: &str = "there is no session: call start_session first";
 pub struct OpenSession {
     draft: Draft,
     turns: mpsc::Sender<SessionRequest>,
-    /// It gives why the browser has gone.
+    /// The task that holds the browser. Its result says why the browser has gone.
     browser: JoinHandle<Result<(), reprise_runner::SessionEnded>>,
 }
 
-/// The test as far as it has worked.
+/// The test that is being written, made of the steps that have worked so far.
 struct Draft {
     branch: String,
     path: String,
-    /// Its file, whose steps are to be replaced.
+    /// The text of the test's file, whose steps are to be replaced.
     source: String,
     kept: Vec<Value>,
-    /// How many steps those come to, with shared steps expanded.
+    /// How many steps `kept` comes to, with shared steps expanded.
     length: usize,
-    /// The sentences whose elements have turned out to be consequential.
+    /// The sentences whose elements have turned out to be consequential: they may pay, delete or send.
     grave: Vec<String>,
     project: Submission,
 }
@@ -237,7 +237,7 @@ impl Agent {
         let own = draft.prepare(&[])?.1;
         let mut proposed: ProjectFiles = self.files(&branch).await?.0;
         proposed.put(&path, Some(text.clone().into_bytes()));
-        // The tests that need it are part of what verifies it.
+        // The tests that need this test are run too, as part of verifying it.
         let tests = proposed.read().0.tests;
         let paths = tests
             .values()
@@ -276,7 +276,7 @@ impl Agent {
 }
 
 impl OpenSession {
-    /// Gives why it had ended, if it had.
+    /// Closes the session. If it had already ended with an error, returns the reason.
     pub async fn end(self) -> Option<String> {
         drop(self.turns);
         self.browser.await.ok()?.err().map(|why| why.to_string())
@@ -305,7 +305,8 @@ impl Draft {
         grave.map(|(at, step)| (at, format!("{}: its element may pay, delete or send", step.bound)))
     }
 
-    /// The suite that it would be with these steps added, checked as a run's would be, and its own test in that.
+    /// Returns the suite, and the draft's test within it, as they would be with the steps in `more` added. The suite is
+    /// checked as it would be for a run.
     fn prepare(&self, more: &[Value]) -> Result<(Suite, Test), ToolError> {
         let mut sources = self.project.sources.clone();
         sources.insert(self.path.clone(), set_steps(&self.source, &[&self.kept, more].concat()));
@@ -316,7 +317,8 @@ impl Draft {
     }
 }
 
-/// A project whose uploads are taken to be there, since a folder's do not come with its files.
+/// A view of a project in which every upload is assumed to exist, since a local project's uploads are not pulled with
+/// its other files.
 struct Uploads<'p>(&'p Submission);
 
 impl suite::Surroundings for Uploads<'_> {

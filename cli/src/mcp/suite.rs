@@ -99,7 +99,8 @@ impl Agent {
 }
 
 impl Agent {
-    /// With whether they are the coordinator's. A server that keeps none leaves this folder's.
+    /// Returns the branch's files, and whether the coordinator keeps them. If the server keeps no tests, the files are
+    /// this folder's.
     pub(super) async fn files(&self, branch: &str) -> Result<(ProjectFiles, bool), ToolError> {
         let kept = ProjectFiles(self.connection.pull(branch, false).await?.files);
         match self.remote.is_set()
@@ -111,7 +112,7 @@ impl Agent {
         }
     }
 
-    /// The consequential steps of the chosen tests, and of those that they need, that are not on main as they are.
+    /// Returns the consequential steps, in the chosen tests and those that they need, that are new or differ from main.
     pub(super) async fn unreviewed_steps(
         &self,
         proposed: &ProjectFiles,

@@ -1,4 +1,4 @@
-//! A change set as text.
+//! Renders a change set as text for the terminal.
 
 use super::{plain, to_stdout};
 use crate::exit::{CommandError, Exit};

@@ -12,16 +12,17 @@ use reprise_proto::v1::evidence_ref::{OfStep, What};
 #[template(path = "report.html")]
 struct ReportPage<'a> {
     run: &'a Run,
-    /// With `data:` URLs for their pictures.
+    /// The parts of the review, with `data:` URLs for their pictures.
     parts: Vec<review::Part>,
     tests: Vec<(&'a TestResult, Vec<Vec<StepView<'a>>>)>,
 }
 
 struct StepView<'a> {
     result: &'a StepResult,
-    /// A `data:` URL.
+    /// The step's picture, as a `data:` URL.
     picture: Option<String>,
-    /// For a failed step, what went wrong in the browser from the attempt's start up to it.
+    /// For a failed step, the errors and failed requests in the browser since the attempt's start or its previous
+    /// failure.
     troubles: Vec<String>,
 }
 
@@ -73,7 +74,8 @@ fn troubles_in(Evidence { errors, console, requests, .. }: Evidence) -> impl Ite
     requests.chain(errors.into_iter().map(|error| format!("uncaught: {error}"))).chain(console)
 }
 
-/// As a `data:` URL. Evidence may have been deleted to free space, which is no reason to lose the rest of the report.
+/// Fetches a picture as a `data:` URL. A picture that cannot be fetched is left out: evidence may have been deleted to
+/// free space, which is no reason to lose the rest of the report.
 async fn picture(key: Option<String>, connection: &Client) -> Option<String> {
     let bytes = connection.evidence(What::Key(key?)).await.ok()?;
     Some(format!("data:{};base64,{}", reprise_domain::job::picture_type(&bytes), BASE64_STANDARD.encode(&bytes)))

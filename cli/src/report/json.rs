@@ -1,4 +1,4 @@
-//! `--json`. Fields are only ever added.
+//! The `--json` report. Its fields are only ever added to, so that the programs that read it keep working.
 
 use super::{evidence_path, time};
 use crate::folder::Folder;
@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 pub fn document(run: &Run, folder: &Folder) -> String {
-    /// Tests are written one at a time, since a tree of them all would be the largest thing in the process.
+    /// Serialises the tests one at a time, since a JSON tree of them all would be the largest thing in the process.
     struct StreamedTests<'a>(&'a Run, &'a Folder);
     impl Serialize for StreamedTests<'_> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

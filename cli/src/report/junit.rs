@@ -1,4 +1,4 @@
-//! `--junit`. Only a pass and a skip are green: a test that proved nothing is a failure or an error.
+//! The `--junit` report. Only a pass and a skip are green: a test that proved nothing is a failure or an error.
 
 use super::terminal;
 use crate::exit::CommandError;

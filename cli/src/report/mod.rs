@@ -21,8 +21,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-/// Finds out before the run, rather than after it, that a report has nowhere to go.
-/// It also empties an earlier run's report, which CI must never take for this one's.
+/// Creates empty report files, to find out before the run that a report cannot be written. This also empties an earlier
+/// run's report, which CI must never take for this one's.
 pub fn prepare_files(reports: &Reports) -> Result<(), CommandError> {
     reports.junit.iter().chain(&reports.html).try_for_each(|path| prepare_file(path))
 }
@@ -53,7 +53,7 @@ pub async fn publish(run: &Run, reports: &Reports, connection: &Client, folder: 
     Ok(())
 }
 
-/// Brings from a server the files that reports point to. The result matters more than they do.
+/// Downloads from a server the files that reports point to. A failure is only a warning, since the result matters more.
 pub async fn bring_shown(run: &Run, connection: &Client, folder: &Folder) {
     if let Err(CommandError::Unable(why) | CommandError::Usage(why)) =
         connection.download(run, folder, |step| step.failure.is_some() || !step.heals.is_empty()).await
@@ -71,7 +71,7 @@ fn unwritable(path: &Path, error: &io::Error) -> String {
     format!("{} cannot be written: {error}", path.display())
 }
 
-// A closed pipe, as in `reprise runs list | head -1`, is no error.
+// A failure to write is ignored, because a closed pipe, as in `reprise runs list | head -1`, is no error.
 pub fn to_stdout(text: &str) {
     let _ = writeln!(io::stdout(), "{text}");
 }
@@ -104,7 +104,7 @@ pub fn label(status: Status) -> String {
     status.as_str().replace('_', " ")
 }
 
-/// `3 passed, 1 failed`.
+/// Counts the run's tests by their status, as in `3 passed, 1 failed`.
 pub fn tally(run: &Run) -> String {
     let counted = Status::ALL.iter().map(|&status| (run.count(status), status)).filter(|(count, _)| *count > 0);
     let healed = run.tests.iter().filter(|test| test.is_healed()).count();
@@ -125,7 +125,7 @@ pub fn model_use(run: &Run) -> Option<String> {
     ))
 }
 
-/// Where a piece of evidence is, from the current folder if it is under it.
+/// Returns the path of a piece of evidence, relative to the current folder if it is under that folder.
 pub fn evidence_path(folder: &Folder, key: &str) -> String {
     let path = folder.data().join(key);
     let current = std::env::current_dir().unwrap_or_default();

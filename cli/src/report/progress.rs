@@ -8,7 +8,7 @@ use reprise_language::text::count;
 use std::time::Duration;
 
 pub struct Progress {
-    /// Hidden unless a person is watching.
+    /// The progress bar, which is hidden in CI and when standard error is not a terminal.
     bar: ProgressBar,
     running: Vec<(TestId, String)>,
 }

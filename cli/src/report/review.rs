@@ -15,7 +15,7 @@ pub struct Entry {
     pub summary: String,
     pub label: String,
     pub details: Vec<(&'static str, String)>,
-    /// A key in the evidence store.
+    /// The key of the entry's picture in the evidence store.
     pub picture: Option<String>,
 }
 
@@ -82,7 +82,7 @@ fn regressions(run: &Run, review: &Review) -> Vec<Entry> {
     review.regressions.iter().map(entry).collect()
 }
 
-/// The summary, with what was tested.
+/// Returns the review's summary, followed by what was tested, such as the commit and the branch.
 pub fn lead(run: &Run, review: &Review) -> String {
     let context = &run.context;
     let facts = [

@@ -1,11 +1,11 @@
-//! Results as text.
+//! Renders results as text for the terminal.
 
 use super::{duration, evidence_path, label, model_use, plain, tally, time};
 use crate::folder::Folder;
 use console::{StyledObject, style};
 use reprise_domain::results::{Attempt, Run, RunState, Status, StepResult, TestResult};
 
-/// The review, then what it leaves out, then the counts.
+/// Renders a run's result: the review, then what it leaves out, such as heals and failed clean-ups, then the counts.
 pub fn summary(run: &Run, folder: &Folder) -> String {
     let mut text = run
         .review
@@ -64,7 +64,7 @@ pub fn summary(run: &Run, folder: &Folder) -> String {
     format!("{text}{}{state}. Run {}{}", counts.bold(), run.id, trace.unwrap_or_default())
 }
 
-/// A failed step: its place, what was expected and found, and where its screenshot is.
+/// Renders a failed step: its place, what was expected and found, and where its screenshot is.
 pub fn failure(step: &StepResult, folder: &Folder) -> String {
     let failure = step.failure.clone().unwrap_or_default();
     let details = [

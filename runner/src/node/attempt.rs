@@ -14,7 +14,8 @@ use tokio::time::Instant;
 use tracing::Instrument;
 use tracing::field::Empty;
 
-/// A node whose browser does not start is always idle, and would otherwise use up the tries of every test.
+/// How long a node takes no work after its browser has failed to start. Such a node is always idle, and would otherwise
+/// use up the tries of every test.
 const REST: Duration = Duration::from_secs(30);
 
 impl Node {
@@ -52,7 +53,8 @@ impl Node {
                 never = hand_back => never,
             }
         };
-        // A step that failed because the attempt was cut short waits for the outcome, so that a lost attempt shows no failure.
+        // A step that failed because the attempt was cut short is held back until the outcome is known, so that a lost
+        // attempt shows no failure.
         let relay = async {
             let mut last_snapshot = None;
             let mut held_back = Vec::new();
@@ -84,7 +86,7 @@ impl Node {
         }
     }
 
-    /// Tells an outcome that is the test's from one that is only this node's.
+    /// Returns the outcome if it says something about the test, or a loss if it was caused by trouble on this node.
     fn judge(&self, outcome: Option<AttemptOutcome>, lease: &Lease) -> Result<AttemptOutcome, Loss> {
         let outcome = outcome.ok_or(Loss::Outage)?;
         if outcome.no_browser {

@@ -1,5 +1,5 @@
-//! The two ways that work comes in: a Kafka record that is claimed, and the poll that also renews the leases.
-//! The server gives a node no more than its slots by both together.
+//! The two ways that work comes in: a Kafka record that is claimed, and the poll that also renews the leases. Between
+//! the two, the server never gives a node more attempts than it has slots.
 
 use super::{Node, complain_once};
 use crate::kafka::Consumers;
@@ -13,11 +13,11 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout};
 use tonic::Status;
 
-/// Far longer than a server holds a poll, so one that takes it is stuck.
+/// A call that takes this long is stuck, since it is far longer than a server holds a poll.
 const STUCK: Duration = Duration::from_secs(10);
 
 impl Node {
-    /// Ends only when the server refuses the node.
+    /// Polls for work and renews the leases, over and over. Returns only when the server refuses the node.
     pub async fn poll(&self, consumers: &Consumers, jobs: &mpsc::Sender<(Job, Lease)>) -> Status {
         loop {
             let asked = RefCell::new((Instant::now(), Vec::new()));
@@ -31,7 +31,7 @@ impl Node {
             let was_draining = self.stop.drain.is_cancelled();
             let orders = tokio::select! {
                 orders = self.link.persist(complain_once(), &ask) => orders,
-                // The server is to hear at once that the slots are gone.
+                // When a drain begins, poll again at once, so that the server learns that the node has no slots.
                 () = self.stop.drain.cancelled(), if !was_draining => continue,
             };
             let (orders, (asked, holding)) = match orders {
@@ -47,7 +47,8 @@ impl Node {
         }
     }
 
-    /// A record's offset is stored once it has been claimed or has lost its claim, so it never waits for a browser.
+    /// Claims the attempts that Kafka records offer, until the server refuses the node. A record's offset is stored as
+    /// soon as its claim is won or lost, so the offset never waits for an attempt to end.
     pub async fn claim(&self, consumers: &Consumers, jobs: &mpsc::Sender<(Job, Lease)>) -> Status {
         loop {
             let batch = consumers.next().await;
@@ -67,7 +68,7 @@ impl Node {
         }
     }
 
-    /// `traces` has the trace context of each attempt's record.
+    /// Takes a lease on each given job and queues it to run. `traces` has the trace context of each attempt's record.
     async fn accept(
         &self,
         given: Vec<v1::Job>,

@@ -33,16 +33,16 @@ pub struct Settings {
     pub egress_policy: reprise_model::EgressPolicy,
 }
 
-/// How a node is told to end.
+/// The tokens with which a node is told to stop.
 #[derive(Clone, Default)]
 pub struct Stop {
-    /// Take no more work, and end once the attempts in hand have.
+    /// Tells the node to take no more work, and to end once its running attempts have ended.
     pub drain: CancellationToken,
-    /// Cut those attempts short, too, and give them back.
+    /// Tells the node to cut its running attempts short and hand them back to the server.
     pub hand_back: CancellationToken,
 }
 
-/// What the parts of a node share. They all run in one task.
+/// The state that the parts of a node share. They all run in one task.
 struct Node {
     link: Link,
     introduction: v1::Node,
@@ -50,11 +50,11 @@ struct Node {
     stop: Stop,
     leases: Leases,
     models: Arc<Models>,
-    /// After a browser has not started, it takes no work until then.
+    /// The time until which the node takes no work, because a browser failed to start.
     resting_until: Cell<Instant>,
 }
 
-/// Works until it is stopped or the server refuses it, and leaves no browser behind.
+/// Runs a node until it is stopped or the server refuses it, and leaves no browser behind.
 pub async fn run<W: Worker>(
     link: Link,
     settings: Settings,
@@ -64,7 +64,7 @@ pub async fn run<W: Worker>(
     let introduction = introduce(&settings);
     let join = link.persist(complain_once(), async |wire| wire.work().join(introduction.clone()).await);
     let Some(welcome) = stop.drain.run_until_cancelled(join).await.transpose()? else { return Ok(()) };
-    // In a coordinator's own process, the coordinator has logged this already.
+    // Only a remote node logs this, since a coordinator in the same process has logged it already.
     if link.is_remote() {
         tracing::info!(
             "{} has joined with {}",
@@ -131,7 +131,7 @@ fn introduce(settings: &Settings) -> v1::Node {
     v1::Node { id, name, version, slots: settings.slots, browsers, labels, lease_ms: 0 }
 }
 
-/// For a call that is repeated until the server is back.
+/// Returns a retry policy that repeats a call until the server is back, and logs a warning only the first time.
 fn complain_once() -> impl FnMut(&Status) -> bool {
     let mut has_complained = false;
     move |status| {

@@ -8,12 +8,13 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 use tonic::Status;
 
-/// How long a step waits for others. An attempt's end frees a slot, so it waits for nothing.
+/// How long a step's report waits for others to join its batch. An attempt's end is sent at once, since it frees a
+/// slot.
 const LINGER: Duration = Duration::from_millis(200);
 const BATCH_BYTES: usize = 4 << 20;
 
 impl Node {
-    /// Ends only when the server refuses the node.
+    /// Sends reports in batches as they come. Returns only when the server refuses the node or the runner has stopped.
     pub async fn report(&self, mut reported: mpsc::Receiver<AttemptReport>) -> Status {
         while let Some(first) = reported.recv().await {
             let mut reports = Vec::new();
