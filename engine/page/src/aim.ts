@@ -23,6 +23,7 @@ const SPOTS = [
   [0.96, 0.9],
 ];
 
+/** Returns a point at which input will reach the element, scrolling if need be, or else what is in the way. */
 export async function aim(handle: number, needs: Needs): Promise<Point | Obstacle> {
   guarded = undefined;
   endTyping();
@@ -36,7 +37,7 @@ export async function aim(handle: number, needs: Needs): Promise<Point | Obstacl
   let cover: Element | null = null;
   const accepts = (hit: Element): boolean => {
     const owner = [element, ...labels].find((outer) => holds(outer, hit));
-    // A click on another control inside it would be a click on the wrong element.
+    // A click on another control inside the element would be a click on the wrong element.
     if (owner)
       return [element, owner].includes(
         closest(hit, (inner) => inner === owner || isSeparateControl(inner, element)) as HTMLElement,
@@ -47,7 +48,7 @@ export async function aim(handle: number, needs: Needs): Promise<Point | Obstacl
     if (!holds(hit, element)) cover ??= hit;
     return false;
   };
-  // A sticky header or footer may hide it in one position and not in another.
+  // Try several scroll positions, since a sticky header or footer may hide the element in one and not in another.
   for (const block of [undefined, "center", "start", "end"] as const) {
     for (const target of [element, ...labels]) {
       if (block) target.scrollIntoView({ block, inline: "center", behavior: "instant" });
@@ -69,7 +70,10 @@ export function beginInput(): void {
   beginAction();
 }
 
-/** Whether the last action brought up the element, and nothing like it was there. It may not last, as "Undo" does not. */
+/**
+ * Whether the last action brought up the element, and nothing like it was there before. Such an element may soon
+ * vanish, as an "Undo" button does.
+ */
 function isNews(element: Element): boolean {
   const isAlike = (other: Element): boolean =>
     other === element || (other.localName === element.localName && other.textContent === element.textContent);
@@ -97,7 +101,10 @@ function decorates(hit: Element, field: Element): boolean {
   );
 }
 
-/** With `centreOnly`, anything less than a clear centre is a reason to scroll first. */
+/**
+ * Returns a point on the target at which `accepts` allows the element that is hit. With `centreOnly` it tries only the
+ * centre, so that the caller scrolls first unless the centre is clear.
+ */
 function spotOn(target: Element, accepts: (hit: Element) => boolean, centreOnly: boolean): Point | undefined {
   const range = document.createRange();
   range.selectNodeContents(target);
@@ -121,7 +128,7 @@ export function coveredBy(hit: Element): Obstacle & { obstacle: "covered" } {
   const floats = (element: Element): boolean => /fixed|absolute|sticky/.test(getComputedStyle(element).position);
   const dialog = around(box, (outer) => outer.role === "dialog");
   const layer = dialog ?? around(box, (outer) => floats(outer.element)) ?? box;
-  // A backdrop has no name, but the dialog that it belongs to has.
+  // A backdrop has no name, so the cover is reported as the dialog that the backdrop belongs to.
   const isBare = layer && !layer.role && !layer.children.length;
   const owner = page.boxes.findLast(
     (other) => other.role === "dialog" && other.visible && (isBare || (layer && holds(layer.element, other.element))),
@@ -130,7 +137,10 @@ export function coveredBy(hit: Element): Obstacle & { obstacle: "covered" } {
   return { obstacle: "covered", role: cover?.role || "element", name: cover ? nameOf(page, cover) : "" };
 }
 
-/** Frames are waited for only when something suggests movement, since each costs as much as a whole step. */
+/**
+ * Whether the element is moving. It waits for animation frames only when something suggests movement, since each frame
+ * costs as much as a whole step.
+ */
 async function isMoving(element: Element): Promise<boolean> {
   const running = document
     .getAnimations()
@@ -177,7 +187,8 @@ export async function aimThrough(handle: number, inner: Point, needs: Needs): Pr
   guarded = undefined;
   const frame = elementOf<HTMLIFrameElement>(handle);
   if (!frame) return { obstacle: "gone" };
-  // The browser sends input to another process by where that was last drawn, and scrolls its hosts only later.
+  // The browser routes input to a cross-process frame by where the frame was last drawn, and scrolls the frame's hosts
+  // only later, so such a frame needs two paints first.
   const afterRedrawing = async (): Promise<unknown> => frame.contentDocument ?? afterPaint().then(afterPaint);
   const hit = (): Element | null => {
     const { x, y } = throughFrame(frame, inner);
@@ -193,7 +204,7 @@ export async function aimThrough(handle: number, inner: Point, needs: Needs): Pr
   }
   const cover = hit();
   if (cover !== frame) return cover ? coveredBy(cover) : { obstacle: "unreachable" };
-  // Input that is meant for the frame has no business in this document.
+  // Input that is meant for the frame must not reach any element of this document.
   if (needs.guard) guard(null, []);
   beginAction();
   return throughFrame(frame, inner);
@@ -225,14 +236,19 @@ function reaches(event: Event, target: Element): boolean {
   return event.composedPath().includes(host) && (host === target || holds(target, elementAt(clientX, clientY)));
 }
 
-/** Stands down the guard of a frame's host. Says whether it stopped input that was meant for the frame. */
+/**
+ * Turns off the input guard in a frame's host. Returns whether the guard stopped input that was meant for the frame.
+ */
 export function stoppedInput(): boolean {
   const landing = guarded?.landing;
   guarded = undefined;
   return landing === "missed";
 }
 
-/** Listens before the page's own scripts do. `document.open` drops listeners, so this is called again before input. */
+/**
+ * Installs the input guard's listeners, which run before the page's own. `document.open` drops listeners, so this is
+ * called again before input.
+ */
 export function guardInput(): void {
   for (const type of [
     "pointerdown",
@@ -248,7 +264,9 @@ export function guardInput(): void {
   }
 }
 
-/** Where the guarded input went. In a new document nothing was guarded, so it must have hit. */
+/**
+ * Returns where the guarded input landed. A new document has no guard, which means that the input hit and navigated.
+ */
 export async function landed(): Promise<Landing> {
   for (const end = now() + 1000; guarded?.landing === "none" && now() < end;)
     await new Promise((resolve) => later(resolve, 10));

@@ -1,4 +1,4 @@
-// The containers that a scope's words may name: rows, sections and what is next to something.
+// Finds the containers that a scope's words may name: rows, sections and what is next to something.
 
 import { namesOf } from "./names";
 import type { Area, Ring } from "./protocol";
@@ -58,7 +58,8 @@ export function areasOf(page: Scan, kind: string, words: string): Found[] {
     const names = namesOf(page, box)
       .filter((name) => name.source !== "text")
       .map((name) => name.text);
-    // The section of a heading ends at the next of its rank, even inside a form that starts with it.
+    // A container is not named after its first heading here, because a heading's section ends at the next heading of
+    // its rank, even inside a form that starts with it.
     const title =
       kind === "section" && !/^(group|dialog)$/.test(box.role) && firstInside(box, (inner) => inner.role === "heading");
     const own =
@@ -99,7 +100,7 @@ export function isMidSentence(page: Scan, box: Box): boolean {
   return false;
 }
 
-/** The whole names, labels and cells in which the words occur. */
+/** Returns the whole names, labels and cells in which the searched words occur, each with its spellings. */
 function anchors(page: Scan, search: Search): [Box, string[]][] {
   const boxes = new Set(search.boxes().map((box) => around(box, (outer) => !isMidSentence(page, outer)) ?? box));
   for (const box of page.boxes) {
@@ -127,12 +128,12 @@ function ringUnder(page: Scan, heading: Box): Ring {
   const ends = (box: Box): boolean =>
     (box.role === "heading" && headingRank(box.element) <= rank) || (box.role === "contentinfo" && !bound.parent);
   const next = page.boxes.find((box) => box.index > heading.end && box.index <= bound.end && box.visible && ends(box));
-  // What stands above the next heading inside its own card belongs to that card.
+  // Whatever is above the next heading inside that heading's own card belongs to that card, not to this section.
   const card = next && around(next, (outer) => !outer.parent || outer.parent.index < heading.index);
   return { start: heading.index, end: card ? card.index - 1 : bound.end, holes: [] };
 }
 
-/** A panel whose title is plain text rather than a heading. */
+/** Returns the panel that `title` is the title of, for panels whose title is plain text rather than a heading. */
 function panelTitledBy(page: Scan, title: Box): Box | undefined {
   if (
     around(
@@ -171,7 +172,10 @@ function sharesClass(one: Box, other: Box): boolean {
 
 const isListed = (box: Box): boolean => /^(row|listitem|treeitem)$/.test(box.role);
 
-/** The siblings of `item` that are to their own words what `item` is to `anchor`: the other rows of a list. */
+/**
+ * Returns the other rows of the list that `item` is in: the siblings that hold their own words as `item` holds
+ * `anchor`.
+ */
 function rivalsOf(page: Scan, item: Box, anchor: Box): Box[] {
   const tag = item.element.localName;
   const siblings =
@@ -215,14 +219,16 @@ function ringsAround(page: Scan, anchor: Box): Ring[] {
     rings.push(ringOf(box, holes));
     if (partsOfRow(page, box).length > 1) return [...rings, ringOfRow(page, box)];
     const rivals = rivalsOf(page, box, anchor);
-    // Nothing outside a row of a list is next to the words in it.
+    // Stop at a row of a list, since nothing outside the row counts as next to the words in it.
     if (rivals.length && (box.role === "row" || box.role === "article")) break;
     holes.push(...rivals);
   }
   return rings;
 }
 
-/** The row that a box is in: by its markup, by having siblings like it, or by looking like one. */
+/**
+ * Returns the row that a box is in. A row is known by its markup, by having siblings like it, or by looking like one.
+ */
 export function rowOf(page: Scan, anchor: Box): Box | undefined {
   const listed = around(anchor, isListed);
   if (listed) return listed;
@@ -258,7 +264,7 @@ function ringOfRow(page: Scan, row: Box): Ring {
   );
 }
 
-/** An item that holds one control and nothing else is a row's button, not a row of its own. */
+/** Whether a list item holds one control and nothing else. Such an item is a row's button, not a row of its own. */
 function isActionList(item: Box): boolean {
   const controls = allInside(item, (inner) => isControl(inner.role));
   return controls.length === 1 && controls[0].element.textContent?.trim() === item.element.textContent?.trim();
@@ -267,7 +273,8 @@ function isActionList(item: Box): boolean {
 function namedRows(page: Scan, search: Search): Found[] {
   return anchors(page, search).flatMap(([anchor, names]) => {
     const row = rowOf(page, anchor);
-    // A row is known by its first words before any others: Alice's own row, not that of someone whom she manages.
+    // A row's first words name it more strongly than its others, so "Alice" means Alice's own row and not that of
+    // someone whom she manages.
     const isFirstPart = row && partsOfRow(page, row).every((part) => part.rect.left >= row.rect.left);
     const isTitle = row && isFirstPart && !hasLetters(linesOf(page, row.from, anchor.from).join(""));
     return row

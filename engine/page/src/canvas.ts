@@ -1,4 +1,4 @@
-// The text that a page has drawn on each canvas since it last wiped it.
+// Tracks the text that a page has drawn on each canvas since it last cleared that canvas.
 
 import { afterCall } from "./hook";
 
@@ -26,7 +26,7 @@ export function trackCanvases(): void {
   });
 }
 
-/** A change of size wipes a canvas too. */
+/** Returns the texts that are on a canvas. There are none if it has been resized since, because resizing clears it. */
 export function textsOn(canvas: HTMLCanvasElement): Set<string> {
   const last = drawn.get(canvas);
   return last?.width === canvas.width && last.height === canvas.height ? last.texts : new Set();

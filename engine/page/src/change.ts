@@ -5,9 +5,9 @@ export const nextFrame = requestAnimationFrame.bind(window);
 export const now = performance.now.bind(performance);
 export const listen = EventTarget.prototype.addEventListener;
 
-/** `content` counts changes to the DOM and to fields; `any` also counts the page's work ending. */
-export const version = { content: 0, any: 0, /** When `content` last grew, by `now`. */ at: 0 };
-/** When a script last set each element's inline style, which is how it would move one. */
+/** Counters of change. `content` counts changes to the DOM and to fields, and `any` also counts page work that ends. */
+export const version = { content: 0, any: 0, /** When `content` last grew, on the clock of `now`. */ at: 0 };
+/** When a script last set each element's inline style, which is how a script would move an element. */
 export const restyled = new WeakMap<Node, number>();
 
 let waiting: (() => void)[] = [];
@@ -20,7 +20,10 @@ function note(records: MutationRecord[]): void {
   contentChanged();
 }
 
-/** Watching starts at the first look, since recording every node while a page is parsed would slow it. */
+/**
+ * Watches a root for changes. This starts at the first scan, since recording every node while a page is being parsed
+ * would slow it.
+ */
 export function watch(root: Node): void {
   if (watched.has(root)) return note(observer.takeRecords());
   watched.add(root);
@@ -28,7 +31,7 @@ export function watch(root: Node): void {
   version.content++;
 }
 
-/** The content's version, with the changes that the running script has made so far. */
+/** Returns the content's version, including the changes that the running script has made so far. */
 export function takeVersion(): number {
   note(observer.takeRecords());
   return version.content;
@@ -47,7 +50,10 @@ export function wake(): void {
   for (const resume of woken) resume();
 }
 
-/** Resolves at the first change after `seen`, or after `limit` milliseconds for what styles alone change. */
+/**
+ * Resolves at the first change after version `seen`, or else after `limit` milliseconds, since a change that is made by
+ * styles alone is not noticed.
+ */
 export function changed(seen: number, limit: number): Promise<void> | void {
   if (seen !== version.any) return;
   return new Promise((resolve) => {
@@ -60,7 +66,7 @@ const post: (message: unknown) => void = MessagePort.prototype.postMessage;
 let channel: MessageChannel | undefined;
 const hops: (() => void)[] = [];
 
-/** Runs after the tasks that are queued now, which is when frameworks have drawn what just happened. */
+/** Resolves after the tasks that are queued now, which is when frameworks have drawn what just happened. */
 export function afterQueuedTasks(): Promise<void> {
   if (!channel) (channel = new MessageChannel()).port1.onmessage = () => hops.shift()?.();
   const port = channel.port2;
@@ -68,7 +74,7 @@ export function afterQueuedTasks(): Promise<void> {
   return hop().then(hop);
 }
 
-/** Runs once the page has drawn, or soon in a tab that is not being drawn. */
+/** Resolves once the page has drawn, or after a short wait in a tab that is not being drawn. */
 export async function afterPaint(): Promise<void> {
   await new Promise((resolve) => (nextFrame(resolve), later(resolve, 50)));
   await afterQueuedTasks();
@@ -78,8 +84,8 @@ const observeIntersection = IntersectionObserver.prototype.observe;
 const Intersections = IntersectionObserver;
 
 /**
- * Runs once the page has drawn and its intersection observers have been told of that frame. It gives false if the browser
- * draws no frame within `limit` milliseconds.
+ * Resolves once the page has drawn and its intersection observers have been told of that frame. The result is false if
+ * the browser draws no frame within `limit` milliseconds.
  */
 export async function afterIntersections(limit: number): Promise<boolean> {
   const isDrawn = await new Promise<boolean>((resolve) => {

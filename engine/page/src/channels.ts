@@ -1,4 +1,5 @@
-// Sockets, event sources, workers and ports. Nothing marks the end of an answer on one, so a silence has to.
+// Tracks messages on sockets, event sources, workers and ports. Nothing marks the end of an answer on such a channel,
+// so a period of silence is taken as its end.
 
 import { listen, now } from "./change";
 import { boundFromNow, expected, type Expected, expectReply, pushes } from "./expected";
@@ -6,7 +7,8 @@ import { afterCall, afterConstruction } from "./hook";
 import { tellOfRequest } from "./notes";
 import { causeNow, progress } from "./work";
 
-// All in milliseconds. An exchange is over after a silence, or at its bound if the channel never falls silent.
+// These times are in milliseconds. An exchange of messages is over after a silence, or at its time limit if the channel
+// never falls silent.
 const EXCHANGE = 5000;
 const START_UP_EXCHANGE = 2000;
 const SILENCE = 2000;
@@ -15,21 +17,21 @@ const NEXT_SLICE = 30;
 interface Channel extends Expected {
   /** The latest moment up to which the current exchange is waited for. */
   bound: number;
-  /** The action during which the page last spoke on it. */
+  /** The action during which the page last sent a message on the channel. */
   askedIn?: number;
 }
 
 const channels = new WeakMap<object, Channel>();
 /** The other end of each port that the page has made. */
 const twins = new WeakMap<object, MessagePort>();
-/** What the server may yet push after a write. */
+/** Stands for the messages that the server may still push after a write. */
 const push: Channel = { label: "the server's news of a write", until: 0, bound: 0 };
 const own: Expected = { label: "a message to itself", until: 0 };
 const closedByPage = new WeakSet<WebSocket>();
 const closers = new WeakMap<EventSource, () => void>();
 let opened = 0;
 let hasOpenedASocket = false;
-/** The workers that an action has spoken to and that have not answered, with when it did. */
+/** The workers that an action has sent a message to and that have not answered, with the time of that message. */
 const unanswered = new Map<Channel, number>();
 
 export function trackChannels(): void {
@@ -65,14 +67,17 @@ export function trackChannels(): void {
   });
   afterCall(Worker.prototype, "terminate", (_, worker) => expected.delete(channels.get(worker)!));
   afterCall(EventSource.prototype, "close", (_, source) => closers.get(source)?.());
-  // An event source's events may have any name, and only the page knows which.
+  // An event source's events may have any name, so listen for each name that the page listens for.
   afterCall(EventSource.prototype, "addEventListener", (_, source: EventSource, [type]: string[]) => {
     const channel = channels.get(source);
     if (channel && type !== "open") listen.call(source, type, () => hear(channel));
   });
 }
 
-/** A message to a frame of another origin cannot be seen, so reaching for the frame's window is taken for one. */
+/**
+ * Tracks messages between windows. A message to a frame of another origin cannot be intercepted, so reading the frame's
+ * `contentWindow` is taken as sending one.
+ */
 function trackWindowMessages(): void {
   const frames = newChannel("a frame");
   const hearFrom = (event: Event): void =>
@@ -80,13 +85,16 @@ function trackWindowMessages(): void {
   listen.call(window, "message", hearFrom, true);
   const property = Object.getOwnPropertyDescriptor(HTMLIFrameElement.prototype, "contentWindow")!;
   afterCall(property, "get", (_, frame: HTMLIFrameElement) => {
-    // The work of a frame that shows is watched in the frame itself.
+    // Only hidden frames count here, since the work of a visible frame is watched in the frame itself.
     if (!frame.checkVisibility() || frame.offsetHeight <= 1) ask(frames, SILENCE);
   });
   Object.defineProperty(HTMLIFrameElement.prototype, "contentWindow", property);
 }
 
-/** A page may work through a job in slices, each of which posts itself a message for the next. */
+/**
+ * Waits briefly for more work after a page posts a message to itself, since it may work through a job in slices, each
+ * of which posts a message for the next.
+ */
 function expectOwnMessage(): void {
   own.until = Math.min(now() + NEXT_SLICE, progress.actedAt + EXCHANGE);
   expected.add(own);
@@ -109,7 +117,7 @@ function open(target: EventTarget, label: string): Channel {
   return channel;
 }
 
-/** Counts a connection to the server as open until an event ends it. Gives the function that ends it sooner. */
+/** Counts a connection to the server as open until an event ends it. Returns the function that ends it sooner. */
 function closeOn(target: EventTarget, channel: Channel, type: string, isOver: () => boolean): () => void {
   const done = expectReply(channel.label, 0, true);
   const close = (): void => {
@@ -132,7 +140,7 @@ function ask(channel: Channel | undefined, longest = EXCHANGE): void {
   expected.add(channel);
 }
 
-/** The answer may come back on a port that was sent with the question. */
+/** Notes a posted message and expects an answer, which may come back on a port that was sent with the message. */
 function post(channel: Channel | undefined, [, options]: unknown[]): void {
   if (!channel) return expectOwnMessage();
   ask(channel);
@@ -144,7 +152,7 @@ function post(channel: Channel | undefined, [, options]: unknown[]): void {
   }
 }
 
-/** Whether a worker that an action has just spoken to may still be at work, perhaps on a write. */
+/** Whether a worker that an action has just sent a message to may still be at work, perhaps on a write. */
 export function isWorkerSilent(): boolean {
   return [...unanswered.values()].some((askedAt) => now() - askedAt < SILENCE);
 }
@@ -157,7 +165,10 @@ function hear(channel: Channel): void {
   }
 }
 
-/** Called when an action's write has been answered. `isPolling` says that the page asks for news by itself. */
+/**
+ * Expects the server to push news after an action's write has been answered. `isPolling` says that the page asks for
+ * news by itself.
+ */
 export function expectPush(isPolling: boolean): void {
   if (!pushes.open && !isPolling) return;
   push.bound = now() + EXCHANGE;

@@ -1,4 +1,4 @@
-// The choices that a field shows beside its input: one plain choice, or several chips.
+// Reads the choices that a field shows beside its input: one plain choice, or several chips.
 
 import { FILLED } from "./roles";
 import { allInside, around, type Box, firstInside, type Piece, type Scan } from "./scan";
@@ -56,7 +56,7 @@ function isFilled({ style }: Box): boolean {
   return style.backgroundColor !== "rgba(0, 0, 0, 0)";
 }
 
-/** The box that is drawn as the field, where the input itself is bare. */
+/** Returns the box that is drawn as the field, if the input itself has no border or shadow. */
 function frameOf(field: Box): Box | undefined {
   if (hasEdge(field)) return undefined;
   const isOutline = (box: Box): boolean => box.style.position === "absolute" && hasEdge(box);
@@ -70,7 +70,10 @@ function frameOf(field: Box): Box | undefined {
   return around(field.parent, (box) => !box.parent || box.parent.rect.height > field.rect.height + 12);
 }
 
-/** Labels, prompts, buttons and the open list are in a field's box too. */
+/**
+ * Whether a piece of text may be a choice, and is not one of the labels, prompts, buttons or open lists that a field's
+ * box also holds.
+ */
 function isChoice(piece: Piece, holder: Box, field: Box): boolean {
   const isOther = ({ element, role, children }: Box): boolean =>
     /^(label|legend|kbd)$/.test(element.localName) ||
@@ -81,7 +84,10 @@ function isChoice(piece: Piece, holder: Box, field: Box): boolean {
   return !isLabelItself && around(piece.box, (box) => box === holder || isOther(box)) === holder;
 }
 
-/** A chip stands before the input, and is shaded or can be removed. Without a frame, it must be both. */
+/**
+ * Whether a box is a chip. A chip stands before the input, and is shaded or outlined. It must also be removable, unless
+ * it is inside the frame of a combobox.
+ */
 function isChip(box: Box, field: Box, isFramed: boolean): boolean {
   if (box.end >= field.index) return false;
   const isMarked = isFilled(box) || hasEdge(box);

@@ -1,4 +1,5 @@
-// The attempt's own clipboard. The browser has one for all the attempts in it, and for the person at the machine.
+// Gives each attempt a clipboard of its own. The browser's real clipboard is shared by all the attempts in it, and by
+// the person at the machine.
 
 import { listen, wake } from "./change";
 import { hook } from "./hook";
@@ -9,14 +10,14 @@ import { isRichText } from "./roles";
 import { closest, focused } from "./tree";
 
 let content: Clipboard = {};
-/** The content is newer than the engine's. */
+/** Whether `content` has been copied in this page since the engine last took it. */
 let isFresh = false;
 
 export function setClipboard(given: Clipboard): void {
   if (!isFresh) content = given;
 }
 
-/** What has been copied here since the last call. */
+/** Returns what has been copied in this page since the last call, if anything. */
 export function takeCopied(): Clipboard | undefined {
   const copied = isFresh ? content : undefined;
   isFresh = false;
@@ -47,13 +48,16 @@ export function isolateClipboard(): void {
   });
 }
 
-/** As in a user's browser, a frame that lacks the focus, such as a third party's, may not read the clipboard. */
+/**
+ * Returns the clipboard's content. As in a user's browser, it throws in a frame that lacks the focus, such as a third
+ * party's.
+ */
 function readable(): Clipboard {
   if (window !== top && !document.hasFocus()) throw new DOMException("Document is not focused.", "NotAllowedError");
   return content;
 }
 
-/** The selection is copied, unless the page gives data of its own as it handles the event. */
+/** Handles a copy or a cut by storing the selection, or the page's own data if it sets any as it handles the event. */
 function noteCopy(event: Event): void {
   const data = (event as ClipboardEvent).clipboardData;
   if (!event.isTrusted || !data) return;
@@ -80,7 +84,10 @@ function selection(): Clipboard | undefined {
   return { "text/plain": text, "text/html": holder.innerHTML };
 }
 
-/** The browser's paste goes ahead only if it holds this attempt's text. Otherwise the page gets one that does. */
+/**
+ * Handles a paste. The browser's paste goes ahead only if it holds this attempt's text. Otherwise it is replaced by a
+ * synthetic paste that does.
+ */
 function replacePaste(event: Event): void {
   const text = content["text/plain"] ?? "";
   const offered = (event as ClipboardEvent).clipboardData?.getData("text/plain").replaceAll("\r\n", "\n");

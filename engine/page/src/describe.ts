@@ -1,4 +1,4 @@
-// One element as the engine sees it.
+// Describes one element for the engine.
 
 import { choicesBeside, isUnchosen, takesSeveral } from "./chips";
 import { handleOf } from "./handles";
@@ -14,7 +14,7 @@ import { typedInto } from "./typed";
 /** The fields that a secret was typed into. */
 export const secretFields = new WeakSet<Element>();
 
-/** The fields for which the browser has kept a form back. */
+/** The fields whose failed validation has made the browser refuse to submit a form. */
 export const refused = new WeakSet<EventTarget>();
 
 export function isSecret(element: Element): boolean {
@@ -87,7 +87,7 @@ export function hintsOf(box: Box): string {
   );
 }
 
-/** A test for being behind a dialog, where a person could not reach it. */
+/** Returns a predicate that says whether a box is inert or behind a dialog, where a person could not reach it. */
 export function blockedTest(page: Scan): (box: Box) => boolean {
   const dialogs = page.boxes.filter((box) => box.role === "dialog" && box.visible);
   const modal = dialogs.findLast((box) => box.element.matches(":modal,[aria-modal=true]"));
@@ -102,7 +102,7 @@ export function blockedTest(page: Scan): (box: Box) => boolean {
     if (layer === undefined) layer = closest(elementAt(innerWidth - 24, innerHeight - 4), fills);
     if (dialogs.length ? contains(modal ?? dialogs[dialogs.length - 1], box) : !layer || holds(layer, box.element))
       return false;
-    // A dialog's own lists often open outside it, and are then on top.
+    // A dialog's own lists often open outside its element, so a box that is on top is not blocked.
     const hit = elementAt(box.rect.left + box.rect.width / 2, box.rect.top + box.rect.height / 2);
     return hit ? !holds(box.element, hit) && !holds(hit, box.element) : !!modal || !!layer;
   };

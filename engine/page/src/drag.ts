@@ -1,4 +1,5 @@
-// Over WebDriver, real input may fail to start an HTML drag or to end one, so the page plays what is left over.
+// Completes HTML drags. Over WebDriver, real input may fail to start a drag or to end one, so this dispatches the
+// events that are missing.
 
 import { afterPaint, listen } from "./change";
 import type { Point } from "./protocol";

@@ -1,4 +1,4 @@
-// What filters and blend modes do to colours.
+// Works out what CSS filters and blend modes do to colours.
 
 import type { Colour } from "./paint";
 
@@ -24,14 +24,14 @@ function mapped(colour: Colour, change: (channel: number, at: number) => number)
   return [red, green, blue, colour[3]];
 }
 
-/** Filters that change only the hue are passed over, since they leave text as legible as it was. */
+/** Applies a CSS filter to a colour. Filters that change only the hue are skipped, since text stays as legible. */
 export function throughFilter(colour: Colour, filter: string): Colour {
   for (const [, name, amount] of filter.matchAll(/(invert|brightness|contrast)\(([\d.]+)\)/g))
     colour = mapped(colour, FILTERS[name](Number(amount)));
   return colour;
 }
 
-/** `undefined` for a mode that is not worked out here. */
+/** Returns the colour of `top` blended onto `bottom`, or `undefined` for a blend mode that is not implemented here. */
 export function blended(top: Colour, bottom: Colour, mode: string): Colour | undefined {
   return BLENDS[mode] && mapped(top, (channel, at) => BLENDS[mode](channel, bottom[at]));
 }

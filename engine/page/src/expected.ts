@@ -1,20 +1,23 @@
-// Replies that the page has reason to expect. Only absence checks wait for them, each up to its own bound.
+// Replies that the page has reason to expect. Only absence checks wait for them, each up to its own time limit.
 
 import { afterQueuedTasks, now, wake } from "./change";
 import { causeNow } from "./work";
 
 export interface Expected {
-  /** Words for an error message. */
+  /** What is being waited for, in words for an error message. */
   label: string;
-  /** When it stops being waited for, by `now`. */
+  /** The time, on the clock of `now`, at which the reply stops being waited for. */
   until: number;
 }
 
 export const expected = new Set<Expected>();
-/** How many sockets, event sources and streamed replies are open, by which a server can speak unasked. */
+/** How many sockets, event sources and streamed replies are open, through which a server can send data unasked. */
 export const pushes = { open: 0 };
 
-/** Gives the function to call when the reply is whole. With `isPush`, more news may come through it until then. */
+/**
+ * Expects a reply, and returns the function to call when it is complete. With `isPush`, the server may push more data
+ * through it until then.
+ */
 export function expectReply(label: string, until: number, isPush = false): () => void {
   const reply = { label, until };
   let isOpen = true;
@@ -27,7 +30,10 @@ export function expectReply(label: string, until: number, isPush = false): () =>
   };
 }
 
-/** Until when something that starts now is worth waiting for. What a poll starts shares the poll's bound. */
+/**
+ * Returns the time until which something that starts now is worth waiting for. Work that a poll starts shares the
+ * poll's time limit.
+ */
 export function boundFromNow(milliseconds: number): number {
   const cause = causeNow();
   return cause?.background ? (cause.heededUntil ?? 0) : now() + milliseconds;

@@ -15,7 +15,9 @@ import { hears } from "./listeners";
 import { noteTyped } from "./typed";
 import { beginAction } from "./work";
 
-/** The fields that received input since typing began: a code may spread over one box a digit. */
+/**
+ * The fields that received input since typing began. There may be several, as a code may have one box for each digit.
+ */
 let touched = new Set<Element>();
 
 export function trackFields(): void {
@@ -23,7 +25,10 @@ export function trackFields(): void {
   listen.call(window, "input", (event) => (touched.add(sourceOf(event)), contentChanged()), true);
 }
 
-/** An event's path leaves out what is inside a closed shadow root. */
+/**
+ * Returns the element that an event came from, using the focus to see into a closed shadow root, whose content an
+ * event's path leaves out.
+ */
 function sourceOf(event: Event): Element {
   const source = event.composedPath()[0] as Element;
   return holds(source, focused()) ? focused()! : source;
@@ -33,7 +38,10 @@ function hearsKeys(target: EventTarget): boolean {
   return hears(target, "key");
 }
 
-/** The editor that a field is, or that draws the text of a field which is itself too small to be seen. */
+/**
+ * Returns a field's editor: the field itself if it is rich text, or the element that draws the text of a textarea which
+ * is itself too small or transparent to be seen.
+ */
 function editorOf(field: Element): Element | undefined {
   if (isRichText(field)) return field;
   const isUnseen = field.getBoundingClientRect().width < 30 || getComputedStyle(field).opacity === "0";
@@ -57,7 +65,7 @@ export function startTyping(handle: number, secret: boolean, text: string): Typi
   const field = elementOf<HTMLInputElement>(handle);
   const refusal = focus(handle);
   if (refusal || !field) return refusal ?? { obstacle: "gone" };
-  // Some fields are read-only until they have the focus.
+  // This is checked after focusing, because some fields are read-only until they have the focus.
   if (field.readOnly || attribute(field, "aria-readonly") === "true") return { obstacle: "read_only" };
   if (secret) {
     secretFields.add(field);
@@ -91,7 +99,8 @@ function announce(field: Element): Promise<void> {
 export function setPicker(handle: number, value: string): Promise<void> | undefined {
   const field = elementOf(handle);
   if (!field) return;
-  // Frameworks shadow `value` on the element to notice their own writes, and would take this for one.
+  // Use the prototype's setter. Frameworks shadow `value` on the element to notice their own writes, and would take
+  // this write for one of those.
   Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set?.call(field, value);
   return announce(field);
 }
@@ -101,7 +110,7 @@ export async function afterKey(): Promise<{ echoed: boolean; focused: boolean }>
   return { echoed: await afterEcho(), focused: keepsFocus() };
 }
 
-/** What the field holds now; nothing if the page has replaced it and the focus is not in its successor. */
+/** Returns what the field holds now, or nothing if the page has replaced it and no successor received the input. */
 export async function readBack(
   handle: number,
 ): Promise<{ value: string; secret: boolean } | { strayed: true } | undefined> {
@@ -113,7 +122,7 @@ export async function readBack(
   const boxes = [...touched].filter((other) => (other as HTMLInputElement).maxLength > 0);
   const parts = (field as HTMLInputElement).maxLength > 0 && boxes.includes(field) ? boxes : [field];
   if (secretFields.has(field)) parts.forEach((part) => (secretFields.add(part), veil(part)));
-  // An inline suggestion stands selected after what was typed.
+  // An inline suggestion is the selected text after what was typed, and is left out of the value.
   const input = field as HTMLInputElement;
   const suggests = /both|inline/.test(attribute(field, "aria-autocomplete")) && input.selectionStart;
   return { value: suggests ? input.value.slice(0, suggests) : parts.map(valueOf).join(""), secret: isSecret(field) };
@@ -128,7 +137,10 @@ export function options(handle: number): { label: string; value: string; disable
   }));
 }
 
-/** A native list opens outside the page, where no input can be sent. Says whether the choice stayed. */
+/**
+ * Selects an option of a native list by script, since the list opens outside the page, where no input can be sent.
+ * Returns whether the choice stayed.
+ */
 export async function choose(handle: number, index: number): Promise<boolean> {
   const select = elementOf<HTMLSelectElement>(handle);
   const option = select?.options[index];
@@ -141,7 +153,10 @@ export async function choose(handle: number, index: number): Promise<boolean> {
   return option.selected || !option.isConnected;
 }
 
-/** Those of the options that belong to a made-up list: inside it, in a list that it controls, or in no other's. */
+/**
+ * Returns those of the candidate options that belong to a custom list: they are inside it, in a list that it controls,
+ * or in no other control's list.
+ */
 export function optionsOf(handle: number, candidates: number[], inside: boolean): number[] {
   const list = elementOf(handle);
   const controlled = (owner: Element): Element[] => [
@@ -165,7 +180,7 @@ export function optionsOf(handle: number, candidates: number[], inside: boolean)
   });
 }
 
-/** Starts an action of keys alone. Gives the frame that has the focus, if one has. */
+/** Starts an action that only presses keys. Returns the handle of the frame that has the focus, if a frame has it. */
 export function beginKeys(): number | undefined {
   endTyping();
   stoppedInput();
@@ -174,7 +189,10 @@ export function beginKeys(): number | undefined {
   return active && roleOf(active) === "frame" ? handleOf(active) : undefined;
 }
 
-/** `toggles` says that a click on it, as an option, would take the choice away again. */
+/**
+ * Returns whether an element is checked and expanded. `toggles` says that it is an option which a second click would
+ * deselect.
+ */
 export function toggleState(handle: number): { checked?: boolean; expanded: boolean; toggles: boolean } | undefined {
   const element = elementOf(handle);
   return (

@@ -1,4 +1,4 @@
-// Uploads. Files are made inside the page, so they reach a browser on another machine too.
+// Uploads files. They are created inside the page, so that they also reach a browser on another machine.
 
 import { until } from "./quiescence";
 import { afterQueuedTasks, listen, wake } from "./change";
@@ -41,7 +41,10 @@ export function expectChooser(): void {
 }
 let hooked = false;
 
-/** Gives the file to the input, to the chooser that was opened, or else drops it. Says whether anything took it. */
+/**
+ * Gives the file to the input or to the chooser that was opened, or else drops it on the element. Returns whether
+ * anything took it.
+ */
 export async function upload(handle: number, { name, type, base64 }: Upload): Promise<boolean> {
   const target = elementOf(handle);
   if (expecting) await until(() => !!opened, 1000);

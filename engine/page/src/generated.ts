@@ -1,10 +1,10 @@
-// Text that a style sheet puts before or after an element.
+// Reads the text that a style sheet puts before or after an element.
 
 import { attribute } from "./tree";
 
 export type Pseudo = "::before" | "::after" | "::marker";
 
-/** The words of a pseudo-element, if it shows any. The glyph or the ligature of an icon font is none. */
+/** Returns the words that a pseudo-element shows, if any. The glyph or the ligature of an icon font does not count. */
 export function generatedText(element: Element, pseudo: Pseudo, isIconFont: (family: string) => boolean): string {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
@@ -12,7 +12,7 @@ export function generatedText(element: Element, pseudo: Pseudo, isIconFont: (fam
   const isHidden = style.display === "none" || style.visibility !== "visible" || style.opacity === "0";
   if (isHidden || style.fontSize === "0px" || isIconFont(style.fontFamily)) return "";
   let text = "";
-  // What follows a slash is only for screen readers.
+  // In `content`, what follows a slash is alternative text for screen readers, and is not drawn.
   for (const [part, quoted, name] of content.matchAll(/url\(".*?"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)[^)]*\)|\//g)) {
     if (part === "/") break;
     text += name ? attribute(element, name) : unescape(quoted ?? "");

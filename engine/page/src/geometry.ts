@@ -9,7 +9,9 @@ export function spans(element: Element, { x, y }: Point): boolean {
   return left <= x && x <= right && top <= y && y <= bottom;
 }
 
-/** Whether a box is a frame of reference for what is absolutely positioned in it and, with `isFixed`, for what is fixed. */
+/**
+ * Whether a box is the containing block of its absolutely positioned descendants or, with `isFixed`, of its fixed ones.
+ */
 export function anchors(style: CSSStyleDeclaration, isFixed: boolean): boolean {
   const effects = [style.transform, style.translate, style.scale, style.rotate, style.filter];
   const isContained = /paint|layout|content|strict/.test(style.contain) || style.contentVisibility === "auto";
@@ -41,7 +43,10 @@ export function isClippedAt(box: Box, point: Point): boolean {
   return false;
 }
 
-/** Only the simple shapes are read, and a polygon is taken for the rectangle around it. */
+/**
+ * Whether a point is outside an element's `clip-path`. Only the simple shapes are read, and a polygon is treated as its
+ * bounding rectangle.
+ */
 function isOutsideClipPath(element: Element, style: CSSStyleDeclaration, { x, y }: Point): boolean {
   const [, shape, sizes] = /^(inset|circle|polygon)\((.*?)( round .*| at .*)?\)/.exec(style.clipPath) ?? [];
   if (!shape || style.display === "contents") return false;

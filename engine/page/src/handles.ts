@@ -1,4 +1,5 @@
-// Numbers by which the engine refers to elements. One from an earlier document names nothing in this one.
+// Handles are the numbers by which the engine refers to elements. They start at random, so that a handle from an
+// earlier document names nothing in this one.
 
 let next = Math.floor(Math.random() * 2 ** 28) * 2 ** 24;
 const numbers = new WeakMap<Element, number>();

@@ -1,4 +1,5 @@
-// A closed shadow root that comes with the HTML is attached by no script, so only the browser can say where one is.
+// Finds the elements that may host a closed shadow root that came with the HTML. No script attaches such a root, so
+// only the browser can say where one is.
 
 import type { Scan } from "./scan";
 import { shadowOf } from "./tree";
@@ -22,7 +23,10 @@ export function findPossibleHosts(page: Scan): boolean {
   return suspects.length > 0;
 }
 
-/** A root that has a slot shows its host's children too, and its own lines above or below them. */
+/**
+ * Whether an element is at least a line taller than its children. A shadow root that has a slot shows its host's
+ * children, with its own lines above or below them.
+ */
 function hasRoomToSpare(element: Element, rect: DOMRect): boolean {
   const range = document.createRange();
   range.selectNodeContents(element);

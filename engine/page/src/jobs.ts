@@ -4,7 +4,7 @@ import { listen } from "./change";
 import { boundFromNow, expectReply } from "./expected";
 import { afterCall, type Callback, hook } from "./hook";
 
-// Both in milliseconds.
+// Both of these times are in milliseconds.
 const JOB = 5000;
 const LONGEST_SIGNAL = 2000;
 const ONCE = { once: true };
@@ -30,7 +30,7 @@ const PROMISING: Record<string, string> = {
   SubtleCrypto: "encrypt decrypt sign verify digest generateKey deriveKey deriveBits importKey exportKey",
 };
 
-/** The browser's methods that end with an event: their class and names, the events, and what sends those. */
+/** The browser's methods that end with an event: their class and names, the events, and which object fires them. */
 const ENDING_IN_EVENTS: [owner: string, methods: string, events: string, sender: "self" | "result"][] = [
   ["FileReader", "readAsText readAsArrayBuffer readAsDataURL readAsBinaryString", "loadend", "self"],
   ["IDBFactory", "open deleteDatabase", "success error", "result"],

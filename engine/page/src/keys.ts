@@ -8,14 +8,14 @@ import type { LostField } from "./protocol";
 import { quotes, searching, typedInto } from "./typed";
 
 interface Typing {
-  /** The field that has the keys: the first one, its successor, or the next box of a code. */
+  /** The field that is receiving the keys: the first one, its successor, or the next box of a code. */
   field: Element;
   place: DOMRect;
   hasStrayed: boolean;
   /** The handle by which the engine knows the first field; `undefined` if that is only being cleared. */
   handle?: number;
   text: string;
-  /** The page has sent the text in a request, and so may have finished with it. */
+  /** Whether the page has sent the text in a request, and so may have finished with it. */
   wasSent?: boolean;
   wasReset?: boolean;
 }
@@ -42,7 +42,7 @@ export function guardKeys(): void {
   for (const type of ["pointerdown", "keydown"]) listen.call(window, type, endSearch, true);
 }
 
-/** A search ends with a click outside its field, or with a key that chooses. */
+/** Ends the search in a field when there is a click outside that field, or a key that makes a choice. */
 function endSearch(event: Event): void {
   const { key } = event as KeyboardEvent;
   const path = event.composedPath();
@@ -69,7 +69,7 @@ export function keepsFocus(): boolean {
   return !typing || (!typing.hasStrayed && follow(typing));
 }
 
-/** Says whether any key was kept from another element. */
+/** Ends the typing, and returns whether any key was blocked because it would have reached another element. */
 export function endTyping(): boolean {
   const ended = typing;
   typing = undefined;
@@ -79,13 +79,15 @@ export function endTyping(): boolean {
 
 function screen(event: Event): void {
   if (!typing || !event.isTrusted || (!typing.hasStrayed && follow(typing))) return;
-  // The Shift that follows text which was put in at once carries nothing.
+  // The Shift key that follows text which was inserted all at once types nothing, so it does not count as straying.
   typing.hasStrayed ||= (event as KeyboardEvent).key !== "Shift";
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
-/** Moves on with the focus if it has gone to a field that may take the rest. */
+/**
+ * Moves the typing to the focused field, if that field may take the rest of the text. Returns whether keys may go on.
+ */
 function follow(current: Typing): boolean {
   const active = focused();
   if (!active) return false;

@@ -11,15 +11,15 @@ export interface Layer extends Paint {
   element: Element;
 }
 
-/** Both lists have the topmost layer first. */
+/** The layers over and under an element. Both lists have the topmost layer first. */
 export interface Layers {
   above: Layer[];
   below: Layer[];
 }
 
 /**
- * Runs `look` while hit testing also finds what the pointer would pass through. An animation does that without touching
- * an attribute, so the page is not told.
+ * Runs `look` while hit testing also finds the elements that have `pointer-events: none`. An animation overrides that
+ * style without touching an attribute, so the page does not notice.
  */
 export function withAllHittable<T>(page: Scan, subject: Element, look: () => T): T {
   const paints = (element: Element, style: CSSStyleDeclaration): boolean =>
@@ -33,7 +33,7 @@ export function withAllHittable<T>(page: Scan, subject: Element, look: () => T):
   );
   const hittable = { pointerEvents: ["auto", "auto"] };
   const overrides = passed.map(({ element }) => element.animate(hittable, 1000));
-  // A pseudo-element may be passed through while its element is not.
+  // A pseudo-element may have `pointer-events: none` while its element does not.
   for (const element of ancestorsOf(subject)) {
     for (const pseudoElement of ["::before", "::after"]) {
       const { content, pointerEvents } = getComputedStyle(element, pseudoElement);
@@ -48,7 +48,10 @@ export function withAllHittable<T>(page: Scan, subject: Element, look: () => T):
   }
 }
 
-/** `undefined` if the subject is not drawn at the point at all. With `isBox`, its own descendants are part of it. */
+/**
+ * Returns the layers over and under the subject at a point, or `undefined` if the subject is not drawn there at all.
+ * With `isBox`, its descendants count as part of it.
+ */
 export function layersAt(page: Scan, subject: Element, point: Point, isBox: boolean): Layers | undefined {
   const { x, y } = point;
   const stack = x >= 0 && y >= 0 && x < innerWidth && y < innerHeight && stackAround(page, subject, point, isBox);
@@ -58,7 +61,8 @@ export function layersAt(page: Scan, subject: Element, point: Point, isBox: bool
   const own = page.byElement.get(subject);
   const covering = (element: Element): Paint[] => {
     if (element.matches(":modal,:popover-open") && !spans(element, point)) return pseudoPaints(element, "::backdrop");
-    // An ancestor is hit first for its pseudo-element's sake, unless the subject has been sunk below it.
+    // An ancestor that is hit before the subject is hit only for its pseudo-element, so its own background is no cover,
+    // unless the subject has a negative z-index.
     const isUnder = holds(element, subject) && !(own && levelOf(own, page.byElement.get(element)) < 0);
     return [
       ...decorations(element, point, false),
@@ -67,7 +71,7 @@ export function layersAt(page: Scan, subject: Element, point: Point, isBox: bool
   };
   const underlying = (element: Element): Paint[] => {
     const isOwnFrame = element === subject && element.localName === "iframe";
-    // Text may overflow its box, and is then hit where that paints nothing.
+    // Text may overflow its box, so an element can be hit at a point where its box paints nothing.
     const paints = isRoot(element) || spans(element, point) ? paintsOf(element, x, y) : [];
     return [...decorations(element, point, true), ...(isOwnFrame ? backgroundOf(getComputedStyle(element)) : paints)];
   };
@@ -87,11 +91,14 @@ export function layersAt(page: Scan, subject: Element, point: Point, isBox: bool
 interface Stack {
   above: Element[];
   below: Element[];
-  /** The subject's place in it comes from hit testing. */
+  /** Whether the subject's place in the stack comes from hit testing, rather than from its styles. */
   isHit: boolean;
 }
 
-/** Hit testing skips what is inert or not yet rendered, so the place of that is worked out from its styles. */
+/**
+ * Returns the elements over and under the subject at a point. Hit testing skips elements that are inert or not yet
+ * rendered, so their places are worked out from their styles.
+ */
 function stackAround(page: Scan, subject: Element, point: Point, isBox: boolean): Stack | undefined {
   const hits = stackAt(subject.getRootNode() as Document, point);
   const drawnBy = closest(subject, (outer) => getComputedStyle(outer).display !== "contents")!;
@@ -132,7 +139,10 @@ function unhittable(page: Scan): Set<Box> {
   return (page.unhittable = skipped);
 }
 
-/** An `!important` rule cannot be overridden, and text directly in a box that is not yet rendered is not hit either. */
+/**
+ * Whether hit testing still misses an element. A `pointer-events: none` that is `!important` cannot be overridden, and
+ * text directly in a box that is not yet rendered is not hit either.
+ */
 function isPassedThrough(element: Element): boolean {
   const { pointerEvents, contentVisibility } = getComputedStyle(element);
   return pointerEvents === "none" || contentVisibility === "auto";
@@ -149,7 +159,7 @@ function stackAt(root: Document | ShadowRoot, { x, y }: Point): Element[] {
     const inside = shadow?.elementsFromPoint(x, y).filter((inner) => inner.getRootNode() === shadow) ?? [];
     return [...inside.flatMap(expand), hit];
   };
-  // Only the topmost is sorted by depth where boxes share a space of three dimensions.
+  // `elementFromPoint` goes first, because where boxes share a 3D space, only the topmost hit is found by its depth.
   const hits = [root.elementFromPoint(x, y) ?? [], root.elementsFromPoint(x, y)].flat();
   return [...new Set(hits.flatMap(expand))];
 }
@@ -162,7 +172,7 @@ function ancestorsOf(element: Element | null): Element[] {
   return element ? [element, ...ancestorsOf(parentOf(element))] : [];
 }
 
-/** Rows and their groups paint backgrounds, but are never hit. */
+/** Returns an element followed by the table row and row group around it, which paint backgrounds but are never hit. */
 function withTableParts(element: Element): Element[] {
   const parent = parentOf(element);
   const isPart = parent && /^table-(row|header|footer)/.test(getComputedStyle(parent).display);
@@ -202,7 +212,10 @@ function floatingPseudos(element: Element, point: Point): [string, CSSStyleDecla
   });
 }
 
-/** Under the subject, an inner shadow may be of any colour too. */
+/**
+ * Returns what an element's floating pseudo-elements paint at a point. Under the subject, an inset shadow counts too,
+ * as a paint of unknown colour.
+ */
 function decorations(element: Element, point: Point, isBelow: boolean): Paint[] {
   const paints = floatingPseudos(element, point).flatMap(([name]) => pseudoPaints(element, name));
   const isShaded = isBelow && getComputedStyle(element).boxShadow.includes("inset");

@@ -1,4 +1,4 @@
-// What the page listens to, which shows where keys, scrolling and the wheel have an effect.
+// Tracks what the page listens for, which shows where keys, scrolling and the wheel have an effect.
 
 import { afterCall, hook } from "./hook";
 
@@ -30,6 +30,7 @@ export function trackListeners(): void {
   afterCall(IntersectionObserver.prototype, "observe", (_, __, [element]: Element[]) => sentinels.add(element));
 }
 
+/** Whether the page has a listener or a handler on the target for keys, scrolling or the wheel. */
 export function hears(target: EventTarget, sense: Sense): boolean {
   return listeners[sense].has(target) || HANDLERS[sense].some((name) => target[name as keyof EventTarget]);
 }

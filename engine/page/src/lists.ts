@@ -13,7 +13,7 @@ export interface List {
 /** A stretch of a list's content, in pixels from its start. */
 export type Span = [start: number, end: number];
 
-/** A smaller blank is no room for a row. */
+/** The smallest blank, in pixels, that has room for a row. */
 const LEAST_GAP = 20;
 const LEAST_ROWS = 8;
 const LEAST_DRAWN_ROWS = 3;
@@ -27,7 +27,10 @@ export function virtualLists(page: Scan): List[] {
   return (page.virtualLists ??= watchedScrollers(page).filter((list) => unseenGaps(page, list).length));
 }
 
-/** The long lists that may be told when their end is reached. Scrolling would close a popup that is open over one. */
+/**
+ * Returns the long lists that may load more rows when their end is reached. A list with a popup open over it is left
+ * out, since scrolling would close the popup.
+ */
 export function growingLists(page: Scan): List[] {
   const popup = page.boxes.findLast(
     (box) =>
@@ -63,7 +66,7 @@ export function boxOf(page: Scan, { scroller }: List): Box | undefined {
   return scroller === rootScroller() ? page.boxes[0] : page.byElement.get(scroller);
 }
 
-/** A list can change as it scrolls only if the page listens to that. */
+/** Returns the scrollers whose scrolling the page listens for, since only those can change as they scroll. */
 function watchedScrollers(page: Scan): List[] {
   const scrollers = [rootScroller(), ...page.scrollers.filter((box) => box.visible).map((box) => box.element)];
   const lists = scrollers.flatMap((scroller) => (["Y", "X"] as const).map((axis) => ({ scroller, axis })));
@@ -98,7 +101,7 @@ function isLongList({ children, rect }: Box, list: List): boolean {
     : children.some((child) => sentinels.has(child.element) && child.to - child.from < 8);
 }
 
-/** The length of the part that shows. */
+/** Returns the length of the list's visible part, which is called its window. */
 export function windowOf({ scroller, axis }: List): number {
   return axis === "X" ? scroller.clientWidth : scroller.clientHeight;
 }
@@ -115,7 +118,10 @@ export function lowestOf(list: List): number {
   return isReversed !== (list.axis === "X" && direction === "rtl") ? windowOf(list) - lengthOf(list) : 0;
 }
 
-/** A scripted scroller may move its content and leave the browser's position at zero. */
+/**
+ * Returns how far a list is scrolled from its start. A scripted scroller may move its content and leave the browser's
+ * scroll position at zero, so the content is then measured.
+ */
 export function offsetOf(list: List): number {
   const { scroller, axis } = list;
   const native = (axis === "X" ? scroller.scrollLeft : scroller.scrollTop) - lowestOf(list);
@@ -124,7 +130,7 @@ export function offsetOf(list: List): number {
   return Math.max(0, axis === "X" ? portOf(scroller).left - content.left : portOf(scroller).top - content.top);
 }
 
-/** Whether only the page's own answer to the wheel scrolls it. */
+/** Whether a list scrolls only through the page's own handling of wheel events. */
 export function isWheeled({ scroller, axis }: List): boolean {
   const isHidden = getComputedStyle(scroller)[`overflow${axis}`] === "hidden";
   return scroller !== rootScroller() && isHidden && hears(scroller, "wheel");
@@ -134,7 +140,7 @@ function spanOf(rect: DOMRect, list: List, origin = originOf(list)): Span {
   return list.axis === "X" ? [rect.left - origin, rect.right - origin] : [rect.top - origin, rect.bottom - origin];
 }
 
-/** Where on the screen the start of the content is. */
+/** Returns the position on the screen of the start of a list's content. */
 function originOf(list: List): number {
   const port = portOf(list.scroller);
   return (list.axis === "X" ? port.left : port.top) - offsetOf(list);
@@ -178,7 +184,7 @@ export function gapsOf(page: Scan, list: List): Span[] {
   return gaps;
 }
 
-/** The gaps that reach beyond what shows. One that is wholly on screen is plainly just blank. */
+/** Returns the gaps that reach beyond the list's visible part. A gap that is wholly on screen is just blank space. */
 function unseenGaps(page: Scan, list: List): Span[] {
   const offset = offsetOf(list);
   if (textsOf(page, list).length < 2) return [];

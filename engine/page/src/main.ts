@@ -94,7 +94,7 @@ const stringify = JSON.stringify;
 async function call(method: keyof PageCalls, args: never[]): Promise<string> {
   const run: (...args: never[]) => unknown = methods[method];
   const json = stringify((await run(...args)) ?? null);
-  // Half of a surrogate pair is legal in a page and in no Rust string.
+  // Replace any unpaired surrogate, which is legal in a page's text but not in a Rust string.
   return json.includes("\\ud")
     ? json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape))
     : json;

@@ -23,7 +23,7 @@ const NAMED_BY_CONTENT = /^(heading|cell|gridcell|rowheader|columnheader|tooltip
 const TITLED =
   /^(group|region|form|dialog|table|grid|article|navigation|complementary|radiogroup|tabpanel|search|menu|list|listitem)$/;
 const LONGEST_NAME = 2000;
-// How many pixels may lie between a field and text that labels it, on its line and above it.
+// How many pixels may lie between a field and the text that labels it: beside it on its line, and above it.
 const LABEL_ACROSS = 240;
 const LABEL_DOWN = 48;
 
@@ -92,7 +92,7 @@ export function namesOf(page: Scan, box: Box): Label[] {
   const isLabelled = names.some((name) => name.source === "label" || name.source === "text");
   if (!isLabelled && (FILLED.has(role) || TOGGLED.has(role))) add("near", nearbyLabel(page, box));
   labels.forEach((label) => page.byElement.has(label) && add("near", bareText(page, page.byElement.get(label)!)));
-  // A made-up dropdown shows its prompt where a native one has a label.
+  // A custom dropdown shows a prompt where a native one would have a label, so its own text counts as a name.
   if (role === "combobox") add("near", wordsOf(page, box));
   return names;
 }
@@ -164,14 +164,14 @@ function nearbyLabel(page: Scan, field: Box): string {
 }
 
 /**
- * Whether text is drawn where a label would be: just above a field, or on its line. `branch` is the field's side of the
- * smallest container that holds both, and a container of one line may keep the two far apart.
+ * Whether text is drawn where a label would be: just above a field, or on its line. `branch` is the child that holds
+ * the field in the smallest container of both. If that container is one line, the two may be far apart.
  */
 function isBeside(piece: Piece, field: Box, branch: Box): boolean {
   const range = document.createRange();
   range.selectNode(piece.node ?? piece.box.element);
   const text = range.getBoundingClientRect();
-  // A small native control is drawn as the widget around it.
+  // A small native control is measured by the widget around it, which is what is drawn.
   const { rect } = branch.rect.height <= field.rect.height + 40 && branch.rect.height > 2 ? branch : field;
   const across = Math.max(text.left - rect.right, rect.left - text.right);
   const down = Math.max(text.top - rect.bottom, rect.top - text.bottom);
@@ -180,12 +180,15 @@ function isBeside(piece: Piece, field: Box, branch: Box): boolean {
   return down < 0 ? across <= LABEL_ACROSS || isOneRow : down <= LABEL_DOWN && across <= LABEL_DOWN;
 }
 
-/** The name by which an error message would call it. */
+/** Returns the name by which an error message would call a box. */
 export function nameOf(page: Scan, box: Box): string {
   return brief(namesOf(page, box)[0]?.text ?? linesOf(page, box.from, box.to)[0] ?? "", 100);
 }
 
-/** Where a link leads. One that goes nowhere by itself has no address to share with another. */
+/**
+ * Returns the address that a link leads to. It is empty for a link such as `#` that goes nowhere by itself, so that two
+ * such links do not seem to share an address.
+ */
 export function linkOf({ element, role }: Box): string {
   const href = role === "link" ? attribute(element, "href").trim() : "";
   const url = /^(#[!/0]?|javascript:.*|)$/i.test(href) ? null : URL.parse(href, document.baseURI);

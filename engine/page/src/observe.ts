@@ -1,4 +1,4 @@
-// Answers a query about this document. Its frames are listed for the engine to ask in turn.
+// Answers a query about this document. The answer lists the document's frames, so that the engine can ask each of them.
 
 import { areasOf } from "./areas";
 import { mayRedirect, state } from "./quiescence";
@@ -22,12 +22,12 @@ import { columns, labelledValues } from "./values";
 
 const MOST_RESULTS = 5000;
 
-/** Several queries share one scan, so they see the same moment. */
+/** Answers several queries from one scan, so that they all see the page at the same moment. */
 export function observe(queries: Query[], quiescence: Quiescence, timeout: number): FrameReport {
   const page = observedScan(queries.some((query) => query.look === "text" && query.words));
   const frames = page.boxes.filter((box) => box.role === "frame" && box.visible);
   const observations = queries.map((query) => answer(page, query));
-  // Only the first query is the step's own.
+  // Only the first query is the step's own, so only its lack of matches counts.
   const findsTooLittle = (query: Query, at: number): boolean =>
     query.whole_page || (at === 0 && observations[0].passages?.length === 0);
   return {
@@ -80,7 +80,10 @@ function answer(page: Scan, query: Query): Observation {
   return observation;
 }
 
-/** On its own error page, Firefox still gives the address that failed as the location. */
+/**
+ * Returns the document's address. `location` is not enough, since on Firefox's own error page it still gives the
+ * address that failed.
+ */
 export function address(): string {
   return document.documentURI.startsWith("about:") ? document.documentURI : location.href;
 }
@@ -154,7 +157,10 @@ const SCOPE_OF_ROLE: Record<string, string> = {
   table: "table",
 };
 
-/** Whatever can be named as a scope can also be seen, and so must not pass for absent. */
+/**
+ * Adds the containers that a scope could name to the found elements. Whatever can be named as a scope can also be seen,
+ * and so must not pass for absent.
+ */
 function addContainers(page: Scan, query: Query, found: Described[]): void {
   const [role] = query.roles;
   for (const { names, rings } of SCOPE_OF_ROLE[role] && (query.words || role === "dialog")
@@ -173,7 +179,10 @@ function isBareIcon({ role, glyph, element }: Box): boolean {
   return !role && (glyph || (!element.firstChild && /icon|\b(fa|bi|mdi)\b/.test(attribute(element, "class"))));
 }
 
-/** Whether text is more than some of a control's words, as "save" is in "Don't save". */
+/**
+ * Whether a box's text counts by itself. It does not if it is only some of a control's words, as "save" is in "Don't
+ * save".
+ */
 function standsAlone(page: Scan, box: Box): boolean {
   const control = around(box.parent, (outer) => isControl(outer.role) || outer.element.localName === "label");
   if (!control) return true;

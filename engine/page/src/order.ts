@@ -19,7 +19,10 @@ function rankBoxes(page: Scan): Map<Box, number> {
   return ranks;
 }
 
-/** Line by line from the top. Words in a sentence, and boxes that do not move with the page, keep their places. */
+/**
+ * Returns a box's children as they are drawn, line by line from the top. Words in a sentence, and boxes that do not
+ * move with the page, keep their places.
+ */
 function inDrawnOrder(parent: Box): Box[] {
   const children = parent.children.flatMap(unwrapped);
   const isFree = (box: Box): boolean => box.visible && !box.inline && !/fixed|sticky/.test(box.style.position);
@@ -40,24 +43,24 @@ function inDrawnOrder(parent: Box): Box[] {
   return children.map((box) => (isFree(box) ? sorted[next++].box : box));
 }
 
-/** An element with `display: contents` and no role has no place of its own. */
+/** Replaces a box that has `display: contents` and no role with its children, since it has no place of its own. */
 function unwrapped(box: Box): Box[] {
   return box.style.display === "contents" && !box.role && box.children.length ? box.children.flatMap(unwrapped) : [box];
 }
 
-/** A box with no size is where its first visible part is. */
+/** Returns a box's rectangle or, if it has no size, that of its first visible part. */
 export function extentOf(box: Box): DOMRect {
   const part = box.rect.height > 0 && box.rect.width > 0 ? undefined : box.children.find((child) => child.visible);
   return part ? extentOf(part) : box.rect;
 }
 
-/** Where a box would be with everything scrolled to its start, which tells it from others as a list goes by. */
+/** Returns where a box would be with everything scrolled to its start, which identifies it while a list is scrolled. */
 export function spotOf(box: Box): [x: number, y: number] {
   const { left, top } = extentOf(box);
   const isStuck = (sides: ("left" | "right" | "top" | "bottom")[]): boolean =>
     !!around(box, ({ style, rect }) => {
       const sticks = style.position === "sticky" && sides.some((side) => style[side] !== "auto");
-      // Some lists draw all their rows inside one tall box that sticks.
+      // Only a small sticky box counts, because some lists draw all their rows inside one tall sticky box.
       return sticks && (sides[0] === "left" ? rect.width < innerWidth / 2 : rect.height < 150);
     });
   let x = left;

@@ -7,7 +7,7 @@ export type Colour = [number, number, number, number];
 
 export interface Paint {
   colour: Colour;
-  /** It is a picture or a gradient, so only its alpha means anything. */
+  /** Whether the paint is a picture or a gradient, in which case only the alpha of `colour` means anything. */
   varies: boolean;
 }
 
@@ -33,6 +33,7 @@ export function faded([red, green, blue, alpha]: Colour, opacity: number): Colou
   return [red, green, blue, alpha * opacity];
 }
 
+/** Returns the colour of `top` painted over `bottom`. */
 export function over(top: Colour, bottom: Colour): Colour {
   const through = bottom[3] * (1 - top[3]);
   const alpha = top[3] + through;
@@ -40,7 +41,7 @@ export function over(top: Colour, bottom: Colour): Colour {
   return [mix(0), mix(1), mix(2), alpha];
 }
 
-/** The largest difference in any channel. */
+/** Returns the largest difference between two colours in any of red, green and blue. */
 export function distance(one: Colour, other: Colour): number {
   return Math.max(...[0, 1, 2].map((channel) => Math.abs(one[channel] - other[channel])));
 }
@@ -52,7 +53,7 @@ export function opacityOf(style: CSSStyleDeclaration): number {
   return style.display === "contents" ? 1 : Number(style.opacity) * filtered * masked;
 }
 
-/** The colour of text; `undefined` if it has several, or a background shows through it. */
+/** Returns the colour of an element's text, or `undefined` if the text has several or a background shows through it. */
 export function inkOf(element: Element, style: CSSStyleDeclaration): Colour | undefined {
   const isShape = element instanceof SVGElement && element.localName !== "foreignObject";
   if (isShape && (style.fill + style.stroke).includes("url")) return undefined;
@@ -73,7 +74,9 @@ export function stencilOf(element: Element): Element | undefined {
   return closest(element, (outer) => isStencil(getComputedStyle(outer))) ?? undefined;
 }
 
-/** Text that is moved or painted apart from the element with the background gets none of it. */
+/**
+ * Whether an element's text is moved or painted apart from `stencil`, and so gets none of that element's background.
+ */
 export function leavesStencil(element: Element, stencil: Element): boolean {
   const isApart = (outer: Element): boolean => {
     const { position, contentVisibility, transform, rotate, scale } = getComputedStyle(outer);
@@ -87,7 +90,7 @@ function isStencil(style: CSSStyleDeclaration): boolean {
   return style.backgroundClip.includes("text") && style.display !== "contents";
 }
 
-/** A background's layers, the topmost first. */
+/** Returns the layers of a background, the topmost first. */
 export function backgroundOf(style: CSSStyleDeclaration): Paint[] {
   if (isStencil(style) || style.display === "contents") return [];
   const flat = { colour: colourOf(style.backgroundColor), varies: false };
@@ -106,7 +109,10 @@ export function backgroundOf(style: CSSStyleDeclaration): Paint[] {
 
 const tiles = new Map<string, HTMLImageElement>();
 
-/** Whether a repeated background is mostly transparent. One that cannot be read, or not yet, is taken to be opaque. */
+/**
+ * Whether a repeated background is mostly transparent. An image that cannot be read, or has not loaded yet, is taken to
+ * be opaque.
+ */
 function isWatermark(background: string): boolean {
   const address = /^url\("(.*)"\)$/.exec(background)?.[1].replace(/\\(.)/g, "$1");
   if (!address) return false;
@@ -163,7 +169,7 @@ function contentOf(element: Element, x: number, y: number): Paint[] {
   }
 }
 
-/** What lies under the whole document. */
+/** Returns the colour that the browser paints under the whole document. */
 export function canvasColour(): Colour {
   const schemes = getComputedStyle(document.documentElement).colorScheme;
   const stated =

@@ -1,4 +1,4 @@
-// Whether the page has done enough of its work for a step to go on.
+// Decides whether the page has done enough of its work for a step to go on.
 
 import { changed, contentChanged, listen, now, version, wake } from "./change";
 import { hasChannels, isWorkerSilent } from "./channels";
@@ -7,7 +7,7 @@ import type { Quiescence, Work } from "./protocol";
 import { lastScan } from "./scan";
 import { isHeeded, progress, type Task, tasks } from "./work";
 
-// All in milliseconds. `docs/waiting.md` explains each.
+// These times are in milliseconds. `docs/waiting.md` explains each of them.
 const ACTION_TIMER = 1000;
 const SETTLING_TIMER = 2000;
 const SENDING_TIMER = 5000;
@@ -59,7 +59,7 @@ function holdsUp(task: Task, quiescence: Quiescence, timeout: number): boolean {
   }
   if (quiescence === "settled" || (quiescence === "fetched" && caused))
     return age < (task.doubtful ? ACTION_READ : Math.max(LONG_POLL, timeout));
-  // The reads of a page's start-up are timed from that, or a page that polls would never be done with them.
+  // A read during start-up is timed from when the page was parsed, or a page that polls would never finish starting up.
   return (
     quiescence !== "written" &&
     (task.action ? age : now() - parsed) < (caused || quiescence === "fetched" ? ACTION_READ : START_UP_READ)
@@ -67,8 +67,9 @@ function holdsUp(task: Task, quiescence: Quiescence, timeout: number): boolean {
 }
 
 /**
- * An interval that was already running may pick up what an action has left for it, so it gets one turn. A fast one that
- * is neither a clock nor a poll is watching for something, and gets as long as a timer.
+ * Whether to wait for an interval that was already running. It may pick up what an action has left for it, so it is
+ * given one tick. A fast interval that is neither a clock nor a poll is watching for something, and is given as long as
+ * a timer.
  */
 function mayTakeUpTheAction({ kind, delay, tickedAt = -1, isSilent }: Task): boolean {
   if (kind !== "interval" || delay > ACTION_TIMER || now() - progress.actedAt > SETTLING_TIMER) return false;
@@ -77,7 +78,7 @@ function mayTakeUpTheAction({ kind, delay, tickedAt = -1, isSilent }: Task): boo
 
 /**
  * Whether the last action has scheduled what may be a redirect: any timer of up to two seconds, a longer one whose code
- * looks the part, or the refresh of the page that it led to.
+ * looks as if it navigates, or a meta refresh on the page that the action led to.
  */
 export function mayRedirect(): boolean {
   const isSuspect = (task: Task): boolean => {
@@ -93,7 +94,10 @@ export function mayRedirect(): boolean {
 
 const watchedAnimations = new WeakSet<Animation>();
 
-/** An animation is over only when the page has been told so, which is a frame after its time is up. */
+/**
+ * Expects the end of each short animation. One is over only when the page has been told so, which is a frame after its
+ * time is up.
+ */
 function expectAnimations(): void {
   for (const animation of [document, ...lastScan().shadowRoots].flatMap((root) => root.getAnimations())) {
     const left = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
@@ -105,7 +109,10 @@ function expectAnimations(): void {
   }
 }
 
-/** A script's request is open for only a part of the time between its being added and its running. */
+/**
+ * Expects each new script to run. Watching its request is not enough, since that is open for only a part of the time
+ * between the script being added and its running.
+ */
 function expectScripts(): void {
   for (const script of document.scripts) {
     if (!script.src || script.noModule || !/^$|module|javascript/.test(script.type) || knownScripts.has(script))
@@ -116,7 +123,10 @@ function expectScripts(): void {
   }
 }
 
-/** `timeout` is the step's timeout. */
+/**
+ * Returns the state of the page's work, with what the given kind of quiescence is still waiting for. `timeout` is the
+ * step's timeout.
+ */
 export function state(quiescence: Quiescence, timeout: number): Work {
   const isSettling = quiescence === "settled" || quiescence === "idle";
   if (isSettling) {
@@ -150,7 +160,7 @@ export async function until(done: () => boolean, limit: number): Promise<void> {
   for (const end = now() + limit; !done() && now() < end;) await changed(version.any, Math.min(50, end - now()));
 }
 
-/** Waits for the very short timers with which a field rewrites what was typed. Says whether there were any. */
+/** Waits for the very short timers with which a field rewrites what was typed. Returns whether there were any. */
 export async function afterEcho(): Promise<boolean> {
   const isEcho = (task: Task): boolean =>
     task.action === progress.action &&

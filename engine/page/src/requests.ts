@@ -18,7 +18,7 @@ const PARTING = /^(pagehide|unload|beforeunload|visibilitychange)$/;
 
 /** The keys of the writes that the page has sent with no action to prompt them. */
 const heartbeats = new Set<string>();
-/** When the page last polled, by `now`. */
+/** The time, on the clock of `now`, at which the page last polled. */
 let polledAt = -Infinity;
 
 export function trackRequests(): void {
@@ -33,7 +33,7 @@ export function trackRequests(): void {
 function startRequest(method: string, address: string, body: unknown, isUnread = false, isBeacon = false): Task {
   const url = URL.parse(address, document.baseURI) ?? new URL("about:blank");
   const site = (host: string): string => host.split(".").slice(-2).join(".");
-  // Cursors and cache busters differ from one poll to the next.
+  // The key leaves out query values and digits, because cursors and cache busters differ from one poll to the next.
   const shape = `${[...url.searchParams.keys()]}${typeof body === "string" ? body.slice(0, 500).replace(/\d+/g, "") : ""}`;
   const label = `${method.toUpperCase()} ${url.pathname}`;
   const task = start(/^(get|head|options)$/i.test(method) ? "read" : "write", label + url.host + shape, label);
@@ -48,7 +48,7 @@ function startRequest(method: string, address: string, body: unknown, isUnread =
     tellOfRequest({ method: method.toUpperCase(), url: url.href, cause, files: filesIn(body) });
   }
   task.doubtful ||= isForeign && task.kind === "write";
-  // A report to another site, whose answer the page cannot or will not read.
+  // A report to another site, whose answer the page cannot or will not read, is background work.
   task.background ||= isForeign && isUnread;
   return task;
 }
@@ -66,7 +66,10 @@ function filesIn(body: unknown): string {
   return parts.flatMap((part) => (part instanceof Blob ? [(part as File).name, part.size] : [])).join();
 }
 
-/** A write's result may come by another way than its reply: a socket, a stream, a long poll or the next poll. */
+/**
+ * Ends a request's task. After an action's write it also expects a push, since the result may come by another way than
+ * the reply: a socket, a stream, a long poll or the next poll.
+ */
 function finishRequest(task: Task): void {
   finish(task);
   if (task.kind !== "write" || task.background || !task.action) return;

@@ -1,4 +1,4 @@
-// What an element is, and what state it is in.
+// Works out an element's role, and states such as disabled and checked.
 
 import { attribute, closest } from "./tree";
 
@@ -67,7 +67,7 @@ export function isControl(role: string): boolean {
   return PRESSED.has(role) || FILLED.has(role) || TOGGLED.has(role);
 }
 
-/** The role that the markup gives; empty if it gives none. */
+/** Returns the role that an element's markup gives it, or an empty string if it gives none. */
 export function roleOf(element: Element): string {
   const given = attribute(element, "role").trim().split(" ")[0];
   if (given && given !== "none" && given !== "presentation" && given !== "generic") {

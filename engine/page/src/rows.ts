@@ -1,4 +1,4 @@
-// A grid with pinned columns draws each row in several parts, side by side.
+// Joins the parts of table rows, since a grid with pinned columns draws each row in several parts, side by side.
 
 import { extentOf } from "./order";
 import { allInside, around, type Box, type Scan } from "./scan";
@@ -6,7 +6,7 @@ import { attribute } from "./tree";
 
 const isTable = (box: Box): boolean => /^(table|grid|treegrid)$/.test(box.role);
 
-/** All the parts of a row, itself among them, in document order. */
+/** Returns all the parts of a row, including the given one, in document order. */
 export function partsOfRow(page: Scan, row: Box): Box[] {
   if (row.role !== "row") return [row];
   const parts = (page.rowParts ??= new Map());
@@ -15,7 +15,10 @@ export function partsOfRow(page: Scan, row: Box): Box[] {
   return parts.get(row) ?? [row];
 }
 
-/** Older grids pin columns by putting whole tables, with as many rows each, edge to edge or one over the other. */
+/**
+ * Returns the tables that make up one grid with this one. Older grids pin columns by putting whole tables, with as many
+ * rows each, edge to edge or one over the other.
+ */
 function tablesBeside(table: Box): Box[] {
   const holder = around(table.parent, (outer) => outer.index <= 2 || allInside(outer, isTable).length > 1);
   const touches = ({ rect }: Box): boolean =>
@@ -47,7 +50,7 @@ export function isHeaderRow(box: Box): boolean {
   return box.role === "row" && box.children.some((cell) => cell.role === "columnheader");
 }
 
-/** Whether the box is a row's second or later part, for which the first stands. */
+/** Whether the box is a row's second or later part. The first part stands for the whole row. */
 export function isLaterPart(page: Scan, box: Box): boolean {
   return box.role === "row" && partsOfRow(page, box)[0] !== box;
 }

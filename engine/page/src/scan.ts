@@ -9,35 +9,40 @@ import { isControl, isListBox, isRichText, roleOf } from "./roles";
 import { isScripted } from "./scrolling";
 import { attribute, childrenOf, shadowOf } from "./tree";
 
+/** An element as a scan found it. */
 export interface Box {
   element: Element;
   parent?: Box;
   children: Box[];
   role: string;
-  /** Its place in document order, and that of its last descendant. */
+  /** The box's position in document order, and that of its last descendant. */
   index: number;
   end: number;
-  /** Its range of `Scan.pieces`. */
+  /** The range of `Scan.pieces` that holds the box's text. */
   from: number;
   to: number;
   visible: boolean;
   inline: boolean;
-  /** It draws a symbol: an SVG, or a glyph of an icon font. */
+  /** Whether the box draws a symbol: an SVG, or a glyph of an icon font. */
   glyph: boolean;
   rect: DOMRect;
   style: CSSStyleDeclaration;
 }
 
+/** A run of the page's text, or the white space that separates two boxes. */
 export interface Piece {
   index: number;
   text: string;
   box: Box;
-  /** A person can see it. */
+  /** Whether a person can see the text. */
   shown: boolean;
-  /** A screen reader says it. */
+  /** Whether a screen reader says the text. */
   spoken: boolean;
   node?: Text;
-  /** A style sheet or a canvas draws it. Only a search for text reads such a piece, and it is no part of any name. */
+  /**
+   * The pseudo-element or the canvas that draws the text, if one does. Only a search for text reads such a piece, and
+   * it is no part of any name.
+   */
   drawn?: Pseudo | "canvas";
   inRichText?: boolean;
 }
@@ -49,7 +54,7 @@ export interface Scan {
   /** The boxes that clip their content, and so may scroll it. */
   scrollers: Box[];
   shadowRoots: ShadowRoot[];
-  // These are filled in on first need.
+  // The remaining fields are caches, which are filled in when they are first needed.
   headings?: Box[];
   ranks?: Map<Box, number>;
   rowParts?: Map<Box, Box[]>;
@@ -64,11 +69,11 @@ interface Context {
   clip: Clip;
   /** The clip of the box against which an absolutely positioned element is placed. */
   anchorClip: Clip;
-  /** The same for a fixed element: the window, unless an ancestor is transformed. */
+  /** The clip of the box against which a fixed element is placed: the window, unless an ancestor is transformed. */
   fixedClip: Clip;
   faded: boolean;
   muted: boolean;
-  /** Turned round in depth, so that its back is to the front. */
+  /** Whether the element is turned round in 3D, so that its back faces the viewer. */
   flipped: boolean;
   typed: boolean;
   pointer: boolean;
@@ -89,7 +94,10 @@ export function lastScan(): Scan {
   return last ?? scan();
 }
 
-/** Reading what style sheets draw costs as much again, so it is done only `withDrawnText`. */
+/**
+ * Scans the page and keeps the result as the last scan. Reading the text that style sheets draw doubles the cost, so it
+ * is done only if `withDrawnText` is set.
+ */
 export function observedScan(withDrawnText: boolean): Scan {
   return (last = scan(withDrawnText));
 }
@@ -136,7 +144,7 @@ export function scan(withDrawnText = false): Scan {
     if (/^inset\((50|100)%/.test(style.clipPath)) inner.clip = NOWHERE;
     const transparent = style.opacity === "0" && display !== "contents";
     const inPlace = visibility === "visible" && overlaps(rect, inner.clip);
-    // A transparent native control lies over the drawing that stands in for it.
+    // A transparent native control still counts as visible, since it lies over the drawing that stands in for it.
     const drawnOver =
       tag === "select" ||
       (tag === "input" &&
@@ -250,7 +258,10 @@ export function scan(withDrawnText = false): Scan {
   return found;
 }
 
-/** One pixel is how text for screen readers is hidden, so more than that must show. */
+/**
+ * Whether more than one pixel of a rectangle is inside a clip. A box of one pixel is how pages hide text that is meant
+ * for screen readers.
+ */
 function overlaps(rect: DOMRect, [left, top, right, bottom]: Clip): boolean {
   return (
     Math.min(rect.right, right) - Math.max(rect.left, left) > 1 &&
@@ -312,7 +323,7 @@ export function contains(outer: Box, inner: Box): boolean {
   return outer.index <= inner.index && inner.index <= outer.end;
 }
 
-/** The box itself, or the nearest around it, that passes the test. */
+/** Returns the box itself if it passes the test, or else its nearest ancestor that does. */
 export function around(box: Box | undefined, test: (box: Box) => unknown): Box | undefined {
   while (box && !test(box)) box = box.parent;
   return box;

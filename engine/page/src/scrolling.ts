@@ -5,12 +5,12 @@ import { hears } from "./listeners";
 import type { Point } from "./protocol";
 import { attribute, parentOf } from "./tree";
 
-/** Scripted scroll bars hide their overflow, yet a person can reach it. */
+/** Matches the classes of scripted scrollers, which hide their overflow although a person can scroll to it. */
 const SCRIPTED_SCROLLER = /scrollbar|scroller|virtual|\bps\b/i;
 
-/** Where each scroller stood when the page last heard of it. */
+/** The position that each scroller had when the page last got a scroll event for it. */
 const announced = new WeakMap<Element, string>();
-/** The scrollers that have been moved and put back since. */
+/** The scrollers that `peek` has moved and put back since the page last got a scroll event for them. */
 const peeked = new WeakSet<Element>();
 
 const positionOf = (scroller: Element): string => `${scroller.scrollLeft} ${scroller.scrollTop}`;
@@ -38,7 +38,10 @@ export function isScripted(element: Element): boolean {
   );
 }
 
-/** The window takes its overflow from the root, or else from the body. */
+/**
+ * Returns the style that sets an element's overflow. The window takes its overflow from the root, or else from the
+ * body.
+ */
 function overflowOf(element: Element): CSSStyleDeclaration {
   if (element !== rootScroller()) return getComputedStyle(element);
   const root = getComputedStyle(document.documentElement);

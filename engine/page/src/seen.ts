@@ -1,4 +1,5 @@
-// Whether a person could see what a check is about to pass on. A scan is too hurried to tell, so this looks closely.
+// Decides whether a person could see what a check is about to pass on. A scan is too coarse to tell, so this examines
+// what is painted at several points.
 
 import { coveredBy, throughFrame } from "./aim";
 import { blended, throughFilter } from "./effects";
@@ -27,12 +28,12 @@ import { hasWords, Search } from "./text";
 import { attribute, closest, holds, parentOf } from "./tree";
 import { wereTyped } from "./typed";
 
-/** The least difference, of 255, that something must make to a pixel. */
+/** The least difference, out of 255, that something must make to a pixel to count as visible. */
 const LEAST_CONTRAST = 10;
 /** The least height of a line of text, in pixels. */
 const LEAST_HEIGHT = 4;
 const MOST_PIECES = 50;
-/** The two ends come first, as they settle most cases. */
+/** The points to examine, as fractions of a line's length. The two ends come first, as they settle most cases. */
 const ALONG_A_LINE = [0.08, 0.92, 0.22, 0.5, 0.78, 0.36, 0.64];
 const ACROSS_A_BOX = [0.5, 0.15, 0.85];
 
@@ -40,17 +41,17 @@ type Finding = Exposure | Concealment;
 
 interface Subject {
   element: Element;
-  /** Points of it, where they are now. */
+  /** Returns the points to examine, at their current positions on the screen. */
   points: () => Point[];
-  /** The colour that must stand out from what is under it; `undefined` if anything would. */
+  /** The colour that must stand out from what is under it, or `undefined` if the subject shows on any background. */
   ink: Colour | undefined;
-  /** It is a whole box rather than the text directly in one. */
+  /** Whether the subject is a whole box, rather than the text directly in one. */
   isBox: boolean;
 }
 
 const isExposed = (finding: Finding): finding is Exposure => "points" in finding;
 
-/** Examines the pieces with these indexes, in the last scan, as far as the words occur in them. */
+/** Examines the pieces of the last scan that have these indexes and hold a part of the words. */
 export function examineText(indexes: number[], words: string): ExaminedText[] {
   const page = lastScan();
   const wanted = new Set(indexes);
@@ -61,7 +62,7 @@ export function examineText(indexes: number[], words: string): ExaminedText[] {
   }));
 }
 
-/** With `words`, those must show in it if they are part of its text. */
+/** Examines whether an element can be seen. If `words` are part of its text, it is those words that must show. */
 export async function examineElement(handle: number, words: string): Promise<Finding> {
   const page = lastScan();
   const element = elementOf(handle);
@@ -69,7 +70,7 @@ export async function examineElement(handle: number, words: string): Promise<Fin
   if (!box) return { concealed: "clipped" };
   if (element instanceof HTMLImageElement && !(await hasLoaded(element))) return { concealed: "broken" };
   const own = page.pieces.slice(box.from, box.to).filter((piece) => piece.shown && hasWords(piece.text));
-  // What a field holds is its value, whoever typed it.
+  // A field is examined as a box, since what it holds is its value and counts whoever typed it.
   if (FILLED.has(box.role) || !own.length) return probe(page, boxSubject(page, box));
   const named = new Search(page, words).pieces().filter((piece) => own.includes(piece));
   let finding: Finding = { concealed: "clipped" };
@@ -80,7 +81,7 @@ export async function examineElement(handle: number, words: string): Promise<Fin
   return finding;
 }
 
-/** Goes on, in this document, with what shows inside one of its frames. */
+/** Checks that the points which show inside one of this document's frames also show through this document. */
 export function examineThrough(handle: number, inner: Exposure): Finding {
   const frame = elementOf(handle);
   if (!frame) return { concealed: "clipped" };
@@ -89,11 +90,11 @@ export function examineThrough(handle: number, inner: Exposure): Finding {
   return probe(lastScan(), { element: frame, points, ink: inner.ink ?? undefined, isBox: false });
 }
 
-/** A picture that waits to be scrolled to is fetched now. One that is still on its way is looked at again later. */
+/** Whether an image has loaded. A lazy image is fetched now, and one that is still loading is examined again later. */
 async function hasLoaded(image: HTMLImageElement): Promise<boolean> {
   if (!image.complete && image.loading === "lazy") image.loading = "eager";
   if (!image.complete) return false;
-  // A drawing with no size of its own has no natural width.
+  // An SVG with no size of its own has no natural width, so decoding it shows whether it has loaded.
   return (
     image.naturalWidth > 0 ||
     image.decode().then(
@@ -125,7 +126,10 @@ function pointsAlong({ left, top, width, height }: DOMRect): Point[] {
   }));
 }
 
-/** No range can hold a pseudo-element's text, so it is taken to lie at the start or the end of its element's content. */
+/**
+ * Returns the subject for a pseudo-element's text. No range can hold that text, so it is taken to lie at the start or
+ * the end of its element's content.
+ */
 function generatedSubject({ element, children }: Box, pseudo: Pseudo, text: string): Subject {
   const style = getComputedStyle(element, pseudo);
   const fontSize = parseFloat(style.fontSize);
@@ -152,7 +156,10 @@ function generatedSubject({ element, children }: Box, pseudo: Pseudo, text: stri
   };
 }
 
-/** The words in a text node, or all of it where they are spelt otherwise or run on into the next. */
+/**
+ * Returns the range of the words in a text node, or of the whole node if they are spelt otherwise there or run on into
+ * the next node.
+ */
 function rangeOf(node: Text, words: string): Range {
   const range = document.createRange();
   range.selectNodeContents(node);
@@ -168,7 +175,10 @@ function rangeOf(node: Text, words: string): Range {
   return range;
 }
 
-/** A box with no size is seen by its label, by what is in it, or else by what is around it. */
+/**
+ * Returns the subject for a whole box. A box with no size is judged by what is in it, by its label, or else by what is
+ * around it.
+ */
 function boxSubject(page: Scan, box: Box): Subject {
   const hasSize = (element: Element): boolean => {
     const { width, height } = element.getBoundingClientRect();
@@ -195,7 +205,7 @@ function probe(page: Scan, subject: Subject): Finding {
       const findings: Finding[] = [];
       const exposed: Exposure[] = [];
       let covered = 0;
-      // A frame's host may hide some of the points, so it is given them all.
+      // Inside a frame every point is examined and passed on, because the frame's host may hide some of them.
       for (const point of subject.points()) {
         const finding = probePoint(page, subject, point);
         findings.push(finding);
@@ -220,7 +230,7 @@ function probe(page: Scan, subject: Subject): Finding {
   });
 }
 
-/** The cover of the last point that had one. Naming it takes a scan, so that is left to the end. */
+/** The element that covered the last covered point. Naming it takes a scan, so that is left to the end. */
 let lastCover: Element | undefined;
 
 function named(finding: Finding): Finding {
@@ -253,7 +263,10 @@ function probePoint(page: Scan, subject: Subject, point: Point): Finding {
   return { points: [point], ink: (isUndecided && ink) || null, scrolled: false };
 }
 
-/** Beside the text, a cover has nothing to blend with and keeps its own colour. */
+/**
+ * Returns the contrast that blended covers leave between text and its surroundings. Beside the text, a cover has
+ * nothing to blend with and keeps its own colour.
+ */
 function contrastUnderBlend(ink: Colour, covers: Layer[]): number {
   const contrasts = covers.map(({ element }) => {
     const { backgroundColor, mixBlendMode } = getComputedStyle(element);
@@ -264,14 +277,14 @@ function contrastUnderBlend(ink: Colour, covers: Layer[]): number {
   return Math.min(255, ...contrasts);
 }
 
-/** A widget draws over its own native control. */
+/** Whether a cover belongs to the same widget as a native control, since a widget may draw over its own control. */
 function isPartOf(cover: Element, control: Element): boolean {
   const wrapper = closest(control, (outer) => holds(outer, cover));
   const tallest = control.getBoundingClientRect().height + 40;
   return !!wrapper && [wrapper, cover].every((part) => part.getBoundingClientRect().height <= tallest);
 }
 
-/** The one colour of the layers together; `undefined` if a picture or a gradient shows. */
+/** Returns the single colour that the layers make together, or `undefined` if a picture or a gradient shows. */
 function paperOf(layers: Layer[]): Colour | undefined {
   let paper = CLEAR;
   for (const { colour, varies } of layers) {
@@ -288,7 +301,9 @@ interface Appearance {
   opacity: number;
 }
 
-/** What the opacity, the filters and the blending of the subject and its ancestors leave of it. */
+/**
+ * Returns the subject's colour, background and opacity after its own and its ancestors' opacity, filters and blending.
+ */
 function withEffects({ element, ink, isBox }: Subject, layers: Layer[]): Appearance {
   const fontSize = parseFloat(getComputedStyle(element).fontSize);
   let opacity = 1;
@@ -296,7 +311,7 @@ function withEffects({ element, ink, isBox }: Subject, layers: Layer[]): Appeara
     const style = getComputedStyle(outer);
     if (style.display === "contents") continue;
     const group = outer;
-    // A transparent native control lies over the drawing that stands in for it.
+    // A box's own opacity is ignored, since a transparent native control lies over the drawing that stands in for it.
     if (!isBox || outer !== element) opacity *= opacityOf(style);
     if (!isBox && Number(/blur\(([\d.]+)px/.exec(style.filter)?.[1]) > fontSize / 3) opacity = 0;
     if (style.filter !== "none" || style.mixBlendMode !== "normal") {

@@ -1,4 +1,4 @@
-// What may identify an element once its name has changed.
+// Collects the signals that may identify an element once its name has changed.
 
 import { rowOf } from "./areas";
 import { linkOf, titleOf } from "./names";
@@ -41,16 +41,19 @@ export function signalsOf(page: Scan, box: Box): Signals {
   };
 }
 
-/** A part of a path that has a digit in it. */
+/** Matches a segment of a path that has a digit in it, which is taken to be an id. */
 const ID = /[^/]*\d[^/]*/g;
 
-/** The record that the page is about differs from run to run, and so does every link to it. */
+/**
+ * Replaces the ids of the page's own address with `*` in a link, because the record that the page is about differs from
+ * run to run, and so does every link to it.
+ */
 function withoutOwnIds(address: string): string {
   const own: string[] = location.pathname.match(ID) ?? [];
   return address.replace(ID, (id) => (own.includes(id) ? "*" : id));
 }
 
-/** What the server receives from this control and from no other. */
+/** Returns the name, or the name and value, that a form sends for this control and for no other. */
 function sentAs(element: Element): string {
   const [name, value] = [attribute(element, "name"), attribute(element, "value")];
   if (!name || !element.matches("button,[type=radio],[type=checkbox],[type=submit]")) return name;
@@ -103,7 +106,7 @@ function neighbour(page: Scan, start: number, step: number): string {
   return "";
 }
 
-/** The words that a row starts with, if the box is one of many alike. */
+/** Returns the words that the box's row starts with, if the box is one of many alike. */
 function rowName(page: Scan, box: Box): string {
   const lead = (row: Box): Piece | undefined => {
     const pieces = page.pieces
@@ -134,8 +137,8 @@ function rowName(page: Scan, box: Box): string {
 }
 
 /**
- * The texts that say what a control is about, from the nearest outwards: for each container around it that holds no other
- * control of its name, those that no nearer container has.
+ * Returns the texts that say what a control is about, from the nearest outwards. There is one list for each container
+ * around it that holds no other control of the same name, with the texts that no nearer container has.
  */
 export function surroundingsOf(page: Scan, box: Box): string[][] {
   const own = wordsOf(page, box);

@@ -1,4 +1,4 @@
-// The page as inert HTML, and the hiding of secrets before a picture is taken.
+// Takes snapshots of the page as inert HTML, and hides secrets before a picture is taken.
 
 import { now, version, watch } from "./change";
 import { isSecret } from "./describe";
@@ -47,7 +47,7 @@ export function snapshot(always: boolean): Snapshot {
   const write = (element: Element): void => {
     const tag = element.localName;
     if (DROPPED.test(tag)) return;
-    // Styling libraries insert rules that the element's text does not have.
+    // Write the parsed rules, since styling libraries insert rules that the element's text does not have.
     if (tag === "style") return writeSheets([(element as HTMLStyleElement).sheet ?? []].flat());
     const linked = tag === "link" && (element as HTMLLinkElement).sheet;
     if (linked && linked.href && !linked.disabled) {
@@ -92,7 +92,10 @@ export function snapshot(always: boolean): Snapshot {
   return { ...result, html };
 }
 
-/** Every text on screen, for the engine to search: the page itself is never told a secret that it was not sent. */
+/**
+ * Returns every text on screen, for the engine to search for secrets. The engine does the searching, so that the page
+ * is never told a secret that it was not sent.
+ */
 export function texts(): [number, string][] {
   const page = scan();
   return page.boxes.flatMap((box): [number, string][] => {
@@ -109,6 +112,7 @@ export function texts(): [number, string][] {
   });
 }
 
+/** Shows an element's text as dots, like a password. */
 export function veil(element: Element): void {
   (element as HTMLElement).style?.setProperty("-webkit-text-security", "disc", "important");
 }
@@ -122,14 +126,14 @@ export function blot(handles: number[]): void {
   for (const element of handles.flatMap((handle) => elementOf(handle) ?? [])) {
     blotted.set(element, element.style.cssText);
     veil(element);
-    // Dots are not drawn everywhere, as in a closed list.
+    // Blur the element too, because text is not replaced by dots everywhere, for example in a closed `select`.
     element.style.setProperty("filter", "contrast(0) blur(12px)", "important");
   }
 }
 
 let outlined: Animation | undefined;
 
-/** Points an element out for one picture, without touching its attributes. 0 takes the mark away. */
+/** Outlines an element for one picture, without touching its attributes. A handle of 0 removes the outline. */
 export function outline(handle: number): void {
   outlined?.cancel();
   const element = elementOf(handle);

@@ -1,4 +1,4 @@
-// An origin's storage, saved after a role's login and put back for each test of that role.
+// Saves an origin's storage after a role's login, and restores it for each test of that role.
 
 import type { OriginStorage } from "./protocol";
 
@@ -34,7 +34,7 @@ async function saveStore(store: IDBObjectStore): Promise<Store> {
   return { name, keyPath, autoIncrement, indexes, keys, values };
 }
 
-/** Nothing if the origin has stored nothing. */
+/** Returns the origin's local storage, session storage and IndexedDB, or nothing if they are all empty. */
 export async function saveStorage(): Promise<OriginStorage | undefined> {
   if (!location.protocol.startsWith("http")) return;
   const stored: OriginStorage = {

@@ -23,7 +23,9 @@ import { holds } from "./tree";
 
 /** A list that has grown this often is taken to have no end. */
 const MOST_GROWTHS = 20;
-/** In milliseconds, for one window. It stays under the time after which a page is taken to hang. */
+/**
+ * The longest wait for one window of a list, in milliseconds. It is under the time after which a page is taken to hang.
+ */
 const LONGEST_WAIT = 10_000;
 /** A page that draws nothing for this many milliseconds is taken not to be drawn at all. */
 const LONGEST_FRAME = 3000;
@@ -31,7 +33,7 @@ const LONGEST_FRAME = 3000;
 const OVERLAP = 0.1;
 
 let windows: AsyncGenerator<Swept> | undefined;
-/** The browser has left out a frame that this sweep needed, so the page may not have drawn its rows. */
+/** Whether the browser has skipped a frame that this sweep needed, so that the page may not have drawn its rows. */
 let isUndrawn = false;
 
 export function hasListsToSweep(page: Scan, query: Query): boolean {
@@ -39,7 +41,10 @@ export function hasListsToSweep(page: Scan, query: Query): boolean {
   return virtual.length + growing.length > 0;
 }
 
-/** The lists in whose undrawn rows a query could find something. A position is counted among what is drawn. */
+/**
+ * Returns the lists in whose undrawn rows a query could find something. A query by position has none, since positions
+ * are counted among what is drawn.
+ */
 function listsFor(page: Scan, query: Query): { virtual: List[]; growing: List[] } {
   const isFloating = /^(dialog|alert|tooltip|menu)$/.test(query.roles[0] ?? "");
   if (query.positional || isFloating) return { virtual: [], growing: [] };
@@ -64,7 +69,7 @@ function listsFor(page: Scan, query: Query): { virtual: List[]; growing: List[] 
   return { virtual: virtualLists(page).filter(mayHold), growing: growingLists(page).filter(mayHold) };
 }
 
-/** Draws the next part of the page's lists. */
+/** Scrolls to the next window of the page's lists, so that its rows are drawn. */
 export async function sweepOn(query: Query): Promise<Swept> {
   windows ??= sweepAll(query);
   const swept = (await windows.next()).value ?? "done";
@@ -105,7 +110,7 @@ async function* sweep(list: List, mayGrow: boolean): AsyncGenerator<Swept> {
   const pace = new Pace(list);
   let added = 0;
   try {
-    // A conversation starts at its end, and grows at its start.
+    // Try the start first, since a list such as a conversation opens at its end and grows at its start.
     for (let growths = 0; mayGrow && origin > 0; growths++) {
       const growth = await growthAt(list, 0);
       if (!growth) break;
@@ -120,7 +125,7 @@ async function* sweep(list: List, mayGrow: boolean): AsyncGenerator<Swept> {
         await pace.show(start - windowOf(list) * OVERLAP);
         yield "more";
         const end = offsetOf(list) + windowOf(list);
-        // A blank that stays blank, while the rest of the list stays as it is, is only a blank.
+        // If scrolling to a gap changes none of the list's text, the gap is just blank space and is skipped.
         const isBlank = pace.texts.join() === before.join() && end - start > windowOf(list) / 2;
         read = isBlank || end <= read + 1 ? gap[1] : end;
       }
@@ -141,7 +146,8 @@ async function* sweep(list: List, mayGrow: boolean): AsyncGenerator<Swept> {
 /** By how many pixels the list grows when it is scrolled to a position. */
 async function growthAt(list: List, offset: number): Promise<number> {
   const before = lengthOf(list);
-  // The page must first see that its new rows have pushed the end out of view, or its return is no news.
+  // The page must first see that its new rows have pushed the end out of view, or it will not notice the end coming
+  // back.
   await drawn();
   await moveTo(list, offset);
   await settle();
@@ -165,7 +171,7 @@ async function moveTo(list: List, offset: number): Promise<void> {
     scroller.scrollTo({ [axis === "X" ? "left" : "top"]: offset + lowestOf(list), behavior: "instant" });
     return;
   }
-  // The page decides how far a turn of the wheel goes.
+  // Send wheel events until the list gets there, since the page decides how far each of them scrolls.
   for (
     let turns = 0, last = NaN;
     turns < 20 && Math.abs(offset - offsetOf(list)) > 1 && offsetOf(list) !== last;
@@ -183,7 +189,7 @@ async function moveTo(list: List, offset: number): Promise<void> {
 class Pace {
   page!: Scan;
   texts: string[] = [];
-  /** How many windows have been waited for in full, and were as they first appeared. */
+  /** How many windows have been waited for in full. After two, the wait is skipped unless a window has changed late. */
   private prompt = 0;
   private isLate = false;
 
@@ -203,7 +209,7 @@ class Pace {
     await afterQueuedTasks();
     this.look();
     const fresh = this.texts.filter((text) => !known.has(text));
-    // Rows that wait for their data are blank, or all alike.
+    // Rows that are still waiting for their data are blank or all alike, so varied text suggests a complete window.
     const looksWhole = new Set(fresh).size > 1 && !this.hasBlank() && !state("written", 0).fetching;
     if (looksWhole && this.prompt >= 2 && !this.isLate) return;
     const early = this.texts.join();

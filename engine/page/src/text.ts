@@ -16,7 +16,7 @@ export function hasWords(text: string): boolean {
   return hasLetters(text) || /\d/.test(text);
 }
 
-/** Cuts between words, since half of a secret would slip past the mask. */
+/** Shortens a text to a limit. It cuts between words, since half of a secret would slip past the mask. */
 export function brief(text: string, limit: number): string {
   return text.length <= limit ? text : text.slice(0, Math.max(0, text.lastIndexOf(" ", limit)));
 }
@@ -35,12 +35,12 @@ export function spokenText(page: Scan, box: Box): string {
   return tidy(read(page, box.from, box.to, (piece) => piece.spoken));
 }
 
-/** Visible text without the icons in it. */
+/** Returns a box's visible text, without the icons in it. */
 export function wordsOf(page: Scan, box: Box): string {
   return tidy(read(page, box.from, box.to, (piece) => piece.shown && !piece.box.glyph));
 }
 
-/** Visible text without the controls in it: a row's own words, or a label's. */
+/** Returns a box's visible text without the controls in it, such as a row's own words or a label's. */
 export function textBesideControls(page: Scan, box: Box): string {
   const isOwn = (piece: Piece): boolean => around(piece.box, (outer) => outer === box || isControl(outer.role)) === box;
   return tidy(read(page, box.from, box.to, (piece) => piece.shown && !piece.box.glyph && isOwn(piece)));

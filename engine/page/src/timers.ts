@@ -11,7 +11,7 @@ const INTERVAL_THAT_STOPS_ITSELF = 5000;
 const LONGEST_SLEEP = 3000;
 
 const SETS_THE_ADDRESS = /location(\.href)?\s*=[^=]|location\.(assign|replace|reload)\(/;
-/** Code that names the address, the history or a router, or that passes on a path. */
+/** Matches code that names the address, the history or a router, or that passes a path to a function. */
 const NAVIGATES = /location|history|navigat|redirect|router|\.(reload|submit)\(|\(["'`]\/[\w"'`]/i;
 const SENDS = /fetch\(|save|send|submit|persist|flush|mutat|\.(post|put|patch)\(/i;
 const STOPS_AN_INTERVAL = /clear(Interval|Timeout)/;
@@ -36,7 +36,7 @@ function hookScheduler(
     const delay = delayOf(rest[0]) || 0;
     const id = native.call(window, isCode ? callback : run, ...rest);
     const task = start(kind, `${set} ${delay} ${source.slice(0, 200)}`, "a timer", delay);
-    // An awaited sleep has only a promise's nameless resolver to show, and anything may follow it.
+    // An awaited sleep's callback is only a promise's nameless resolver, so any code may follow it.
     const isSleep = !isCode && !callback.name && source.includes("[native code]") && delay <= LONGEST_SLEEP;
     task.mayNavigate = delay > 0 && (looksLikeRedirect(source, task.action) || (isSleep && task.action > 0));
     task.maySend = delay > 0 && SENDS.test(source);
@@ -92,7 +92,10 @@ function hookIntervals(): void {
   }
 }
 
-/** Nearly every page starts intervals as it loads, so those are heeded only if they show that they will stop. */
+/**
+ * Returns the task for a new interval. Nearly every page starts intervals as it loads, so those are waited for only if
+ * their code shows that they will stop.
+ */
 function intervalTask(source: string, delay: number): Task {
   const cause = causeNow();
   const action = cause?.action ?? progress.action;
@@ -111,7 +114,10 @@ function intervalTask(source: string, delay: number): Task {
   };
 }
 
-/** A page sets many timers as it loads, so one of those has to be plain about it. */
+/**
+ * Whether a timer's code looks as if it navigates. A page sets many timers as it loads, so one of those counts only if
+ * it plainly sets the address.
+ */
 function looksLikeRedirect(source: string, action: number): boolean {
   return (action > 0 ? NAVIGATES : SETS_THE_ADDRESS).test(source);
 }

@@ -1,4 +1,4 @@
-// The tree as it is drawn: through shadow roots, open or closed, and slots.
+// Walks the DOM as it is drawn: through shadow roots, open or closed, and through slots.
 
 import { afterCall } from "./hook";
 
@@ -45,6 +45,7 @@ export function closest(element: Element | null, test: (element: Element) => unk
   return element;
 }
 
+/** Whether `inner` is `outer` or is drawn inside it. */
 export function holds(outer: Element, inner: Element | null): boolean {
   return closest(inner, (element) => element === outer) !== null;
 }
@@ -61,7 +62,7 @@ export function focused(): Element | null {
   return active;
 }
 
-/** Read from the attribute, since a form's fields shadow its properties. */
+/** Returns an attribute, or an empty string. It is used in place of properties, since a form's fields shadow those. */
 export function attribute(element: Element, name: string): string {
   return element.getAttribute(name) ?? "";
 }

@@ -1,13 +1,14 @@
-// What this test has typed into the document: it is no proof that the application shows, keeps or has chosen anything.
+// Remembers what this test has typed into the document, since typed text is no proof that the application shows, keeps
+// or has chosen anything.
 
 import { holds } from "./tree";
 
 const texts: string[] = [];
-/** Each editor that was typed into, with the text. */
+/** Each editor that was typed into, with the text that was typed. */
 const inEditors: [editor: Element, text: string][] = [];
 /** The fields whose text has been typed to search a list, with nothing chosen since. */
 export const searching = new Set<Element>();
-/** The same fields, until an option is clicked or Enter is pressed. */
+/** The fields that have been typed into, until an option is clicked or Enter is pressed. */
 export const typedInto = new WeakSet<Element>();
 
 const squeeze = (text: string): string => text.toLowerCase().replace(/\s+/g, "");

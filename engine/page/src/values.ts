@@ -1,4 +1,4 @@
-// Labelled values: `dt` and `dd`, `th` and `td`, `Total: 12`, and whole columns.
+// Reads labelled values: `dt` and `dd`, `th` and `td`, `Total: 12`, and whole columns.
 
 import { isMidSentence } from "./areas";
 import { fieldValues } from "./describe";
@@ -79,7 +79,7 @@ function valueIn(page: Scan, box: Box): string {
 
 const span = (cell: Box): number => (cell.element as HTMLTableCellElement).colSpan || 1;
 
-/** From top to bottom, as they are drawn. */
+/** Returns the cells under a column's header, from top to bottom as they are drawn. */
 function cellsUnder(page: Scan, header: Box): Box[] {
   const row = around(header, (box) => box.role === "row");
   const table = around(row, (box) => /^(table|grid|treegrid)$/.test(box.role));
@@ -90,7 +90,7 @@ function cellsUnder(page: Scan, header: Box): Box[] {
   // Cells are matched by where they are drawn, which spanning cells and hidden columns cannot throw off.
   const x = header.rect.left + Math.min(header.rect.width / 2, 8);
   const isUnder = (cell: Box): boolean => cell.rect.left <= x && x < cell.rect.right && span(cell) <= span(header);
-  // A pinned column lies over others, which only their numbers tell apart.
+  // A pinned column lies over others, so `aria-colindex` is used to tell them apart where the cells have it.
   const numberOf = (cell: Box): string => attribute(cell.element, "aria-colindex");
   const isOwn = (cell: Box): boolean =>
     numberOf(header) && numberOf(cell) ? numberOf(cell) === numberOf(header) : isUnder(cell);

@@ -1,24 +1,30 @@
-// The page's unfinished work: which action set each task off, and which tasks merely repeat for ever.
+// Tracks the page's unfinished work: which action set each task off, and which tasks merely repeat for ever.
 
 import { afterQueuedTasks, now, wake } from "./change";
 
 export interface Task {
   kind: "timer" | "interval" | "frame" | "read" | "write" | "leave";
-  /** Alike tasks share a key, by which a loop is recognised. */
+  /** A key that tasks of the same kind and target share, by which a loop is recognised. */
   key: string;
   label: string;
   started: number;
   delay: number;
-  /** The action that set it off; 0 for the loading of the page. */
+  /** The number of the action that set the task off, or 0 for the loading of the page. */
   action: number;
   background: boolean;
-  /** It may never be answered, so it is waited for only so long: it goes to another site, or the page also polls for it. */
+  /**
+   * Whether the request may never be answered, and so is waited for only briefly: it goes to another site, or the page
+   * also polls for it.
+   */
   doubtful?: boolean;
-  /** Though it is in the background, an absence check waits for it and for what it starts until then, by `now`. */
+  /**
+   * For a background task, the time, on the clock of `now`, until which an absence check still waits for the task and
+   * for what it starts.
+   */
   heededUntil?: number;
-  /** It is a timer whose code may lead to another page. */
+  /** Whether the task is a timer whose code may lead to another page. */
   mayNavigate?: boolean;
-  /** It is a timer whose code may send a write. */
+  /** Whether the task is a timer whose code may send a write. */
   maySend?: boolean;
   /** For an interval: when it last ran, and whether it has never changed the page or started anything. */
   tickedAt?: number;
@@ -28,28 +34,32 @@ export interface Task {
 export const tasks = new Set<Task>();
 export const progress = {
   action: 0,
-  /** When the last action began, or else the document, by `now`. */
+  /** The time, on the clock of `now`, at which the last action began, or the document did if there was no action. */
   actedAt: now(),
   writes: 0,
 };
 
-/** Tasks with one key, each started after the last had ended. */
+/** A series of tasks with the same key, each started after the one before had ended. */
 interface Chain {
   length: number;
   since: number;
   action: number;
   endedAt: number;
-  /** Its last task was already waiting before the current action: a long poll, if it is sent again at once. */
+  /**
+   * Whether the chain's last task was already waiting before the current action. If it is sent again at once, it is a
+   * long poll.
+   */
   wasParked: boolean;
   isPoll: boolean;
-  /** The value of `occasion` when it was last waited for. */
+  /** The value of `occasion` when the chain was last waited for. */
   heeded: number;
 }
 
-// A chain is a poll once it has lasted this many milliseconds. Until then it may be a list of things to do.
+// A chain counts as a poll once it has lasted this many milliseconds. Until then it may be working through a finite
+// list.
 const POLL_AFTER = { frame: 0, interval: 0, leave: 0, timer: 2000, read: 3000, write: 3000 };
 const POLL_AFTER_AN_ACTIONS_WRITES = 10_000;
-/** A loop of animation frames is heeded for as long as an animation is. */
+/** How many milliseconds a loop of animation frames is waited for, which is as long as an animation is. */
 const FRAME_LOOP = 2000;
 const INPUT =
   /^(key|mouse|pointer|touch|drag|drop|focus|blur|click|dblclick|contextmenu|input|beforeinput|change|submit)/;
@@ -57,7 +67,7 @@ const INPUT =
 const chains = new Map<string, Chain>();
 /** The task whose end the page is reacting to. */
 let current: Task | undefined;
-/** Counts actions and their writes: after each, the page has reason to fetch anything again. */
+/** A counter of actions and their writes. After each of those, the page has reason to fetch anything again. */
 let occasion = 0;
 export const eventSources = new WeakMap<EventTarget, Task>();
 
@@ -118,6 +128,7 @@ export function drop(task: Task | undefined): void {
   if (task && tasks.delete(task) && isHeeded(task)) wake();
 }
 
+/** Whether a task is still waited for: it is not in the background, or its `heededUntil` has not passed. */
 export function isHeeded(task: Task): boolean {
   return !task.background || now() < (task.heededUntil ?? 0);
 }
@@ -135,7 +146,7 @@ export function finish(task: Task): void {
     heeded: occasion,
   };
   if (chain.action < task.action) Object.assign(chain, { length: 0, since: task.started, action: task.action });
-  // Alike tasks that overlap are a batch, not a chain.
+  // Tasks with the same key that overlap are a batch, and do not lengthen the chain.
   if (task.started >= chain.endedAt) chain.length++;
   chain.endedAt = now();
   chain.wasParked = task.action < progress.action && chain.endedAt - task.started > 1000;
