@@ -1,9 +1,9 @@
-//! The addresses that a test names in a stub or under `allow_errors`.
+//! Matches URLs against the address patterns that a test gives in a stub or under `allow_errors`.
 
 use url::{Position, Url};
 
-/// Whether `/api/*/items` or `https://api.example.test/*` fits an address. A pattern fits the whole path, and the query
-/// too if it has one. `*` stands for anything.
+/// Returns whether a pattern such as `/api/*/items` or `https://api.example.test/*` matches `url`. The pattern must
+/// match the whole path, and the query too if the pattern has one. `*` stands for any text.
 pub fn fits(pattern: &str, url: &Url) -> bool {
     let has_origin = pattern.contains("://");
     let from = if has_origin { Position::BeforeScheme } else { Position::BeforePath };

@@ -4,7 +4,8 @@ use regex::Regex;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-/// A parameter's name, after `?`, `&`, `#` or `;` as HTML, JSON and percent-encoding write those, and its `=`.
+/// Matches the name of a URL parameter and its `=`. The name follows `?`, `&`, `#` or `;`, which may be escaped as in
+/// HTML, JSON or percent-encoding.
 static PARAMETER: LazyLock<Regex> = LazyLock::new(|| {
     let opening = r"^|[?&#;]|\\u0026|%(?:25)*(?:3[Ff]|26|23)";
     Regex::new(&format!(
@@ -14,11 +15,11 @@ static PARAMETER: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ENCODED_AMPERSAND: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("%(?:25)*(?:26|23)").expect("a constant pattern"));
-/// The key of a record, such as `SHOP-1234`.
+/// Matches the key of a record, such as `SHOP-1234`, which is not a credential.
 static RECORD_KEY: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("^[A-Z]{2,10}-[0-9]{1,7}$").expect("a constant pattern"));
 
-/// A JSON Web Token, or the password in an address.
+/// Matches credentials that need no name to be recognised: a JSON Web Token, or the password in a URL.
 static SELF_EVIDENT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(eyJ[A-Za-z0-9_-]{8,}\.eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,})|://[A-Za-z0-9._%-]+:([A-Za-z0-9._~%!$*+=-]+)@")
         .expect("a constant pattern")
@@ -47,14 +48,14 @@ fn squeezed(name: &str) -> String {
     name.to_lowercase().replace(['-', '_', ' '], "")
 }
 
-/// Where a text has credentials inside addresses, such as the `q81zz7` of `/back?code=q81zz7`.
+/// Returns the byte ranges of the credentials in any URLs in `text`, such as the `q81zz7` of `/back?code=q81zz7`.
 pub fn in_addresses(text: &str) -> Vec<Range<usize>> {
     let parameters = PARAMETER.captures_iter(text).filter_map(|found| {
         let start = found.get(0)?.end();
         let rest = &text[start..];
         let is_end = |c: char| c.is_whitespace() || "&#?\"'<>\\)]},;".contains(c);
         let mut value = &rest[..rest.find(is_end).unwrap_or(rest.len())];
-        // An address inside another has its own separators encoded.
+        // A URL nested in another has its separators percent-encoded, so the value ends at an encoded `&` or `#`.
         if found[2].starts_with('%') {
             value = ENCODED_AMPERSAND.split(value).next()?;
         }
@@ -64,7 +65,8 @@ pub fn in_addresses(text: &str) -> Vec<Range<usize>> {
     parameters.chain(others).collect()
 }
 
-/// `code=FR` and `key=name` are ordinary, so a name with other uses counts only with a value that looks made up.
+/// Returns whether a URL parameter holds a credential. `code=FR` and `key=name` are ordinary, so a name that has other
+/// uses counts only if its value looks randomly generated.
 fn is_credential_parameter(name: &str, value: &str) -> bool {
     const ENDINGS: [&str; 8] = ["code", "key", "signature", "ticket", "credential", "nonce", "verifier", "assertion"];
     const NAMES: [&str; 13] = [
@@ -99,7 +101,7 @@ fn is_credential_parameter(name: &str, value: &str) -> bool {
     is_literal && !is_word && (is_credential(&name) || is_passcode || may_be_one)
 }
 
-/// Whether a value is unlikely to be a word that the page has for other reasons.
+/// Returns whether a value looks randomly generated, and so is unlikely to be on the page for another reason.
 pub fn looks_made_up(value: &str) -> bool {
     let has_inner_capitals = value.chars().skip(1).filter(|c| c.is_uppercase()).count() >= 2;
     let is_mixed = value.contains(char::is_numeric) || (has_inner_capitals && value.contains(char::is_lowercase));

@@ -31,24 +31,25 @@ macro_rules! id {
 }
 
 id! {
-    /// A test file's path from the project root, less its ending.
+    /// The id of a test: its file's path from the project root, without the `.test.yaml` ending.
     TestId
 }
 id! {
-    /// One submission of tests.
+    /// The id of a run, which is one submission of tests.
     RunId
 }
 id! {
-    /// One try at one test.
+    /// The id of an attempt, which is one try at one test.
     AttemptId
 }
 id! {
-    /// One life of a runner's process.
+    /// The id of a runner's process. A runner that restarts gets a new one.
     NodeId
 }
 
 impl AttemptId {
-    /// A test that is queued again gets a new number, so the id also fences out the node that held the old one.
+    /// Makes the id of a run's attempt. A test that is queued again gets a new number, so a node that still holds the
+    /// old id cannot report on the new attempt.
     pub fn new(run: &RunId, number: u32) -> Self {
         Self(format!("{run}.{number}"))
     }

@@ -19,7 +19,7 @@ pub mod test;
 pub mod text;
 mod worded;
 
-/// Property tests that try the same cases on every run.
+/// Returns a proptest configuration with a fixed seed, so that every run tries the same cases.
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};

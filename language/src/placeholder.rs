@@ -1,4 +1,5 @@
-//! `{{placeholders}}`. Text is filled in one pass, so a value is never read as a placeholder or a sentence.
+//! Parses and fills `{{placeholders}}`. Text is filled in one pass, so a value is never read as a placeholder or a
+//! sentence.
 
 use crate::problem::Mistake;
 use crate::secret::Secret;
@@ -32,7 +33,8 @@ impl Values {
         substitute(template, false, |name, _| self.value(name, now))
     }
 
-    /// Fills an address. A value is escaped for the part that it stands in, unless it starts the address.
+    /// Fills the placeholders of a URL. A value is escaped for the part of the URL that it is in, unless it starts the
+    /// URL.
     pub fn fill_address(&self, template: &str, now: &ZonedDateTime) -> Result<String, Mistake> {
         const PATH: &AsciiSet = &CONTROLS.add(b' ').add(b'?').add(b'#').add(b'%').add(b'\\');
         const QUERY: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -64,12 +66,12 @@ impl Values {
     }
 }
 
-/// Whether a database's address has got as far as its password.
+/// Returns whether the start of a PostgreSQL URL ends in its password, as `postgres://ann:` does.
 fn is_in_login(address: &str) -> bool {
     address.starts_with("postgres") && address.matches(':').count() == 2 && !address.contains('@')
 }
 
-/// Reads what stands between `{{` and `}}`.
+/// Parses the text between `{{` and `}}`.
 pub fn parse(name: &str) -> Result<Placeholder<'_>, Mistake> {
     if let Some(rest) = name.strip_prefix("today").map(str::trim_start)
         && (rest.is_empty()
@@ -87,7 +89,7 @@ pub fn parse(name: &str) -> Result<Placeholder<'_>, Mistake> {
     })
 }
 
-/// What stands between each `{{` and `}}` of a template.
+/// Returns the text between each `{{` and `}}` of a template.
 pub fn names(template: &str) -> Vec<String> {
     let mut names = Vec::new();
     let Ok(_) = substitute::<Infallible>(template, true, |name, _| {
@@ -97,7 +99,7 @@ pub fn names(template: &str) -> Vec<String> {
     names
 }
 
-/// The text around a template's placeholders, and those placeholders with their braces.
+/// Splits a template into the pieces of text around its placeholders, and the placeholders with their braces.
 pub fn split(template: &str) -> (Vec<String>, Vec<String>) {
     let mut around = Vec::new();
     let mut holes = Vec::new();
@@ -111,7 +113,7 @@ pub fn split(template: &str) -> (Vec<String>, Vec<String>) {
     (around, holes)
 }
 
-/// Puts the templates that `with` gave in place of their names. The result is still a template.
+/// Replaces each placeholder that names a `with` argument by that argument. The result is still a template.
 pub fn bind(template: &str, arguments: &BTreeMap<String, String>) -> String {
     let Ok(bound) = substitute::<Infallible>(template, true, |name, _| {
         Ok(arguments.get(name).cloned().unwrap_or_else(|| format!("{{{{{name}}}}}")))
@@ -119,7 +121,7 @@ pub fn bind(template: &str, arguments: &BTreeMap<String, String>) -> String {
     bound
 }
 
-/// Turns values seen on a page back into their placeholders, given as (name, value).
+/// Turns values seen on a page back into their placeholders. Each of `values` is a placeholder's name and its value.
 pub fn generalise(text: &str, values: &[(String, String)]) -> String {
     let mut values: Vec<_> = values.iter().filter(|(_, value)| !value.trim().is_empty()).collect();
     values.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
@@ -139,7 +141,8 @@ pub fn generalise(text: &str, values: &[(String, String)]) -> String {
     general
 }
 
-/// `value` gets each placeholder's name and the output so far. `\{{` is a literal `{{`.
+/// Replaces each placeholder with the result of `value`, which is given the placeholder's name and the output so far.
+/// `\{{` is a literal `{{`.
 fn substitute<E>(
     template: &str,
     keep_escapes: bool,
@@ -165,7 +168,7 @@ fn substitute<E>(
     Ok(output + rest)
 }
 
-/// Whether a `{{` is never closed, which is a slip rather than text.
+/// Returns whether a `{{` is never closed, which is more likely a typing mistake than intended text.
 pub fn is_unclosed(template: &str) -> bool {
     template.rsplit_once("{{").is_some_and(|(before, after)| !before.ends_with('\\') && !after.contains("}}"))
 }
@@ -184,7 +187,7 @@ fn day_offset(text: &str) -> Result<Span, Mistake> {
     span.ok_or_else(|| format!("`{text}` is not an offset such as +3d, -1w, +2m or +1y").into())
 }
 
-/// A strftime format as it is, or one such as `DD/MM/YYYY` turned into strftime.
+/// Converts a date format such as `DD/MM/YYYY` to strftime. A strftime format is checked and returned unchanged.
 fn date_format(format: &str) -> Result<String, Mistake> {
     let wrong = || format!("`{format}` is not a date format such as DD/MM/YYYY or %d %B %Y");
     if format.contains('%') {
@@ -204,7 +207,7 @@ fn date_format(format: &str) -> Result<String, Mistake> {
     letters.chunk_by(|a, b| a == b).map(|letters| Ok(field(letters)?)).collect()
 }
 
-/// The six-digit RFC 6238 code: HMAC-SHA-1 over 30-second periods.
+/// Computes the six-digit RFC 6238 code (HMAC-SHA-1 over 30-second periods). Returns `None` if the key is not Base32.
 fn totp(key: &Secret, unix_seconds: u64) -> Option<String> {
     let key = key.expose().to_uppercase().replace([' ', '-', '=', '\n'], "");
     let mut base32 = data_encoding::BASE32_NOPAD.specification();

@@ -67,7 +67,7 @@ impl fmt::Display for Problem {
     }
 }
 
-/// Help for a name that is not among `known`: the one it is a slip for, or else the choices.
+/// Returns help for a name that is not among `known`: the name that it probably misspells, or else the choices.
 pub fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
     let known: Vec<String> = known.into_iter().map(|known| known.as_ref().to_owned()).collect();
     let likeness = |known: &str| strsim::jaro_winkler(&name.to_lowercase(), &known.to_lowercase());

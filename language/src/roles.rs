@@ -1,4 +1,4 @@
-//! What elements are to a person: their ARIA roles.
+//! ARIA roles, which say what kind of thing an element is to a user.
 
 use crate::text;
 use serde::{Deserialize, Serialize};
@@ -40,12 +40,12 @@ aria_roles! {
     Button = "button",
     Cell = "cell",
     Checkbox = "checkbox",
-    /// It has no role, and reacts to a click. This is no ARIA role.
+    /// An element that has no role but reacts to a click. This is not an ARIA role.
     Clickable = "clickable",
     ColumnHeader = "columnheader",
     ComboBox = "combobox",
     Dialog = "dialog",
-    /// A file input. This is no ARIA role.
+    /// A file input. This is not an ARIA role.
     File = "file",
     Form = "form",
     Grid = "grid",
@@ -77,17 +77,18 @@ aria_roles! {
     Tab = "tab",
     Table = "table",
     TabPanel = "tabpanel",
-    /// Plain text. This is no ARIA role.
+    /// Plain text. This is not an ARIA role.
     Text = "text",
     TextBox = "textbox",
     Tooltip = "tooltip",
     TreeItem = "treeitem",
-    /// A value with a label beside it. This is no ARIA role.
+    /// A value with a label beside it. This is not an ARIA role.
     Value = "value",
 }
 
 impl AriaRole {
-    /// How a sentence would name an element with this role and name: `the "Email" field`.
+    /// Returns the words by which a sentence would name an element with this role and name, such as `the "Email"
+    /// field`.
     pub fn describe(&self, name: &str) -> String {
         match name {
             "" => format!("an unnamed {}", self.noun()),
@@ -95,7 +96,7 @@ impl AriaRole {
         }
     }
 
-    /// What a sentence would call an element with this role.
+    /// Returns the noun that a sentence would use for an element with this role.
     pub fn noun(&self) -> &str {
         match self {
             Self::TextBox | Self::SearchBox | Self::SpinButton | Self::File => "field",

@@ -38,7 +38,7 @@ pub const MASK: &str = "[secret]";
 /// finds the credentials in any address, which need no declaring.
 #[derive(Clone, Debug, Default)]
 pub struct Mask {
-    /// Longest secret first, so that one which contains another is hidden whole.
+    /// Each secret's length and pattern, longest first, so that a secret which contains another is hidden whole.
     patterns: Vec<(usize, Regex)>,
     /// Credentials from the addresses that the browser has used, which a page may go on to show or log by themselves.
     learned: Vec<String>,
@@ -59,18 +59,18 @@ impl Mask {
         let mut forms = vec![text.chars().map(any_escape).collect::<String>()];
         forms.extend(whole_encodings(secret.expose()).iter().map(|form| form.chars().map(url_escape).collect()));
         let regex = RegexBuilder::new(&forms.join("|")).case_insensitive(true).size_limit(1 << 30).build();
-        // Were the pattern ever refused, hiding everything is the safe way to fail.
+        // If the pattern cannot be compiled, hide all text, since that is the safe way to fail.
         let regex = regex.or_else(|_| Regex::new("(?s).+")).expect("a constant pattern");
         self.patterns.push((text.len(), regex));
         self.patterns.sort_by_key(|(length, _)| std::cmp::Reverse(*length));
     }
 
-    /// Hides the credentials in this address wherever else they turn up.
+    /// Remembers the credentials in this address, so that they are hidden wherever else they turn up.
     pub fn learn_from(&mut self, address: &str) {
         const MOST_LEARNED: usize = 200;
         for value in credentials::in_addresses(address).into_iter().map(|span| &address[span]) {
             let decoded = percent_encoding::percent_decode_str(value).decode_utf8_lossy();
-            // A short number is also a price or an id.
+            // Short values are not learned, since a short number may also be a price or an id.
             let is_distinct = credentials::looks_made_up(value) && value.len() >= 8;
             for form in [value, &decoded].into_iter().filter(|_| is_distinct) {
                 if self.learned.len() < MOST_LEARNED && !self.learned.iter().any(|known| known == form) {
@@ -111,7 +111,8 @@ impl Mask {
         Cow::Owned(masked + &text[done..])
     }
 
-    /// The value with every string in it masked, or `None` if a secret is also one of its fixed words.
+    /// Masks every string in a value. Returns `None` if the masked value can no longer be deserialised, which happens
+    /// when a secret is also one of the type's fixed words.
     pub fn value<T: Serialize + DeserializeOwned>(&self, value: T) -> Option<T> {
         map_strings(&value, &|text| self.text(text).into_owned())
     }
@@ -155,13 +156,14 @@ fn any_escape(c: char) -> String {
     }
     let _ = write!(forms, r"|\\+x{code:02x}|%{code:02x}|(?:%5c)+{}", url_escape(c));
     match c {
-        // A page collapses white space, and a form sends `+` for it.
+        // A page collapses white space and a form sends `+` for it, so any run of those matches a space in the secret.
         c if c.is_whitespace() => forms + r"|\s|\+|%2b|\\+[nrt])*",
         _ => forms + ")",
     }
 }
 
-/// Base64 depends on where in a longer text the secret starts, so there are three cores, each in two alphabets.
+/// Returns the hex and Base64 forms of a secret. Base64 depends on where in a longer text the secret starts, so there
+/// is a form for each of the three alignments, in both alphabets.
 fn whole_encodings(text: &str) -> Vec<String> {
     let mut forms = vec![HEXLOWER.encode(text.as_bytes())];
     for encoding in [BASE64_NOPAD, BASE64URL_NOPAD] {

@@ -11,7 +11,7 @@ use std::time::Duration;
 pub struct Test {
     pub id: TestId,
     pub about: About,
-    /// The test that signs this one's role in.
+    /// The login test of this test's role.
     pub login: Option<TestId>,
     pub needs: Vec<TestId>,
     pub locks: BTreeSet<String>,
@@ -19,13 +19,14 @@ pub struct Test {
     pub never_rerun: bool,
     pub steps: Vec<Step>,
     pub after: Vec<Step>,
-    /// In a sensitivity run, where to learn what the test touches, so as to seed a defect there.
+    /// In a sensitivity run, the defect-free attempt that shows what the test touches, so that a defect can be seeded
+    /// there.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<crate::test::Baseline>,
 }
 
 impl Test {
-    /// The tests that must pass before this one starts.
+    /// Returns the tests that must pass before this one starts.
     pub fn upstream(&self) -> impl Iterator<Item = &TestId> {
         self.login.iter().chain(&self.needs)
     }
@@ -34,12 +35,13 @@ impl Test {
         self.steps.iter().chain(&self.after).any(|step| step.sentence.direct().is_none())
     }
 
-    /// The project files that its steps upload or run.
+    /// Returns the project files that the test's steps upload or run.
     pub fn assets(&self) -> impl Iterator<Item = &str> {
         self.steps.iter().chain(&self.after).filter(|_| self.skip.is_none()).filter_map(|step| step.sentence.asset())
     }
 }
 
+/// The descriptive details of a test, which are shown with its results and used to select it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct About {
     pub name: String,
@@ -48,7 +50,7 @@ pub struct About {
     pub priority: Priority,
     pub tags: Vec<String>,
     pub tickets: Vec<String>,
-    /// In a run with `--affected`, why it is there.
+    /// In a run with `--affected`, the reason why this test was picked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub picked: Option<String>,
 }
@@ -64,7 +66,8 @@ pub struct Step {
     pub is_under_then: bool,
     pub optional: bool,
     pub timeout: Option<Duration>,
-    /// The addresses whose server errors do not count, with those of its test and of the line that uses it.
+    /// The addresses whose server errors do not count against this step, including those given by its test and by the
+    /// `use` line that brought it in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub allow_errors: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -72,7 +75,7 @@ pub struct Step {
 }
 
 impl Step {
-    /// All of its text that may hold a placeholder.
+    /// Returns all of the step's text that may hold a placeholder.
     pub fn templates(&self) -> String {
         self.sentence.direct().map_or_else(|| self.bound.clone(), |_| self.sentence.strings().join("\n"))
     }
@@ -82,7 +85,7 @@ impl Step {
 #[serde(rename_all = "snake_case")]
 pub enum Baseline {
     Attempt(AttemptId),
-    /// A copy with no defect, which runs first.
+    /// A copy of the test with no defect, which runs first.
     Twin(TestId),
 }
 
@@ -104,7 +107,7 @@ crate::worded! {
     }
 }
 
-/// Finds a test by its id or by its file, since commands take either. The mistake suggests another id.
+/// Finds a test by its id or by its file, since commands take either. The error suggests a similar id.
 pub fn find_named<'t, T>(
     name: &str,
     tests: impl IntoIterator<Item = &'t T> + Clone,

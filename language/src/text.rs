@@ -1,9 +1,9 @@
-//! When two pieces of text say the same thing.
+//! Compares text as a reader would, and formats text for messages.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// Text without the differences that matching ignores: case, white space, normal form and curly quotes.
+/// Normalises text for matching, which ignores case, white space, Unicode normal form and curly quotes.
 pub fn fold(text: &str) -> String {
     if text.bytes().all(|byte| byte.is_ascii_graphic()) {
         return text.to_ascii_lowercase();
@@ -11,7 +11,7 @@ pub fn fold(text: &str) -> String {
     normalise(text.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase))
 }
 
-/// The same as [`fold`], but that letter case is kept.
+/// Normalises text as [`fold`] does, but keeps letter case.
 pub fn fold_keeping_case(text: &str) -> String {
     normalise(text.chars())
 }
@@ -24,7 +24,7 @@ fn normalise(text: impl Iterator<Item = char>) -> String {
             '‘' | '’' | '‚' | 'ʼ' => folded.push('\''),
             '“' | '”' | '„' => folded.push('"'),
             '…' => folded.push_str("..."),
-            // The dot that lower-casing leaves behind from a Turkish İ.
+            // Drop the combining dot that lower-casing leaves behind from a Turkish İ.
             '\u{307}' if folded.ends_with('i') => {}
             c if c.is_whitespace() && (folded.is_empty() || folded.ends_with(' ')) => {}
             c if c.is_whitespace() => folded.push(' '),
@@ -35,7 +35,7 @@ fn normalise(text: impl Iterator<Item = char>) -> String {
     folded
 }
 
-/// Folded text less a label's trailing `:` or `*`.
+/// Folds text as [`fold`] does, and removes a label's trailing `:` or `*`.
 pub fn fold_label(text: &str) -> String {
     let folded = fold(text);
     match folded.trim_end_matches([':', '：', '*', ' ']) {
@@ -44,6 +44,7 @@ pub fn fold_label(text: &str) -> String {
     }
 }
 
+/// Returns whether two texts are equal once both are folded by [`fold_label`].
 pub fn same(a: &str, b: &str) -> bool {
     fold_label(a) == fold_label(b)
 }
@@ -62,20 +63,22 @@ pub fn same_but_for_icons(name: &str, words: &str) -> bool {
 pub fn contains(text: &str, needle: &str) -> bool {
     let folded = fold(text);
     let needle = fold_label(needle);
-    // The space that groups a number's digits is folded like any other, but is no place for a match to start.
+    // A no-break space that groups a number's digits is folded like any other space, but a match must not start or end
+    // there: "500" is not in "1 500".
     let grouped = text.contains(['\u{a0}', '\u{202f}']).then(|| fold(&with_grouping_commas(text)));
     let is_whole =
         |at: &usize| grouped.as_ref().is_none_or(|text| is_boundary(text, *at) && is_boundary(text, at + needle.len()));
     occurrences(&folded, &needle).any(|at| is_whole(&at))
 }
 
-/// Whether a folded word turns what follows it into its opposite.
+/// Returns whether a folded word, such as "not" or "isn't", negates what follows it.
 pub fn is_denial(word: &str) -> bool {
     ["not", "no", "never", "cannot"].contains(&word) || word.ends_with("n't")
 }
 
-/// Whether `needle` is in `text` only straight after a denial, as "paid" is in "Not paid" and "has not been paid".
-/// A tab in `text` stands between two boxes, and a box that ends with "No" or says only "Never" denies nothing after it.
+/// Returns whether `needle` is in `text` only straight after a denial, as "paid" is in "Not paid" and "has not been
+/// paid". A tab in `text` stands between two boxes, and a box that ends with "No" or says only "Never" denies nothing
+/// after it.
 pub fn denies(text: &str, needle: &str) -> bool {
     let is_value = |part: &str| fold(part) == "never" || fold(part).rsplit(' ').next() == Some("no");
     let parts =
@@ -87,7 +90,8 @@ pub fn denies(text: &str, needle: &str) -> bool {
         let mut before = text[..at].split_whitespace().rev().skip_while(is_link);
         let word = before.next().unwrap_or_default();
         let word = word.rsplit(|c: char| !c.is_alphanumeric() && c != '\'').next().unwrap_or(word);
-        // The word is short for "number" in "Invoice no A-17", and an answer in "Gift: no Delivery: express".
+        // "No" is not a denial where it means "number", as in "Invoice no A-17", or is an answer, as in "Gift: no
+        // Delivery: express".
         let is_number = needle.split(' ').next().is_some_and(|first| first.contains(char::is_numeric));
         let is_answer =
             before.next().is_some_and(|label| label.ends_with(':')) && text[at + needle.len()..].starts_with(':');
@@ -111,7 +115,7 @@ fn with_grouping_commas(text: &str) -> String {
         .collect()
 }
 
-/// The byte offsets at which folded `needle` stands whole in folded `text`.
+/// Returns the byte offsets at which `needle` occurs in `text` as whole words. Both must already be folded.
 pub fn occurrences<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = usize> + 'a {
     let starts =
         text.char_indices().map(|(at, _)| at).filter(move |&at| !needle.is_empty() && text[at..].starts_with(needle));
@@ -141,13 +145,14 @@ fn is_boundary(text: &str, at: usize) -> bool {
             .any(|prefix| text[..at].strip_suffix(prefix).is_some_and(|rest| !rest.ends_with(is_word))))
 }
 
-/// Scripts written without spaces have no word edges that could be seen here.
+/// Returns whether a character is part of a word. Characters of scripts written without spaces are not, since their
+/// word boundaries cannot be detected here.
 fn is_word(c: char) -> bool {
     let unspaced = matches!(c, '\u{e00}'..='\u{fff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}');
     !unspaced && (c.is_alphanumeric() || c == '_' || is_combining_mark(c))
 }
 
-/// Up to `count` of `names`, the most like `words` first.
+/// Returns the items of up to `count` of `names`, with the name most like `words` first.
 pub fn nearest<T>(words: &str, names: impl IntoIterator<Item = (String, T)>, count: usize) -> Vec<T> {
     let words = fold_label(words);
     let likeness = |name: &str| {
@@ -160,7 +165,7 @@ pub fn nearest<T>(words: &str, names: impl IntoIterator<Item = (String, T)>, cou
     scored.into_iter().take(count).map(|(_, item)| item).collect()
 }
 
-/// Text on one line, in quotes, cut between words if it is long.
+/// Formats a duration for people, such as `510 ms`, `5.7 s` or `2 min 3 s`.
 pub fn duration(milliseconds: u64) -> String {
     match milliseconds {
         0..1000 => format!("{milliseconds} ms"),
@@ -169,14 +174,16 @@ pub fn duration(milliseconds: u64) -> String {
     }
 }
 
+/// Puts text on one line and in quotes, and cuts it between words if it is long.
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", shorten(text, 160))
 }
 
+/// Puts text on one line, and cuts it between words at about `limit` bytes. The first word is always kept whole.
 pub fn shorten(text: &str, limit: usize) -> String {
     let mut short = String::new();
     for word in text.split_whitespace() {
-        // A whole word or none: half of a secret would slip past the mask.
+        // Cut only between words, because the mask would not recognise half of a secret.
         if !short.is_empty() && short.len() + word.len() > limit {
             return short + " …";
         }
@@ -185,13 +192,13 @@ pub fn shorten(text: &str, limit: usize) -> String {
     short
 }
 
-/// Text that cannot move a terminal's cursor, reorder its line, or give CI a command.
+/// Sanitises text so that it cannot move a terminal's cursor, reorder its line, or give CI a command.
 pub fn plain(text: &str) -> String {
     let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(is_unsafe, " ").replace("##[", "## [").replace("##vso[", "## vso[")
 }
 
-/// Text that cannot become a link, an image, a tag or a mention.
+/// Escapes text so that Markdown cannot make a link, an image, a tag or a mention of it.
 pub fn markdown(text: &str) -> String {
     let escape = |c: char| match c {
         '<' => "&lt;".to_owned(),
@@ -204,7 +211,7 @@ pub fn markdown(text: &str) -> String {
     unlinked(plain(text).trim()).chars().map(escape).collect()
 }
 
-/// What a service would make a link of, broken by a character that does not show.
+/// Inserts a zero-width space into anything that a service would turn into a link, such as `https://` or `www.`.
 pub fn unlinked(text: &str) -> String {
     static START: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
         regex::Regex::new(r"(?i)(:)(//)|(www)(\.)|(gh-)([0-9])").expect("a constant pattern")
@@ -212,7 +219,7 @@ pub fn unlinked(text: &str) -> String {
     START.replace_all(text, "$1$3$5\u{200b}$2$4$6").into_owned()
 }
 
-/// The first few names, and how many more there are.
+/// Lists the first few names, and says how many more there are.
 pub fn some<'n>(names: impl ExactSizeIterator<Item = &'n str>) -> String {
     const MOST: usize = 12;
     let more = names.len().checked_sub(MOST + 1).map(|more| format!("and {} more", more + 1));
@@ -223,7 +230,7 @@ pub fn capitalised(text: &str) -> String {
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }
 
-/// `1 test` or `3 tests`.
+/// Formats a number with its noun, such as `1 test` or `3 tests`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

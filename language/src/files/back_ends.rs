@@ -1,4 +1,4 @@
-//! An environment's `databases` and `mail`.
+//! Reads the `databases` and `mail` sections of an environment in `reprise.yaml`.
 
 use super::config::{Setting, required, setting};
 use super::fields::Reader;

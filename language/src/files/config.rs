@@ -1,4 +1,4 @@
-//! `reprise.yaml`: environments, roles and plans.
+//! Reads `reprise.yaml`, which declares a project's environments, roles and plans.
 
 use super::fields::{Named, Reader, parse_duration};
 use super::model_config::{self, DeclaredModels};
@@ -15,14 +15,14 @@ use url::Url;
 pub struct Config {
     pub project: Option<String>,
     pub environments: IndexMap<String, DeclaredEnvironment>,
-    /// Each role's login test.
+    /// The login test of each role, keyed by the role's name.
     pub roles: IndexMap<String, Named>,
     pub plans: IndexMap<String, TestPlan>,
     pub models: DeclaredModels,
     pub heal: HealLimits,
     pub review: ReviewSettings,
     pub bars: crate::settings::SensitivityBars,
-    /// What a heal or a quarantine is taken to save.
+    /// The minutes of a person's time that one heal or one quarantine is assumed to save.
     pub minutes_saved: Option<u32>,
 }
 
@@ -31,7 +31,7 @@ pub struct DeclaredEnvironment {
     pub base_url: Option<Url>,
     pub ready_url: Option<Named>,
     pub variables: BTreeMap<String, String>,
-    /// Each secret's environment variable.
+    /// The environment variable that holds each secret, keyed by the secret's name.
     pub secrets: BTreeMap<String, Named>,
     pub browser: BrowserSettings,
     pub headers: Vec<(String, Setting)>,
@@ -68,7 +68,7 @@ impl Setting {
 }
 
 impl Config {
-    /// The environment variables that it names.
+    /// Returns the names of all the environment variables that `reprise.yaml` refers to.
     pub fn variables(&self) -> impl Iterator<Item = &str> {
         let own = self.environments.values().flat_map(|environment| {
             let settings = environment
@@ -176,7 +176,8 @@ fn environment(reader: &mut Reader, node: &YamlNode) -> DeclaredEnvironment {
     }
 }
 
-/// A malformed secret is still declared, so that its uses are not reported as well.
+/// Reads a secret's `{env: NAME}`. A malformed secret is reported and returned with an empty name: it still counts as
+/// declared, so that each of its uses is not reported as well.
 pub(super) fn secret(reader: &mut Reader, node: &YamlNode) -> Named {
     let variable = match &node.value {
         YamlValue::Map(_) => {

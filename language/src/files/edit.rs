@@ -1,11 +1,11 @@
-//! Replacing one sentence in a file or adding one entry to it, leaving every other byte as it is.
+//! Makes small edits to a YAML file, such as replacing one sentence or adding one entry, and leaves the rest as it is.
 
 use super::yaml::single_quoted;
 use crate::problem::Place;
 use granit_parser::{Event, Parser, ScalarStyle};
 use std::ops::Range;
 
-/// `None` if the text at `place` is no longer `old`.
+/// Returns `source` with the sentence `old` at `place` replaced by `new`, or `None` if `old` is no longer there.
 pub fn replace_sentence(source: &str, place: &Place, old: &str, new: &str) -> Option<String> {
     let (mark, body) = source.split_at(source.len() - source.trim_start_matches('\u{feff}').len());
     let before = scalars(body)?;
@@ -20,7 +20,7 @@ pub fn replace_sentence(source: &str, place: &Place, old: &str, new: &str) -> Op
     };
     let mut expected: Vec<&str> = before.iter().map(|scalar| scalar.text.as_str()).collect();
     expected[index] = &new;
-    // New words may need quotes that the old ones did not, so each spelling is read back.
+    // The new sentence may need quotes that the old one did not, so each way of quoting it is tried and parsed back.
     let mut edits = [in_its_own_style, new.clone(), single_quoted(&new)]
         .into_iter()
         .map(|spelling| format!("{}{spelling}{}", &body[..bytes.start], &body[bytes.end..]));
@@ -31,8 +31,8 @@ pub fn replace_sentence(source: &str, place: &Place, old: &str, new: &str) -> Op
     Some(format!("{mark}{edited}"))
 }
 
-/// Adds `name` with its fields as the last entry of a top-level section, which is made if need be. `None` if the section
-/// is written on one line.
+/// Adds `name` with its fields as the last entry of a top-level section, and creates the section if it is missing.
+/// Returns `None` if the section is written on one line, as in `plans: {one: {}}`.
 pub fn add_entry(source: &str, section: &str, name: &str, fields: &[(&str, serde_json::Value)]) -> Option<String> {
     let end = if source.contains("\r\n") { "\r\n" } else { "\n" };
     let mut lines: Vec<String> = source.lines().map(str::to_owned).collect();
@@ -59,7 +59,8 @@ pub fn add_entry(source: &str, section: &str, name: &str, fields: &[(&str, serde
     Some(lines.iter().flat_map(|line| [line, end]).collect())
 }
 
-/// Gives a test file this reason to skip it, on a line of its own. `None` if the file is written on one line.
+/// Sets a test file's `skip` to `reason`, on a line of its own. Returns `None` if no line starts with `steps:`, as when
+/// the whole file is written on one line.
 pub fn set_skip(source: &str, reason: &str) -> Option<String> {
     let end = if source.contains("\r\n") { "\r\n" } else { "\n" };
     let mut lines: Vec<&str> = source.split_inclusive('\n').filter(|line| !line.starts_with("skip:")).collect();
@@ -69,7 +70,7 @@ pub fn set_skip(source: &str, reason: &str) -> Option<String> {
     Some(lines.concat())
 }
 
-/// Gives a test file these steps in place of its own. Each is a sentence, or a map of a step's keys.
+/// Replaces the steps of a test file. Each of `steps` is a sentence, or a map of a step's keys.
 pub fn set_steps(source: &str, steps: &[serde_json::Value]) -> String {
     let end = if source.contains("\r\n") { "\r\n" } else { "\n" };
     let spelling = |step: &serde_json::Value| {

@@ -1,4 +1,4 @@
-//! Typed reading of YAML nodes that notes each mistake and carries on.
+//! Reads YAML nodes as typed values. Each mistake is recorded and reading continues, so one pass finds them all.
 
 use super::yaml::{YamlNode, YamlValue, single_quoted};
 use crate::problem::{Mistake, Place, Problem, suggest};
@@ -30,7 +30,7 @@ impl Reader<'_> {
         self.problems.push(place.problem(message, help));
     }
 
-    /// A map whose keys the user chooses.
+    /// Reads a map whose keys the user chooses. Applies `<<` merges and reports duplicate keys.
     pub fn entries<'n>(&mut self, node: &'n YamlNode, what: &str) -> Entries<'n> {
         let pairs = match &node.value {
             YamlValue::Map(pairs) => pairs.as_slice(),
@@ -57,7 +57,7 @@ impl Reader<'_> {
         merged
     }
 
-    /// A map with a fixed set of keys.
+    /// Reads a map whose keys must be among `known`, and reports any other key.
     pub fn fields<'n>(&mut self, node: &'n YamlNode, what: &str, known: &[&str]) -> IndexMap<String, &'n YamlNode> {
         let mut fields = IndexMap::new();
         for (name, entry) in self.entries(node, what) {
@@ -81,7 +81,8 @@ impl Reader<'_> {
         None
     }
 
-    /// Text in which ` #` may be meant literally, as in `Order #12`.
+    /// Reads text in which ` #` may be meant literally, as in `Order #12`. Reports a mistake if YAML seems to have
+    /// taken part of the text for a comment.
     pub fn prose(&mut self, node: &YamlNode, what: &str) -> Option<String> {
         if let YamlValue::Text { text, comment: Some(comment), .. } = &node.value
             && is_cut(text, comment)
@@ -98,7 +99,7 @@ impl Reader<'_> {
         Some(Named { name: self.text(node, what)?.trim().to_owned(), place: node.place.clone() })
     }
 
-    /// A list of names. One name, or several with commas between them, may stand without brackets.
+    /// Reads a list of names. One name, or several with commas between them, may be written without brackets.
     pub fn names(&mut self, node: Option<&&YamlNode>, what: &str) -> Vec<Named> {
         let Some(node) = node else { return Vec::new() };
         let named = items(node).iter().filter_map(|item| self.named(item, what));
@@ -115,7 +116,7 @@ impl Reader<'_> {
         self.names(node, what).into_iter().map(|named| named.name).collect()
     }
 
-    /// The paths or whole addresses under `allow_errors`.
+    /// Reads the paths or whole addresses under `allow_errors`.
     pub fn addresses(&mut self, node: Option<&&YamlNode>) -> Vec<String> {
         let mut addresses = self.names(node, "an address in `allow_errors`");
         let is_usable = |text: &str| {
@@ -142,7 +143,7 @@ impl Reader<'_> {
         self.choice(node?, what, &[("true", true), ("false", false)])
     }
 
-    /// Text that `parse` turns into a value; its error is the help.
+    /// Reads text and converts it with `parse`. If that fails, its error becomes the help of the reported problem.
     pub fn parsed<T>(
         &mut self,
         node: Option<&&YamlNode>,
@@ -155,7 +156,7 @@ impl Reader<'_> {
     }
 }
 
-/// A list's items; anything else is a list of one.
+/// Returns the items of a list. An empty node has none, and any other node counts as a list of one.
 pub fn items(node: &YamlNode) -> &[YamlNode] {
     match &node.value {
         YamlValue::List(items) => items,
@@ -164,7 +165,7 @@ pub fn items(node: &YamlNode) -> &[YamlNode] {
     }
 }
 
-/// Reads `500ms`, `20s` or `2m`.
+/// Parses a duration such as `500ms`, `20s` or `2m`.
 pub fn parse_duration(text: &str) -> Result<Duration, Mistake> {
     let duration = text.to_lowercase().parse::<jiff::SignedDuration>().ok().and_then(|signed| signed.try_into().ok());
     duration

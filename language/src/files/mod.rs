@@ -1,4 +1,4 @@
-//! Reading what users write. Every reader returns what it understood and reports all the mistakes it met.
+//! Reads the files that users write. Every reader returns what it understood and reports all the mistakes it met.
 
 pub mod back_ends;
 pub mod config;

@@ -14,9 +14,9 @@ pub struct DeclaredModels {
 
 #[derive(Clone, Debug)]
 pub struct DeclaredModel {
-    /// Without its key.
+    /// The model's settings. Its API key is not filled in until a run looks it up.
     pub model: Model,
-    /// The environment variable that holds the key.
+    /// The environment variable that holds the model's API key.
     pub key: Option<Named>,
 }
 
@@ -49,7 +49,7 @@ fn model(reader: &mut Reader, node: &YamlNode, limits: &Limits) -> Option<Declar
     if url.is_none() {
         required(reader, fields.get("url"), &node.place, "url");
     }
-    // A provider's usual key goes to that provider alone.
+    // The provider's default key variable is not used with a custom `url`, so that the key never goes to another host.
     let usual_key = usual_key
         .filter(|_| !fields.contains_key("url"))
         .map(|name| Named { name: name.to_owned(), place: node.place.clone() });

@@ -17,9 +17,9 @@ pub type Sources = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Project {
-    /// `None` when `reprise.yaml` is too broken to say what it declares.
+    /// The contents of `reprise.yaml`, or `None` if the file is too broken to tell what it declares.
     pub config: Option<Config>,
-    /// With their lessons applied.
+    /// The project's tests, with their lessons applied.
     pub tests: BTreeMap<TestId, Test>,
     pub lessons: BTreeMap<TestId, Vec<Lesson>>,
 }
@@ -29,11 +29,11 @@ pub enum FileKind {
     Config,
     Test(String),
     Shared(String),
-    /// With its test's id.
+    /// A lessons file, with the id of the test that it belongs to.
     Lessons(String),
 }
 
-/// What a path is to Reprise, by its name.
+/// Classifies a project file by its name. Returns `None` unless it is `reprise.yaml`, a test, shared steps or lessons.
 pub fn kind_of(path: &str) -> Option<FileKind> {
     let stem = strip_ending(path, ".yaml").or_else(|| strip_ending(path, ".yml"))?;
     let id = |ending| strip_ending(stem, ending).map(|id| id.nfc().collect());
@@ -49,7 +49,7 @@ fn strip_ending<'a>(path: &'a str, ending: &str) -> Option<&'a str> {
     end.eq_ignore_ascii_case(ending).then_some(stem)
 }
 
-/// The name that the text of a `reprise.yaml` gives.
+/// Returns the project name declared in the text of a `reprise.yaml`.
 pub fn name(config: &str) -> Option<String> {
     config::read("reprise.yaml", config, &mut Vec::new())?.project
 }
@@ -62,7 +62,7 @@ pub fn read(sources: &Sources, problems: &mut Vec<Problem>) -> Project {
     let mut seen: Vec<(FileKind, &String)> = Vec::new();
     for (path, source) in sources {
         let Some(kind) = kind_of(path) else { continue };
-        // Twins differ only in their ending, so they sort close together.
+        // Files with the same id differ only in their ending (`.yaml` or `.yml`), so they sort close together.
         if let Some((_, twin)) = seen.iter().rev().take(8).find(|(other, _)| *other == kind) {
             problems.push(Place::start_of(path).problem(format!("`{twin}` has the same name"), "rename or remove one"));
             continue;
@@ -104,7 +104,8 @@ struct CallingFile {
     allow_errors: Vec<String>,
 }
 
-/// The steps of one test so far. Lines are counted too, since shared steps may expand to nothing.
+/// The steps of one test that have been expanded so far. Lines are counted too, so that the limit also stops shared
+/// steps that expand to nothing.
 #[derive(Default)]
 struct Expansion {
     steps: Vec<Step>,
@@ -210,7 +211,8 @@ impl Linker<'_> {
         }
     }
 
-    /// A misspelt argument would silently leave a variable of the intended name in force.
+    /// Reports each `with` argument that the shared steps never use. Otherwise a misspelt argument would silently leave
+    /// a variable of the intended name in force.
     fn check_arguments(&mut self, id: &str, with: &BTreeMap<String, Named>) {
         let mut used = BTreeSet::new();
         let mut seen = BTreeSet::new();
@@ -266,7 +268,7 @@ impl Linker<'_> {
         }
     }
 
-    /// Shared steps that no test uses yet can be wrong too.
+    /// Expands every file of shared steps, so that mistakes are reported even in those that no test uses yet.
     fn check_shared(&mut self) {
         for (id, lines) in self.shared {
             self.expand(
@@ -303,7 +305,7 @@ impl Linker<'_> {
     }
 }
 
-/// What the sentence reads, if none of the earlier steps fetches it.
+/// Returns the source (a reply, rows or an email) that the sentence reads, if none of the earlier steps fetches it.
 fn lacks(sentence: &crate::sentence::Sentence, earlier: &[Step]) -> Option<crate::sentence::FetchSource> {
     let gives = |step: &Step| step.sentence.direct().and_then(|direct| direct.gives());
     sentence.reads().filter(|source| !earlier.iter().any(|step| gives(step) == Some(*source)))
@@ -329,7 +331,7 @@ fn refusal(caller: &CallingFile) -> Option<(String, &'static str)> {
         .then(|| (format!("a `with` value is over the limit of {} characters", limits::SENTENCE_CHARS), "shorten it"))
 }
 
-/// An id as written in `from_file`: from the project root, or else from that file's folder.
+/// Resolves an id written in `from_file`. It is tried from the project root first, and then from that file's folder.
 fn find<T>(name: &str, from_file: &str, known: &BTreeMap<String, T>) -> Option<String> {
     let name = name.replace('\\', "/");
     let name = match kind_of(&name) {
@@ -344,7 +346,7 @@ pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-/// `path` from `folder` as a path from the project root, or `None` if it leaves the project.
+/// Resolves `path` against `folder` to a path from the project root. Returns `None` if it leaves the project.
 pub fn join(folder: &str, path: &str) -> Option<String> {
     if path.starts_with(['/', '\\']) {
         return None;
@@ -360,7 +362,7 @@ pub fn join(folder: &str, path: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
-/// It stays inside the project, and out of hidden folders such as `.git`.
+/// Returns whether a path stays inside the project and out of hidden files and folders such as `.git`.
 pub fn is_plain_path(path: &str) -> bool {
     path.split('/')
         .all(|part| !part.is_empty() && !part.starts_with('.') && !part.contains(|c: char| c.is_control() || c == '\\'))

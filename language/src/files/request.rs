@@ -39,7 +39,8 @@ fn pairs(reader: &mut Reader, node: &YamlNode, what: &str) -> Vec<(String, Strin
     entries.filter_map(|(name, entry)| Some((name, reader.prose(entry.node, "a value")?))).collect()
 }
 
-/// Only what JSON itself would read as a number, `true`, `false` or `null` is one, so `007` and `no` stay text.
+/// Converts a YAML node to JSON text. An unquoted scalar becomes a number, `true`, `false` or `null` only if JSON
+/// itself would read it so, which keeps `007` and `no` as strings.
 fn to_json(reader: &mut Reader, node: &YamlNode) -> String {
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
     match &node.value {

@@ -1,4 +1,4 @@
-//! Puts each lesson on the step that it is about.
+//! Applies each lesson to the step that it is about.
 
 use crate::ids::TestId;
 use crate::lessons::{Lesson, LessonKind, Pin, parse_locator};
@@ -7,7 +7,8 @@ use crate::{sentence, text};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-/// Each test's lessons are oldest first, and of two that clash the later holds.
+/// Applies the lessons to the steps of the tests. Each test's lessons must be in order, oldest first, because the later
+/// of two conflicting lessons wins.
 pub fn apply(tests: &mut BTreeMap<TestId, Test>, lessons: &BTreeMap<TestId, Vec<Lesson>>) {
     let mut by_sentence = BTreeMap::<String, Vec<(&TestId, &Lesson)>>::new();
     for (test, lesson) in lessons.iter().flat_map(|(test, lessons)| lessons.iter().map(move |lesson| (test, lesson))) {
@@ -23,7 +24,8 @@ pub fn apply(tests: &mut BTreeMap<TestId, Test>, lessons: &BTreeMap<TestId, Vec<
             let sentence = text::fold(&step.text);
             let repeat = *repeats.entry(sentence.clone()).and_modify(|repeat| *repeat += 1).or_default();
             for (owner, lesson) in by_sentence.get(&sentence).into_iter().flatten() {
-                // Once a twin has come or gone, there is no telling which step was meant.
+                // If a step with the same sentence has been added or removed since the lesson was made, there is no
+                // telling which step was meant. Only a rule-out then applies, and to all of them.
                 let is_meant = if lesson.twins == twins[&sentence] {
                     lesson.repeat == repeat
                 } else {
@@ -32,7 +34,7 @@ pub fn apply(tests: &mut BTreeMap<TestId, Test>, lessons: &BTreeMap<TestId, Vec<
                 if **owner == test.id && is_meant && lesson.successor(&lessons[*owner]).is_none() {
                     teach(step, lesson);
                 }
-                // What was found wrong stays so, whatever is learned later.
+                // A heal or a plan that was found wrong stays forbidden, even if its lesson has been superseded.
                 if !lesson.never_heal_to.is_empty() || lesson.wrong_plan.is_some() {
                     let guidance = step.guidance.get_or_insert_default();
                     guidance.never_heal_to.extend(lesson.never_heal_to.iter().cloned());

@@ -1,4 +1,4 @@
-//! `*.test.yaml` and `*.steps.yaml`, as written: shared steps are not yet expanded.
+//! Reads `*.test.yaml` and `*.steps.yaml` files as they are written. Shared steps are not expanded here.
 
 use super::fields::{Named, Reader, items, parse_duration};
 use super::yaml::{self, YamlNode, YamlValue, single_quoted};
@@ -21,11 +21,12 @@ pub struct TestFile {
     pub after: Vec<Line>,
 }
 
+/// One item of a file's `steps` or `after` list: a sentence, or a `use` of shared steps.
 #[derive(Clone, Debug)]
 pub struct Line {
     pub place: Place,
     pub kind: LineKind,
-    /// Under `then`, or not, if its keyword says.
+    /// Whether the step's keyword is `then`. It is `None` for `and` and `but`, which continue the previous keyword.
     pub is_under_then: Option<bool>,
     pub optional: bool,
     pub timeout: Option<Duration>,
@@ -183,7 +184,7 @@ fn line(reader: &mut Reader, node: &YamlNode) -> Option<Line> {
     Some(Line { place: head.place.clone(), kind, is_under_then, optional, timeout, allow_errors })
 }
 
-/// The sentence that `- I see "Total: 12"` was before YAML made a key and a value of it.
+/// Rebuilds a sentence such as `- I see "Total: 12"`, which YAML has split into a key and a value.
 fn split_sentence((key, value): &(YamlNode, YamlNode)) -> Option<String> {
     let YamlValue::Text { text: key, .. } = &key.value else { return None };
     let rest = match &value.value {

@@ -1,4 +1,4 @@
-//! YAML as a tree with positions. Every scalar stays text, so `007` and `no` mean what they say.
+//! Parses YAML into a tree with positions. Every scalar stays text, so `007` is not a number and `no` is not false.
 
 use crate::limits;
 use crate::problem::{Place, Problem};
@@ -14,11 +14,11 @@ pub struct YamlNode {
 #[derive(Clone, Debug)]
 pub enum YamlValue {
     Empty,
-    /// `comment` is what YAML dropped after unquoted text on the same line, from the space before its `#`.
+    /// A scalar. `comment` is what YAML dropped after unquoted text on the same line, from the space before its `#`.
     Text {
         text: String,
         comment: Option<String>,
-        /// It has no quotes.
+        /// Whether the scalar was written without quotes.
         is_plain: bool,
     },
     List(Vec<YamlNode>),
@@ -53,7 +53,7 @@ pub fn parse(file: &str, source: &str, problems: &mut Vec<Problem>) -> Option<Ya
 
 const MAX_MENDED_LINES: usize = 20;
 
-/// The text as a single-quoted YAML scalar.
+/// Returns the text as a single-quoted YAML scalar.
 pub fn single_quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''"))
 }

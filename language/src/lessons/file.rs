@@ -1,4 +1,4 @@
-//! `lessons/<test id>.lessons.yaml`. It is edited as text, so that people's comments in it stay.
+//! Reads and edits `lessons/<test id>.lessons.yaml`. The file is edited as text, to keep people's comments in it.
 
 use super::Lesson;
 use crate::ids::TestId;
@@ -21,7 +21,8 @@ pub fn path(test: &TestId) -> String {
     format!("{FOLDER}{test}.lessons.yaml")
 }
 
-/// A file that cannot be read is never passed over, since a caution in it may be all that prevents a false pass.
+/// Parses a lessons file. An unreadable file is an error and is never skipped, since a caution in it may be all that
+/// prevents a false pass.
 pub fn read(text: &str) -> Result<Vec<Lesson>, Mistake> {
     #[derive(Deserialize)]
     struct LessonsHeader {
@@ -36,7 +37,8 @@ pub fn read(text: &str) -> Result<Vec<Lesson>, Mistake> {
     lessons.iter().try_for_each(Lesson::check).map(|()| lessons)
 }
 
-/// The file with the lesson as its last, in place of any with its id.
+/// Returns the file's text with `lesson` appended, and any lesson with the same id removed. If `text` is `None`, a new
+/// file is started.
 pub fn add(text: Option<&str>, lesson: &Lesson) -> Result<String, Mistake> {
     lesson.check()?;
     let kept = text.map(|text| remove(text, &lesson.id)).transpose()?.flatten();
@@ -50,7 +52,7 @@ pub fn add(text: Option<&str>, lesson: &Lesson) -> Result<String, Mistake> {
     confirm(edited, read(&text)?.into_iter().chain([lesson.clone()]).collect())
 }
 
-/// `None` once no lesson is left.
+/// Returns the file's text without the lesson `id`, or `None` if no lesson is left.
 pub fn remove(text: &str, id: &str) -> Result<Option<String>, Mistake> {
     let mut lessons = read(text)?;
     let Some(index) = lessons.iter().position(|lesson| lesson.id == id) else {
@@ -67,12 +69,13 @@ pub fn remove(text: &str, id: &str) -> Result<Option<String>, Mistake> {
     confirm(kept.map(|(_, line)| line).collect(), lessons).map(Some)
 }
 
-/// One file with the lessons of both.
+/// Returns the text of one lessons file that has the lessons of both `first` and `second`.
 pub fn join(first: Option<String>, second: &str) -> Result<Option<String>, Mistake> {
     read(second)?.iter().try_fold(first, |joined, lesson| add(joined.as_deref(), lesson).map(Some))
 }
 
-/// Takes an edited join apart again: what is left of its first file, and a file of the rest.
+/// Undoes [`join`] after the joined file has been edited. Returns what is left of the `first` file, and a second file
+/// with all the other lessons.
 pub fn split(joined: Option<&str>, first: Option<&str>) -> Result<(Option<String>, Option<String>), Mistake> {
     let all = joined.map(read).transpose()?.unwrap_or_default();
     let own = first.map(read).transpose()?.unwrap_or_default();
@@ -83,7 +86,7 @@ pub fn split(joined: Option<&str>, first: Option<&str>) -> Result<(Option<String
     Ok((left, others.try_fold(None::<String>, |text, lesson| add(text.as_deref(), lesson).map(Some))?))
 }
 
-/// The number and the indent of each line that starts a lesson.
+/// Returns the line number and the indent of each line that starts a lesson.
 fn items(text: &str) -> impl Iterator<Item = (usize, usize)> {
     let dashes = || {
         text.lines()

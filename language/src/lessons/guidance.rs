@@ -1,4 +1,4 @@
-//! Lessons as the engine meets them: on the steps that they are about.
+//! The combined effect of lessons on one step, in the form that the engine uses.
 
 use super::Pointer;
 use crate::sentence::{Sentence, Target};
@@ -9,11 +9,11 @@ use std::time::Duration;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Guidance {
     pub lessons: Vec<String>,
-    /// The step's sentence is a lesson's, and not the file's.
+    /// Whether a lesson has replaced the sentence that the test file gives for the step.
     pub is_corrected: bool,
     /// The sentences to perform before the step, each with its text.
     pub first: Vec<(String, Sentence)>,
-    /// The page must come to rest first, and the step has at least this long.
+    /// If set, the page must come to rest before the step, and the step's timeout is at least this long.
     pub wait: Option<Duration>,
     /// The element that each target means, keyed by the target's number in the sentence.
     pub pins: BTreeMap<usize, Pin>,
@@ -21,12 +21,13 @@ pub struct Guidance {
     pub ruled_out: Vec<(Pointer, Vec<Pointer>)>,
     pub never_heal_to: Vec<String>,
     pub wrong_plans: Vec<String>,
-    /// The note for each failure's signature.
+    /// The failures that a person has accepted: each one's note, keyed by its signature.
     pub accepted: BTreeMap<String, String>,
     /// Advice that a model is given when it plans the step.
     pub notes: Vec<String>,
 }
 
+/// The element that a person has chosen for one of a step's targets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Pin {

@@ -19,12 +19,12 @@ use sha1::Digest;
 pub struct Lesson {
     pub id: String,
     pub kind: LessonKind,
-    /// The sentence as its file has it. A step that is reworded leaves its lessons behind.
+    /// The step's sentence as the test file has it. A lesson no longer applies once its step is reworded.
     pub step: String,
-    /// How many of the test's steps before it have the same sentence.
+    /// The number of earlier steps in the test that have the same sentence.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeat: u32,
-    /// How many of its other steps have, before or after it.
+    /// The number of other steps in the test, earlier or later, that have the same sentence.
     #[serde(default, skip_serializing_if = "is_default")]
     pub twins: u32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -33,28 +33,28 @@ pub struct Lesson {
     pub by: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub run: String,
-    /// The lessons that no longer hold while this one does.
+    /// The ids of the lessons that no longer hold while this one does.
     #[serde(default, skip_serializing_if = "is_default")]
     pub supersedes: Vec<String>,
     /// The sentence to carry out in the step's place.
     #[serde(default, skip_serializing_if = "is_default")]
     pub instead: Option<String>,
-    /// A sentence to carry out before it.
+    /// A sentence to carry out before the step.
     #[serde(default, skip_serializing_if = "is_default")]
     pub first: Option<String>,
-    /// The page must come to rest before the step, and both have this long.
+    /// The timeout in seconds, both for the page to come to rest before the step and for the step itself.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: Option<u32>,
-    /// What a pin points to or a rule-out excludes, by how it looked.
+    /// A description of the element that a pin points to or a rule-out excludes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub element: Option<Pointer>,
-    /// For a rule-out, the page's other elements of that role and name.
+    /// For a rule-out, the page's other elements with the same role and name as `element`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub namesakes: Vec<Pointer>,
-    /// What a pin points to, in a sentence's words.
+    /// The element that a pin points to, worded as in a sentence: `the "Save" button`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locator: Option<String>,
-    /// Which of the sentence's targets those are about, from 0.
+    /// The index, from 0, of the sentence's target that `element` or `locator` is about.
     #[serde(default, skip_serializing_if = "is_default")]
     pub target: usize,
     /// The names of elements that a step with this sentence never heals to, in any test.
@@ -70,7 +70,7 @@ pub struct Lesson {
 
 worded! {
     LessonKind {
-        /// The first three come from marks, and the rest from repairs.
+        /// Facts, cautions and hints come from marks. The other kinds come from repairs.
         #[default]
         Fact = "fact",
         Caution = "caution",
@@ -85,25 +85,26 @@ worded! {
 pub const LONGEST_WAIT: u32 = 600;
 
 impl Lesson {
-    /// Names it by its test and what it says, so that teaching the same thing twice gives one lesson.
+    /// Sets the lesson's id from its test and its content, so that teaching the same thing twice gives one lesson.
     pub fn named(self, test: &crate::ids::TestId) -> Self {
         let essence =
             Self { id: String::new(), by: String::new(), run: String::new(), note: String::new(), ..self.clone() };
         Self { id: digest(&format!("{test}\n{}", serde_json::json!(essence))), ..self }
     }
 
-    /// What only makes a step more careful holds until it is forgotten.
+    /// Returns whether a later lesson can supersede this one. The other kinds, such as those that only make a step more
+    /// careful, hold until they are forgotten.
     pub fn can_be_superseded(&self) -> bool {
         matches!(self.kind, LessonKind::Fact | LessonKind::Hint | LessonKind::Pin)
     }
 
-    /// The later one among its test's lessons that supersedes it.
+    /// Returns the later lesson that supersedes this one, if there is one among `all` of its test's lessons.
     pub fn successor<'l>(&self, all: &'l [Self]) -> Option<&'l Self> {
         let mut later = all.iter().skip_while(|other| other.id != self.id);
         later.find(|later| self.can_be_superseded() && later.supersedes.contains(&self.id))
     }
 
-    /// What is wrong with it, if anything.
+    /// Checks that the lesson's sentences, locator and wait are valid.
     pub fn check(&self) -> Result<(), Mistake> {
         for text in self.instead.iter().chain(&self.first) {
             match sentence::parse(text)
@@ -124,7 +125,7 @@ impl Lesson {
         }
     }
 
-    /// What it makes the next run do.
+    /// Describes, for the user, what the lesson makes its step do in later runs.
     pub fn effect(&self) -> String {
         let element = self.element.as_ref().map(Pointer::to_string).or(self.locator.clone());
         let parts = [
@@ -144,7 +145,7 @@ impl Lesson {
     }
 }
 
-/// A target as a sentence would give it, or a bare CSS selector that starts with `#`, `.` or `[`.
+/// Parses a target as a sentence would give it, or a bare CSS selector that starts with `#`, `.` or `[`.
 pub fn parse_locator(text: &str) -> Result<Target, Mistake> {
     let text = text.trim();
     let words = if text.starts_with(['#', '.', '[']) {
@@ -162,7 +163,7 @@ pub fn parse_locator(text: &str) -> Result<Target, Mistake> {
     }
 }
 
-/// A short digest, by which a lesson names itself, a plan or a failure.
+/// Returns a short digest of `text`. Lessons use it for their own ids, and to identify plans and failures.
 pub fn digest(text: &str) -> String {
     data_encoding::HEXLOWER.encode(&sha1::Sha1::digest(text)[..5])
 }

@@ -6,7 +6,8 @@ use crate::text::{self, quoted};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// The role, name, row and section must always agree. The rest are there only if those did not single it out.
+/// A description of one element. The role, name, row and section must always match. The other fields are set only if
+/// those four did not single the element out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Pointer {
@@ -31,7 +32,7 @@ pub struct Pointer {
 }
 
 impl Pointer {
-    /// The marks that may tell it from its namesakes, with the most lasting first.
+    /// Returns the optional fields that tell the element from others of the same name, the most stable first.
     pub fn marks(&self) -> [&Option<String>; 6] {
         [&self.test_id, &self.field, &self.link, &self.landmark, &self.id, &self.before]
     }
@@ -44,7 +45,7 @@ impl Pointer {
         self != other && self.role == other.role && text::same(&self.name, &other.name)
     }
 
-    /// The same with each text from the page changed.
+    /// Returns a copy in which `change` has been applied to each text that came from the page.
     pub fn map_text(&self, change: &dyn Fn(&str) -> String) -> Self {
         Self { role: self.role.clone(), ..crate::secret::map_strings(self, change).unwrap_or_default() }
     }

@@ -18,6 +18,7 @@ pub enum FetchSource {
     Mail,
 }
 
+/// The part of a reply, of a query's rows or of an email that a step reads.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Field {
@@ -27,7 +28,7 @@ pub enum Field {
     Json(Vec<String>),
     RowCount,
     ChangedRows,
-    /// With no row given there must be just one. Rows count from 1.
+    /// One cell of a query's result. Rows count from 1. If no row is given, the result must have exactly one.
     Cell {
         column: String,
         row: Option<usize>,
@@ -39,16 +40,17 @@ pub enum Field {
     Link(MailLink),
 }
 
+/// What a check expects of a [`Field`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Relation {
     Is(String),
-    /// A number, `true`, `false` or `null` without quotes, which a JSON string is not.
+    /// The field equals a number, `true`, `false` or `null` written without quotes. A JSON string never does.
     IsLiteral(String),
-    /// A literal or a text alike.
+    /// The field differs from the value, which may be a literal or quoted text.
     IsNot(String),
     Contains(String),
-    /// Not even as a part of a word.
+    /// The field does not contain the text, even as part of a word.
     Lacks(String),
     Items(String),
     Exists(bool),
@@ -74,7 +76,8 @@ impl Field {
 }
 
 impl Relation {
-    /// It holds of much that is wrong, such as an error in place of the answer.
+    /// Returns whether the relation only says what the field is not. Such a check also passes on many wrong results,
+    /// such as an error in place of the answer.
     pub fn is_negative(&self) -> bool {
         matches!(self, Self::Exists(false) | Self::IsNot(_) | Self::Lacks(_))
     }
@@ -93,7 +96,7 @@ impl Relation {
 }
 
 impl FetchSource {
-    /// The step that gives it.
+    /// Returns an example of a step that fetches this source.
     pub fn example(self) -> &'static str {
         match self {
             Self::Reply => r#"I send a GET request to "/api/orders""#,
@@ -137,13 +140,13 @@ impl fmt::Display for Relation {
     }
 }
 
-/// Which of an email's links.
+/// The way that a sentence picks one of an email's links.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MailLink {
     Only,
     Named(String),
-    /// In its words or its address.
+    /// The link that has this text in its words or its address.
     Containing(String),
 }
 

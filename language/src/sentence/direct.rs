@@ -4,6 +4,7 @@ use super::{Claim, FetchSource, Field, Verb};
 use crate::problem::Mistake;
 use serde::{Deserialize, Serialize};
 
+/// A step that needs no browser: a request, a query, a wait for an email, or a read of what one of those fetched.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Direct {
@@ -14,6 +15,7 @@ pub enum Direct {
     Claim(Claim),
 }
 
+/// The HTTP request that a step sends.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sending {
     pub method: String,
@@ -41,7 +43,7 @@ impl Direct {
         }
     }
 
-    /// What it fetches for the steps after it.
+    /// Returns the source that this step fetches for later steps to read.
     pub fn gives(&self) -> Option<FetchSource> {
         match self {
             Self::Send(_) => Some(FetchSource::Reply),
@@ -84,7 +86,8 @@ impl Sending {
 }
 
 impl Body {
-    /// Its bytes, once its placeholders are filled, and the type to send if the step gives none.
+    /// Returns the encoded body, and the content type to send if the step gives none. Call it after the placeholders
+    /// are filled.
     pub fn encode(&self) -> Result<(String, &'static str), Mistake> {
         Ok(match self {
             Self::Text(text) => (text.clone(), "text/plain; charset=utf-8"),

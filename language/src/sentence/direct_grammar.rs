@@ -1,4 +1,4 @@
-//! The sentences for requests, queries and mail. `grammar` explains the patterns.
+//! The grammar of the sentences for requests, queries and mail. [`GrammarRule`] explains the pattern syntax.
 
 use super::grammar::{GrammarRule, Parts, rule};
 use super::tokens::SentenceToken;
@@ -37,7 +37,7 @@ pub(super) const RULES: &[GrammarRule] = &[
 
 type ReadField = fn(&mut Parts) -> Option<Field>;
 
-/// What `F` stands for.
+/// The phrases that `F` stands for in a pattern, each with the function that builds its [`Field`].
 #[rustfmt::skip]
 const FIELDS: &[(&str, ReadField)] = &[
     ("the? response|response's status code?", |_| Some(Field::Status)),
@@ -61,7 +61,8 @@ const FIELDS: &[(&str, ReadField)] = &[
     ("the link containing Q in|from the email", |p| Some(Field::Link(MailLink::Containing(p.text()?)))),
 ];
 
-/// Fills `into` with the field that the tokens name, or with what is wrong with it.
+/// Fills `into` with the field that the tokens name, or with what is wrong with it. Returns `None` if they name no
+/// field.
 pub(super) fn field(tokens: &[SentenceToken], into: &mut Parts) -> Option<()> {
     let (mut parts, read) =
         FIELDS.iter().find_map(|(pattern, read)| Some((super::grammar::fit(pattern, tokens)?, read)))?;
@@ -87,7 +88,8 @@ fn claim(field: Field, relation: Relation) -> Option<Sentence> {
     direct(Direct::Claim(Claim { field, relation }))
 }
 
-/// The other fields are always there, so such a check could never fail.
+/// Builds an existence check on a header or a JSON field. The other fields always exist, so such a check on them could
+/// never fail.
 fn exists(parts: &mut Parts, exists: bool) -> Option<Sentence> {
     let field = parts.field.take().filter(|field| matches!(field, Field::Header(_) | Field::Json(_)))?;
     claim(field, Relation::Exists(exists))

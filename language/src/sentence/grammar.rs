@@ -1,4 +1,4 @@
-//! The sentences that need no model, as one table.
+//! The grammar of the sentences that need no model, as one table of rules.
 
 use super::target::{ElementKind, Scope, ScopeKind, Target, TargetName, parse_scopes};
 use super::tokens::{self, QuoteError, SentenceToken};
@@ -10,7 +10,7 @@ use crate::{limits, placeholder, text};
 pub struct SentenceError {
     pub message: String,
     pub help: String,
-    /// It is well formed but not in the grammar, so a model may know what it means.
+    /// Whether the sentence is well formed but not in the grammar, so that a model may be able to work it out.
     pub is_free_form: bool,
 }
 
@@ -18,7 +18,8 @@ pub fn parse(sentence: &str) -> Result<Sentence, SentenceError> {
     parse_by(&[super::direct_grammar::RULES, RULES], sentence)
 }
 
-/// Reads `the email contains "x"` as being about something on the page that is labelled "email".
+/// Parses a sentence without the rules for requests, queries and mail. `the email contains "x"` is then about something
+/// on the page that is labelled "email".
 pub fn parse_for_page(sentence: &str) -> Result<Sentence, SentenceError> {
     parse_by(&[RULES], sentence)
 }
@@ -76,6 +77,8 @@ fn parse_by(tables: &[&[GrammarRule]], sentence: &str) -> Result<Sentence, Sente
 
 const MAX_TOKENS: usize = 40;
 
+/// One kind of sentence: the patterns that match it, an example, and the function that builds its meaning.
+///
 /// In a pattern, `a|b` are alternatives, `_` joins words and a trailing `?` makes a part optional.
 /// `Q` is quoted text, `N` a number, `K` a key, `S` any scopes and `P` a target in the plural.
 /// `T` is a target; `U` is one that may also be bare words (`the total`).
@@ -191,7 +194,8 @@ fn wait(parts: &mut Parts, present: bool) -> Option<Sentence> {
 fn shows(parts: &mut Parts, whole: bool) -> Option<Sentence> {
     let target = parts.target()?;
     let text = parts.text()?;
-    // A section may be no element at all, only what follows a heading, and a row may be any repeated block.
+    // A section may be just what follows a heading, and a row may be any repeated block. Neither need be an element, so
+    // "contains" on one becomes a search for text within a scope.
     let kind = match target.kind {
         Some(ElementKind::Section) if !whole => ScopeKind::Section,
         Some(ElementKind::Row | ElementKind::Item) if !whole => ScopeKind::Row,
@@ -211,11 +215,11 @@ fn sorted(parts: &mut Parts, ascending: bool) -> Option<Sentence> {
     check(Check::Sorted { column: parts.text()?, scopes: std::mem::take(&mut parts.scopes), ascending })
 }
 
-/// What a pattern's slots took, last first.
+/// The values that a pattern's slots matched. They are stored last first, so popping yields them in sentence order.
 #[derive(Default)]
 pub(super) struct Parts {
     pub(super) field: Option<super::Field>,
-    /// The sentence fits, and this is wrong with it.
+    /// The reason why a sentence that matches the pattern is still invalid, such as malformed JSON in its quotes.
     pub(super) flaw: Option<String>,
     texts: Vec<String>,
     targets: Vec<Target>,
@@ -296,7 +300,7 @@ fn slot(slot: &str, token: &SentenceToken) -> Option<String> {
     }
 }
 
-/// Drops `Given`, `I` and `verify that`, which are for the reader.
+/// Drops leading words such as `Given`, `I` and `verify that`, which do not change the meaning.
 fn without_lead(mut tokens: &[SentenceToken]) -> &[SentenceToken] {
     loop {
         let word = |at: usize| tokens.get(at).and_then(SentenceToken::word).unwrap_or_default();
@@ -308,7 +312,7 @@ fn without_lead(mut tokens: &[SentenceToken]) -> &[SentenceToken] {
     }
 }
 
-/// A sentence that fits the grammar but could never work, or never fail.
+/// Returns a message and help if the sentence fits the grammar but could never work, or never fail.
 fn flaw(sentence: &Sentence) -> Option<(&'static str, String)> {
     match sentence {
         Sentence::Act(Action::Press(key, _)) if !key.contains("{{") => {

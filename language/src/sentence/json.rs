@@ -8,7 +8,7 @@ use serde_json::Value;
 /// JSON text with holes. A value goes into its hole as data, so it can add no field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Template {
-    /// One more than there are values.
+    /// The pieces of JSON text around the holes. There is one more piece than there are values.
     around: Vec<String>,
     pub(super) values: Vec<String>,
 }
@@ -49,7 +49,7 @@ pub fn is_literal(text: &str) -> bool {
     matches!(serde_json::from_str(text), Ok(Value::Number(_) | Value::Bool(_) | Value::Null))
 }
 
-/// Reads `items[0].name`, `$.total` or `prices["eu.vat"]`. `$` alone is the whole reply.
+/// Parses a path such as `items[0].name`, `$.total` or `prices["eu.vat"]`. `$` alone is the whole reply.
 pub fn parse_path(text: &str) -> Option<Vec<String>> {
     let text = text.trim();
     let is_rooted = |rest: &&str| rest.is_empty() || rest.starts_with(['.', '[']);
@@ -79,7 +79,7 @@ pub fn show_path(path: &[String]) -> String {
     if shown.is_empty() { "$".to_owned() } else { shown.trim_start_matches('.').to_owned() }
 }
 
-/// A negative index counts from the end.
+/// Returns the value at `path`. A negative index counts from the end of an array.
 pub fn find<'v>(value: &'v mut Value, path: &[String]) -> Option<&'v mut Value> {
     path.iter().try_fold(value, |value, step| match value {
         Value::Array(items) => {
@@ -91,7 +91,7 @@ pub fn find<'v>(value: &'v mut Value, path: &[String]) -> Option<&'v mut Value> 
     })
 }
 
-/// Every value that holds no others, with its path.
+/// Returns every value that holds no others, with its path.
 pub fn leaves(value: &Value) -> Vec<(Vec<String>, &Value)> {
     let children: Vec<(String, &Value)> = match value {
         Value::Array(items) => items.iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect(),

@@ -14,7 +14,7 @@ pub struct Key {
     pub webdriver: char,
 }
 
-/// Name, other names, `keyCode` and WebDriver character.
+/// The named keys. Each row has the key's name, its aliases, its `keyCode` and its WebDriver character.
 const NAMED: [(&str, &str, u8, char); 18] = [
     ("Shift", "", 16, '\u{e008}'),
     ("Control", "ctrl", 17, '\u{e009}'),
@@ -52,7 +52,7 @@ const PUNCTUATION: [(&str, &str, u8); 12] = [
     ("'\"", "Quote", 222),
 ];
 
-/// The keys of a chord, to be pressed in order and released in reverse.
+/// Parses a chord such as `Control+A` into its keys, which are to be pressed in order and released in reverse.
 pub fn chord(text: &str) -> Result<Vec<Key>, Mistake> {
     let (modifiers, last) = match text.strip_suffix('+').filter(|rest| rest.is_empty() || rest.ends_with('+')) {
         Some(rest) => (rest.trim_end_matches('+'), "+"),
@@ -104,7 +104,7 @@ impl Key {
         Some(Self { key: key.to_owned(), code, key_code, webdriver })
     }
 
-    /// The key that types a character.
+    /// Returns the key that types a character.
     pub fn typing(c: char) -> Self {
         let digit = c.to_digit(10).map(|digit| digit as usize).or_else(|| ")!@#$%^&*(".find(c));
         let (code, key_code) = match (digit, PUNCTUATION.iter().find(|(chars, ..)| chars.contains(c))) {

@@ -29,7 +29,7 @@ pub enum Sentence {
     Act(Action),
     Check(Check),
     Direct(Direct),
-    /// One for a model to work out, with the hint to give if there is none.
+    /// A sentence outside the grammar, for a model to work out. `help` is shown if no model is available.
     Free {
         help: String,
     },
@@ -39,7 +39,7 @@ pub enum Sentence {
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     Open(String),
-    /// One in the last email.
+    /// Opens a link in the email that the test last waited for.
     OpenLink(MailLink),
     Reload,
     Back,
@@ -58,7 +58,7 @@ pub enum Action {
     SwitchTab,
     CloseTab,
     Remember(Target, String),
-    /// Waits as the check would, but confirms nothing.
+    /// Waits until the check holds, but does not count as a check of the test.
     WaitUntil(Check),
     RunScript(String),
     Stub {
@@ -143,7 +143,7 @@ impl Sentence {
         if let Self::Direct(direct) = self { Some(direct) } else { None }
     }
 
-    /// What an earlier step must have fetched for it.
+    /// Returns the source that an earlier step must have fetched for this sentence to read.
     pub fn reads(&self) -> Option<FetchSource> {
         match self {
             Self::Act(Action::OpenLink(_)) => Some(FetchSource::Mail),
@@ -151,12 +151,12 @@ impl Sentence {
         }
     }
 
-    /// Its strings, with those of a request's headers and body.
+    /// Returns all the strings of the sentence, including those of a request's headers and body.
     pub fn strings(&self) -> Vec<String> {
         self.clone().texts().into_iter().map(std::mem::take).collect()
     }
 
-    /// The project file that the sentence uploads or runs.
+    /// Returns the project file that the sentence uploads or runs.
     pub fn asset(&self) -> Option<&str> {
         match self {
             Self::Act(Action::Upload(file, _) | Action::RunScript(file)) => Some(file),
@@ -169,7 +169,7 @@ impl Sentence {
         changed
     }
 
-    /// The same sentence with each of its strings changed.
+    /// Returns a copy of the sentence in which `change` has been applied to each string.
     pub fn try_map_text<E>(&self, mut change: impl FnMut(&str) -> Result<String, E>) -> Result<Self, E> {
         let mut changed = self.clone();
         for text in changed.texts() {
@@ -221,7 +221,7 @@ impl Check {
         }
     }
 
-    /// The text or the number that it compares with.
+    /// Returns the text or the number that the check expects.
     pub fn expected(&mut self) -> Option<&mut String> {
         match self {
             Self::Text { text, .. }

@@ -1,15 +1,16 @@
-//! Changing what a sentence calls one of its targets, and nothing else about it.
+//! Changes what a sentence calls one of its targets, and nothing else about the sentence.
 
 use super::{Action, Sentence, Target, parse};
 
-/// `sentence` with the name and kind of its target number `slot` replaced by `words`, such as `the "Log in" button`.
-/// `None` if that cannot be done without changing the rest of its meaning.
+/// Returns `sentence` with the name and kind of its target number `slot` replaced by `words`, such as `the "Log in"
+/// button`. Returns `None` if that cannot be done without changing the rest of its meaning.
 pub fn reword(sentence: &str, slot: usize, words: &str) -> Option<String> {
     let Ok(Sentence::Act(Action::Point(_, new))) = parse(&format!("click {words}")) else { return None };
     let mut expected = parse(sentence).ok()?;
     let target = expected.targets().into_iter().nth(slot)?;
     *target = Target { scopes: std::mem::take(&mut target.scopes), ..new };
-    // The grammar keeps no positions, so the shortest run of words whose replacement reads right is the one.
+    // The parser keeps no positions, so try replacing each run of words, shortest first, until the result parses to the
+    // expected sentence.
     let is_edge = |at: usize| {
         sentence.is_char_boundary(at)
             && (sentence[..at].ends_with(' ') || sentence[at..].starts_with([' ', '.', ',']) || at == sentence.len())
@@ -27,7 +28,7 @@ pub fn reword(sentence: &str, slot: usize, words: &str) -> Option<String> {
 }
 
 impl Sentence {
-    /// The targets that an action acts on, in the order of its recording's elements.
+    /// Returns the targets that an action acts on, in the order of the elements in its recording.
     pub fn targets(&mut self) -> Vec<&mut Target> {
         match self {
             Self::Act(Action::Drag(from, to)) => vec![from, to],

@@ -6,23 +6,25 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
-/// Others, such as ATTACH, VACUUM, PRAGMA and COPY, can reach the files of the machine that runs them.
+/// The keywords that may start a reading statement. Only these and `WRITES` are allowed, because others, such as
+/// ATTACH, VACUUM, PRAGMA and COPY, can reach the files of the machine that runs them.
 const READS: [&str; 4] = ["select", "with", "values", "table"];
 const WRITES: [&str; 6] = ["insert", "update", "delete", "replace", "merge", "truncate"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Statement {
-    /// One more than there are parameters.
+    /// The pieces of SQL around the parameters. There is one more piece than there are parameters.
     around: Vec<String>,
     pub parameters: Vec<String>,
-    /// For each, whether it was written in quotes, and so is text even if it reads as a number.
+    /// For each parameter, whether it was written in quotes, and so is text even if it looks like a number.
     pub is_quoted: Vec<bool>,
-    /// By its words. The database has the last say.
+    /// Whether the statement writes, judging by its keywords. The database itself has the last say.
     pub is_write: bool,
 }
 
 impl Statement {
-    /// A quoted text that holds a placeholder is bound whole, so `'a-{{unique}}'` is one parameter.
+    /// Parses one statement. A quoted text that holds a placeholder is bound whole, so `'a-{{unique}}'` is one
+    /// parameter.
     pub fn parse(sql: &str) -> Result<Self, Mistake> {
         static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
             let pattern = r#"(?s)[eE]'(?:[^'\\]|\\.|'')*'|'(?:[^']|'')*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*.*?\*/|\{\{.*?\}\}|\$\w*|\w+|."#;
@@ -71,7 +73,8 @@ impl Statement {
         Ok(Self { is_write: WRITES.contains(&first) || writes_within, ..statement })
     }
 
-    /// `mark` gives what stands for each parameter, counted from 1.
+    /// Returns the SQL to run. `mark` gives the marker for each parameter, such as `$1`, from its number counted from
+    /// 1.
     pub fn text(&self, mark: impl Fn(usize) -> String) -> String {
         let rest = self.around.iter().enumerate().skip(1);
         rest.fold(self.around[0].clone(), |text, (number, piece)| text + &mark(number) + piece)

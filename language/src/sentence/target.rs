@@ -27,7 +27,7 @@ pub enum TargetName {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ordinal {
-    /// Counted from 1.
+    /// A position, counted from 1.
     Nth(usize),
     Last,
 }
@@ -117,7 +117,7 @@ nouns! {
 const ORDINALS: [&str; 10] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
-/// Words that describe an element rather than name it. A sentence with one is not for the grammar.
+/// Words that describe an element rather than name it. The grammar refuses an unquoted name that has one of them.
 const DESCRIBING: &str = "a an the that which who whose where with without and or of for from to into on at by is are \
     it its this these those my our your their any some every each all no not most least more less random other another \
     same cheapest dearest highest lowest largest smallest biggest newest oldest latest earliest best worst longest \
@@ -135,13 +135,13 @@ impl Target {
         }
     }
 
-    /// The text of a target that is nothing but quoted words.
+    /// Returns the text of a target that is nothing but quoted words.
     pub fn as_text(&self) -> Option<&str> {
         let plain = matches!(self.kind, None | Some(ElementKind::Text)) && self.ordinal.is_none();
         self.words().filter(|_| plain && !matches!(self.name, TargetName::Unquoted(_)))
     }
 
-    /// The words of this target as a template, with what `change` makes of each of its texts.
+    /// Returns the target as a sentence would word it, after applying `change` to each of its texts.
     pub fn written(mut self, change: impl Fn(&str) -> String) -> String {
         self.texts().for_each(|text| *text = change(text));
         self.to_string()
@@ -158,7 +158,7 @@ impl Target {
         name.into_iter().chain(self.scopes.iter_mut().filter_map(|scope| scope.words.as_mut()))
     }
 
-    /// `plural` reads `"Remove" buttons`.
+    /// Parses a target and its scopes. With `plural`, the noun may be plural, as in `"Remove" buttons`.
     pub(super) fn parse(tokens: &[SentenceToken], plural: bool) -> Option<Self> {
         (1..=tokens.len()).find_map(|split| {
             let scopes = parse_scopes(&tokens[split..])?;
@@ -194,7 +194,7 @@ fn head(tokens: &[SentenceToken], plural: bool) -> Option<Target> {
     (name != TargetName::Any || kind.is_some()).then_some(Target { name, kind, ordinal, scopes: Vec::new() })
 }
 
-/// Zero or more scopes that use up the tokens.
+/// Parses zero or more scopes. Returns `None` unless they use up all the tokens.
 pub(super) fn parse_scopes(tokens: &[SentenceToken]) -> Option<Vec<Scope>> {
     if tokens.is_empty() || phrase(tokens).as_deref() == Some("on the page") {
         return Some(Vec::new());
@@ -281,7 +281,7 @@ fn strip<'t>(tokens: &'t [SentenceToken], words: &[&str]) -> &'t [SentenceToken]
 
 fn ordinal(tokens: &[SentenceToken]) -> (Option<Ordinal>, &[SentenceToken]) {
     let Some((SentenceToken::Word(word), rest)) = tokens.split_first() else { return (None, tokens) };
-    // In `the first name field` the word is part of the name.
+    // In `the first name field`, "first" is part of the name and not an ordinal.
     if rest.first().and_then(SentenceToken::word) == Some("name") {
         return (None, tokens);
     }

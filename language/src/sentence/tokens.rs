@@ -1,8 +1,8 @@
-//! A sentence as words and quoted text.
+//! Splits a sentence into words and quoted text.
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SentenceToken {
-    /// Lower case, without a trailing comma or full stop.
+    /// An unquoted word, in lower case and without a trailing comma or full stop.
     Word(String),
     Quoted(String),
 }
@@ -27,12 +27,12 @@ pub fn has_open_quote(text: &str) -> bool {
     split(text) == Err(QuoteError::Unclosed)
 }
 
-/// Text in quotes, such that a sentence reads it back as it is.
+/// Puts text in double quotes, escaped so that a sentence reads it back unchanged.
 pub fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-/// What a sentence has in quotes, and its bare placeholders and addresses.
+/// Returns the quoted texts of a sentence, along with its unquoted placeholders and addresses.
 pub fn quoted_parts(sentence: &str) -> Vec<String> {
     let quoted = |token| match token {
         SentenceToken::Quoted(text) => Some(text),
@@ -83,7 +83,7 @@ fn ends_word(c: char) -> bool {
     c.is_whitespace() || ".,!。".contains(c)
 }
 
-/// Where the quote that opens `text` closes.
+/// Returns the index of the quote that closes the one at the start of `text`.
 fn closing(text: &[char]) -> Option<usize> {
     let mut marks = Vec::new();
     let mut at = 1;

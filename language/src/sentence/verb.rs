@@ -29,7 +29,7 @@ worded! {
         Wait = "wait",
         Script = "script",
         Stub = "stub",
-        /// Any check. `Check` is the verb that ticks a checkbox.
+        /// The verb of every check. It is not called `Check`, because that is the verb that ticks a checkbox.
         Verify = "verify",
         /// A sentence outside the grammar, which a model works out.
         #[default]

@@ -26,7 +26,7 @@ pub struct BrowserSettings {
     pub locale: Option<String>,
     pub timezone: Option<String>,
     pub user_agent: Option<String>,
-    /// A phone: a touch screen and a viewport that follows the page's `<meta name=viewport>`.
+    /// Whether to emulate a phone, with a touch screen and a viewport that follows the page's `<meta name=viewport>`.
     pub mobile: bool,
     pub scale: f64,
 }
@@ -53,7 +53,7 @@ crate::worded! {
     }
 }
 
-/// The share of its defects that each priority must catch, from critical to low.
+/// The percentage of seeded defects that the tests of each priority must catch, in order from critical to low.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SensitivityBars(pub [u32; 4]);
 
@@ -63,7 +63,7 @@ impl Default for SensitivityBars {
     }
 }
 
-/// Labels ignore letter case.
+/// Checks a runner label and converts it to lower case, since labels ignore letter case.
 pub fn parse_label(text: &str) -> Result<String, Mistake> {
     let label = text.trim().to_ascii_lowercase();
     let is_plain = label.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));

@@ -24,7 +24,7 @@ pub enum ModelProvider {
     Compatible,
 }
 
-/// Dollars for a million tokens.
+/// A model's prices, in dollars per million tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Price {
     pub input: f64,
@@ -36,12 +36,12 @@ pub struct Limits {
     pub requests_per_minute: u32,
     pub tokens_per_minute: u32,
     pub in_flight: u32,
-    /// For one step.
+    /// The most exchanges with the model that one step may have.
     pub turns: u32,
-    /// For one call.
+    /// The timeout of one call to the model.
     pub timeout: Duration,
     pub retries: u32,
-    /// For one run, in dollars and in tokens.
+    /// The most dollars that one run may spend. `tokens` is the same limit in tokens.
     pub spend: Option<f64>,
     pub tokens: u32,
 }
@@ -49,7 +49,7 @@ pub struct Limits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HealLimits {
     pub per_test: u32,
-    /// In how many runs a test may make new heals before a person has looked at them.
+    /// The number of runs in which a test may make new heals before a person has to look at them.
     pub rounds: u32,
 }
 
@@ -67,7 +67,7 @@ crate::worded! {
 pub struct Usage {
     pub calls: u32,
     pub tokens: u64,
-    /// Estimated dollars; `None` if no call had a price.
+    /// The estimated cost in dollars, or `None` if no call had a price.
     pub cost: Option<f64>,
 }
 
@@ -75,7 +75,7 @@ impl ModelProvider {
     pub const ALL: [(&'static str, Self); 3] =
         [("anthropic", Self::Anthropic), ("openai", Self::OpenAi), ("openai-compatible", Self::Compatible)];
 
-    /// Its own address, and the variable that its key is usually in.
+    /// Returns the provider's default URL, and the environment variable that usually holds its key.
     pub fn defaults(self) -> Option<(&'static str, &'static str)> {
         match self {
             Self::Anthropic => Some(("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY")),
@@ -86,7 +86,7 @@ impl ModelProvider {
 }
 
 impl Model {
-    /// One call of this size.
+    /// Returns the usage of one call with these numbers of input and output tokens.
     pub fn usage(&self, input: u64, output: u64) -> Usage {
         let cost = self.price.map(|price| (input as f64 * price.input + output as f64 * price.output) / 1e6);
         Usage { calls: 1, tokens: input + output, cost }

@@ -1,4 +1,4 @@
-//! The databases and the mailbox that the chosen tests use. The others need not be set up on this machine.
+//! Resolves the databases and the mailbox that the chosen tests use. Unused ones need not be set up on this machine.
 
 use super::{Environment, Surroundings};
 use crate::files::config::{self, Setting};
@@ -19,18 +19,19 @@ pub struct TestDatabase {
 #[serde(rename_all = "snake_case")]
 pub enum Location {
     Postgres(Secret),
-    /// A path, which may start from the project root.
+    /// The path of an SQLite file, which may be relative to the project root.
     Sqlite(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mailbox {
-    /// Mailpit's if it starts with `http`, and otherwise an IMAP server's.
+    /// The address of a Mailpit server if it starts with `http`, and otherwise of an IMAP server.
     pub url: Url,
     pub login: Option<(Secret, Secret)>,
 }
 
-/// Also writes into each query the name of the database that it goes to.
+/// Adds to `environment` the databases and the mailbox that the tests use. Also writes into each query the name of the
+/// database that it goes to.
 pub(super) fn resolve(
     tests: &mut [Test],
     environment: &mut Environment,

@@ -21,20 +21,20 @@ pub struct Environment {
     pub variables: BTreeMap<String, String>,
     pub secrets: BTreeMap<String, Secret>,
     pub browser: BrowserSettings,
-    /// Sent to the origin of `base_url` and to no other.
+    /// Extra request headers, which are sent to the origin of `base_url` and to no other.
     pub headers: Vec<(String, Secret)>,
     /// Credentials that are masked though no placeholder names them.
     pub hidden: Vec<Secret>,
     pub timeout: Option<Duration>,
-    /// Where a model may go, besides the origin of `base_url`.
+    /// The origins that a model may visit, besides that of `base_url`.
     pub allowed_origins: Vec<Url>,
     /// The addresses whose server errors do not count against a test.
     #[serde(default)]
     pub allow_errors: Vec<String>,
     pub heal: HealLimits,
-    /// What a server's runner must have to be given its attempts.
+    /// The labels that a server's runner must have to be given this environment's attempts.
     pub labels: BTreeSet<String>,
-    /// Tell the application which trace a request belongs to.
+    /// Whether to send a `traceparent` header, which tells the application the trace that a request belongs to.
     pub traceparent: bool,
     #[serde(default)]
     pub databases: BTreeMap<String, super::TestDatabase>,
@@ -43,7 +43,7 @@ pub struct Environment {
 }
 
 impl Environment {
-    /// An address as a step gives it. A path goes under `base_url`, keeping any folder that the base has.
+    /// Resolves an address that a step gives. A path goes under `base_url`, keeping any folder that the base has.
     pub fn address(&self, text: &str) -> Result<Url, Mistake> {
         let text = text.trim();
         if let Ok(url) = Url::parse(text) {
@@ -70,8 +70,8 @@ impl Environment {
         })
     }
 
-    /// Whether a request goes to the application rather than to a third party. Its API may be on another port
-    /// or a sibling host.
+    /// Returns whether a request goes to the application rather than to a third party. The application's API may be on
+    /// another port or a sibling host.
     pub fn is_own(&self, url: &Url) -> bool {
         let site = |url: &Url| {
             url.domain()
@@ -87,7 +87,7 @@ impl Environment {
         self.base_url.as_ref().is_none_or(is_sibling) || self.allows(url.as_str())
     }
 
-    /// A value that `reprise.yaml` gives for it, or the help for its absence.
+    /// Resolves a setting from `reprise.yaml` to its value. If the value is missing, the error says how to supply it.
     pub(super) fn setting(
         &self,
         setting: &Setting,
@@ -106,7 +106,7 @@ impl Environment {
         }
     }
 
-    /// What runs share when they share locks: the application at one address.
+    /// Returns the application's address as a key. Runs with the same key share their locks.
     pub fn key(&self) -> String {
         self.base_url.as_ref().map_or_else(String::new, |url| url.as_str().trim_end_matches('/').to_owned())
     }
@@ -177,7 +177,7 @@ pub(super) fn resolve(
     Some((environment, declared))
 }
 
-/// A tier's model with its key, or why there is none. The strong tier falls back on the default.
+/// Returns a tier's model with its key, or the reason why there is none. The strong tier falls back on the default.
 pub(super) fn model(config: &Config, tier: Tier, outside: &dyn Surroundings) -> Result<Model, Mistake> {
     let declared = match tier {
         Tier::None => return Err("the model is switched off".into()),

@@ -27,22 +27,22 @@ pub struct Suite {
     pub project: Option<String>,
     pub environment: Environment,
     pub model: Option<Model>,
-    /// For the review: reruns after a mistake of the model's, and unclear failures.
+    /// The stronger model that the review uses, for reruns after a model's mistake and for unclear failures.
     pub strong: Option<Model>,
     pub purpose: Option<String>,
     pub review: ReviewSettings,
     /// The chosen tests and all that they need, in order of id.
     pub tests: Vec<Test>,
-    /// Every test of the project, chosen or not.
+    /// The ids of all the project's tests, chosen or not.
     pub known: BTreeSet<TestId>,
 }
 
 /// What the user asked of a run, beyond what the files say.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SuiteOptions {
-    /// In place of the name in `reprise.yaml`.
+    /// A project name that overrides the one in `reprise.yaml`.
     pub project: Option<String>,
-    /// Besides the environment's.
+    /// Runner labels that are required in addition to the environment's.
     pub labels: BTreeSet<String>,
     pub selection: Selection,
     pub environment: Option<String>,
@@ -50,18 +50,18 @@ pub struct SuiteOptions {
     pub browser: Option<BrowserName>,
     pub model: Tier,
     pub no_reruns: bool,
-    /// Only the tests that a change may affect.
+    /// Whether to run only the tests that a change may affect.
     pub affected: bool,
-    /// The files of that change, if the client knows them.
+    /// The changed files that `affected` goes by, if the client knows them.
     pub changed: Option<Vec<String>>,
     pub context: Context,
-    /// Keep a picture of every step, not only of a failure.
+    /// Whether to keep a picture of every step, not only of a failure.
     pub all_pictures: bool,
-    /// Require the secrets that no chosen test uses, too.
+    /// Whether every declared secret must be set, even those that no chosen test uses.
     pub every_secret: bool,
 }
 
-/// Why nothing can run.
+/// The mistakes that prevent a run from starting.
 #[derive(Debug, Default, PartialEq)]
 pub struct Refusal {
     pub problems: Vec<Problem>,
@@ -72,9 +72,10 @@ pub struct Refusal {
 /// What a suite needs from outside its YAML files.
 pub trait Surroundings {
     fn variable(&self, name: &str) -> Option<Secret>;
-    /// Whether a path from the project root can be uploaded or run; the error says why not.
+    /// Checks that a path from the project root can be uploaded or run. The error says why it cannot.
     fn asset(&self, path: &str) -> Result<(), Mistake>;
-    /// What the test's recording holds for each of its steps and clean-up steps. It is empty if there is no recording.
+    /// Returns what the test's recording holds for each of its steps and clean-up steps, or an empty list if there is
+    /// no recording.
     fn recorded_plans(&self, test: &Test) -> Vec<RecordedPlan>;
 }
 
@@ -127,7 +128,7 @@ pub fn prepare(sources: &Sources, options: &SuiteOptions, outside: &dyn Surround
 pub enum RecordedPlan {
     Missing,
     Replayable,
-    /// The step has passed, and its right action may differ from run to run.
+    /// The step has passed, but cannot be replayed because the right action may differ from run to run.
     DependsOnData,
 }
 

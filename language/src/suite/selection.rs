@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
-    /// Files, folders or ids, from the project root.
+    /// The files, folders or test ids to run, given from the project root.
     pub paths: Vec<String>,
     pub plan: Option<String>,
     pub tags: Vec<String>,
@@ -17,7 +17,7 @@ pub struct Selection {
     pub shard: Option<Shard>,
 }
 
-/// Part `index` of `count`, counted from 1.
+/// One part of a suite that is split across runs: part `index` of `count`, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     pub index: u32,
@@ -39,7 +39,7 @@ impl FromStr for Shard {
 type Tests = BTreeMap<TestId, Test>;
 
 impl Selection {
-    /// Those of the tests that pass every filter but the shard's.
+    /// Returns the ids of the tests that pass every filter except the shard.
     pub fn filter<'t>(
         &self,
         config: &Config,
@@ -72,7 +72,7 @@ impl Selection {
             .collect())
     }
 
-    /// The tests that pass every filter, with all that they need.
+    /// Returns the tests that pass every filter, along with all the tests that they need.
     pub(super) fn choose(&self, config: &Config, tests: &Tests) -> Result<BTreeSet<TestId>, Mistake> {
         let chosen = self.filter(config, tests.iter().map(|(id, test)| (id, &test.about)))?;
         let chosen = match self.shard {
@@ -88,7 +88,8 @@ impl Selection {
 }
 
 impl Shard {
-    /// Tests joined by `needs` stay in one shard, so that none of them runs twice.
+    /// Returns the chosen tests that belong to this shard. Tests joined by `needs` stay in one shard, so that none of
+    /// them runs twice.
     fn take<'t>(self, chosen: Vec<&'t TestId>, tests: &'t Tests) -> Vec<&'t TestId> {
         let mut parent: BTreeMap<&TestId, &TestId> = BTreeMap::new();
         let root = |parent: &BTreeMap<&'t TestId, &'t TestId>, id: &'t TestId| {

@@ -1,4 +1,4 @@
-//! Whether everything that the chosen tests use will be there: placeholders, secrets, files and addresses.
+//! Checks that everything the chosen tests use will be there: placeholders, secrets, files and addresses.
 
 use super::environment::{Environment, unset_secret};
 use super::selection::with_upstream;
@@ -11,7 +11,8 @@ use crate::sentence::{Action, Direct, Sending, Sentence};
 use crate::test::{Step, Test};
 use std::collections::BTreeSet;
 
-/// Also rewrites each uploaded file's and script's path to start from the project root.
+/// Reports each placeholder, address or file that the tests use but cannot have. Also rewrites the path of each
+/// uploaded file and script to start from the project root.
 pub(super) fn check(
     tests: &mut [Test],
     project: &Project,
@@ -41,7 +42,7 @@ pub(super) fn check(
     }
 }
 
-/// The files that the project's tests upload or run in any of its environments, by path from its root.
+/// Returns the files that the project's tests upload or run in any environment, as paths from the project root.
 pub fn all_assets(project: &Project, outside: &dyn Surroundings, problems: &mut Vec<Problem>) -> BTreeSet<String> {
     let mut environments: Vec<_> =
         project.config.iter().flat_map(|config| config.environments.values().cloned()).collect();
@@ -61,7 +62,7 @@ pub fn all_assets(project: &Project, outside: &dyn Surroundings, problems: &mut 
     assets
 }
 
-/// The free-form steps that no recording can replay.
+/// Returns a problem for each free-form step that no recording can replay. `why_none` says why there is no model.
 pub(super) fn needing_a_model(test: &Test, why_none: &str, outside: &dyn Surroundings) -> Vec<Problem> {
     let steps = || test.steps.iter().chain(&test.after);
     if test.skip.is_some() || !steps().any(|step| matches!(step.sentence, Sentence::Free { .. })) {
@@ -144,7 +145,7 @@ impl UsageChecker<'_> {
             let path = project::join(project::folder(owner), &written).ok_or("it lies outside the project")?;
             self.outside.asset(&path).map(|()| path)
         };
-        // Shared steps may also keep their files beside themselves.
+        // A file is looked for beside the test first, and then beside the shared steps that name it.
         match beside(test_file).or_else(|error: Mistake| beside(&step.place.file).map_err(|_| error)) {
             Ok(path) => *file = path,
             Err(why) => {
