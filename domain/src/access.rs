@@ -19,15 +19,15 @@ worded! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Right {
     Read,
-    /// Start and cancel runs, and change what the team works on.
+    /// The right to start and cancel runs, and to change what the team works on.
     Write,
-    /// Keep tokens and secrets.
+    /// The right to manage tokens and secrets.
     Administer,
-    /// Take attempts, with their secrets.
+    /// The right to take attempts to run, along with their secrets.
     Work,
 }
 
-/// The projects that a token is for. With none named, it is for all.
+/// The projects that a token gives access to. An empty set means all projects.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ProjectScope(BTreeSet<String>);

@@ -1,4 +1,5 @@
-//! Which tests a change may affect, by the words in its files' names. A file that cannot be placed runs everything.
+//! Picks the tests that a change may affect, by the words in the changed files' names. If a file cannot be tied to
+//! particular tests, every test runs.
 
 use crate::change_sets::files;
 use crate::quality::analysis::AttemptAnalysis;
@@ -9,16 +10,17 @@ use reprise_language::test::Test;
 use reprise_language::text;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Words that say what sort of file it is, and nothing of what it is for.
+/// Words in a file's name that say what sort of file it is, but not which feature it belongs to.
 const VAGUE: &str = "index main mod init page view component template controller model service handler route router api test spec style \
                      screen form list detail new edit get post put patch delete html the and with for from not one";
-/// Folders above which a path says nothing either.
+/// The names of source root folders. These folders and the ones above them say nothing about a file's feature.
 const ROOTS: &str = "src lib app source static asset public package";
-/// Code that any screen may rest on.
+/// Words in a path that indicate shared code, which any screen may depend on.
 const SHARED: &str =
     "util helper common shared base layout core config setting middleware global migration schema lock dockerfile env";
 
-/// Gives each picked test with why, or else why everything has to run. What a picked test needs is picked too.
+/// Returns each picked test with the reason for picking it, or else the reason why every test has to run. The tests
+/// that a picked test needs are picked too.
 pub fn pick(
     tests: &[Test],
     analyses: &BTreeMap<TestId, AttemptAnalysis>,
@@ -82,11 +84,11 @@ pub fn pick(
     if picked.is_empty() { Err(Undecidable("no test was picked".to_owned())) } else { Ok(picked) }
 }
 
-/// What a test is known by.
+/// The files and words that tie a test to a changed file.
 struct TestKeywords<'t> {
     test: &'t Test,
     parts: BTreeSet<String>,
-    /// Each with its words.
+    /// The test's screens, API calls and id. Each is given as the reason to show for a match, and its words.
     paths: Vec<(String, BTreeSet<String>)>,
     name: BTreeSet<String>,
 }
@@ -106,7 +108,8 @@ impl<'t> TestKeywords<'t> {
         Self { test, parts, paths, name: words(&test.about.name) }
     }
 
-    /// The project may be in any folder of its repository.
+    /// Returns a reason if `file` is one of the test's own files. Only the end of the path is compared, because the
+    /// project may be in any folder of its repository.
     fn made_of(&self, file: &str) -> Option<String> {
         let is_it = |part: &String| {
             file.strip_suffix(part.as_str()).is_some_and(|above| above.is_empty() || above.ends_with('/'))
@@ -114,7 +117,8 @@ impl<'t> TestKeywords<'t> {
         self.parts.iter().any(is_it).then(|| format!("{file} is part of it"))
     }
 
-    /// A folder may be named for the whole product, which a test's name can mention by the way.
+    /// Returns a reason if the words of a file's name or folder match the test's. Folder words are not matched with the
+    /// test's name, since a folder may be named for the whole product, which a test's name can mention in passing.
     fn matching(&self, file: &str, own: &BTreeSet<String>, folder: &BTreeSet<String>) -> Option<String> {
         let by_path = self
             .paths
@@ -127,7 +131,7 @@ impl<'t> TestKeywords<'t> {
     }
 }
 
-/// Those of a file's own name, and those of the nearest folder that has any.
+/// Returns the words of a file's own name, and the words of the nearest folder that has any.
 fn words_of(file: &str) -> (BTreeSet<String>, BTreeSet<String>) {
     let mut parts = file.rsplit('/');
     let name = parts.next().unwrap_or_default();
@@ -141,7 +145,7 @@ fn words_of(file: &str) -> (BTreeSet<String>, BTreeSet<String>) {
     (own, folder.unwrap_or_default())
 }
 
-/// In the singular. `sign_in` and `/signin` both give `signin`.
+/// Returns the distinctive words of a name or path, in the singular. `sign_in` and `/signin` both give `signin`.
 fn words(text: &str) -> BTreeSet<String> {
     let spaced = split_identifier(&text.replace(|c: char| !c.is_alphanumeric(), " ")).to_lowercase();
     let all = Vec::from_iter(spaced.split_whitespace());
@@ -161,7 +165,7 @@ fn has(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
 }
 
-/// Why it cannot be told which tests a change affects. Every test is then run.
+/// The reason why the tests that a change affects cannot be determined. Every test is then run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Undecidable(pub String);

@@ -1,11 +1,12 @@
-//! Which steps may pay, delete or send, and so are not an agent's to take unasked. A step that does not show what it does counts.
+//! Finds the steps that may pay, delete or send, which an agent must not take without confirmation. A step counts as
+//! one of them if its words do not show what it does.
 
 use crate::vocabulary;
 use reprise_language::sentence::{Action, Direct, ElementKind, Gesture, Sentence, Target, TargetName};
 use reprise_language::test::Step;
 use reprise_language::text::quoted;
 
-/// Those of the steps from `first` on that need a confirmation, by their indexes, each with why.
+/// Returns the index of each step from `first` on that needs a confirmation, with the reason.
 pub fn consequential(steps: &[Step], first: usize) -> Vec<(usize, String)> {
     let typed_into = |at: usize| {
         steps[..at].iter().rev().find(|step| !step.sentence.is_check()).and_then(|step| match &step.sentence {

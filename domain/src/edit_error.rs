@@ -2,16 +2,17 @@
 
 use reprise_language::problem::Mistake;
 
-/// Nothing has changed when one of these is returned. Each message is worded for whoever asked for the change.
+/// The reason why an edit was refused. Nothing has changed when one is returned, and each message is worded for whoever
+/// asked for the edit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EditError {
     /// The change makes no sense as it was asked for, or would leave a mistake in a file.
     #[error("{0}")]
     Invalid(String),
-    /// The test, step, lesson or proposal that it names is not there.
+    /// The test, step, lesson or proposal that the change names does not exist.
     #[error("{0}")]
     NotFound(String),
-    /// What it was based on has changed since.
+    /// Something that the change was based on has itself changed since.
     #[error("{0}")]
     Outdated(String),
 }

@@ -14,7 +14,7 @@ pub struct Failure {
     pub actual: Option<String>,
     /// The names on the page most like the step's words.
     pub nearest: Vec<String>,
-    /// Tells it from the step's other failures, if it is one that can be accepted.
+    /// A digest that tells this failure from the step's other failures. It is set only if the failure can be accepted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signature: Option<Box<str>>,
 }
@@ -94,12 +94,12 @@ impl From<StoredFailure> for Failure {
 }
 
 impl Failure {
-    /// The failure of a step that was stopped because its run was.
+    /// Returns the failure of a step that was stopped because its run was cancelled.
     pub fn cancelled() -> Self {
         Self::new(FailureKind::Cancelled, "the run was cancelled")
     }
 
-    /// `what` is what the step was still waiting for, such as `the page to load`.
+    /// Returns the failure of a step whose time ran out while it was waiting for `what`, such as `the page to load`.
     pub fn timed_out(what: &str) -> Self {
         Self::new(FailureKind::Busy, format!("the time ran out while waiting for {what}"))
     }
@@ -114,12 +114,13 @@ impl Failure {
 }
 
 impl FailureKind {
-    /// Whether it says anything about the test or the application, rather than about Reprise's own means.
+    /// Returns whether the failure says anything about the test or the application, rather than about a browser, model
+    /// or back end that Reprise uses.
     pub fn is_the_tests(self) -> bool {
         !matches!(self, Self::Browser | Self::BackEnd | Self::Cancelled | Self::Model)
     }
 
-    /// Whether the step found nothing to act on or to confirm, which an optional step may.
+    /// Returns whether the step found nothing to act on or to confirm, which is allowed for an optional step.
     pub fn is_absence(self) -> bool {
         matches!(
             self,

@@ -15,7 +15,7 @@ pub struct Job {
     pub run: RunId,
     pub attempt: AttemptId,
     pub model: Option<Model>,
-    /// What the run's stored steps have used of a model so far.
+    /// The model usage of the run's stored steps so far.
     pub spent: Usage,
     /// The W3C context of the run's trace.
     pub traceparent: String,
@@ -23,18 +23,19 @@ pub struct Job {
     pub environment: Environment,
     pub recording: Option<Recording>,
     pub inherited: Handoff,
-    /// The test signs a role in, so its cookies and storage are wanted back.
+    /// Whether the test signs a role in, so that the runner must hand back its cookies and storage.
     pub keeps_session: bool,
     pub all_pictures: bool,
-    /// In a sensitivity run.
+    /// The defect to seed, in a sensitivity run.
     #[serde(default)]
     pub defect: Option<crate::defects::Defect>,
-    /// Uploads and scripts by path from the project root. They travel beside the rest, as bytes.
+    /// The uploads and scripts, keyed by path from the project root. They are sent as bytes, apart from the rest of the
+    /// job.
     #[serde(skip)]
     pub assets: BTreeMap<String, Vec<u8>>,
 }
 
-/// What passes from a test to those behind it. It is stored only encrypted, and only while its run is open.
+/// What a test passes on to the tests that need it. It is stored only encrypted, and only while its run is open.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Handoff {
     pub remembered: BTreeMap<String, Secret>,
@@ -42,18 +43,18 @@ pub struct Handoff {
     pub session: Option<Secret>,
 }
 
-/// One finished step, already masked.
+/// The report of one finished step, with its secrets already masked.
 #[derive(Clone, Debug, Default)]
 pub struct StepReport {
     pub result: StepResult,
     pub evidence: Evidence,
     /// The page as HTML without scripts.
     pub snapshot: Option<String>,
-    /// There is no snapshot because the page is as it was in the last one.
+    /// Whether the snapshot is left out because the page has not changed since the last one.
     pub same_page: bool,
     /// The attempt's trace, if this step has failed the test. The failure then stands even if its runner is lost.
     pub trace: Option<Box<Trace>>,
-    /// A JPEG or a PNG.
+    /// A picture of the page, as a JPEG or a PNG.
     pub picture: Option<Vec<u8>>,
 }
 
@@ -62,13 +63,13 @@ pub struct AttemptOutcome {
     pub status: Status,
     /// Why the attempt has no verdict of its own, or what it lacks.
     pub reason: Option<String>,
-    /// No browser could be started, so no other attempt can work either.
+    /// Whether no browser could be started, in which case no other attempt can work either.
     pub no_browser: bool,
-    /// Present when the recording has to change.
+    /// The test's new recording, if the recording has to change.
     pub recording: Option<Recording>,
     pub carry: Handoff,
     pub trace: Trace,
-    /// The style sheets of its snapshots that the run does not have yet, by address.
+    /// The style sheets of the attempt's snapshots that the run does not have yet, keyed by address.
     pub sheets: BTreeMap<String, String>,
 }
 
@@ -91,12 +92,12 @@ pub fn picture_type(picture: &[u8]) -> &'static str {
     if picture_format(picture) == "png" { "image/png" } else { "image/jpeg" }
 }
 
-/// `png` or `jpg`.
+/// Returns a picture's file extension, `png` or `jpg`.
 pub fn picture_format(picture: &[u8]) -> &'static str {
     if picture.starts_with(b"\x89PNG") { "png" } else { "jpg" }
 }
 
-/// What all of a run's jobs share.
+/// The settings that all of a run's jobs share.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct JobSettings {
     environment: Environment,
@@ -139,7 +140,7 @@ impl JobSettings {
 }
 
 impl Handoff {
-    /// Takes in what a test upstream has left. Only the test that signs the role in hands its session on.
+    /// Takes in the handoff of an upstream test. Its session is taken only if it is the test that signs the role in.
     pub fn inherit(&mut self, upstream: Self, is_login: bool) {
         self.remembered.extend(upstream.remembered);
         if is_login {

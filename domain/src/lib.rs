@@ -30,7 +30,7 @@ pub mod traffic;
 pub mod vocabulary;
 pub mod workspace;
 
-/// Property tests that try the same cases on every run.
+/// Returns a proptest configuration with a fixed seed, so that every run tries the same cases.
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};

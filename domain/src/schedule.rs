@@ -1,4 +1,4 @@
-//! A standing order to run the tests that a server keeps, at the times of a cron line.
+//! A schedule on which a server runs its stored tests, at the times of a cron line.
 
 use reprise_language::ids::RunId;
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,6 @@ pub struct Schedule {
     pub environment: Option<String>,
     pub due_at: i64,
     pub last_run: Option<RunId>,
-    /// Why its last run could not start.
+    /// The reason why the schedule's last run could not start.
     pub error: Option<String>,
 }

@@ -1,15 +1,17 @@
-//! A snapshot only marks where its linked style sheets go. They are stored once for a run, and put in when it is shown.
+//! Puts style sheets back into snapshots. A snapshot only marks where its linked sheets go, since they are stored once
+//! for the whole run.
 
 use regex::{Captures, Regex};
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-/// `page/src/snapshot.ts` writes it. Each frame that it is inside has escaped its quote once more.
+/// Matches the mark that `engine/page/src/snapshot.ts` writes in place of a style sheet. Each frame around the mark has
+/// escaped its quote once more.
 static MARK: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"/\*reprise-sheet(?:"|&((?:amp;)*)quot;)([\w%.~-]+)\*/"#).expect("a constant pattern")
 });
 
-/// The addresses of a snapshot's sheets.
+/// Returns the addresses of the style sheets that a snapshot needs.
 pub fn wanted(snapshot: &str) -> BTreeSet<String> {
     snapshot
         .contains("reprise-sheet")
@@ -19,14 +21,15 @@ pub fn wanted(snapshot: &str) -> BTreeSet<String> {
         .collect()
 }
 
-/// The snapshot with its sheets in it, and nothing left that would make a browser look elsewhere.
+/// Returns the snapshot with its style sheets put in, and with nothing left that would make a browser contact another
+/// host.
 pub fn fill<'s>(snapshot: &str, sheet: impl Fn(&str) -> Option<&'s str>) -> String {
     let put_in = |mark: &Captures| {
         let depth = mark.get(1).map_or(0, |escapes| 1 + escapes.len() / "amp;".len());
         let css = sheet(&address(mark)).unwrap_or_default().replace("</", "<\\/");
         (0..depth).fold(css, |css, _| css.replace('&', "&amp;").replace('"', "&quot;"))
     };
-    // A policy does not stop a link that only asks for a connection to be made ready.
+    // Disable `<link>` elements, since a content security policy does not stop one that only asks to preconnect.
     MARK.replace_all(&snapshot.replace("<link ", "<meta "), put_in).into_owned()
 }
 

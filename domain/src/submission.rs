@@ -1,4 +1,4 @@
-//! All that a client sends to start a run.
+//! The submission that starts a run, and the reading of its project's name and recordings.
 
 use crate::recording::{self, Recording, Unreadable};
 use reprise_language::files::project::{self, Sources};
@@ -28,12 +28,12 @@ impl Submission {
             .map(|(_, text)| text)
     }
 
-    /// The project's name, from the options or else from `reprise.yaml`.
+    /// Returns the project's name, from the options or else from `reprise.yaml`.
     pub fn project(&self) -> Option<String> {
         self.options.project.clone().or_else(|| project::name(self.config()?))
     }
 
-    /// The suite's recordings, and a warning for each that is damaged and will be recorded again.
+    /// Parses the submitted recordings. Also returns a warning for each that is damaged and will be recorded again.
     pub fn read_recordings(&self) -> Result<(BTreeMap<TestId, Recording>, Vec<String>), Refusal> {
         let mut recordings = BTreeMap::new();
         let mut warnings = Vec::new();

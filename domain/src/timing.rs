@@ -10,9 +10,9 @@ const SLOWEST: usize = 5;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Timing {
-    /// The parts add up to the run's length.
+    /// The run's wall-clock time, by activity. The parts add up to the length of the run.
     pub wall_ms: IndexMap<&'static str, u64>,
-    /// The parts add up to the lengths of all attempts.
+    /// The attempts' time, by activity. The parts add up to the lengths of all attempts.
     pub attempts_ms: IndexMap<&'static str, u64>,
     pub median_wait_ms: u64,
     pub longest_wait_ms: u64,
@@ -35,7 +35,7 @@ pub struct SlowStep {
 }
 
 impl Timing {
-    /// What has not ended is counted up to `now`.
+    /// Works out where a run's time went. A run or an attempt that has not ended is counted up to `now`.
     pub fn of(run: &Run, now: i64) -> Self {
         let mut timing = Self::default();
         let end = run.finished_at.unwrap_or(now);

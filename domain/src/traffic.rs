@@ -1,4 +1,4 @@
-//! The requests of an attempt that failed and have not been made good.
+//! Tracks the requests of an attempt that failed and were not retried with success.
 //!
 //! A page may say "Note saved" while its own POST answers 500. The engine tells [`FailedRequests`] how each request
 //! ends, and asks it before an absence check and at the end of the test.
@@ -13,31 +13,32 @@ use std::fmt;
 use url::Url;
 
 const MOST_KEPT: usize = 1000;
-/// Words in the addresses at which servers keep a request waiting until they have news.
+/// Words in a URL that suggest a long poll, where the server keeps a request waiting until it has news.
 const LONG_POLL: &str =
     "poll polling longpoll longpolling wait subscribe stream listen watch comet socket sockjs timeout";
-/// Words in the addresses of reports whose answer no page waits for.
+/// Words in a URL that suggest an analytics report, whose answer no page waits for.
 const ANALYTICS: &str = "analytics beacon collect insights log metrics ping pixel rum telemetry track tracking vitals";
 /// The names of parameters that differ from one try to the next only so that no cache answers.
 const CACHE_BUSTERS: [&str; 9] = ["_", "t", "ts", "time", "timestamp", "cb", "nocache", "rand", "v"];
 
-/// One request, as far as it takes to recognise another try at it.
+/// A request that was sent, described well enough to recognise a retry of it.
 #[derive(Clone, Debug)]
 pub struct Sent {
     pub method: String,
     pub url: Url,
-    /// A digest of its body, or its length where the browser tells no more.
+    /// A digest of the request's body, or the body's length if the browser reports no more than that.
     pub body: u64,
-    /// The names and sizes of the files in its body.
+    /// The names and sizes of the files in the request's body.
     pub files: String,
-    /// It was sent while a step typed, as a search or a draft is.
+    /// Whether the request was sent while a step was typing, as a search or a draft is.
     pub is_typed: bool,
-    /// The tab that sent it. It is empty for a worker that tabs share.
+    /// The tab that sent the request. It is empty for a worker that tabs share.
     pub tab: String,
-    /// The index of the last step that had acted.
+    /// The index of the last step that had acted when the request was sent.
     pub step: usize,
 }
 
+/// The way that a request ended.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {
     Answered(u16),
@@ -45,7 +46,7 @@ pub enum Ending {
     Unanswered(String),
     /// The reply began and then broke off, with this error.
     BrokenOff(String),
-    /// It is a socket that did not open.
+    /// The request was for a socket, which did not open.
     Refused,
     /// The page stopped waiting for the answer.
     GivenUp,
@@ -54,15 +55,15 @@ pub enum Ending {
     StillOpen,
 }
 
-/// What the page says set a write off. Where one address has several causes, the greatest holds.
+/// What set off a write, as the page reports it. If one address has several causes, the last in this order holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "snake_case")]
 pub enum WriteCause {
-    /// The loading of the page.
+    /// The page sent the write as it loaded.
     Load,
-    /// Something that repeats by itself, such as a heartbeat.
+    /// The write repeats by itself, as a heartbeat does.
     Poll,
-    /// It is made to outlive its page, as a beacon is.
+    /// The write is made to outlive its page, as a beacon is.
     Parting,
     Action,
 }
@@ -84,7 +85,7 @@ pub struct Exemptions<'a> {
 }
 
 impl Sent {
-    /// A request with no body, from no tab in particular.
+    /// Makes a request with no body, from no tab in particular.
     pub fn new(method: &str, url: Url, step: usize) -> Self {
         Self {
             method: method.to_owned(),
@@ -101,7 +102,7 @@ impl Sent {
         !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
     }
 
-    /// Whether its path or its query has one of the words, which have spaces between them.
+    /// Returns whether the request's path or query has one of `words`, which are separated by spaces.
     fn has_a_word_of(&self, words: &str) -> bool {
         let address = self.url[url::Position::BeforePath..].to_lowercase();
         address.split(|c: char| !c.is_alphabetic()).any(|own| words.split(' ').any(|word| word == own))
@@ -137,10 +138,11 @@ impl FailedRequests {
         match ending {
             Ending::Answered(..400) => self.failed.retain(|(earlier, ending)| !sent.makes_good(earlier, ending)),
             Ending::Answered(..500) => {}
-            // The page gets the same news by polling the socket's address.
+            // A refused socket is no failure if the page gets the same news by polling the socket's address.
             Ending::Refused if self.answered_in.contains_key(&endpoint(&sent.method, &sent.url)) => {}
             _ => {
-                // A failing poll must not crowd out what failed once.
+                // Keep only the latest of a repeated failure, so that a failing poll does not crowd out a request that
+                // failed once.
                 let is_repeat = |(earlier, _): &(Sent, Ending)| {
                     earlier.step == sent.step && sent.makes_good(earlier, &Ending::StillOpen)
                 };
@@ -164,18 +166,18 @@ impl FailedRequests {
         *known = cause.max(*known);
     }
 
-    /// `None` for a write that no page has told of, such as a form's or a worker's.
+    /// Returns what set off a write, or `None` if no page has reported it, as for a form's or a worker's write.
     pub fn cause(&self, sent: &Sent) -> Option<WriteCause> {
         self.causes.get(&endpoint(&sent.method, &sent.url)).copied()
     }
 
-    /// The reads of a page are not behind the next one.
+    /// Forgets the failed reads of a tab whose page has been replaced, since they do not affect the next page.
     pub fn page_replaced(&mut self, tab: &str) {
         let is_lasting = |sent: &Sent, ending: &Ending| sent.is_write() && !matches!(ending, Ending::BrokenOff(_));
         self.failed.retain(|(sent, ending)| is_lasting(sent, ending) || (sent.tab != tab && !sent.tab.is_empty()));
     }
 
-    /// The first write that a step set off and that the application has not taken.
+    /// Returns a failure for the first write that a step set off and that never succeeded.
     pub fn failed_write(&self, exemptions: &Exemptions) -> Option<Failure> {
         let counts = |(sent, ending): &&(Sent, Ending)| {
             let is_owed = match (self.cause(sent), ending) {
@@ -191,8 +193,8 @@ impl FailedRequests {
         Some(Failure::new(FailureKind::FailedWrite, message).comparing("a write that succeeds", what))
     }
 
-    /// The first request behind a tab's page whose content has not arrived. `overdue` are the reads that the last action
-    /// set off and that are still open. One of those counts unless it shows itself to be a long poll.
+    /// Returns a failure for the first request whose content a tab's page is still missing. `overdue` are the reads
+    /// that the last action set off and that are still open. They count too, unless they look like long polls.
     pub fn failed_read(&self, tab: &str, overdue: &[&Sent], exemptions: &Exemptions) -> Option<Failure> {
         let is_long_poll = |sent: &Sent| {
             let is_renewal = self.answered_in.get(&endpoint(&sent.method, &sent.url)) == Some(&sent.step);
@@ -211,7 +213,8 @@ impl FailedRequests {
 }
 
 impl Exemptions<'_> {
-    /// A step's `allow_errors` is for what it set off, or for what the action that it checks did.
+    /// Returns whether the request's failure is exempt. A step's `allow_errors` covers the requests that it set off,
+    /// and a check's also covers those of the action before it.
     pub fn cover(&self, sent: &Sent) -> bool {
         let later = self.steps.iter().skip(sent.step + 1).take_while(|step| step.sentence.is_check());
         let current = self.steps.get(self.current).filter(|step| step.sentence.is_check());
@@ -225,7 +228,8 @@ fn endpoint(method: &str, url: &Url) -> (String, String) {
     (method.to_owned(), url[..url::Position::AfterPath].to_owned())
 }
 
-/// The line to paste, with `*` for each part of the path that may differ on the next run.
+/// Returns advice with an `allow_errors` line to paste. It has `*` for each part of the path that may differ on the
+/// next run.
 fn remedy(sent: &Sent) -> String {
     let is_id = |part: &str| part.contains(char::is_numeric) && !(part.starts_with('v') && part.len() <= 3);
     let parts: Vec<&str> = sent.url.path().split('/').map(|part| if is_id(part) { "*" } else { part }).collect();

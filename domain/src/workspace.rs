@@ -12,11 +12,11 @@ use reprise_language::test::{Step, Test};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// Its files are sources and recordings, by path from the project root.
+/// A project's sources and recordings in memory, keyed by path from the project root, with the edits made to them.
 #[derive(Clone, Debug, Default)]
 pub struct Workspace {
     files: Sources,
-    /// What each changed file was at first.
+    /// The original content of each changed file, or `None` if the file is new.
     before: BTreeMap<String, Option<String>>,
 }
 
@@ -27,10 +27,10 @@ pub struct Edit {
     pub after: Option<String>,
 }
 
-/// A test beside its recording.
+/// A test, with the entries that its recording has for its steps.
 pub struct Recorded {
     pub test: Test,
-    /// One for each step and clean-up step.
+    /// The recorded entry, if any, for each step and clean-up step.
     pub entries: Vec<Option<RecordedStep>>,
 }
 
@@ -52,7 +52,7 @@ impl Workspace {
         self.before.iter().map(edit).filter(|edit| edit.before != edit.after).collect()
     }
 
-    /// `None` removes the file.
+    /// Sets a file's text without checking it. `None` removes the file.
     pub fn set(&mut self, path: &str, text: Option<String>) {
         let old = match text {
             Some(text) => self.files.insert(path.to_owned(), text),
@@ -66,7 +66,7 @@ impl Workspace {
         (project::read(&self.files, &mut problems), problems)
     }
 
-    /// The project with only those of its tests that are wanted, which is quick however many others there are.
+    /// Reads the project with only the wanted tests, which is quick however many other tests there are.
     pub fn read_some(&self, is_wanted: impl Fn(&TestId) -> bool) -> Project {
         let is_read = |path: &str| {
             kind_of(path).is_some_and(|kind| !matches!(kind, FileKind::Test(id) if !is_wanted(&id.as_str().into())))
@@ -133,7 +133,8 @@ impl Workspace {
         )
     }
 
-    /// Rewords step `number` of a test, if it still `says` what it did. Says what it now says.
+    /// Changes the sentence of a test's step `number` to `new`, provided that it is still `says`. Returns a message
+    /// with the new sentence.
     pub fn reword_step(&mut self, test: &TestId, number: usize, says: &str, new: &str) -> Result<String, EditError> {
         let own = self.read_some(|id| id == test).tests.remove(test);
         let step = own.and_then(|test| test.steps.into_iter().nth(number.checked_sub(1)?));
@@ -146,7 +147,7 @@ impl Workspace {
         Ok(format!("{} now says: {new}", step.place))
     }
 
-    /// Gives every lesson by its test. A file of lessons that cannot be read is an error, and is never passed over.
+    /// Returns the lessons of every test. A lessons file that cannot be read is an error, and is never skipped.
     pub fn lessons(&self) -> Result<BTreeMap<TestId, Vec<Lesson>>, EditError> {
         let mut all = BTreeMap::new();
         for (path, text) in &self.files {
@@ -190,7 +191,7 @@ impl Workspace {
         }
     }
 
-    /// The tests whose recordings may hold a heal.
+    /// Returns the tests whose recordings may hold a heal.
     pub fn healed(&self) -> Vec<Recorded> {
         let tests =
             self.read_some(|id| self.files.get(&recording::path(id)).is_some_and(|text| text.contains("heals:"))).tests;
@@ -203,7 +204,7 @@ impl Workspace {
         self.set(&recording::path(&recorded.test.id), Some(recording.write()));
     }
 
-    /// Whether the step had a heal.
+    /// Rejects the heals of a test's step `number`. Returns whether the step had any.
     pub fn reject_heal(&mut self, test: &TestId, number: usize) -> bool {
         self.undo_heal(test, number, RecordedStep::reject_heals)
     }
@@ -220,8 +221,8 @@ impl Workspace {
         had
     }
 
-    /// Writes the healed element's words into the step, and gives the step with its new sentence. `None` if it has no heal,
-    /// as when that of a shared step has been accepted in another test.
+    /// Writes the healed element's words into a step, and returns the step with its new sentence. Returns `None` if the
+    /// step has no heal, as when the heal of a shared step has been accepted in another test.
     pub fn accept_heal(&mut self, test: &TestId, number: usize) -> Result<Option<(Step, String)>, EditError> {
         let mut all: Vec<Recorded> = self.read().0.tests.into_values().map(|test| self.recorded(test)).collect();
         let mut own = all
@@ -239,8 +240,8 @@ impl Workspace {
         if is_edited {
             self.reword(&step, &accepted.step)?;
         }
-        // A shared step is one line in its file and an entry in every test that uses it. Those that had not healed alike
-        // are recorded again.
+        // A shared step is one line in its file, but has an entry in the recording of every test that uses it. Entries
+        // that did not heal in the same way are dropped, to be recorded again.
         for mut recorded in all {
             let is_own = recorded.test.id == *test;
             let changed = recorded
@@ -258,7 +259,7 @@ impl Workspace {
     }
 }
 
-/// A heal that waits for a person.
+/// A heal that waits for a person to accept or reject it.
 #[derive(Clone, Debug, Serialize)]
 pub struct PendingHeal {
     pub test: TestId,
@@ -274,11 +275,11 @@ pub struct PendingHeal {
 }
 
 impl Recorded {
-    /// Accepts or rejects the checks that a model made and that wait for a person. Gives the numbers of their steps.
+    /// Accepts or rejects the checks that a model made and that wait for a person. Returns the numbers of their steps.
     pub fn decide_checks(&mut self, only: Option<usize>, accepts: bool) -> Vec<usize> {
         let mut decided = Vec::new();
         for (number, _, entry) in self.steps(only) {
-            // A check that needed no acceptance can still be wrong.
+            // A person may reject one step's plan even if it needed no acceptance, since it can still be wrong.
             let is_singled_out = !accepts && only.is_some() && !entry.plan.is_empty();
             if entry.unaccepted || is_singled_out {
                 entry.unaccepted = false;
@@ -289,7 +290,7 @@ impl Recorded {
         decided
     }
 
-    /// Each recorded step with its number, or only the step with number `only`.
+    /// Returns each recorded step with its number and its entry, or only the step with number `only`.
     pub fn steps(&mut self, only: Option<usize>) -> impl Iterator<Item = (usize, &Step, &mut RecordedStep)> {
         let numbered = (1..).zip(self.test.steps.iter().chain(&self.test.after)).zip(&mut self.entries);
         numbered
@@ -326,7 +327,7 @@ impl Recorded {
 }
 
 impl Edit {
-    /// As `git apply` takes it.
+    /// Returns the edit as a unified diff that `git apply` accepts.
     pub fn patch(&self) -> String {
         let [old, new] = [&self.before, &self.after].map(|text| text.as_deref().unwrap_or_default());
         similar::TextDiff::from_lines(old, new)
@@ -335,7 +336,7 @@ impl Edit {
             .to_string()
     }
 
-    /// The changed lines, each after `-` or `+`, among a few others.
+    /// Returns the changed lines, each marked with `-` or `+`, with a line of context around them.
     pub fn diff(&self) -> Vec<String> {
         let [old, new] =
             [&self.before, &self.after].map(|text| text.as_deref().unwrap_or_default().lines().collect::<Vec<_>>());

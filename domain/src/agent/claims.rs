@@ -6,8 +6,8 @@ use reprise_language::roles::AriaRole;
 use reprise_language::sentence::{Check, ElementState, quoted_parts};
 use reprise_language::text::{self, contains};
 
-/// Whether the sentence states something. A model must not be able to make it true by acting.
-/// Where its words do not say, as in a language that is not known here, being under `then` does.
+/// Returns whether the sentence states something, rather than asks for an action. A model must not be able to make a
+/// claim true by acting. If the words do not settle it, as in an unknown language, a step under `then` is a claim.
 pub fn is_claim(sentence: &str, is_under_then: bool) -> bool {
     let words = text::fold(&without_quotes(sentence));
     let is_first_person = words.split(' ').take(2).any(|word| word == "i");
@@ -31,7 +31,8 @@ pub fn is_claim(sentence: &str, is_under_then: bool) -> bool {
     openers.split('|').any(starts) || contains(words, "should") || is_stated
 }
 
-/// Whether the right choice may be another one on another day, so that it must be worked out on every run.
+/// Returns whether the sentence picks by data that can change, as "the cheapest mug" does. Such a step must be worked
+/// out on every run.
 pub fn is_about_data(sentence: &str) -> bool {
     let words = without_quotes(sentence);
     let picks = "cheapest dearest priciest highest lowest largest smallest biggest newest oldest latest earliest best worst longest shortest \
@@ -86,7 +87,8 @@ pub fn follows_from(sentence: &str, checks: &[Check]) -> bool {
         });
     }
     let denies = "not no never none nothing without gone isn't aren't doesn't don't cannot can't hidden removed disappears disappeared".split(' ').any(|word| contains(&bare, word));
-    // Any other word may be the very thing that is claimed: in `the order "A-17" is paid`, seeing "A-17" is not enough.
+    // Only these words may be left unchecked. Any other may be the very thing that is claimed: in `the order "A-17" is
+    // paid`, seeing "A-17" is not enough.
     let plain = "the a an i see sees should can be is are there it its page now also and with of in on at to as has have holds hold shows show \
         shown lists list listed contains contain displays display displayed says say names reads mentions includes appears appear visible present \
         comes equals exactly still not no longer never gone does do doesn't don't isn't aren't enabled disabled checked unchecked sorted by \
@@ -98,7 +100,7 @@ pub fn follows_from(sentence: &str, checks: &[Check]) -> bool {
     let is_known = |word: &str| {
         plain.split_whitespace().any(|plain| text::same(plain, word)) || used.iter().any(|text| contains(text, word))
     };
-    // What follows "the" only says where to look.
+    // A word after "the" or "my" only says where to look, so it need not be checked.
     let is_place = |at: usize| at > 0 && ["the", "my"].contains(&words[at - 1].to_lowercase().as_str());
     let is_plain =
         (0..words.len()).all(|at| words[at].is_empty() || is_literal(words[at]) || is_known(words[at]) || is_place(at));

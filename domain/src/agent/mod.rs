@@ -84,7 +84,7 @@ impl ModelReply {
         }
     }
 
-    /// The text that the action types, chooses, presses or opens.
+    /// Returns the text that the action types, chooses, presses or opens.
     pub fn value(&self) -> Option<&str> {
         match self {
             Self::Type { text, .. }
@@ -95,7 +95,7 @@ impl ModelReply {
         }
     }
 
-    /// The action as a sentence of the grammar, given the words for its element and its value as a template.
+    /// Writes the action as a sentence of the grammar, given the words for its element and its value as a template.
     pub fn sentence(&self, target: &str, value: &str) -> Option<String> {
         let value = sentence::quote(value);
         Some(match self {
@@ -112,7 +112,7 @@ impl ModelReply {
     }
 }
 
-/// The one JSON object in a reply, which models like to wrap in a code fence or a remark.
+/// Parses the one JSON object in a model's reply, ignoring any code fence or remark around it.
 pub fn json_object<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Mistake> {
     let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
     let object = object.ok_or("the answer was not a whole JSON object")?;

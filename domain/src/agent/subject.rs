@@ -20,12 +20,13 @@ const LONGEST_ANCHOR: usize = 80;
 #[derive(Clone, Debug)]
 pub struct StepSubject {
     sentence: String,
-    /// Runs of telling words, such as `oak tray` and `cart`. The first is what the sentence acts on.
+    /// The runs of distinctive words, such as `oak tray` and `cart`. The first is what the sentence acts on.
     phrases: Vec<Vec<String>>,
 }
 
 impl StepSubject {
-    /// Both sentences have their placeholders, for which `fill` gives the values.
+    /// Finds what `sentence` names and `planned` does not. Both may have placeholders, which `fill` replaces with
+    /// values.
     pub fn new(sentence: &str, planned: &str, fill: impl Fn(&str) -> String) -> Self {
         let planned = fill(planned);
         let quoted = quoted_parts(sentence);
@@ -33,7 +34,7 @@ impl StepSubject {
         let is_filler = |word: &&str| FILLERS.split_whitespace().any(|filler| text::same(filler, word));
         let words = bare.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
         let mut words: Vec<&str> = words.filter(|word| !word.is_empty()).skip_while(is_filler).collect();
-        // The first word is the verb.
+        // Drop the first word, which is the verb.
         words.drain(..words.len().min(1));
         let unquoted = words.split(is_filler).map(|run| run.iter().map(|word| (*word).to_owned()).collect());
         let phrases = quoted.iter().map(|part| vec![fill(part)]).chain(unquoted);
@@ -41,7 +42,8 @@ impl StepSubject {
         Self { sentence: fill(sentence), phrases: phrases.filter(is_new).collect() }
     }
 
-    /// What to record of an element that has been described with its surroundings. The nearest anchor is first.
+    /// Returns the anchors to record for an element: the texts around it that have the sentence's words, nearest first.
+    /// The element must have been described with its surroundings.
     pub fn anchors(&self, element: &Element) -> Vec<Anchor> {
         let find = |words: &[String]| {
             element.surroundings.iter().enumerate().find_map(|(within, texts)| {
@@ -60,7 +62,7 @@ impl StepSubject {
         anchors
     }
 
-    /// The words that tied the recorded element to the sentence and that this element lacks, if there are any.
+    /// Returns the words that tied the recorded element to the sentence and that `element` lacks, if there are any.
     pub fn lacking(&self, recorded: &Fingerprint, element: &Element) -> Option<String> {
         let now = element.signals.clone().unwrap_or_default();
         let row = &recorded.signals.row;
@@ -87,7 +89,8 @@ impl StepSubject {
         anchors.iter().find(|anchor| !is_kept(anchor)).map(|anchor| anchor.text.clone())
     }
 
-    /// A recording without anchors has only the texts that stood beside its element.
+    /// Does the work of `lacking` for a recording without anchors, which has only the texts that stood beside its
+    /// element.
     fn lacking_by_neighbours(&self, recorded: &Fingerprint, element: &Element, names_the_row: bool) -> Option<String> {
         let then = &recorded.signals;
         let now = element.signals.clone().unwrap_or_default();
@@ -113,7 +116,8 @@ impl StepSubject {
         self.phrases.iter().flatten().any(|word| contains(text, word))
     }
 
-    /// "Oak tray" is not "Oak tray, large". Counts and prices may differ, unless the sentence gives them.
+    /// Returns whether two texts name the same thing: "Oak tray" is not "Oak tray, large". Counts and prices may
+    /// differ, unless the sentence gives them.
     fn is_same_text(&self, recorded: &str, text: &str) -> bool {
         let words = |text: &str| {
             let folded = text::fold_label(text);
@@ -124,7 +128,7 @@ impl StepSubject {
     }
 }
 
-/// The texts of an element's surroundings, out to the one with index `within`.
+/// Returns the texts of an element's surroundings, from the innermost container out to the one with index `within`.
 fn nearby(element: &Element, within: usize) -> impl Iterator<Item = &String> {
     element.surroundings.iter().take(within + 1).flatten()
 }

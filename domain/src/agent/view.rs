@@ -15,7 +15,7 @@ pub struct View {
     title: String,
     text: Vec<String>,
     elements: Vec<Map<String, Value>>,
-    /// Some of the page was left out for its size.
+    /// Whether some of the page was left out because it is too large.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     cut_short: bool,
     /// The elements, in the order of their refs.
@@ -26,7 +26,8 @@ pub struct View {
 }
 
 impl View {
-    /// `text` is a look at all of the page's text. On a large page, the elements that `sentence` speaks of are kept first.
+    /// Builds the view from a page's elements and from `text`, an observation of all its text. On a large page, the
+    /// elements that `sentence` mentions are kept first.
     pub fn new(mut elements: Vec<Element>, text: &Observation, sentence: &str, is_all_allowed: bool) -> Self {
         elements.retain(|element| !element.blocked);
         let cut_short = elements.len() > MOST_ELEMENTS;
@@ -58,7 +59,8 @@ impl View {
         self.shown.get(reference.checked_sub(1)?)
     }
 
-    /// A picture would show the frames that the text leaves out.
+    /// Returns whether the model may be sent a picture of the page. It may not if any frame is from an origin that is
+    /// not allowed, since a picture would show the frames that the text leaves out.
     pub fn may_be_pictured(&self) -> bool {
         self.is_all_allowed
     }

@@ -10,14 +10,15 @@ use reprise_language::problem::Problem;
 use reprise_language::test::Test;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Sources, recordings, and the files that steps upload or run.
+/// The contents of a project's files, keyed by path: sources, recordings, and the files that steps upload or run.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ProjectFiles(pub BTreeMap<String, Vec<u8>>);
 
-/// By path.
+/// The version of each file, keyed by its path.
 pub type Versions = BTreeMap<String, String>;
 
-/// A checkout on Windows changes the line ends of a source, and with that nothing else.
+/// Returns a digest of a file's content. Line endings and a byte order mark are ignored in sources and recordings,
+/// since a checkout on Windows may change those and nothing else.
 pub fn version(path: &str, content: &[u8]) -> String {
     match is_text(path) {
         true => digest_of([text(content).trim_start_matches('\u{feff}').replace("\r\n", "\n").as_bytes()]),
@@ -33,7 +34,7 @@ pub fn text(content: &[u8]) -> String {
     String::from_utf8_lossy(content).into_owned()
 }
 
-/// The files that a test is made of, but for `reprise.yaml`.
+/// Returns the paths of the files that a test is made of, apart from `reprise.yaml`.
 pub fn parts(test: &Test) -> BTreeSet<String> {
     let steps = test.steps.iter().chain(&test.after).map(|step| step.place.file.as_str());
     steps
@@ -44,7 +45,7 @@ pub fn parts(test: &Test) -> BTreeSet<String> {
         .collect()
 }
 
-/// The test, and all that it needs however indirectly.
+/// Returns the test and all the tests that it needs, directly or indirectly.
 pub fn lineage<'t>(test: &'t Test, find: impl Fn(&TestId) -> Option<&'t Test>) -> BTreeMap<&'t TestId, &'t Test> {
     let mut all = BTreeMap::new();
     let mut queue = vec![test];
@@ -56,7 +57,8 @@ pub fn lineage<'t>(test: &'t Test, find: impl Fn(&TestId) -> Option<&'t Test>) -
     all
 }
 
-/// The very version of a test, and of those that it needs, that a run tries. A digest already covers a test's lessons.
+/// Returns a digest of the exact version of a test, and of the tests that it needs. Lessons files are left out, because
+/// a test's own digest already covers its lessons.
 pub fn edition<'t>(test: &'t Test, find: impl Fn(&TestId) -> Option<&'t Test>, versions: &Versions) -> String {
     let tests = lineage(test, find);
     let own =
@@ -71,7 +73,7 @@ impl ProjectFiles {
         Self(texts.into_iter().map(|(path, text)| (path, text.into_bytes())).collect())
     }
 
-    /// Its sources and its recordings.
+    /// Returns the project's sources and recordings as text.
     pub fn texts(&self) -> Sources {
         self.0.iter().filter(|(path, _)| is_text(path)).map(|(path, content)| (path.clone(), text(content))).collect()
     }

@@ -11,19 +11,20 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Fixes {
-    /// What each step now says.
+    /// The drafts that were made: each one's test, and a message with the step's new sentence.
     pub drafted: Vec<(TestId, String)>,
-    /// Why a test that failed has no draft.
+    /// The fixes that could not be drafted: each one's test, and the reason.
     pub left: Vec<(TestId, String)>,
-    /// What the drafts do to checks.
+    /// The changes that the drafts make to checks.
     pub checks: Vec<CheckChange>,
     pub edits: Vec<Edit>,
-    /// Where they have been proposed.
+    /// The change set in which the drafts have been proposed, if any.
     pub change_set: Option<Overview>,
 }
 
 impl Fixes {
-    /// A failure with any other cause than an outdated test gets no draft, since that would hide it.
+    /// Drafts fixes for a run's heals and outdated steps. A failure with any other cause gets no draft, since a draft
+    /// would hide it.
     pub fn of(run: &Run, mut workspace: Workspace) -> Result<Self, EditError> {
         let review =
             run.review.as_ref().filter(|_| !run.context.seeded).ok_or("the run has no review to draft from")?;

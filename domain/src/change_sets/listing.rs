@@ -14,7 +14,7 @@ pub struct ListedTest {
     pub priority: Priority,
     pub tags: Vec<String>,
     pub skip: Option<String>,
-    /// The state of its proposal, or `main` if it has none.
+    /// The state of the proposal for the test's file, or `main` if there is none.
     pub state: &'static str,
     pub verified: Option<bool>,
 }

@@ -1,4 +1,5 @@
-//! A change set as a reviewer reads it: each file's diff, what it does to checks, and whether a browser has verified it.
+//! A change set as a reviewer reads it: each file's diff, what it does to checks, and whether a browser has verified
+//! it.
 
 use super::files::{self, ProjectFiles};
 use super::set::{Author, ChangeSet, ChangeSetState, Proposal, ProposalDecision, REMOVAL};
@@ -33,7 +34,7 @@ worded! {
         Accepted = "accepted",
         Rejected = "rejected",
         Merged = "merged",
-        /// Its change set ended without it.
+        /// The proposal's change set ended without the proposal being merged or rejected.
         Dropped = "dropped",
     }
 }
@@ -48,9 +49,9 @@ pub struct ProposalView {
     #[serde(flatten)]
     pub author: Author,
     pub decision: Option<ProposalDecision>,
-    /// Every test that the file is part of has passed as proposed.
+    /// Whether every test that the file is part of has passed with the file as proposed.
     pub verified: bool,
-    /// Each of those tests, with such a run if it has one.
+    /// The tests that the file is part of, each with the run in which it passed as proposed, if there is one.
     pub tests: BTreeMap<TestId, Option<RunId>>,
     pub conflict: bool,
     pub weakens: bool,
@@ -58,10 +59,10 @@ pub struct ProposalView {
     pub diff: Vec<String>,
 }
 
-/// The run in which each test has passed, by its id and its edition.
+/// The run in which each test has passed, keyed by the test's id and its [`files::edition`].
 pub type Passes = BTreeMap<(TestId, String), RunId>;
 
-/// A project's tests, and those that each file is part of.
+/// One side of a comparison: a project's files and tests, with an index of the tests that each file is part of.
 struct Side {
     files: ProjectFiles,
     project: Project,
@@ -93,7 +94,7 @@ impl Side {
         self.users.get(path).into_iter().flatten()
     }
 
-    /// With the tests that need those that it is part of.
+    /// Returns the tests that must pass to verify a file: those that it is part of, and those that need them.
     fn to_verify(&self, path: &str) -> Vec<&Test> {
         let is_config = kind_of(path) == Some(FileKind::Config);
         let all = self.project.tests.values().filter(|test| test.skip.is_none());
@@ -104,7 +105,7 @@ impl Side {
     }
 }
 
-/// What the edits do to the checks of the tests that they are part of.
+/// Returns how the edits to `paths` change the checks of the tests that those files are part of.
 pub fn check_changes(before: ProjectFiles, after: ProjectFiles, paths: &[&str]) -> Vec<CheckChange> {
     compare(&Side::new(before), &Side::new(after), paths)
 }
@@ -185,7 +186,8 @@ impl Overview {
         }
     }
 
-    /// `reprise.yaml` may hold a password or a header's value, which a reader is not shown.
+    /// Hides the diff of `reprise.yaml` from a role that cannot write, since it may hold a password or a header's
+    /// value.
     pub fn for_role(mut self, role: TokenRole) -> Self {
         let hidden = self
             .proposals
@@ -208,7 +210,7 @@ impl Overview {
 }
 
 impl ProposalView {
-    /// What is to be said of a browser's verdict on it.
+    /// Describes whether a run in a browser has verified the proposal, or which tests still have to pass.
     pub fn verification(&self) -> String {
         let untried = Vec::from_iter(self.tests.iter().filter(|(_, run)| run.is_none()).map(|(test, _)| test.as_str()));
         match self.tests.values().flatten().max() {
@@ -239,6 +241,6 @@ pub struct ChangeSetSummary {
     pub state: ChangeSetState,
     pub opened_at: i64,
     pub proposals: usize,
-    /// How many proposals wait for a decision.
+    /// The number of proposals that await a decision.
     pub awaiting: usize,
 }

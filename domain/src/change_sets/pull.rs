@@ -1,4 +1,5 @@
-//! The three-way merge of `reprise tests pull`: a folder's files, the server's, and what the folder last had from it.
+//! The three-way merge of `reprise tests pull`, between a folder's files, the server's files, and the versions that the
+//! folder last had from the server.
 //!
 //! A file that has changed only in the folder stays as it is. One that has changed on both sides stops the whole pull.
 
@@ -10,32 +11,33 @@ use crate::recording;
 use reprise_language::text::some;
 use std::collections::BTreeSet;
 
-/// What the server offers.
+/// The file versions that the server offers to a pull.
 pub struct Offered {
-    /// The version of each file, with the branch's proposals.
+    /// The version of each file, with the branch's proposals applied.
     pub versions: Versions,
-    /// The version of main that each file is, or was proposed from.
+    /// For each file, its version on main, or the version of main that its proposal was made from.
     pub bases: Versions,
     /// The key of the branch's change set.
     pub key: String,
 }
 
-/// What a pull is to do.
+/// The changes that a pull is to make to a folder.
 #[derive(Debug)]
 pub struct PullPlan {
-    /// The files to write or to remove, so that they are as the server has them.
+    /// The paths of the files to write or remove, so that they match the server's.
     pub writes: Vec<String>,
-    /// What the folder then knows of the server.
+    /// What the folder knows about the server once the pull is done.
     pub known: Known,
 }
 
 impl Known {
-    /// Every path that a pull may touch.
+    /// Returns every path that a pull may touch.
     pub fn paths_with(&self, offered: &Offered) -> BTreeSet<String> {
         offered.versions.keys().chain(self.bases.keys()).chain(self.seen.keys()).cloned().collect()
     }
 
-    /// `ours` holds the version of each of `paths` that is in the folder. With `force`, the folder's changes are lost.
+    /// Plans a pull. `ours` holds the version of each of `paths` that is in the folder. With `force`, the folder's
+    /// changes are overwritten.
     pub fn pull(
         mut self,
         offered: Offered,
@@ -49,7 +51,7 @@ impl Known {
             let own = ours.get(path);
             let new = offered.versions.get(path);
             let base = self.bases.get(path);
-            // What has been pushed is kept in its change set, so overwriting it here loses nothing.
+            // A file that has been pushed is kept in its change set, so overwriting it here loses nothing.
             let is_pushed = self.seen.get(path).is_some_and(|(_, seen)| seen == own.map_or(REMOVAL, String::as_str));
             if own != new {
                 if force || own == base {
@@ -79,7 +81,7 @@ impl Known {
         Ok(PullPlan { writes, known: Self { bases: offered.bases, ..self } })
     }
 
-    /// Notes the proposals that are now just as the folder has them, so that its next push may replace them.
+    /// Records which proposals now match the folder's files, so that the folder's next push may replace them.
     pub fn note_push(&mut self, ours: &Versions, set: &Overview) {
         for proposal in &set.proposals {
             if ours.get(&proposal.path).map_or(REMOVAL, String::as_str) == proposal.version {
@@ -93,7 +95,8 @@ impl Known {
 mod tests {
     use super::*;
 
-    /// Pulls main, where each version is one letter and an empty one is no file. Gives whether the file is written.
+    /// Plans a pull of one file from main. Each version is one letter, or empty if there is no file. Returns whether
+    /// the file is written, or `None` if the pull is refused.
     fn pull(path: &str, [base, ours, theirs]: [&str; 3], is_pushed: bool, force: bool) -> Option<bool> {
         let versions =
             |version: &str| Versions::from_iter((!version.is_empty()).then(|| (path.into(), version.into())));

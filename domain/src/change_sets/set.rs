@@ -27,17 +27,18 @@ pub struct ChangeSet {
     pub key: String,
     pub state: ChangeSetState,
     pub ended_at: Option<i64>,
-    /// By path.
+    /// The proposals, keyed by the path of their file.
     pub proposals: BTreeMap<String, Proposal>,
-    /// Those that were pushed with it, or made by its runs. They are no proposals, and go where their tests go.
+    /// The recordings that were pushed with the change set or made by its runs. They are not proposals, and are merged
+    /// along with their tests.
     pub recordings: ProjectFiles,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Proposal {
-    /// The version of main's file that it was made from, if there was one.
+    /// The version of main's file that the proposal was made from, or `None` if main had no such file.
     pub base: Option<String>,
-    /// That of its content. With none, the file is to be removed.
+    /// The version of the proposed content, or `None` if the proposal is to remove the file.
     pub version: Option<String>,
     #[serde(skip)]
     pub content: Vec<u8>,
@@ -51,35 +52,37 @@ pub struct Author {
     pub by: String,
     pub at: i64,
     pub branch: String,
-    /// How it came to be proposed. Empty for a push.
+    /// A note on how the file came to be proposed. It is empty for a push.
     pub note: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ProposalDecision {
     pub accepted: bool,
-    /// Those of its tests as they then were. One that has changed since is not merged.
+    /// The versions that the recordings of the proposal's tests had at the decision. A recording that has changed since
+    /// then is not merged.
     #[serde(default, skip_serializing_if = "Versions::is_empty")]
     pub recordings: Versions,
     pub by: String,
     pub at: i64,
 }
 
-/// What a folder knows of the server.
+/// What a local folder knows about the server from its last pull and push.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Known {
-    /// The versions of main that its files were made from.
+    /// The versions of main that the folder's files were made from.
     pub bases: Versions,
-    /// For each file that it has pushed or pulled as a proposal, that one's key and version.
+    /// For each file that the folder has pushed or pulled as a proposal, the change set's key and the proposal's
+    /// version.
     pub seen: BTreeMap<String, (String, String)>,
 }
 
-/// The version of a proposal to remove its file.
+/// The version given to a proposal that removes its file.
 pub const REMOVAL: &str = "removal";
 
 impl ChangeSet {
-    /// Main as the branch's runs have it: with every proposal that has not been rejected.
+    /// Returns the files that the branch's runs use: main, with every proposal that has not been rejected.
     pub fn overlay(&self, main: &ProjectFiles) -> ProjectFiles {
         let mut files = self.with(main, |proposal| !proposal.is_rejected());
         files.0.extend(self.recordings.0.clone());
@@ -95,7 +98,8 @@ impl ChangeSet {
         files
     }
 
-    /// A digest of the proposals that a run on it uses, or once it has ended, that it applied.
+    /// Returns a digest of the proposals that a run on this change set uses, or of those that were merged if it has
+    /// ended. Returns `None` if there are none.
     pub fn standing(&self) -> Option<String> {
         let stands = |proposal: &Proposal| {
             if self.state == ChangeSetState::Open {
@@ -118,8 +122,9 @@ impl ChangeSet {
             .count()
     }
 
-    /// Takes a whole folder. A file that is only behind main or its proposal changes nothing, and a proposal that the folder has
-    /// not seen is never replaced. A folder that knows nothing, as in CI, speaks for its own branch's pushes, and removes no file.
+    /// Turns a pushed folder into proposals. A file that is merely behind main or its proposal changes nothing, and a
+    /// proposal that the folder has not seen is never replaced. A folder that has never pulled, as in CI, may replace
+    /// its own branch's pushes, and removes no file.
     pub fn push(
         &mut self,
         main: &ProjectFiles,
@@ -134,7 +139,7 @@ impl ChangeSet {
             let own = pushed.version(&path);
             let now = main.version(&path);
             let known = self.proposals.get(&path);
-            // What this folder pushed may have been merged since.
+            // What this folder pushed may have been merged since, in which case main's current version is the base.
             let is_level = bases.is_empty() || seen.get(&path).is_some_and(|(_, version)| *version == named(&now));
             let base = if is_level { now.clone() } else { bases.get(&path).cloned() };
             let is_unchanged = own == now || own == base || (own.is_none() && bases.is_empty());
@@ -164,7 +169,7 @@ impl ChangeSet {
         check(main, &self.overlay(main))
     }
 
-    /// Takes edits that were made to its overlay.
+    /// Turns edits of the files from [`Self::overlay`] into proposals.
     pub fn edit(&mut self, main: &ProjectFiles, edits: Vec<Edit>, author: &Author) -> Result<(), EditError> {
         for Edit { path, after, .. } in edits {
             let content = after.map(String::into_bytes);
@@ -181,7 +186,8 @@ impl ChangeSet {
         check(main, &self.overlay(main))
     }
 
-    /// A decision holds only for the content and the base that it was made on.
+    /// Adds or replaces the proposal for `path`. An earlier decision is kept only if the content and the base are the
+    /// same as when it was made.
     fn propose(
         &mut self,
         path: &str,
@@ -215,7 +221,8 @@ impl ChangeSet {
         Ok(())
     }
 
-    /// By its path, or its test's id. `seen` is the version that the person has read, if that is known.
+    /// Finds a proposal by its path or its test's id. `seen` is the version that the person has read, if that is known,
+    /// and it is an error if the proposal has changed since.
     fn proposal(&mut self, name: &str, seen: Option<&str>) -> Result<(String, &mut Proposal), EditError> {
         let help = suggest(name, self.proposals.keys());
         let is_named = |path: &String| {
@@ -234,7 +241,8 @@ impl ChangeSet {
         }
     }
 
-    /// Each proposal comes with the version that was read, if that is known.
+    /// Records a decision on the proposals in `which`. Each is given by name, with the version that the person read, if
+    /// that is known.
     pub fn decide(
         &mut self,
         main: &ProjectFiles,
@@ -255,7 +263,8 @@ impl ChangeSet {
         Ok(())
     }
 
-    /// Settles a conflict for the proposal, which must then be accepted again, now that its diff undoes main's change.
+    /// Settles a conflict in favour of the proposal. It must then be accepted again, since its diff now undoes main's
+    /// change.
     pub fn keep(&mut self, main: &ProjectFiles, name: &str, seen: Option<&str>) -> Result<(), EditError> {
         let (path, proposal) = self.proposal(name, seen)?;
         if !proposal.conflicts(&path, main) {
@@ -266,7 +275,8 @@ impl ChangeSet {
         Ok(())
     }
 
-    /// Main with what has been accepted, and with the recordings that were accepted along with that, unless they hold a heal.
+    /// Returns main with the accepted proposals applied. Their tests' recordings are merged too, unless they hold a
+    /// heal.
     pub fn merged(&self, main: &ProjectFiles) -> Result<ProjectFiles, EditError> {
         let accepted: BTreeSet<&str> = self
             .proposals
@@ -287,7 +297,7 @@ impl ChangeSet {
         let mut merged = self.with(main, Proposal::is_accepted);
         check(main, &merged).map_err(|why| format!("what has been accepted would break main:\n{why}"))?;
         let tests = merged.read().0.tests;
-        // Half of a change to one test has been neither read nor run as it would then be.
+        // Refuse to merge only part of a change to one test, since nobody has read or run the test as it would then be.
         for parts in
             [&tests, &self.overlay(main).read().0.tests].into_iter().flat_map(BTreeMap::values).map(files::parts)
         {
@@ -316,14 +326,15 @@ impl ChangeSet {
     }
 }
 
-/// Refuses a mistake that main does not have, and the loss of a file that a step needs.
+/// Fails if the changed files have a mistake that main does not have, or lack a file that a step needs.
 fn check(main: &ProjectFiles, changed: &ProjectFiles) -> Result<(), EditError> {
     let (before, old) = main.read();
     let (after, new) = changed.read();
     let is_new = |problem: &&Problem| {
         !old.iter().any(|known| (&known.place.file, &known.message) == (&problem.place.file, &problem.message))
     };
-    // A folder's uploads are not among its files here.
+    // The files of a local folder are given here without its uploads, so missing uploads are reported only if there are
+    // any at all.
     let has_uploads = main.0.keys().chain(changed.0.keys()).any(|path| !files::is_text(path));
     let was_missing = |path: &str| {
         !main.0.contains_key(path) && before.tests.values().any(|test| test.assets().any(|known| known == path))
@@ -352,7 +363,7 @@ impl Proposal {
         self.decision.as_ref().is_some_and(|decision| !decision.accepted)
     }
 
-    /// Main has changed since, and not in the same way.
+    /// Returns whether main's file has changed since the proposal was made, and not in the same way as the proposal.
     pub fn conflicts(&self, path: &str, main: &ProjectFiles) -> bool {
         ![&self.base, &self.version].contains(&&main.version(path))
     }

@@ -225,7 +225,7 @@ fn a_step_is_consequential_if_it_says_so_or_does_not_say() {
 proptest! {
     #![proptest_config(crate::seeded(64))]
 
-    /// Each file has a version as pulled, on main and as pushed, where 0 is its absence.
+    /// Each file has three versions: as pulled, on main and as pushed. Version 0 means that the file is absent.
     #[test]
     fn a_merge_changes_only_what_was_accepted_and_never_overwrites_a_newer_main(all in prop::collection::vec((prop::array::uniform3(0..3_u8), any::<Option<bool>>()), 1..5)) {
         let side = |at: usize| {

@@ -28,7 +28,7 @@ pub fn unreviewed_steps(
             continue;
         }
         let own = consequential(&[&test.steps[..], &test.after].concat(), 0).into_iter().map(|(_, step)| step);
-        // A lesson can put a step of its own before one, or point it at another element.
+        // New lessons need review too, since a lesson can insert a step or point one at another element.
         let has_new_lessons = lessons(test) != on_main.map(lessons).unwrap_or_default();
         let taught = has_new_lessons.then(|| "it has lessons that nobody has reviewed".to_owned());
         steps.extend(own.chain(taught).map(|step| format!("{}, {step}", test.id)));

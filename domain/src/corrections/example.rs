@@ -1,4 +1,4 @@
-//! A marked step as a labelled example, which today's rules can be held against with no browser.
+//! A marked step as a labelled example, on which the current rules can be tested without a browser.
 
 use super::MarkKind;
 use crate::healing::{self, HealDecision};
@@ -16,14 +16,15 @@ pub struct Example {
     pub label: MarkKind,
     pub checks: Vec<CheckEvidence>,
     pub heals: Vec<HealEvidence>,
-    /// For a failure: its test with that one attempt, and the attempt's trace.
+    /// If the step failed, its test's result with only that attempt, and the attempt's trace.
     pub failure: Option<(TestResult, Trace)>,
     /// Whether the rules agreed with the label when it was given.
     pub agreed_then: Option<bool>,
 }
 
 impl Example {
-    /// Whether today's rules agree with the label, and what they say. `None` if none of them can be asked.
+    /// Returns whether the current rules agree with the label, and what they say. Returns `None` if the example has no
+    /// evidence that a rule can judge.
     pub fn judge(&self) -> Option<(bool, String)> {
         let holds =
             self.checks.iter().map(|seen| judge(&seen.check, &seen.after, seen.whole).is_ok()).reduce(|a, b| a && b);

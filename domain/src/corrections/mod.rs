@@ -30,10 +30,10 @@ const HINT_SECONDS: u32 = 10;
 
 worded! {
     MarkKind {
-        /// The step failed, and the application was right.
+        /// The step failed, although the application was right.
         #[default]
         FalseFail = "false-fail",
-        /// The step passed, and the application was wrong.
+        /// The step passed, although the application was wrong.
         FalsePass = "false-pass",
         ConfirmedBug = "confirmed-bug",
     }
@@ -43,7 +43,7 @@ worded! {
 pub struct Mark {
     pub kind: MarkKind,
     pub note: String,
-    /// A whole check, or only the text that the step should have expected.
+    /// The corrected expectation: a whole check, or only the text that the step should have expected.
     pub expectation: Option<String>,
     pub action: Option<String>,
 }
@@ -54,15 +54,16 @@ worded! {
         NoChange = "no_change",
         Applied = "applied",
         Confirmed = "confirmed",
-        /// Nothing is learned from it. The test itself is left as it is.
+        /// Nothing is learned from the mark, because the result was noise such as a timeout. The test is left as it is.
         Quarantined = "quarantined",
     }
 }
 
+/// The record of a mark, and of the fix that it led to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Receipt {
-    /// Empty in a preview.
+    /// The mark's id, which is empty in a preview.
     pub id: String,
     pub run: RunId,
     pub test: TestId,
@@ -73,15 +74,15 @@ pub struct Receipt {
     pub by: String,
     pub at: i64,
     pub outcome: MarkOutcome,
-    /// What was done, or why nothing.
+    /// A description of what was done, or of why nothing was.
     pub summary: String,
     /// The rules that were tried and did not apply.
     pub checked: Vec<String>,
     pub lesson: Option<Lesson>,
-    /// The lessons that it confirms.
+    /// The ids of the lessons that the mark confirms.
     pub confirms: Vec<String>,
     pub changes: Vec<FileDiff>,
-    /// The earlier mark on the step, whose fix stays.
+    /// The id of the earlier mark on the same step that this one replaces. The earlier mark's fix stays in place.
     pub replaces: Option<String>,
 }
 
@@ -92,12 +93,12 @@ pub struct FileDiff {
 }
 
 impl Mark {
-    /// The note is no part of what a mark says.
+    /// Returns whether this mark says the same as an earlier one, ignoring their notes.
     pub fn repeats(&self, earlier: &Self) -> bool {
         (self.kind, &self.expectation, &self.action) == (earlier.kind, &earlier.expectation, &earlier.action)
     }
 
-    /// The latest attempt in which the step ended as the mark says, with that step.
+    /// Finds the latest attempt in which step `number` ended as the mark says, and returns it with that step.
     pub fn find<'t>(&self, test: &'t TestResult, number: u32) -> Result<(&'t Attempt, &'t StepResult), EditError> {
         let steps = || {
             test.attempts
@@ -116,7 +117,7 @@ impl Mark {
         })?)
     }
 
-    /// Makes the fix in the workspace, and gives the receipt for it.
+    /// Makes the mark's fix in the workspace, and returns the receipt for it.
     pub fn apply(&self, subject: &MarkedStep, workspace: &mut Workspace) -> Result<Receipt, EditError> {
         if self.note.chars().count() > LONGEST_NOTE {
             return Err(format!("a note has at most {LONGEST_NOTE} characters").into());
@@ -156,7 +157,8 @@ impl Mark {
         Ok(Receipt { changes: changes(workspace), confirms, ..receipt })
     }
 
-    /// The first rule that applies. Says what it did.
+    /// Makes the fix of the first rule that applies, and returns a description of it. Returns `None` if no rule
+    /// applies.
     fn fix(
         &self,
         subject: &MarkedStep,
@@ -185,7 +187,8 @@ impl Mark {
                 }
             }
             if !lesson.never_heal_to.is_empty() {
-                // The lesson alone forbids it, so that forgetting the lesson is enough.
+                // Drop the heal without rejecting it. Only the lesson then forbids it, so forgetting the lesson allows
+                // it again.
                 workspace.undo_heal(&subject.test.id, step.number as usize, crate::recording::RecordedStep::drop_heals);
             }
         } else if subject.used_a_procedure() {
@@ -230,7 +233,7 @@ impl Mark {
                     .ok_or(r#"write the expectation as a whole check, such as: I see "Saved""#)?,
             ),
             (None, Some(action)) => match sentence::parse(action) {
-                // A check is never replaced by something that checks nothing.
+                // An action checks nothing, so it goes before a check rather than replacing it.
                 Ok(Sentence::Act(_)) if is_check(&step.text) || (!acts && is_claim(&step.text, true)) => {
                     Correction::First(action.clone())
                 }
@@ -260,7 +263,7 @@ pub fn changes(workspace: &Workspace) -> Vec<FileDiff> {
     workspace.edits().iter().map(|edit: &Edit| FileDiff { path: edit.path.clone(), diff: edit.diff() }).collect()
 }
 
-/// The check that the page would have passed, where it showed one plain other value.
+/// Returns the failed check reworded to expect what the page showed, if that was one plain value.
 fn matching_check(step: &StepResult) -> Option<String> {
     let failure = step.failure.as_ref().filter(|failure| failure.kind == FailureKind::Mismatch)?;
     let is_exact = matches!(
@@ -277,7 +280,7 @@ fn matching_check(step: &StepResult) -> Option<String> {
     expecting(&step.text, value).filter(|_| is_plain)
 }
 
-/// The check with `value` as the text that it expects.
+/// Returns the sentence `check` reworded to expect `value`.
 fn expecting(check: &str, value: &str) -> Option<String> {
     let Ok(Sentence::Check(mut expected)) = sentence::parse(check) else { return None };
     let (Check::Text { text, .. }

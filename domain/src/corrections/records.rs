@@ -11,25 +11,25 @@ use serde::Serialize;
 pub struct MarkRecord {
     #[serde(flatten)]
     pub receipt: Receipt,
-    /// A later mark on the same step has taken its place.
+    /// Whether a later mark on the same step has replaced this one.
     pub replaced: bool,
 }
 
-/// A lesson, with how it has fared.
+/// A lesson, with figures on how well it has worked.
 #[derive(Serialize)]
 pub struct LearnedLesson {
     pub test: TestId,
     #[serde(flatten)]
     pub lesson: Lesson,
     pub effect: String,
-    /// How many runs have passed by it.
+    /// The number of runs that have passed while using the lesson.
     pub passes: i64,
-    /// How many marks have confirmed it.
+    /// The number of marks that have confirmed the lesson.
     pub confirmations: i64,
     pub superseded_by: Option<String>,
 }
 
-/// A marked step, judged again by today's rules.
+/// A marked step, judged again by the current rules.
 #[derive(Serialize)]
 pub struct JudgedExample {
     pub mark: String,
@@ -38,14 +38,14 @@ pub struct JudgedExample {
     pub step: u32,
     pub label: MarkKind,
     pub outcome: MarkOutcome,
-    /// It is `None` if no rule can be asked without a browser.
+    /// Whether the current rules agree with the label, or `None` if no rule can judge the step without a browser.
     pub agrees: Option<bool>,
     /// Whether the rules agreed when the mark was made.
     pub agreed_then: Option<bool>,
     pub rules_say: Option<String>,
 }
 
-/// How today's rules do on an example, beside how they did when it was marked.
+/// How the current rules do on an example, compared with how the rules did when it was marked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Agreement {
     Right,

@@ -8,22 +8,22 @@ use reprise_language::sentence::{self, Action, Sentence};
 
 pub enum Repair {
     Edit(String),
-    /// With the number of the sentence's target, from 0.
+    /// Pins a target to an element. The number is the target's index in the sentence, from 0.
     Pin(usize, Pointer),
     Locate(usize, String),
-    /// With all of the page's controls.
+    /// Rules an element out. The list has all of the page's controls, among which its namesakes are found.
     RuleOut(Pointer, Vec<Pointer>),
-    /// For the page to come to rest, and then for `until`, such as `"Loading" is gone`.
+    /// Waits for the page to come to rest, and then for `until`, such as `"Loading" is gone`.
     Wait {
         seconds: u32,
         until: Option<String>,
     },
-    /// With a note.
+    /// Accepts the step's failure, with a note that says why.
     Accept(String),
 }
 
 impl Repair {
-    /// Says what it did.
+    /// Makes the repair in the workspace, and returns a description of what it did.
     pub fn apply(self, subject: &MarkedStep, workspace: &mut Workspace) -> Result<String, EditError> {
         let bare = subject.lesson("");
         let lesson = match self {
@@ -63,7 +63,7 @@ impl Repair {
         Ok(format!("{}.", lesson.effect()))
     }
 
-    /// How many elements a sentence acts on.
+    /// Returns the number of elements that a sentence acts on.
     pub fn targets(text: &str) -> usize {
         sentence::parse(text).map_or(0, |mut sentence| sentence.targets().len())
     }

@@ -1,12 +1,12 @@
-//! What tells one failure of a step from another, so that accepting it covers no other.
+//! Signatures tell one failure of a step from another, so that accepting one does not accept the others.
 
 use crate::failure::{Failure, FailureKind};
 use crate::results::{CheckKind, Trace, path_pattern};
 use reprise_language::lessons::digest;
 use std::collections::BTreeSet;
 
-/// What the failure said, on which page, after which of the application's own errors, and what was there instead: the
-/// value that was read, or else the words of the page's `lines` that have no digit.
+/// Returns a digest of the failure's message, its page, the application's own errors before it, and what was there
+/// instead. That last part is the value that was read, or else the words of the page's `lines` that have no digit.
 /// `generalise` takes out what differs from run to run.
 pub fn failure_signature(
     failure: &Failure,

@@ -1,4 +1,4 @@
-//! The step that a mark or a repair is about, in its run and in today's files.
+//! The step that a mark or a repair is about, both in its run and in the current files.
 
 use crate::edit_error::EditError;
 use crate::failure::FailureKind;
@@ -9,21 +9,22 @@ use reprise_language::lessons::{Lesson, LessonKind};
 use reprise_language::test::Step;
 use reprise_language::text;
 
-/// One step of one attempt, and who is speaking of it.
+/// One step of one attempt, and the person who is marking or repairing it.
 pub struct MarkedStep<'r> {
     pub run: &'r RunId,
     pub test: &'r TestResult,
     pub attempt: &'r Attempt,
     pub step: &'r StepResult,
-    /// What the review made of the test.
+    /// The cause that the review gave for the test's failure.
     pub cause: Option<Cause>,
     pub by: &'r str,
-    /// The workspace has the files that the run was made of. A server's copy is passed over by a run that brings its own.
+    /// Whether the workspace has the files that the run was made from. A server's copy does not, because a run that
+    /// brings its own files ignores it.
     pub is_local: bool,
 }
 
 impl MarkedStep<'_> {
-    /// Why the step's result says nothing about the test.
+    /// Returns the reason why the step's result says nothing about the test, such as a timeout, if there is one.
     pub(super) fn noise(&self) -> Option<&'static str> {
         let kind = self.step.failure.as_ref().map(|failure| failure.kind);
         match (self.cause, kind) {
@@ -55,12 +56,12 @@ impl MarkedStep<'_> {
         })
     }
 
-    /// The step and the others with its sentence.
+    /// Returns the attempt's steps that have the same sentence as this one, including this one.
     fn twins(&self) -> impl Iterator<Item = &StepResult> {
         self.attempt.steps.iter().filter(|other| text::same(&other.text, &self.step.text))
     }
 
-    /// One about this step, which says nothing yet.
+    /// Returns a lesson that identifies this step but has no instruction yet.
     pub(super) fn lesson(&self, note: &str) -> Lesson {
         let repeat = self.twins().filter(|other| other.number < self.step.number).count() as u32;
         let step = self.step.text.clone();
@@ -71,7 +72,7 @@ impl MarkedStep<'_> {
         Lesson { repeat, twins, note, step, by, run, ..Lesson::default() }
     }
 
-    /// The workspace's lessons about this step.
+    /// Returns the workspace's lessons about this step.
     pub(super) fn known(&self, workspace: &Workspace) -> Result<Vec<Lesson>, EditError> {
         let own = self.lesson("");
         let mut all = workspace.lessons()?.remove(&self.test.id).unwrap_or_default();
@@ -79,8 +80,8 @@ impl MarkedStep<'_> {
         Ok(all)
     }
 
-    /// Edits the step's file, or on a server leaves a lesson to the same effect. Only a sentence that a person has typed
-    /// may replace an edit made since the run.
+    /// Changes the step's sentence by editing its file or, on a server, by adding a lesson to the same effect. Only a
+    /// sentence that a person has typed may replace an edit made since the run.
     pub(super) fn reword(
         &self,
         (sentence, is_typed): (&str, bool),
@@ -110,7 +111,8 @@ impl MarkedStep<'_> {
         Ok(format!("A {kind} stands in for the edit until you make it in {file}. {}.", lesson.effect()))
     }
 
-    /// The step as the test has it now: in its old place, or else as the only one with its sentence.
+    /// Finds the step in the current test: as the only one with its sentence, or else in its old place. With
+    /// `may_differ`, the step in the old place may have another sentence.
     fn today(&self, workspace: &Workspace, may_differ: bool) -> Option<Step> {
         let test = workspace.read_some(|id| *id == self.test.id).tests.remove(&self.test.id)?;
         let steps = Vec::from_iter(test.steps.into_iter().chain(test.after));

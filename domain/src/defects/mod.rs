@@ -18,7 +18,7 @@ pub struct Defect {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fault {
-    /// It never reaches the application, and is answered as it was when the test passed.
+    /// A write never reaches the application, and gets the reply that it got when the test passed.
     DroppedWrite {
         endpoint: Endpoint,
         reply: HttpReply,
@@ -26,7 +26,7 @@ pub enum Fault {
     ServerError {
         endpoint: Endpoint,
     },
-    /// On a page it is the value that step `check` reads.
+    /// A value in a reply is changed. On a page, it is the value that step number `check` reads.
     ChangedValue {
         endpoint: Endpoint,
         check: Option<u32>,
@@ -37,7 +37,7 @@ pub enum Fault {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Endpoint {
     pub method: String,
-    /// With `*` for each id.
+    /// The request's path, with `*` for each id.
     pub path: String,
 }
 
@@ -57,7 +57,7 @@ pub struct SeededDefect {
     pub step: u32,
     pub kind: DefectKind,
     pub what: String,
-    /// The test came to it.
+    /// Whether the test reached the defect, so that it took effect.
     pub has_struck: bool,
 }
 
@@ -81,7 +81,7 @@ impl SeededDefect {
     }
 }
 
-/// The text that a check expects a page to show.
+/// Returns the text that a check expects a page to show.
 pub fn value_read_by(sentence: &Sentence) -> Option<String> {
     match sentence {
         Sentence::Check(Check::Text { text, present: true, .. } | Check::Shows { text, .. }) => {
@@ -91,7 +91,7 @@ pub fn value_read_by(sentence: &Sentence) -> Option<String> {
     }
 }
 
-/// Every letter and digit changed, so that no check of it can hold, and so that a secret cannot be read back from it.
+/// Changes every letter and digit of a text, so that no check of it can hold and no secret can be read back from it.
 pub fn scramble(text: &str) -> String {
     let other = |c: char| match c {
         '7' => '3',

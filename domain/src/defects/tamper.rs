@@ -1,12 +1,12 @@
-//! Making what a step has fetched wrong.
+//! Corrupts the reply, rows or email that a step has fetched, to seed a defect.
 
 use super::scramble;
 use crate::fetched::Gathered;
 use reprise_language::sentence::{Claim, Field, Relation, json};
 use serde_json::Value;
 
-/// Changes what the first of the `claims` to look past the status reads, or else all that was fetched.
-/// Says whether anything could be changed.
+/// Corrupts the field that one of the `claims` reads, other than the status, or else all that was fetched. Returns
+/// whether anything could be changed.
 pub fn change_value(fetched: &mut Gathered, claims: &[Claim]) -> bool {
     let claim = claims
         .iter()
@@ -63,8 +63,8 @@ pub fn change_value(fetched: &mut Gathered, claims: &[Claim]) -> bool {
     *fetched != before
 }
 
-/// A value from the reply to a dropped write is that of a record made in an earlier run, which may be there still, or be
-/// another's by now. Unless the request itself has it, it becomes one that no record has.
+/// Replaces the id in `value` with one that no record has, unless the request itself contains that id. The reply to a
+/// dropped write names a record from an earlier run, which may still exist, or belong to someone else by now.
 pub fn of_no_record(value: &str, request: &str) -> String {
     let mut parts = Vec::from_iter(value.split('/').map(str::to_owned));
     if let Some(id) =

@@ -1,4 +1,4 @@
-//! A check on a reply, on rows or on an email. Its reading is stored, so it can be judged again.
+//! Judges a check on a reply, on rows or on an email. The value that it read is stored, so it can be judged again.
 
 use crate::failure::{Failure, FailureKind};
 use reprise_language::sentence::{Claim, FetchSource, Field, Relation};
@@ -6,6 +6,7 @@ use reprise_language::text::{self, count, quoted};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+/// The value that was read from a field of a reply, of rows or of an email.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reading {
@@ -15,15 +16,15 @@ pub enum Reading {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClaimEvidence {
-    /// With its placeholders filled.
+    /// The claim, with its placeholders filled.
     pub claim: Claim,
-    /// From the same request or query, when the test made it before its last action.
+    /// The value read from the same request or query, if the test also made that before its last action.
     pub before: Option<Reading>,
-    /// `None` if it was too large to keep.
+    /// The value that the check read, or `None` if it was too large to keep.
     pub after: Option<Reading>,
 }
 
-/// Whether a claim holds of what was read.
+/// Checks that a claim holds for the value that was read.
 pub fn judge_claim(claim: &Claim, reading: &Reading) -> Result<(), Failure> {
     let Claim { field, relation } = claim;
     let mismatch = |message: String, actual: String| {
@@ -63,7 +64,7 @@ pub fn judge_claim(claim: &Claim, reading: &Reading) -> Result<(), Failure> {
     mismatch(format!("{field} is {shown}, not {relation}"), shown)
 }
 
-/// Text is compared exactly, and numbers by their value.
+/// Returns whether a JSON value equals the expected text. Strings are compared exactly, and numbers by their value.
 fn equals(actual: &Value, expected: &str) -> bool {
     let plain = |number: &str| match number.contains('.') && !number.contains(['e', 'E']) {
         true => number.trim_end_matches('0').trim_end_matches('.').to_owned(),

@@ -9,6 +9,7 @@ use reprise_language::text::{count, quoted};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+/// The latest reply, rows and email that an attempt's steps have fetched.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Gathered {
@@ -31,12 +32,13 @@ pub struct HttpReply {
 pub struct Rows {
     pub columns: Vec<String>,
     pub rows: Vec<Vec<Value>>,
-    /// By a statement that writes.
+    /// The number of rows that the statement changed, if it was one that writes.
     pub changed: Option<u64>,
 }
 
 impl Gathered {
-    /// What is missing is a reading, and what could not be looked for is a failure.
+    /// Reads a field. A field that is not there gives [`Reading::Missing`]. It is a failure if the field could not be
+    /// looked for, as when nothing has been fetched.
     pub fn read(&self, field: &Field) -> Result<Reading, Failure> {
         let none = || {
             Failure::new(
@@ -68,7 +70,7 @@ impl Gathered {
         Ok(found.map_or(Reading::Missing, Reading::Found))
     }
 
-    /// That of one step's fetch.
+    /// Returns the kind of thing that was fetched, for a value that holds only one step's fetch.
     pub fn source(&self) -> Option<FetchSource> {
         [
             (self.reply.is_some(), FetchSource::Reply),
@@ -79,7 +81,8 @@ impl Gathered {
         .find_map(|(has, source)| has.then_some(source))
     }
 
-    /// A field is absent only from something that could have it, as a text is only from a scope that is there.
+    /// Checks that the parent of a JSON field exists and could hold it. Otherwise the field's absence proves nothing,
+    /// just as a text cannot be absent from a scope that is not on the page.
     pub fn could_have(&self, field: &Field) -> Result<(), Failure> {
         let (Field::Json(path), Some(reply)) = (field, &self.reply) else { return Ok(()) };
         let Some((last, above)) = path.split_last() else { return Ok(()) };
@@ -96,7 +99,7 @@ impl Gathered {
         }
     }
 
-    /// The values that the application handed out as credentials, which are to be masked like secrets.
+    /// Returns the values that the application handed out as credentials, which are to be masked like secrets.
     pub fn credentials(&self) -> Vec<String> {
         let mut found = Vec::new();
         if let Some(reply) = &self.reply {
@@ -124,7 +127,8 @@ impl Gathered {
         found
     }
 
-    /// As much of it as is kept as evidence. It is cut after it has been masked.
+    /// Truncates the data to the size that is kept as evidence, and returns whether anything was cut. Call it after
+    /// masking, since the mask would not recognise half of a secret.
     pub fn cut(mut self) -> (Self, bool) {
         const TEXT_BYTES: usize = 64 << 10;
         const ROWS: usize = 50;

@@ -1,4 +1,4 @@
-//! An email as a test reads it: its words, its links and its code.
+//! An email as a test reads it: its text, its links and its one-time code.
 
 use crate::failure::{Failure, FailureKind};
 use regex::Regex;
@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mail {
     pub from: String,
-    /// With those in Cc and Bcc.
+    /// The recipients, including those in Cc and Bcc.
     pub to: Vec<String>,
     pub subject: String,
     pub text: String,
@@ -23,7 +23,8 @@ static ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"https?://[^\s<>"]*[^\s<>".,;:!?)\]']"#).expect("a constant pattern"));
 
 impl Mail {
-    /// Two links that fit equally are an error, since the wrong one may unsubscribe or delete.
+    /// Returns the address of the link that `which` names. It is an error if two links match, since the wrong one may
+    /// unsubscribe or delete.
     pub fn link(&self, which: &MailLink) -> Result<String, Failure> {
         let written = ADDRESS.find_iter(&self.text).map(|found| ("", found.as_str()));
         let all = self.links.iter().map(|(words, address)| (words.as_str(), address.as_str())).chain(written);
@@ -40,7 +41,7 @@ impl Mail {
             .map_err(|failure| Failure { nearest, ..failure })
     }
 
-    /// The code that follows the word "code", or else the only thing that looks like one.
+    /// Returns the one-time code that stands near a word such as "code", or else the only thing that looks like a code.
     pub fn code(&self) -> Result<String, Failure> {
         static CODE: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"(?:^|[\s:(])([0-9]{3}[ -][0-9]{3}|[0-9A-Z]{3,5}-[0-9A-Z]{3,5}|[0-9A-Z]{4,10})\b")

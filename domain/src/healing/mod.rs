@@ -1,7 +1,7 @@
-//! Which element a recorded one has become, when the step's words name nothing any more.
+//! Works out which element a recorded one has become, when the step's words no longer name anything.
 //!
-//! Ids, classes and places pass from one element to another, so they only ever support a candidate.
-//! It must also do the same thing: by the meaning of its name, or by where it leads or what it sends.
+//! Ids, classes and positions pass from one element to another, so they only ever support a candidate. The candidate
+//! must also do the same thing, judging by the meaning of its name, where it leads or what it sends.
 
 use crate::matching::{Element, Family, Signals};
 use crate::recording::Fingerprint;
@@ -9,13 +9,15 @@ use crate::vocabulary::{DOUBTFUL, NameRelation};
 use reprise_language::roles::AriaRole;
 use reprise_language::text;
 
-/// A heal needs this score, and this much more than the runner-up on what is not mere position.
+/// The lowest score that a heal needs. It must also lead the runner-up by `MARGIN`, counting only the signals that are
+/// not mere position.
 const THRESHOLD: f64 = 0.5;
 const MARGIN: f64 = 0.15;
 
-/// What each agreement adds to a score: its weight, and whether it tells one of two look-alikes from the other.
+/// The weight of the likeness of two names in a score. `WEIGHTS` gives each other signal's weight, and whether that
+/// signal tells two look-alikes apart.
 const MEANING: f64 = 0.5;
-/// For being the only new control where the recorded one has gone.
+/// The score added for being the only new control where the recorded one has gone.
 const ALONE: f64 = 0.12;
 #[rustfmt::skip]
 const WEIGHTS: [(Signal, f64, bool); 12] = [
@@ -37,16 +39,16 @@ type Signal = fn(&Signals, &Signals) -> f64;
 #[derive(Debug)]
 pub enum HealDecision<'e> {
     Healed(Candidate<'e>),
-    /// These passed every guard, but none is clearly it. The best is first.
+    /// The candidates that passed every guard, best first. None of them is clearly the recorded element.
     Unsure(Vec<Candidate<'e>>),
-    /// Nothing may be taken for it; the text says why not for the element that came closest.
+    /// No element may be taken for the recorded one. The text says why the closest element was refused.
     Gone(Option<String>),
 }
 
 #[derive(Clone, Debug)]
 pub struct Candidate<'e> {
     pub element: &'e Element,
-    /// From 0 to 1.
+    /// How well the element matches the recorded one, from 0 to 1.
     pub score: f64,
     pub margin: f64,
     /// The part of the score that is not mere position.
@@ -54,7 +56,8 @@ pub struct Candidate<'e> {
     does_the_same: bool,
 }
 
-/// `page` holds the controls in the step's scopes that suit its verb; `rejected` the names that a person has ruled out.
+/// Decides which element the recorded one has become. `page` holds the controls in the step's scopes that suit its
+/// verb, and `rejected` holds the names that a person has ruled out.
 pub fn heal<'e>(recorded: &Fingerprint, page: &[&'e Element], rejected: &[String]) -> HealDecision<'e> {
     let family = Family::of(&recorded.role);
     let peers: Vec<&Element> =
@@ -91,7 +94,7 @@ pub fn heal<'e>(recorded: &Fingerprint, page: &[&'e Element], rejected: &[String
         }
     }
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-    // Links to one address are one candidate.
+    // Links to the same address count as one candidate.
     let mut seen = std::collections::HashSet::new();
     candidates.retain(|candidate| candidate.element.href.is_empty() || seen.insert(&candidate.element.href));
     let substances: Vec<f64> = candidates.iter().map(|candidate| candidate.substance).collect();
@@ -117,7 +120,8 @@ pub fn heal<'e>(recorded: &Fingerprint, page: &[&'e Element], rejected: &[String
     }
 }
 
-/// When one control is split in two, one of them inherits its attributes, and that does not make it the one.
+/// Returns whether `other` has as good a claim as `best` to be the recorded element. When one control is split in two,
+/// one of them inherits its attributes, which does not make it the right one.
 fn is_rival(recorded: &Fingerprint, best: &Element, other: &Element, vanished: &[&String]) -> bool {
     let old = recorded.names.first().map_or("", String::as_str);
     let likeness = |name: &str| score(crate::vocabulary::relate(name, other.name(), other.family() == Family::Pressed));
@@ -129,7 +133,7 @@ fn is_rival(recorded: &Fingerprint, best: &Element, other: &Element, vanished: &
     is_distinct && !is_accounted_for && its_share > 0.0 && its_share >= (best_share - MARGIN).min(0.5)
 }
 
-/// The element that an earlier heal found, if it is still as it was then.
+/// Returns the element that an earlier heal found, if it is still as it was then.
 pub fn find_again<'e>(healed: &Fingerprint, page: &[&'e Element]) -> Option<&'e Element> {
     let is_it = |element: &&Element| {
         let new = element.signals.clone().unwrap_or_default();
@@ -152,14 +156,15 @@ pub fn find_again<'e>(healed: &Fingerprint, page: &[&'e Element]) -> Option<&'e 
     }
 }
 
-/// Whether it stood beside the recorded element under the name that it still has.
+/// Returns whether the element was already on the page, under its present name, when the recording was made.
 fn was_another(recorded: &Fingerprint, element: &Element) -> bool {
     let is_twin_in_place = recorded.names.iter().any(|name| is_named(element, name))
         && element.signals.as_ref().is_some_and(|new| same(&new.row, &recorded.signals.row) > 0.0);
     !is_twin_in_place && recorded.others.iter().any(|other| text::same(other, &element.alias()))
 }
 
-/// The guards that no heal may cross, whoever proposes it. Past them, how alike the names are.
+/// Applies the guards that every heal must pass, whoever proposes it. Returns how alike the two names are, or the
+/// reason why a guard refuses the element.
 fn likeness(
     recorded: &Fingerprint,
     element: &Element,
@@ -197,7 +202,7 @@ fn likeness(
         .names
         .iter()
         .flat_map(|old| element.names.iter().map(move |new| crate::vocabulary::relate(old, &new.text, is_command)));
-    // An element that kept a telling id and took a name to match has not been replaced.
+    // An element that kept a descriptive id, and whose new name matches that id, has been renamed and not replaced.
     let kept_ids = [(&recorded.signals.id, &new.id), (&recorded.signals.test_id, &new.test_id)]
         .into_iter()
         .filter(|(old, new)| same(old, new) > 0.0);
@@ -248,7 +253,8 @@ fn is_same_function(old: &Signals, new: &Signals) -> bool {
     same(&old.link, &new.link) + same(&old.field, &new.field) > 0.0
 }
 
-/// A row matters for one of many alike controls. A control of its own may move into a row or out of one.
+/// Returns whether the element is in a different row from the recorded one. Leaving a row counts only for one of many
+/// alike controls, since a unique control may move into a row or out of one.
 fn is_in_another_row(recorded: &Fingerprint, new: &Signals) -> bool {
     let had_twins = recorded.others.iter().any(|other| recorded.names.iter().any(|name| text::same(name, other)));
     let old = &recorded.signals.row;
@@ -256,7 +262,7 @@ fn is_in_another_row(recorded: &Fingerprint, new: &Signals) -> bool {
     !old.is_empty() && !text::same(old, new) && (had_twins || !new.is_empty())
 }
 
-/// `/orders/12` and `/orders/13`.
+/// Returns whether two links differ only in their digits, as `/orders/12` and `/orders/13` do.
 fn is_other_record(old: &str, new: &str) -> bool {
     old != new && old.replace(char::is_numeric, "") == new.replace(char::is_numeric, "")
 }
@@ -276,7 +282,7 @@ fn same(old: &str, new: &str) -> f64 {
     f64::from(u8::from(!old.is_empty() && text::same(old, new)))
 }
 
-/// 1 at the same corner, falling to 0 at 200 pixels.
+/// Scores how close two elements are: 1 if their top left corners coincide, falling to 0 at 200 pixels apart.
 fn nearness(old: &Signals, new: &Signals) -> f64 {
     let corner = |signals: &Signals| {
         let mut numbers = signals.place.split(' ').map(str::parse::<f64>);

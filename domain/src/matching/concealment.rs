@@ -9,7 +9,7 @@ use ts_rs::TS;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "concealed", rename_all = "snake_case")]
 pub enum Concealment {
-    /// Something opaque lies over it wherever it is scrolled to.
+    /// An opaque element lies over the content, wherever the page is scrolled to.
     Covered {
         #[serde(default)]
         #[ts(type = "string")]
@@ -17,19 +17,19 @@ pub enum Concealment {
         #[serde(default)]
         name: String,
     },
-    /// It has its background's colour, or is too small, faded or blurred to make out.
+    /// The content has its background's colour, or is too small, faded or blurred to make out.
     Faint,
     Clipped,
-    /// It is an image that has not loaded.
+    /// The content is an image that has not loaded.
     Broken,
-    /// It is in an editor, where the test itself typed it.
+    /// The text is in an editor, where the test itself typed it.
     Typed,
     Canvas,
-    /// There were too many like it to look at each.
+    /// There were too many matches to examine each, and this one was not examined.
     Unexamined,
 }
 
-/// How a sentence would name what lies over something.
+/// Returns the words for an element that covers another, such as `the dialog "Cookies"`.
 pub fn cover(role: &AriaRole, name: &str) -> String {
     match name {
         "" => role.describe(""),

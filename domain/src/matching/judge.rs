@@ -7,14 +7,15 @@ use reprise_language::sentence::{Check, ElementKind, ElementState, Target};
 use reprise_language::text::{self, fold_keeping_case, quoted};
 use std::collections::BTreeSet;
 
-/// A check that held.
+/// The result of a check that held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Held {
-    /// The text that it looked for was a whole element.
+    /// Whether the text that the check looked for was the whole text of an element.
     pub whole: bool,
 }
 
-/// With `was_whole`, text must be a whole element, as it was when recorded.
+/// Judges a check against an observation of the page. With `was_whole`, a text must be the whole text of an element, as
+/// it was when recorded.
 pub fn judge(check: &Check, page: &Observation, was_whole: bool) -> Result<Held, Failure> {
     if check.is_negative() {
         require_a_real_page(page)?;
@@ -80,13 +81,14 @@ pub fn judge(check: &Check, page: &Observation, was_whole: bool) -> Result<Held,
 /// Something that a passing check rests on, and that a person must be able to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Witness {
-    /// An index into the observation's passages.
+    /// A passage, by its index in the observation's passages.
     Passage(usize),
-    /// An index into its elements.
+    /// An element, by its index in the observation's elements.
     Element(usize),
 }
 
-/// What a check that holds on this page rests on. Of several elements that would each do, it is the first.
+/// Returns the passages and elements that a passing check rests on. If any of several elements would do, the first is
+/// returned.
 pub fn witnesses(check: &Check, page: &Observation) -> Vec<Witness> {
     let elements = match check {
         Check::Text { text, scopes, present: true } => {
@@ -108,7 +110,8 @@ fn all<'o>(target: &Target, page: &'o Observation) -> Result<Vec<&'o Element>, F
     locate::all(target, page).map_err(|miss| miss.failure(target))
 }
 
-/// A scope that is a row of a virtual list is in only some of the views, and has to be in at least one.
+/// Checks that `holds` succeeds at every scroll position. A scope that is a row of a virtual list is in only some of
+/// the views, so views without the scope are ignored as long as one has it.
 fn in_every_view(
     page: &Observation,
     mut holds: impl FnMut(&Observation) -> Result<(), Failure>,
@@ -122,7 +125,8 @@ fn in_every_view(
     results.into_iter().collect()
 }
 
-/// An element that several views show has the same spot in each, to within a rounding.
+/// Counts the target's elements over all scroll positions. An element that several views show is counted once, since it
+/// has the same spot in each, give or take rounding.
 fn count_of(target: &Target, page: &Observation) -> Result<usize, Failure> {
     let mut count = 0;
     let mut spots = BTreeSet::new();
@@ -144,7 +148,8 @@ fn require_seen(element: &Element, target: &Target) -> Result<(), Failure> {
     }
 }
 
-/// `is_met` says that what has been chosen satisfies the check by itself.
+/// Fails if the field holds only text typed to search its list, unless `is_met` says that what has been chosen
+/// satisfies the check by itself.
 fn require_chosen(field: &Element, target: &Target, is_met: bool) -> Result<(), Failure> {
     require(!field.unchosen || is_met, || {
         let message = format!(
@@ -154,17 +159,18 @@ fn require_chosen(field: &Element, target: &Target, is_met: bool) -> Result<(), 
     })
 }
 
-/// A person who is told that there is no such button would not accept a link that looks just like one.
+/// Returns the links that have a button target's name and are drawn as buttons. To a person, such a link contradicts a
+/// claim that there is no such button.
 fn drawn_as_buttons<'o>(target: &Target, page: &'o Observation) -> impl Iterator<Item = &'o Element> {
     let links = (target.kind == Some(ElementKind::Button))
         .then(|| locate::all(&Target { kind: Some(ElementKind::Link), ..target.clone() }, page));
     links.into_iter().flatten().flatten().filter(|link| link.button_like)
 }
 
-/// Absence means nothing on a page that is not the application's.
+/// Fails on a blank, unreadable or error page, where the absence of something proves nothing.
 fn require_a_real_page(page: &Observation) -> Result<(), Failure> {
     let flaw = match page.http_status {
-        // 422 is how a form comes back with its mistakes marked.
+        // Status 422 is allowed, because it is how a form comes back with its mistakes marked.
         Some(status) if status >= 400 && status != 422 => format!("an error page (HTTP {status})"),
         _ if page.blank => "blank".to_owned(),
         _ if !page.url.starts_with("http") && !page.url.starts_with("blob:") => {
@@ -187,9 +193,10 @@ fn in_state(element: &Element, target: &Target, state: ElementState) -> Result<(
     require(holds, || mismatch(format!("{target} is {actual}"), expected, actual))
 }
 
-/// A whole address may be given from its path on, with or without the query.
+/// Returns whether `url` is `expected`, or contains it if `whole` is false. A whole address may be given from its path
+/// on, with or without the query.
 fn is_address(url: &str, expected: &str, whole: bool) -> bool {
-    // A path is not looked for in the query, where the page that a sign-in will return to is kept.
+    // An expected path is not looked for in the query, where a sign-in page keeps the path that it will return to.
     let (before_query, query) = url.split_once('?').unwrap_or((url, ""));
     let without_query = format!("{before_query}{}", query.find('#').map_or("", |at| &query[at..]));
     let url = if expected.starts_with('/') && !expected.contains(['?', '=']) { &without_query } else { url };

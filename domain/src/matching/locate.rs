@@ -16,34 +16,36 @@ pub struct Found<'o> {
     pub runners_up: Vec<&'o Element>,
 }
 
+/// The reason why a target names no single element.
 #[derive(Debug)]
 pub enum Miss<'o> {
     InvalidSelector,
     NoScope(ScopeMiss),
-    /// Its position would have to be counted through rows that are not drawn.
+    /// The target's ordinal would have to be counted through rows that a virtual list has not drawn.
     Undrawn,
-    /// How many elements the words name, when that is fewer than the ordinal asks for.
+    /// The words name this many elements, which is none, or fewer than the ordinal asks for.
     NotFound(usize),
     Tied(Vec<&'o Element>),
 }
 
-/// Compared field by field; lower is better.
+/// How well an element fits a target. Ranks are compared field by field, and lower is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     blocked: bool,
-    /// How many containers out from the words of `next to`.
+    /// The number of containers between the element and the words of a `next to` scope.
     distance: usize,
-    /// How well it suits the verb: a control beats plain text.
+    /// How well the element suits the verb. A control beats plain text.
     verb: u8,
-    /// It is of the kind only by a stretch, as a clickable `div` is a button.
+    /// Whether the element is only loosely of the target's kind, as a clickable `div` is a button.
     stretched: bool,
-    /// Its name is a guess: nearby text, or words from its attributes.
+    /// Whether the matching name is a guess, taken from nearby text or from the element's attributes.
     guessed: bool,
     name: u8,
 }
 
 impl Rank {
-    /// Loose words that fit two controls by a guess do not choose between them, however well each guess ranks.
+    /// Returns whether this rank ties with the best one. Unquoted words that fit two controls only by a guess do not
+    /// choose between them, however well each guess ranks.
     fn ties_with(self, best: Self, target: &Target) -> bool {
         let is_loose = matches!(target.name, TargetName::Unquoted(_)) && best.name > GUESS;
         let is_as_near = self.blocked == best.blocked && self.distance == best.distance;
@@ -56,7 +58,7 @@ fn pick<'o>(ordinal: Ordinal, peers: Vec<&'o Element>) -> Result<Option<&'o Elem
     order::pick(ordinal, peers, |element| (element.frame(), element.order)).map_err(|Undrawn| Miss::Undrawn)
 }
 
-/// The one element that the target names.
+/// Returns the one element that the target names.
 pub fn choose<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Found<'o>, Miss<'o>> {
     let ranked = rank(target, want, page)?;
     let best = ranked.iter().map(|(rank, _)| *rank).min().ok_or(Miss::NotFound(0))?;
@@ -82,10 +84,10 @@ pub fn is_guessed(target: &Target, want: Want, element: &Element) -> bool {
     name_rank(target, want, element).is_some_and(|rank| rank >= GUESS)
 }
 
-/// Every element that the target names, in page order.
+/// Returns every element that the target names, in page order.
 pub fn all<'o>(target: &Target, page: &'o Observation) -> Result<Vec<&'o Element>, Miss<'o>> {
     let mut ranked = rank(target, Want::Any, page)?;
-    // What is behind a dialog can still be seen.
+    // An element behind a modal dialog can still be seen, so being blocked does not count against it here.
     ranked.iter_mut().for_each(|(rank, _)| rank.blocked = false);
     let peers = peers(&ranked);
     Ok(match target.ordinal {
@@ -94,7 +96,7 @@ pub fn all<'o>(target: &Target, page: &'o Observation) -> Result<Vec<&'o Element
     })
 }
 
-/// The elements inside the target's scopes that suit the verb, whatever their names.
+/// Returns the elements inside the target's scopes that suit the verb, whatever their names.
 pub fn in_scope<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Vec<&'o Element>, Miss<'o>> {
     let scopes = Scopes::find(&target.scopes, page).map_err(Miss::NoScope)?;
     Ok(page
@@ -128,14 +130,14 @@ fn rank<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Vec<(R
     Ok(page.elements.iter().filter_map(rank).collect())
 }
 
-/// Those that differ from the best only in which of their names fits.
+/// Returns the best-ranked elements, ignoring which of each element's names matched.
 fn peers<'o>(ranked: &[(Rank, &'o Element)]) -> Vec<&'o Element> {
     let class = |rank: &Rank| Rank { name: 0, ..*rank };
     let best = ranked.iter().map(|(rank, _)| class(rank)).min();
     distinct(ranked.iter().filter(|(rank, _)| Some(class(rank)) == best).map(|(_, element)| *element))
 }
 
-/// Links to one address count as one, and so do a wrapper and the element inside it.
+/// Removes duplicates: links to the same address count as one, and so do a wrapper and the element inside it.
 fn distinct<'o>(elements: impl Iterator<Item = &'o Element>) -> Vec<&'o Element> {
     let mut kept: Vec<&Element> = Vec::new();
     for element in elements {
@@ -153,12 +155,13 @@ fn is_one_value(tied: &[&Element]) -> bool {
     tied.windows(2).all(|pair| text::same(shown(pair[0]), shown(pair[1])))
 }
 
-/// What `shows`, `contains` and `remember` read.
+/// Returns the text that `shows`, `contains` and `remember` read from an element: its value, or else its text.
 pub fn shown(element: &Element) -> &str {
     element.values.first().unwrap_or(&element.text)
 }
 
-/// `None` if the element is not of the kind.
+/// Returns whether the element is only loosely of this kind, as a clickable `div` is a button. Returns `None` if it is
+/// not of the kind at all.
 pub fn stretch(kind: ElementKind, element: &Element) -> Option<bool> {
     let roles = roles(kind);
     let role = &element.role;

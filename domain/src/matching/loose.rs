@@ -20,7 +20,8 @@ pub fn looks_like_a_selector(words: &str) -> bool {
     SELECTOR.is_match(words.trim())
 }
 
-/// The target of an absence check, if its matching nothing proves nothing, with the failure that says so.
+/// If the check's target could match nothing even when the element is there, returns that target and a failure that
+/// says so. Only a check for absence is doubted.
 pub fn doubt(check: &Check) -> Option<(&Target, Failure)> {
     let target = check.target().filter(|_| check.is_negative())?;
     let why = match &target.name {

@@ -1,4 +1,4 @@
-//! The page observes and this module judges: what is asked of a page, what it answers, and the rules between.
+//! The queries that Reprise sends to a page, the observations that the page returns, and the rules that judge them.
 //!
 //! `engine/page/src/protocol.ts` is generated from these types.
 
@@ -36,13 +36,13 @@ pub struct Observation {
     pub language: String,
     /// The status with which the top document was served.
     pub http_status: Option<u16>,
-    /// Nothing is visible at all.
+    /// Whether nothing at all is visible.
     pub blank: bool,
-    /// Part of the page could not be read, so the absence of something proves nothing.
+    /// Whether part of the page could not be read, in which case the absence of something proves nothing.
     pub partial: bool,
     pub invalid_selector: bool,
     pub passages: Vec<Passage>,
-    /// Some lines with the query's near misses in them.
+    /// Some of the lines that contain the query's near misses.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub near_misses: Vec<Passage>,
     pub elements: Vec<Element>,
@@ -50,7 +50,7 @@ pub struct Observation {
     pub columns: Vec<Column>,
     /// The names of files whose download has finished and that no check has counted yet.
     pub downloads: Vec<String>,
-    /// The origin of the document, and then of each frame that was read, by its position.
+    /// The origin of the document. `frame_origins` has the origin of each frame that was read, with its position.
     pub origin: String,
     pub frame_origins: Vec<(Position, String)>,
     /// What the page showed at other scroll positions of its virtual lists.
@@ -68,9 +68,9 @@ pub struct Passage {
     pub frame: Position,
     /// Each text node's index and text. A line break stands between blocks, and a tab between boxes on one line.
     pub pieces: Vec<(u32, String)>,
-    /// The elements here whose whole text is close to what was looked for.
+    /// The index and text of each element in the passage whose whole text is close to what was looked for.
     pub wholes: Vec<(u32, String)>,
-    /// The pieces that a closer look has found not to be seen.
+    /// The pieces that a closer check has found not to be visible, each with the reason.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub concealed: Vec<(u32, Concealment)>,
 }
@@ -79,10 +79,10 @@ pub struct Passage {
 #[serde(default)]
 #[ts(optional_fields, rename = "Described")]
 pub struct Element {
-    /// The page's handle for acting on it.
+    /// The handle by which the page script acts on the element.
     pub node: u64,
     pub at: Position,
-    /// The index of its last descendant.
+    /// The index of the element's last descendant.
     pub end: u32,
     #[ts(type = "string")]
     pub role: AriaRole,
@@ -91,44 +91,44 @@ pub struct Element {
     pub href: String,
     pub names: Vec<Label>,
     pub text: String,
-    /// A field's value: each is a true way to state it, as an option has a label and a value.
+    /// The ways to state a field's value. There may be several, as a chosen option has both a label and a value.
     pub values: Vec<String>,
-    /// A native list's options, in an inventory.
+    /// The options of a native list. They are given only in an inventory.
     pub options: Vec<String>,
-    /// It is a link drawn as a button.
+    /// Whether the element is a link drawn as a button.
     pub button_like: bool,
-    /// The browser has kept its form back because of it.
+    /// Whether the browser has refused to submit the form because this field is invalid.
     pub invalid: bool,
     pub editable: bool,
     pub disabled: bool,
     pub checked: Option<bool>,
-    /// It is behind a modal dialog.
+    /// Whether the element is behind a modal dialog.
     pub blocked: bool,
-    /// It shows a picture or a symbol and no words.
+    /// Whether the element shows a picture or a symbol and no words.
     pub icon: bool,
-    /// It is a password field, or a secret was typed into it.
+    /// Whether the element is a password field, or has had a secret typed into it.
     pub secret: bool,
-    /// Words from its attributes that say what it is for.
+    /// Words from the element's attributes that say what it is for.
     pub hints: String,
     pub signals: Option<Signals>,
-    /// Text has been typed into it to search its list, and nothing has been chosen. That text is not in `values`.
+    /// Whether text has been typed to search the field's list, with nothing chosen yet. That text is not in `values`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unchosen: bool,
-    /// What it holds was typed, and no option has been clicked since.
+    /// Whether the field's content was typed, and no option has been clicked since.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub holds_typed_text: bool,
-    /// It shows its choices as chips, or says that it takes several.
+    /// Whether the list takes several choices, because it says so or shows them as chips.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub multiple: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub order: Option<Order>,
-    /// Where it would be with everything scrolled to its start.
+    /// The coordinates that the element would have with everything scrolled to its start.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spot: Option<(i64, i64)>,
-    /// For each container that it belongs to, from the nearest outwards, the texts that no nearer one has.
+    /// For each container of the element, from the nearest outwards, the texts that no nearer container has.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub surroundings: Vec<Vec<String>>,
-    /// What a closer look has found to keep it from being seen.
+    /// The reason why the element cannot be seen, if a closer check has found one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub concealment: Option<Concealment>,
 }
@@ -139,7 +139,7 @@ pub struct Label {
     pub text: String,
 }
 
-/// Where a name comes from, the best first.
+/// The places that an element's name can come from, in order from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum NameSource {
@@ -149,11 +149,11 @@ pub enum NameSource {
     Placeholder,
     Title,
     Alt,
-    /// Text that stands beside it without being tied to it.
+    /// Text that stands beside the element without being tied to it.
     Near,
 }
 
-/// What may identify an element once its name has changed.
+/// The properties that may identify an element once its name has changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Signals {
@@ -161,41 +161,42 @@ pub struct Signals {
     pub test_id: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
-    /// Where a link leads, with `*` for each id that it shares with the page's own address; or a tab's panel.
+    /// A link's destination, with `*` for each id that it shares with the page's own address. For a tab, it is the
+    /// panel.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub link: String,
-    /// The path of its page, with `*` for each id.
+    /// The path of the element's page, with `*` for each id.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub page: String,
-    /// It is in one of several records of a table or a list, rather than in a menu.
+    /// Whether the element is in one of several records of a table or a list, rather than in a menu.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub listed: bool,
-    /// Its `name` attribute, with the `value` of a box or a button.
+    /// The element's `name` attribute, with the `value` of a box or a button.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub field: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub classes: String,
-    /// Words that describe its icon.
+    /// Words that describe the element's icon.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub icon: String,
     /// For a form's first submit button, where the form is sent.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub submits: String,
-    /// The visible text before it and after it.
+    /// The visible text before the element. `after` is the text after it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub before: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub after: String,
-    /// The first text of the row that it is in.
+    /// The first text of the row that the element is in.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub row: String,
-    /// The name of the section that it is in.
+    /// The name of the section that the element is in.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub section: String,
-    /// The landmark that it is in, such as `banner` or `dialog`.
+    /// The landmark that the element is in, such as `banner` or `dialog`.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub landmark: String,
-    /// Left, top, width and height on the page.
+    /// The element's left, top, width and height on the page, separated by spaces.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub place: String,
 }
@@ -205,23 +206,25 @@ pub struct Signals {
 #[serde(default)]
 #[ts(optional_fields)]
 pub struct Area {
-    /// Which of the query's scopes it answers.
+    /// The index of the query's scope that this area may match.
     pub scope: usize,
     pub frame: Position,
     pub names: Vec<String>,
-    /// Used only if no other area has the name.
+    /// Whether the area is a fallback, used only if no other area has the name.
     pub weak: bool,
-    /// One range, or for `next to` each container around the words, from the smallest outwards.
+    /// The nodes that the area covers: one range, or for `next to` one for each container around the words, from the
+    /// smallest outwards.
     pub rings: Vec<Ring>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub order: Option<Order>,
 }
 
+/// A range of nodes in document order, from `start` to `end` inclusive.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Ring {
     pub start: u32,
     pub end: u32,
-    /// Ranges inside it that belong to something else, such as the other rows of a list.
+    /// The ranges inside the ring that belong to something else, such as the other rows of a list.
     pub holes: Vec<(u32, u32)>,
 }
 
@@ -229,7 +232,7 @@ pub struct Ring {
 pub struct Column {
     pub at: Position,
     pub names: Vec<String>,
-    /// From top to bottom.
+    /// The text of each cell, from top to bottom.
     pub cells: Vec<String>,
     /// Where each cell would start with everything scrolled to its top.
     #[serde(default)]
@@ -237,7 +240,7 @@ pub struct Column {
 }
 
 impl Observation {
-    /// The lines of its text.
+    /// Returns the lines of the page's text.
     pub fn lines(&self) -> Vec<String> {
         let texts = self
             .passages
@@ -254,12 +257,12 @@ impl Observation {
             .collect()
     }
 
-    /// The page as it stood, and then as it was at each other scroll position.
+    /// Returns the page as it stood, and then as it was at each other scroll position.
     pub fn views(&self) -> impl Iterator<Item = &Self> {
         [self].into_iter().chain(&self.scrolled)
     }
 
-    /// Forgets what the frames of other origins showed.
+    /// Removes the elements and passages of the frames whose origins are not allowed.
     pub fn keep_origins(&mut self, is_allowed: impl Fn(&str) -> bool) {
         let foreign: Vec<&Position> =
             self.frame_origins.iter().filter(|(_, origin)| !is_allowed(origin)).map(|(frame, _)| frame).collect();
@@ -267,7 +270,7 @@ impl Observation {
         self.passages.retain(|passage| !foreign.iter().any(|frame| passage.frame.starts_with(frame)));
     }
 
-    /// Adds what the frame at `frame` showed.
+    /// Merges in the observation of the frame at position `frame`.
     pub fn absorb(&mut self, frame: &[u32], mut inner: Self) {
         let passages = inner.passages.iter_mut().chain(&mut inner.near_misses).map(|passage| &mut passage.frame);
         let positions = passages
@@ -287,7 +290,7 @@ impl Observation {
     }
 }
 
-/// Elements that can stand in for one another.
+/// A group of roles whose elements can stand in for one another, such as buttons and links.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
     Pressed,
@@ -346,13 +349,14 @@ impl Element {
         self.name().contains(char::is_alphanumeric)
     }
 
-    /// Its name, or for a nameless control whatever else tells it from the others.
+    /// Returns the element's name. For a nameless control it returns its icon or `name` attribute, to tell it from
+    /// others.
     pub fn alias(&self) -> String {
         let Signals { icon, field, .. } = self.signals.clone().unwrap_or_default();
         text::shorten([self.name(), &icon, &field].into_iter().find(|name| !name.is_empty()).unwrap_or(UNNAMED), 120)
     }
 
-    /// Whether it is a list that shows this option as its choice, or as one of several.
+    /// Returns whether the element is a list that shows `option` as its choice, or as one of several.
     pub fn has_chosen(&self, option: &str) -> bool {
         let is_it = |value: &str| text::same(value, option) || text::same_but_for_icons(value, option);
         let shown = self.values.first().filter(|_| !self.disabled && !self.holds_typed_text);
@@ -365,7 +369,7 @@ impl Element {
     }
 }
 
-/// How a person would point it out: `the "Edit" link in the row "Jug"`.
+/// Describes the element as a person would point it out: `the "Edit" link in the row "Jug"`.
 impl fmt::Display for Element {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.role.describe(self.name()))?;

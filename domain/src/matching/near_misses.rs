@@ -2,7 +2,8 @@
 
 use reprise_language::text;
 
-/// The text with its first number one less and one more, and with its last letter changed.
+/// Returns wrong versions of a text: with its first number one less, with it one more, and with its last letter
+/// changed.
 pub fn wrong_texts(right: &str) -> Vec<String> {
     let mut wrong = Vec::new();
     let mut words = right.split(|c: char| !c.is_alphanumeric());

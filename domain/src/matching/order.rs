@@ -8,16 +8,17 @@ use ts_rs::TS;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Order {
     pub rank: u32,
-    /// It is in a virtual list that has undrawn rows before it.
+    /// Whether the box is in a virtual list that has undrawn rows before it.
     pub more_before: bool,
     pub more_after: bool,
 }
 
-/// The count would have to run through rows that a virtual list has not drawn.
+/// The error for an ordinal that would have to be counted through rows that a virtual list has not drawn.
 #[derive(Debug)]
 pub struct Undrawn;
 
-/// `items` are in document order, and `place` gives each one's frame and order.
+/// Picks the item that `ordinal` names, in the order of drawing. `items` are in document order, and `place` gives each
+/// one's frame and order.
 pub fn pick<'o, T>(
     ordinal: Ordinal,
     mut items: Vec<&'o T>,

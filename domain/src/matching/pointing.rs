@@ -4,7 +4,7 @@ use super::{Element, Signals};
 use reprise_language::lessons::Pointer;
 use reprise_language::text;
 
-/// For each of a pointer's marks, the signal of an element that it is compared with. The most lasting is first.
+/// For each of [`Pointer::marks`], in the same order, the signal of an element that it is compared with.
 const SIGNALS: [fn(&Signals) -> &String; 6] = [
     |signals| &signals.test_id,
     |signals| &signals.field,
@@ -14,7 +14,8 @@ const SIGNALS: [fn(&Signals) -> &String; 6] = [
     |signals| &signals.before,
 ];
 
-/// Gives `None` if nothing but its place tells the element from another on the page.
+/// Describes an element so that it can be found again. Returns `None` if only its position tells it from another
+/// element on the page.
 pub fn pointer_to(element: &Element, page: &[Element]) -> Option<Pointer> {
     let signals = element.signals.as_ref()?;
     let mut pointer = Pointer {
@@ -36,15 +37,16 @@ pub fn pointer_to(element: &Element, page: &[Element]) -> Option<Pointer> {
     rivals.is_empty().then_some(pointer)
 }
 
-/// Finds the one element that the pointer describes. If several fit, it takes none.
+/// Finds the one element that the pointer describes. Returns `None` if several match.
 pub fn find<'e>(pointer: &Pointer, page: impl Iterator<Item = &'e Element>) -> Option<&'e Element> {
     let mut fitting = page.filter(|element| fits(pointer, element));
     let first = fitting.next()?;
     fitting.all(|other| is_same(first, other)).then_some(first)
 }
 
-/// Takes the element off the page, with all that a click on it could be aimed at. If it is no longer as it was
-/// described, it may be any element of its role and name but the `namesakes` that it had then.
+/// Removes the pointer's element from `page`, along with everything that a click on it could be aimed at. If no element
+/// matches the pointer any more, every element with its role and name is removed, except the `namesakes` that it had
+/// when it was described.
 pub fn rule_out(pointer: &Pointer, namesakes: &[Pointer], page: &mut Vec<Element>) {
     let is_named = |element: &Element| text::same(&pointer.name, &element.alias());
     let is_gone = !page.iter().any(|element| fits(pointer, element));
@@ -60,7 +62,7 @@ pub fn rule_out(pointer: &Pointer, namesakes: &[Pointer], page: &mut Vec<Element
 
 fn fits(pointer: &Pointer, element: &Element) -> bool {
     let Some(signals) = element.signals.as_ref().filter(|_| pointer.role == element.role) else { return false };
-    // A section is also a row for as long as another section has a twin of the element.
+    // A section is also reported as a row while another section has a twin of the element, so such a row is ignored.
     let row = |row: &str| if text::same(row, &pointer.section) { String::new() } else { text::fold(row) };
     let is_placed = row(&pointer.row) == row(&signals.row) && text::same(&pointer.section, &signals.section);
     let mut marks = pointer.marks().into_iter().zip(SIGNALS);
@@ -69,7 +71,7 @@ fn fits(pointer: &Pointer, element: &Element) -> bool {
         && marks.all(|(mark, signal)| mark.as_ref().is_none_or(|mark| text::same(mark, signal(signals))))
 }
 
-/// Links to one address count as one.
+/// Returns whether two elements are the same one. Links to the same address count as one.
 fn is_same(a: &Element, b: &Element) -> bool {
     a.at == b.at || (!a.href.is_empty() && a.href == b.href)
 }

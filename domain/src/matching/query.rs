@@ -13,37 +13,38 @@ pub struct Query {
     /// Wrong versions of the words, so that it can be told later whether they would have passed too.
     pub near_misses: Vec<String>,
     pub css: Option<String>,
-    /// Empty for any role.
+    /// The roles to look for. An empty list means any role.
     #[ts(type = "string[]")]
     pub roles: Vec<AriaRole>,
     #[ts(type = "[kind: string, words: string][]")]
     pub scopes: Vec<(ScopeKind, String)>,
-    /// Match the words against attributes too.
+    /// Whether to match the words against attributes too.
     pub hints: bool,
-    /// Include file inputs that are hidden.
+    /// Whether to include file inputs that are hidden.
     pub files: bool,
     pub signals: bool,
     pub surroundings: bool,
-    /// Give each element and area its place in the order of drawing.
+    /// Whether to give each element and area its place in the order of drawing.
     pub ordered: bool,
-    /// It names an element or a row by its position, which is counted among what is drawn.
+    /// Whether the step names an element or a row by its position, which is counted among what is drawn.
     pub positional: bool,
-    /// Say whether the page has more than it has drawn, and where each element lies in it.
+    /// Whether to report if the page has more than it has drawn, and where each element lies in the page.
     pub whole_page: bool,
 }
 
+/// The kind of content that a query asks the page for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Look {
-    /// Only the address and the title.
+    /// Asks for only the address and the title.
     #[default]
     Page,
     Text,
     Elements,
-    /// Elements and labelled values.
+    /// Asks for elements and labelled values.
     Values,
     Columns,
-    /// Every control and heading.
+    /// Asks for every control and heading.
     Inventory,
 }
 
@@ -132,7 +133,7 @@ impl Want {
         }
     }
 
-    /// How well an element suits the verb, 0 being best.
+    /// Ranks how well an element suits the verb, where 0 is best. Returns `None` if it does not suit the verb at all.
     pub fn fit(self, element: &Element) -> Option<u8> {
         let role = &element.role;
         let family = element.family();
@@ -156,7 +157,7 @@ impl Want {
     }
 }
 
-/// The roles that a kind stands for, the plainest meaning first. Empty for any role.
+/// Returns the roles that a kind stands for, the plainest meaning first. An empty list means any role.
 pub(super) fn roles(kind: ElementKind) -> &'static [AriaRole] {
     use AriaRole::*;
     match kind {

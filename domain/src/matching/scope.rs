@@ -7,13 +7,13 @@ use crate::failure::{Failure, FailureDetail, FailureKind};
 use reprise_language::sentence::{Scope, ScopeKind};
 use reprise_language::text;
 
-/// For each scope, the areas that bear its name.
+/// For each of a target's scopes, the areas of the page that match it.
 pub struct Scopes<'o>(Vec<Vec<&'o Area>>);
 
 #[derive(Debug)]
 pub enum ScopeMiss {
     Missing(Scope),
-    /// Its position would have to be counted through rows that are not drawn.
+    /// The scope's ordinal would have to be counted through rows that a virtual list has not drawn.
     Undrawn(Scope),
 }
 
@@ -37,7 +37,7 @@ impl ScopeMiss {
 }
 
 impl<'o> Scopes<'o> {
-    /// Fails with the first scope that is not on the page.
+    /// Finds the areas that the scopes name. Fails with the outermost scope that is not on the page.
     pub fn find(scopes: &[Scope], page: &'o Observation) -> Result<Self, ScopeMiss> {
         // Outer scopes come last in a sentence, and an ordinal counts only within them.
         let mut found = Self(Vec::new());
@@ -67,7 +67,8 @@ impl<'o> Scopes<'o> {
         Ok(found)
     }
 
-    /// `None` outside the scopes. Inside, how many containers out from the words of `next to` the position lies.
+    /// Returns `None` if the position is outside the scopes. Otherwise returns how many containers out from the words
+    /// of `next to` it lies, which is 0 if there is no such scope.
     pub fn distance(&self, at: &[u32]) -> Option<usize> {
         let in_area = |area: &&Area| {
             let index = *at.strip_prefix(area.frame.as_slice())?.first()?;

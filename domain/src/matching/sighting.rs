@@ -9,13 +9,14 @@ use reprise_language::text::{self, quoted};
 
 struct Sighting {
     line: String,
-    /// The text is a whole element.
+    /// Whether the match is the whole text of an element.
     whole: bool,
-    /// It stands only straight after "not", "no" or "never".
+    /// Whether the text occurs only straight after "not", "no" or "never".
     denied: bool,
 }
 
-/// With `was_whole`, the text must be a whole element, as it was when recorded.
+/// Checks that the text is visible within the scopes. With `was_whole`, it must be the whole text of an element, as it
+/// was when recorded.
 pub fn sees(needle: &str, scopes: &[Scope], page: &Observation, was_whole: bool) -> Result<Held, Failure> {
     let (within, wanted) = prepare(needle, scopes, page)?;
     let sightings = Vec::from_iter(page.passages.iter().filter_map(|passage| seen_in(passage, needle, &within)));
@@ -33,7 +34,8 @@ pub fn sees(needle: &str, scopes: &[Scope], page: &Observation, was_whole: bool)
     }
 }
 
-/// Text that is concealed or denied is not seen, but neither is it absent.
+/// Checks that the text is absent from the scopes. Concealed or denied text does not count as seen, but it does not
+/// count as absent either.
 pub fn lacks(needle: &str, scopes: &[Scope], page: &Observation) -> Result<(), Failure> {
     let (within, wanted) = prepare(needle, scopes, page)?;
     if let Some(seen) = page.passages.iter().find_map(|passage| sight(passage, needle, &within, true)) {
@@ -50,7 +52,7 @@ pub fn lacks(needle: &str, scopes: &[Scope], page: &Observation) -> Result<(), F
     }
 }
 
-/// The index of the passage on which `sees` passes.
+/// Returns the index of the passage on which `sees` passes.
 pub fn witness(needle: &str, scopes: &[Scope], page: &Observation) -> Option<usize> {
     let within = Scopes::find(scopes, page).ok()?;
     let rank = |(at, passage)| Some((!seen_in(passage, needle, &within)?.whole, at));

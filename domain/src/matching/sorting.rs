@@ -45,7 +45,7 @@ fn find<'o>(name: &str, subject: &str, scopes: &[Scope], page: &'o Observation) 
     }
 }
 
-/// The cells of one column as several scroll positions showed it, each once and from top to bottom.
+/// Joins the views of one column from several scroll positions. Returns each cell once, from top to bottom.
 fn join<'o>(views: impl Iterator<Item = &'o Column>) -> Vec<&'o String> {
     let mut cells: Vec<(&i64, &String)> = views.flat_map(|column| column.tops.iter().zip(&column.cells)).collect();
     cells.sort_by_key(|(top, _)| **top);
@@ -58,7 +58,7 @@ fn is_sorted(cells: &[&str], ascending: bool, language: &str) -> bool {
         keys.is_sorted_by(|a, b| if ascending { a <= b } else { a >= b })
     }
     let language = language.to_lowercase();
-    // 01/02/2024 is in order only if it is so both ways round, unless the page says which way it writes.
+    // Dates such as 01/02/2024 must be in order both day first and month first, unless the page's language says which.
     let day_first: &[bool] = match language.as_str() {
         "en-us" => &[false],
         "" | "en" => &[false, true],
@@ -81,7 +81,7 @@ fn is_sorted(cells: &[&str], ascending: bool, language: &str) -> bool {
             return ordered(&numbers, ascending);
         }
     }
-    // Amounts that cannot be read as one kind have no order that could be vouched for.
+    // Prices that could not all be read as numbers of one kind must not pass by being sorted as text.
     if cells.iter().filter(|cell| cell.starts_with(['$', '€', '£', '¥'])).count() > 1 {
         return false;
     }
@@ -106,7 +106,7 @@ fn pad_numbers(text: &str) -> String {
     .collect()
 }
 
-/// A cell's amount, and the words around it, which must agree down the column.
+/// Reads a cell as a number. Returns the amount and the words around it, which must be the same down the column.
 fn number(cell: &str, decimal: char) -> Option<(f64, String)> {
     const UNITS: [(&str, f64); 23] = [
         ("week", 6.048e5),
@@ -149,7 +149,7 @@ fn number(cell: &str, decimal: char) -> Option<(f64, String)> {
         .is_some_and(|sign| sign.contains(['-', '−', '(']) && !sign.contains(char::is_alphabetic));
     let words: String =
         format!("{prefix}{}", &cell[end..]).to_lowercase().chars().filter(|c| c.is_alphabetic()).collect();
-    // A later moment is a smaller time ago.
+    // "2 days ago" is later than "3 days ago", so such amounts are negated.
     let (words, negative) = words.strip_suffix("ago").map_or((words.as_str(), negative), |unit| (unit, !negative));
     let singular = words.strip_suffix('s').unwrap_or(words);
     let unit =

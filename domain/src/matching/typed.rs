@@ -1,7 +1,8 @@
 //! Whether a field took what was typed into it.
 
-/// A field may format what it is given: add separators, a dialling code or empty decimals, or change the case.
-/// It may not lose a letter, a digit, a sign or a decimal point.
+/// Returns whether a field's `value` holds what was `typed`. A field may format its input by adding separators, a
+/// dialling code or empty decimals, or by changing the case. It may not lose a letter, a digit, a sign or a decimal
+/// point.
 pub fn was_taken(typed: &str, value: &str) -> bool {
     let typed = typed.to_lowercase();
     let value = value.to_lowercase();

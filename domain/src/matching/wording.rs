@@ -6,8 +6,8 @@ use reprise_language::sentence::{ElementKind, Scope, ScopeKind, Target, TargetNa
 
 const LONGEST_NAME: usize = 80;
 
-/// Targets that may name the element, the plainest first. The page decides which of them does.
-/// They keep the scopes of a target that they are to replace, and otherwise may add one.
+/// Returns targets that may name the element, the plainest first, for the caller to try on the page. They keep the
+/// scopes of the `replaced` target, and may add a scope if nothing is replaced.
 pub fn candidates(element: &Element, replaced: Option<&Target>) -> Vec<Target> {
     let scopes = replaced.map_or(&[][..], |target| &target.scopes);
     let may_narrow = replaced.is_none();

@@ -23,18 +23,18 @@ worded! {
     }
 }
 
-/// It is stored encrypted, and its secrets are never shown again.
+/// A connection to an outside service. It is stored encrypted, and its secrets are never shown again.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Connection {
     pub kind: ConnectionKind,
-    /// A provider's API, a webhook, or an SMTP server with its password.
+    /// The address of a provider's API, of a webhook, or of an SMTP server with its password.
     pub url: Option<Secret>,
     pub token: Option<Secret>,
-    /// What webhooks are signed with, those that come in or those that go out.
+    /// The secret that signs webhooks, whether incoming or outgoing.
     pub secret: Option<Secret>,
     pub repository: String,
-    /// What a merge is followed by suite maintenance of. Empty for every test.
+    /// The plan whose tests are maintained after a merge. If it is empty, every test is.
     pub plan: String,
     pub from: String,
     pub to: Vec<String>,
@@ -50,7 +50,7 @@ pub struct ConnectionForm {
     pub repository: String,
     pub plan: String,
     pub from: String,
-    /// Each item may hold several addresses, with commas or semicolons between them.
+    /// The email recipients. Each item may hold several addresses, with commas or semicolons between them.
     pub to: Vec<String>,
     pub only_failures: bool,
 }
@@ -60,7 +60,7 @@ pub struct FormField {
     pub name: &'static str,
     pub label: &'static str,
     pub example: &'static str,
-    /// A secret is never written back into the page.
+    /// Whether the field holds a secret, which is never written back into the page.
     pub is_secret: bool,
 }
 
@@ -71,11 +71,11 @@ pub struct ConnectionStatus {
     pub kind: ConnectionKind,
     pub target: String,
     pub only_failures: bool,
-    /// Where its provider is to send word of merges, if it has a signing secret.
+    /// The address to which the provider should send merge events, if the connection has a signing secret.
     pub hook: Option<String>,
-    /// How many messages wait to be sent.
+    /// The number of messages that wait to be sent.
     pub waiting: i64,
-    /// Why the latest message has not got through.
+    /// The reason why the latest message was not delivered.
     pub error: Option<String>,
 }
 
@@ -95,7 +95,7 @@ impl ConnectionKind {
         }
     }
 
-    /// How long the service wants to be left alone after each message.
+    /// Returns how long to wait after each message, to stay within the service's rate limit.
     pub fn pause(self) -> Duration {
         match self {
             Self::GitHub | Self::Slack | Self::Teams => Duration::from_secs(1),
@@ -103,7 +103,7 @@ impl ConnectionKind {
         }
     }
 
-    /// What the web app's form asks for.
+    /// Returns the fields of the web app's form for this kind of connection.
     pub fn fields(self) -> Vec<FormField> {
         let plain = |name, label, example| FormField { name, label, example, is_secret: false };
         let secret = |name, label, example| FormField { name, label, example, is_secret: true };
@@ -139,7 +139,7 @@ impl ConnectionKind {
 }
 
 impl Connection {
-    /// No mistake quotes a value, since any of them may be a secret.
+    /// Validates a form and makes a connection of it. No error quotes a value, since any of them may be a secret.
     pub fn new(form: ConnectionForm) -> Result<Self, Mistake> {
         let ConnectionForm { kind, url, token, secret, repository, plan, from, to, only_failures } = form;
         let to = to.join(",");
@@ -203,7 +203,8 @@ impl Connection {
         faults.into_iter().find(|(applies, _)| *applies).map(|(_, fault)| fault)
     }
 
-    /// Its secret as Standard Webhooks' libraries read it.
+    /// Decodes the signing secret as the Standard Webhooks libraries do. Returns `None` unless it is 24 to 64 bytes in
+    /// Base64.
     pub fn signing_key(&self) -> Option<Vec<u8>> {
         let text = self.secret.as_ref()?.expose().trim_start_matches("whsec_").trim_end_matches('=');
         data_encoding::BASE64_NOPAD.decode(text.as_bytes()).ok().filter(|key| (24..=64).contains(&key.len()))
@@ -213,7 +214,7 @@ impl Connection {
         Url::parse(self.url.as_ref()?.expose()).ok()
     }
 
-    /// What can be shown of where it leads.
+    /// Returns the part of the destination that is safe to show: the repository, the recipients or the host.
     pub fn target(&self) -> String {
         match self.kind {
             ConnectionKind::GitHub | ConnectionKind::GitLab => self.repository.clone(),
@@ -222,7 +223,7 @@ impl Connection {
         }
     }
 
-    /// All that a service's error must not repeat.
+    /// Returns the secrets to mask in any error that the service sends back.
     pub fn secrets(&self) -> Vec<Secret> {
         let url = self.address().filter(|_| !self.kind.is_provider());
         let parts = url.iter().flat_map(|url| {

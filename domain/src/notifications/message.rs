@@ -1,10 +1,11 @@
-//! What is said of a run, in each service's own form. Nothing from a test or a page can mention, link or format in any.
+//! The message about a run, in each service's own format. Text from a test or a page is escaped in all of them, so that
+//! it cannot mention anyone, link or format.
 
 use crate::results::{Run, Status};
 use reprise_language::text::{count, markdown, plain, shorten, some, unlinked};
 use serde_json::{Value, json};
 
-/// With these, a message is within every service's limits even if each character needs an escape.
+/// This limit and `LINE_CHARS` keep a message within every service's limits, even if each character needs an escape.
 const MOST_LINES: usize = 12;
 const LINE_CHARS: usize = 400;
 
@@ -79,7 +80,7 @@ impl Message {
         json!({"text": escaped(&self.title), "mrkdwn": false, "blocks": Vec::from_iter([&self.title].into_iter().chain(&self.lines).map(section).chain(link))})
     }
 
-    /// A text run is the one element whose text is not read as Markdown.
+    /// Renders the message as an Adaptive Card. It uses `TextRun`, the one element whose text is not read as Markdown.
     pub fn teams(&self) -> Value {
         let block = |text: &str, weight: &str| json!({"type": "RichTextBlock", "inlines": [{"type": "TextRun", "text": text.replace('<', "<\u{200b}").replace("{{", "{\u{200b}{"), "weight": weight}]});
         let body = Vec::from_iter(
@@ -97,7 +98,8 @@ impl Message {
             .join("\n")
     }
 
-    /// No line starts with a user's text, so none is one of GitLab's quick actions.
+    /// Renders the message as Markdown. No line starts with a user's text, so none can be one of GitLab's quick
+    /// actions.
     pub fn markdown(&self) -> String {
         let link = self.link.iter().map(|link| format!("\n[Open the review]({link})\n"));
         [format!("**{}**\n\n", markdown(&self.title))]
@@ -108,7 +110,7 @@ impl Message {
     }
 }
 
-/// For other programs: the fields of `reprise run --json` that say how the run ended.
+/// Returns the JSON that is sent to other programs: the fields of `reprise run --json` that say how the run ended.
 pub fn document(run: &Run, link: Option<String>) -> Value {
     let review = run.review.as_ref();
     let none = Vec::new();

@@ -1,4 +1,4 @@
-//! What is said of a run to those who wait for it, and the connections over which it is said.
+//! Notifications about runs, and the connections to the services that they are sent to.
 
 pub mod connection;
 pub mod message;

@@ -1,4 +1,5 @@
-//! A commit's status, worked out anew from its runs and its proposals each time, so that no order of events can leave it wrong.
+//! A commit's status. It is worked out anew from the commit's runs and proposals each time, so that no order of events
+//! can leave it wrong.
 
 use crate::change_sets::set::ChangeSet;
 use crate::results::{Run, RunState, Verdict};
@@ -6,7 +7,7 @@ use reprise_language::suite::Shard;
 use reprise_language::text::count;
 use std::collections::BTreeMap;
 
-/// The best first.
+/// The state of a commit's status, in order from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CommitState {
     Success,
@@ -17,14 +18,15 @@ pub enum CommitState {
 pub struct CommitStatus<'r> {
     pub state: CommitState,
     pub description: String,
-    /// The run that decides it.
+    /// The run that decides the status.
     pub run: &'r Run,
-    /// The latest of each selection and shard.
+    /// The commit's latest run for each selection and shard.
     pub runs: Vec<&'r Run>,
 }
 
 impl<'r> CommitStatus<'r> {
-    /// `runs` are the commit's, oldest first, and `set` is the latest change set of their branch.
+    /// Works out a commit's status. `runs` are its runs, oldest first, and `set` is the latest change set of their
+    /// branch. Returns `None` if there are no runs.
     pub fn of(runs: &'r [Run], set: Option<&ChangeSet>) -> Option<Self> {
         let latest: BTreeMap<_, &Run> =
             runs.iter().map(|run| ((&run.context.slice, &run.context.shard), run)).collect();
@@ -61,7 +63,8 @@ impl<'r> CommitStatus<'r> {
             .values()
             .map(|run| (judge(run), *run))
             .max_by_key(|((state, _), run)| (*state, run.review.as_ref().map(|review| review.verdict)))?;
-        // No decision on a proposal can mend a bug, so it is not hidden behind one.
+        // No decision on a proposal can fix a bug, so a broken run is shown as a failure even while proposals await
+        // review.
         let is_broken = run.review.as_ref().is_some_and(|review| review.verdict == Verdict::Broken);
         let (state, description) = match set.map_or(0, ChangeSet::awaiting) {
             awaiting @ 1.. if !is_broken => {

@@ -8,7 +8,7 @@ use reprise_language::text::fold_label;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// An analysis in another format is made again from the evidence.
+/// The format version of an analysis. One stored in another format is made again from the evidence.
 pub const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,13 +17,13 @@ pub struct AttemptAnalysis {
     pub version: u32,
     pub run: RunId,
     pub checks: Vec<GradedCheck>,
-    /// Each path that it was on, with the key of a snapshot.
+    /// Each path that the test visited, with the key of a snapshot of it.
     pub screens: BTreeMap<String, Option<String>>,
-    /// Each endpoint that it or its pages called, with whether a check followed the step that did.
+    /// Each endpoint that the test or its pages called, with whether a check followed the step that called it.
     pub calls: BTreeMap<String, bool>,
-    /// The names of the controls that it used or checked, folded.
+    /// The folded names of the controls that the test used or checked.
     pub controls: BTreeSet<String>,
-    /// Each field in the replies to its own requests, with whether a step read it.
+    /// Each field in the replies to the test's own requests, with whether a step read it.
     pub fields: BTreeMap<String, bool>,
 }
 
@@ -68,7 +68,8 @@ impl AttemptAnalysis {
     }
 }
 
-/// That a field exists, or how many items it has, says nothing of the values in it.
+/// Returns the JSON path whose value a check read. A check that a field exists, or of how many items it has, reads no
+/// value.
 fn path_read(evidence: &Evidence) -> Option<Vec<String>> {
     use reprise_language::sentence::Relation::{Contains, Is, IsLiteral};
     let claim = &evidence.claim.as_ref()?.claim;

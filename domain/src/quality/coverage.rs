@@ -14,18 +14,18 @@ use url::Url;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Coverage {
-    /// How many screens, controls and API paths have been seen.
+    /// The number of screens, controls and API paths that runs have seen.
     pub seen: usize,
     pub screens: Vec<Gap>,
     pub controls: Vec<Gap>,
     pub api_paths: Vec<Gap>,
-    /// How many steps name an element, and those of them that rest on more than its words.
+    /// The number of steps that name an element. `fragile_steps` lists those that rely on more than its words.
     pub targets: usize,
     pub fragile_steps: Vec<Gap>,
-    /// How many fields the replies to the tests' own requests have, and those that no check reads.
+    /// The number of fields in the replies to the tests' own requests. `unread_fields` lists those that no check reads.
     pub fields: usize,
     pub unread_fields: Vec<Gap>,
-    /// How many checks the tests have, and those that their latest runs did not confirm.
+    /// The number of checks in the tests. `unconfirmed_checks` lists those that their latest runs did not confirm.
     pub checks: usize,
     pub unconfirmed_checks: Vec<Gap>,
 }
@@ -33,12 +33,12 @@ pub struct Coverage {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Gap {
     pub what: String,
-    /// A test that met it.
+    /// One test in which the gap was seen.
     pub test: TestId,
     pub run: Option<RunId>,
 }
 
-/// For each screen, the key of one snapshot of it.
+/// Returns, for each screen, a test that visited it and the key of that test's snapshot.
 pub fn snapshots(profiles: &[TestProfile]) -> BTreeMap<&String, (&TestProfile, &String)> {
     let mut analysed: Vec<(&TestProfile, &AttemptAnalysis)> =
         profiles.iter().filter_map(|profile| Some((profile, profile.analysis()?))).collect();
@@ -50,7 +50,7 @@ pub fn snapshots(profiles: &[TestProfile]) -> BTreeMap<&String, (&TestProfile, &
 }
 
 impl Coverage {
-    /// `pages` has the snapshots that are still kept, by screen.
+    /// Finds the gaps in the tests' coverage. `pages` has the HTML snapshots that are still kept, keyed by screen.
     pub fn of(profiles: &[TestProfile], pages: &BTreeMap<String, String>) -> Self {
         let profiles = Vec::from_iter(profiles.iter().filter(|profile| profile.outline.skip.is_none()).cloned());
         let analyses = || profiles.iter().filter_map(|profile| Some((profile, profile.analysis()?)));
@@ -132,8 +132,8 @@ impl Coverage {
     }
 }
 
-/// The paths that its links lead to, each with its words, and the names of its buttons and fields.
-/// A snapshot escapes `<` and `"` wherever they are text, so its tags can be told by a pattern.
+/// Returns the path and words of each link in a snapshot, and the names of its buttons and fields. A snapshot escapes
+/// `<` and `"` wherever they are text, so a regular expression can find its tags.
 fn read_snapshot(page: &str, screen: &str) -> (Vec<(String, String)>, Vec<String>) {
     static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
         let control = r#"(?s)<(?:button|label)\b(?:"[^"]*"|[^">])*>(.*?)</(?:button|label)>|<input\b[^>]*\btype="(?:submit|button)"[^>]*\bvalue="([^"]*)""#;

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const RUNS: usize = 20;
-/// With fewer, a test is released.
+/// The number of flips between passing and failing that makes a test flaky. With fewer, it leaves quarantine.
 const FLIPS: usize = 2;
-/// With fewer, nothing can be said of it.
+/// The number of runs that a test needs before it can be called steady.
 const LEAST_RUNS: usize = 3;
 const MINUTES_SAVED: u32 = 30;
 
@@ -17,19 +17,19 @@ const MINUTES_SAVED: u32 = 30;
 #[derive(Clone, Debug, Default)]
 pub struct TestOutcome {
     pub test: TestId,
-    /// Results are compared only within one setting, which is an environment and a browser, and one branch.
+    /// The project, environment and browser of the run. Results are compared only within one setting and one branch.
     pub setting: String,
-    /// Empty for the main one.
+    /// The run's branch, or an empty string for the main branch.
     pub branch: String,
     pub at: i64,
     pub run: RunId,
     pub has_failed: bool,
-    /// It passed on a rerun.
+    /// Whether the test failed and then passed on a rerun.
     pub is_flaky: bool,
     pub message: Option<String>,
 }
 
-/// A person's word, which stands until a person changes it.
+/// A person's decision to quarantine or release a test. It overrides the flip count until a person changes it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Flag {
     pub quarantined: bool,
@@ -66,7 +66,8 @@ pub struct RepeatedError {
 }
 
 impl Health {
-    /// `outcomes` are newest first. A test is judged by its series with the most flips.
+    /// Works out the health of the tests from their `outcomes`, which are newest first. Each test is judged by its
+    /// series of results with the most flips.
     pub fn of<'t>(
         tests: impl Iterator<Item = &'t TestId>,
         outcomes: &[TestOutcome],
@@ -125,8 +126,9 @@ impl TestHealth {
     }
 }
 
-/// A branch is broken and mended on purpose, so it counts only where main has no result. Nor does a setting that the test
-/// has not been in for a month, since nothing could ever release it.
+/// Groups a test's outcomes into series by setting and branch. Branches are broken and fixed on purpose, so they count
+/// only if main has no result. A setting that the test has not run in for a month is dropped, since nothing there could
+/// ever release the test from quarantine.
 fn series<'o>(outcomes: &[&'o TestOutcome]) -> Vec<Vec<&'o TestOutcome>> {
     let has_main = outcomes.iter().any(|outcome| outcome.branch.is_empty());
     let mut all = BTreeMap::<(&str, &str), Vec<&TestOutcome>>::new();
@@ -138,14 +140,15 @@ fn series<'o>(outcomes: &[&'o TestOutcome]) -> Vec<Vec<&'o TestOutcome>> {
     all.into_values().filter(|own| latest - own[0].at < super::WINDOW_MS).collect()
 }
 
-/// A pass on a rerun is a failure and then a pass.
+/// Counts the changes between passing and failing in a series. A pass on a rerun counts as a failure and then a pass.
 fn flips(latest: &[&TestOutcome]) -> usize {
     let results: Vec<bool> =
         latest.iter().flat_map(|outcome| [outcome.has_failed, outcome.has_failed || outcome.is_flaky]).collect();
     results.windows(2).filter(|pair| pair[0] != pair[1]).count()
 }
 
-/// Order numbers and `{{unique}}` differ from run to run. A status code or a small count does not.
+/// Replaces the ids in a message with `*`, so that repeats of an error compare equal. Order numbers and `{{unique}}`
+/// differ from run to run, while a status code or a small count does not and is kept.
 fn without_ids(message: &str) -> String {
     let words = message.split_inclusive(|c: char| !c.is_alphanumeric());
     words

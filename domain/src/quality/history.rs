@@ -18,7 +18,7 @@ worded! {
         Changed = "expectation_changed",
         Tightened = "tightened",
         ReadAnew = "read_anew",
-/// It reads another request or query.
+/// The check now reads a different request or query.
 Refetched = "source_changed",
 Untagged = "tag_removed",
         Removed = "removed",
@@ -64,7 +64,7 @@ impl CheckChange {
         Self { test: test.clone(), weakened: kind.weakens(), kind, step, before, after, ..Self::default() }
     }
 
-    /// `step 3, loosened: … → …`
+    /// Describes the change in one line, such as `step 3, loosened: … → …`.
     pub fn describe(&self) -> String {
         let texts = Vec::from_iter(
             self.before.iter().chain(self.after.iter().filter(|after| Some(*after) != self.before.as_ref())).cloned(),
@@ -79,7 +79,8 @@ impl CheckChange {
     }
 }
 
-/// With no `new`, the test is gone. A check that is replaced by one on something else counts as removed.
+/// Returns how a test's checks changed from `old` to `new`, where `None` means that the test was removed. A check that
+/// is replaced by a check on something else counts as removed.
 pub fn changes(test: &TestId, old: &Outline, new: Option<&Outline>) -> Vec<CheckChange> {
     let Some(new) = new else { return vec![CheckChange::new(test, CheckChangeKind::TestRemoved, None, None, None)] };
     let mut all = Vec::from_iter(
@@ -128,7 +129,8 @@ pub fn changes(test: &TestId, old: &Outline, new: Option<&Outline>) -> Vec<Check
     all
 }
 
-/// A check that stays word for word can still come to be about something else.
+/// Detects a check whose words are the same but whose meaning is not, because it has moved before its action or now
+/// follows another request or query.
 fn placement(
     test: &TestId,
     (was, old): (&Outline, &Expectation),
@@ -200,7 +202,7 @@ worded! {
     Exercise {
         #[default]
         NotRun = "not_run",
-        /// Since its last run.
+        /// A check of the test has been weakened since the test last ran.
         Weakened = "weakened",
         NotVerified = "not_verified",
         Failing = "failing",
@@ -210,7 +212,7 @@ worded! {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CheckHistory {
-    /// Newest first.
+    /// The changes to the tests' checks, newest first.
     pub changes: Vec<CheckChange>,
     pub weakened_in_30_days: usize,
     pub tickets: BTreeMap<String, Vec<Covering>>,
@@ -218,6 +220,7 @@ pub struct CheckHistory {
     pub weakened: Vec<TestId>,
 }
 
+/// A test that covers a ticket, with how it stands after its latest run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Covering {
     pub test: TestId,
@@ -226,7 +229,7 @@ pub struct Covering {
 }
 
 impl CheckHistory {
-    /// `last_runs` has, for each test, when any version of it was last tried.
+    /// Builds the report. `last_runs` has, for each test, the latest run of any version of it.
     pub fn of(
         profiles: &[TestProfile],
         changes: Vec<CheckChange>,

@@ -14,7 +14,7 @@ use reprise_language::worded;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// How a test file says that it is retired: `skip: "retired: …"`.
+/// The prefix of the `skip` reason by which a test file says that it is retired: `skip: "retired: …"`.
 const RETIRED: &str = "retired: ";
 
 worded! {
@@ -23,7 +23,7 @@ worded! {
         #[default]
         AtRisk = "at_risk",
         Broken = "broken",
-        /// What it tests is gone.
+        /// The page that the test covers is gone, or a test that it needs is orphaned or retired.
         Orphaned = "orphaned",
         Retired = "retired",
     }
@@ -41,10 +41,10 @@ pub struct Latest {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Maintenance {
     pub tests: Vec<MaintainedTest>,
-    /// What was written, or with `is_preview` would be.
+    /// The edits that were written, or that would be written if `is_preview` is set.
     pub edits: Vec<Edit>,
     pub is_preview: bool,
-    /// What an acceptance or a retirement has done.
+    /// Messages that say what accepting a suggestion or retiring a test has done.
     pub done: Vec<String>,
 }
 
@@ -56,7 +56,7 @@ pub struct MaintainedTest {
     pub run: Option<RunId>,
     /// The locator updates that were applied.
     pub updated: Vec<String>,
-    /// What changes nothing until a person accepts it.
+    /// The suggested updates, which change nothing until a person accepts them.
     pub suggested: Vec<Suggestion>,
 }
 
@@ -65,13 +65,13 @@ pub struct Suggestion {
     pub step: usize,
     pub says: String,
     pub would_say: Option<String>,
-    /// Why it waits.
+    /// The reason why the suggestion was not applied automatically.
     pub why: String,
     pub is_heal: bool,
 }
 
 impl Maintenance {
-    /// Applies the locator updates that are safe to, and judges each of the `chosen` tests.
+    /// Applies the locator updates that are safe, and judges each of the `chosen` tests.
     pub fn of(workspace: &mut Workspace, chosen: &BTreeSet<TestId>, latest: &BTreeMap<TestId, Latest>) -> Self {
         let all: Vec<Recorded> = workspace.read().0.tests.into_values().map(|test| workspace.recorded(test)).collect();
         let pages = pages_of_elements(&all);
@@ -203,7 +203,7 @@ fn orphan_dependants(tests: &mut [MaintainedTest], upstream: &BTreeMap<TestId, V
     }
 }
 
-/// Writes a test's suggestions into its steps, and says what they now are.
+/// Writes a test's suggestions into its steps, and returns a message with each step's new sentence.
 pub fn accept(workspace: &mut Workspace, test: &MaintainedTest) -> Result<Vec<String>, EditError> {
     let mut said = Vec::new();
     for Suggestion { step: number, says, would_say, is_heal, .. } in &test.suggested {
@@ -218,7 +218,7 @@ pub fn accept(workspace: &mut Workspace, test: &MaintainedTest) -> Result<Vec<St
     if said.is_empty() { Err(format!("nothing is suggested for `{}`", test.id).into()) } else { Ok(said) }
 }
 
-/// The test stays in its file, skipped, and every run says so.
+/// Retires a test by setting its `skip`. The test stays in its file, and every run reports it as skipped.
 pub fn retire(workspace: &mut Workspace, id: &TestId, reason: &str) -> Result<String, EditError> {
     let tests = workspace.read().0.tests;
     let help = || reprise_language::problem::suggest(id.as_str(), tests.keys().map(TestId::as_str));

@@ -39,20 +39,20 @@ worded! {
 pub struct TestProfile {
     pub id: TestId,
     pub outline: outline::Outline,
-    /// Of this very version.
+    /// The runs of the test's current version, if it has any.
     pub version: Option<TestVersion>,
-    /// Another version of it has been through all of its steps.
+    /// Whether another version of the test has been through all of its steps.
     pub has_earlier: bool,
 }
 
 /// The runs of one version of a test.
 #[derive(Clone, Debug, Default)]
 pub struct TestVersion {
-    /// The latest that tried it.
+    /// The latest run that tried this version.
     pub run: RunId,
     pub at: i64,
     pub status: Status,
-    /// The project, environment and browser of that run.
+    /// The project, environment and browser of the run in `run`.
     pub setting: String,
     /// The latest attempt in which no step failed.
     pub whole: Option<AttemptId>,
@@ -66,7 +66,7 @@ impl TestProfile {
     }
 }
 
-/// `None` of nothing.
+/// Returns `part` as a percentage of `whole`, or `None` if `whole` is 0.
 fn percent(part: usize, whole: usize) -> Option<u32> {
     (part * 100).checked_div(whole).map(|share| share as u32)
 }

@@ -4,7 +4,7 @@ use crate::matching::near_misses::wrong_texts;
 use reprise_language::sentence::{Check, Claim, ElementState, Relation};
 use reprise_language::text::quoted;
 
-/// Each with what it expects.
+/// Returns wrong versions of a check, each with a description of what it expects.
 pub fn wrong_checks(check: &Check) -> Vec<(String, Check)> {
     let mut flipped = check.clone();
     let opposite = match &mut flipped {

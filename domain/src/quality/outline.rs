@@ -13,16 +13,16 @@ pub const VERSION: u32 = 1;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
     pub version: u32,
-    /// It changes with anything that changes what the test does, and not with its name, tags or comments.
+    /// A digest that changes with anything that changes what the test does, but not with its name, tags or comments.
     pub digest: String,
     pub about: About,
     pub skip: Option<String>,
     pub checks: Vec<Expectation>,
-    /// Its other steps, by number.
+    /// The number and sentence of each step that is not a check and does not just remember a value.
     pub actions: Vec<(u32, String)>,
-    /// How many of its steps name an element.
+    /// The number of the test's steps that name an element.
     pub targets: usize,
-    /// Those that do not rest on its words alone, each with why.
+    /// The numbers of the steps that rely on more than an element's words, each with what it relies on.
     pub fragile: Vec<(u32, String)>,
 }
 
@@ -30,7 +30,7 @@ pub struct Outline {
 pub struct Expectation {
     pub step: u32,
     pub text: String,
-    /// What it looks at, without its scopes.
+    /// The thing that the check looks at, without its scopes.
     pub subject: String,
     pub scopes: Vec<String>,
     pub expected: String,
@@ -44,11 +44,11 @@ pub struct Expectation {
 pub(super) const URL_SUBJECT: &str = "the URL";
 pub(super) const TITLE_SUBJECT: &str = "the title";
 
-/// How much a check pins down, the least first.
+/// How much a check pins down, in order from least to most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Strictness {
-    /// `expected` is what a model made of it.
+    /// The check is a free-form sentence, and its `expected` is the plan that a model made for it.
     #[default]
     Model,
     Absent,
@@ -110,7 +110,7 @@ pub fn digest(test: &Test) -> String {
             step.timeout,
             step.guidance.as_ref().map(|guidance| &guidance.lessons)
         ]);
-        // Digests are stored, so a step that allows no errors adds nothing to its own.
+        // `allow_errors` is left out when it is empty, so that stored digests of steps without it stay valid.
         if step.allow_errors.is_empty() { parts } else { json!([parts, step.allow_errors]) }
     };
     let steps = |steps: &[Step]| Vec::from_iter(steps.iter().map(step));

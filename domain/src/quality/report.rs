@@ -10,7 +10,7 @@ use super::strength::Strength;
 use super::view::Report;
 use serde::Serialize;
 
-/// There is one variant for each [`Topic`](super::Topic). As JSON it is the report itself.
+/// A report of any [`Topic`](super::Topic), with one variant for each. It serialises as the report inside, with no tag.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum QualityReport {

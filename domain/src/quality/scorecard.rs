@@ -12,20 +12,21 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scorecard {
     pub tiles: Vec<Tile>,
-    /// A check is weak, or a bar is missed.
+    /// Whether any check is weak or any sensitivity bar is missed.
     pub has_faults: bool,
 }
 
+/// One figure of the scorecard.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tile {
     pub id: String,
     pub name: String,
-    /// `None` if it is not measured.
+    /// The tile's figure, or `None` if it has not been measured.
     pub value: Option<u32>,
-    /// `%`, or empty for a count.
+    /// The figure's unit: `%`, or an empty string for a count.
     pub unit: String,
     pub detail: String,
-    /// The report that holds its evidence.
+    /// The report that holds the evidence for the figure.
     pub evidence: Topic,
     pub tone: Tone,
 }

@@ -15,10 +15,10 @@ use serde::{Deserialize, Serialize};
 
 worded! {
     Grade {
-        /// A wrong answer fails it.
+        /// The check fails when it expects a wrong answer.
         Strong = "seen_fail",
         Weak = "weak",
-        /// It guards what was true already.
+        /// The check was already true before the action, and guards against the action changing that.
         Guard = "guard",
         #[default]
         NotEvaluated = "not_evaluated",
@@ -44,7 +44,7 @@ pub struct GradedCheck {
     pub grade: Grade,
     pub why: String,
     pub tighten: Option<String>,
-    /// It passed, and counted.
+    /// Whether the check passed and was not optional.
     pub confirmed: bool,
 }
 
@@ -63,11 +63,11 @@ pub struct RatedTest {
     pub checks: Vec<GradedCheck>,
 }
 
-/// What a rule has made of one check.
+/// The grade that a rule has given one check, with the reason.
 struct Ruling {
     grade: Grade,
     why: String,
-    /// How to make the check stronger.
+    /// Advice on how to make the check stronger.
     tighten: Option<String>,
     /// The action before which the check was already true, if that is what makes it weak.
     true_before: Option<String>,
@@ -110,8 +110,9 @@ fn rule_on(steps: &[StepTrace], index: usize, result: &StepResult, evidence: &Ev
     }
 }
 
-/// Once another check shows that the action took place, two sorts of check are sound though they were true before it: one
-/// on the page that the action led to, and an absence that it must not end, such as being signed in after a wrong password.
+/// Upgrades a check that is weak only for being true before its action, once another check shows that the action took
+/// place. Two sorts are then sound: a check on the page that the action led to, and an absence that the action must not
+/// end, such as not being signed in after a wrong password.
 fn excuse(ruling: Ruling, steps: &[StepTrace], action: usize, check: usize) -> Ruling {
     let Some(action_in_words) = &ruling.true_before else { return ruling };
     let own = &steps[check];
@@ -172,7 +173,7 @@ fn on_a_reading(ClaimEvidence { claim, before, after }: &ClaimEvidence, own: &St
     }
     match wrong_claims(claim).into_iter().find(|(_, wrong)| judge_claim(wrong, after).is_ok()) {
         Some((wrong, _)) => weak(&format!("it also passes when it expects {wrong}"), "check one field, with `is`"),
-        // A status says only that the request worked, both times.
+        // The status is exempt, since the same status before and after only says that the request worked both times.
         None if claim.field != reprise_language::sentence::Field::Status
             && before.as_ref().is_some_and(|before| judge_claim(claim, before).is_ok()) =>
         {
@@ -205,7 +206,8 @@ fn guard(action: &str) -> Ruling {
     }
 }
 
-/// Entering a value already fails unless the field takes it.
+/// Returns whether the check only reads back a value that the test has just entered. That proves nothing, since
+/// entering a value already fails unless the field takes it.
 fn is_an_echo(check: &Check, earlier: &[StepTrace], own: &StepTrace) -> bool {
     let entries = earlier.iter().rev().take_while(|step| {
         step.checks || matches!(step.action, Verb::Type | Verb::Select | Verb::Check | Verb::Uncheck)
@@ -216,7 +218,8 @@ fn is_an_echo(check: &Check, earlier: &[StepTrace], own: &StepTrace) -> bool {
     last_entry && matches!(check, Check::Value { .. } | Check::State { .. })
 }
 
-/// Whether the test has met the absent words, or checks beside them for something that is there.
+/// Returns whether an absence check is backed up, because an earlier step used the absent words or a neighbouring check
+/// looks for something that is there.
 fn is_anchored(steps: &[StepTrace], index: usize) -> bool {
     let beside = steps[..index]
         .iter()

@@ -58,7 +58,7 @@ fn a_check_that_is_moved_or_given_another_source_is_noticed() {
     assert_eq!(kinds(&[status], &[fetch, status]), [CheckChangeKind::Refetched]);
 }
 
-/// Newest first: `p` passed, `f` failed, `r` passed on a rerun.
+/// Returns the health of one test with these results, newest first: `p` passed, `f` failed, `r` passed on a rerun.
 fn health(results: &str, flag: Option<bool>) -> Health {
     let id = TestId::from("a");
     let outcome =

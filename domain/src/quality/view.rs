@@ -6,7 +6,7 @@ use reprise_language::worded;
 pub trait Report {
     fn sheet(&self) -> ReportView;
 
-    /// Whether it should fail a CI job.
+    /// Returns whether the report should fail a CI job.
     fn has_faults(&self) -> bool;
 }
 
@@ -23,14 +23,14 @@ pub struct ReportItem {
     pub tone: Tone,
     pub name: String,
     pub test: Option<TestId>,
-    /// Where its evidence is.
+    /// The run that holds the item's evidence.
     pub run: Option<RunId>,
     pub lines: Vec<String>,
     pub offers: Vec<Offer>,
 }
 
 worded! {
-    /// The worst first.
+    /// How good or bad an item is, which decides its colour and its order. The worst is first.
     Tone {
         Bad = "failed",
         Unsure = "needs_attention",
@@ -52,7 +52,7 @@ worded! {
 }
 
 impl ReportItem {
-    /// `standing` is a stored word, such as `weak_checks`.
+    /// Makes an item with no test or run. `standing` is a stored word, such as `weak_checks`, and is shown with spaces.
     pub fn new(standing: &str, tone: Tone, name: impl Into<String>) -> Self {
         Self { standing: standing.replace('_', " "), tone, name: name.into(), ..Self::default() }
     }
@@ -73,7 +73,7 @@ pub(super) fn worst_first(items: impl Iterator<Item = ReportItem>) -> Vec<Report
     items
 }
 
-/// `3 healthy, 1 broken`.
+/// Counts the items of each standing, as in `3 healthy, 1 broken`.
 pub(super) fn tally(items: &[ReportItem]) -> String {
     let mut counts = indexmap::IndexMap::<&str, usize>::new();
     items.iter().for_each(|item| *counts.entry(&item.standing).or_default() += 1);

@@ -5,7 +5,7 @@ use reprise_language::roles::AriaRole;
 use reprise_language::text;
 use serde::{Deserialize, Serialize};
 
-/// An element as it was, with placeholders in place of their values.
+/// A description of an element as it was when recorded, with placeholders in place of their values.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub role: AriaRole,
@@ -16,13 +16,13 @@ pub struct Fingerprint {
     pub input_type: String,
     #[serde(flatten)]
     pub signals: Signals,
-    /// The names of the similar controls that stood with it, nearest first.
+    /// The names of the similar controls that were on the page with the element, nearest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub others: Vec<String>,
-    /// Plain text on the page had the same words, and must not be clicked in its place.
+    /// Whether plain text on the page had the same words. That text must not be clicked in the element's place.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub echoed: bool,
-    /// In a model's plan, the texts that tied it to the step's sentence.
+    /// For an element in a model's plan, the texts that tied it to the step's sentence.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub about: Option<Vec<Anchor>>,
 }
@@ -31,9 +31,9 @@ pub struct Fingerprint {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Anchor {
     pub text: String,
-    /// Which of the element's surroundings had it, counted outwards from 0.
+    /// The index of the container that had the text, among the element's surroundings, counted outwards from 0.
     pub within: usize,
-    /// It was only a part of a longer text.
+    /// Whether `text` is only a part of a longer text.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
 }
@@ -41,7 +41,7 @@ pub struct Anchor {
 impl Fingerprint {
     const MAX_OTHERS: usize = 40;
 
-    /// `page` is the controls that were in the step's scopes with it.
+    /// Describes an element. `page` holds the controls that were in the step's scopes with it.
     pub fn of(element: &Element, page: &[&Element]) -> Self {
         let mut others: Vec<&Element> =
             page.iter().copied().filter(|other| other.at != element.at && other.family() == element.family()).collect();
@@ -60,7 +60,7 @@ impl Fingerprint {
         }
     }
 
-    /// As `Element::alias` gave it.
+    /// Returns what [`Element::alias`] gave for the recorded element.
     pub fn alias(&self) -> String {
         let names = self
             .names
@@ -74,7 +74,8 @@ impl Fingerprint {
         self.role.describe(self.names.first().map_or("", String::as_str))
     }
 
-    /// The same with each text from the page changed. Its role, tag and type are no such text.
+    /// Returns a copy in which `change` has been applied to each text from the page. The role, tag, type and place are
+    /// kept.
     pub fn map_text(&self, change: &dyn Fn(&str) -> String) -> Self {
         let mut changed = reprise_language::secret::map_strings(self, change).unwrap_or_default();
         changed.role = self.role.clone();
@@ -92,8 +93,9 @@ impl Fingerprint {
             && (self.names.iter().any(named) || (self.names.is_empty() && element.names.is_empty()))
     }
 
-    /// Of several elements that a step's words fit equally, the only one that is as recorded and where recorded.
-    /// Ids and positions do not count: they are the first things to pass from one element to another.
+    /// Breaks a tie between elements that a step's words fit equally. Returns the only one with the recorded role,
+    /// name, row and section. Ids and positions do not count, since they are the first things to pass from one element
+    /// to another.
     pub fn singles_out<'e>(&self, tied: &[&'e Element]) -> Option<&'e Element> {
         let in_place = |signals: &Signals| {
             text::same(&signals.row, &self.signals.row) && text::same(&signals.section, &self.signals.section)

@@ -28,25 +28,25 @@ pub struct Recording {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unreadable {
-    /// It can be recorded again.
+    /// The file is corrupt, and the test can safely be recorded again.
     #[error("{0}")]
     Damaged(String),
-    /// Recording again would destroy what a later Reprise wrote.
+    /// The file seems to come from a later release of Reprise, so recording again would destroy what that wrote.
     #[error("{0}")]
     Unknown(String),
 }
 
-/// The path of a test's recording from the project root.
+/// Returns the path of a test's recording from the project root.
 pub fn path(test: &TestId) -> String {
     format!("recordings/{test}.recording.yaml")
 }
 
-/// The test whose recording is at this path.
+/// Returns the id of the test whose recording is at this path.
 pub fn test_of(path: &str) -> Option<TestId> {
     path.strip_prefix("recordings/")?.strip_suffix(".recording.yaml").map(Into::into)
 }
 
-/// What the text of a test's recording holds for each step, in case a model would have to work that step out.
+/// Reads the `text` of a test's recording, and returns for each step whether it holds a model's plan to replay.
 pub fn plans(text: Option<&str>, test: &Test) -> Vec<RecordedPlan> {
     let Some(recording) = text.and_then(|text| Recording::read(text).ok()) else { return Vec::new() };
     let plan_of = |recorded: Option<RecordedStep>| match recorded {
@@ -74,7 +74,7 @@ struct StepOutline {
 }
 
 impl StepOutline {
-    /// The first step inside this one whose action this release does not know.
+    /// Returns the first step inside this one whose action this release does not know.
     fn with_unknown_action(&self) -> Option<&Self> {
         self.steps.iter().find_map(|step| {
             let is_unknown = !step.action.is_empty() && Verb::from_word(&step.action).is_none();
@@ -117,7 +117,7 @@ impl Recording {
         }
     }
 
-    /// The last round of heals that no person has looked at; 0 if there are none.
+    /// Returns the latest round of heals that no person has looked at, or 0 if there are none.
     pub fn heal_rounds(&self) -> u32 {
         let entries = self.steps.iter().flat_map(|entry| entry.plan.iter().chain([entry]));
         entries.flat_map(|entry| &entry.heals).map(|heal| heal.round).max().unwrap_or(0)
@@ -128,7 +128,7 @@ impl Recording {
         format!("# Written by Reprise when the test passes. Commit it; delete it to record again.\n{body}")
     }
 
-    /// For each step, the entry recorded for it. Steps that were added or edited have none.
+    /// Returns the recorded entry for each step. Steps that were added or edited have none.
     pub fn align<'s>(&self, steps: impl Iterator<Item = &'s Step>) -> Vec<Option<RecordedStep>> {
         let key = |entry: &RecordedStep| (text::fold(&entry.step), entry.with.clone(), entry.action);
         let old: Vec<_> = self.steps.iter().map(key).collect();

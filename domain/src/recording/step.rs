@@ -8,22 +8,22 @@ pub struct RecordedStep {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub with: String,
     pub action: Verb,
-    /// The text that was looked for was a whole element.
+    /// Whether the text that the step looked for was the whole text of an element.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub whole: bool,
-    /// One for each target of the sentence.
+    /// The elements that the step used, one for each target of the sentence.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub elements: Vec<Fingerprint>,
-    /// What those elements have become. The step is reported as healed until a person accepts them.
+    /// The heals that say what `elements` have become. The step is reported as healed until a person accepts them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub heals: Vec<KeptHeal>,
-    /// The names of elements that a person has said this step's are not.
+    /// The names of the elements that a person has rejected as heals for this step.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rejected: Vec<String>,
-    /// What a model made of a free-form sentence. With none, it is asked on every run.
+    /// The sentences that a model made of a free-form step. If there are none, the model is asked on every run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub plan: Vec<RecordedStep>,
-    /// The plan's checks may only be the page describing itself, and no person has accepted them.
+    /// Whether the plan's checks await a person's acceptance, because they may only be the page describing itself.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unaccepted: bool,
 }
@@ -31,15 +31,15 @@ pub struct RecordedStep {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct KeptHeal {
-    /// Which of the entry's elements, from 0.
+    /// The index, from 0, of the healed element among the step's `elements`.
     pub element: usize,
-    /// What the step should say instead, if any words name the new element.
+    /// The words that the step should use instead, if any name the new element.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub words: Option<String>,
     pub score: f64,
     pub margin: f64,
     pub by: Healer,
-    /// Counts the runs that have added heals to this recording.
+    /// The round in which the heal was made. Each run that adds heals to the recording is one round.
     pub round: u32,
     pub to: Fingerprint,
 }
@@ -53,7 +53,7 @@ worded! {
 }
 
 impl RecordedStep {
-    /// One sentence of a model's plan.
+    /// Makes the entry for one sentence of a model's plan.
     pub fn planned(text: &str, sentence: &sentence::Sentence) -> Self {
         Self { step: text.to_owned(), action: sentence.verb(), ..Self::default() }
     }
@@ -77,13 +77,14 @@ impl RecordedStep {
         self.plan.iter_mut().for_each(Self::reject_heals);
     }
 
-    /// Leaves them free to be made again.
+    /// Removes the step's heals without rejecting them, so they may be made again.
     pub fn drop_heals(&mut self) {
         self.heals.clear();
         self.plan.iter_mut().for_each(Self::drop_heals);
     }
 
-    /// The entry as it will be once `step` says the healed elements' own words. The error says why it cannot.
+    /// Returns the entry as it will be once its heals are accepted and `step` names the new elements. The error says
+    /// why the heals cannot be accepted.
     pub fn accepted(&self, step: &Step) -> Result<Self, &'static str> {
         let mut entry = self.clone();
         let mut bound = step.bound.clone();
@@ -117,7 +118,7 @@ impl RecordedStep {
         self.plan.iter_mut().for_each(|planned| planned.forget_heals_after(round));
     }
 
-    /// The same with each text that came from the page changed.
+    /// Applies `change` to each text that came from the page.
     pub fn map_text(mut self, change: &dyn Fn(&str) -> String) -> Self {
         let elements = self.elements.iter_mut().chain(self.heals.iter_mut().map(|heal| &mut heal.to));
         elements.for_each(|element| *element = element.map_text(change));
@@ -138,7 +139,7 @@ fn digest(text: &str, bound: &str) -> String {
     }
 }
 
-/// The digest by which a lesson names the step's plan, if a model has made one.
+/// Returns the digest by which a lesson names the step's plan, if a model has made one.
 pub fn plan_digest(entry: &RecordedStep) -> Option<String> {
     let sentences: Vec<String> = entry.plan.iter().map(|planned| text::fold(&planned.step)).collect();
     (!sentences.is_empty()).then(|| reprise_language::lessons::digest(&sentences.join("\n")))

@@ -1,4 +1,4 @@
-//! What one step saw, as it is stored.
+//! The evidence of one step.
 
 use crate::matching::{Element, Observation};
 use crate::recording::Fingerprint;
@@ -7,13 +7,13 @@ use reprise_language::sentence::Check;
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
 
-/// What one step saw. Stored as JSON.
+/// What one step saw, such as its requests, console output and checks. It is stored as JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Evidence {
     pub url: String,
     pub console: Vec<ConsoleLine>,
-    /// Exceptions that nothing caught.
+    /// The exceptions that the page threw and nothing caught.
     pub errors: Vec<String>,
     pub requests: Vec<Request>,
     pub choices: Vec<Choice>,
@@ -27,9 +27,9 @@ pub struct Evidence {
     pub fetched: Option<Box<crate::fetched::Gathered>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claim: Option<Box<crate::fetched::ClaimEvidence>>,
-    /// Its width and height.
+    /// The width and height of the browser's viewport.
     pub viewport: Option<(u32, u32)>,
-    /// What could not be collected, so that its absence is not read as "nothing happened".
+    /// The parts of the evidence that could not be collected, so that their absence is not read as "nothing happened".
     pub missing: Vec<String>,
 }
 
@@ -44,10 +44,10 @@ pub struct Request {
     pub method: String,
     pub url: String,
     pub kind: RequestKind,
-    /// Without this or an error, the request was still unanswered.
+    /// The HTTP status of the answer. If there is neither a status nor an error, the request was still unanswered.
     pub status: Option<u16>,
     pub error: Option<String>,
-    /// The test's own `requests to … answer` step gave the answer.
+    /// Whether the answer came from the test's own `requests to … answer` step.
     pub stubbed: bool,
     pub started_at: i64,
     pub duration_ms: u32,
@@ -74,38 +74,38 @@ pub struct Choice {
     /// How sure the choice is. A heal's score is with the step's result.
     #[serde(default)]
     pub confidence: Option<super::Confidence>,
-    /// The frames that lead to it, by their place in each page.
+    /// The frames that lead to the element, each by its index in the page that holds it.
     pub frame: Vec<u32>,
     pub runners_up: Vec<String>,
-    /// It is a password field.
+    /// Whether the element is a password field.
     pub secret: bool,
 }
 
-/// Enough to judge a check again with no browser.
+/// The evidence that is needed to judge a check again without a browser.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckEvidence {
-    /// With its placeholders filled.
+    /// The check, with its placeholders filled.
     pub check: Check,
     /// The page before the action that the check follows.
     pub before: Option<Observation>,
     pub after: Observation,
-    /// Its text had to be a whole element, as when it was recorded.
+    /// Whether the check's text had to be the whole text of an element, as it was when recorded.
     #[serde(default)]
     pub whole: bool,
 }
 
-/// Enough to decide on a heal again with no browser.
+/// The evidence that is needed to decide on a heal again without a browser.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HealEvidence {
     pub recorded: Fingerprint,
     pub controls: Vec<Element>,
 }
 
-/// A control on a failing page.
+/// A control on the page where a step failed, which a person can point to in a repair.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Control {
     pub pointer: Pointer,
-    /// Left, top, width and height in the picture, if it is in it.
+    /// The control's left, top, width and height in the step's picture, if the picture shows it.
     pub place: Option<[i32; 4]>,
 }
 

@@ -12,15 +12,15 @@ pub struct Review {
     pub headline: String,
     pub summary: String,
     pub findings: Vec<Finding>,
-    /// One for each test that failed at least once, or never got a verdict of its own.
+    /// A diagnosis for each test that failed at least once, or never got a verdict of its own.
     pub diagnoses: Vec<Diagnosis>,
     pub regressions: Vec<crate::results::Regression>,
     /// The tests whose failure an earlier commit already had.
     pub excused: Vec<TestId>,
-    /// Those of the run's tests that are flagged as flaky. It changes no result.
+    /// The run's tests that are quarantined as flaky. Quarantine changes no result.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub quarantined: Vec<TestId>,
-    /// Those of its new and changed tests whose checks are weak.
+    /// The run's new and changed tests whose checks are weak.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub weak: Vec<TestId>,
     pub usage: Usage,
@@ -31,17 +31,17 @@ pub struct Review {
 #[serde(from = "StoredDiagnosis")]
 pub struct Diagnosis {
     pub test: TestId,
-    /// `None` where the evidence is too thin.
+    /// The cause of the failure, or `None` if the evidence is too thin to tell.
     pub cause: Option<Cause>,
     pub detail: CauseDetail,
     pub confidence: Confidence,
     pub summary: String,
     pub evidence: Vec<String>,
     pub suggestion: Option<String>,
-    /// For an outdated test, what its failed step could say instead.
+    /// For an outdated test, the sentence that its failed step could have instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instead: Option<String>,
-    /// The same for all failures with one root cause, and from run to run.
+    /// A key for the root cause. It is the same for all failures with that root cause, and from run to run.
     pub key: String,
 }
 
@@ -71,16 +71,16 @@ impl From<StoredDiagnosis> for Diagnosis {
     }
 }
 
-/// One root cause, with all the tests that it reached.
+/// One root cause, with all the tests that it affected.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub section: Section,
-    /// That of its first test.
+    /// The diagnosis of the first of `tests`.
     pub diagnosis: Diagnosis,
     pub tests: Vec<TestId>,
-    /// The application failed, and then passed on a rerun.
+    /// Whether the application failed, but the tests then passed on a rerun.
     pub intermittent: bool,
-    /// The first test's attempt and step that show it, each counted from 1.
+    /// The numbers of the attempt and the step of the first test that show the failure, each counted from 1.
     pub shown_at: Option<(usize, u32)>,
 }
 
@@ -88,7 +88,8 @@ pub struct Finding {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Regression {
     pub domain: String,
-    /// Several fell, and at least half of those that ran: something that they share has broken.
+    /// Whether at least two of the domain's tests regressed, and at least half of those that ran. That suggests that
+    /// something they share has broken.
     pub fell_together: bool,
     pub tests: Vec<Regressed>,
 }
@@ -97,7 +98,7 @@ pub struct Regression {
 pub struct Regressed {
     pub test: TestId,
     pub passed_in: RunId,
-    /// Such as `a1b2c3..d4e5f6`.
+    /// The range of commits that may have caused the regression, such as `a1b2c3..d4e5f6`.
     pub suspects: Option<String>,
 }
 
@@ -129,7 +130,7 @@ worded! {
         Timing = "timing",
         AgentMistake = "agent_mistake",
         Environment = "environment",
-        /// Or a third party.
+        /// Credentials were refused, or a third party failed.
         Credentials = "credentials",
     }
 }
@@ -170,7 +171,7 @@ impl Review {
         self.diagnoses.binary_search_by(|diagnosis| diagnosis.test.cmp(test)).ok().map(|index| &self.diagnoses[index])
     }
 
-    /// What only a person can fix.
+    /// Returns the diagnoses of the setup problems, which only a person can fix.
     pub fn needs(&self) -> impl Iterator<Item = &Diagnosis> {
         self.findings
             .iter()
@@ -180,7 +181,7 @@ impl Review {
 }
 
 impl Finding {
-    /// `test` is its first.
+    /// Returns the step that shows the failure. `test` must be the result of the finding's first test.
     pub fn shown_step<'t>(&self, test: &'t TestResult) -> Option<&'t crate::results::StepResult> {
         let (attempt, number) = self.shown_at?;
         test.attempts.get(attempt - 1)?.steps.iter().find(|step| step.number == number)
@@ -188,7 +189,7 @@ impl Finding {
 }
 
 impl Diagnosis {
-    /// Such as `product bug, high confidence`; empty if there is no cause.
+    /// Returns a label such as `product bug, high confidence`, or an empty string if there is no cause.
     pub fn label(&self) -> String {
         self.cause
             .map(|cause| format!("{}, {} confidence", cause.as_str().replace('_', " "), self.confidence.as_str()))

@@ -21,16 +21,16 @@ pub struct Run {
     pub state: RunState,
     /// Why Reprise itself could not finish the run.
     pub error: Option<String>,
-    /// Milliseconds since the Unix epoch, as are all times here.
+    /// The start of the run, in milliseconds since the Unix epoch like all times in the results.
     pub started_at: i64,
     pub finished_at: Option<i64>,
     pub context: Context,
-    /// That of its OpenTelemetry trace.
+    /// The id of the run's OpenTelemetry trace.
     pub trace_id: Option<String>,
     pub tests: Vec<TestResult>,
-    /// Recorded as the run ends.
+    /// The run's review, which is recorded as the run ends.
     pub review: Option<Review>,
-    /// Why a status, a comment or a notification has not got through. They change no result.
+    /// The errors that kept a status, a comment or a notification from being delivered. They change no result.
     #[serde(default)]
     pub reporting_errors: Vec<String>,
 }
@@ -44,15 +44,15 @@ worded! {
     }
 }
 
-/// The one stream that feeds every reporter.
+/// An event in a run's progress. Every reporter is fed by the same stream of these.
 #[derive(Clone, Debug, PartialEq)]
 pub enum RunEvent {
     Started(Box<Run>),
     Warning(String),
-    /// With its hypothesis, if it is a rerun.
+    /// An attempt of this test has started. A rerun comes with its hypothesis, which says what it is meant to show.
     AttemptStarted(TestId, Option<String>),
     StepFinished(TestId, Box<StepResult>),
-    /// With why.
+    /// An attempt of this test was lost with its runner, for the given reason.
     AttemptLost(TestId, String),
     /// The new content of a test's recording.
     Recorded(TestId, String),
@@ -71,7 +71,7 @@ impl Run {
         self.tests.iter().filter(|test| test.status == status).count()
     }
 
-    /// Its verdict, or its state if it has none that counts.
+    /// Returns the word for the run's verdict. A run that is unfinished, cancelled or seeded gives its state instead.
     pub fn standing(&self) -> &'static str {
         self.review
             .as_ref()
@@ -79,7 +79,7 @@ impl Run {
             .map_or(self.state.as_str(), |review| review.verdict.as_str())
     }
 
-    /// Such as `Broken: 1 issue to fix`.
+    /// Returns the run's verdict and headline, such as `Broken: 1 issue to fix`, or its state if it has not finished.
     pub fn title(&self) -> String {
         match (self.state, &self.review) {
             (RunState::Finished, Some(review)) => format!("{}: {}", review.verdict.title(), review.headline),
@@ -91,7 +91,8 @@ impl Run {
         self.tests.iter().map(TestResult::usage).chain(self.review.as_ref().map(|review| review.usage)).sum()
     }
 
-    /// Whether it ran to its end, and every test that did not pass was skipped or failed just so on an earlier commit.
+    /// Returns whether the run finished, and every test passed, was skipped, or failed in the same way on an earlier
+    /// commit.
     pub fn has_no_regressions(&self) -> bool {
         let is_excused =
             |test: &TestResult| self.review.as_ref().is_some_and(|review| review.excused.contains(&test.id));
@@ -99,7 +100,7 @@ impl Run {
         self.state == RunState::Finished && self.tests.iter().all(is_fine)
     }
 
-    /// Whether it ran to its end and every test that was not skipped passed.
+    /// Returns whether the run finished and every test that was not skipped passed.
     pub fn passed(&self) -> bool {
         let whole = self.state == RunState::Finished && self.error.is_none();
         whole && self.tests.iter().all(|test| matches!(test.status, Status::Passed | Status::Skipped))

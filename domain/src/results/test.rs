@@ -14,10 +14,10 @@ pub struct TestResult {
     pub id: TestId,
     pub about: About,
     pub status: Status,
-    /// Why it was skipped, is unverifiable or is not verified.
+    /// The reason why the test was skipped, is unverifiable or is not verified.
     pub reason: Option<String>,
     pub attempts: Vec<Attempt>,
-    /// The attempts that ended with their runner. They say nothing of the test, so the review does not see them.
+    /// The attempts that were lost with their runner. They say nothing about the test, so the review does not see them.
     pub lost: Vec<Attempt>,
 }
 
@@ -26,24 +26,24 @@ pub struct Attempt {
     pub id: AttemptId,
     /// What a rerun is meant to show.
     pub hypothesis: Option<String>,
-    /// No other attempt touched its environment meanwhile.
+    /// Whether the attempt ran with no other attempt in its environment.
     pub alone: bool,
     pub status: Status,
     pub reason: Option<String>,
-    /// The name of the runner that had it.
+    /// The name of the runner that ran the attempt.
     pub runner: String,
     pub way: Way,
-    /// Since when nothing but a slot or a lock had kept it waiting.
+    /// The time from which the attempt was ready to start, and waited only for a slot or a lock.
     pub ready_at: i64,
     pub started_at: i64,
     pub finished_at: Option<i64>,
-    /// The test's steps and then its clean-up.
+    /// The results of the test's steps, followed by those of its clean-up steps.
     pub steps: Vec<StepResult>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StepResult {
-    /// Counted from 1, through the steps and on through the clean-up.
+    /// The step's number, counted from 1. The clean-up steps continue the count.
     pub number: u32,
     pub text: String,
     pub place: Place,
@@ -54,21 +54,21 @@ pub struct StepResult {
     /// Why an optional step was skipped, what a model made of the step, or why no heal was made.
     pub note: Option<String>,
     pub heals: Vec<Heal>,
-    /// What it went by that had been learned.
+    /// The lessons, heals and model's plans that the step relied on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub given: Vec<LearnedInput>,
-    /// Why a person has accepted its failure. The step then counts as skipped.
+    /// The note with which a person has accepted the step's failure. The step then counts as skipped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub accepted: Option<String>,
     pub usage: Usage,
     pub duration_ms: u32,
-    /// Keys in the evidence store.
+    /// The key of the step's picture in the evidence store. `snapshot` is the key of its snapshot.
     pub picture: Option<String>,
     pub snapshot: Option<String>,
 }
 
 worded! {
-    /// A step is only ever passed, failed or skipped.
+    /// The status of a test, an attempt or a step. A step is only ever passed, failed or skipped.
     Status {
         #[default]
         Pending = "pending",
@@ -85,11 +85,11 @@ worded! {
 worded! {
     /// How an attempt came to its runner.
     Way {
-        /// The runner asked the server for it.
+        /// The runner asked the server for the attempt.
         #[default]
         Direct = "direct",
         Kafka = "kafka",
-        /// Its record had not been claimed after a moment, so an idle runner took it.
+        /// The attempt's Kafka record was not claimed in time, so an idle runner took the attempt.
         Overdue = "overdue",
     }
 }
@@ -105,7 +105,7 @@ worded! {
     }
 }
 
-/// A step acted on the element that its recorded one has become. The step's picture shows it.
+/// A heal that a step made: it acted on the element that its recorded one has become. The step's picture shows it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Heal {
     pub from: String,
@@ -115,14 +115,14 @@ pub struct Heal {
     pub by: Healer,
 }
 
-/// Something learned that a step went by. A mark's fix is chosen by these.
+/// Something learned earlier that a step relied on. The fix for a mark depends on which of these the step had.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LearnedInput {
     Lesson(String),
-    /// With the name of the element that it healed to.
+    /// A heal, with the name of the element that the step healed to.
     Heal(String),
-    /// With its digest.
+    /// A model's plan, identified by its digest.
     Plan(String),
 }
 
@@ -131,14 +131,14 @@ impl TestResult {
         self.attempts.iter().map(Attempt::duration_ms).sum()
     }
 
-    /// The steps of a passed test that acted on a healed element.
+    /// Returns the steps that acted on a healed element, if the test passed.
     pub fn healed_steps(&self) -> impl Iterator<Item = &StepResult> {
         let steps =
             self.decisive().filter(|_| self.status == Status::Passed).into_iter().flat_map(|attempt| &attempt.steps);
         steps.filter(|step| !step.heals.is_empty())
     }
 
-    /// The steps whose failure a person has accepted.
+    /// Returns the steps whose failure a person has accepted.
     pub fn accepted_steps(&self) -> impl Iterator<Item = &StepResult> {
         self.decisive().into_iter().flat_map(|attempt| &attempt.steps).filter(|step| step.accepted.is_some())
     }
@@ -147,7 +147,7 @@ impl TestResult {
         self.healed_steps().next().is_some()
     }
 
-    /// It failed, and passed on a rerun.
+    /// Returns whether the test failed and then passed on a rerun.
     pub fn is_flaky(&self) -> bool {
         self.status == Status::Passed && self.attempts.iter().any(|attempt| attempt.status != Status::Passed)
     }
@@ -156,7 +156,7 @@ impl TestResult {
         self.attempts.iter().chain(&self.lost).flat_map(|attempt| &attempt.steps).map(|step| step.usage).sum()
     }
 
-    /// Every attempt in the order of its start, with whether it was lost.
+    /// Returns every attempt in the order in which they started, each with whether it was lost.
     pub fn history(&self) -> Vec<(&Attempt, bool)> {
         let lost = self.lost.iter().map(|attempt| (attempt, true));
         let mut all: Vec<_> = lost.chain(self.attempts.iter().map(|attempt| (attempt, false))).collect();
@@ -164,7 +164,7 @@ impl TestResult {
         all
     }
 
-    /// The message of the first step that failed one of its attempts.
+    /// Returns the failure message of the test's first attempt that has a failed step.
     pub fn first_error(&self) -> Option<&str> {
         self.attempts.iter().find_map(|attempt| Some(attempt.failed_step()?.failure.as_ref()?.message.as_str()))
     }
@@ -173,7 +173,7 @@ impl TestResult {
         !self.attempts.is_empty() || !self.lost.is_empty()
     }
 
-    /// The attempt that gave the result: the last, unless that one could not be tried.
+    /// Returns the attempt that gave the test its status. That is the last one, unless the last one proved nothing.
     pub fn decisive(&self) -> Option<&Attempt> {
         self.attempts.iter().rfind(|attempt| attempt.status == self.status)
     }

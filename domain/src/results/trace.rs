@@ -5,7 +5,7 @@ use reprise_language::sentence::Verb;
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
 
-/// Every text in it is masked.
+/// The summary of an attempt's evidence that the review works from. Every text in it is masked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Trace {
@@ -13,13 +13,13 @@ pub struct Trace {
     pub steps: Vec<StepTrace>,
     /// The lines of text on the page at the failure.
     pub text: Vec<String>,
-    /// The page had a password field at the failure.
+    /// Whether the page had a password field at the failure.
     pub asks_for_password: bool,
-    /// A field that the browser's own validation would not let a form be sent with.
+    /// A field that failed the browser's own validation, and so kept its form from being submitted.
     pub unfilled: Option<String>,
-    /// What the failed step waited for came just after its time ran out.
+    /// Whether what the failed step waited for came just after its time ran out.
     pub came_late: bool,
-    /// In a sensitivity run, the defect that it was given.
+    /// In a sensitivity run, the defect that the attempt was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seeded: Option<crate::defects::SeededDefect>,
 }
@@ -29,25 +29,25 @@ pub struct Trace {
 pub struct StepTrace {
     pub text: String,
     pub action: Verb,
-    /// What its sentence looks for or types, with placeholders.
+    /// The texts that the step's sentence looks for or types, with their placeholders unfilled.
     pub words: Vec<String>,
     pub check: CheckKind,
-    /// A digest of the sentence, if it typed into a password field.
+    /// A short digest of the text as the sentence has it, if the step typed into a password field.
     pub password: Option<String>,
-    /// Its recorded element was one record of a list.
+    /// Whether the step's recorded element was in one record of a list.
     pub listed: bool,
-    /// The page's path at its end.
+    /// The page's path at the end of the step.
     pub path: String,
     pub changed_page: bool,
-    /// The telling phrases in its snapshot.
+    /// The phrases in the step's snapshot that suggest trouble, such as "out of stock".
     pub phrases: Vec<String>,
-    /// Digests of the words in its snapshot.
+    /// Digests of the texts in the step's snapshot.
     pub texts: Vec<u16>,
-    /// It acted on a healed element.
+    /// Whether the step acted on a healed element.
     pub healed: bool,
-    /// Its check was true before the action that it follows, too.
+    /// Whether the step's check was already true before the action that it follows.
     pub held_before: bool,
-    /// The step is a check, in the grammar or for a model.
+    /// Whether the step is a check, either in the grammar or for a model.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub checks: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -62,24 +62,25 @@ worded! {
         /// The step is an action, or a sentence for a model.
         #[default]
         None = "",
-        /// Some words are on the page or in its title.
+        /// The step looks for some words on the page or in its title.
         Text = "text",
-        /// Something is not there.
+        /// The step expects something to be absent.
         Absence = "absence",
-        /// An element is there.
+        /// The step expects an element to be there.
         Element = "element",
-        /// An element, a reply, a row or an email has a certain value or state.
+        /// The step expects an element, a reply, a row or an email to have a certain value or state.
         Value = "value",
-        /// The page is at a certain address.
+        /// The step expects the page to be at a certain address.
         Address = "address",
     }
 }
 
+/// One HTTP request in an attempt's trace.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Call {
     pub method: String,
-    /// Empty for the application's own site.
+    /// The host of a third party, or an empty string for the application's own site.
     pub host: String,
     pub path: String,
     pub kind: RequestKind,
@@ -108,7 +109,7 @@ impl Call {
         self.error.is_some() || self.status.is_some_and(|status| status >= 400)
     }
 
-    /// The application's own code failed, rather than something in front of it.
+    /// Returns whether the application's own code failed with a server error, rather than a gateway in front of it.
     pub fn is_crash(&self) -> bool {
         self.is_own() && self.status.is_some_and(|status| status >= 500 && !(502..=504).contains(&status))
     }
@@ -124,12 +125,12 @@ impl Call {
         self.duration_ms >= 800
     }
 
-    /// `POST /orders/*`: the same for every record.
+    /// Returns the method and the path pattern, such as `POST /orders/*`, which is the same for every record.
     pub fn endpoint(&self) -> String {
         format!("{} {}{}", self.method, self.host, path_pattern(&self.path))
     }
 
-    /// `POST /orders/7 answered 500`.
+    /// Describes the request and how it ended, as in `POST /orders/7 answered 500`.
     pub fn describe(&self) -> String {
         let answer = match (self.status, &self.error) {
             (_, Some(error)) => format!("failed with {error}"),
@@ -140,7 +141,7 @@ impl Call {
     }
 }
 
-/// A path with `*` for each part that names a record: an id, or what follows a plural such as `/products`.
+/// Returns the path with `*` for each part that names a record: an id, or what follows a plural such as `/products`.
 pub fn path_pattern(path: &str) -> String {
     let is_id = |part: &str| {
         part.matches(char::is_numeric).count() >= part.len().clamp(1, 2)
@@ -163,7 +164,7 @@ impl Trace {
         self.steps.iter().flat_map(|step| &step.calls)
     }
 
-    /// Each failed request and uncaught error, in a form that is the same from one attempt to the next.
+    /// Returns each failed request and uncaught error, in a form that is the same from one attempt to the next.
     pub(crate) fn noises(&self) -> impl Iterator<Item = String> {
         let errors = self.steps.iter().flat_map(|step| &step.errors).map(|error| noise_of_error(error));
         self.calls().filter(|call| call.is_trouble()).map(noise_of_call).chain(errors)

@@ -50,7 +50,7 @@ pub fn diagnose(symptoms: &Symptoms) -> Diagnosis {
     Diagnosis { test: symptoms.case.result.id.clone(), ..diagnosis }
 }
 
-/// The application's own server error or exception, whatever else went wrong.
+/// Diagnoses the application's own server error or uncaught exception, whatever else went wrong.
 pub fn crash(symptoms: &Symptoms) -> Option<Diagnosis> {
     server_error(symptoms).or_else(|| exception(symptoms))
 }
@@ -72,7 +72,7 @@ fn detailed(diagnosis: Option<Diagnosis>, detail: CauseDetail) -> Option<Diagnos
     diagnosis.map(|diagnosis| Diagnosis { detail, ..diagnosis })
 }
 
-/// The key of a fault that shows only as a step going wrong on a page.
+/// Returns the diagnosis key for a fault that shows only as a step going wrong on a page.
 fn at_this_step(s: &Symptoms) -> String {
     format!("{} on {}", s.step.text, path_pattern(&s.last.path))
 }
@@ -106,7 +106,7 @@ fn outage(s: &Symptoms) -> Option<Diagnosis> {
     if call.kind != RequestKind::Document && s.troubles.iter().any(|call| call.is_crash()) {
         return None;
     }
-    // While its pages load, it is one service behind the application that is down.
+    // If the application's pages still load, only one service behind it is down, so that endpoint is the key.
     let key =
         if call.kind == RequestKind::Fetch && call.error.is_none() { call.endpoint() } else { "outage".to_owned() };
     let summary = format!("the application could not be reached: {}", call.describe());
@@ -118,7 +118,7 @@ fn outage(s: &Symptoms) -> Option<Diagnosis> {
 
 fn server_error(s: &Symptoms) -> Option<Diagnosis> {
     let Some(call) = s.troubles.iter().rfind(|call| call.is_crash()) else {
-        // A write that also failed in the last pass is among no troubles, and fails the test all the same.
+        // A write that also failed in the last pass is left out of `troubles`, but it still fails the test.
         let what = s.failure.actual.as_deref().filter(|_| s.failure.kind == FailureKind::FailedWrite)?;
         return found(ProductBug, Medium, noise_of_error(what), what);
     };
@@ -256,7 +256,7 @@ fn agent(s: &Symptoms) -> Option<Diagnosis> {
             "write the step in sentences that need no model",
         );
     }
-    // A check that passed after a guess has borne it out, and so has an earlier pass with the same heal.
+    // A heal or a model's choice is not suspected if a check has passed since, or if the last pass had the same heal.
     let since_a_check =
         (0..s.trace.steps.len() - 1).rev().take_while(|&index| s.trace.steps[index].check == CheckKind::None);
     let mut unproven = since_a_check
@@ -351,7 +351,8 @@ fn missing_mail(s: &Symptoms) -> Option<Diagnosis> {
 fn obstacle(s: &Symptoms) -> Option<Diagnosis> {
     let message = &s.failure.message;
     let cover = s.failure.actual.as_deref().unwrap_or_default();
-    // A step that has never passed and names a control in every row only lacks a scope.
+    // If a step that has never passed names a control in several rows, it only lacks a scope: the data is not
+    // duplicated.
     let is_data_twice = s.last.listed
         || s.failure.detail == FailureDetail::DuplicateRows
         || (s.failure.detail == FailureDetail::SeveralRows && s.has_passed());
@@ -384,7 +385,7 @@ fn dead_control(s: &Symptoms) -> Option<Diagnosis> {
         s.tail().all(|(now, _)| !now.changed_page && now.calls.iter().all(|call| !call.is_own() || call.is_trouble()));
     let did_something = s.tail().filter_map(|(_, then)| then).any(|then| then.changed_page || !then.calls.is_empty());
     let key = format!("{} on {}", action.text, path_pattern(&action.path));
-    // A browser keeps a form back, and shows nothing in the page, when a field is missing.
+    // When a required field is empty, the browser refuses to submit the form and nothing changes in the page.
     match &s.trace.unfilled {
         _ if !matches!(action.action, Verb::Click | Verb::Press | Verb::DoubleClick) || !is_dead => None,
         Some(field) => advised(
@@ -449,7 +450,8 @@ fn missing_element(s: &Symptoms) -> Option<Diagnosis> {
     }
 }
 
-/// The few lines that share the most words with `expected`, then those nearest in length. Weighing meaning is slow.
+/// Returns the few lines that share the most words with `expected`, with ties going to the nearest in length. Comparing
+/// meanings is too slow to do for every line.
 fn shortlist<'t>(lines: impl Iterator<Item = &'t String>, expected: &str) -> impl Iterator<Item = &'t String> {
     let words = expected.to_lowercase();
     let mut lines: Vec<&String> = lines.collect();

@@ -1,4 +1,4 @@
-//! Questions about a run, answered by a model from the run's evidence. It can read, and point; nothing more.
+//! Questions about a run, answered by a model from the run's evidence. The model can only read and link to steps.
 
 use crate::results::{Run, TestResult, Trace};
 use reprise_language::ids::TestId;
@@ -12,6 +12,7 @@ pub const SYSTEM_PROMPT: &str = r#"You answer a person's question about one run 
 pub const LONGEST_QUESTION: usize = 2000;
 const MOST_TESTS: usize = 8;
 
+/// One question about a run, with its answer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Exchange {
@@ -19,7 +20,7 @@ pub struct Exchange {
     pub question: String,
     pub answer: String,
     pub links: Vec<StepLink>,
-    /// The run that a command started.
+    /// The run that was started, if the question was a command such as `/regression`.
     pub started: Option<reprise_language::ids::RunId>,
 }
 
@@ -29,7 +30,7 @@ pub struct StepLink {
     pub step: Option<u32>,
 }
 
-/// The tests that the question names, and then those that the review has something to say about.
+/// Returns the tests to show the model: those that the question names, and then the first test of each finding.
 pub fn relevant<'r>(run: &'r Run, question: &str) -> Vec<&'r TestId> {
     let is_named =
         |test: &&TestResult| text::contains(question, test.id.as_str()) || text::contains(question, &test.about.name);
@@ -39,7 +40,7 @@ pub fn relevant<'r>(run: &'r Run, question: &str) -> Vec<&'r TestId> {
     ids.collect::<indexmap::IndexSet<_>>().into_iter().take(MOST_TESTS).collect()
 }
 
-/// `tests` have their attempts, each test with the trace of its last failure.
+/// Builds the JSON message for the model. Each of `tests` has its attempts, and the trace of its last failure.
 pub fn message(run: &Run, tests: &[(TestResult, Trace)], earlier: &[Exchange], question: &str) -> String {
     let test = |(test, trace): &(TestResult, Trace)| {
         let step = |step: &crate::results::StepResult| json!({"step": step.number, "text": step.text, "status": step.status, "failure": step.failure});
@@ -61,7 +62,7 @@ pub fn message(run: &Run, tests: &[(TestResult, Trace)], earlier: &[Exchange], q
     .to_string()
 }
 
-/// The answer, with only those links that lead to a test of the run.
+/// Parses the model's reply into its answer and its links. Only the links to tests of this run are kept.
 pub fn hear(run: &Run, said: &str) -> (String, Vec<StepLink>) {
     let Exchange { answer, mut links, .. } = crate::agent::json_object(said).unwrap_or_default();
     links.retain(|link| run.tests.iter().any(|test| test.id == link.test));
@@ -69,7 +70,8 @@ pub fn hear(run: &Run, said: &str) -> (String, Vec<StepLink>) {
     (shorten(if answer.is_empty() { said } else { &answer }, 4000), links)
 }
 
-/// `/regression PLAN on ENV`, as its plan and its environment. Either may be left out.
+/// Parses `/regression PLAN on ENV` into its plan and its environment, either of which may be left out. Returns `None`
+/// if the text is not that command.
 pub fn command(text: &str, plans: &[&str]) -> Option<(Option<String>, Option<String>)> {
     let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
     let rest = word.eq_ignore_ascii_case("/regression").then(|| format!(" {}", rest.trim()))?;

@@ -1,11 +1,11 @@
-//! Which other test may have changed the data under a failing one.
+//! Finds another test that may have changed the data that a failing test relied on.
 
 use super::Case;
 use super::symptoms::Symptoms;
 use crate::failure::FailureKind;
 use crate::results::{Call, Cause, CauseDetail, Confidence, Diagnosis};
 
-/// How many of the latest writes are weighed.
+/// The number of the run's latest writes that are considered.
 const MOST_WRITES: usize = 200;
 
 pub struct Clash<'c> {
@@ -13,7 +13,8 @@ pub struct Clash<'c> {
     pub write: &'c Call,
 }
 
-/// A write to something that this test used, by another that ran beside it.
+/// Finds the write most likely to have caused the failure: one that another test made, while running at the same time,
+/// to something that the failing test used.
 pub fn suspect<'c>(symptoms: &Symptoms<'c>, diagnosis: &Diagnosis) -> Option<Clash<'c>> {
     let Symptoms { attempt, case, run, trace, failure, .. } = symptoms;
     let is_session = diagnosis.detail == CauseDetail::ExpiredSession;
@@ -33,7 +34,8 @@ pub fn suspect<'c>(symptoms: &Symptoms<'c>, diagnosis: &Diagnosis) -> Option<Cla
         return None;
     }
     let writes = &run.writes[..run.writes.partition_point(|(call, _)| Some(call.at) <= attempt.finished_at)];
-    // A write from before this test began counts until its own test has cleaned up, and an ended session for good.
+    // A write from before this test began counts if its own attempt was still running, and so had not cleaned up. A
+    // write that ended the session always counts.
     let was_beside = |(write, other): &&(&Call, &Case)| {
         let mut attempts = other.result.attempts.iter();
         is_session
@@ -73,7 +75,7 @@ impl Clash<'_> {
         format!("`{}` sent {} {}", self.with.result.id, self.write.method, self.write.path)
     }
 
-    /// A name for the lock that would keep the two apart.
+    /// Returns a name for the lock that would keep the two tests apart.
     pub fn lock(&self) -> &str {
         parts(&self.write.path).next().unwrap_or("data")
     }

@@ -5,7 +5,7 @@ use crate::vocabulary::{self, NameRelation};
 use reprise_language::secret::MASK;
 use reprise_language::sentence::{self, quote, quoted_parts};
 
-/// `nearest` is an element as a failure lists it, such as `the "Log in" button`.
+/// Drafts the failed step so that it names `nearest`, an element as a failure lists it, such as `the "Log in" button`.
 pub fn naming(symptoms: &Symptoms, nearest: &str) -> Option<String> {
     let name = quoted_parts(nearest).into_iter().next()?;
     let old = symptoms.last.words.iter().find(|words| vocabulary::overlap(words, nearest) >= 0.5)?;
@@ -14,7 +14,8 @@ pub fn naming(symptoms: &Symptoms, nearest: &str) -> Option<String> {
     Some(sentence::reword(&symptoms.step.text, 0, nearest).filter(|_| is_the_target).unwrap_or(replaced))
 }
 
-/// Words that were there before the action would make a check that cannot fail.
+/// Drafts the failed check so that it expects `line`. Returns `None` if the line was there before the action, since
+/// that check could never fail.
 pub fn expecting(symptoms: &Symptoms, line: &str) -> Option<String> {
     let old = symptoms.last.words.last()?;
     let steps = &symptoms.trace.steps;
@@ -26,7 +27,8 @@ pub fn expecting(symptoms: &Symptoms, line: &str) -> Option<String> {
     replacing(symptoms, old, line).filter(|_| !was_there && !is_a_whole_passage)
 }
 
-/// Never to an opposite meaning, and never a value in place of a placeholder.
+/// Returns the failed step's sentence with the quoted text `old` replaced by `new`. It never changes to an opposite
+/// meaning, and never puts a value in place of a placeholder.
 fn replacing(symptoms: &Symptoms, old: &str, new: &str) -> Option<String> {
     let is_plain = |text: &str| !text.contains("{{") && !text.contains(MASK) && !text.ends_with('…');
     let is_turned = matches!(vocabulary::relate(old, new, false), NameRelation::Turned(_));

@@ -12,7 +12,8 @@ use reprise_language::ids::TestId;
 use reprise_language::text::count;
 use std::collections::HashMap;
 
-/// `run` is the run without its tests. `opinions` are a model's, and settle only what the rules leave unclear.
+/// Makes the review of a run. `run` is the run without its tests, which are in `cases`. `opinions` are a model's
+/// diagnoses, and settle only what the rules leave unclear.
 pub fn conclude(run: &Run, cases: &[Case], opinions: &[Diagnosis]) -> Review {
     let neighbours = Neighbours::new(cases);
     let is_cancelled = run.state == RunState::Cancelled;
@@ -46,7 +47,7 @@ pub fn conclude(run: &Run, cases: &[Case], opinions: &[Diagnosis]) -> Review {
         diagnoses.push(Diagnosis { test: id.clone(), ..finding.diagnosis.clone() });
         let key = (finding.section, finding.diagnosis.cause, finding.diagnosis.key.clone());
         let joined = findings.entry(key).or_insert(Finding { tests: Vec::new(), ..finding.clone() });
-        // One test that keeps failing on it makes it more than intermittent.
+        // A finding is not intermittent if even one of its tests keeps failing.
         if joined.intermittent && !finding.intermittent {
             *joined = Finding { tests: std::mem::take(&mut joined.tests), ..finding };
         }
@@ -80,7 +81,7 @@ pub fn conclude(run: &Run, cases: &[Case], opinions: &[Diagnosis]) -> Review {
     review
 }
 
-/// The test at the head of the chain that kept this one from starting; or this one, if it started.
+/// Returns the test at the head of the chain that kept this test from starting, or this test if it started.
 pub(super) fn root<'c>(case: &'c Case, run: &Neighbours<'c>) -> &'c TestId {
     let blocker = |case: &&'c Case| {
         let upstream =
@@ -90,7 +91,7 @@ pub(super) fn root<'c>(case: &'c Case, run: &Neighbours<'c>) -> &'c TestId {
     &std::iter::successors(Some(case), blocker).last().unwrap_or(case).result.id
 }
 
-/// What a test's own attempts show, if any of them did not pass.
+/// Returns the finding that a test's own attempts show, if any of them did not pass.
 fn examine(case: &Case, run: &Neighbours, is_cancelled: bool) -> Option<Finding> {
     let result = &case.result;
     let plain = |section, cause, key: &str| {
@@ -156,7 +157,7 @@ fn examine(case: &Case, run: &Neighbours, is_cancelled: bool) -> Option<Finding>
     })
 }
 
-/// A pass on a rerun is evidence too.
+/// Revises the diagnosis of a test that passed on a rerun, since the pass is evidence too.
 fn after_passing(diagnosis: Diagnosis, symptoms: &Symptoms, passed_alone: bool) -> Diagnosis {
     let id = &diagnosis.test;
     let clash = clash::suspect(symptoms, &diagnosis).filter(|_| passed_alone);

@@ -1,4 +1,4 @@
-//! What newly fails, and what an earlier commit already had.
+//! Compares a run with earlier ones, to tell regressions from failures that an earlier commit already had.
 
 use super::neighbours::Neighbours;
 use super::{Case, Past, findings};
@@ -15,11 +15,12 @@ pub struct Earlier {
     pub at: i64,
     pub commit: Option<String>,
     pub branch: Option<String>,
-    /// Its [`signature`], if it failed.
+    /// The [`signature`] of the failure, or `None` if the test passed.
     pub failure: Option<String>,
 }
 
-/// The step at which a test failed, how, and why.
+/// Returns a text that identifies a test's failure across runs, by its step, kind and cause. Returns `None` if the test
+/// did not fail.
 pub fn signature(result: &TestResult, diagnosis: Option<&Diagnosis>) -> Option<String> {
     let step = result.failed_step().filter(|_| result.status == Status::Failed)?;
     let cause = diagnosis.and_then(|diagnosis| diagnosis.cause).map_or("unclear", |cause| cause.as_str());
@@ -63,7 +64,7 @@ pub(super) fn compare(run: &Run, cases: &[Case], neighbours: &Neighbours, review
     review.regressions = domains.into_iter().map(group).collect();
 }
 
-/// The result to compare with: the latest on the base branch from before this commit was first run.
+/// Returns the result to compare with: the latest on the base branch from before this commit was first run.
 fn baseline<'e>(past: &'e Past, context: &Context) -> Option<&'e Earlier> {
     let is_earlier = |earlier: &&Earlier| past.commit_first_run.is_none_or(|first| earlier.at < first);
     let on = |branch: Option<&str>| {

@@ -1,4 +1,4 @@
-//! From a run's evidence to reruns, or to one verdict. It reads tests and never changes them.
+//! The review, which decides from a run's evidence on reruns and then on one verdict. It never changes a test.
 
 mod cause;
 pub mod chat;
@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pub result: TestResult,
-    /// One for each attempt.
+    /// The trace of each attempt, in the same order as the attempts.
     pub traces: Vec<Trace>,
     pub links: Links,
     pub past: Past,
@@ -38,10 +38,10 @@ pub struct Links {
     pub login: Option<TestId>,
     pub needs: Vec<TestId>,
     pub never_rerun: bool,
-    /// Which version of the test it is.
+    /// A digest that identifies the version of the test.
     #[serde(default)]
     pub digest: String,
-    /// On a branch with proposals, its edition, which a pass verifies.
+    /// On a branch with proposals, the test's [`edition`](crate::change_sets::files::edition), which a pass verifies.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub edition: Option<String>,
 }
@@ -50,11 +50,11 @@ pub struct Links {
 #[derive(Clone, Debug, Default)]
 pub struct Past {
     pub last_pass: Option<Trace>,
-    /// Newest first.
+    /// The test's results in earlier runs, newest first.
     pub results: Vec<guard::Earlier>,
-    /// When any run of this commit first started.
+    /// The time at which the first run of this commit started.
     pub commit_first_run: Option<i64>,
-    /// `main` or `master`, if any test has a result there.
+    /// The default base branch: `main` or `master`, if any test has a result there.
     pub usual_base: Option<String>,
 }
 
@@ -65,7 +65,7 @@ impl Links {
 }
 
 impl Case {
-    /// The attempts that did not pass, with their indexes and traces.
+    /// Returns the attempts that failed or were unverifiable, with their indexes and traces.
     fn failures(&self) -> impl DoubleEndedIterator<Item = (usize, &Attempt, &Trace)> {
         let attempts = self.result.attempts.iter().zip(&self.traces).enumerate();
         attempts
@@ -73,7 +73,7 @@ impl Case {
             .map(|(index, (attempt, trace))| (index, attempt, trace))
     }
 
-    /// Whether it passed in one of its last five runs.
+    /// Returns whether the test passed in one of its last five runs.
     fn passed_recently(&self) -> bool {
         self.past.results.iter().take(5).any(|earlier| earlier.failure.is_none())
     }

@@ -5,14 +5,15 @@ use crate::results::{Call, Status, noise_of_call, path_pattern};
 use reprise_language::ids::TestId;
 use std::collections::{HashMap, HashSet};
 
+/// The facts from all of a run's tests that help to diagnose a failure in any one of them.
 #[derive(Default)]
 pub struct Neighbours<'c> {
     by_id: HashMap<&'c TestId, &'c Case>,
-    /// In how many passing attempts each failed request or uncaught error was seen.
+    /// For each failed request or uncaught error, the number of passing attempts that also had it.
     noises: HashMap<String, usize>,
-    /// The passwords that passing tests typed.
+    /// The digests of the passwords that passing attempts typed.
     pub passwords: HashSet<&'c str>,
-    /// The folders of the pages that opened, such as `/products`.
+    /// The parent paths of the application's successful requests, such as `/products`.
     pub folders: HashSet<String>,
     /// The application's successful writes, in order of time.
     pub writes: Vec<(&'c Call, &'c Case)>,
@@ -47,7 +48,8 @@ impl<'c> Neighbours<'c> {
         self.by_id.get(id).copied()
     }
 
-    /// One passing test may only be checking too little, so the application's own failure needs two.
+    /// Returns whether passing attempts had this failed request too, so that it explains no failure. A failed write to
+    /// the application needs two of them, since one passing test may only be checking too little.
     pub fn is_noise(&self, call: &Call) -> bool {
         self.noises
             .get(&noise_of_call(call))

@@ -14,7 +14,8 @@ pub const EMPTY: &str =
 pub const QUESTIONS: &str = "are you sure|confirm|really";
 pub const APOLOGIES: &str = "went wrong|an error occurred|unexpected error|internal error|server error|we could not|failed to|try again|undefined|nan";
 
-/// Those that occur in a page's HTML. A phrase that was there all along explains nothing.
+/// Returns the known phrases that occur in a page's HTML. They are kept for each step, because a phrase that was there
+/// all along explains no failure.
 pub fn all_in(html: &str) -> Vec<String> {
     static ANY: LazyLock<Regex> = LazyLock::new(|| {
         let phrases = [EXISTS, UNAVAILABLE, REQUIRED, EMPTY, QUESTIONS, APOLOGIES].join("|");
@@ -24,7 +25,8 @@ pub fn all_in(html: &str) -> Vec<String> {
     found.into_iter().collect()
 }
 
-/// A digest of each run of several words in a page's HTML. Those with digits are data, and differ from run to run.
+/// Returns a digest of each text of several words in a page's HTML. Texts with digits are left out, since they are data
+/// and differ from run to run.
 pub fn digests(html: &str) -> Vec<u16> {
     let texts = html
         .split('<')

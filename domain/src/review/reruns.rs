@@ -15,23 +15,24 @@ pub const MOST_ROUNDS: u32 = 3;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rerun {
     pub hypothesis: String,
-    /// With no other attempt in its environment.
+    /// Whether the rerun must have no other attempt in its environment.
     pub alone: bool,
-    /// With the strong model.
+    /// Whether the rerun uses the strong model.
     pub strong: bool,
     /// The index of a check that failed after a write, which may have left behind the very thing that it looks for.
     pub tainted_check: Option<usize>,
 }
 
 impl Rerun {
-    /// Why a rerun that passed proves nothing, if that is so.
+    /// Returns the reason why a rerun that passed proves nothing, if there is one.
     pub fn flaw(&self, trace: &crate::results::Trace) -> Option<String> {
         let index = self.tainted_check.filter(|&index| trace.steps.get(index).is_some_and(|step| step.held_before))?;
         Some(format!("what step {} checks was there before its action, left by the attempt that failed", index + 1))
     }
 }
 
-/// The attempts of the next round, after `rounds` of them. The tests that a rerun may unblock are among them.
+/// Returns the reruns of the next round, when `rounds` rounds have been made. It includes the blocked tests that a
+/// rerun may unblock.
 pub fn next_round(cases: &[Case], rounds: u32, has_model: bool) -> BTreeMap<TestId, Rerun> {
     let mut round = BTreeMap::new();
     if rounds >= MOST_ROUNDS {
@@ -79,7 +80,7 @@ fn unblocked_by<'c>(case: &'c Case, run: &Neighbours, round: &BTreeMap<TestId, R
     case.links.upstream().find(|id| round.contains_key(id)).filter(|_| case.links.upstream().all(may_pass))
 }
 
-/// The rerun that could answer a question, with the login test that must be run again first.
+/// Returns the rerun that could answer a question about the failure, with any login test that must be run again first.
 fn plan<'c>(case: &'c Case, run: &Neighbours, has_model: bool) -> Option<(Rerun, Option<&'c TestId>)> {
     let (index, attempt, trace) = case.failures().next_back()?;
     let symptoms = Symptoms::new(case, attempt, trace, run)?;

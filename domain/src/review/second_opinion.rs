@@ -1,4 +1,4 @@
-//! A model's view of a failure that the rules leave unclear. It can read, and name a cause; nothing more.
+//! Asks a model about a failure that the rules leave unclear. The model can only read evidence and name a cause.
 
 use super::Case;
 use crate::results::{Cause, Diagnosis, Trace};
@@ -18,6 +18,7 @@ enum OpinionReply {
     Settle { cause: Cause, reason: String },
 }
 
+/// A conversation in which a model reads the evidence of one failure and may name its cause.
 pub struct Inquiry<'c> {
     case: &'c Case,
     message: Value,
@@ -37,7 +38,7 @@ impl<'c> Inquiry<'c> {
         }
     }
 
-    /// The title and the description of the pull request that is being tested.
+    /// Adds the title and the description of the pull request that is being tested to the model's message.
     pub fn with_request(mut self, request: Option<&(String, String)>) -> Self {
         if let Some((title, description)) = request {
             self.message["pull_request"] =

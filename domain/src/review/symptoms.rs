@@ -17,19 +17,21 @@ pub struct Symptoms<'c> {
     pub run: &'c Neighbours<'c>,
     pub step: &'c StepResult,
     pub failure: &'c Failure,
-    /// The failed step.
+    /// The trace of the failed step.
     pub last: &'c StepTrace,
-    /// Failed requests and uncaught errors that no passing attempt had, the latest first.
+    /// The failed requests that passing attempts did not have, the latest first. `errors` is the same for uncaught
+    /// errors.
     pub troubles: Vec<&'c Call>,
     pub errors: Vec<&'c String>,
 }
 
 impl<'c> Symptoms<'c> {
-    /// `None` if the attempt ended before any step could fail.
+    /// Gathers the symptoms of a failed attempt. Returns `None` if the attempt ended before any step could fail.
     pub fn new(case: &'c Case, attempt: &'c Attempt, trace: &'c Trace, run: &'c Neighbours<'c>) -> Option<Self> {
         let step = attempt.failed_step()?;
         let usual: HashSet<String> = case.past.last_pass.iter().flat_map(Trace::noises).collect();
-        // With a pass of its own to go by, another test that overlooks a crash does not make it noise.
+        // If the test has an earlier pass to compare with, a crash is not noise just because another test passed
+        // despite it.
         let is_unproven = case.past.last_pass.is_none();
         let is_noise = |call: &Call| {
             call.is_tracking()
@@ -56,7 +58,7 @@ impl<'c> Symptoms<'c> {
 
     pub fn has_crashed(&self) -> bool {
         let is_outage = |call: &&Call| call.is_own() && (call.error.is_some() || call.status > Some(500));
-        // An exception is to be expected of a page whose requests fail.
+        // An exception counts only if there is no outage, since a page whose requests fail can be expected to throw.
         self.troubles.iter().any(|call| call.is_crash())
             || (!self.errors.is_empty() && !self.troubles.iter().any(is_outage))
     }
@@ -77,19 +79,19 @@ impl<'c> Symptoms<'c> {
         self.then(self.trace.steps.len() - 1).is_some()
     }
 
-    /// The same step in the last pass, if the test had it then.
+    /// Returns the trace that step `index` had in the last pass, if the test had that step then.
     pub fn then(&self, index: usize) -> Option<&'c StepTrace> {
         let text = &self.trace.steps.get(index)?.text;
         let earlier = self.trace.steps[..index].iter().filter(|step| step.text == *text).count();
         self.case.past.last_pass.as_ref()?.steps.iter().filter(|step| step.text == *text).nth(earlier)
     }
 
-    /// The index of the action before the failed step.
+    /// Returns the index of the last action before the failed step.
     pub fn last_action(&self) -> Option<usize> {
         self.trace.steps[..self.trace.steps.len() - 1].iter().rposition(StepTrace::is_action)
     }
 
-    /// The steps from the last action on, now and in the last pass.
+    /// Returns the steps from the last action on, each with its counterpart in the last pass.
     pub fn tail(&self) -> impl Iterator<Item = (&'c StepTrace, Option<&'c StepTrace>)> {
         let steps = &self.trace.steps;
         (self.last_action().unwrap_or(0)..steps.len()).map(move |index| (&steps[index], self.then(index)))
@@ -100,7 +102,7 @@ impl<'c> Symptoms<'c> {
         self.tail().any(|(now, _)| now.calls.iter().any(|other| std::ptr::eq(other, call)))
     }
 
-    /// A write that followed the last action when the test passed, and that was not sent now.
+    /// Returns a write that followed the last action when the test passed, and that was not sent this time.
     pub fn missing_write(&self) -> Option<&'c Call> {
         let sent: Vec<String> = self.trace.calls().filter(|call| self.is_recent(call)).map(Call::endpoint).collect();
         let is_missing =
@@ -108,7 +110,7 @@ impl<'c> Symptoms<'c> {
         self.tail().filter_map(|(_, then)| then).flat_map(|then| &then.calls).find(is_missing)
     }
 
-    /// The page that the failed step was on when it passed, if it is on another now.
+    /// Returns the path that the failed step was on when it last passed, if it is on another page now.
     pub fn former_page(&self) -> Option<&'c str> {
         let index =
             if self.last.is_action() { self.trace.steps.len().checked_sub(2)? } else { self.trace.steps.len() - 1 };
@@ -117,7 +119,7 @@ impl<'c> Symptoms<'c> {
             .then_some(then.path.as_str())
     }
 
-    /// The last write of this test's own that the application took, other than a sign-in.
+    /// Returns the last write of this attempt that the application accepted, other than a sign-in.
     pub fn own_write(&self) -> Option<&'c Call> {
         let signed_in = self.trace.steps.iter().position(|step| step.password.is_some());
         let sign_in = signed_in
@@ -149,7 +151,8 @@ impl<'c> Symptoms<'c> {
         self.own_write().is_some() && self.last.words.iter().any(is_own)
     }
 
-    /// The first line on the page with one of these phrases, unless the page had the phrase when all was well.
+    /// Returns the first line on the page with one of the `|`-separated phrases. A phrase is ignored if the page also
+    /// had it in the last pass or before the last action.
     pub fn page_says(&self, phrases: &str) -> Option<&'c str> {
         let before_the_action = &self.trace.steps[..self.last_action().unwrap_or(0)];
         let earlier = self.case.past.last_pass.iter().flat_map(|pass| &pass.steps).chain(before_the_action);
@@ -175,7 +178,7 @@ impl<'c> Symptoms<'c> {
         is_sign_in_path(&self.last.path) && (self.trace.asks_for_password || was_sent_there)
     }
 
-    /// What differs from the last time that the step worked.
+    /// Describes what differs from the last time that the step passed.
     pub fn differences(&self) -> Vec<String> {
         let page = self
             .former_page()

@@ -5,7 +5,8 @@ use crate::results::{Call, Cause, CheckKind, RequestKind, Run, RunState, StepRes
 use proptest::prelude::*;
 use reprise_language::sentence::Verb;
 
-/// A two-step attempt whose click sent `POST /cart`. 0 passes; the others fail in different ways.
+/// Makes a two-step attempt whose click sent `POST /cart`. An `outcome` of 0 passes, and the others fail in different
+/// ways.
 fn attempt(outcome: u8, at: i64) -> (Attempt, Trace) {
     let status = [200, 500, 503, 200, 200, 401][usize::from(outcome)];
     let kind = if outcome == 4 { FailureKind::Busy } else { FailureKind::Mismatch };

@@ -26,7 +26,7 @@ pub fn trace_step(step: &Step, report: &StepReport, environment: &Environment) -
             path: shorten(url.path(), 200),
             kind: request.kind,
             status: request.status,
-            // A page that moves on drops its requests, which is no fault.
+            // A page that navigates away drops its open requests, which does not count as an error.
             error: request.error.clone().filter(|error| {
                 NetworkError::of(error) != NetworkError::Dropped && request.status.is_none_or(|status| status < 400)
             }),

@@ -1,4 +1,4 @@
-//! The journal's entries. They are stored as JSON, so a released one is only ever added to.
+//! The entries of the scheduling journal. They are stored as JSON, so a released format may only ever be added to.
 
 use super::RunPlan;
 use crate::results::{Status, Trace};
@@ -20,9 +20,10 @@ pub struct JournalEntry {
 pub enum JournalChange {
     Opened(Box<RunPlan>),
     Warning(String),
-    /// The attempt holds its test and its locks, and a record is to tell the node of it. This is the outbox.
+    /// An attempt has been offered to a node, and holds its test and its locks. The entry is also the outbox for the
+    /// Kafka record that tells the node.
     Offered(Booking),
-    /// Nobody claimed the offer.
+    /// The offer of this attempt has been withdrawn, because no node claimed it or the run takes no more work.
     Withdrawn(AttemptId),
     Started {
         booking: Booking,
@@ -41,7 +42,7 @@ pub enum JournalChange {
         test: TestId,
         content: String,
     },
-    /// With its test's result, which a rerun that proves nothing leaves as it was.
+    /// An attempt has ended. `status` is its test's result, which stays as it was after a rerun that proves nothing.
     Ended {
         attempt: AttemptId,
         test: TestId,
@@ -62,21 +63,22 @@ pub enum JournalChange {
     },
     /// A rerun will not be made, so its test keeps the result that it had.
     Dropped(TestId),
-    /// A coordinator is at work on the review.
+    /// A coordinator is working on the run's review.
     Reviewing,
     Round(BTreeMap<TestId, Rerun>),
-    /// The review's deadline has passed.
+    /// The review's deadline has passed, so the run starts no more attempts.
     Released,
-    /// It was cancelled, or with an error Reprise itself cannot go on with it.
+    /// The run was cancelled or, if there is an error message, Reprise itself cannot go on with it.
     Stopped(Option<String>),
-    /// The process that it belonged to has died, and another will close it.
+    /// The process that owned the run has died, and the process `heir` will close the run.
     Abandoned {
         heir: Option<String>,
     },
-    /// Its review is recorded.
+    /// The run's review has been recorded, and the run has ended.
     Closed,
 }
 
+/// The assignment of an attempt to a node.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Booking {
     pub attempt: AttemptId,
@@ -84,12 +86,13 @@ pub struct Booking {
     pub node: NodeId,
 }
 
+/// The reason why an attempt ended without a result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Loss {
-    /// The node went silent.
+    /// The node went silent, and its lease on the attempt ran out.
     Lapsed,
-    /// With why.
+    /// The node could not start a browser, for the given reason.
     NoBrowser(String),
     /// The node was told to stop.
     Drained,
@@ -100,7 +103,8 @@ pub enum Loss {
 }
 
 impl Loss {
-    /// Whether the test itself might be to blame, so that it cannot be tried for ever.
+    /// Returns whether the loss counts towards [`MOST_LOSSES`](super::MOST_LOSSES), because the test itself might be to
+    /// blame and must not be tried for ever.
     pub fn counts(&self) -> bool {
         matches!(self, Self::Lapsed | Self::NoBrowser(_))
     }

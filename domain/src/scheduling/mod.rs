@@ -1,6 +1,7 @@
-//! What may start next, as a pure function of the open runs.
+//! Decides which attempt may start next, as a pure function of the open runs.
 //!
-//! A [`ScheduleState`] changes only by [`ScheduleState::apply`], so every process that applies the same journal has the same state.
+//! A [`ScheduleState`] changes only by [`ScheduleState::apply`], so every process that applies the same journal has the
+//! same state.
 
 mod change;
 mod open_run;

@@ -9,9 +9,9 @@ use reprise_language::ids::{AttemptId, NodeId, TestId};
 use reprise_language::settings::model::Usage;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// After this many lost runners a test is unverifiable.
+/// The number of losses that a test might be to blame for, after which it is unverifiable.
 pub const MOST_LOSSES: u8 = 3;
-/// And after this many losses of any kind, so that every run ends.
+/// The number of losses of any kind after which a test is unverifiable, so that every run ends.
 const MOST_RESTARTS: u8 = 30;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,23 +19,24 @@ pub struct OpenRun {
     pub plan: RunPlan,
     /// The attempts that are offered or running.
     pub active: BTreeMap<AttemptId, Active>,
-    /// How many rounds of reruns have begun.
+    /// The number of rounds of reruns that have begun.
     pub rounds: u32,
     pub is_stopped: bool,
-    /// Why Reprise itself could not go on with it.
+    /// The reason why Reprise itself could not go on with the run.
     pub error: Option<String>,
     pub is_abandoned: bool,
-    /// It was abandoned before each of its tests had a first result.
+    /// Whether the run was abandoned before each of its tests had a first result.
     pub is_cut_short: bool,
-    /// When a coordinator last said that it was at work on the review.
+    /// The time at which a coordinator last said that it was working on the review.
     pub reviewed_at: Option<i64>,
     pub spent: Usage,
-    /// Since when it has been waiting to have its environment to itself.
+    /// The time since which the run has been waiting to have its environment to itself, for a rerun that must be alone.
     pub(super) turn: Option<i64>,
     pub(super) ready: Queue,
     pub(super) booked: u32,
     tests: Vec<TestState>,
-    /// Waiting tests that are skipped, or behind one that did not pass.
+    /// The indexes of the waiting tests that will never start, because they are skipped or need a test that did not
+    /// pass.
     doomed: BTreeSet<usize>,
     undone: usize,
     /// For each test of the current round, its rerun and the result that it had before.
@@ -44,18 +45,19 @@ pub struct OpenRun {
     last_attempt_at: i64,
 }
 
+/// An attempt that has been offered to a node or is running on one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Active {
     pub test: usize,
     pub node: NodeId,
     pub alone: bool,
     pub ready_at: i64,
-    /// When it was offered, or once it has started, when it did.
+    /// The time at which the attempt started, or was offered if it has not started yet.
     pub since: i64,
     pub has_started: bool,
-    /// The number of its last stored step.
+    /// The number of the attempt's last stored step.
     pub steps: u32,
-    /// Its trace, once a step has failed the test.
+    /// The attempt's trace, once a step has failed the test.
     pub failure: Option<Box<Trace>>,
 }
 
@@ -64,7 +66,7 @@ struct TestState {
     progress: TestProgress,
     downstream: Vec<usize>,
     losses: u8,
-    /// Its losses of any kind.
+    /// The number of the test's lost attempts, of any kind.
     restarts: u8,
 }
 
@@ -117,7 +119,7 @@ impl OpenRun {
         self.rerun(test).is_some_and(|rerun| rerun.alone)
     }
 
-    /// Every test has a result, so it is for the review to go on.
+    /// Returns whether every test has a result, so that the review can go ahead.
     pub fn is_settled(&self) -> bool {
         self.undone == 0
     }
@@ -132,13 +134,14 @@ impl OpenRun {
         self.plan.reruns && self.takes_work() && !self.is_abandoned && self.tests.iter().any(has_failed)
     }
 
-    /// Whether its reruns have waited past the review's deadline.
+    /// Returns whether the run's reruns have waited past the review's deadline.
     pub fn is_overdue(&self, now: i64) -> bool {
         let is_waiting = self.rounds > 0 && self.active.is_empty() && !self.is_settled() && self.takes_work();
         is_waiting && now - self.last_attempt_at > self.plan.deadline_ms
     }
 
-    /// Corrects an outcome that proves nothing, and gives the change that ends its attempt.
+    /// Returns the change that ends an attempt. If the attempt is a rerun whose pass proves nothing, `outcome` is first
+    /// changed to not verified.
     pub fn judge(&self, attempt: &AttemptId, outcome: &mut AttemptOutcome) -> Option<JournalChange> {
         let index = self.active.get(attempt)?.test;
         let passed = self.rerun(index).filter(|_| outcome.status == Status::Passed);
@@ -147,7 +150,7 @@ impl OpenRun {
             outcome.reason = Some(flaw);
             outcome.recording = None;
         }
-        // A rerun that could not be tried, or proved nothing, says less than the result that it was to test.
+        // A rerun that could not be tried, or proved nothing, does not replace the test's earlier result.
         let says_less = matches!(outcome.status, Status::Unverifiable | Status::NotVerified);
         let (status, reason) = match self.reruns.get(&index) {
             Some((_, earlier)) if says_less && *earlier != Status::Unverifiable => (*earlier, None),
@@ -156,7 +159,7 @@ impl OpenRun {
         Some(JournalChange::Ended { attempt: attempt.clone(), test: self.plan.tests[index].id.clone(), status, reason })
     }
 
-    /// The changes that follow from the loss of an attempt.
+    /// Returns the changes that follow from the loss of an attempt.
     pub fn lose(&self, attempt: &AttemptId, loss: Loss) -> Vec<JournalChange> {
         let Some(&Active { test: index, .. }) = self.active.get(attempt) else { return Vec::new() };
         let test = &self.plan.tests[index];
@@ -176,7 +179,8 @@ impl OpenRun {
         [lost].into_iter().chain(why.map(|why| self.give_up(index, Status::Unverifiable, why))).collect()
     }
 
-    /// Results for the waiting tests that will never start. Once they are applied there may be more.
+    /// Returns the changes that settle the waiting tests that will never start. Applying them may leave more such
+    /// tests.
     pub fn dead_ends(&self) -> Vec<JournalChange> {
         let skipped = |index: usize| Some(self.give_up(index, Status::Skipped, self.plan.tests[index].skip.clone()?));
         if self.takes_work() {
@@ -222,7 +226,8 @@ impl OpenRun {
         }
     }
 
-    /// The board has already taken an attempt that the change ends out of `active`.
+    /// Applies a journal change to this run. If the change ends an attempt, `ScheduleState` has already taken that
+    /// attempt out of `active`, and passes it as `ended`.
     pub(super) fn apply(&mut self, change: &JournalChange, ended: Option<&Active>, at: i64) {
         match change {
             JournalChange::Offered(booking) => self.book(booking, false, at),
@@ -336,7 +341,8 @@ impl OpenRun {
         }
     }
 
-    /// The one place where a test's progress changes, so that the queue and the counts follow it.
+    /// Sets a test's progress. Every such change goes through here, so that the queue and the counts stay in step with
+    /// it.
     fn set(&mut self, index: usize, progress: TestProgress) {
         let test = &self.plan.tests[index];
         let alone = self.is_alone(index);

@@ -15,27 +15,27 @@ pub struct RunPlan {
     pub owner: Option<String>,
     pub traceparent: String,
     pub reruns: bool,
-    /// Its files are those that the server keeps, so its recordings are kept there too.
+    /// Whether the run's files are stored on the server, in which case its recordings are stored there too.
     pub is_stored: bool,
-    /// On a branch, the key under which they are kept, apart from main's.
+    /// On a branch, the key under which the run's recordings are stored, apart from main's.
     #[serde(default)]
     pub branch_key: String,
-    /// A sensitivity run, which leaves no recording and no duration.
+    /// Whether this is a sensitivity run, which stores no recordings and no durations.
     #[serde(default)]
     pub is_seeded: bool,
-    /// How long after its last attempt it may wait for a rerun.
+    /// How long after its last attempt the run may wait for a rerun.
     pub deadline_ms: i64,
-    /// In order of id.
+    /// The run's tests, in order of id.
     pub tests: Vec<PlannedTest>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlannedTest {
     pub id: TestId,
-    /// The milliseconds of the longest chain that it starts. The longest goes first, so that the run does not end
-    /// waiting for one slow test.
+    /// The expected milliseconds of the longest chain of dependent tests that starts with this one. The longest chain
+    /// goes first, so that the run does not end waiting for one slow test.
     pub chain: u64,
-    /// Indexes into the plan's tests.
+    /// The tests that must pass first, as indexes into the plan's tests.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub upstream: Vec<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -46,16 +46,17 @@ pub struct PlannedTest {
     pub skip: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub never_rerun: bool,
-    /// Of the files that it uploads or runs.
+    /// The total size of the files that the test uploads or runs.
     #[serde(default)]
     pub bytes: usize,
 }
 
-/// The guess for a test with no history.
+/// The assumed duration of each step of a test that has no history.
 const MILLISECONDS_A_STEP: u64 = 100;
 
 impl PlannedTest {
-    /// `duration` gives how long a test took when it last passed, and `size` the bytes of a file.
+    /// Plans each of the tests. `duration` gives how long a test took when it last passed, and `size` the bytes of a
+    /// file.
     pub fn all(tests: &[Test], duration: impl Fn(&Test) -> Option<u64>, size: impl Fn(&str) -> usize) -> Vec<Self> {
         let index: BTreeMap<_, _> = tests.iter().enumerate().map(|(index, test)| (&test.id, index)).collect();
         let plan = |test: &Test| Self {

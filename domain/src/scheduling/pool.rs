@@ -12,7 +12,7 @@ pub struct Pool {
     pub labels: BTreeSet<String>,
 }
 
-/// What a runner has.
+/// The browsers and labels that a runner has.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Abilities {
     pub browsers: BTreeSet<BrowserName>,

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 type QueuePosition = (Reverse<u64>, usize);
 
-/// By whether they must be alone, and by their locks.
+/// A run's ready tests, grouped by whether they must run alone and by their locks.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queue(BTreeMap<(bool, BTreeSet<String>), BTreeSet<QueuePosition>>);
 
@@ -29,13 +29,14 @@ impl Queue {
         self.0.is_empty()
     }
 
-    /// Those that must be alone go last, since nothing can run beside them.
+    /// Returns the index of the test to start next, among those that need none of the `held` locks. Tests that must run
+    /// alone go last, since nothing can run beside them.
     pub fn best(&self, held: &BTreeSet<String>) -> Option<usize> {
         let free = self.0.iter().filter(|((_, locks), _)| locks.is_disjoint(held));
         free.filter_map(|((alone, _), ranks)| Some((*alone, *ranks.first()?))).min().map(|(_, (_, index))| index)
     }
 
-    /// How many could start at once. Tests that share their locks count as one.
+    /// Returns how many of the tests could start at once. Tests that have the same locks count as one.
     pub fn width(&self, held: &BTreeSet<String>) -> usize {
         let free = self.0.iter().filter(|((_, locks), _)| locks.is_disjoint(held));
         free.map(|((alone, locks), ranks)| if *alone || !locks.is_empty() { 1 } else { ranks.len() }).sum()

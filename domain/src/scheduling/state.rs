@@ -8,19 +8,19 @@ use std::collections::{BTreeMap, BTreeSet};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ScheduleState {
     runs: BTreeMap<RunId, OpenRun>,
-    /// By project and base URL.
+    /// The load on each environment, keyed by project and then by base URL.
     places: BTreeMap<String, BTreeMap<String, EnvironmentLoad>>,
     /// The attempts that are offered to each node or running on it.
     nodes: BTreeMap<NodeId, BTreeSet<AttemptId>>,
-    /// The offers, oldest first.
+    /// The offers that no node has claimed yet, each with its time, oldest first.
     offers: BTreeSet<(i64, AttemptId)>,
-    /// The runs with a test that is ready, by their attempts under way and then by their attempts so far.
+    /// The runs that have a ready test, ordered by their number of active attempts and then of attempts so far.
     queue: BTreeSet<(usize, u32, RunId)>,
-    /// The runs that are waiting to be alone, oldest first.
+    /// The runs that are waiting to have their environment to themselves, the longest waiting first.
     turns: BTreeSet<(i64, RunId)>,
 }
 
-/// What is going on in one environment.
+/// The attempts that are active in one environment, and the locks that they hold.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct EnvironmentLoad {
     active: usize,
@@ -36,13 +36,13 @@ pub struct Requester {
     pub node: NodeId,
     pub abilities: Abilities,
     pub scope: ProjectScope,
-    /// The process that it is inside, if that is an embedded one.
+    /// For an embedded node, the process that it runs inside.
     pub owner: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Demand {
-    /// Attempts that could start now, were there slots.
+    /// The number of attempts that could start now if there were free slots.
     pub ready: usize,
     pub running: usize,
 }
@@ -63,7 +63,7 @@ impl ScheduleState {
         Some((run, run.active.get(id)?))
     }
 
-    /// The nodes that hold anything, each with its offers and running attempts.
+    /// Returns the nodes that hold any attempt, each with its offered and running attempts.
     pub fn nodes(&self) -> &BTreeMap<NodeId, BTreeSet<AttemptId>> {
         &self.nodes
     }
@@ -72,13 +72,13 @@ impl ScheduleState {
         self.nodes.get(node).map_or(0, BTreeSet::len)
     }
 
-    /// With when each was made, oldest first.
+    /// Returns the unclaimed offers, each with the time at which it was made, oldest first.
     pub fn offers(&self) -> impl Iterator<Item = &(i64, AttemptId)> {
         self.offers.iter()
     }
 
-    /// The attempt that this node should get next. The run with the fewest attempts under way goes first, and of
-    /// those the one that has had the fewest, so that a small run does not wait behind a large one.
+    /// Returns the attempt that this node should get next. The run with the fewest attempts under way goes first, and
+    /// among those the one that has had the fewest, so that a small run does not wait behind a large one.
     pub fn next(&self, taker: &Requester) -> Option<Booking> {
         let (booked, id, test) = self.queue.iter().find_map(|(_, booked, id)| {
             let run = self.runs.get(id).filter(|run| taker.can_do(&run.plan))?;
@@ -97,7 +97,7 @@ impl ScheduleState {
         })
     }
 
-    /// The run's environment, unless the run may start nothing there.
+    /// Returns the load on the run's environment, or `None` if the run may start nothing there now.
     fn open_place(&self, id: &RunId, run: &OpenRun) -> Option<&EnvironmentLoad> {
         let RunPlan { project, base_url, .. } = &run.plan;
         let is_here = |plan: &RunPlan| plan.project == *project && plan.base_url == *base_url;
@@ -154,7 +154,7 @@ impl ScheduleState {
         self.runs.get_mut(&attempt.run())?.active.remove(attempt)
     }
 
-    /// Enters an active attempt in the tables that runs share, or strikes it out of them.
+    /// Adds an active attempt to the tables that runs share, or removes it from them if `is_entering` is false.
     fn track(&mut self, attempt: &AttemptId, is_entering: bool) {
         let Some(run) = self.runs.get(&attempt.run()) else { return };
         let Some(active) = run.active.get(attempt) else { return };

@@ -18,7 +18,7 @@ fn taker(node: &str) -> Requester {
     Requester { node: node.into(), abilities, ..Requester::default() }
 }
 
-/// A board with its journal.
+/// A schedule state, with the journal entries that have been applied to it.
 #[derive(Default)]
 struct Played(ScheduleState, Vec<JournalEntry>);
 
@@ -165,7 +165,7 @@ proptest! {
         let mut played = Played::default();
         let mut passed = BTreeMap::new();
         suites.iter().enumerate().for_each(|(run, shapes)| played.open(&format!("r{run}"), &suite(shapes)));
-        // Once the dice run out, everything that starts passes.
+        // Once the random rolls run out, every attempt that starts passes.
         for roll in dice.into_iter().chain([9; 400]) {
             let active: Vec<AttemptId> = played.0.nodes().values().flatten().cloned().collect();
             let settled = played.0.runs().iter().find(|(_, run)| run.is_settled()).map(|(id, run)| (id.clone(), run.clone()));

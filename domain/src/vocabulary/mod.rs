@@ -6,16 +6,17 @@ use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NameRelation {
-    /// From 0, nothing in common, to 1, the same.
+    /// How alike the names are, from 0 for nothing in common to 1 for the same meaning.
     Likeness(f64),
     /// The new name must never be taken for the old, for this reason.
     Turned(&'static str),
 }
 
-/// The most that names with a telling difference can score.
+/// The highest likeness that two names can have if they differ in a way that may matter.
 pub const DOUBTFUL: f64 = 0.4;
 
-/// A button's verb is what it does. In the label of a field or a box, a verb is only a way of putting it.
+/// Compares a control's old name with its new one. `is_command` is for a control such as a button, whose verb is what
+/// it does. In the label of a field or a box, a verb is only a matter of wording.
 pub fn relate(old: &str, new: &str, is_command: bool) -> NameRelation {
     let after =
         |name: &str, word: &str| words(name).windows(2).find(|pair| pair[0].0 == word).map(|pair| pair[1].0.clone());
@@ -25,8 +26,8 @@ pub fn relate(old: &str, new: &str, is_command: bool) -> NameRelation {
     }
 }
 
-/// The same for the words that describe an icon, of which only those that the lexicon knows can be trusted.
-/// A drawing stands for many things, so it rules a name out only by being destructive or its opposite.
+/// Compares a name with the words that describe an icon, trusting only those that the lexicon knows. An icon can stand
+/// for many things, so it rules a name out only by being destructive or the name's opposite.
 pub fn relate_icon(old: &str, icon: &str) -> NameRelation {
     let plain: Vec<String> = words(&split_identifier(icon))
         .into_iter()
@@ -51,7 +52,7 @@ pub fn relate_icon(old: &str, icon: &str) -> NameRelation {
     }
 }
 
-/// How much of the old name is in the new, whatever the new one adds.
+/// Returns the share of the old name that is in the new one, from 0 to 1, whatever the new one adds.
 pub fn overlap(old: &str, new: &str) -> f64 {
     let by_phrase = (terms(old), terms(new));
     let by_word = [old, new].map(|name| words(name).into_iter().flat_map(|(word, _)| terms(&word)).collect::<Vec<_>>());
@@ -97,7 +98,7 @@ pub fn has_consequences(name: &str) -> bool {
         "buy book submit confirm accept publish invite reply share notify subscribe upgrade merge redeem request";
     const WORDS: [&str; 9] =
         ["send", "resend", "transfer", "withdraw", "donate", "yes", "post", "revoke", "deactivate"];
-    // `Orders` is a place, and `Order` a deed.
+    // Leave out plurals: `Orders` names a page, while `Order` is an action.
     let words = Vec::from_iter(
         name.split_whitespace().filter(|word| !word.ends_with('s') || word.ends_with("ss") || word.len() < 4),
     )
@@ -108,7 +109,7 @@ pub fn has_consequences(name: &str) -> bool {
     terms(&words).iter().any(is_grave) || WORDS.iter().any(|word| reprise_language::text::contains(name, word))
 }
 
-/// `checkoutBtn_2` as `checkout Btn 2`.
+/// Splits an identifier into lower-case words, so `checkoutBtn_2` becomes `checkout btn 2`.
 pub fn split_identifier(identifier: &str) -> String {
     let mut spaced = String::new();
     for c in identifier.chars() {
@@ -177,7 +178,7 @@ fn compare(old: &[Term], new: &[Term], is_command: bool) -> NameRelation {
             && !term.is(SenseKind::Akin)
     });
     let is_swap = (is_command || kept.min(explained) < 0.6) && both(&|term| !is_verb(term));
-    // A longer or shorter wording of the same thing keeps all of the shorter one.
+    // The higher share weighs more, since a longer or shorter wording of the same thing keeps all of the shorter name.
     let score = 0.7 * kept.max(explained) + 0.3 * kept.min(explained);
     NameRelation::Likeness(if picks_another || commits_more || is_swap { score.min(DOUBTFUL) } else { score })
 }
@@ -190,13 +191,13 @@ const ELSE: &str = "it does something else";
 struct Term {
     word: String,
     senses: &'static [Sense],
-    /// A number, an address or a proper name.
+    /// Whether the term is data: a number, an address or a proper name.
     is_data: bool,
 }
 
 type Sense = (SenseKind, &'static str);
 
-/// `lexicon.txt` explains each.
+/// The kind of meaning that a phrase has. `lexicon.txt` explains each kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum SenseKind {
     Do,
@@ -259,12 +260,12 @@ impl Term {
     }
 }
 
-/// A name as the lexicon's longest phrases and the words between them.
+/// Splits a name into terms: the longest phrases that the lexicon knows, and the words between them.
 fn terms(name: &str) -> Vec<Term> {
     const LONGEST_PHRASE: usize = 4;
     let mut words = words(name);
     words.truncate(40);
-    // In `Invoice no. 7` nothing is denied, and `this form` names nothing.
+    // Drop words with no meaning here: the "no" of `Invoice no. 7` denies nothing, and `this form` names nothing.
     let is_padding = |pair: &[(String, bool)]| pair[0].0 == "no" && pair[1].1;
     if let Some(at) = words.windows(2).position(is_padding) {
         words.remove(at);
@@ -292,7 +293,7 @@ fn terms(name: &str) -> Vec<Term> {
     terms
 }
 
-/// Each word, folded and singular, and whether it looks like data.
+/// Returns each word of a name, folded and in the singular, with whether it looks like data.
 fn words(name: &str) -> Vec<(String, bool)> {
     let mut words = Vec::new();
     for (chunk, position) in name.split_whitespace().zip(0..) {

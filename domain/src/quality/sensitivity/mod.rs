@@ -14,12 +14,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const TWIN: &str = " (no defect)";
 
-/// The test that a twin is a copy of.
+/// Returns the id of the test that a defect-free twin is a copy of, or `None` if `id` is not a twin's.
 pub fn original(id: &TestId) -> Option<TestId> {
     id.as_str().strip_suffix(TWIN).map(TestId::from)
 }
 
-/// Gives each test a baseline, and a twin with no defect to those that others need or that have no attempt in `passes`.
+/// Prepares the tests of a sensitivity run by giving each a baseline. A test also gets a twin, which is a copy with no
+/// defect, if other tests need it or if it has no passing attempt in `passes`.
 pub fn plan(tests: Vec<Test>, passes: &BTreeMap<TestId, AttemptId>) -> Vec<Test> {
     let twin = |id: &TestId| TestId::from(format!("{id}{TWIN}"));
     let needed: BTreeSet<TestId> = tests.iter().flat_map(Test::upstream).cloned().collect();
@@ -41,8 +42,9 @@ pub fn plan(tests: Vec<Test>, passes: &BTreeMap<TestId, AttemptId>) -> Vec<Test>
     all
 }
 
-/// The defect is in what the test is about: its last write, or else the last thing that it pressed or fetched.
-/// What no check follows is chosen only if nothing else can be. A dropped request's reply is for the caller to fill in.
+/// Chooses a test's defect from the trace of a pass. The defect goes in what the test is about: its last write, or else
+/// the last thing that it pressed or fetched. A step that no check follows is chosen only if no other can be. The
+/// caller fills in the reply to a dropped request.
 pub fn choose(test: &Test, pass: &Trace) -> Option<Defect> {
     let last_check = pass.steps.iter().rposition(|step| step.checks && !step.optional);
     let within = |end: usize| write(test, pass, end).or_else(|| read(test, pass, end));
@@ -56,7 +58,8 @@ fn write(test: &Test, pass: &Trace, end: usize) -> Option<Defect> {
         Some(Direct::Send(_)) if pass.steps[index].calls.last().is_some_and(|own| std::ptr::eq(own, call)) => {
             Some(index)
         }
-        // A page's request may be answered during a later step. One that loading a page sets off is no write of the test's.
+        // A page's request may be answered during a later step, so look back for the action that caused it. A request
+        // that is set off by loading a page is not one of the test's writes.
         _ => (0..=index)
             .filter(|&at| {
                 !pass.steps[at].calls.iter().any(|page| {
@@ -94,7 +97,8 @@ fn write(test: &Test, pass: &Trace, end: usize) -> Option<Defect> {
     } else if call.kind == RequestKind::Fetch {
         dropped(Vec::new())
     } else if is_pressed(&test.steps[index].sentence) {
-        // The page that answered it is not kept, so its success cannot be played back.
+        // The page that answered the write is not kept, so a successful reply cannot be faked. Disable the control
+        // instead.
         Fault::DeadControl
     } else {
         Fault::ServerError { endpoint }
@@ -142,7 +146,8 @@ fn read(test: &Test, pass: &Trace, end: usize) -> Option<Defect> {
     (0..end).rev().find_map(defect)
 }
 
-/// What a test only remembers or follows is never changed, since it could lead a later write to another's record.
+/// Returns whether what step `index` fetches may be changed. It may not if the test only remembers or follows it, since
+/// a changed value could lead a later write to someone else's record.
 fn shows_a_change(test: &Test, index: usize) -> bool {
     let source = test.steps[index].sentence.direct().and_then(Direct::gives);
     let later = test.steps[index + 1..]

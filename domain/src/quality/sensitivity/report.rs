@@ -32,7 +32,7 @@ worded! {
     Catch {
         Caught = "caught",
         Missed = "missed",
-        /// The test never came to its defect, which proves nothing.
+        /// The test never reached its defect, so its result proves nothing.
         #[default]
         NotMeasured = "not_measured",
     }
@@ -45,34 +45,35 @@ pub struct Triage {
     pub by: String,
     pub at: i64,
     pub run: RunId,
-    /// The version of the test and its defect.
+    /// The key of what was triaged, which identifies the version of the test and its defect.
     pub key: String,
 }
 
-/// One test of a sensitivity run.
+/// The stored data on one test of a sensitivity run, from which its [`Probe`] is made.
 #[derive(Default)]
 pub struct Trial {
-    /// `None` if no defect has been seeded in the test as it is now.
+    /// The sensitivity run, or `None` if no defect has been seeded in the test's current version.
     pub run: Option<RunId>,
     pub result: TestResult,
     pub digest: String,
     pub seeded: Option<SeededDefect>,
-    /// Oldest first.
+    /// The triage decisions that people have made on this test, oldest first.
     pub triages: Vec<Triage>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sensitivity {
-    /// `None` if it has never been measured.
+    /// The latest sensitivity run, or `None` if sensitivity has never been measured.
     pub run: Option<RunId>,
     pub at: i64,
     pub caught: usize,
-    /// Without those that were set aside.
+    /// The number of seeded defects that count, which leaves out those that a triage has set aside.
     pub counted: usize,
     pub bars: Vec<Bar>,
     pub tests: Vec<Probe>,
 }
 
+/// The percentage of seeded defects that the tests of one priority must catch, and whether they did.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Bar {
     pub priority: Priority,
@@ -83,6 +84,7 @@ pub struct Bar {
     pub met: bool,
 }
 
+/// The result of one test in a sensitivity report: its defect, and whether the test caught it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Probe {
     pub id: TestId,
@@ -142,7 +144,7 @@ impl Probe {
             ),
         };
         let key = seeded.as_ref().map_or(digest.clone(), |seeded| format!("{digest} {} {}", seeded.step, seeded.what));
-        // What is said of one run's luck does not carry over to the next.
+        // "Transient" and "not exercised" describe one run, so those decisions do not carry over to the next.
         let holds = |triage: &Triage| {
             triage.key == key
                 && (Some(&triage.run) == run.as_ref()
@@ -162,7 +164,7 @@ impl Probe {
 }
 
 impl Sensitivity {
-    /// A test that was not measured counts against its bar like a miss.
+    /// Builds the report of a sensitivity run. A test that was not measured counts against its bar like a miss.
     pub fn of(run: RunId, at: i64, trials: Vec<Trial>, bars: SensitivityBars) -> Self {
         let trials = trials
             .into_iter()
