@@ -1,4 +1,5 @@
-//! A run's cap on tokens and dollars. A call reserves its cost first, so that calls in flight cannot overrun it together.
+//! A run's cap on tokens and dollars. A call reserves its cost first, so that calls in flight cannot overrun the cap
+//! together.
 
 use crate::Unavailable;
 use crate::fleet::Ledger;
@@ -21,7 +22,9 @@ impl Budget {
         Self { run, ledger, own: Mutex::default() }
     }
 
-    /// The run is known to have spent `floor`. Without the fleet's sum, this machine has one of `runners` shares.
+    /// Reserves a call's `expected` usage, or fails if that would pass the run's cap. The run is known to have spent at
+    /// least `floor`. If Redis cannot give the fleet's sum, each of the `runners` is assumed to have spent as much as
+    /// this machine.
     pub async fn reserve(
         &self,
         limits: &Limits,

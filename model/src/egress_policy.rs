@@ -1,4 +1,4 @@
-//! The addresses that a server or a runner keeps its tests from.
+//! The egress policy: the addresses that a server or a runner does not let its tests connect to.
 
 use ipnet::IpNet;
 use reprise_language::problem::Mistake;
@@ -8,11 +8,12 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use url::{Host, Url};
 
-/// By default it blocks nothing, which is right only for a person's own tests on their own machine.
+/// A set of blocked address ranges. The default blocks nothing, which is right only for a person's own tests on their
+/// own machine.
 #[derive(Clone, Debug, Default)]
 pub struct EgressPolicy(Arc<[IpNet]>);
 
-/// Link-local addresses, where clouds serve a machine's credentials, and the others that are used for that.
+/// The link-local ranges, where clouds serve a machine's credentials, and the other addresses that clouds use for that.
 const LINK_LOCAL: [&str; 5] =
     ["169.254.0.0/16", "fe80::/10", "fd00:ec2::/32", "fd20:ce::254/128", "100.100.100.200/32"];
 
@@ -39,9 +40,10 @@ impl EgressPolicy {
         self.0.iter().any(|range| range.contains(&meant) || range.contains(&address))
     }
 
-    /// The addresses to connect to, so that a second look-up cannot give others. If any is blocked, all are.
+    /// Resolves a host, and fails if any of its addresses is blocked. Connect to the returned addresses, since a second
+    /// look-up could give others.
     pub async fn look_up(&self, host: &str, port: u16) -> io::Result<Vec<SocketAddr>> {
-        // Browsers take these for loopback without asking.
+        // Browsers treat `*.localhost` as loopback without a DNS look-up, so do the same.
         let name = if host.ends_with(".localhost") { "localhost" } else { host.trim_matches(['[', ']']) };
         let addresses: Vec<SocketAddr> = tokio::net::lookup_host((name, port)).await?.collect();
         match addresses.iter().any(|address| self.blocks(address.ip())) {
@@ -54,8 +56,8 @@ impl EgressPolicy {
         tokio::net::TcpStream::connect(&*self.look_up(host, port).await?).await
     }
 
-    /// A client for one address, which a name cannot lead past the policy. It follows no redirect, which could
-    /// also carry a key to another host.
+    /// Returns an HTTP client builder for `url` that applies the policy to every name it resolves. The client follows
+    /// no redirects, which could bypass the policy or carry a key to another host.
     pub fn client(&self, url: &Url) -> Result<reqwest::ClientBuilder, Mistake> {
         let literal = match url.host() {
             Some(Host::Ipv4(address)) => Some(address.into()),
@@ -85,7 +87,7 @@ fn refusal(host: &str) -> String {
 mod tests {
     use super::*;
 
-    /// Nothing here opens a socket.
+    /// This test only builds clients, and opens no socket.
     #[test]
     fn link_local_addresses_are_blocked_however_they_are_written() {
         let egress_policy = EgressPolicy::new(true, &[]);

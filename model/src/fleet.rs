@@ -1,4 +1,4 @@
-//! A model's limits and a run's caps across a fleet, kept in Redis. Nothing there has to survive.
+//! Shares a model's rate limits and a run's caps across a fleet, through Redis. It is safe for Redis to lose this data.
 
 use crate::totals::Totals;
 use aws_lc_rs::digest::{SHA256, digest};
@@ -9,14 +9,15 @@ use reprise_language::settings::model::{Limits, Model};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-/// Calls are evenly spaced, with no burst that a Redis which lost its memory could allow twice.
+/// The script that admits a call. It spaces calls evenly, because a Redis that lost its data could allow a burst twice.
 static TAKE: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("fleet/take.lua")));
 static GIVE_BACK: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("fleet/give_back.lua")));
 static SPEND: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("fleet/spend.lua")));
 
-/// A little over a minute, since calls that leave evenly do not arrive so.
+/// The length of a rate limit's minute. It has a margin, since calls that are sent evenly do not arrive evenly.
 const MINUTE: Duration = Duration::from_secs(62);
 
+/// The fleet's shared record of model calls and spending, kept in Redis.
 #[derive(Clone)]
 pub struct Ledger(ConnectionManager);
 
@@ -28,7 +29,7 @@ pub struct Ticket {
 }
 
 impl Ledger {
-    /// Connects on first use, and again after each failure.
+    /// Makes a ledger that connects to Redis on first use, and again after each failure.
     pub fn new(url: &str) -> RedisResult<Self> {
         let config =
             ConnectionManagerConfig::new().set_number_of_retries(0).set_response_timeout(Some(Duration::from_secs(2)));
@@ -53,7 +54,8 @@ impl Ledger {
         }
     }
 
-    /// Adds to what a run has spent, which is at least `floor`, unless that would pass `cap`. Gives the sum either way.
+    /// Adds `amount` to what a run has spent, which is taken to be at least `floor`, unless that would pass `cap`.
+    /// Returns the sum either way.
     pub async fn spend(&self, run: &RunId, amount: Totals, floor: Totals, cap: Totals) -> RedisResult<Totals> {
         let mut spend = SPEND.key(format!("reprise:run:{run}"));
         spend.arg([amount, floor, cap].map(|totals| [totals.tokens, totals.dollars]).concat());
@@ -63,8 +65,8 @@ impl Ledger {
 }
 
 impl Ticket {
-    /// Puts the fleet's next call off by the tokens beyond the estimate, and for as long as the provider asked.
-    /// A ticket that is not given back expires.
+    /// Ends the call. Delays the fleet's next call by the tokens used beyond the estimate, and by the `pause` that the
+    /// provider asked for. A ticket that is not given back expires.
     pub async fn give_back(self, limits: &Limits, more_tokens: u64, pause: Duration) {
         let mut give_back = GIVE_BACK.key(&self.key);
         give_back.key(format!("{}:calls", self.key)).arg(self.id);
@@ -73,7 +75,7 @@ impl Ticket {
     }
 }
 
-/// The part of a minute that one call takes up.
+/// Returns the part of a minute that one call takes up under the request and token limits.
 pub fn spacing(limits: &Limits, tokens: u64) -> Duration {
     token_time(limits, tokens).max(MINUTE / limits.requests_per_minute.max(1))
 }

@@ -23,11 +23,11 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use tracing::Instrument;
 
-/// The most that one answer may hold. It leaves room for a model that thinks before it answers.
+/// The most tokens that one answer may have. It leaves room for a model that thinks before it answers.
 const MAX_OUTPUT_TOKENS: u32 = 2048;
-/// What a call is expected to answer with, for the reservation.
+/// The number of tokens that an answer is assumed to have when a call's cost is reserved.
 const USUAL_OUTPUT_TOKENS: u64 = 100;
-/// How many runs' budgets are remembered.
+/// The number of runs whose budgets are remembered.
 const RUNS: usize = 1024;
 
 /// One machine's access to models. Its limits hold across all attempts.
@@ -46,7 +46,7 @@ type Table<K, V> = Mutex<Vec<(K, Arc<V>)>>;
 #[derive(Clone, Copy)]
 pub struct Payer<'a> {
     pub run: &'a RunId,
-    /// What it is known to have spent, on any machine.
+    /// The usage that the run is known to have had so far, on any machine.
     pub spent: Usage,
 }
 
@@ -56,7 +56,7 @@ pub struct Prompt<'a> {
     pub picture: Option<&'a [u8]>,
 }
 
-/// The model gave no answer, which says nothing about the application.
+/// The error for a model that gave no answer, which says nothing about the application.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Unavailable(String);
@@ -68,12 +68,13 @@ impl Models {
         Ok(Self { egress_policy, ledger, ..Self::default() })
     }
 
-    /// How many runners share each limit when Redis is not there to ask.
+    /// Sets the number of runners among which each limit is divided when Redis is not available.
     pub fn share_among(&self, runners: u32) {
         self.runners.store(runners, Ordering::Relaxed);
     }
 
-    /// Adds to `usage` every request that was sent, answered or not.
+    /// Sends a prompt and returns the model's answer, with retries. Every request that was sent, answered or not, is
+    /// added to `usage`.
     pub async fn ask(
         &self,
         model: &Model,

@@ -1,4 +1,5 @@
-//! Requests and tokens a minute, calls in flight, and the pause that a provider asked for.
+//! Applies a model's limits on one machine: requests and tokens a minute, calls in flight, and any pause that the
+//! provider asked for.
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use reprise_language::settings::model::Limits;
@@ -61,7 +62,7 @@ struct Rate {
 }
 
 impl Rate {
-    /// The burst comes out of the steady rate, so that no sixty seconds hold more than the limit.
+    /// Makes a limiter whose burst is taken out of the steady rate, so that no sixty seconds hold more than the limit.
     fn new(per_minute: u32) -> Self {
         let at_least_one = |count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN);
         let burst = at_least_one(per_minute / 6);
@@ -75,7 +76,7 @@ impl Rate {
 
     async fn take(&self, mut count: u64) {
         while let Some(part) = NonZeroU32::new(count.min(self.burst.get().into()) as u32) {
-            // It fails only for more than a burst.
+            // This fails only if `part` is more than the burst, which it never is.
             let _ = self.limiter.until_n_ready(part).await;
             count -= u64::from(part.get());
         }

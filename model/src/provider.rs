@@ -13,7 +13,7 @@ use url::Url;
 
 pub struct Answer {
     pub text: String,
-    /// Tokens, if the server counted them.
+    /// The number of input tokens, if the server counted them.
     pub input: Option<u64>,
     pub output: Option<u64>,
 }
@@ -46,7 +46,7 @@ pub async fn call(model: &Model, prompt: &Prompt<'_>, egress_policy: &EgressPoli
     })
 }
 
-/// The library's own messages quote whole requests, so none of them is passed on.
+/// Converts an error of the client library. Its messages quote whole requests, so none of them is passed on.
 fn trouble(error: Error) -> CallFailure {
     match error {
         Error::WebModelCall { webc_error, .. } | Error::WebAdapterCall { webc_error, .. } => match webc_error {
@@ -63,10 +63,10 @@ fn trouble(error: Error) -> CallFailure {
     }
 }
 
-/// A client that takes no proxy to reach this machine.
+/// Returns an HTTP client builder for `url`. It bypasses any proxy if the URL is on this machine.
 pub fn http_client(url: &Url) -> reqwest::ClientBuilder {
     let builder = reqwest::Client::builder();
-    // Reading the system's certificates takes longer than a short test.
+    // Plain HTTP needs no certificates, and reading the system's takes longer than a short test.
     let builder = if url.scheme() == "http" { builder.tls_certs_only([]) } else { builder };
     match url.host_str() {
         Some("localhost" | "127.0.0.1" | "[::1]") => builder.no_proxy(),

@@ -1,11 +1,11 @@
-//! Which failures pass by themselves, and how long to wait for that.
+//! Decides which failed calls are worth retrying, and how long to wait first.
 
 use reqwest::header::HeaderMap;
 use std::time::Duration;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(30);
-/// A provider that asks for more than this is treated as down.
+/// The longest pause that is honoured. A provider that asks for a longer one is treated as down.
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 
 #[derive(Debug)]
@@ -16,17 +16,19 @@ pub struct CallFailure {
 }
 
 impl CallFailure {
+    /// Makes a temporary failure, which is worth retrying.
     pub fn passing(why: impl Into<String>) -> Self {
         Self { why: why.into(), passes: true, asked_pause: None }
     }
 
+    /// Makes a permanent failure, which is not retried.
     pub fn lasting(why: impl Into<String>) -> Self {
         Self { passes: false, ..Self::passing(why) }
     }
 
     pub fn from_answer(status: u16, headers: &HeaderMap, body: &str) -> Self {
         let error = serde_json::from_str::<serde_json::Value>(body).unwrap_or_default()["error"].take();
-        // Out of money answers with the same status as too fast.
+        // A spent quota has the same status as a rate limit, so only the message shows that a retry cannot help.
         let described = error.to_string().to_lowercase().replace('_', " ");
         let is_spent = ["insufficient quota", "spend limit", "spending limit", "usage limit", "credit balance"]
             .iter()
@@ -42,7 +44,7 @@ impl CallFailure {
                 .try_into()
                 .ok()
         };
-        // A refusal of the key may quote part of it.
+        // The message of a 401 is not shown, since it may quote part of the key.
         let said = error["message"]
             .as_str()
             .filter(|_| status != 401)
@@ -57,7 +59,7 @@ impl CallFailure {
         }
     }
 
-    /// How long to wait before trying again, or `None` to give up. `jitter` is from 0 to 1.
+    /// Returns how long to wait before trying again, or `None` to give up. `jitter` is from 0 to 1.
     pub fn pause(&self, tries: u32, retries: u32, jitter: f64) -> Option<Duration> {
         let back_off = FIRST_PAUSE.saturating_mul(1 << tries.min(16)).min(LONGEST_BACK_OFF).mul_f64(0.5 + jitter / 2.0);
         Some(self.asked_pause.unwrap_or(back_off))

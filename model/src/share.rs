@@ -5,9 +5,9 @@ use tokio::sync::{Mutex, watch};
 
 #[derive(Default)]
 pub struct Share {
-    /// Its holder is waiting out its part of the minute.
+    /// The lock that makes calls wait one at a time. Its holder is waiting out its call's spacing.
     line: Mutex<()>,
-    /// For the tokens that earlier calls used beyond their estimates.
+    /// The extra wait that is owed for the tokens that earlier calls used beyond their estimates.
     owed: watch::Sender<Duration>,
     in_flight: watch::Sender<u32>,
 }
@@ -15,8 +15,8 @@ pub struct Share {
 pub struct CallSlot<'s>(&'s Share);
 
 impl Share {
-    /// `spacing` is the call's part of the whole fleet's minute. It is waited out before the call, not after it, so
-    /// that runners which lose Redis together do not all call at once.
+    /// Waits until this runner may make a call. `spacing` is the call's part of the whole fleet's minute. It is waited
+    /// out before the call, not after it, so that runners which lose Redis together do not all call at once.
     pub async fn take(&self, spacing: Duration, in_flight: u32, runners: u32) -> CallSlot<'_> {
         let _first = self.line.lock().await;
         let _ = self.in_flight.subscribe().wait_for(|calls| *calls < (in_flight / runners).max(1)).await;

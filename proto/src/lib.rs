@@ -17,6 +17,6 @@ pub mod v1 {
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// A submission carries a project's uploads, and a run all of its steps.
+/// The largest gRPC message. It is large because a submission carries a project's uploads, and a run all of its steps.
 pub const MAX_MESSAGE_BYTES: usize = 256 << 20;
 pub const CHUNK_BYTES: usize = 1 << 20;

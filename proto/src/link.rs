@@ -1,4 +1,4 @@
-//! A client's way to a server: its token, its TLS, and the next coordinator when one does not answer.
+//! A client's connection to a server, with its token, its TLS, and failover to the next coordinator.
 
 use crate::MAX_MESSAGE_BYTES;
 use crate::v1::{
@@ -21,11 +21,11 @@ use url::Url;
 pub struct Link {
     wires: Arc<[Wire]>,
     current: Arc<AtomicUsize>,
-    /// Whether a failure may be the network's, and pass.
+    /// Whether a failed call may be a temporary outage, and so is worth retrying.
     is_remote: bool,
 }
 
-/// One coordinator.
+/// The connection to one coordinator, from which the client of each gRPC service is made.
 #[derive(Clone)]
 pub struct Wire(Signed);
 
@@ -40,12 +40,13 @@ impl Link {
         Self { wires: [wire].into(), current: Arc::default(), is_remote: false }
     }
 
-    /// For the runner inside a server, which waits out an outage of the database as the others do.
+    /// Makes the link for the runner inside a server. It retries like a remote link, so that this runner waits out an
+    /// outage of the database as the others do.
     pub fn to_own_server(channel: Channel) -> Self {
         Self { is_remote: true, ..Self::within_process(channel) }
     }
 
-    /// Connects on first use. `authority` is a PEM certificate to trust besides the system's.
+    /// Makes a link that connects on first use. `authority` is a PEM certificate to trust besides the system's.
     pub fn remote(servers: &[Url], token: Option<&Secret>, authority: Option<&[u8]>) -> Result<Self, Mistake> {
         let header = token.map(|token| format!("Bearer {}", token.expose().trim()).parse::<AsciiMetadataValue>());
         let mut header = header.transpose().map_err(|_| "the token has characters that no token has")?;
@@ -70,8 +71,8 @@ impl Link {
         self.is_remote
     }
 
-    /// Makes a call that may safely be repeated, again and again for as long as the server seems only to be away.
-    /// `keep_trying` is told of each such failure.
+    /// Makes a call, and retries it on the next coordinator for as long as its failures seem temporary. The call must
+    /// be safe to repeat. `keep_trying` is given each such failure, and returns false to give up.
     pub async fn persist<T, F: Future<Output = Result<Response<T>, Status>>>(
         &self,
         mut keep_trying: impl FnMut(&Status) -> bool,
@@ -99,6 +100,7 @@ impl Link {
         }
     }
 
+    /// Returns whether a failed call may be a temporary outage, and so is worth retrying.
     pub fn is_passing(&self, status: &Status) -> bool {
         let codes = [Code::Unavailable, Code::Unknown, Code::Internal, Code::Cancelled, Code::DeadlineExceeded];
         self.is_remote && codes.contains(&status.code())

@@ -10,12 +10,12 @@ pub const HEADER: &str = "traceparent";
 
 /// Puts a span that has not been entered under the one that `traceparent` names.
 pub fn under(traceparent: &str, span: Span) -> Span {
-    // It fails only where no trace is being exported.
+    // Setting the parent fails only if no trace is being exported, so the error is ignored.
     let _ = span.set_parent(read(traceparent));
     span
 }
 
-/// `None` where no trace is being exported.
+/// Returns the `traceparent` that names a span, or `None` if no trace is being exported.
 pub fn of(span: &Span) -> Option<String> {
     write(&span.context())
 }
@@ -24,7 +24,7 @@ pub fn well_formed(traceparent: &str) -> Option<String> {
     write(&read(traceparent))
 }
 
-/// For a run whose trace is not exported, but may still be passed to the application.
+/// Returns a random `traceparent`, for a run whose trace is not exported but may still be passed to the application.
 pub fn invented() -> String {
     format!("00-{:032x}-{:016x}-01", fastrand::u128(1..), fastrand::u64(1..))
 }

@@ -1,4 +1,4 @@
-//! Change sets, connections and schedules.
+//! Converts change sets, connections and schedules to and from their API messages.
 
 use super::{Convert, lists, messages};
 use crate::v1;
@@ -29,7 +29,7 @@ lists! {
     Schedule = ScheduleList.schedules,
 }
 
-/// The value of a map cannot be absent, so no run is an empty text there.
+/// The value of a protobuf map cannot be absent, so `None` is sent as an empty string.
 impl Convert<String> for Option<RunId> {
     fn to_wire(self) -> String {
         self.unwrap_or_default().to_string()

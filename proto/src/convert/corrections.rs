@@ -1,4 +1,4 @@
-//! Marks and lessons.
+//! Converts marks and lessons to and from their API messages.
 
 use super::{Convert, lists, messages};
 use crate::v1;

@@ -16,11 +16,12 @@ use reprise_language::roles::AriaRole;
 use std::collections::{BTreeMap, BTreeSet};
 use tonic::Status;
 
-/// A type that travels as `W`.
+/// A domain type that is sent over the API as the wire type `W`.
 pub trait Convert<W>: Sized {
     fn to_wire(self) -> W;
 
-    /// An enum value that this version does not know is refused, and never read as some default.
+    /// Converts from the wire type. An enum value that this version does not know is an error, and is never read as a
+    /// default.
     fn from_wire(wire: W) -> Result<Self, Status>;
 }
 
@@ -42,7 +43,8 @@ macro_rules! messages {
     )*};
 }
 
-/// Protobuf lets any field that holds a message be absent. One that the domain needs is then read as an empty message.
+/// Converts a field that the domain requires but protobuf lets be absent, as it does any field that holds a message. An
+/// absent field is read as an empty message.
 macro_rules! required {
     ($domain:ident = $wire:ident) => {
         impl Convert<Option<v1::$wire>> for $domain {
@@ -74,7 +76,7 @@ macro_rules! lists {
 
 use {lists, messages, required};
 
-/// Converts each type that always fits, in both directions.
+/// Converts each scalar type whose conversion cannot fail in either direction.
 macro_rules! scalars {
     ($($domain:ty = $wire:ty: $to:expr, $from:expr;)*) => {$(
         impl Convert<$wire> for $domain {

@@ -1,4 +1,4 @@
-//! The reports on the tests.
+//! Converts the quality reports to and from their API messages.
 
 use super::{Convert, lists, messages};
 use crate::v1;

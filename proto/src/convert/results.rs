@@ -1,4 +1,4 @@
-//! Runs, their reviews and their events.
+//! Converts runs, their reviews and their events to and from their API messages.
 
 use super::{Convert, lists, messages, required};
 use crate::v1;

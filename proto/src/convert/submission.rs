@@ -1,4 +1,4 @@
-//! What a client sends to start a run.
+//! Converts a submission, which a client sends to start a run, to and from its API message.
 
 use super::Convert;
 use crate::v1;

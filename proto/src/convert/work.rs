@@ -1,4 +1,4 @@
-//! Jobs on their way to a runner, and reports on their way back.
+//! Converts the jobs that are sent to a runner, and the reports that it sends back.
 
 use super::Convert;
 use crate::v1;
@@ -11,7 +11,8 @@ use reprise_language::settings::parse_label;
 use serde::{Deserialize, Serialize};
 use tonic::Status;
 
-/// A Kafka record's value, as JSON. Its trace context is in the header `traceparent`.
+/// The JSON value of the Kafka record that offers an attempt. Its trace context is in the record's `traceparent`
+/// header.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub attempt: AttemptId,
@@ -23,7 +24,7 @@ pub enum Reported {
     Loss(Loss),
 }
 
-/// The picture and the snapshot are empty if the step has none of its own.
+/// A finished step as a runner reports it. The picture and the snapshot are empty if the step has none of its own.
 pub struct ReportedStep {
     pub result: StepResult,
     pub evidence_json: String,
@@ -48,7 +49,8 @@ impl TryFrom<v1::Job> for Job {
 }
 
 impl ReportedStep {
-    /// `last_snapshot` is the number of the latest step that had a snapshot of its own.
+    /// Prepares a step's report for sending. `last_snapshot` is the number of the latest step that had a snapshot of
+    /// its own.
     pub fn new(step: StepReport, last_snapshot: Option<u32>) -> Self {
         Self {
             snapshot_of: last_snapshot.filter(|_| step.same_page && step.snapshot.is_none()),
@@ -112,7 +114,7 @@ pub fn abilities(browsers: Vec<i32>, labels: &[String]) -> Result<Abilities, Sta
     })
 }
 
-/// Gives the browsers and the labels, as messages hold them.
+/// Returns a runner's browsers and labels in the form that messages hold them.
 pub fn wire_abilities(abilities: &Abilities) -> (Vec<i32>, Vec<String>) {
     let Abilities { browsers, labels } = abilities.clone();
     (browsers.to_wire(), labels.to_wire())
@@ -124,7 +126,8 @@ fn json(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).expect(PLAIN_DATA)
 }
 
-/// The parser's own message could quote a secret.
+/// Returns the error for JSON that cannot be parsed. It leaves out the parser's own message, which could quote a
+/// secret.
 fn malformed(what: &str) -> Status {
     Status::invalid_argument(format!("malformed {what}: the coordinator and its runners must be the same version"))
 }
