@@ -9,7 +9,7 @@ use crate::outbox;
 use crate::quality::{Quality, RunNotes};
 use crate::results::{Results, TestHistory, add_results, add_todos, write_listing};
 use reprise_domain::results::{Diagnosis, Review, Run, RunState, Section, Status};
-use reprise_domain::review::second_opinion::{Inquiry, InquiryProgress, SYSTEM_PROMPT};
+use reprise_domain::review::second_opinion::{Inquiry, InquiryProgress, system_prompt};
 use reprise_domain::review::{self, Case, Rerun};
 use reprise_domain::scheduling::OpenRun;
 use reprise_language::ids::{RunId, TestId};
@@ -186,7 +186,7 @@ impl Reviewer {
             let Some(case) = cases.iter().find(|case| case.result.id == finding.diagnosis.test) else { continue };
             let mut inquiry = Inquiry::new(case, &finding.diagnosis).with_request(request.as_ref());
             for _ in 0..MOST_TURNS {
-                let prompt = Prompt { system: SYSTEM_PROMPT, message: &inquiry.message(), picture: None };
+                let prompt = Prompt { system: &system_prompt(), message: &inquiry.message(), picture: None };
                 let Ok(answer) = self.models.ask(&model, payer, &prompt, usage).await else { return opinions };
                 if let InquiryProgress::Ended(opinion) = inquiry.hear(&answer) {
                     let for_each_test = |opinion: Diagnosis| {

@@ -118,23 +118,31 @@ impl Mask {
     }
 }
 
-/// Rewrites every string in a value. Enum tags are left alone, as they are keys or stand under `FIXED_KEYS`.
+/// Rewrites every string in a value. Returns `None` if the result is no longer a value of its type.
+///
+/// A change may spoil one of Reprise's own enum words, as masking the secret `step` would. Only then are the strings
+/// under `ENUM_KEYS` left alone, since an application's JSON may hold anything under those keys.
 pub fn map_strings<T: Serialize + DeserializeOwned>(value: &T, change: &dyn Fn(&str) -> String) -> Option<T> {
-    const FIXED_KEYS: [&str; 7] = ["source", "kind", "detail", "state", "by", "confidence", "concealed"];
-    fn walk(value: &mut Value, change: &dyn Fn(&str) -> String) {
+    const ENUM_KEYS: &[&str] = &["source", "kind", "detail", "state", "by", "confidence", "concealed"];
+    fn walk(value: &mut Value, spared: &[&str], change: &dyn Fn(&str) -> String) {
+        let is_word = |value: &Value| {
+            value.as_str().is_some_and(|text| text.bytes().all(|c| c.is_ascii_lowercase() || c == b'_'))
+        };
         match value {
             Value::String(text) => *text = change(text),
-            Value::Array(items) => items.iter_mut().for_each(|item| walk(item, change)),
+            Value::Array(items) => items.iter_mut().for_each(|item| walk(item, spared, change)),
             Value::Object(fields) => fields
                 .iter_mut()
-                .filter(|(key, value)| !(value.is_string() && FIXED_KEYS.contains(&key.as_str())))
-                .for_each(|(_, value)| walk(value, change)),
+                .filter(|(key, value)| !(spared.contains(&key.as_str()) && is_word(value)))
+                .for_each(|(_, value)| walk(value, spared, change)),
             _ => {}
         }
     }
-    let mut tree = serde_json::to_value(value).ok()?;
-    walk(&mut tree, change);
-    serde_json::from_value(tree).ok()
+    [&[], ENUM_KEYS].into_iter().find_map(|spared| {
+        let mut tree = serde_json::to_value(value).ok()?;
+        walk(&mut tree, spared, change);
+        serde_json::from_value(tree).ok()
+    })
 }
 
 fn url_escape(c: char) -> String {
@@ -182,6 +190,22 @@ fn whole_encodings(text: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_secret_is_masked_under_any_key_and_spoils_no_enum() {
+        #[derive(Debug, PartialEq, Serialize, serde::Deserialize)]
+        struct Tagged {
+            kind: crate::sentence::Verb,
+            body: Value,
+        }
+        let tagged = |text: &str| Tagged {
+            kind: crate::sentence::Verb::Reload,
+            body: serde_json::json!({"detail": format!("bad token {text}")}),
+        };
+        assert_eq!(Mask::new([&Secret::new("reload")]).value(tagged("reload")), Some(tagged(MASK)));
+        let masked = Mask::new([&Secret::new("hunter")]).value(serde_json::json!({"state": "hunter"}));
+        assert_eq!(masked, Some(serde_json::json!({"state": MASK})));
+    }
     use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
     use proptest::prelude::*;
 

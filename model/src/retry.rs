@@ -11,19 +11,19 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 #[derive(Debug)]
 pub struct CallFailure {
     pub why: String,
-    passes: bool,
+    is_temporary: bool,
     asked_pause: Option<Duration>,
 }
 
 impl CallFailure {
     /// Makes a temporary failure, which is worth retrying.
     pub fn passing(why: impl Into<String>) -> Self {
-        Self { why: why.into(), passes: true, asked_pause: None }
+        Self { why: why.into(), is_temporary: true, asked_pause: None }
     }
 
     /// Makes a permanent failure, which is not retried.
     pub fn lasting(why: impl Into<String>) -> Self {
-        Self { passes: false, ..Self::passing(why) }
+        Self { is_temporary: false, ..Self::passing(why) }
     }
 
     pub fn from_answer(status: u16, headers: &HeaderMap, body: &str) -> Self {
@@ -54,7 +54,7 @@ impl CallFailure {
                 "it answered {status}{}",
                 said.unwrap_or_else(|| if status == 401 { " (check its key)".into() } else { String::new() })
             ),
-            passes: matches!(status, 408 | 409 | 429 | 500..) && !is_spent,
+            is_temporary: matches!(status, 408 | 409 | 429 | 500..) && !is_spent,
             asked_pause: number("retry-after-ms", 1e-3).or_else(|| number("retry-after", 1.0)).or_else(date),
         }
     }
@@ -63,7 +63,7 @@ impl CallFailure {
     pub fn pause(&self, tries: u32, retries: u32, jitter: f64) -> Option<Duration> {
         let back_off = FIRST_PAUSE.saturating_mul(1 << tries.min(16)).min(LONGEST_BACK_OFF).mul_f64(0.5 + jitter / 2.0);
         Some(self.asked_pause.unwrap_or(back_off))
-            .filter(|pause| self.passes && tries < retries && *pause <= LONGEST_PAUSE)
+            .filter(|pause| self.is_temporary && tries < retries && *pause <= LONGEST_PAUSE)
     }
 }
 

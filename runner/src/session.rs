@@ -28,7 +28,7 @@ pub async fn hold_session(
     suite: &Suite,
     own: Test,
     project: &Submission,
-    turns: mpsc::Receiver<SessionRequest>,
+    requests: mpsc::Receiver<SessionRequest>,
 ) -> Result<(), SessionEnded> {
     let (recordings, _) = project.read_recordings().map_err(SessionEnded::Refused)?;
     let settings = JobSettings::new(suite, false);
@@ -54,5 +54,5 @@ pub async fn hold_session(
         };
     }
     let blank = Test { steps: Vec::new(), after: Vec::new(), ..own };
-    engine.converse(&job_of(blank, &left), turns).await.map_err(|failure| SessionEnded::Browser(failure.message))
+    engine.converse(&job_of(blank, &left), requests).await.map_err(|failure| SessionEnded::Browser(failure.message))
 }

@@ -123,7 +123,7 @@
   page: |
     <div id="quiz">Question 1 <label>Answer <input id="answer"></label></div>
     <button onclick="hit('skip', 'with-' + answer.value)">Skip</button>
-    <script>answer.oninput = () => setTimeout(() => quiz.innerHTML = quiz.innerHTML.replace("1", "2"), 200)</script>
+    <script>answer.oninput = () => answer.value[3] && setTimeout(() => quiz.innerHTML = quiz.innerHTML.replace("1", "2"), 200)</script>
   steps: [I type "Riga" into "Answer", I see "Question 2", I click "Skip", I see "Done with skip"]
   expect: {status: passed, hits: [POST skip with-]}
 

@@ -1,6 +1,7 @@
 //! The options of stored tests, change sets, connections, schedules and the server for coding agents.
 
 use clap::{ArgGroup, Args, Subcommand};
+use reprise_domain::notifications::connection::ConnectionKind;
 use reprise_language::files::config::parse_base_url;
 
 #[derive(Subcommand)]
@@ -120,7 +121,7 @@ pub enum ConnectionsCommand {
                         and CONNECTION_SECRET (what webhooks are signed with)."
 )]
 pub struct NewConnection {
-    #[arg(value_parser = ["github", "gitlab", "slack", "teams", "email", "webhook"])]
+    #[arg(value_parser = Vec::from_iter(ConnectionKind::ALL.iter().map(|kind| kind.as_str())))]
     pub kind: String,
     /// What to call it [default: its kind]
     #[arg(long)]

@@ -27,7 +27,7 @@ const NO_SESSION: &str = "there is no session: call start_session first";
 
 pub struct OpenSession {
     draft: Draft,
-    turns: mpsc::Sender<SessionRequest>,
+    requests: mpsc::Sender<SessionRequest>,
     /// The task that holds the browser. Its result says why the browser has gone.
     browser: JoinHandle<Result<(), reprise_runner::SessionEnded>>,
 }
@@ -133,14 +133,14 @@ impl Agent {
         futures::future::OptionFuture::from(open.take().map(OpenSession::end)).await;
         let engine = Engine::new(self.folder.launch(), Default::default());
         let project = draft.project.clone();
-        let (turns, heard) = mpsc::channel(1);
+        let (requests, heard) = mpsc::channel(1);
         let browser = tokio::task::spawn_local(async move {
             let held = reprise_runner::hold_session(&engine, &suite, own, &project, heard).await;
             engine.close().await;
             held
         });
-        *open = Some(OpenSession { draft, turns, browser });
-        turn(&mut open, Vec::new(), false).await?;
+        *open = Some(OpenSession { draft, requests, browser });
+        run_in_session(&mut open, Vec::new(), false).await?;
         reply(json!({"next": r#"Call try_steps, starting with a step such as I open "/"."#}))
     }
 
@@ -179,9 +179,12 @@ impl Agent {
                 confirmation,
             )
             .await?;
-        let SessionReply { steps: results, page, .. } =
-            turn(&mut open, (first..all.len()).map(|at| (all[at].clone(), grave.contains_key(&at))).collect(), false)
-                .await?;
+        let SessionReply { steps: results, page, .. } = run_in_session(
+            &mut open,
+            (first..all.len()).map(|at| (all[at].clone(), grave.contains_key(&at))).collect(),
+            false,
+        )
+        .await?;
         let worked = results.iter().take_while(|result| result.failure.is_none()).count();
         let draft = &mut open.as_mut().ok_or(NO_SESSION)?.draft;
         let is_grave = |result: &StepResult| {
@@ -207,7 +210,8 @@ impl Agent {
         annotations(read_only_hint = true)
     )]
     async fn see_page(&self) -> Reply {
-        let SessionReply { page, picture, .. } = turn(&mut *self.session.lock().await, Vec::new(), true).await?;
+        let SessionReply { page, picture, .. } =
+            run_in_session(&mut *self.session.lock().await, Vec::new(), true).await?;
         pictured(page, picture)
     }
 
@@ -278,18 +282,18 @@ impl Agent {
 impl OpenSession {
     /// Closes the session. If it had already ended with an error, returns the reason.
     pub async fn end(self) -> Option<String> {
-        drop(self.turns);
+        drop(self.requests);
         self.browser.await.ok()?.err().map(|why| why.to_string())
     }
 }
 
-async fn turn(
+async fn run_in_session(
     open: &mut Option<OpenSession>,
     steps: Vec<(reprise_language::test::Step, bool)>,
     wants_a_picture: bool,
 ) -> Result<SessionReply, ToolError> {
     let (reply, seen) = oneshot::channel();
-    let _ = open.as_ref().ok_or(NO_SESSION)?.turns.send(SessionRequest { steps, wants_a_picture, reply }).await;
+    let _ = open.as_ref().ok_or(NO_SESSION)?.requests.send(SessionRequest { steps, wants_a_picture, reply }).await;
     match seen.await {
         Ok(seen) => Ok(seen),
         Err(_) => {

@@ -28,7 +28,11 @@ pub async fn send(
     let request = match (connection.kind, client.post(url)) {
         (ConnectionKind::Slack, request) => request.json(&message.slack()),
         (ConnectionKind::Teams, request) => request.json(&message.teams()),
-        (_, request) => {
+        // Email has been sent above, and a provider gets statuses in place of messages.
+        (
+            ConnectionKind::Webhook | ConnectionKind::Email | ConnectionKind::GitHub | ConnectionKind::GitLab,
+            request,
+        ) => {
             let body = event.to_string();
             let time = (crate::clock::now() / 1000).to_string();
             let signature = signature(connection, id, &time, body.as_bytes());
@@ -68,7 +72,7 @@ pub fn check(connection: &Connection) -> Result<(), Mistake> {
 async fn mail(connection: &Connection, egress_policy: &EgressPolicy, id: &str, message: &Message) -> SendOutcome<()> {
     let host = connection.address().and_then(|url| url.host_str().map(str::to_owned)).unwrap_or_default();
     egress_policy.look_up(&host, 0).await.map_err(|error| SendError {
-        passes: error.kind() != std::io::ErrorKind::PermissionDenied,
+        is_temporary: error.kind() != std::io::ErrorKind::PermissionDenied,
         ..SendError::lasting(error)
     })?;
     let email = envelope(connection)?
@@ -78,8 +82,8 @@ async fn mail(connection: &Connection, egress_policy: &EgressPolicy, id: &str, m
     let email = email.body(message.text()).map_err(SendError::lasting)?;
     let transport = transport(connection)?;
     let sent = tokio::time::timeout(http::TIMEOUT * 3, transport.send(email)).await;
-    let sent = sent.map_err(|_| SendError { passes: true, ..SendError::lasting("it does not answer") })?;
-    sent.map(drop).map_err(|error| SendError { passes: !error.is_permanent(), ..SendError::lasting(error) })
+    let sent = sent.map_err(|_| SendError { is_temporary: true, ..SendError::lasting("it does not answer") })?;
+    sent.map(drop).map_err(|error| SendError { is_temporary: !error.is_permanent(), ..SendError::lasting(error) })
 }
 
 /// Builds the SMTP transport. A password is sent only over TLS, unless the address says otherwise or is on localhost.

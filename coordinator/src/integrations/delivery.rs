@@ -97,7 +97,7 @@ impl Delivery {
             Err(error @ Error::Database(_)) => return Err(error),
             Err(error) => SendError::lasting(error),
         };
-        let is_over = !trouble.passes || now() - row.due_at > GIVE_UP_MS;
+        let is_over = !trouble.is_temporary || now() - row.due_at > GIVE_UP_MS;
         let error = connection.describe(&trouble) + if is_over { "" } else { ". It is being tried again" };
         self.settle(id, &row, Some(error), is_over).await?;
         let back_off = if is_over { 0 } else { (1000 << row.tries.min(16)).min(LONGEST_BACK_OFF_MS) };
@@ -151,7 +151,7 @@ impl Delivery {
             let provider = Provider::new(&connection.settings, &self.connections.egress_policy)?;
             let posted =
                 provider.set_status(&own.context, pipelines, &name, status.state, &status.description, link).await;
-            let will_be_retried = posted.as_ref().is_err_and(|trouble| trouble.passes);
+            let will_be_retried = posted.as_ref().is_err_and(|trouble| trouble.is_temporary);
             match &own.context.pr {
                 Some(number) if !will_be_retried && !is_overtaken && status.run.state != RunState::Running => {
                     provider.comment(number, &marker, &comment).await.and(posted)

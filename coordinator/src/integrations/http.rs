@@ -20,7 +20,7 @@ pub struct SendError {
     pub why: String,
     pub status: u16,
     /// Whether the failure is temporary, so that the call is worth retrying.
-    pub passes: bool,
+    pub is_temporary: bool,
     /// How long the service has asked its caller to wait before the next call.
     pub wait: Option<Duration>,
 }
@@ -52,7 +52,7 @@ pub fn client(connection: &Connection, egress_policy: &EgressPolicy) -> SendOutc
 pub async fn call(kind: ConnectionKind, request: RequestBuilder) -> SendOutcome<ServiceReply> {
     // The error leaves out the URL, because a webhook's address is its secret.
     let unreached = |error: reqwest::Error| SendError {
-        passes: true,
+        is_temporary: true,
         ..SendError::lasting(format!("it cannot be reached: {}", reprise_proto::root_cause(&error.without_url())))
     };
     let mut response = request.send().await.map_err(unreached)?;
@@ -86,10 +86,10 @@ pub async fn call(kind: ConnectionKind, request: RequestBuilder) -> SendOutcome<
         _ => "",
     };
     // A webhook is retried after any status but 410, with which its receiver says that it wants no more.
-    let passes = wait.is_some()
+    let is_temporary = wait.is_some()
         || matches!(status, 408 | 409 | 429 | 500..)
         || (kind == ConnectionKind::Webhook && status != 410);
-    Err(SendError { why: format!("it answered {status}: {said}{hint}"), passes, status, wait })
+    Err(SendError { why: format!("it answered {status}: {said}{hint}"), is_temporary, status, wait })
 }
 
 fn asked_wait(headers: &HeaderMap) -> Option<Duration> {

@@ -167,7 +167,7 @@ impl<'c> Provider<'c> {
         // A GitHub App's token may not ask who it is, so its comments are recognised by their author being a bot.
         let me = match self.call(Method::GET, self.address(&["user"]), None).await {
             Err(trouble)
-                if trouble.status == 403 && !trouble.passes && self.connection.kind == ConnectionKind::GitHub =>
+                if trouble.status == 403 && !trouble.is_temporary && self.connection.kind == ConnectionKind::GitHub =>
             {
                 None
             }

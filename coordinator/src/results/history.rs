@@ -4,7 +4,7 @@ use super::KEY_CHARS;
 use crate::db::{Database, ROWS, Transaction, all, first, insert, list, rows, values};
 use crate::error::Result;
 use reprise_domain::quality::health::{RUNS, TestOutcome};
-use reprise_domain::results::{Cause, Review, Run, RunState, Status, TestResult};
+use reprise_domain::results::{Review, Run, RunState, Status, TestResult};
 use reprise_domain::review::Past;
 use reprise_domain::review::guard::{Earlier, signature};
 use reprise_language::ids::TestId;
@@ -86,7 +86,7 @@ pub async fn add_results(transaction: &mut Transaction, run: &Run, review: &Revi
     // Nobody was told of an interrupted run's failures, so they must still be new to the next run.
     let is_whole = run.state == RunState::Finished && run.error.is_none();
     let is_outage = |test: &TestResult| {
-        review.diagnosis(&test.id).is_some_and(|diagnosis| diagnosis.cause == Some(Cause::Environment))
+        review.diagnosis(&test.id).and_then(|diagnosis| diagnosis.cause).is_some_and(|cause| cause.policy().is_outage)
     };
     let counts = |test: &&TestResult| {
         test.status == Status::Passed || (is_whole && test.status == Status::Failed && !is_outage(test))

@@ -50,6 +50,8 @@ pub async fn add_todos(transaction: &mut Transaction, run: &Run, review: &Review
             None => need.summary.clone(),
         };
         let key = if need.key.chars().count() > KEY_CHARS { shorten(&need.key, KEY_CHARS) } else { need.key.clone() };
+        // `shorten` keeps a first word whole, however long it is.
+        let key: String = key.chars().take(KEY_CHARS + " …".len()).collect();
         execute(&mut **transaction, sql, values![&run.project, &run.environment, key, summary, &run.id]).await?;
     }
     Ok(())

@@ -3,7 +3,7 @@
 use crate::matching::Element;
 use reprise_language::placeholder;
 use reprise_language::roles::AriaRole;
-use reprise_language::sentence::{Check, ElementState, quoted_parts};
+use reprise_language::sentence::{Check, quoted_parts};
 use reprise_language::text::{self, contains};
 
 /// Returns whether the sentence states something, rather than asks for an action. A model must not be able to make a
@@ -59,25 +59,10 @@ pub fn follows_from(sentence: &str, checks: &[Check]) -> bool {
     let placeholders = placeholder::names(&bare).into_iter().map(|name| format!("{{{{{name}}}}}"));
     let literals: Vec<String> = quoted_parts(sentence).into_iter().chain(numbers).chain(placeholders).collect();
     let is_literal = |text: &str| literals.iter().any(|literal| text::same(literal, text));
-    let is_given = |check: &Check| match check {
-        Check::Text { text, .. }
-        | Check::Shows { text, .. }
-        | Check::Value { value: text, .. }
-        | Check::Count { count: text, .. } => is_literal(text),
-        Check::Url { text, .. } | Check::Title { text, .. } | Check::Download(text) => is_literal(text),
-        Check::Sees { target, .. } => target.words().is_some_and(is_literal),
-        Check::State { target, state } => {
-            let word = match state {
-                ElementState::Enabled => "enabled",
-                ElementState::Disabled => "disabled",
-                ElementState::Checked => "checked",
-                ElementState::Unchecked => "unchecked",
-            };
-            target.words().is_some_and(|words| contains(sentence, words)) && contains(&bare, word)
-        }
-        Check::Sorted { column, ascending, .. } => {
-            contains(sentence, column) && contains(&bare, if *ascending { "ascending" } else { "descending" })
-        }
+    let is_given = |check: &Check| match (check.clone().expected(), check.expected_word()) {
+        (Some(text), _) => is_literal(text),
+        (None, Some((name, word))) => contains(sentence, name) && contains(&bare, word),
+        (None, None) => matches!(check, Check::Sees { target, .. } if target.words().is_some_and(is_literal)),
     };
     let mut used = Vec::new();
     for check in checks {

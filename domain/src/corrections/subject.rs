@@ -32,8 +32,7 @@ impl MarkedStep<'_> {
             (Some(Cause::Timing), Some(_)) | (_, Some(FailureKind::Busy | FailureKind::Hang)) => {
                 Some("the cause was a timeout")
             }
-            (Some(Cause::Environment), Some(_))
-            | (_, Some(FailureKind::Browser | FailureKind::BackEnd | FailureKind::Model | FailureKind::Cancelled)) => {
+            (cause, Some(kind)) if !kind.is_the_tests() || cause.is_some_and(|cause| cause.policy().is_outage) => {
                 Some("the cause was the environment")
             }
             _ => None,

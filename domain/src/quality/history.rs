@@ -1,11 +1,11 @@
 //! How a test's checks have changed, and which changes let more through.
 
-use super::outline::{Expectation, Outline, Strictness, TITLE_SUBJECT, URL_SUBJECT};
+use super::outline::{Expectation, Outline};
 use super::view::{Report, ReportItem, ReportView, Tone, day};
 use super::{TestProfile, TestVersion, WINDOW_MS};
 use crate::results::Status;
 use reprise_language::ids::{RunId, TestId};
-use reprise_language::sentence::Field;
+use reprise_language::sentence::{CheckSummary, Field, Strictness};
 use reprise_language::text::{self, count};
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
@@ -105,7 +105,7 @@ pub fn changes(test: &TestId, old: &Outline, new: Option<&Outline>) -> Vec<Check
                 .min_by_key(|&at| come[at].step.abs_diff(old.step));
             let Some(new) = nearest.map(|at| come.remove(at)) else { return true };
             let shown = |check: &'_ Expectation| {
-                if check.grip == Strictness::Model && old.text == new.text {
+                if check.strictness == Strictness::Model && old.text == new.text {
                     check.expected.clone()
                 } else {
                     check.text.clone()
@@ -158,29 +158,29 @@ fn placement(
 
 fn differences(old: &Expectation, new: &Expectation) -> impl Iterator<Item = CheckChangeKind> + use<> {
     let is_same = text::same(&old.expected, &new.expected);
-    let is_absence = old.grip == Strictness::Absent;
+    let is_absence = old.strictness == Strictness::Absent;
     // A shorter text or a wider scope is easier to find, and so harder to rule out.
     let is_shorter = !is_same
-        && matches!(new.grip, Strictness::Contains | Strictness::Absent)
+        && matches!(new.strictness, Strictness::Contains | Strictness::Absent)
         && text::fold(&old.expected).contains(&text::fold(&new.expected));
     let is_longer = !is_same
-        && matches!(new.grip, Strictness::Contains | Strictness::Absent)
+        && matches!(new.strictness, Strictness::Contains | Strictness::Absent)
         && text::fold(&new.expected).contains(&text::fold(&old.expected));
     let is_easier = is_shorter || new.scopes.len() < old.scopes.len();
     let is_harder = is_longer || new.scopes.len() > old.scopes.len();
     let (is_looser, is_tighter) = if is_absence { (is_harder, is_easier) } else { (is_easier, is_harder) };
-    let meaning = match (old.grip, new.grip) {
+    let meaning = match (old.strictness, new.strictness) {
         (Strictness::Model, Strictness::Model) => {
             (!is_same && !old.expected.is_empty() && !new.expected.is_empty()).then_some(CheckChangeKind::ReadAnew)
         }
-        _ if is_absence != (new.grip == Strictness::Absent) => Some(CheckChangeKind::Reversed),
+        _ if is_absence != (new.strictness == Strictness::Absent) => Some(CheckChangeKind::Reversed),
         _ if old.subject == Field::Status.to_string()
             && old.expected.starts_with('2')
             && new.expected.starts_with(['4', '5']) =>
         {
             Some(CheckChangeKind::Reversed)
         }
-        _ if old.subject != new.subject && [URL_SUBJECT, TITLE_SUBJECT].contains(&new.subject.as_str()) => {
+        _ if old.subject != new.subject && [CheckSummary::URL, CheckSummary::TITLE].contains(&new.subject.as_str()) => {
             Some(CheckChangeKind::Loosened)
         }
         (was, is) if is < was || is_looser => Some(CheckChangeKind::Loosened),

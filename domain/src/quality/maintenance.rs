@@ -3,7 +3,7 @@
 use super::view::{Offer, Report, ReportItem, ReportView, Tone, tally, worst_first};
 use crate::edit_error::EditError;
 use crate::recording::Healer;
-use crate::results::{Cause, CauseDetail, Diagnosis, Status, TestResult};
+use crate::results::{CauseDetail, Diagnosis, Status, TestResult};
 use crate::workspace::{Edit, Recorded, Workspace};
 use reprise_language::files::edit::set_skip;
 use reprise_language::ids::{RunId, TestId};
@@ -143,7 +143,7 @@ fn judge(test: &Test, latest: Option<&Latest>) -> MaintainedTest {
             }
             let standing = match diagnosis.cause {
                 _ if diagnosis.detail == CauseDetail::PageGone => MaintenanceStanding::Orphaned,
-                Some(Cause::Environment | Cause::Credentials | Cause::Timing) => MaintenanceStanding::AtRisk,
+                Some(cause) if cause.policy().may_pass_by_itself => MaintenanceStanding::AtRisk,
                 _ => MaintenanceStanding::Broken,
             };
             let cause = Some(diagnosis.label())

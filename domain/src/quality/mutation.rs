@@ -1,41 +1,16 @@
 //! Wrong versions of what a check expects.
 
 use crate::matching::near_misses::wrong_texts;
-use reprise_language::sentence::{Check, Claim, ElementState, Relation};
+use reprise_language::sentence::{Check, Claim, Relation};
 use reprise_language::text::quoted;
 
 /// Returns wrong versions of a check, each with a description of what it expects.
 pub fn wrong_checks(check: &Check) -> Vec<(String, Check)> {
-    let mut flipped = check.clone();
-    let opposite = match &mut flipped {
-        Check::Text { present: true, text, .. }
-        | Check::Value { value: text, .. }
-        | Check::Shows { text, .. }
-        | Check::Url { text, .. }
-        | Check::Title { text, .. }
-        | Check::Count { count: text, .. }
-        | Check::Download(text) => {
-            return wrong_texts(text).into_iter().map(|wrong| (quoted(&wrong), expecting(check, wrong))).collect();
-        }
-        Check::Text { present, .. } | Check::Sees { present, .. } => {
-            *present = !*present;
-            "the opposite"
-        }
-        Check::Sorted { ascending, .. } => {
-            *ascending = !*ascending;
-            "the opposite order"
-        }
-        Check::State { state, .. } => {
-            *state = match state {
-                ElementState::Enabled => ElementState::Disabled,
-                ElementState::Disabled => ElementState::Enabled,
-                ElementState::Checked => ElementState::Unchecked,
-                ElementState::Unchecked => ElementState::Checked,
-            };
-            "the opposite state"
-        }
-    };
-    vec![(opposite.to_owned(), flipped)]
+    if let Some((name, opposite)) = check.opposite() {
+        return vec![(name.to_owned(), opposite)];
+    }
+    let right = check.clone().expected().cloned().unwrap_or_default();
+    wrong_texts(&right).into_iter().map(|wrong| (quoted(&wrong), expecting(check, wrong))).collect()
 }
 
 fn expecting(check: &Check, wrong: String) -> Check {

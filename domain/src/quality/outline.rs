@@ -1,7 +1,9 @@
 //! One version of a test, cut down to what its checks expect.
 
 use crate::recording::Recording;
-use reprise_language::sentence::{Action, Check, Direct, Relation, Sentence, Target, TargetName, Verb};
+use reprise_language::sentence::{
+    Action, CheckSummary, Direct, Relation, Sentence, Strictness, Target, TargetName, Verb,
+};
 use reprise_language::test::{About, Step, Test};
 use reprise_language::text::fold;
 use serde::{Deserialize, Serialize};
@@ -34,27 +36,11 @@ pub struct Expectation {
     pub subject: String,
     pub scopes: Vec<String>,
     pub expected: String,
-    pub grip: Strictness,
+    #[serde(rename = "grip")]
+    pub strictness: Strictness,
     pub optional: bool,
     /// The signatures of the failures that have been accepted.
     pub accepted: Vec<String>,
-}
-
-/// The subjects of the checks that look at no part of the page. Stored outlines have them, so they cannot be reworded.
-pub(super) const URL_SUBJECT: &str = "the URL";
-pub(super) const TITLE_SUBJECT: &str = "the title";
-
-/// How much a check pins down, in order from least to most.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Strictness {
-    /// The check is a free-form sentence, and its `expected` is the plan that a model made for it.
-    #[default]
-    Model,
-    Absent,
-    Exists,
-    Contains,
-    Equals,
 }
 
 impl Outline {
@@ -134,10 +120,13 @@ fn target_of(step: &Step) -> Option<Target> {
 
 impl Expectation {
     fn of(step: &Step, number: u32, planned: String) -> Option<Self> {
-        let (subject, scopes, expected, grip) = match &step.sentence {
-            Sentence::Check(check) => on_a_page(check),
+        let (subject, scopes, expected, strictness) = match &step.sentence {
+            Sentence::Check(check) => {
+                let CheckSummary { subject, expected, strictness } = check.summary();
+                (subject, check.scopes().iter().map(|scope| fold(&scope.to_string())).collect(), expected, strictness)
+            }
             Sentence::Direct(Direct::Claim(claim)) => {
-                let grip = match claim.relation {
+                let strictness = match claim.relation {
                     Relation::Exists(true) => Strictness::Exists,
                     Relation::Exists(false) | Relation::IsNot(_) | Relation::Lacks(_) => Strictness::Absent,
                     Relation::Contains(_) => Strictness::Contains,
@@ -148,7 +137,7 @@ impl Expectation {
                     format!("{of_items}{}", claim.field),
                     Vec::new(),
                     claim.relation.clone().text().cloned().unwrap_or_default(),
-                    grip,
+                    strictness,
                 )
             }
             Sentence::Free { .. } if step.is_under_then || !planned.is_empty() => {
@@ -163,51 +152,9 @@ impl Expectation {
             subject,
             scopes,
             expected,
-            grip,
+            strictness,
             optional: step.optional,
             accepted,
         })
     }
-}
-
-fn on_a_page(check: &Check) -> (String, Vec<String>, String, Strictness) {
-    let target = check
-        .target()
-        .map(|target| fold(&Target { scopes: Vec::new(), ..target.clone() }.to_string()))
-        .unwrap_or_default();
-    let exact = |whole: &bool| if *whole { Strictness::Equals } else { Strictness::Contains };
-    let own = check.clone().expected().cloned().unwrap_or_default();
-    let (subject, expected, grip) = match check {
-        Check::Text { present, .. } => {
-            ("the page's text".to_owned(), own, if *present { Strictness::Contains } else { Strictness::Absent })
-        }
-        Check::Sees { present, target } => {
-            let grip = if matches!(target.name, TargetName::Containing(_)) {
-                Strictness::Contains
-            } else {
-                Strictness::Equals
-            };
-            let kind = Target { kind: target.kind, ..Target::default() };
-            (
-                kind.to_string(),
-                target.words().unwrap_or_default().to_owned(),
-                if *present { grip } else { Strictness::Absent },
-            )
-        }
-        Check::Count { .. } => (format!("the number of {target}"), own, Strictness::Equals),
-        Check::Value { .. } => (target, own, Strictness::Equals),
-        Check::Shows { whole, .. } => (target, own, exact(whole)),
-        Check::State { state, .. } => (format!("the state of {target}"), format!("{state:?}"), Strictness::Equals),
-        Check::Url { whole, .. } => (URL_SUBJECT.to_owned(), own, exact(whole)),
-        Check::Title { whole, .. } => (TITLE_SUBJECT.to_owned(), own, exact(whole)),
-        Check::Download(_) => ("the download".to_owned(), own, Strictness::Equals),
-        Check::Sorted { column, ascending, .. } => {
-            (format!("the order of {}", fold(column)), ascending.to_string(), Strictness::Equals)
-        }
-    };
-    let scopes = match check {
-        Check::Text { scopes, .. } | Check::Sorted { scopes, .. } => scopes.as_slice(),
-        other => other.target().map_or(&[][..], |target| &target.scopes),
-    };
-    (subject, scopes.iter().map(|scope| fold(&scope.to_string())).collect(), expected, grip)
 }

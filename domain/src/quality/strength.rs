@@ -97,8 +97,8 @@ fn action_before(steps: &[StepTrace], check: usize) -> Option<usize> {
 }
 
 fn rule_on(steps: &[StepTrace], index: usize, result: &StepResult, evidence: &Evidence) -> Ruling {
-    let rulings = evidence.checks.iter().map(|seen| on_a_page(seen, steps, index));
-    let rulings = rulings.chain(evidence.claim.iter().map(|seen| on_a_reading(seen, &steps[index])));
+    let rulings = evidence.checks.iter().map(|seen| rule_on_check(seen, steps, index));
+    let rulings = rulings.chain(evidence.claim.iter().map(|seen| rule_on_claim(seen, &steps[index])));
     match rulings.min_by_key(|ruling| ruling.grade) {
         _ if result.accepted.is_some() => {
             weak("its failure has been accepted", "mend the check or the application, and forget the lesson")
@@ -128,7 +128,7 @@ fn excuse(ruling: Ruling, steps: &[StepTrace], action: usize, check: usize) -> R
     }
 }
 
-fn on_a_page(
+fn rule_on_check(
     CheckEvidence { check, before, after, whole }: &CheckEvidence,
     steps: &[StepTrace],
     index: usize,
@@ -166,7 +166,7 @@ fn on_a_page(
     }
 }
 
-fn on_a_reading(ClaimEvidence { claim, before, after }: &ClaimEvidence, own: &StepTrace) -> Ruling {
+fn rule_on_claim(ClaimEvidence { claim, before, after }: &ClaimEvidence, own: &StepTrace) -> Ruling {
     let Some(after) = after else { return not_evaluated("what it read was too large to keep") };
     if judge_claim(claim, after).is_err() {
         return not_evaluated("what it read is masked in the evidence");

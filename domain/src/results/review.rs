@@ -217,3 +217,27 @@ impl Section {
         }
     }
 }
+
+/// What follows from a cause, wherever a failure is counted or shown.
+pub struct CausePolicy {
+    /// The part of the review that lists it.
+    pub section: Section,
+    /// The failure may well be gone in the next run, with nothing changed in the test or the application.
+    pub may_pass_by_itself: bool,
+    /// The failure says nothing of the test, so it stays out of the test's history and teaches no lesson.
+    pub is_outage: bool,
+}
+
+impl Cause {
+    pub fn policy(self) -> CausePolicy {
+        let (section, may_pass_by_itself, is_outage) = match self {
+            Self::ProductBug => (Section::Issues, false, false),
+            Self::OutdatedTest | Self::AgentMistake => (Section::TestsToUpdate, false, false),
+            Self::Timing => (Section::TestsToUpdate, true, false),
+            Self::TestData => (Section::Setup, false, false),
+            Self::Credentials => (Section::Setup, true, false),
+            Self::Environment => (Section::Setup, true, true),
+        };
+        CausePolicy { section, may_pass_by_itself, is_outage }
+    }
+}

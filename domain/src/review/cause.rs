@@ -15,7 +15,8 @@ use reprise_language::sentence::Verb;
 use reprise_language::text::{self, quoted};
 
 type CauseRule = fn(&Symptoms) -> Option<Diagnosis>;
-const RULES: [CauseRule; 14] = [
+/// The first rule that gives a diagnosis wins, so a narrow rule must stand before a wider one that would claim its cases.
+const RULES: &[CauseRule] = &[
     outage,
     server_error,
     refused_sign_in,
@@ -44,7 +45,7 @@ pub fn diagnose(symptoms: &Symptoms) -> Diagnosis {
     let history = [format!(
         "step {} {} passed here before",
         symptoms.step.number,
-        if symptoms.has_passed() { "has" } else { "has not" }
+        if symptoms.has_passed_before() { "has" } else { "has not" }
     )];
     diagnosis.evidence.extend(troubles.chain(errors).chain(symptoms.differences()).chain(history));
     Diagnosis { test: symptoms.case.result.id.clone(), ..diagnosis }
@@ -122,9 +123,9 @@ fn server_error(s: &Symptoms) -> Option<Diagnosis> {
         let what = s.failure.actual.as_deref().filter(|_| s.failure.kind == FailureKind::FailedWrite)?;
         return found(ProductBug, Medium, noise_of_error(what), what);
     };
-    let confidence = if s.has_passed() || s.is_recent(call) || call.is_write() { High } else { Medium };
+    let confidence = if s.has_passed_before() || s.is_recent(call) || call.is_write() { High } else { Medium };
     // Without a pass to compare with, a side request that fails early on may always have failed.
-    let is_aside = !s.has_passed() && !s.is_recent(call) && !call.is_write() && call.kind == RequestKind::Fetch;
+    let is_aside = !s.has_passed_before() && !s.is_recent(call) && !call.is_write() && call.kind == RequestKind::Fetch;
     found(ProductBug, if is_aside { Low } else { confidence }, call.endpoint(), call.describe())
 }
 
@@ -144,7 +145,7 @@ fn refused_sign_in(s: &Symptoms) -> Option<Diagnosis> {
     match (role, typed) {
         (Some(_), None) if is_signed_out && s.attempt.alone => found(
             ProductBug,
-            if s.has_passed() { Medium } else { Low },
+            if s.has_passed_before() { Medium } else { Low },
             at_this_step(s),
             format!("even a fresh session is not accepted: {what}"),
         ),
@@ -155,7 +156,8 @@ fn refused_sign_in(s: &Symptoms) -> Option<Diagnosis> {
         // A test may be meant to stay on the sign-in page, as when it tries a wrong password.
         (_, Some(at))
             if was_sent
-                && (denied.is_some() || (s.is_at_sign_in() && (!s.has_passed() || s.former_page().is_some()))) =>
+                && (denied.is_some()
+                    || (s.is_at_sign_in() && (!s.has_passed_before() || s.former_page().is_some()))) =>
         {
             let works_elsewhere =
                 s.trace.steps[at].password.as_deref().is_some_and(|password| s.run.passwords.contains(password));
@@ -171,7 +173,7 @@ fn refused_sign_in(s: &Symptoms) -> Option<Diagnosis> {
         _ => denied.and_then(|call| {
             found(
                 ProductBug,
-                if s.has_passed() { Medium } else { Low },
+                if s.has_passed_before() { Medium } else { Low },
                 call.endpoint(),
                 format!("{what}, though signing in works"),
             )
@@ -180,13 +182,12 @@ fn refused_sign_in(s: &Symptoms) -> Option<Diagnosis> {
 }
 
 fn third_party(s: &Symptoms) -> Option<Diagnosis> {
-    let call = s
-        .troubles
-        .iter()
-        .find(|call| !call.is_own() && (s.has_passed() || s.is_recent(call) || call.kind == RequestKind::Code))?;
+    let call = s.troubles.iter().find(|call| {
+        !call.is_own() && (s.has_passed_before() || s.is_recent(call) || call.kind == RequestKind::Code)
+    })?;
     let summary = format!("a third party failed: {}", call.describe());
     advised(
-        found(Credentials, if s.has_passed() { High } else { Medium }, &call.host, summary),
+        found(Credentials, if s.has_passed_before() { High } else { Medium }, &call.host, summary),
         format!("check {} and the application's access to it", call.host),
     )
 }
@@ -204,7 +205,7 @@ fn exception(s: &Symptoms) -> Option<Diagnosis> {
     let is_recent = s.tail().any(|(now, _)| now.errors.contains(error));
     found(
         ProductBug,
-        if s.has_passed() || is_recent { High } else { Low },
+        if s.has_passed_before() || is_recent { High } else { Low },
         noise_of_error(error),
         format!("the page threw {}", quoted(error)),
     )
@@ -260,7 +261,7 @@ fn agent(s: &Symptoms) -> Option<Diagnosis> {
     let since_a_check =
         (0..s.trace.steps.len() - 1).rev().take_while(|&index| s.trace.steps[index].check == CheckKind::None);
     let mut unproven = since_a_check
-        .filter(|&index| !s.then(index).is_some_and(|then| then.healed))
+        .filter(|&index| !s.in_last_pass(index).is_some_and(|then| then.healed))
         .filter_map(|index| s.attempt.steps.get(index));
     let guessed = unproven.find(|step| matches!(step.mode, Mode::Heal | Mode::Model))?;
     let what = guessed.heals.first().map_or_else(
@@ -331,7 +332,7 @@ fn refused_write(s: &Symptoms) -> Option<Diagnosis> {
             "restore that data",
         );
     }
-    let line = s.page_says(REQUIRED).filter(is_new).filter(|_| s.has_passed())?;
+    let line = s.page_says(REQUIRED).filter(is_new).filter(|_| s.has_passed_before())?;
     advised(
         found(
             OutdatedTest,
@@ -344,7 +345,7 @@ fn refused_write(s: &Symptoms) -> Option<Diagnosis> {
 }
 
 fn missing_mail(s: &Symptoms) -> Option<Diagnosis> {
-    let is_owed = s.last.action == Verb::Mail && (s.has_passed() || s.own_write().is_some());
+    let is_owed = s.last.action == Verb::Mail && (s.has_passed_before() || s.own_write().is_some());
     found(ProductBug, Medium, at_this_step(s), &s.failure.message).filter(|_| is_owed)
 }
 
@@ -355,7 +356,7 @@ fn obstacle(s: &Symptoms) -> Option<Diagnosis> {
     // duplicated.
     let is_data_twice = s.last.listed
         || s.failure.detail == FailureDetail::DuplicateRows
-        || (s.failure.detail == FailureDetail::SeveralRows && s.has_passed());
+        || (s.failure.detail == FailureDetail::SeveralRows && s.has_passed_before());
     match s.failure.kind {
         FailureKind::Covered => advised(
             found(OutdatedTest, High, cover, message),
@@ -372,7 +373,7 @@ fn obstacle(s: &Symptoms) -> Option<Diagnosis> {
         FailureKind::Ambiguous => {
             advised(found(OutdatedTest, Medium, at_this_step(s), message), "add a scope to the step")
         }
-        FailureKind::NotReady | FailureKind::NoEffect if s.has_passed() => {
+        FailureKind::NotReady | FailureKind::NoEffect if s.has_passed_before() => {
             found(ProductBug, Medium, at_this_step(s), format!("{message}, and it used to work"))
         }
         _ => None,
@@ -446,7 +447,7 @@ fn missing_element(s: &Symptoms) -> Option<Diagnosis> {
         let instead =
             nearest.filter(|_| is_alike && s.former_page().is_none()).and_then(|nearest| draft::naming(s, nearest));
         let diagnosis = advised(found(OutdatedTest, Medium, key, format!("the page has changed: {message}")), advice);
-        diagnosis.filter(|_| s.has_passed() || is_alike).map(|diagnosis| Diagnosis { instead, ..diagnosis })
+        diagnosis.filter(|_| s.has_passed_before() || is_alike).map(|diagnosis| Diagnosis { instead, ..diagnosis })
     }
 }
 
@@ -512,7 +513,7 @@ fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
         }
         vocabulary::NameRelation::Turned(_) => 0,
     };
-    let has_new_words = !s.has_passed() || s.has_new_words();
+    let has_new_words = !s.has_passed_before() || s.has_new_words();
     // A lone word that the sentence happens to have, such as a button's, is no rewording of it.
     let is_long_enough = |line: &str| line.split(' ').count() * 3 > expected.split(' ').count();
     let lines = s
@@ -522,17 +523,17 @@ fn wrong_content(s: &Symptoms) -> Option<Diagnosis> {
         .filter(|line| line.len() < 300 && is_long_enough(line) && digits(line).contains(&digits(expected)));
     let nearest = shortlist(lines, expected).max_by_key(likeness).filter(|line| likeness(line) >= 50);
     match (s.last.check, nearest) {
-        (CheckKind::Value | CheckKind::Absence, _) if s.has_passed() => {
+        (CheckKind::Value | CheckKind::Absence, _) if s.has_passed_before() => {
             bug(format!("wrong data where the right data used to be: {message}"))
         }
-        (CheckKind::Text, _) if is_data && (s.has_passed() || s.seeks_own_data()) => {
+        (CheckKind::Text, _) if is_data && (s.has_passed_before() || s.seeks_own_data()) => {
             bug(format!("wrong data: {message}"))
         }
         (CheckKind::Value, _) if s.seeks_own_data() => {
             bug(format!("the application does not show what the test gave it: {message}"))
         }
         (CheckKind::Text, Some(line)) if has_new_words || expected.split(' ').count() == 1 => reworded(line),
-        (CheckKind::Text, _) if s.has_passed() && s.last.words.len() > 1 => {
+        (CheckKind::Text, _) if s.has_passed_before() && s.last.words.len() > 1 => {
             bug(format!("wrong data where the right data used to be: {message}"))
         }
         (CheckKind::Text, _) if !has_new_words && s.own_write().is_some() => {

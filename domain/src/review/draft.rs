@@ -3,13 +3,14 @@
 use super::symptoms::Symptoms;
 use crate::vocabulary::{self, NameRelation};
 use reprise_language::secret::MASK;
-use reprise_language::sentence::{self, quote, quoted_parts};
+use reprise_language::sentence::{self, ElementKind, Target, quote, quoted_parts};
 
 /// Drafts the failed step so that it names `nearest`, an element as a failure lists it, such as `the "Log in" button`.
 pub fn naming(symptoms: &Symptoms, nearest: &str) -> Option<String> {
     let name = quoted_parts(nearest).into_iter().next()?;
     let old = symptoms.last.words.iter().find(|words| vocabulary::overlap(words, nearest) >= 0.5)?;
-    let is_the_target = symptoms.last.words.first() == Some(old) && !nearest.starts_with("the text");
+    let is_control = Target::read(nearest).is_some_and(|target| target.kind != Some(ElementKind::Text));
+    let is_the_target = symptoms.last.words.first() == Some(old) && is_control;
     let replaced = replacing(symptoms, old, &name)?;
     Some(sentence::reword(&symptoms.step.text, 0, nearest).filter(|_| is_the_target).unwrap_or(replaced))
 }

@@ -219,11 +219,7 @@ fn never_started(case: &Case) -> Finding {
 }
 
 fn section_of(cause: Option<Cause>) -> Section {
-    match cause {
-        None | Some(Cause::ProductBug) => Section::Issues,
-        Some(Cause::TestData | Cause::Environment | Cause::Credentials) => Section::Setup,
-        Some(Cause::OutdatedTest | Cause::Timing | Cause::AgentMistake) => Section::TestsToUpdate,
-    }
+    cause.map_or(Section::Issues, |cause| cause.policy().section)
 }
 
 fn headline(findings: &[Finding], cases: &[Case]) -> String {

@@ -102,7 +102,6 @@ fn plan<'c>(case: &'c Case, run: &Neighbours, has_model: bool) -> Option<(Rerun,
     match diagnosis.cause {
         _ if matches!(symptoms.failure.kind, FailureKind::Cancelled | FailureKind::Model) => None,
         Some(Cause::Timing) => as_it_is("the application was slow; it may not be again"),
-        Some(Cause::Environment) => as_it_is("the environment was down; it may be back"),
         Some(Cause::AgentMistake) if has_model => Some((
             Rerun {
                 hypothesis: "the model chose wrongly; the strong one may not".to_owned(),
@@ -125,6 +124,7 @@ fn plan<'c>(case: &'c Case, run: &Neighbours, has_model: bool) -> Option<(Rerun,
             as_it_is("the page may only have been late")
         }
         None => as_it_is("the cause is unclear; a rerun shows whether it repeats"),
+        Some(cause) if cause.policy().is_outage => as_it_is("the environment was down; it may be back"),
         Some(_) => None,
     }
 }

@@ -75,12 +75,13 @@ impl<'c> Symptoms<'c> {
             .is_some_and(|now| now.texts.iter().any(|text| !known.contains(text)))
     }
 
-    pub fn has_passed(&self) -> bool {
-        self.then(self.trace.steps.len() - 1).is_some()
+    /// Whether the failed step was in the test when the test last passed.
+    pub fn has_passed_before(&self) -> bool {
+        self.in_last_pass(self.trace.steps.len() - 1).is_some()
     }
 
     /// Returns the trace that step `index` had in the last pass, if the test had that step then.
-    pub fn then(&self, index: usize) -> Option<&'c StepTrace> {
+    pub fn in_last_pass(&self, index: usize) -> Option<&'c StepTrace> {
         let text = &self.trace.steps.get(index)?.text;
         let earlier = self.trace.steps[..index].iter().filter(|step| step.text == *text).count();
         self.case.past.last_pass.as_ref()?.steps.iter().filter(|step| step.text == *text).nth(earlier)
@@ -94,7 +95,7 @@ impl<'c> Symptoms<'c> {
     /// Returns the steps from the last action on, each with its counterpart in the last pass.
     pub fn tail(&self) -> impl Iterator<Item = (&'c StepTrace, Option<&'c StepTrace>)> {
         let steps = &self.trace.steps;
-        (self.last_action().unwrap_or(0)..steps.len()).map(move |index| (&steps[index], self.then(index)))
+        (self.last_action().unwrap_or(0)..steps.len()).map(move |index| (&steps[index], self.in_last_pass(index)))
     }
 
     /// Whether the request was made after the last action began.
@@ -114,7 +115,7 @@ impl<'c> Symptoms<'c> {
     pub fn former_page(&self) -> Option<&'c str> {
         let index =
             if self.last.is_action() { self.trace.steps.len().checked_sub(2)? } else { self.trace.steps.len() - 1 };
-        let then = self.then(index)?;
+        let then = self.in_last_pass(index)?;
         (path_pattern(&then.path) != path_pattern(&self.last.path) && !then.path.is_empty())
             .then_some(then.path.as_str())
     }

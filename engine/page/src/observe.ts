@@ -2,6 +2,7 @@
 
 import { areasOf } from "./areas";
 import { mayRedirect, state } from "./quiescence";
+import { now } from "./change";
 import { takeCopied } from "./clipboard";
 import { blockedTest, describe, hintsOf } from "./describe";
 import { handleOf } from "./handles";
@@ -19,6 +20,7 @@ import { hasListsToSweep } from "./sweep";
 import { hasLetters, linesOf, Search, wordsOf } from "./text";
 import { attribute } from "./tree";
 import { columns, labelledValues } from "./values";
+import { progress } from "./work";
 
 const MOST_RESULTS = 5000;
 
@@ -34,6 +36,7 @@ export function observe(queries: Query[], quiescence: Quiescence, timeout: numbe
     observations,
     frames: frames.map((box) => [handleOf(box.element), box.index]),
     work: state(quiescence, timeout),
+    quiet_ms: now() - progress.workEndedAt,
     changed: hasChanged(),
     has_lists: queries.some((query) => query.whole_page && hasListsToSweep(page, query)),
     has_possible_hosts: queries.some(findsTooLittle) && findPossibleHosts(page),

@@ -14,15 +14,16 @@ echoed: boolean, focused: boolean, };
  */
 export type Area = Sparse<{ 
 /**
- * Which of the query's scopes it answers.
+ * The index of the query's scope that this area may match.
  */
 scope: number, frame: Array<number>, names: Array<string>, 
 /**
- * Used only if no other area has the name.
+ * Whether the area is a fallback, used only if no other area has the name.
  */
 weak: boolean, 
 /**
- * One range, or for `next to` each container around the words, from the smallest outwards.
+ * The nodes that the area covers: one range, or for `next to` one for each container around the words, from the
+ * smallest outwards.
  */
 rings: Array<Ring>, order?: Order, }, "scope" | "names" | "weak" | "rings">;
 
@@ -34,7 +35,7 @@ snapshot?: Snapshot, version: number, };
 
 export type Column = { at: Array<number>, names: Array<string>, 
 /**
- * From top to bottom.
+ * The text of each cell, from top to bottom.
  */
 cells: Array<string>, 
 /**
@@ -46,67 +47,67 @@ export type Concealment = { "concealed": "covered", role: string, name: string, 
 
 export type Described = Sparse<{ 
 /**
- * The page's handle for acting on it.
+ * The handle by which the page script acts on the element.
  */
 node: number, at: Array<number>, 
 /**
- * The index of its last descendant.
+ * The index of the element's last descendant.
  */
 end: number, role: string, tag: string, input_type: string, href: string, names: Array<Label>, text: string, 
 /**
- * A field's value: each is a true way to state it, as an option has a label and a value.
+ * The ways to state a field's value. There may be several, as a chosen option has both a label and a value.
  */
 values: Array<string>, 
 /**
- * A native list's options, in an inventory.
+ * The options of a native list. They are given only in an inventory.
  */
 options: Array<string>, 
 /**
- * It is a link drawn as a button.
+ * Whether the element is a link drawn as a button.
  */
 button_like: boolean, 
 /**
- * The browser has kept its form back because of it.
+ * Whether the browser has refused to submit the form because this field is invalid.
  */
 invalid: boolean, editable: boolean, disabled: boolean, checked?: boolean, 
 /**
- * It is behind a modal dialog.
+ * Whether the element is behind a modal dialog.
  */
 blocked: boolean, 
 /**
- * It shows a picture or a symbol and no words.
+ * Whether the element shows a picture or a symbol and no words.
  */
 icon: boolean, 
 /**
- * It is a password field, or a secret was typed into it.
+ * Whether the element is a password field, or has had a secret typed into it.
  */
 secret: boolean, 
 /**
- * Words from its attributes that say what it is for.
+ * Words from the element's attributes that say what it is for.
  */
 hints: string, signals?: Signals, 
 /**
- * Text has been typed into it to search its list, and nothing has been chosen. That text is not in `values`.
+ * Whether text has been typed to search the field's list, with nothing chosen yet. That text is not in `values`.
  */
 unchosen: boolean, 
 /**
- * What it holds was typed, and no option has been clicked since.
+ * Whether the field's content was typed, and no option has been clicked since.
  */
 holds_typed_text: boolean, 
 /**
- * It shows its choices as chips, or says that it takes several.
+ * Whether the list takes several choices, because it says so or shows them as chips.
  */
 multiple: boolean, order?: Order, 
 /**
- * Where it would be with everything scrolled to its start.
+ * The coordinates that the element would have with everything scrolled to its start.
  */
 spot?: [number, number], 
 /**
- * For each container that it belongs to, from the nearest outwards, the texts that no nearer one has.
+ * For each container of the element, from the nearest outwards, the texts that no nearer container has.
  */
 surroundings: Array<Array<string>>, 
 /**
- * What a closer look has found to keep it from being seen.
+ * The reason why the element cannot be seen, if a closer check has found one.
  */
 concealment?: Concealment, }, "node" | "at" | "end" | "role" | "tag" | "names" | "text">;
 
@@ -134,6 +135,10 @@ export type FrameReport = { observations: Array<Observation>,
  */
 frames: Array<[number, number]>, work: Work, 
 /**
+ * How many milliseconds ago the last of the work that a check waits for ended.
+ */
+quiet_ms: number, 
+/**
  * The page has changed since its last snapshot.
  */
 changed: boolean, 
@@ -158,6 +163,9 @@ export type Label = { source: NameSource, text: string, };
 
 export type Landing = "none" | "hit" | "missed";
 
+/**
+ * The kind of content that a query asks the page for.
+ */
 export type Look = "page" | "text" | "elements" | "values" | "columns" | "inventory";
 
 export type LostField = { node: number, 
@@ -167,7 +175,7 @@ export type LostField = { node: number,
 was_sent: boolean, };
 
 /**
- * Where a name comes from, the best first.
+ * The places that an element's name can come from, in order from best to worst.
  */
 export type NameSource = "text" | "label" | "aria" | "placeholder" | "title" | "alt" | "near";
 
@@ -195,15 +203,15 @@ export type Observation = Sparse<{ url: string, title: string, language: string,
  */
 http_status?: number, 
 /**
- * Nothing is visible at all.
+ * Whether nothing at all is visible.
  */
 blank: boolean, 
 /**
- * Part of the page could not be read, so the absence of something proves nothing.
+ * Whether part of the page could not be read, in which case the absence of something proves nothing.
  */
 partial: boolean, invalid_selector: boolean, passages: Array<Passage>, 
 /**
- * Some lines with the query's near misses in them.
+ * Some of the lines that contain the query's near misses.
  */
 near_misses: Array<Passage>, elements: Array<Described>, areas: Array<Area>, columns: Array<Column>, 
 /**
@@ -211,7 +219,7 @@ near_misses: Array<Passage>, elements: Array<Described>, areas: Array<Area>, col
  */
 downloads: Array<string>, 
 /**
- * The origin of the document, and then of each frame that was read, by its position.
+ * The origin of the document. `frame_origins` has the origin of each frame that was read, with its position.
  */
 origin: string, frame_origins: Array<[Array<number>, string]>, 
 /**
@@ -231,7 +239,7 @@ export type OrObstacle<T> = Obstacle | T;
  */
 export type Order = { rank: number, 
 /**
- * It is in a virtual list that has undrawn rows before it.
+ * Whether the box is in a virtual list that has undrawn rows before it.
  */
 more_before: boolean, more_after: boolean, };
 
@@ -249,11 +257,11 @@ export type Passage = Sparse<{ frame: Array<number>,
  */
 pieces: Array<[number, string]>, 
 /**
- * The elements here whose whole text is close to what was looked for.
+ * The index and text of each element in the passage whose whole text is close to what was looked for.
  */
 wholes: Array<[number, string]>, 
 /**
- * The pieces that a closer look has found not to be seen.
+ * The pieces that a closer check has found not to be visible, each with the reason.
  */
 concealed: Array<[number, Concealment]>, }, "pieces" | "wholes">;
 
@@ -265,27 +273,27 @@ export type Query = { look: Look, words: string,
  */
 near_misses: Array<string>, css: string | null, 
 /**
- * Empty for any role.
+ * The roles to look for. An empty list means any role.
  */
 roles: string[], scopes: [kind: string, words: string][], 
 /**
- * Match the words against attributes too.
+ * Whether to match the words against attributes too.
  */
 hints: boolean, 
 /**
- * Include file inputs that are hidden.
+ * Whether to include file inputs that are hidden.
  */
 files: boolean, signals: boolean, surroundings: boolean, 
 /**
- * Give each element and area its place in the order of drawing.
+ * Whether to give each element and area its place in the order of drawing.
  */
 ordered: boolean, 
 /**
- * It names an element or a row by its position, which is counted among what is drawn.
+ * Whether the step names an element or a row by its position, which is counted among what is drawn.
  */
 positional: boolean, 
 /**
- * Say whether the page has more than it has drawn, and where each element lies in it.
+ * Whether to report if the page has more than it has drawn, and where each element lies in the page.
  */
 whole_page: boolean, };
 
@@ -301,34 +309,38 @@ export type ReadBack = { value: string, secret: boolean, } | { strayed: boolean,
  */
 export type RequestNote = { method: string, url: string, cause: WriteCause, files: string, } | { socket: string, is_open: boolean, };
 
+/**
+ * A range of nodes in document order, from `start` to `end` inclusive.
+ */
 export type Ring = { start: number, end: number, 
 /**
- * Ranges inside it that belong to something else, such as the other rows of a list.
+ * The ranges inside the ring that belong to something else, such as the other rows of a list.
  */
 holes: Array<[number, number]>, };
 
 /**
- * What may identify an element once its name has changed.
+ * The properties that may identify an element once its name has changed.
  */
 export type Signals = Sparse<{ test_id: string, id: string, 
 /**
- * Where a link leads, with `*` for each id that it shares with the page's own address; or a tab's panel.
+ * A link's destination, with `*` for each id that it shares with the page's own address. For a tab, it is the
+ * panel.
  */
 link: string, 
 /**
- * The path of its page, with `*` for each id.
+ * The path of the element's page, with `*` for each id.
  */
 page: string, 
 /**
- * It is in one of several records of a table or a list, rather than in a menu.
+ * Whether the element is in one of several records of a table or a list, rather than in a menu.
  */
 listed: boolean, 
 /**
- * Its `name` attribute, with the `value` of a box or a button.
+ * The element's `name` attribute, with the `value` of a box or a button.
  */
 field: string, classes: string, 
 /**
- * Words that describe its icon.
+ * Words that describe the element's icon.
  */
 icon: string, 
 /**
@@ -336,23 +348,23 @@ icon: string,
  */
 submits: string, 
 /**
- * The visible text before it and after it.
+ * The visible text before the element. `after` is the text after it.
  */
 before: string, after: string, 
 /**
- * The first text of the row that it is in.
+ * The first text of the row that the element is in.
  */
 row: string, 
 /**
- * The name of the section that it is in.
+ * The name of the section that the element is in.
  */
 section: string, 
 /**
- * The landmark that it is in, such as `banner` or `dialog`.
+ * The landmark that the element is in, such as `banner` or `dialog`.
  */
 landmark: string, 
 /**
- * Left, top, width and height on the page.
+ * The element's left, top, width and height on the page, separated by spaces.
  */
 place: string, }, "listed">;
 
@@ -435,7 +447,7 @@ leaving: boolean,
 writes: number, };
 
 /**
- * What the page says set a write off. Where one address has several causes, the greatest holds.
+ * What set off a write, as the page reports it. If one address has several causes, the last in this order holds.
  */
 export type WriteCause = "load" | "poll" | "parting" | "action";
 

@@ -37,6 +37,8 @@ export const progress = {
   /** The time, on the clock of `now`, at which the last action began, or the document did if there was no action. */
   actedAt: now(),
   writes: 0,
+  /** The time, on the same clock, at which a task that was being waited for last ended. */
+  workEndedAt: 0,
 };
 
 /** A series of tasks with the same key, each started after the one before had ended. */
@@ -125,7 +127,9 @@ export function start(kind: Task["kind"], key: string, label: string, delay = 0)
 }
 
 export function drop(task: Task | undefined): void {
-  if (task && tasks.delete(task) && isHeeded(task)) wake();
+  if (!task || !tasks.delete(task) || !isHeeded(task)) return;
+  progress.workEndedAt = now();
+  wake();
 }
 
 /** Whether a task is still waited for: it is not in the background, or its `heededUntil` has not passed. */

@@ -73,7 +73,8 @@ pub async fn check(
     Err(with_nearest(surface, failure, &sought).await.into())
 }
 
-/// Loose words confirm an absence only if they named something before it. `matched` are the targets that have.
+/// Loose words such as `an error message` may match nothing even when the thing is there. So they confirm an absence only
+/// if they matched before the last action, or in an earlier step, whose targets are in `matched`.
 fn doubt_of_loose_words(check: &Check, before: Option<&Observation>, matched: &[Target]) -> Option<Failure> {
     let (target, doubt) = loose::doubt(check)?;
     let was_there = before.is_some_and(|page| locate::all(target, page).is_ok_and(|found| !found.is_empty()));
@@ -96,7 +97,7 @@ async fn watch(
     let whole_page = purpose == CheckPurpose::Confirm && check.needs_the_whole_page();
     let mut query = Query { whole_page, ..Query::for_check(check) };
     let mut glimpse: Option<Glimpse> = None;
-    // What the action has brought up and the page then takes down by itself, as it does a toast, was not absent.
+    // An error toast that the action brings up goes again by itself. An absence check must not pass by waiting that out.
     let may_be_outwaited =
         whole_page && check.is_negative() && held_before == Some(true) && run.step().timeout.is_none();
     let mut shown_since = None;

@@ -75,10 +75,7 @@ impl Finder<'_> {
             let mut next = search.next(&clues);
             if let NextMove::Act(found, reason) = &next {
                 match self.try_using(wanted, usage, (found, *reason), &page_state, surface, run).await? {
-                    Ok(()) => {
-                        run.memory.matched.push(wanted.target.clone());
-                        return Ok(found.element.clone());
-                    }
+                    Ok(()) => return Ok(found.element.clone()),
                     Err(failure) => next = NextMove::Wait(failure),
                 }
             }
@@ -129,6 +126,9 @@ impl Finder<'_> {
         };
         if unless_gone(prepare.await)?.is_none() {
             return Ok(Err(not_found()));
+        }
+        if !run.memory.matched.contains(target) {
+            run.memory.matched.push(target.clone());
         }
         let input = match usage {
             ElementUse::Read if locate::shown(element).trim().is_empty() => {

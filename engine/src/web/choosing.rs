@@ -127,9 +127,15 @@ async fn pick(
                 // Having opened the list is not having chosen from it.
                 let has_opened = std::mem::take(&mut run.has_sent_input);
                 let chosen = Chosen { target: &wanted, element: found.element, frame: list.frame };
-                let Err(failure) = click(web, Gesture::Click, chosen, run).await? else { return Ok(()) };
-                run.has_sent_input = has_opened;
-                failure
+                let clicked = click(web, Gesture::Click, chosen, run).await;
+                let has_picked = run.has_sent_input;
+                run.has_sent_input |= has_opened;
+                match clicked {
+                    Ok(Ok(())) => return Ok(()),
+                    Ok(Err(failure)) => failure,
+                    Err(halt) if has_picked => return Err(halt),
+                    Err(halt) => return Err(halt.into_failure()),
+                }
             }
         };
         if !run.deadline.wait(web, &page_state.work).await? {

@@ -8,10 +8,13 @@ use reprise_domain::matching::{Position, Query};
 use reprise_driver::Frame;
 use reprise_driver::activity::BrowserState;
 use std::time::Duration;
+use tokio::time::Instant;
 
 const DEEPEST_FRAME: usize = 8;
 /// Styles and frames can change what is visible without waking the top document.
 const POLL_MS: u64 = 50;
+/// How long a message from one frame is given to reach another.
+const TO_DELIVER: Duration = Duration::from_millis(50);
 
 /// Gives `None` while the tab is between two documents.
 pub async fn look(tab: &mut Tab<'_>, queries: &[Query], quiescence: Quiescence) -> Result<Option<PageState>> {
@@ -51,6 +54,7 @@ pub async fn wait_for_change(tab: &Tab<'_>, work: &Work) -> Result<()> {
 }
 
 async fn look_through_frames(tab: &mut Tab<'_>, queries: &[Query], quiescence: Quiescence) -> Result<PageState> {
+    let started = Instant::now();
     let mut page_state = PageState::default();
     let mut queue = vec![(Position::new(), FramePath { frame: tab.top(), hosts: Vec::new() })];
     while let Some((position, path)) = queue.pop() {
@@ -67,6 +71,12 @@ async fn look_through_frames(tab: &mut Tab<'_>, queries: &[Query], quiescence: Q
             continue;
         };
         tab.state(|state| add_loading(&mut report.work, state, frame, quiescence));
+        // Frames are read one after another. Work that has only just ended in this one may have sent a message to a
+        // document that has been read already.
+        let ended_during_look = report.quiet_ms / 1000.0 < (started.elapsed() + TO_DELIVER).as_secs_f64();
+        if quiescence == Quiescence::Settled && !frame.is_top() && ended_during_look {
+            report.work.busy.get_or_insert_with(|| "a frame's message".into());
+        }
         if let Some(copied) = report.copied.take() {
             tab.clipboard = copied;
         }

@@ -139,7 +139,7 @@ impl Surface for WebSurface<'_> {
     }
 
     fn note_passed(&mut self, ObservedCheck { check, page_state, .. }: &ObservedCheck<'_>, is_news: bool) {
-        // The test has seen the page react, so a field that it has emptied is one whose text it has taken.
+        // The check shows that the page has reacted. If the page also emptied a field, it has used the text and not lost it.
         for (_, lost) in page_state.lost_fields.iter().filter(|_| is_news) {
             self.filled.remove(&lost.node);
         }
@@ -174,7 +174,18 @@ impl Surface for WebSurface<'_> {
             Action::OpenLink(_) => {
                 Err(Failure::new(FailureKind::Step, "only a test's own step can open an email's link").into())
             }
-            _ => Err(Failure::new(FailureKind::Step, "this sentence cannot be carried out on a page").into()),
+            // `steps/` finds the targets of these, and gives them to `act_on`.
+            Action::Point(..)
+            | Action::Type(..)
+            | Action::Select(..)
+            | Action::SetChecked(..)
+            | Action::Press(_, Some(_))
+            | Action::Upload(..)
+            | Action::Drag(..)
+            | Action::Remember(..)
+            | Action::WaitUntil(_) => {
+                Err(Failure::new(FailureKind::Step, "this sentence cannot be carried out without its target").into())
+            }
         }
     }
 

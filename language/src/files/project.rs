@@ -8,7 +8,7 @@ use crate::lessons::{self, Lesson};
 use crate::problem::{Place, Problem, suggest};
 use crate::test::{Step, Test};
 use crate::{limits, placeholder};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 use unicode_normalization::UnicodeNormalization;
 
@@ -24,7 +24,7 @@ pub struct Project {
     pub lessons: BTreeMap<TestId, Vec<Lesson>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum FileKind {
     Config,
     Test(String),
@@ -59,11 +59,11 @@ pub fn read(sources: &Sources, problems: &mut Vec<Problem>) -> Project {
     let mut files = BTreeMap::new();
     let mut shared = BTreeMap::new();
     let mut lessons = BTreeMap::new();
-    let mut seen: Vec<(FileKind, &String)> = Vec::new();
+    let mut seen: HashMap<FileKind, &String> = HashMap::new();
     for (path, source) in sources {
         let Some(kind) = kind_of(path) else { continue };
-        // Files with the same id differ only in their ending (`.yaml` or `.yml`), so they sort close together.
-        if let Some((_, twin)) = seen.iter().rev().take(8).find(|(other, _)| *other == kind) {
+        // Two files have the same id if they differ only in their ending, such as `.yaml` and `.yml`.
+        if let Some(twin) = seen.get(&kind) {
             problems.push(Place::start_of(path).problem(format!("`{twin}` has the same name"), "rename or remove one"));
             continue;
         }
@@ -76,7 +76,7 @@ pub fn read(sources: &Sources, problems: &mut Vec<Problem>) -> Project {
                 Err(why) => problems.push(Place::start_of(path).problem("these lessons cannot be read", why)),
             },
         }
-        seen.push((kind, path));
+        seen.insert(kind, path);
     }
     let mut linker = Linker { config: config.as_ref(), files: &files, shared: &shared, problems };
     linker.check_config();

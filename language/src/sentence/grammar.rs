@@ -97,6 +97,7 @@ pub(super) const fn rule(
     GrammarRule { patterns, example, build }
 }
 
+/// The first row that fits a sentence reads it.
 #[rustfmt::skip]
 const RULES: &[GrammarRule] = &[
     rule(r#"I open "/path""#, &["open|visit|go_to|navigate_to|browse_to|am_on the? page|url|address? Q page?"], |p| act(Action::Open(p.text()?))),

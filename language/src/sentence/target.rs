@@ -128,6 +128,11 @@ impl Target {
         Self { name: TargetName::Whole(words.to_owned()), kind, ..Self::default() }
     }
 
+    /// Reads a target that stands alone, such as `the "Log in" button`.
+    pub fn read(written: &str) -> Option<Self> {
+        Self::parse(&super::tokens::split(written).ok()?, false)
+    }
+
     pub fn words(&self) -> Option<&str> {
         match &self.name {
             TargetName::Whole(words) | TargetName::Containing(words) | TargetName::Unquoted(words) => Some(words),

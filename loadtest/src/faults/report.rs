@@ -1,7 +1,7 @@
 //! The benchmark's figures, as Markdown.
 
-use super::scenario::TrueCause;
 use super::trial::{FaultTrial, Judgement};
+use reprise_domain::results::Cause;
 
 pub struct FaultReport<'a> {
     pub trials: Vec<FaultTrial<'a>>,
@@ -34,8 +34,8 @@ impl FaultReport<'_> {
                     "- {}, {}: expected {}, got {}\n  - finding: {}\n  - step: {}",
                     trial.scenario.name,
                     test.id,
-                    expected.map_or("no failure", TrueCause::name),
-                    test.cause.map_or("no cause", TrueCause::name),
+                    expected.map_or("no failure", Cause::as_str),
+                    test.cause.map_or("no cause", Cause::as_str),
                     trial.review.finding_about(&test.id).unwrap_or("none"),
                     test.error().as_deref().unwrap_or("none failed"),
                 ));
@@ -47,14 +47,14 @@ impl FaultReport<'_> {
     /// Counts tests, with a row for each expected cause and a column for each given one.
     fn matrix(&self) -> String {
         let judgements: Vec<Judgement<'_>> = self.trials.iter().flat_map(|trial| trial.judgements()).collect();
-        let causes: Vec<Option<TrueCause>> = TrueCause::ALL.into_iter().map(Some).chain([None]).collect();
-        let names: Vec<&str> = causes.iter().map(|cause| cause.map_or("no cause", TrueCause::name)).collect();
+        let causes: Vec<Option<Cause>> = Cause::ALL.iter().copied().map(Some).chain([None]).collect();
+        let names: Vec<&str> = causes.iter().map(|cause| cause.map_or("no cause", Cause::as_str)).collect();
         let mut lines = vec![
             format!("| Expected, by test | {} |", names.join(" | ")),
             format!("|---|{}", "--:|".repeat(names.len())),
         ];
         for &expected in &causes {
-            let row: Vec<Option<TrueCause>> = judgements
+            let row: Vec<Option<Cause>> = judgements
                 .iter()
                 .filter(|judgement| judgement.expected == expected)
                 .map(|judgement| judgement.test.cause)
@@ -62,7 +62,7 @@ impl FaultReport<'_> {
             if !row.is_empty() {
                 let cells: Vec<String> =
                     causes.iter().map(|given| row.iter().filter(|cause| *cause == given).count().to_string()).collect();
-                lines.push(format!("| {} | {} |", expected.map_or("no failure", TrueCause::name), cells.join(" | ")));
+                lines.push(format!("| {} | {} |", expected.map_or("no failure", Cause::as_str), cells.join(" | ")));
             }
         }
         lines.join("\n")
@@ -74,7 +74,7 @@ impl FaultReport<'_> {
         let mut hidden_by_retries = 0;
         for trial in &self.trials {
             for Judgement { test, expected } in trial.judgements() {
-                if expected == Some(TrueCause::ProductBug) {
+                if expected == Some(Cause::ProductBug) {
                     bugs += 1;
                     hidden += usize::from(test.passed() && test.cause != expected);
                     let retried = trial.baseline.as_ref().is_some_and(|baseline| baseline.green.contains(&test.id));

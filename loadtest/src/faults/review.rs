@@ -1,8 +1,8 @@
 //! What the benchmark reads of a run's `--json`.
 
-use super::scenario::TrueCause;
 use crate::process::Finished;
 use anyhow::{Context, Result, ensure};
+use reprise_domain::results::Cause;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -18,7 +18,7 @@ pub struct ReviewJson {
 pub struct ReviewedTest {
     pub id: String,
     status: String,
-    pub cause: Option<TrueCause>,
+    pub cause: Option<Cause>,
     attempts: Vec<ReviewedAttempt>,
 }
 

@@ -1,7 +1,8 @@
 //! A tiny project, what is wrong around it, and the causes that a careful reader of the evidence would name.
 
 use super::model::Script;
-use serde::{Deserialize, Serialize};
+use reprise_domain::results::Cause;
+use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Deserialize)]
@@ -24,7 +25,7 @@ pub struct Scenario {
     pub down: Option<Party>,
     pub model: Option<Script>,
     /// The tests whose first attempt fails, each with its cause.
-    pub expect: BTreeMap<String, TrueCause>,
+    pub expect: BTreeMap<String, Cause>,
     /// More tests, which pass or are blocked.
     #[serde(default)]
     pub also: Vec<String>,
@@ -45,48 +46,12 @@ pub enum Party {
     ThirdParty,
 }
 
-#[derive(Clone, Copy, Deserialize, Serialize, PartialEq)]
-#[serde(rename_all = "snake_case")]
-pub enum TrueCause {
-    ProductBug,
-    OutdatedTest,
-    TestData,
-    Timing,
-    AgentMistake,
-    Environment,
-    Credentials,
-}
-
 impl Scenario {
     pub fn tests(&self) -> BTreeSet<&str> {
         self.expect.keys().chain(&self.also).map(String::as_str).collect()
     }
 
     pub fn has_bug(&self) -> bool {
-        self.expect.values().any(|cause| *cause == TrueCause::ProductBug)
-    }
-}
-
-impl TrueCause {
-    pub const ALL: [Self; 7] = [
-        Self::ProductBug,
-        Self::OutdatedTest,
-        Self::TestData,
-        Self::Timing,
-        Self::AgentMistake,
-        Self::Environment,
-        Self::Credentials,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::ProductBug => "product bug",
-            Self::OutdatedTest => "outdated test",
-            Self::TestData => "test data",
-            Self::Timing => "timing",
-            Self::AgentMistake => "agent mistake",
-            Self::Environment => "environment",
-            Self::Credentials => "credentials",
-        }
+        self.expect.values().any(|cause| *cause == Cause::ProductBug)
     }
 }

@@ -2,10 +2,11 @@
 
 use super::baseline::FaultBaseline;
 use super::review::{ReviewJson, ReviewedTest};
-use super::scenario::{Scenario, TrueCause};
+use super::scenario::Scenario;
 use super::stage::{FaultStage, SharedApps};
 use crate::fixtures::StoredRuns;
 use anyhow::{Context, Result};
+use reprise_domain::results::Cause;
 use serde_json::{Value, json};
 
 pub struct FaultTrial<'a> {
@@ -20,7 +21,7 @@ pub struct FaultTrial<'a> {
 pub struct Judgement<'a> {
     pub test: &'a ReviewedTest,
     /// `None` for a failure that the scenario did not plan.
-    pub expected: Option<TrueCause>,
+    pub expected: Option<Cause>,
 }
 
 impl<'a> FaultTrial<'a> {

@@ -5,7 +5,7 @@ use std::process::Command;
 use reprise_tests::team::{ADMIN_TOKEN, Team, output};
 use reprise_tests::{SUITE_SERVER, SUITE_TOKEN};
 
-/// The runners choose the protocol, so each case of the conformance suite runs once.
+/// The runners choose the protocol, so no test runs once for each.
 const LEFT_OUT: &[&str] = &[
     "fleet::",
     "firefox",
@@ -22,6 +22,22 @@ const LEFT_OUT: &[&str] = &[
     "trust::",
     "back_ends::",
     "team::",
+    // How a page is read does not depend on how its job travels. The groups that stay bring files, keep recordings, or
+    // depend on the runner.
+    "conformance::absence",
+    "conformance::failures",
+    "conformance::forms",
+    "conformance::frames",
+    "conformance::navigation",
+    "conformance::pointer",
+    "conformance::scopes",
+    "conformance::seeing",
+    "conformance::text",
+    "conformance::traps",
+    "conformance::values",
+    "conformance::waiting",
+    "conformance::widgets",
+    "conformance::windows",
     "a_missing_browser_exits_3",
     "a_review_whose_process_died",
     // Of a server's pictures, only those of failures and heals come unasked.

@@ -16,6 +16,8 @@ pub struct FrameReport {
     /// The handle and the index of each visible frame's element.
     pub frames: Vec<(u64, u32)>,
     pub work: Work,
+    /// How many milliseconds ago the last of the work that a check waits for ended.
+    pub quiet_ms: f64,
     /// The page has changed since its last snapshot.
     pub changed: bool,
     /// A query is about the whole page, and some of its lists may have more rows than they draw.
