@@ -3,7 +3,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 WITH_SERVICES := trap "infra/services stop" EXIT && trap exit INT TERM && infra/services start &&
 
-.PHONY: demo fleet fleet-stop test faults lint page browser bench
+.PHONY: demo fleet fleet-stop rules test faults lint page browser bench
 
 demo: browser
 	cargo build --locked --release --workspace
@@ -15,6 +15,10 @@ fleet: browser
 
 fleet-stop:
 	infra/fleet stop
+
+# Runs the tests that need no browser and no service.
+rules:
+	cargo test --locked --workspace --lib --bins --test architecture --test causes --test heals
 
 test:
 	infra/install test fleet

@@ -79,9 +79,9 @@ fn scattered_types(files: &[SourceFile]) -> Vec<(&str, &str)> {
     let mut scattered = Vec::new();
     for file in files {
         for (_, [name]) in methods.captures_iter(&file.code).map(|found| found.extract()) {
-            // The second form is how `worded!` and `id!` declare a type.
+            // The second form is how macros such as `worded!` and `commands!` declare a type.
             let declaration =
-                Regex::new(&format!(r"(?m)(?:struct|enum) {name}\b|^    {name}(?: \{{)?$")).expect("a name");
+                Regex::new(&format!(r"(?m)(?:struct|enum) {name}\b|^    {name}(?: [={{]|$)")).expect("a name");
             if !files.iter().any(|other| other.part() == file.part() && declaration.is_match(&other.code)) {
                 scattered.push((name, file.part()));
             }

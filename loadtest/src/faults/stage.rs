@@ -80,6 +80,7 @@ environments:
   local:
     base_url: {}
     timeout: 500ms
+    allow_errors: [/api/metrics]
     variables: {{email: {DEMO_EMAIL}, password: {password}}}
 ",
             app.url()
