@@ -28,8 +28,27 @@ macro_rules! groups {
 }
 
 groups!(
-    absence, failures, files, forms, frames, healing, isolation, navigation, pointer, replay, scopes, seeing, steps,
-    targets, text, traps, values, waiting, widgets, windows
+    absence,
+    comparisons,
+    failures,
+    files,
+    forms,
+    frames,
+    healing,
+    isolation,
+    navigation,
+    pointer,
+    replay,
+    scopes,
+    seeing,
+    steps,
+    targets,
+    text,
+    traps,
+    values,
+    waiting,
+    widgets,
+    windows
 );
 
 #[test]

@@ -1,9 +1,9 @@
 //! Whether a check holds on an observation. Nothing here needs a browser, so a stored check can be judged again.
 
 use super::locate::{self, Miss, shown};
-use super::{Element, Observation, Want, sighting, sorting};
+use super::{Element, Observation, Want, comparing, sighting, sorting};
 use crate::failure::{Failure, FailureKind};
-use reprise_language::sentence::{Check, ElementKind, ElementState, Target};
+use reprise_language::sentence::{Check, CheckSubject, Comparison, ElementKind, ElementState, Target};
 use reprise_language::text::{self, fold_keeping_case, quoted};
 use std::collections::BTreeSet;
 
@@ -74,6 +74,7 @@ pub fn judge(check: &Check, page: &Observation, was_whole: bool) -> Result<Held,
             mismatch(format!("no file {} was downloaded", quoted(name)), quoted(name), actual)
         }),
         Check::Sorted { column, scopes, ascending } => sorting::judge(column, scopes, *ascending, page),
+        Check::Compare { subject, comparison, expected } => compare(check, subject, *comparison, expected, page),
     }
     .map(|()| Held::default())
 }
@@ -97,13 +98,91 @@ pub fn witnesses(check: &Check, page: &Observation) -> Vec<Witness> {
         Check::Sees { target, present: true } => {
             all(target, page).into_iter().flatten().filter(|element| element.concealment.is_none()).take(1).collect()
         }
-        Check::Count { target, .. } => all(target, page).unwrap_or_default(),
-        Check::Value { target, .. } | Check::Shows { target, .. } => {
+        Check::Count { target, .. } | Check::Compare { subject: CheckSubject::Count(target), .. } => {
+            all(target, page).unwrap_or_default()
+        }
+        Check::Value { target, .. }
+        | Check::Shows { target, .. }
+        | Check::Compare { subject: CheckSubject::Value(target) | CheckSubject::Shown(target), .. } => {
             locate::choose(target, Want::of(check), page).map(|found| found.element).into_iter().collect()
         }
         _ => Vec::new(),
     };
     elements.into_iter().filter_map(|element| page.elements.element_offset(element)).map(Witness::Element).collect()
+}
+
+fn compare(
+    check: &Check,
+    subject: &CheckSubject,
+    comparison: Comparison,
+    expected: &str,
+    page: &Observation,
+) -> Result<(), Failure> {
+    let one = |target: &Target| -> Result<&Element, Failure> {
+        let element = locate::choose(target, Want::of(check), page).map_err(|miss| miss.failure(target))?.element;
+        require_chosen(element, target, false)?;
+        require_seen(element, target)?;
+        Ok(element)
+    };
+    // A thing may have several true readings, as a list has its option's label and its value.
+    let (name, readings, shown) = match subject {
+        CheckSubject::Url => ("the URL".to_owned(), readings_of_address(&page.url, comparison), page.url.clone()),
+        CheckSubject::Title => ("the title".to_owned(), vec![page.title.clone()], page.title.clone()),
+        CheckSubject::Value(target) => {
+            let field = one(target)?;
+            let readings = if comparison.is_denial() { field.values.clone() } else { vec![shown(field).to_owned()] };
+            (format!("the value of {target}"), readings, displayed(field).to_owned())
+        }
+        CheckSubject::Shown(target) => {
+            let element = one(target)?;
+            (target.to_string(), vec![shown(element).to_owned()], displayed(element).to_owned())
+        }
+        CheckSubject::Count(target) => {
+            let count = count_of(target, page)?.to_string();
+            if !comparison.is_upper_bound() {
+                all(target, page)?.iter().try_for_each(|element| require_seen(element, target))?;
+            }
+            (format!("the number of {target}"), vec![count.clone()], count)
+        }
+    };
+    let wanted = format!(
+        "{} {}",
+        comparison.phrase(),
+        if comparison.is_bound() { expected.to_owned() } else { quoted(expected) }
+    );
+    let shown = quoted(&shown);
+    let results: Option<Vec<bool>> =
+        readings.iter().map(|reading| comparing::holds(reading, comparison, expected, &page.language)).collect();
+    let Some(results) = results else {
+        return Err(mismatch(
+            format!("{name} is {shown}, which cannot be compared as one number. It should {wanted}"),
+            wanted,
+            shown,
+        ));
+    };
+    // A denial must hold of every reading.
+    let holds = if comparison.is_denial() { !results.contains(&false) } else { results.contains(&true) };
+    require(holds, || mismatch(format!("{name} is {shown}, and should {wanted}"), &wanted, &shown))
+}
+
+/// Returns the ways in which a test may write an address: whole or from its path on, and encoded or not. To deny that
+/// it is a certain one, the query, the anchor and a closing slash do not count either.
+fn readings_of_address(url: &str, comparison: Comparison) -> Vec<String> {
+    let decoded = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
+    let mut readings = Vec::new();
+    for whole in [url, &decoded] {
+        let path = whole.match_indices('/').nth(2).map_or("/", |(at, _)| &whole[at..]);
+        for form in [whole, path] {
+            readings.push(form.to_owned());
+            if comparison == Comparison::IsNot {
+                let bare = form.split(['?', '#']).next().unwrap_or(form).trim_end_matches('/');
+                let without_anchor = form.split('#').next().unwrap_or(form);
+                let without_query = form.split('?').next().unwrap_or(form);
+                readings.extend([bare, &format!("{bare}/"), without_anchor, without_query].map(str::to_owned));
+            }
+        }
+    }
+    readings
 }
 
 fn all<'o>(target: &Target, page: &'o Observation) -> Result<Vec<&'o Element>, Failure> {
@@ -184,13 +263,26 @@ fn require_a_real_page(page: &Observation) -> Result<(), Failure> {
 }
 
 fn in_state(element: &Element, target: &Target, state: ElementState) -> Result<(), Failure> {
-    let (holds, expected, actual) = match state {
-        ElementState::Enabled => (!element.disabled, "enabled", "disabled"),
-        ElementState::Disabled => (element.disabled, "disabled", "enabled"),
-        ElementState::Checked => (element.checked == Some(true), "checked", "unchecked"),
-        ElementState::Unchecked => (element.checked == Some(false), "unchecked", "checked"),
+    let either = |is_so: bool, so: ElementState| if is_so { so } else { so.opposite() };
+    let (actual, otherwise) = match state {
+        ElementState::Enabled | ElementState::Disabled => (Some(either(element.disabled, ElementState::Disabled)), ""),
+        ElementState::Checked | ElementState::Unchecked => {
+            (element.checked.map(|is| either(is, ElementState::Checked)), "not something that is checked")
+        }
+        ElementState::Expanded | ElementState::Collapsed => {
+            (element.expanded.map(|is| either(is, ElementState::Expanded)), "not marked as expanded or collapsed")
+        }
+        ElementState::Focused | ElementState::Unfocused => (Some(either(element.focused, ElementState::Focused)), ""),
+        ElementState::Invalid | ElementState::Valid => {
+            (element.valid.map(|is| either(is, ElementState::Valid)), "neither valid nor shown as invalid")
+        }
+        ElementState::ReadOnly | ElementState::Editable if element.disabled => (None, "disabled"),
+        ElementState::ReadOnly | ElementState::Editable => {
+            (Some(either(element.read_only, ElementState::ReadOnly)), "")
+        }
     };
-    require(holds, || mismatch(format!("{target} is {actual}"), expected, actual))
+    let words = actual.map_or(otherwise, ElementState::word);
+    require(actual == Some(state), || mismatch(format!("{target} is {words}"), state.word(), words))
 }
 
 /// Returns whether `url` is `expected`, or contains it if `whole` is false. A whole address may be given from its path

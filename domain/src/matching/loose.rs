@@ -23,7 +23,7 @@ pub fn looks_like_a_selector(words: &str) -> bool {
 /// If the check's target could match nothing even when the element is there, returns that target and a failure that
 /// says so. Only a check for absence is doubted.
 pub fn doubt(check: &Check) -> Option<(&Target, Failure)> {
-    let target = check.target().filter(|_| check.is_negative())?;
+    let target = check.target().filter(|_| check.is_negative() && !check.reads_one_thing())?;
     let why = match &target.name {
         TargetName::Unquoted(_) => {
             "words without quotes may match nothing even when it is there. Quote the text that it shows"

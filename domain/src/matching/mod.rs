@@ -2,6 +2,7 @@
 //!
 //! `engine/page/src/protocol.ts` is generated from these types.
 
+mod comparing;
 pub mod concealment;
 pub mod judge;
 pub mod locate;
@@ -102,6 +103,17 @@ pub struct Element {
     pub editable: bool,
     pub disabled: bool,
     pub checked: Option<bool>,
+    /// Whether what it opens is open. It is `None` for an element that opens nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expanded: Option<bool>,
+    /// Whether the field's value is accepted. It is `None` for a fault that nobody has been shown yet, as in a required
+    /// field that is still untouched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub valid: Option<bool>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub focused: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub read_only: bool,
     /// Whether the element is behind a modal dialog.
     pub blocked: bool,
     /// Whether the element shows a picture or a symbol and no words.

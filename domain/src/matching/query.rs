@@ -2,7 +2,9 @@
 
 use super::{Element, Family};
 use reprise_language::roles::AriaRole;
-use reprise_language::sentence::{Check, ElementKind, ElementState, Scope, ScopeKind, Target, TargetName};
+use reprise_language::sentence::{
+    Check, CheckSubject, ElementKind, ElementState, Scope, ScopeKind, Target, TargetName,
+};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -125,8 +127,10 @@ impl Query {
 impl Want {
     pub fn of(check: &Check) -> Self {
         match check {
-            Check::Value { .. } => Self::Field,
-            Check::Shows { .. } => Self::Labelled,
+            Check::Value { .. }
+            | Check::Compare { subject: CheckSubject::Value(_), .. }
+            | Check::State { state: ElementState::ReadOnly | ElementState::Editable, .. } => Self::Field,
+            Check::Shows { .. } | Check::Compare { subject: CheckSubject::Shown(_), .. } => Self::Labelled,
             Check::State { state: ElementState::Checked | ElementState::Unchecked, .. } => Self::Checkable,
             Check::State { .. } => Self::Control,
             _ => Self::Any,

@@ -136,26 +136,14 @@ fn number(cell: &str, decimal: char) -> Option<(f64, String)> {
     if text::same(cell, "free") {
         return Some((0.0, String::new()));
     }
-    let start = cell.find(|c: char| c.is_ascii_digit())?;
-    let end = cell.rfind(|c: char| c.is_ascii_digit())? + 1;
-    let (whole, fraction) = cell[start..end].split_once(decimal).unwrap_or((&cell[start..end], "0"));
-    let groups: Vec<&str> = whole.split(['.', ',', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
-    let grouped = groups.len() == 1 || (groups.last()?.len() == 3 && groups[1..].iter().all(|group| group.len() >= 2));
-    let amount = format!("{}.{fraction}", groups.concat()).parse::<f64>().ok().filter(|_| grouped)?;
-    let prefix = &cell[..start];
-    let negative = prefix
-        .rsplit(' ')
-        .next()
-        .is_some_and(|sign| sign.contains(['-', '−', '(']) && !sign.contains(char::is_alphabetic));
-    let words: String =
-        format!("{prefix}{}", &cell[end..]).to_lowercase().chars().filter(|c| c.is_alphabetic()).collect();
+    let (amount, words) = amount(cell, decimal)?;
     // "2 days ago" is later than "3 days ago", so such amounts are negated.
-    let (words, negative) = words.strip_suffix("ago").map_or((words.as_str(), negative), |unit| (unit, !negative));
+    let (words, amount) = words.strip_suffix("ago").map_or((words.as_str(), amount), |unit| (unit, -amount));
     let singular = words.strip_suffix('s').unwrap_or(words);
     let unit =
         UNITS.iter().find(|(unit, _)| *unit == words).or_else(|| UNITS.iter().find(|(unit, _)| *unit == singular));
     let (scale, words) = unit.map_or((1.0, singular), |(_, scale)| (*scale, ""));
-    Some((if negative { -amount } else { amount } * scale, words.to_owned()))
+    Some((amount * scale, words.to_owned()))
 }
 
 fn date(cell: &str, day_first: bool) -> Option<(jiff::civil::Date, jiff::civil::Time)> {
@@ -180,6 +168,24 @@ fn date(cell: &str, day_first: bool) -> Option<(jiff::civil::Date, jiff::civil::
         times.find_map(|format| jiff::civil::Time::strptime(format, &time).ok())
     };
     Some((day, time?))
+}
+
+/// Reads the one number in a text, and returns it with the letters around it. `decimal` is the decimal separator.
+pub(super) fn amount(cell: &str, decimal: char) -> Option<(f64, String)> {
+    let start = cell.find(|c: char| c.is_ascii_digit())?;
+    let end = cell.rfind(|c: char| c.is_ascii_digit())? + 1;
+    let (whole, fraction) = cell[start..end].split_once(decimal).unwrap_or((&cell[start..end], "0"));
+    let groups: Vec<&str> = whole.split(['.', ',', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+    let grouped = groups.len() == 1 || (groups.last()?.len() == 3 && groups[1..].iter().all(|group| group.len() >= 2));
+    let amount = format!("{}.{fraction}", groups.concat()).parse::<f64>().ok().filter(|_| grouped)?;
+    let prefix = &cell[..start];
+    let negative = prefix
+        .rsplit(' ')
+        .next()
+        .is_some_and(|sign| sign.contains(['-', '−', '(']) && !sign.contains(char::is_alphabetic));
+    let words: String =
+        format!("{prefix}{}", &cell[end..]).to_lowercase().chars().filter(|c| c.is_alphabetic()).collect();
+    Some((if negative { -amount } else { amount }, words))
 }
 
 #[cfg(test)]

@@ -4,11 +4,11 @@ import { choicesBeside, isUnchosen, takesSeveral } from "./chips";
 import { handleOf } from "./handles";
 import { linkOf } from "./names";
 import type { Described, Label } from "./protocol";
-import { FILLED, isChecked, isControl, isDisabled, isEditable, isRichText } from "./roles";
+import { FILLED, isChecked, isControl, isDisabled, isEditable, isRichText, TOGGLED } from "./roles";
 import { allInside, around, type Box, contains, type Scan } from "./scan";
 import { iconWords } from "./signals";
 import { brief, hasWords, tidy, wordsOf } from "./text";
-import { attribute, closest, elementAt, holds } from "./tree";
+import { attribute, closest, elementAt, focused, holds } from "./tree";
 import { typedInto } from "./typed";
 
 /** The fields that a secret was typed into. */
@@ -43,9 +43,27 @@ export function describe(page: Scan, box: Box, names: Label[]): Described {
     editable: isEditable(element),
     disabled: isDisabled(element),
     checked: isChecked(element, role),
+    expanded: isExpanded(element),
+    valid: FILLED.has(role) || TOGGLED.has(role) ? validityOf(element) : undefined,
+    focused: holds(element, focused()),
+    read_only: !!(element as HTMLInputElement).readOnly || attribute(element, "aria-readonly") === "true",
     icon: (isControl(role) || role === "img") && !FILLED.has(role) && (!hasWords(text) || text.length === 1),
     secret: isSecret(element),
   };
+}
+
+function isExpanded(element: Element): boolean | undefined {
+  const stated = attribute(element, "aria-expanded");
+  if (stated === "true" || stated === "false") return stated === "true";
+  const details = element.localName === "summary" ? element.parentElement : element;
+  return details instanceof HTMLDetailsElement ? details.open : undefined;
+}
+
+/** Returns `undefined` for a fault that the browser knows of and that nobody has been shown yet. */
+function validityOf(field: Element): boolean | undefined {
+  if (!/^(false|)$/.test(attribute(field, "aria-invalid"))) return false;
+  if (!field.matches(":invalid")) return true;
+  return refused.has(field) || field.matches(":user-invalid") ? false : undefined;
 }
 
 export function fieldValues(page: Scan, box: Box): string[] {

@@ -24,6 +24,7 @@ import { expectChooser, upload } from "./files";
 import { elementOf } from "./handles";
 import { possibleHosts } from "./hosts";
 import { trackBrowserJobs } from "./jobs";
+import { toJson } from "./json";
 import { forgetFilled, guardKeys } from "./keys";
 import { trackListeners } from "./listeners";
 import { address, observe } from "./observe";
@@ -89,11 +90,9 @@ const methods: PageCalls = {
   upload,
 };
 
-const stringify = JSON.stringify;
-
 async function call(method: keyof PageCalls, args: never[]): Promise<string> {
   const run: (...args: never[]) => unknown = methods[method];
-  const json = stringify((await run(...args)) ?? null);
+  const json = toJson((await run(...args)) ?? null);
   // Replace any unpaired surrogate, which is legal in a page's text but not in a Rust string.
   return json.includes("\\ud")
     ? json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape))

@@ -1,10 +1,10 @@
 // Tells the engine about requests through the console, which reaches it even if the document is about to go.
 
+import { toJson } from "./json";
 import type { RequestNote } from "./protocol";
 
 const log = console.debug.bind(console);
-const stringify = JSON.stringify;
 
 export function tellOfRequest(note: RequestNote): void {
-  log(`reprise-request ${stringify(note)}`);
+  log(`reprise-request ${toJson(note)}`);
 }

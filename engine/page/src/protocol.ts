@@ -71,6 +71,15 @@ button_like: boolean,
  */
 invalid: boolean, editable: boolean, disabled: boolean, checked?: boolean, 
 /**
+ * Whether what it opens is open. It is `None` for an element that opens nothing.
+ */
+expanded?: boolean, 
+/**
+ * Whether the field's value is accepted. It is `None` for a fault that nobody has been shown yet, as in a required
+ * field that is still untouched.
+ */
+valid?: boolean, focused: boolean, read_only: boolean, 
+/**
  * Whether the element is behind a modal dialog.
  */
 blocked: boolean, 

@@ -161,7 +161,9 @@ fn quiescence_for(check: &Check, held_before: Option<bool>) -> Quiescence {
     match (check, held_before) {
         _ if check.needs_the_whole_page() => Quiescence::Settled,
         (_, Some(true)) => Quiescence::Fetched,
-        (Check::Value { .. } | Check::Shows { .. } | Check::State { .. }, None) => Quiescence::Fetched,
+        (Check::Value { .. } | Check::Shows { .. } | Check::State { .. } | Check::Compare { .. }, None) => {
+            Quiescence::Fetched
+        }
         _ => Quiescence::Written,
     }
 }

@@ -29,10 +29,10 @@ pub async fn judge_closely(
             return Ok(None);
         }
     }
-    let is_refuted = judge(check, page, was_whole)
-        .is_err_and(|failure| failure.kind != FailureKind::NoScope && !matches!(check, Check::Count { .. }));
-    let is_of_one_element = matches!(check, Check::Value { .. } | Check::Shows { .. });
-    let judged = if page_state.with_lists.is_empty() || is_refuted || is_of_one_element {
+    let is_refuted =
+        judge(check, page, was_whole).is_err_and(|failure| failure.kind != FailureKind::NoScope && !check.is_count());
+
+    let judged = if page_state.with_lists.is_empty() || is_refuted || check.reads_one_thing() {
         examine(&web.tab, observed, page).await?
     } else {
         // What is drawn now is examined before the lists are scrolled through.
@@ -50,7 +50,12 @@ pub async fn judge_closely(
 /// what has been examined.
 async fn examine(tab: &Tab<'_>, observed: &ObservedCheck<'_>, page: &mut Observation) -> Result<Judged> {
     let ObservedCheck { check, page_state, was_whole, .. } = *observed;
-    let words = check.clone().expected().filter(|_| !matches!(check, Check::Count { .. })).cloned().unwrap_or_default();
+    let words = check
+        .clone()
+        .expected()
+        .filter(|_| !matches!(check, Check::Count { .. } | Check::Compare { .. }))
+        .cloned()
+        .unwrap_or_default();
     let mut examined = Vec::new();
     loop {
         let judged = judge(check, page, was_whole);

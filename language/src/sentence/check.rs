@@ -1,5 +1,6 @@
 //! A check on the page, and all that can be told of one without a page. `reprise_domain::matching::judge` judges it.
 
+use super::comparison::{CheckSubject, Comparison};
 use super::target::{Scope, Target, TargetName};
 use crate::text::fold;
 use serde::{Deserialize, Serialize};
@@ -7,16 +8,52 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Check {
-    Text { text: String, scopes: Vec<Scope>, present: bool },
-    Sees { target: Target, present: bool },
-    Count { target: Target, count: String },
-    Value { target: Target, value: String },
-    Shows { target: Target, text: String, whole: bool },
-    State { target: Target, state: ElementState },
-    Url { text: String, whole: bool },
-    Title { text: String, whole: bool },
+    Text {
+        text: String,
+        scopes: Vec<Scope>,
+        present: bool,
+    },
+    Sees {
+        target: Target,
+        present: bool,
+    },
+    Count {
+        target: Target,
+        count: String,
+    },
+    Value {
+        target: Target,
+        value: String,
+    },
+    Shows {
+        target: Target,
+        text: String,
+        whole: bool,
+    },
+    State {
+        target: Target,
+        state: ElementState,
+    },
+    Url {
+        text: String,
+        whole: bool,
+    },
+    Title {
+        text: String,
+        whole: bool,
+    },
     Download(String),
-    Sorted { column: String, scopes: Vec<Scope>, ascending: bool },
+    Sorted {
+        column: String,
+        scopes: Vec<Scope>,
+        ascending: bool,
+    },
+    /// A denial, a pattern or a bound. A plain `is` or `contains` is one of the checks above.
+    Compare {
+        subject: CheckSubject,
+        comparison: Comparison,
+        expected: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +63,14 @@ pub enum ElementState {
     Disabled,
     Checked,
     Unchecked,
+    Expanded,
+    Collapsed,
+    Focused,
+    Unfocused,
+    Invalid,
+    Valid,
+    ReadOnly,
+    Editable,
 }
 
 /// How much a check pins down, in order from least to most.
@@ -61,6 +106,14 @@ impl ElementState {
             Self::Disabled => "disabled",
             Self::Checked => "checked",
             Self::Unchecked => "unchecked",
+            Self::Expanded => "expanded",
+            Self::Collapsed => "collapsed",
+            Self::Focused => "focused",
+            Self::Unfocused => "not focused",
+            Self::Invalid => "invalid",
+            Self::Valid => "valid",
+            Self::ReadOnly => "read-only",
+            Self::Editable => "editable",
         }
     }
 
@@ -70,6 +123,14 @@ impl ElementState {
             Self::Disabled => Self::Enabled,
             Self::Checked => Self::Unchecked,
             Self::Unchecked => Self::Checked,
+            Self::Expanded => Self::Collapsed,
+            Self::Collapsed => Self::Expanded,
+            Self::Focused => Self::Unfocused,
+            Self::Unfocused => Self::Focused,
+            Self::Invalid => Self::Valid,
+            Self::Valid => Self::Invalid,
+            Self::ReadOnly => Self::Editable,
+            Self::Editable => Self::ReadOnly,
         }
     }
 }
@@ -80,6 +141,9 @@ impl Check {
         match self {
             Self::Text { present, .. } | Self::Sees { present, .. } => !present,
             Self::Count { count, .. } => count.trim() == "0",
+            Self::Compare { comparison, .. } => {
+                comparison.is_denial() || (self.is_count() && comparison.is_upper_bound())
+            }
             Self::Value { .. }
             | Self::Shows { .. }
             | Self::State { .. }
@@ -93,7 +157,9 @@ impl Check {
     /// Whether a page that lacks some of its content, or has yet to get it, could satisfy the check.
     pub fn needs_the_whole_page(&self) -> bool {
         match self {
-            Self::Count { .. } | Self::Sorted { .. } => true,
+            // A field is valid until the page has finished finding fault with it, and a bound may hold of a placeholder.
+            Self::Count { .. } | Self::Sorted { .. } | Self::State { state: ElementState::Valid, .. } => true,
+            Self::Compare { comparison, .. } if comparison.is_bound() => true,
             Self::Value { value: text, .. } | Self::Shows { text, .. } => text.trim().is_empty(),
             _ => self.is_negative(),
         }
@@ -108,6 +174,7 @@ impl Check {
             | Self::Url { text, .. }
             | Self::Title { text, .. }
             | Self::Count { count: text, .. }
+            | Self::Compare { expected: text, .. }
             | Self::Download(text) => Some(text),
             Self::Sees { .. } | Self::State { .. } | Self::Sorted { .. } => None,
         }
@@ -120,6 +187,7 @@ impl Check {
             | Self::Value { target, .. }
             | Self::Shows { target, .. }
             | Self::State { target, .. } => Some(target),
+            Self::Compare { subject, .. } => subject.target(),
             _ => None,
         }
     }
@@ -134,7 +202,18 @@ impl Check {
             | Self::Value { target, value: text }
             | Self::Shows { target, text, .. } => target.texts().chain([text]).collect(),
             Self::Url { text, .. } | Self::Title { text, .. } | Self::Download(text) => vec![text],
+            Self::Compare { subject, expected, .. } => subject.texts().into_iter().chain([expected]).collect(),
         }
+    }
+
+    pub fn is_count(&self) -> bool {
+        matches!(self, Self::Count { .. } | Self::Compare { subject: CheckSubject::Count(_), .. })
+    }
+
+    /// Whether it reads one element, the address or the title, so that the undrawn rows of a list have no bearing on it.
+    pub fn reads_one_thing(&self) -> bool {
+        !self.is_count()
+            && matches!(self, Self::Value { .. } | Self::Shows { .. } | Self::State { .. } | Self::Compare { .. })
     }
 
     pub fn scopes(&self) -> &[Scope] {
@@ -162,6 +241,10 @@ impl Check {
             Self::Sorted { ascending, .. } => {
                 *ascending = !*ascending;
                 "the opposite order"
+            }
+            Self::Compare { comparison, .. } => {
+                *comparison = comparison.opposite();
+                "the opposite"
             }
             Self::State { state, .. } => {
                 *state = state.opposite();
@@ -205,6 +288,22 @@ impl Check {
             }
             Self::Url { text, whole } => (CheckSummary::URL.to_owned(), text.clone(), exact(*whole)),
             Self::Title { text, whole } => (CheckSummary::TITLE.to_owned(), text.clone(), exact(*whole)),
+            Self::Compare { subject, comparison, expected } => {
+                let subject = match subject {
+                    CheckSubject::Url => CheckSummary::URL.to_owned(),
+                    CheckSubject::Title => CheckSummary::TITLE.to_owned(),
+                    CheckSubject::Value(target) | CheckSubject::Shown(target) => unscoped(target),
+                    CheckSubject::Count(target) => format!("the number of {}", unscoped(target)),
+                };
+                match comparison {
+                    Comparison::IsNot | Comparison::Lacks => (subject, expected.clone(), Strictness::Absent),
+                    other => (
+                        subject,
+                        format!("{} {expected}", other.phrase()),
+                        unless_absent(!other.is_denial(), Strictness::Exists),
+                    ),
+                }
+            }
             Self::Download(name) => ("the download".to_owned(), name.clone(), Strictness::Equals),
             Self::Sorted { column, ascending, .. } => {
                 (format!("the order of {}", fold(column)), ascending.to_string(), Strictness::Equals)

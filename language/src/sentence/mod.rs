@@ -3,6 +3,7 @@
 mod action;
 mod check;
 mod claim;
+mod comparison;
 mod direct;
 mod direct_grammar;
 mod grammar;
@@ -16,6 +17,7 @@ mod tokens;
 pub use action::{Action, Gesture, Verb};
 pub use check::{Check, CheckSummary, ElementState, Strictness};
 pub use claim::{Claim, FetchSource, Field, MailLink, Relation};
+pub use comparison::{CheckSubject, Comparison};
 pub use direct::{Body, Direct, Sending};
 pub use grammar::{SentenceError, parse, parse_for_page, says_key, says_still};
 pub use reword::reword;

@@ -121,7 +121,7 @@ const ORDINALS: [&str; 10] =
 const DESCRIBING: &str = "a an the that which who whose where with without and or of for from to into on at by is are \
     it its this these those my our your their any some every each all no not most least more less random other another \
     same cheapest dearest highest lowest largest smallest biggest newest oldest latest earliest best worst longest \
-    shortest nearest closest correct right wrong";
+    shortest nearest closest correct right wrong downloaded";
 
 impl Target {
     pub fn named(words: &str, kind: Option<ElementKind>) -> Self {

@@ -25,6 +25,7 @@ const LEFT_OUT: &[&str] = &[
     // How a page is read does not depend on how its job travels. The groups that stay bring files, keep recordings, or
     // depend on the runner.
     "conformance::absence",
+    "conformance::comparisons",
     "conformance::failures",
     "conformance::forms",
     "conformance::frames",
