@@ -168,11 +168,9 @@ fn compare(
 /// Returns the ways in which a test may write an address: whole or from its path on, and encoded or not. To deny that
 /// it is a certain one, the query, the anchor and a closing slash do not count either.
 fn readings_of_address(url: &str, comparison: Comparison) -> Vec<String> {
-    let decoded = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
     let mut readings = Vec::new();
-    for whole in [url, &decoded] {
-        let path = whole.match_indices('/').nth(2).map_or("/", |(at, _)| &whole[at..]);
-        for form in [whole, path] {
+    for whole in &spellings_of_address(url) {
+        for form in [whole, from_path_on(whole)] {
             readings.push(form.to_owned());
             if comparison == Comparison::IsNot {
                 let bare = form.split(['?', '#']).next().unwrap_or(form).trim_end_matches('/');
@@ -292,12 +290,10 @@ fn is_address(url: &str, expected: &str, whole: bool) -> bool {
     let (before_query, query) = url.split_once('?').unwrap_or((url, ""));
     let without_query = format!("{before_query}{}", query.find('#').map_or("", |at| &query[at..]));
     let url = if expected.starts_with('/') && !expected.contains(['?', '=']) { &without_query } else { url };
-    let decoded = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
-    let forms = [url.to_owned(), decoded.replace('+', " "), decoded.into_owned()];
-    forms.iter().any(|form| match whole {
+    spellings_of_address(url).iter().any(|form| match whole {
         false => text::contains(form, expected),
         true => {
-            let path = form.match_indices('/').nth(2).map_or("", |(at, _)| &form[at..]);
+            let path = from_path_on(form);
             let without_anchor = path
                 .split_once('#')
                 .filter(|(_, anchor)| !anchor.starts_with(['/', '!']))
@@ -327,4 +323,14 @@ pub(super) fn mismatch(message: String, expected: impl Into<String>, actual: imp
 
 fn require(holds: bool, failure: impl FnOnce() -> Failure) -> Result<(), Failure> {
     if holds { Ok(()) } else { Err(failure()) }
+}
+
+/// Returns an address as it is, decoded with `+` as a space, and decoded with `+` kept.
+fn spellings_of_address(url: &str) -> [String; 3] {
+    let decoded = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
+    [url.to_owned(), decoded.replace('+', " "), decoded.into_owned()]
+}
+
+fn from_path_on(url: &str) -> &str {
+    url.match_indices('/').nth(2).map_or("", |(at, _)| &url[at..])
 }

@@ -79,3 +79,18 @@ fn checks_are_judged_from_text_alone() {
         assert_eq!(judge(&check, &page, was_whole).is_ok(), expected, "{sentence} on {text}");
     }
 }
+
+#[test]
+fn an_address_is_not_denied_in_a_spelling_in_which_it_is_affirmed() {
+    let page = Observation { url: "http://shop.test/search?q=blue+mug".into(), ..Observation::default() };
+    for (sentence, holds) in [
+        (r#"the URL contains "blue mug""#, true),
+        (r#"the URL does not contain "blue mug""#, false),
+        (r#"the URL is "/search?q=blue mug""#, true),
+        (r#"the URL is not "/search?q=blue mug""#, false),
+        (r#"the URL is not "/search?q=oak tray""#, true),
+    ] {
+        let Ok(Sentence::Check(check)) = parse(sentence) else { panic!("{sentence}") };
+        assert_eq!(judge(&check, &page, false).is_ok(), holds, "{sentence}");
+    }
+}
