@@ -36,9 +36,13 @@ fn why(step: &Step, typed_into: Option<&Target>) -> Option<String> {
         false => Some("it may leave the application".to_owned()),
     };
     match &step.sentence {
-        Sentence::Act(Action::Point(Gesture::Click | Gesture::DoubleClick, target) | Action::Drag(_, target)) => {
-            of_target(target)
-        }
+        Sentence::Act(
+            Action::Point(Gesture::Click | Gesture::DoubleClick | Gesture::ClickWith(_), target)
+            | Action::Drag(_, target)
+            | Action::DragBeside(_, _, target)
+            | Action::Toggle(target)
+            | Action::SetExpanded(_, target),
+        ) => of_target(target),
         Sentence::Act(Action::Press(key, target)) => {
             let is_search = |field: &Target| {
                 ["search", "filter"].iter().any(|word| field.to_string().to_lowercase().contains(word))
@@ -56,6 +60,8 @@ fn why(step: &Step, typed_into: Option<&Target>) -> Option<String> {
         Sentence::Act(Action::AnswerDialog { accept: true, .. }) => {
             Some("it agrees to whatever the dialog asks".to_owned())
         }
+        Sentence::Act(Action::Point(Gesture::ClickAt(..), _) | Action::DragBy(..)) => unseen("it goes by a position"),
+        Sentence::Act(Action::Deselect(..)) => Some("taking a choice away may delete it".to_owned()),
         Sentence::Act(Action::RunScript(_)) => unseen("it runs a script"),
         Sentence::Act(Action::OpenLink(_)) => unseen("it follows a link in an email"),
         Sentence::Direct(Direct::Send(sending)) if sending.is_write() => {

@@ -14,6 +14,12 @@ pub struct Failure {
     pub actual: Option<String>,
     /// The names on the page most like the step's words.
     pub nearest: Vec<String>,
+    /// What the page has in place of the step's target, such as an element of another kind with that name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// Sentences to paste in place of the step. Each names one element on the page.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sentences: Vec<String>,
     /// A digest that tells this failure from the step's other failures. It is set only if the failure can be accepted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signature: Option<Box<str>>,
@@ -77,11 +83,16 @@ struct StoredFailure {
     expected: Option<String>,
     actual: Option<String>,
     nearest: Vec<String>,
+    note: Option<String>,
+    #[serde(default)]
+    sentences: Vec<String>,
     signature: Option<Box<str>>,
 }
 
 impl From<StoredFailure> for Failure {
-    fn from(StoredFailure { kind, detail, message, expected, actual, nearest, signature }: StoredFailure) -> Self {
+    fn from(
+        StoredFailure { kind, detail, message, expected, actual, nearest, note, sentences, signature }: StoredFailure,
+    ) -> Self {
         let detail = detail.unwrap_or_else(|| match kind {
             FailureKind::NoScope if message.contains(" row") || message.ends_with("next to") => {
                 FailureDetail::MissingRow
@@ -89,7 +100,7 @@ impl From<StoredFailure> for Failure {
             FailureKind::Ambiguous if message.matches("in the row").count() > 2 => FailureDetail::SeveralRows,
             _ => FailureDetail::None,
         });
-        Self { kind, detail, message, expected, actual, nearest, signature }
+        Self { kind, detail, message, expected, actual, nearest, note, sentences, signature }
     }
 }
 

@@ -19,6 +19,8 @@ pub struct InterceptRules {
     pub responder: Option<Arc<dyn Responder>>,
     /// A stub or a responder is to come. A worker that starts before interception does would escape it.
     pub expects_more: bool,
+    /// The test may check the bodies of requests.
+    pub keeps_bodies: bool,
 }
 
 #[derive(Clone, Debug)]

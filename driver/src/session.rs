@@ -45,6 +45,12 @@ pub trait Session: Send + Sync {
     async fn film(&self, tab: &str) -> Result<bool>;
     async fn cookies(&self) -> Result<Vec<Cookie>>;
     async fn set_cookies(&self, cookies: &[Cookie]) -> Result<()>;
+    async fn set_offline(&self, offline: bool) -> Result<()>;
+    /// The body of a request whose event did not give it. The rules must have had `keeps_bodies`.
+    async fn request_body(&self, id: &str) -> Option<String>;
+    /// Whether the paths of downloads are this machine's.
+    fn is_on_this_machine(&self) -> bool;
+
     /// Replaces the rules for changing and answering requests.
     async fn intercept(&self, rules: InterceptRules) -> Result<()>;
     /// Whether a seeded defect can change a value in a reply.

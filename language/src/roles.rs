@@ -42,7 +42,10 @@ aria_roles! {
     Checkbox = "checkbox",
     /// An element that has no role but reacts to a click. This is not an ARIA role.
     Clickable = "clickable",
+    /// A tag or a badge. This is not an ARIA role.
+    Chip = "chip",
     ColumnHeader = "columnheader",
+    Complementary = "complementary",
     ComboBox = "combobox",
     Dialog = "dialog",
     /// A file input. This is not an ARIA role.
@@ -80,6 +83,7 @@ aria_roles! {
     /// Plain text. This is not an ARIA role.
     Text = "text",
     TextBox = "textbox",
+    Toolbar = "toolbar",
     Tooltip = "tooltip",
     TreeItem = "treeitem",
     /// A value with a label beside it. This is not an ARIA role.
@@ -106,6 +110,8 @@ impl AriaRole {
             Self::Clickable => "element",
             Self::ColumnHeader => "column header",
             Self::ListItem => "item",
+            Self::TreeItem => "node",
+            Self::Complementary => "sidebar",
             other => other.as_str(),
         }
     }

@@ -123,8 +123,19 @@ impl Mask {
 /// A change may spoil one of Reprise's own enum words, as masking the secret `step` would. Only then are the strings
 /// under `ENUM_KEYS` left alone, since an application's JSON may hold anything under those keys.
 pub fn map_strings<T: Serialize + DeserializeOwned>(value: &T, change: &dyn Fn(&str) -> String) -> Option<T> {
-    const ENUM_KEYS: &[&str] =
-        &["source", "kind", "detail", "state", "by", "confidence", "concealed", "subject", "comparison"];
+    const ENUM_KEYS: &[&str] = &[
+        "source",
+        "kind",
+        "detail",
+        "state",
+        "by",
+        "confidence",
+        "concealed",
+        "subject",
+        "comparison",
+        "offer",
+        "side",
+    ];
     fn walk(value: &mut Value, spared: &[&str], change: &dyn Fn(&str) -> String) {
         let is_word = |value: &Value| {
             value.as_str().is_some_and(|text| text.bytes().all(|c| c.is_ascii_lowercase() || c == b'_'))

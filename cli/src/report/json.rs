@@ -102,6 +102,8 @@ fn step(step: &StepResult, folder: &Folder) -> Value {
         value["expected"] = json!(failure.expected);
         value["actual"] = json!(failure.actual);
         value["nearest"] = json!(failure.nearest);
+        value["found_instead"] = json!(failure.note);
+        value["sentences"] = json!(failure.sentences);
     }
     value
 }

@@ -42,9 +42,11 @@ fn entry(run: &Run, finding: &Finding) -> Entry {
         ("expected", failure.expected),
         ("actual", failure.actual),
         ("nearest", Some(failure.nearest.join(", ")).filter(|nearest| !nearest.is_empty())),
+        ("note", failure.note.clone()),
     ];
     let evidence = diagnosis.evidence.iter().map(|line| ("evidence", Some(line.clone())));
-    let details = details.into_iter().chain(evidence).chain([("to do", diagnosis.suggestion.clone())]);
+    let sentences = failure.sentences.into_iter().map(|sentence| ("try", Some(sentence)));
+    let details = details.into_iter().chain(sentences).chain(evidence).chain([("to do", diagnosis.suggestion.clone())]);
     Entry {
         summary: diagnosis.summary.clone(),
         label: if finding.intermittent { format!("intermittent {}", diagnosis.label()) } else { diagnosis.label() },

@@ -74,9 +74,11 @@ pub fn failure(step: &StepResult, folder: &Folder) -> String {
         ("expected", failure.expected),
         ("actual", failure.actual),
         ("nearest", Some(failure.nearest.join(", ")).filter(|nearest| !nearest.is_empty())),
-        ("screenshot", step.picture.as_ref().map(|key| evidence_path(folder, key))),
+        ("note", failure.note.clone()),
     ];
-    block(step, details)
+    let sentences = failure.sentences.into_iter().map(|sentence| ("try", Some(sentence)));
+    let screenshot = ("screenshot", step.picture.as_ref().map(|key| evidence_path(folder, key)));
+    block(step, details.into_iter().chain(sentences).chain([screenshot]))
 }
 
 pub fn healed(step: &StepResult, folder: &Folder) -> String {

@@ -61,7 +61,17 @@ pub fn follows_from(sentence: &str, checks: &[Check]) -> bool {
     let is_literal = |text: &str| literals.iter().any(|literal| text::same(literal, text));
     let is_given = |check: &Check| match (check.clone().expected(), check.expected_word()) {
         // A denial, a pattern or a bound may have the sentence's own text and still ask for much less.
-        _ if matches!(check, Check::Compare { .. }) => false,
+        _ if matches!(
+            check,
+            Check::Compare { .. }
+                | Check::Every { .. }
+                | Check::Numbers { .. }
+                | Check::Offers { .. }
+                | Check::Request { .. }
+        ) =>
+        {
+            false
+        }
         (Some(text), _) => is_literal(text),
         (None, Some((name, word))) => contains(sentence, name) && contains(&bare, word),
         (None, None) => matches!(check, Check::Sees { target, .. } if target.words().is_some_and(is_literal)),

@@ -19,6 +19,8 @@ pub fn holds(actual: &str, comparison: Comparison, expected: &str, language: &st
         Comparison::Lacks => !text::fold(actual).contains(&text::fold_label(expected)),
         Comparison::Matches => matches()?,
         Comparison::DoesNotMatch => !matches()?,
+        Comparison::Exists => true,
+        Comparison::Absent => false,
         bound => {
             let limits = numbers_in(expected, language);
             let numbers = numbers_in(actual, language);
@@ -31,17 +33,31 @@ pub fn holds(actual: &str, comparison: Comparison, expected: &str, language: &st
 
 /// Returns each number that the text could mean. `1,500` is 1500 on an English page, and may be 1.5 on any other.
 fn numbers_in(text: &str, language: &str) -> Vec<f64> {
-    let read = |decimal| {
-        amount(text, decimal).filter(|(_, words)| !MULTIPLIERS.contains(&words.as_str())).map(|(number, _)| number)
-    };
+    let read = |decimal| number_in(text, decimal);
     match read('.') {
         Some(number) if language.to_lowercase().starts_with("en") => vec![number],
         with_a_point => with_a_point.into_iter().chain(read(',')).collect(),
     }
 }
 
-fn meets(number: f64, bound: Comparison, limit: f64) -> bool {
+/// Reads the one plain number in a text. `decimal` is the decimal separator.
+pub fn number_in(text: &str, decimal: char) -> Option<f64> {
+    amount(text, decimal).filter(|(_, words)| !MULTIPLIERS.contains(&words.as_str())).map(|(number, _)| number)
+}
+
+/// Returns the words for what a comparison asks, such as `be at least 3`.
+pub fn wanted(comparison: Comparison, expected: &str) -> String {
+    match comparison {
+        Comparison::Exists | Comparison::Absent => comparison.phrase().to_owned(),
+        bound if bound.is_bound() => format!("{} {expected}", bound.phrase()),
+        other => format!("{} {}", other.phrase(), text::quoted(expected)),
+    }
+}
+
+pub fn meets(number: f64, bound: Comparison, limit: f64) -> bool {
     match bound {
+        Comparison::Is => number == limit,
+        Comparison::IsNot => number != limit,
         Comparison::AtLeast => number >= limit,
         Comparison::MoreThan => number > limit,
         Comparison::AtMost => number <= limit,

@@ -1,9 +1,9 @@
 //! Whether a check holds on an observation. Nothing here needs a browser, so a stored check can be judged again.
 
 use super::locate::{self, Miss, shown};
-use super::{Element, Observation, Want, comparing, sighting, sorting};
+use super::{Element, Observation, Want, comparing, facts, groups, offers, placing, sighting, sorting};
 use crate::failure::{Failure, FailureKind};
-use reprise_language::sentence::{Check, CheckSubject, Comparison, ElementKind, ElementState, Target};
+use reprise_language::sentence::{Check, CheckSubject, Comparison, ElementState, Group, Target, Term};
 use reprise_language::text::{self, fold_keeping_case, quoted};
 use std::collections::BTreeSet;
 
@@ -31,13 +31,11 @@ pub fn judge(check: &Check, page: &Observation, was_whole: bool) -> Result<Held,
             let best = found.iter().min_by_key(|element| element.concealment.is_some());
             require_seen(best.ok_or_else(|| Miss::NotFound(0).failure(target))?, target)
         }
-        Check::Sees { target, present: false } => in_every_view(page, |view| {
-            match all(target, view)?.into_iter().chain(drawn_as_buttons(target, view)).next() {
-                Some(found) => {
-                    Err(mismatch(format!("{target} is on the page"), "nothing with that name", found.to_string()))
-                }
-                None => Ok(()),
+        Check::Sees { target, present: false } => in_every_view(page, |view| match all(target, view)?.first() {
+            Some(found) => {
+                Err(mismatch(format!("{target} is on the page"), "nothing with that name", found.to_string()))
             }
+            None => Ok(()),
         }),
         Check::Count { target, count } => {
             let found = count_of(target, page)?;
@@ -69,14 +67,44 @@ pub fn judge(check: &Check, page: &Observation, was_whole: bool) -> Result<Held,
             let holds = if *whole { text::same(&page.title, text) } else { text::affirms(&page.title, text) };
             require(holds, || differs("the title".into(), if *whole { "is" } else { "contains" }, text, &page.title))
         }
-        Check::Download(name) => require(page.downloads.iter().any(|file| text::same(file, name)), || {
-            let actual = if page.downloads.is_empty() { "no download".to_owned() } else { page.downloads.join(", ") };
-            mismatch(format!("no file {} was downloaded", quoted(name)), quoted(name), actual)
-        }),
-        Check::Sorted { column, scopes, ascending } => sorting::judge(column, scopes, *ascending, page),
+        Check::Numbers { left, comparison, right } => groups::numbers(left, *comparison, right, page),
+        Check::Offers { target, offer, options } => offers::judge(target, *offer, options, page),
+        Check::Not(claim) => match decide(claim, page)? {
+            Truth::Holds(how) => Err(mismatch(how.clone(), "the opposite", how)),
+            Truth::Refuted(_) => Ok(()),
+        },
+        Check::Download(_)
+        | Check::Sorted { .. }
+        | Check::Every { .. }
+        | Check::Placed { .. }
+        | Check::Request { .. }
+        | Check::ConsoleError => match decide(check, page)? {
+            Truth::Holds(_) => Ok(()),
+            Truth::Refuted(failure) => Err(failure),
+        },
         Check::Compare { subject, comparison, expected } => compare(check, subject, *comparison, expected, page),
     }
     .map(|()| Held::default())
+}
+
+/// What the page says to a claim that can be denied.
+pub(super) enum Truth {
+    /// It holds, as these words say.
+    Holds(String),
+    Refuted(Failure),
+}
+
+/// Fails if the page neither bears a claim out nor refutes it, as when a column to be sorted has only one value.
+fn decide(claim: &Check, page: &Observation) -> Result<Truth, Failure> {
+    match claim {
+        Check::Download(name) => Ok(facts::downloaded(name, page)),
+        Check::Sorted { column, scopes, ascending } => sorting::decide(column, scopes, *ascending, page),
+        Check::Every { group, comparison, expected } => groups::every(group, *comparison, expected, page),
+        Check::Placed { target, side, other } => placing::decide(target, *side, other, page),
+        Check::Request { method, address, body } => facts::request(method.as_deref(), address, body.as_ref(), page),
+        Check::ConsoleError => Ok(facts::console_error(page)),
+        _ => Err(Failure::new(FailureKind::Step, "this check cannot be denied")),
+    }
 }
 
 /// Something that a passing check rests on, and that a person must be able to see.
@@ -91,18 +119,20 @@ pub enum Witness {
 /// Returns the passages and elements that a passing check rests on. If any of several elements would do, the first is
 /// returned.
 pub fn witnesses(check: &Check, page: &Observation) -> Vec<Witness> {
-    let elements = match check {
+    let elements = match check.claim() {
         Check::Text { text, scopes, present: true } => {
             return sighting::witness(text, scopes, page).map(Witness::Passage).into_iter().collect();
         }
         Check::Sees { target, present: true } => {
             all(target, page).into_iter().flatten().filter(|element| element.concealment.is_none()).take(1).collect()
         }
-        Check::Count { target, .. } | Check::Compare { subject: CheckSubject::Count(target), .. } => {
-            all(target, page).unwrap_or_default()
-        }
+        Check::Count { target, .. }
+        | Check::Compare { subject: CheckSubject::Count(target), .. }
+        | Check::Every { group: Group::Elements(target), .. } => all(target, page).unwrap_or_default(),
         Check::Value { target, .. }
         | Check::Shows { target, .. }
+        | Check::Placed { target, .. }
+        | Check::Numbers { left: Term::Shown(target), .. }
         | Check::Compare { subject: CheckSubject::Value(target) | CheckSubject::Shown(target), .. } => {
             locate::choose(target, Want::of(check), page).map(|found| found.element).into_iter().collect()
         }
@@ -118,41 +148,63 @@ fn compare(
     expected: &str,
     page: &Observation,
 ) -> Result<(), Failure> {
-    let one = |target: &Target| -> Result<&Element, Failure> {
-        let element = locate::choose(target, Want::of(check), page).map_err(|miss| miss.failure(target))?.element;
-        require_chosen(element, target, false)?;
-        require_seen(element, target)?;
-        Ok(element)
-    };
+    let one = |target: &Target| visible_one(target, Want::of(check), page);
+    let name = subject.to_string();
+    let wanted = comparing::wanted(comparison, expected);
     // A thing may have several true readings, as a list has its option's label and its value.
-    let (name, readings, shown) = match subject {
-        CheckSubject::Url => ("the URL".to_owned(), readings_of_address(&page.url, comparison), page.url.clone()),
-        CheckSubject::Title => ("the title".to_owned(), vec![page.title.clone()], page.title.clone()),
+    let (readings, shown) = match subject {
+        CheckSubject::Url => (readings_of_address(&page.url, comparison), page.url.clone()),
+        CheckSubject::Title => (vec![page.title.clone()], page.title.clone()),
         CheckSubject::Value(target) => {
             let field = one(target)?;
             let readings = if comparison.is_denial() { field.values.clone() } else { vec![shown(field).to_owned()] };
-            (format!("the value of {target}"), readings, displayed(field).to_owned())
+            (readings, displayed(field).to_owned())
         }
         CheckSubject::Shown(target) => {
             let element = one(target)?;
-            (target.to_string(), vec![shown(element).to_owned()], displayed(element).to_owned())
+            (vec![shown(element).to_owned()], displayed(element).to_owned())
         }
         CheckSubject::Count(target) => {
             let count = count_of(target, page)?.to_string();
             if !comparison.is_upper_bound() {
                 all(target, page)?.iter().try_for_each(|element| require_seen(element, target))?;
             }
-            (format!("the number of {target}"), vec![count.clone()], count)
+            (vec![count.clone()], count)
         }
+        CheckSubject::Attribute(target, _) => {
+            let element = one(target)?;
+            (Vec::from_iter(element.attribute.clone()), element.attribute.clone().unwrap_or_default())
+        }
+        CheckSubject::Complaint(target) => {
+            let field = one(target)?;
+            in_state(field, target, ElementState::Invalid)?;
+            (field.complaints.clone(), field.complaints.join(" "))
+        }
+        CheckSubject::Cookie(_) => (page.facts.clone(), reprise_language::secret::MASK.to_owned()),
+        CheckSubject::Clipboard | CheckSubject::Download(_) => (page.facts.clone(), page.facts.concat()),
     };
-    let wanted = format!(
-        "{} {}",
-        comparison.phrase(),
-        if comparison.is_bound() { expected.to_owned() } else { quoted(expected) }
-    );
+    if readings.is_empty()
+        && matches!(
+            subject,
+            CheckSubject::Attribute(..)
+                | CheckSubject::Complaint(_)
+                | CheckSubject::Cookie(_)
+                | CheckSubject::Clipboard
+                | CheckSubject::Download(_)
+        )
+    {
+        return require(comparison == Comparison::Absent, || {
+            mismatch(format!("{name} is missing or empty, and should {wanted}"), &wanted, "nothing")
+        });
+    }
     let shown = quoted(&shown);
-    let results: Option<Vec<bool>> =
-        readings.iter().map(|reading| comparing::holds(reading, comparison, expected, &page.language)).collect();
+    // Code is compared letter for letter, since `/Help` is not `/help`.
+    let is_code = matches!(subject, CheckSubject::Attribute(..) | CheckSubject::Cookie(_) | CheckSubject::Clipboard);
+    let holds = |reading: &String| match comparison {
+        Comparison::Is if is_code => Some(fold_keeping_case(reading) == fold_keeping_case(expected)),
+        _ => comparing::holds(reading, comparison, expected, &page.language),
+    };
+    let results: Option<Vec<bool>> = readings.iter().map(holds).collect();
     let Some(results) = results else {
         return Err(mismatch(
             format!("{name} is {shown}, which cannot be compared as one number. It should {wanted}"),
@@ -183,13 +235,21 @@ fn readings_of_address(url: &str, comparison: Comparison) -> Vec<String> {
     readings
 }
 
-fn all<'o>(target: &Target, page: &'o Observation) -> Result<Vec<&'o Element>, Failure> {
+/// Returns the one element that a target names, provided that it can be seen and shows no mere search.
+pub(super) fn visible_one<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<&'o Element, Failure> {
+    let element = locate::choose(target, want, page).map_err(|miss| miss.failure(target))?.element;
+    require_chosen(element, target, false)?;
+    require_seen(element, target)?;
+    Ok(element)
+}
+
+pub(super) fn all<'o>(target: &Target, page: &'o Observation) -> Result<Vec<&'o Element>, Failure> {
     locate::all(target, page).map_err(|miss| miss.failure(target))
 }
 
 /// Checks that `holds` succeeds at every scroll position. A scope that is a row of a virtual list is in only some of
 /// the views, so views without the scope are ignored as long as one has it.
-fn in_every_view(
+pub(super) fn in_every_view(
     page: &Observation,
     mut holds: impl FnMut(&Observation) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
@@ -218,7 +278,7 @@ fn count_of(target: &Target, page: &Observation) -> Result<usize, Failure> {
     Ok(count)
 }
 
-fn require_seen(element: &Element, target: &Target) -> Result<(), Failure> {
+pub(super) fn require_seen(element: &Element, target: &Target) -> Result<(), Failure> {
     match &element.concealment {
         Some(why) => Err(mismatch(format!("could not see {target}: {why}"), target.to_string(), why.to_string())),
         None => Ok(()),
@@ -234,14 +294,6 @@ fn require_chosen(field: &Element, target: &Target, is_met: bool) -> Result<(), 
         );
         mismatch(message, "a choice", "a search")
     })
-}
-
-/// Returns the links that have a button target's name and are drawn as buttons. To a person, such a link contradicts a
-/// claim that there is no such button.
-fn drawn_as_buttons<'o>(target: &Target, page: &'o Observation) -> impl Iterator<Item = &'o Element> {
-    let links = (target.kind == Some(ElementKind::Button))
-        .then(|| locate::all(&Target { kind: Some(ElementKind::Link), ..target.clone() }, page));
-    links.into_iter().flatten().flatten().filter(|link| link.button_like)
 }
 
 /// Fails on a blank, unreadable or error page, where the absence of something proves nothing.

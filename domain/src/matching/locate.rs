@@ -3,10 +3,10 @@
 use super::order::{self, Undrawn};
 use super::query::roles;
 use super::scope::{ScopeMiss, Scopes};
-use super::{Element, Family, NameSource, Observation, Want};
+use super::{Element, Family, NameSource, Observation, Position, Want, icons};
 use crate::failure::{Failure, FailureDetail, FailureKind};
 use reprise_language::roles::AriaRole;
-use reprise_language::sentence::{ElementKind, Ordinal, Target, TargetName};
+use reprise_language::sentence::{ElementKind, Ordinal, ScopeKind, Target, TargetName};
 use reprise_language::text;
 use std::collections::BTreeSet;
 
@@ -32,6 +32,8 @@ pub enum Miss<'o> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     blocked: bool,
+    /// Whether the element only looks like the target's kind.
+    lookalike: bool,
     /// The number of containers between the element and the words of a `next to` scope.
     distance: usize,
     /// How well the element suits the verb. A control beats plain text.
@@ -48,8 +50,11 @@ impl Rank {
     /// choose between them, however well each guess ranks.
     fn ties_with(self, best: Self, target: &Target) -> bool {
         let is_loose = matches!(target.name, TargetName::Unquoted(_)) && best.name > GUESS;
-        let is_as_near = self.blocked == best.blocked && self.distance == best.distance;
-        let is_as_apt = self.stretched == best.stretched && self.verb.max(1) == best.verb.max(1);
+        let is_as_near =
+            self.blocked == best.blocked && self.lookalike == best.lookalike && self.distance == best.distance;
+        let is_as_apt = self.stretched == best.stretched
+            && (self.name >= PART) == (best.name >= PART)
+            && self.verb.max(1) == best.verb.max(1);
         self == best || (is_loose && is_as_near && is_as_apt)
     }
 }
@@ -60,7 +65,10 @@ fn pick<'o>(ordinal: Ordinal, peers: Vec<&'o Element>) -> Result<Option<&'o Elem
 
 /// Returns the one element that the target names.
 pub fn choose<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Found<'o>, Miss<'o>> {
-    let ranked = rank(target, want, page)?;
+    let mut ranked = rank(target, want, page)?;
+    if target.ordinal.is_none() {
+        keep_nearest(&mut ranked, target, want, page)?;
+    }
     let best = ranked.iter().map(|(rank, _)| *rank).min().ok_or(Miss::NotFound(0))?;
     let element = match target.ordinal {
         Some(ordinal) => {
@@ -77,6 +85,25 @@ pub fn choose<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<
     };
     let runners_up = ranked.iter().map(|(_, other)| *other).filter(|other| other.at != element.at).take(5).collect();
     Ok(Found { element, runners_up })
+}
+
+/// For a scope such as `below "Mug"`, keeps only the nearest of the elements that suit the step best. Where several
+/// elements on the page have the target's name, one that belongs to another row or heading is not taken.
+fn keep_nearest<'o>(
+    ranked: &mut Vec<(Rank, &'o Element)>,
+    target: &Target,
+    want: Want,
+    page: &'o Observation,
+) -> Result<(), Miss<'o>> {
+    if !target.scopes.iter().any(|scope| scope.kind.side().is_some()) {
+        return Ok(());
+    }
+    let scopes = Scopes::find(&target.scopes, page).map_err(Miss::NoScope)?;
+    let unscoped = Target { scopes: Vec::new(), ..target.clone() };
+    let has_namesakes = target.words().is_some() && peers(&rank(&unscoped, want, page)?).len() > 1;
+    let nearest = scopes.nearest(&peers(ranked), has_namesakes);
+    ranked.retain(|(_, element)| nearest.iter().any(|near| near.at == element.at));
+    Ok(())
 }
 
 /// Whether the element fits the target only by text that stands near it or by words in its attributes.
@@ -106,6 +133,13 @@ pub fn in_scope<'o>(target: &Target, want: Want, page: &'o Observation) -> Resul
         .collect())
 }
 
+/// Returns where the target's innermost scope starts, if that is one row, tab or text. A control there may show only
+/// while the pointer is over it.
+pub fn place_to_hover(target: &Target, page: &Observation) -> Option<Position> {
+    target.scopes.first().filter(|scope| matches!(scope.kind, ScopeKind::Row | ScopeKind::NextTo | ScopeKind::Tab))?;
+    Scopes::find(&target.scopes, page).ok()?.start_of_innermost()
+}
+
 fn rank<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Vec<(Rank, &'o Element)>, Miss<'o>> {
     if page.invalid_selector {
         return Err(Miss::InvalidSelector);
@@ -113,13 +147,16 @@ fn rank<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Vec<(R
     let scopes = Scopes::find(&target.scopes, page).map_err(Miss::NoScope)?;
     let rank = |element: &'o Element| {
         let name = name_rank(target, want, element)?;
+        let fit = want.fit(element)?;
         let rank = Rank {
             blocked: element.blocked,
+            lookalike: element.lookalike && target.kind.is_some(),
             distance: scopes.distance(&element.at)?,
-            verb: if matches!(target.name, TargetName::Css(_)) {
-                want.fit(element).map(|_| 0)?
-            } else {
-                want.fit(element)?
+            verb: match target.name {
+                TargetName::Css(_) | TargetName::TestId(_) => 0,
+                // A control that has the words as only a part of its text must not beat a `div` that is called just that.
+                _ if name >= PART => fit.max(1),
+                _ => fit,
             },
             stretched: target.kind.map_or(Some(false), |kind| stretch(kind, element))?,
             guessed: name >= GUESS,
@@ -137,11 +174,22 @@ fn peers<'o>(ranked: &[(Rank, &'o Element)]) -> Vec<&'o Element> {
     distinct(ranked.iter().filter(|(rank, _)| Some(class(rank)) == best).map(|(_, element)| *element))
 }
 
-/// Removes duplicates: links to the same address count as one, and so do a wrapper and the element inside it.
+/// Removes duplicates: links to the same address count as one, and so do a wrapper and the element inside it, or a
+/// widget and its input.
 fn distinct<'o>(elements: impl Iterator<Item = &'o Element>) -> Vec<&'o Element> {
     let mut kept: Vec<&Element> = Vec::new();
     for element in elements {
-        if kept.last().is_some_and(|last| last.holds(element) && text::same(&last.text, &element.text)) {
+        let wrapper = kept.last().filter(|last| last.holds(element));
+        if wrapper.is_some_and(|wrapper| wrapper.segmented) {
+            continue;
+        }
+        let is_one_widget = |wrapper: &Element| {
+            let is_field = element.family() == Family::Filled;
+            let holds_a_field =
+                wrapper.family() == Family::Filled || wrapper.role == AriaRole::Value || wrapper.lookalike;
+            text::same(&wrapper.text, &element.text) || (is_field && holds_a_field)
+        };
+        if wrapper.is_some_and(|wrapper| is_one_widget(wrapper)) {
             kept.pop();
         }
         if element.href.is_empty() || !kept.iter().any(|other| other.href == element.href) {
@@ -168,6 +216,7 @@ pub fn stretch(kind: ElementKind, element: &Element) -> Option<bool> {
     let stretched = match kind {
         _ if roles.is_empty() => return Some(false),
         ElementKind::Icon if !element.icon => return None,
+        _ if element.lookalike => return Some(true),
         ElementKind::Field => element.family() == Family::Toggled,
         ElementKind::Icon | ElementKind::MenuItem | ElementKind::Cell | ElementKind::Table | ElementKind::Alert => {
             false
@@ -178,11 +227,15 @@ pub fn stretch(kind: ElementKind, element: &Element) -> Option<bool> {
     roles.contains(role).then_some(stretched)
 }
 
+/// The rank of a name that is taken from nearby text. Every higher rank is a guess too.
 const GUESS: u8 = 6;
+const PART: u8 = GUESS + 4;
 
 fn name_rank(target: &Target, want: Want, element: &Element) -> Option<u8> {
     // An element's own text cannot be the label of that same text.
-    let is_label = |source: NameSource| want != Want::Labelled || target.kind.is_some() || source != NameSource::Text;
+    let is_label = |source: NameSource| {
+        want != Want::Labelled || target.kind.is_some() || !matches!(source, NameSource::Text | NameSource::Part)
+    };
     let best = |fits: &dyn Fn(&str) -> Option<u8>| {
         let names = element.names.iter().filter(|label| is_label(label.source));
         names.filter_map(|label| Some(source_rank(label.source) + fits(&label.text)?)).min()
@@ -191,14 +244,19 @@ fn name_rank(target: &Target, want: Want, element: &Element) -> Option<u8> {
         |words: &str| best(&|name| (text::same(name, words) || text::same_but_for_icons(name, words)).then_some(0));
     let part = |words: &str| best(&|name| text::contains(name, words).then_some(0));
     match &target.name {
-        TargetName::Any | TargetName::Css(_) => Some(0),
+        TargetName::Any | TargetName::Css(_) | TargetName::TestId(_) => Some(0),
+        TargetName::Whole(words) | TargetName::Unquoted(words) if target.kind == Some(ElementKind::Icon) => {
+            let by_word = |rank, by_any_name| icons::is_named(element, words, by_any_name).then_some(rank);
+            whole(words).or_else(|| by_word(GUESS + 2, false)).or_else(|| by_word(PART, true))
+        }
         TargetName::Whole(words) => whole(words),
         TargetName::Containing(words) => part(words),
-        // Only a field is found by a part of its name: `the save button` must not reach "Don't save".
+        // Only a field or an item is found by a part of its name: `the save button` must not reach "Don't save".
         TargetName::Unquoted(words) => whole(words).or_else(|| {
             let is_field = element.family() == Family::Filled;
             let by_type = text::same(&element.input_type, words).then_some(GUESS + 1);
-            let by_part = part(words).filter(|_| is_field).map(|_| GUESS + 1);
+            let is_item = matches!(target.kind, Some(ElementKind::Item | ElementKind::Row));
+            let by_part = part(words).filter(|_| is_field || is_item).map(|_| GUESS + 1);
             let by_hint =
                 (is_field || element.icon || element.names.is_empty()) && text::contains(&element.hints, words);
             by_type.or(by_part).or(by_hint.then_some(GUESS + 2))
@@ -212,6 +270,8 @@ fn source_rank(source: NameSource) -> u8 {
         NameSource::Aria | NameSource::Placeholder => 1,
         NameSource::Title | NameSource::Alt => 2,
         NameSource::Near => GUESS,
+        NameSource::Part => PART,
+        NameSource::Markup => PART + 1,
     }
 }
 

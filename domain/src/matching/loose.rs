@@ -1,7 +1,7 @@
 //! Words that may match nothing only because they are not what the page calls the thing.
 //!
-//! `I do not see an error message` would pass beside "Card refused", and `the button "#save" is not visible` beside a
-//! button that says "Save order". Such words confirm an absence only once they have been seen to match.
+//! `I do not see an error message` would pass beside "Card refused". Such words confirm an absence only once they have
+//! been seen to match.
 
 use crate::failure::{Failure, FailureKind};
 use regex::Regex;
@@ -20,6 +20,18 @@ pub fn looks_like_a_selector(words: &str) -> bool {
     SELECTOR.is_match(words.trim())
 }
 
+/// Tells CSS, which the page tries as well as the name, from other tools' selectors such as `//button`.
+fn is_css(selector: &str) -> bool {
+    !["//", "css=", "xpath=", "text=", "id="].iter().any(|lead| selector.starts_with(lead)) && !selector.contains(':')
+}
+
+/// Returns whether words are written as code is, such as `order[town]`, `order_size`, `orderSize` or `#save`.
+pub fn looks_like_code(words: &str) -> bool {
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^[a-z]\w*(?:[_.\[-]|[A-Z])[\w.\[\]-]+$").expect("a constant pattern"));
+    NAME.is_match(words) || looks_like_a_selector(words)
+}
+
 /// If the check's target could match nothing even when the element is there, returns that target and a failure that
 /// says so. Only a check for absence is doubted.
 pub fn doubt(check: &Check) -> Option<(&Target, Failure)> {
@@ -28,6 +40,7 @@ pub fn doubt(check: &Check) -> Option<(&Target, Failure)> {
         TargetName::Unquoted(_) => {
             "words without quotes may match nothing even when it is there. Quote the text that it shows"
         }
+        TargetName::Whole(words) if is_css(words) => return None,
         TargetName::Whole(words) | TargetName::Containing(words) if looks_like_a_selector(words) => {
             "its name looks like a selector, which no element is called. Quote the text that it shows, or write `the element \"…\"`"
         }

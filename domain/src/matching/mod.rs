@@ -4,11 +4,16 @@
 
 mod comparing;
 pub mod concealment;
+pub mod facts;
+mod groups;
+mod icons;
 pub mod judge;
 pub mod locate;
 pub mod loose;
 pub mod near_misses;
+mod offers;
 mod order;
+mod placing;
 pub mod pointing;
 mod query;
 mod scope;
@@ -19,7 +24,7 @@ pub mod wording;
 
 pub use concealment::Concealment;
 pub use order::Order;
-pub use query::{Look, Query, Want};
+pub use query::{Look, Query, Want, operands};
 
 use reprise_language::roles::AriaRole;
 use reprise_language::text;
@@ -57,6 +62,16 @@ pub struct Observation {
     /// What the page showed at other scroll positions of its virtual lists.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scrolled: Vec<Observation>,
+    /// The answers to the query's `others`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<Observation>,
+    /// What the browser knows of the query's [`facts::Fact`], such as a cookie's value. The page does not give these.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(skip)]
+    pub facts: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(skip)]
+    pub requests: Vec<facts::SentRequest>,
 }
 
 /// A place in document order: the index of each enclosing frame in its page, and then the node's own.
@@ -94,10 +109,8 @@ pub struct Element {
     pub text: String,
     /// The ways to state a field's value. There may be several, as a chosen option has both a label and a value.
     pub values: Vec<String>,
-    /// The options of a native list. They are given only in an inventory.
+    /// A list's options. They are given in an inventory for a native list, and for a check on them.
     pub options: Vec<String>,
-    /// Whether the element is a link drawn as a button.
-    pub button_like: bool,
     /// Whether the browser has refused to submit the form because this field is invalid.
     pub invalid: bool,
     pub editable: bool,
@@ -143,6 +156,24 @@ pub struct Element {
     /// The reason why the element cannot be seen, if a closer check has found one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub concealment: Option<Concealment>,
+    /// Whether the element lacks every role that the query asks for, but looks and acts as if it had one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lookalike: bool,
+    /// Whether the element is one field in several parts, as a code with a box for each digit is.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub segmented: bool,
+    /// Whether the element is not drawn. Only a query for hidden elements gives such a one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+    /// The element's left, top, right and bottom in its frame's window.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edges: Option<[i32; 4]>,
+    /// The value of the attribute that the query names, if the element has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attribute: Option<String>,
+    /// What the browser and the page say is wrong with an invalid field.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub complaints: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -163,6 +194,10 @@ pub enum NameSource {
     Alt,
     /// Text that stands beside the element without being tied to it.
     Near,
+    /// One whole piece of a control's text, or the choice that a list shows.
+    Part,
+    /// A `name`, an `id`, a test id or a selector.
+    Markup,
 }
 
 /// The properties that may identify an element once its name has changed.
@@ -233,11 +268,18 @@ pub struct Area {
 
 /// A range of nodes in document order, from `start` to `end` inclusive.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct Ring {
     pub start: u32,
     pub end: u32,
     /// The ranges inside the ring that belong to something else, such as the other rows of a list.
     pub holes: Vec<(u32, u32)>,
+    /// For a scope such as `below "Mug"`, how far the nodes are from those words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gap: Option<u32>,
+    /// For such a scope, whether the nodes belong to another row or heading than the words do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub foreign: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -290,6 +332,9 @@ impl Observation {
             .chain(inner.areas.iter_mut().map(|area| &mut area.frame))
             .chain(inner.columns.iter_mut().map(|column| &mut column.at));
         positions.for_each(|position| *position = [frame, position].concat());
+        for (own, inner) in self.others.iter_mut().zip(inner.others) {
+            own.absorb(frame, inner);
+        }
         self.frame_origins.push((frame.to_vec(), inner.origin));
         self.blank &= inner.blank;
         self.partial |= inner.partial;
@@ -374,6 +419,13 @@ impl Element {
         let shown = self.values.first().filter(|_| !self.disabled && !self.holds_typed_text);
         // "Lyon, France" is one choice, so a part counts only in a list that takes several.
         shown.is_some_and(|value| is_it(value) || (self.multiple && value.split(", ").any(is_it)))
+    }
+
+    /// Returns whether the element is a list whose choice cannot be typed.
+    pub fn is_closed_list(&self) -> bool {
+        let is_list =
+            self.lookalike || matches!(self.role, AriaRole::ComboBox | AriaRole::ListBox | AriaRole::RadioGroup);
+        is_list && (!self.editable || (self.read_only && self.role == AriaRole::ComboBox))
     }
 
     pub fn holds(&self, other: &Self) -> bool {

@@ -1,9 +1,11 @@
 //! What to ask a page. A query only narrows: the page may answer with more than the words name, never less.
 
+use super::facts::Fact;
+use super::loose::looks_like_code;
 use super::{Element, Family};
 use reprise_language::roles::AriaRole;
 use reprise_language::sentence::{
-    Check, CheckSubject, ElementKind, ElementState, Scope, ScopeKind, Target, TargetName,
+    Check, CheckSubject, Comparison, ElementKind, ElementState, Group, Scope, ScopeKind, Target, TargetName, Term,
 };
 use serde::Serialize;
 use ts_rs::TS;
@@ -32,6 +34,21 @@ pub struct Query {
     pub positional: bool,
     /// Whether to report if the page has more than it has drawn, and where each element lies in the page.
     pub whole_page: bool,
+    /// Whether the words look like code, and so may be a `name`, an `id`, a test id or a selector.
+    pub markup: bool,
+    /// Whether the step wants a list or a field, so that what is only drawn as one counts too.
+    pub fields: bool,
+    /// Whether to give each element's edges.
+    pub placed: bool,
+    /// Whether to include the elements that are not drawn.
+    pub hidden: bool,
+    pub attribute: Option<String>,
+    /// The handle of the list whose options are asked for.
+    pub list: Option<u64>,
+    /// Queries for the other things that a check reads at the same moment.
+    pub others: Vec<Query>,
+    #[serde(skip)]
+    pub fact: Option<Fact>,
 }
 
 /// The kind of content that a query asks the page for.
@@ -48,6 +65,8 @@ pub enum Look {
     Columns,
     /// Asks for every control and heading.
     Inventory,
+    /// Asks for the options that one list is showing.
+    Options,
 }
 
 /// What a sentence's verb needs its target to be.
@@ -57,6 +76,9 @@ pub enum Want {
     Editable,
     List,
     Checkable,
+    Expandable,
+    /// Either checkable or expandable.
+    Toggled,
     File,
     Field,
     Control,
@@ -81,10 +103,17 @@ impl Query {
         let within = Self::within(&target.scopes);
         Self {
             look: if want == Want::Labelled { Look::Values } else { Look::Elements },
-            words: target.words().unwrap_or_default().to_owned(),
-            css: if let TargetName::Css(selector) = &target.name { Some(selector.clone()) } else { None },
+            // An icon may be known by another word, so the page cannot narrow by the step's own.
+            words: target.words().filter(|_| target.kind != Some(ElementKind::Icon)).unwrap_or_default().to_owned(),
+            css: match &target.name {
+                TargetName::Css(selector) => Some(selector.clone()),
+                TargetName::TestId(id) => Some(selector_of_test_id(id)),
+                _ => None,
+            },
             roles: target.kind.map(roles).unwrap_or_default().to_vec(),
-            hints: matches!(target.name, TargetName::Unquoted(_)),
+            hints: matches!(target.name, TargetName::Unquoted(_)) || target.kind == Some(ElementKind::Icon),
+            markup: matches!(&target.name, TargetName::Whole(words) if looks_like_code(words)),
+            fields: matches!(want, Want::List | Want::Editable | Want::Field | Want::Labelled),
             files: want == Want::File,
             ordered: within.ordered || target.ordinal.is_some(),
             positional: within.positional || target.ordinal.is_some(),
@@ -93,19 +122,28 @@ impl Query {
     }
 
     pub fn for_check(check: &Check) -> Self {
+        let others = operands(check).iter().map(|operand| Self { placed: true, ..Self::for_check(operand) }).collect();
+        let attribute = match check {
+            Check::Compare { subject: CheckSubject::Attribute(_, name), .. } => Some(name.clone()),
+            _ => None,
+        };
+        let placed = matches!(check.claim(), Check::Placed { .. });
+        Self { others, attribute, placed, fact: Fact::read_by(check), ..Self::for_subject(check.claim()) }
+    }
+
+    fn for_subject(check: &Check) -> Self {
         match (check, check.target()) {
             (Check::Text { text, scopes, present }, _) => {
                 let near_misses = if *present { super::near_misses::wrong_texts(text) } else { Vec::new() };
                 let css = (!present && super::loose::looks_like_a_selector(text)).then(|| text.clone());
                 Self { look: Look::Text, words: text.clone(), near_misses, css, ..Self::within(scopes) }
             }
-            (Check::Sorted { column, scopes, .. }, _) => {
-                Self { look: Look::Columns, words: column.clone(), ..Self::within(scopes) }
-            }
-            (Check::Sees { present: false, .. }, Some(target)) if target.kind == Some(ElementKind::Button) => Self {
-                roles: [roles(ElementKind::Button), roles(ElementKind::Link)].concat(),
-                ..Self::for_target(target, Want::Any)
-            },
+            (
+                Check::Sorted { column, scopes, .. }
+                | Check::Every { group: Group::Cells { column, scopes }, .. }
+                | Check::Numbers { left: Term::Sum { column, scopes }, .. },
+                _,
+            ) => Self { look: Look::Columns, words: column.clone(), ..Self::within(scopes) },
             (_, Some(target)) => Self::for_target(target, Want::of(check)),
             (_, None) => Self::default(),
         }
@@ -119,14 +157,49 @@ impl Query {
         let ordered = scopes.iter().any(|scope| scope.ordinal.is_some());
         let is_in_a_list = |scope: &&Scope| matches!(scope.kind, ScopeKind::Row | ScopeKind::NextTo);
         let positional = scopes.iter().filter(is_in_a_list).any(|scope| scope.ordinal.is_some());
-        let scopes = scopes.iter().map(|scope| (scope.kind, scope.words.clone().unwrap_or_default())).collect();
+        let for_page = |scope: &Scope| match (scope.kind, scope.words.as_deref().unwrap_or_default()) {
+            (ScopeKind::TestId, id) => (ScopeKind::Element, selector_of_test_id(id)),
+            (kind, words) => (kind, words.to_owned()),
+        };
+        let scopes = scopes.iter().map(for_page).collect();
         Self { scopes, ordered, positional, ..Self::default() }
     }
 }
 
+/// Returns a check that each of the other things which `check` reads is there. They are the query's `others`.
+pub fn operands(check: &Check) -> Vec<Check> {
+    let exists = |term: &Term| match term.clone() {
+        Term::Number(_) => None,
+        Term::Shown(target) => Some(Check::Compare {
+            subject: CheckSubject::Shown(target),
+            comparison: Comparison::Exists,
+            expected: String::new(),
+        }),
+        Term::Sum { column, scopes } => Some(Check::Every {
+            group: Group::Cells { column, scopes },
+            comparison: Comparison::Exists,
+            expected: String::new(),
+        }),
+    };
+    match check.claim() {
+        Check::Numbers { right, .. } => right.iter().filter_map(exists).collect(),
+        Check::Placed { other, .. } => vec![Check::Sees { target: other.clone(), present: true }],
+        _ => Vec::new(),
+    }
+}
+
+fn selector_of_test_id(id: &str) -> String {
+    let escaped: String = id.chars().map(|c| format!("\\{:x} ", u32::from(c))).collect();
+    ["testid", "test-id", "test", "cy", "qa"].map(|name| format!("[data-{name}=\"{escaped}\"]")).join(",")
+}
+
 impl Want {
     pub fn of(check: &Check) -> Self {
-        match check {
+        match check.claim() {
+            Check::Offers { .. } => Self::List,
+            Check::Numbers { .. } => Self::Labelled,
+            Check::Compare { subject: CheckSubject::Complaint(_), .. } => Self::Control,
+            Check::State { state: ElementState::Expanded | ElementState::Collapsed, .. } => Self::Expandable,
             Check::Value { .. }
             | Check::Compare { subject: CheckSubject::Value(_), .. }
             | Check::State { state: ElementState::ReadOnly | ElementState::Editable, .. } => Self::Field,
@@ -147,10 +220,15 @@ impl Want {
         };
         match self {
             Self::Any => Some(pressable),
-            Self::Editable => element.editable.then_some(0),
+            Self::Editable if element.editable => Some(0),
+            Self::Editable => (*role == AriaRole::Slider || element.is_closed_list()).then_some(1),
+            Self::Expandable if element.expanded.is_some() => Some(pressable),
+            Self::Expandable => (family != Family::Plain).then_some(3),
+            Self::Toggled => Self::Checkable.fit(element).or(element.expanded.map(|_| pressable)),
             Self::List if matches!(role, AriaRole::ComboBox | AriaRole::ListBox | AriaRole::RadioGroup) => Some(0),
             Self::List => (matches!(role, AriaRole::Button | AriaRole::Clickable | AriaRole::Group)
-                || element.editable)
+                || element.editable
+                || element.lookalike)
                 .then_some(1),
             Self::Checkable => element.checked.map(|_| u8::from(family != Family::Toggled)),
             Self::File => Some(if *role == AriaRole::File { 0 } else { 1 + pressable }),
@@ -191,6 +269,10 @@ pub(super) fn roles(kind: ElementKind) -> &'static [AriaRole] {
         ElementKind::Section => &[Region, Group, TabPanel, Form, Heading],
         ElementKind::Alert => &[Alert, Status],
         ElementKind::Tooltip => &[Tooltip],
+        ElementKind::Node => &[TreeItem],
+        ElementKind::Chip => &[Chip],
+        ElementKind::Toolbar => &[Toolbar],
+        ElementKind::Sidebar => &[Complementary],
         ElementKind::Text | ElementKind::Element => &[],
     }
 }

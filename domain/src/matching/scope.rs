@@ -2,7 +2,7 @@
 
 use super::locate::undrawn;
 use super::order::{self, Undrawn};
-use super::{Area, Observation, Ring};
+use super::{Area, Element, Observation, Ring};
 use crate::failure::{Failure, FailureDetail, FailureKind};
 use reprise_language::sentence::{Scope, ScopeKind};
 use reprise_language::text;
@@ -20,7 +20,7 @@ pub enum ScopeMiss {
 impl ScopeMiss {
     pub fn failure(&self) -> Failure {
         let (Self::Missing(scope) | Self::Undrawn(scope)) = self;
-        let preposition = if scope.kind == ScopeKind::NextTo { "next to" } else { "in" };
+        let preposition = scope.kind.preposition();
         let named = scope.to_string();
         let named = named.trim_start_matches(preposition).trim_start();
         match self {
@@ -52,7 +52,7 @@ impl<'o> Scopes<'o> {
                 areas.retain(|area| !area.weak);
             }
             areas.sort_by_key(|area| (&area.frame, area.rings.first().map(|ring| ring.start)));
-            if scope.kind != ScopeKind::NextTo {
+            if scope.kind != ScopeKind::NextTo && scope.kind.side().is_none() {
                 areas.dedup_by(|a, b| (&a.frame, &a.rings) == (&b.frame, &b.rings));
             }
             if let Some(ordinal) = scope.ordinal {
@@ -72,9 +72,30 @@ impl<'o> Scopes<'o> {
     pub fn distance(&self, at: &[u32]) -> Option<usize> {
         let in_area = |area: &&Area| {
             let index = *at.strip_prefix(area.frame.as_slice())?.first()?;
-            area.rings.iter().position(|ring| ring.holds(index))
+            let at = area.rings.iter().position(|ring| ring.holds(index))?;
+            Some(if area.rings[at].gap.is_some() { 0 } else { at })
         };
         self.0.iter().map(|areas| areas.iter().filter_map(in_area).min()).sum()
+    }
+
+    pub fn start_of_innermost(&self) -> Option<Vec<u32>> {
+        let area = self.0.last()?.first()?;
+        Some([&area.frame[..], &[area.rings.first()?.start]].concat())
+    }
+
+    /// Returns those of the elements that are nearest to the words of a scope such as `below "Mug"`, wherever on the page
+    /// those words stand. With `own_only`, an element of another row or heading is left out.
+    pub fn nearest<'e>(&self, elements: &[&'e Element], own_only: bool) -> Vec<&'e Element> {
+        let mut nearest = Vec::new();
+        for area in self.0.iter().flatten() {
+            let gap = |element: &Element| {
+                let index = *element.at.strip_prefix(area.frame.as_slice())?.first()?;
+                area.rings.iter().find(|ring| ring.holds(index) && !(own_only && ring.foreign == Some(true)))?.gap
+            };
+            let least = elements.iter().filter_map(|element| gap(element)).min();
+            nearest.extend(elements.iter().filter(|element| least.is_some() && gap(element) == least));
+        }
+        nearest
     }
 }
 
@@ -86,7 +107,7 @@ impl Ring {
 }
 
 fn is_named(area: &Area, scope: &Scope) -> bool {
-    scope.words.as_ref().is_none_or(|words| {
+    scope.words.as_ref().filter(|_| !matches!(scope.kind, ScopeKind::Element | ScopeKind::TestId)).is_none_or(|words| {
         area.names.iter().any(|name| match scope.containing {
             true => text::contains(name, words),
             false => text::same(name, words) || text::same_but_for_icons(name, words),

@@ -1,6 +1,6 @@
 //! Whether a table's column is in order, read as numbers, dates or text.
 
-use super::judge::mismatch;
+use super::judge::{Truth, mismatch};
 use super::scope::Scopes;
 use super::{Column, Observation};
 use crate::failure::{Failure, FailureKind};
@@ -9,11 +9,9 @@ use reprise_language::text::{self, quoted};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-pub fn judge(name: &str, scopes: &[Scope], ascending: bool, page: &Observation) -> Result<(), Failure> {
+pub fn decide(name: &str, scopes: &[Scope], ascending: bool, page: &Observation) -> Result<Truth, Failure> {
     let subject = format!("the {} column", quoted(name));
-    let drawn = find(name, &subject, scopes, page)?;
-    let further = page.scrolled.iter().filter_map(|view| find(name, &subject, scopes, view).ok());
-    let cells = if page.scrolled.is_empty() { drawn.cells.iter().collect() } else { join(further.chain([drawn])) };
+    let cells = cells_of(name, scopes, page.views())?;
     let is_value = |cell: &&str| {
         cell.contains(char::is_alphanumeric) && !["n/a", "none", "tbd", "unknown"].contains(&text::fold(cell).as_str())
     };
@@ -22,9 +20,22 @@ pub fn judge(name: &str, scopes: &[Scope], ascending: bool, page: &Observation) 
     let actual = text::shorten(&cells.join(", "), 300);
     match cells.len() {
         0 | 1 => Err(mismatch(format!("{subject} has fewer than two values, so it has no order"), order, actual)),
-        _ if is_sorted(&cells, ascending, &page.language) => Ok(()),
-        _ => Err(mismatch(format!("{subject} is not sorted {order}"), order, actual)),
+        _ if is_sorted(&cells, ascending, &page.language) => Ok(Truth::Holds(format!("{subject} is sorted {order}"))),
+        _ => Ok(Truth::Refuted(mismatch(format!("{subject} is not sorted {order}"), order, actual))),
     }
+}
+
+/// Returns a column's cells from top to bottom. `views` are the page as it stood, and then at other scroll positions.
+pub fn cells_of<'o>(
+    name: &str,
+    scopes: &[Scope],
+    views: impl Iterator<Item = &'o Observation>,
+) -> Result<Vec<&'o String>, Failure> {
+    let subject = format!("the {} column", quoted(name));
+    let mut columns = views.map(|view| find(name, &subject, scopes, view));
+    let Some(drawn) = columns.next().transpose()? else { return Ok(Vec::new()) };
+    let further = Vec::from_iter(columns.flatten());
+    Ok(if further.is_empty() { drawn.cells.iter().collect() } else { join(further.into_iter().chain([drawn])) })
 }
 
 fn find<'o>(name: &str, subject: &str, scopes: &[Scope], page: &'o Observation) -> Result<&'o Column, Failure> {

@@ -25,7 +25,7 @@ fn words_choose_one_element_or_none() {
         ],
         areas: vec![Area {
             names: vec!["Jug".into()],
-            rings: vec![Ring { start: 20, end: 29, holes: vec![] }],
+            rings: vec![Ring { start: 20, end: 29, ..Ring::default() }],
             ..Area::default()
         }],
         ..Observation::default()

@@ -169,6 +169,7 @@ fn differences(old: &Expectation, new: &Expectation) -> impl Iterator<Item = Che
     let is_easier = is_shorter || new.scopes.len() < old.scopes.len();
     let is_harder = is_longer || new.scopes.len() > old.scopes.len();
     let (is_looser, is_tighter) = if is_absence { (is_harder, is_easier) } else { (is_easier, is_harder) };
+    let bounds = CheckSummary::bound_in(&old.expected).zip(CheckSummary::bound_in(&new.expected));
     let meaning = match (old.strictness, new.strictness) {
         (Strictness::Model, Strictness::Model) => {
             (!is_same && !old.expected.is_empty() && !new.expected.is_empty()).then_some(CheckChangeKind::ReadAnew)
@@ -182,6 +183,17 @@ fn differences(old: &Expectation, new: &Expectation) -> impl Iterator<Item = Che
         }
         _ if old.subject != new.subject && [CheckSummary::URL, CheckSummary::TITLE].contains(&new.subject.as_str()) => {
             Some(CheckChangeKind::Loosened)
+        }
+        _ if let Some(((was_upper, was), (is_upper, is))) = bounds
+            && was != is =>
+        {
+            Some(if was_upper != is_upper {
+                CheckChangeKind::Reversed
+            } else if is > was {
+                CheckChangeKind::Loosened
+            } else {
+                CheckChangeKind::Tightened
+            })
         }
         (was, is) if is < was || is_looser => Some(CheckChangeKind::Loosened),
         (was, is) if is > was || is_tighter => Some(CheckChangeKind::Tightened),

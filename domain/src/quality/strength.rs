@@ -141,7 +141,7 @@ fn rule_on_check(
     let own = &steps[index];
     let action = action_before(steps, index);
     let changes_nothing =
-        action.is_some_and(|at| matches!(steps[at].action, Verb::Remember | Verb::Stub | Verb::Scroll));
+        action.is_some_and(|at| matches!(steps[at].action, Verb::Remember | Verb::Stub | Verb::Scroll | Verb::Network));
     let before = before.as_ref().filter(|_| !changes_nothing);
     if let Some((wrong, _)) = wrong_checks(check).into_iter().find(|(_, wrong)| passes(wrong)) {
         let tighten = match check {

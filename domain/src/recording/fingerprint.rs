@@ -47,6 +47,8 @@ impl Fingerprint {
             page.iter().copied().filter(|other| other.at != element.at && other.family() == element.family()).collect();
         let mut names: Vec<_> = element.names.iter().collect();
         names.sort_by_key(|name| name.source);
+        // These names are given only in answer to a step's own words, so a later inventory would lack them.
+        names.retain(|name| name.source < crate::matching::NameSource::Part);
         others.sort_by_key(|other| (other.frame() != element.frame(), other.index().abs_diff(element.index())));
         Self {
             role: element.role.clone(),

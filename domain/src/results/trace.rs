@@ -92,7 +92,8 @@ pub struct Call {
 
 impl StepTrace {
     pub fn is_action(&self) -> bool {
-        self.check == CheckKind::None && !matches!(self.action, Verb::Remember | Verb::Stub)
+        self.check == CheckKind::None
+            && !matches!(self.action, Verb::Remember | Verb::Stub | Verb::Cookie | Verb::Network)
     }
 }
 

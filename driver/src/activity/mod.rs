@@ -8,6 +8,7 @@ use reprise_domain::results::{ConsoleLine, Evidence, Request};
 use reprise_domain::traffic::NetworkError;
 use reprise_language::text::shorten;
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::watch;
@@ -35,6 +36,12 @@ pub struct BrowserState {
     /// The names of finished downloads.
     pub downloads: Vec<String>,
     pub downloading: HashMap<String, String>,
+    /// The name of each finished download, and where it is on the browser's machine.
+    pub saved: Vec<(String, PathBuf)>,
+    /// The first errors on the console, and uncaught exceptions.
+    pub console_errors: Vec<String>,
+    /// The test will answer a page that asks before it is left. Otherwise the page is left at once.
+    pub answers_leaving: bool,
     pub picture: Option<FilmFrame>,
     pub network: Network,
     log: Evidence,
@@ -64,6 +71,11 @@ pub struct Dialog {
     pub kind: String,
     pub message: String,
     pub default: String,
+}
+
+impl Dialog {
+    /// The kind of dialog with which a page asks before it is left.
+    pub const LEAVING: &str = "beforeunload";
 }
 
 #[derive(Clone)]
@@ -169,6 +181,12 @@ impl BrowserState {
         })
     }
 
+    /// The frame's navigation has been called off at its own question.
+    pub fn stayed(&mut self, frame: &Frame) {
+        self.abandon(|from, resource| from == frame && resource == Resource::Document);
+        self.navigation_ended(frame);
+    }
+
     pub fn navigation_ended(&mut self, frame: &Frame) {
         if let Some(tab) = self.tab_mut(&frame.tab) {
             tab.arrivals += u64::from(tab.navigating.remove(&frame.id).is_some() && frame.is_top());
@@ -270,20 +288,25 @@ impl BrowserState {
         over.iter().for_each(|id| self.end_request(id, None, true));
     }
 
-    pub fn download_ended(&mut self, id: &str, complete: bool) {
-        let name = self.downloading.remove(id);
-        self.downloads.extend(name.filter(|_| complete));
+    pub fn download_ended(&mut self, id: &str, complete: bool, path: Option<PathBuf>) {
+        let name = self.downloading.remove(id).filter(|_| complete);
+        self.saved.extend(name.clone().zip(path));
+        self.downloads.extend(name);
     }
 
     pub fn console(&mut self, level: &str, text: &str) {
         if let Some(note) = text.strip_prefix(REQUEST_NOTE).and_then(|json| serde_json::from_str(json).ok()) {
             return self.network.take_note(note);
         }
+        if matches!(level, "error" | "assert") {
+            keep(&mut self.console_errors, clip(text));
+        }
         let level = if level == "warning" { "warn" } else { level };
         self.dropped |= keep(&mut self.log.console, ConsoleLine { level: level.to_owned(), text: clip(text) });
     }
 
     pub fn uncaught(&mut self, text: &str) {
+        keep(&mut self.console_errors, clip(text));
         self.dropped |= keep(&mut self.log.errors, clip(text));
     }
 

@@ -2,6 +2,7 @@
 
 use crate::frame::Frame;
 use reprise_domain::failure::Failure;
+use reprise_domain::matching::facts::SentRequest;
 use reprise_domain::results::{Request, RequestKind};
 use reprise_domain::traffic::{Ending, Exemptions, FailedRequests, NetworkError, Sent, WriteCause};
 use serde::Deserialize;
@@ -16,6 +17,9 @@ const GIVEN_UP_AFTER: Duration = Duration::from_millis(500);
 const START_UP_WRITE: Duration = Duration::from_secs(3);
 /// A little less than the time for which an absence check waits for a read.
 const OVERDUE_READ: Duration = Duration::from_secs(9);
+
+const MOST_LOGGED: usize = 2000;
+const LONGEST_LOGGED_BODY: usize = 1 << 20;
 
 /// What a request is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +41,17 @@ pub struct Outgoing<'a> {
     pub resource: Resource,
     /// A digest of its body, or its length where the browser tells no more.
     pub body: u64,
+    /// Its body, unless it has one that the event does not give.
+    pub text: Option<&'a str>,
+}
+
+/// A request as a check on requests reads it.
+#[derive(Clone)]
+pub struct LoggedRequest {
+    pub id: String,
+    /// The index of the last step that had acted when it was sent.
+    pub step: usize,
+    pub request: SentRequest,
 }
 
 pub struct OpenRequest {
@@ -72,6 +87,10 @@ pub struct Network {
     step: usize,
     /// That step types, so the page may drop a request for one with more of the text.
     pub is_typing: bool,
+    /// The test has gone offline, so a request that fails is no fault.
+    pub is_offline: bool,
+    /// The latest requests, oldest first. It is `None` unless the test may check them.
+    pub log: Option<VecDeque<LoggedRequest>>,
     open: HashMap<String, OpenRequest>,
     /// The files of the writes that a page has told of and that have not been answered, oldest first.
     uploads: HashMap<Url, VecDeque<String>>,
@@ -86,13 +105,30 @@ impl Network {
         self.is_typing = false;
     }
 
+    pub fn step(&self) -> usize {
+        self.step
+    }
+
+    /// Returns the requests from a step on, and whether the log still has all of them.
+    pub fn logged_since(&self, step: usize) -> (Vec<LoggedRequest>, bool) {
+        let since = Vec::from_iter(self.log.iter().flatten().filter(|logged| logged.step >= step).cloned());
+        let is_whole = self.log.is_some() && since.len() < MOST_LOGGED;
+        (since, is_whole)
+    }
+
     pub fn open(&self) -> impl Iterator<Item = (&String, &OpenRequest)> {
         self.open.iter()
     }
 
     pub fn sent(&mut self, id: &str, frame: &Frame, outgoing: Outgoing<'_>, kept_url: String) {
-        let Outgoing { method, url, resource, body } = outgoing;
+        let Outgoing { method, url, resource, body, text } = outgoing;
         let Some(url) = Url::parse(url).ok().filter(|url| url.scheme().starts_with("http")) else { return };
+        if let Some(log) = &mut self.log {
+            let body = text.filter(|text| text.len() <= LONGEST_LOGGED_BODY).map(str::to_owned);
+            let request = SentRequest { method: method.to_owned(), url: url.to_string(), body };
+            log.push_back(LoggedRequest { id: id.to_owned(), step: self.step, request });
+            log.drain(..log.len().saturating_sub(MOST_LOGGED));
+        }
         let kind = match resource {
             Resource::Document => RequestKind::Document,
             Resource::Code => RequestKind::Code,
@@ -125,6 +161,7 @@ impl Network {
                     self.uploads.entry(url).or_default().push_back(files);
                 }
             }
+            RequestNote::Socket { .. } if self.is_offline => {}
             RequestNote::Socket { socket, is_open } => {
                 let ending = if is_open { Ending::Answered(101) } else { Ending::Refused };
                 self.failed.record(Sent::new("GET", socket, self.step), ending);
@@ -172,7 +209,7 @@ impl Network {
             }
             _ => None,
         };
-        if let Some(ending) = ending.filter(|_| open.matters()) {
+        if let Some(ending) = ending.filter(|_| open.matters() && !self.is_offline) {
             self.failed.record(open.sent.clone(), ending);
         }
         Some(open)

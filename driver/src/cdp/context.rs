@@ -19,6 +19,8 @@ pub struct BrowserContext {
     pub activity: Activity,
     pub tables: Mutex<Tables>,
     pub interceptor: Interceptor,
+    /// A bit for each modifier key that is down.
+    pub modifiers: Mutex<u8>,
     settings: BrowserSettings,
     page_script: &'static str,
     _proxies: Vec<EgressProxy>,
@@ -75,6 +77,7 @@ impl BrowserContext {
             connection,
             activity: interceptor.activity.clone(),
             tables: Mutex::default(),
+            modifiers: Mutex::default(),
             interceptor,
             settings: settings.clone(),
             page_script,
@@ -104,6 +107,9 @@ impl BrowserContext {
                 session,
                 EnableNetwork { max_total_buffer_size: 0, max_resource_buffer_size: 0, max_post_data_size: 0 },
             );
+            if self.activity.read(|state| state.network.is_offline) {
+                connection.tell(session, EmulateNetwork::offline(true));
+            }
             connection.tell(session, SetAutoAttach::to(["iframe", "worker", "service_worker"]));
         }
         if matches!(target.kind, TargetKind::Tab | TargetKind::Frame) {

@@ -45,9 +45,9 @@ impl EventRouter {
             }
             CdpEvent::DownloadProgressed(download) if download.state != "inProgress" => {
                 for context in self.contexts() {
-                    context
-                        .activity
-                        .update(|state| state.download_ended(&download.guid, download.state == "completed"));
+                    context.activity.update(|state| {
+                        state.download_ended(&download.guid, download.state == "completed", download.file_path.clone())
+                    });
                 }
             }
             event => {
@@ -142,7 +142,9 @@ fn handle(context: &Arc<BrowserContext>, target: &DebugTarget, event: CdpEvent) 
         CdpEvent::FrameDetached(event) if event.reason != "swap" => {
             activity.update(|state| state.frame_closed(&frame(event.frame_id)))
         }
-        CdpEvent::DialogOpened(dialog) if dialog.r#type == "beforeunload" => {
+        CdpEvent::DialogOpened(dialog)
+            if dialog.r#type == Dialog::LEAVING && !activity.read(|state| state.answers_leaving) =>
+        {
             connection.tell(&target.session, HandleDialog { accept: true, prompt_text: String::new() });
         }
         CdpEvent::DialogOpened(OpenedDialog { frame_id, r#type, message, default_prompt }) => {
@@ -196,11 +198,12 @@ fn outgoing(sent: &SentRequest) -> Outgoing<'_> {
         "Image" => Resource::Image,
         _ => Resource::Other,
     };
-    let CdpRequest { method, url, post_data, .. } = &sent.request;
+    let CdpRequest { method, url, post_data, has_post_data, .. } = &sent.request;
     // The boundary of a form's parts is new each time that the form is sent.
     let lines = post_data.lines().filter(|line| !line.starts_with("------"));
     let body = BuildHasherDefault::<DefaultHasher>::default().hash_one(Vec::from_iter(lines));
-    Outgoing { method, url, resource, body }
+    let text = (!has_post_data || !post_data.is_empty()).then_some(post_data.as_str());
+    Outgoing { method, url, resource, body, text }
 }
 
 pub fn exception(details: &ExceptionDetails) -> String {

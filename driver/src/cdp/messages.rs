@@ -50,7 +50,7 @@ commands! {
     OverrideUserAgent = "Emulation.setUserAgentOverride" { user_agent: String, accept_language: String };
 
     DispatchMouseEvent = "Input.dispatchMouseEvent" {
-        r#type: &'static str, x: f64, y: f64, button: &'static str, buttons: u8, click_count: u8,
+        r#type: &'static str, x: f64, y: f64, button: &'static str, buttons: u8, click_count: u8, modifiers: u8,
     };
     DispatchKeyEvent = "Input.dispatchKeyEvent" {
         r#type: &'static str, key: String, code: String, windows_virtual_key_code: u32, text: String, modifiers: u8,
@@ -61,6 +61,9 @@ commands! {
     SetCookies = "Storage.setCookies" { browser_context_id: String, cookies: Vec<CdpCookie> };
 
     EnableNetwork = "Network.enable" { max_total_buffer_size: u32, max_resource_buffer_size: u32, max_post_data_size: u32 };
+    EmulateNetwork = "Network.emulateNetworkConditions" {
+        offline: bool, latency: u32, download_throughput: i32, upload_throughput: i32,
+    };
     EnableFetch = "Fetch.enable" { patterns: Vec<RequestPattern> };
     DisableFetch = "Fetch.disable" {};
     ContinuePausedRequest = "Fetch.continueRequest" { request_id: String } optional { headers: Vec<HeaderEntry> };
@@ -103,7 +106,7 @@ objects! {
     TargetFilter { r#type: String }
     Attachment { session_id: String, target_info: TargetInfo }
     TargetInfo { target_id: String, r#type: String, browser_context_id: String, opener_id: Option<String> }
-    Download { guid: String, frame_id: String, suggested_filename: String, state: String }
+    Download { guid: String, frame_id: String, suggested_filename: String, state: String, file_path: Option<PathBuf> }
 
     CreatedRealm { context: ExecutionContext }
     ExecutionContext { unique_id: String, aux_data: ExecutionContextData }
@@ -134,7 +137,7 @@ objects! {
 
     CookieList { cookies: Vec<CdpCookie> }
     HeaderEntry { name: String, value: String }
-    CdpRequest { method: String, url: String, headers: BTreeMap<String, String>, post_data: String }
+    CdpRequest { method: String, url: String, headers: BTreeMap<String, String>, post_data: String, has_post_data: bool }
     CdpResponse { status: u16 }
     SentRequest {
         request_id: String, loader_id: String, frame_id: Option<String>, r#type: String, request: CdpRequest,
@@ -176,6 +179,12 @@ pub struct CdpCookie {
 pub enum RequestPattern {
     Requests { url_pattern: &'static str },
     Replies { resource_type: &'static str, request_stage: &'static str },
+}
+
+impl EmulateNetwork {
+    pub fn offline(offline: bool) -> Self {
+        Self { offline, latency: 0, download_throughput: -1, upload_throughput: -1 }
+    }
 }
 
 impl SetAutoAttach {

@@ -96,14 +96,15 @@ impl Session for Arc<BrowserContext> {
 
     async fn mouse(&self, frame: &Frame, moves: &[Mouse]) -> Result<()> {
         // All are sent at once, since a move alone waits for the next frame and one with a press behind it does not.
-        let answers = Vec::from_iter(moves.iter().map(|mouse| self.send(&frame.tab, mouse_event(*mouse))));
+        let modifiers = *lock(&self.modifiers);
+        let answers = Vec::from_iter(moves.iter().map(|mouse| self.send(&frame.tab, mouse_event(*mouse, modifiers))));
         try_join_all(answers).await.map(drop)
     }
 
     async fn keys(&self, frame: &Frame, strokes: &[Stroke]) -> Result<()> {
-        let mut modifiers = 0;
-        let answers =
-            Vec::from_iter(strokes.iter().map(|stroke| self.send(&frame.tab, key_event(stroke, &mut modifiers))));
+        let answers = Vec::from_iter(
+            strokes.iter().map(|stroke| self.send(&frame.tab, key_event(stroke, &mut lock(&self.modifiers)))),
+        );
         try_join_all(answers).await.map(drop)
     }
 
@@ -112,6 +113,8 @@ impl Session for Arc<BrowserContext> {
     }
 
     async fn answer_dialog(&self, frame: &Frame, accept: bool, text: Option<&str>) -> Result<()> {
+        // The dialog may have kept a key from being released.
+        *lock(&self.modifiers) = 0;
         self.send(&frame.tab, HandleDialog { accept, prompt_text: text.unwrap_or_default().to_owned() }).await.map(drop)
     }
 
@@ -169,6 +172,21 @@ impl Session for Arc<BrowserContext> {
         self.connection.send(BROWSER, SetCookies { browser_context_id: self.id.clone(), cookies }).await.map(drop)
     }
 
+    async fn set_offline(&self, offline: bool) -> Result<()> {
+        let sessions = Vec::from_iter(lock(&self.tables).targets.keys().cloned());
+        let answers = sessions.iter().map(|session| self.connection.send(session, EmulateNetwork::offline(offline)));
+        // A dedicated worker refuses the command, and follows its page.
+        join_all(answers).await.into_iter().find(Result::is_ok).ok_or(Error::Gone)?.map(drop)
+    }
+
+    async fn request_body(&self, _: &str) -> Option<String> {
+        None
+    }
+
+    fn is_on_this_machine(&self) -> bool {
+        true
+    }
+
     fn can_change_replies(&self) -> bool {
         true
     }
@@ -191,14 +209,14 @@ impl Session for Arc<BrowserContext> {
     }
 }
 
-fn mouse_event(mouse: Mouse) -> DispatchMouseEvent {
+fn mouse_event(mouse: Mouse, modifiers: u8) -> DispatchMouseEvent {
     let button = |right: bool| if right { ("right", 2) } else { ("left", 1) };
     let (kind, at, (button, buttons), click_count) = match mouse {
         Mouse::Move { to, held } => ("mouseMoved", to, if held { button(false) } else { ("none", 0) }, 0),
         Mouse::Down { at, right, count } => ("mousePressed", at, button(right), count),
         Mouse::Up { at, right, count } => ("mouseReleased", at, (button(right).0, 0), count),
     };
-    DispatchMouseEvent { r#type: kind, x: at.in_tab.x, y: at.in_tab.y, button, buttons, click_count }
+    DispatchMouseEvent { r#type: kind, x: at.in_tab.x, y: at.in_tab.y, button, buttons, click_count, modifiers }
 }
 
 /// `modifiers` has a bit for each modifier key that is down, and is brought up to date.

@@ -45,6 +45,14 @@ fn handle(context: &Arc<UserContext>, id: Option<String>, event: BidiEvent) {
         tabs.insert(id.clone(), tab);
     }
     let Some(tab) = lock(&context.tabs).get(&id).cloned() else { return };
+    if let BidiEvent::PromptOpened(prompt) = &event
+        && prompt.r#type == Dialog::LEAVING
+        && !context.activity.read(|state| state.answers_leaving)
+    {
+        let link = context.link.clone();
+        tokio::spawn(async move { link.send(HandleUserPrompt { context: id, accept: true, user_text: None }).await });
+        return;
+    }
     // Chromedriver does not tell of the commit in a tab that a link has opened, so the first sign of one counts.
     let mut uncommitted = lock(&context.uncommitted);
     let event = match event {
@@ -77,8 +85,10 @@ fn apply(state: &mut BrowserState, frame: &Frame, event: BidiEvent) {
             state.downloading.insert(download_id(&info), info.suggested_filename);
             state.navigation_ended(frame);
         }
-        BidiEvent::DownloadEnded(info) => state.download_ended(&download_id(&info), info.status == "complete"),
-        BidiEvent::PromptOpened(UserPrompt { r#type, message, default_value }) if r#type != "beforeunload" => {
+        BidiEvent::DownloadEnded(info) => {
+            state.download_ended(&download_id(&info), info.status == "complete", info.filepath)
+        }
+        BidiEvent::PromptOpened(UserPrompt { r#type, message, default_value }) => {
             state.dialog = Some(Dialog {
                 frame: frame.clone(),
                 kind: r#type,
@@ -115,7 +125,13 @@ fn outgoing(event: &NetworkEvent) -> Outgoing<'_> {
         (_, "fetch" | "xmlhttprequest") | ("", "" | "script" | "other") => Resource::Fetch,
         _ => Resource::Other,
     };
-    Outgoing { method, url, resource, body: body_size.unwrap_or(0).unsigned_abs() }
+    Outgoing {
+        method,
+        url,
+        resource,
+        body: body_size.unwrap_or(0).unsigned_abs(),
+        text: matches!(method.as_str(), "GET" | "HEAD").then_some(""),
+    }
 }
 
 async fn rule_on(context: Arc<UserContext>, RequestData { request, method, url, headers, .. }: RequestData) {

@@ -24,6 +24,10 @@ commands! {
     SetUserAgent = "emulation.setUserAgentOverride" { user_contexts: [String; 1], user_agent: String };
     SetTouch = "emulation.setTouchOverride" { user_contexts: [String; 1], max_touch_points: u8 };
 
+    SetNetworkConditions = "emulation.setNetworkConditions" {
+        user_contexts: [String; 1], network_conditions: Option<NetworkConditions>,
+    };
+
     AddPreloadScript = "script.addPreloadScript" { function_declaration: String };
     GetRealms = "script.getRealms" { context: String, r#type: &'static str } -> RealmList;
     EvaluateScript = "script.evaluate" { expression: String, target: ScriptTarget, await_promise: bool } -> ScriptResult;
@@ -36,6 +40,10 @@ commands! {
     SetCookie = "storage.setCookie" { cookie: BidiCookie, partition: Partition };
 
     SetCacheBehavior = "network.setCacheBehavior" { cache_behavior: &'static str };
+    AddDataCollector = "network.addDataCollector" {
+        user_contexts: [String; 1], data_types: [&'static str; 1], max_encoded_data_size: u32,
+    };
+    GetData = "network.getData" { request: String, data_type: &'static str } -> CollectedData;
     AddIntercept = "network.addIntercept" { phases: [&'static str; 1] } -> AddedIntercept;
     RemoveIntercept = "network.removeIntercept" { intercept: String };
     ContinueRequest = "network.continueRequest" { request: String } optional { headers: Vec<BidiHeader> };
@@ -76,6 +84,7 @@ objects! {
     NavigationInfo { navigation: Option<String>, url: String }
     DownloadInfo {
         download: Option<String>, navigation: Option<String>, url: String, suggested_filename: String, status: String,
+        filepath: Option<PathBuf>,
     }
     UserPrompt { r#type: String, message: String, default_value: Option<String> }
     LogEntry { r#type: String, level: String, method: Option<String>, text: Option<String> }
@@ -90,6 +99,8 @@ objects! {
     StoredCookies { cookies: Vec<BidiCookie> }
     BytesValue { r#type: String, value: String }
     BidiHeader { name: String, value: BytesValue }
+    CollectedData { bytes: BytesValue }
+    NetworkConditions { r#type: String }
     AddedIntercept { intercept: String }
     NetworkEvent {
         is_blocked: bool, navigation: Option<String>, request: RequestData, response: ResponseData, error_text: String,

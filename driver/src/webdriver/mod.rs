@@ -48,6 +48,8 @@ struct WebDriverLink {
     classic: WebDriver,
     bidi: BiDi,
     lost: AtomicBool,
+    /// The browser is not a grid's.
+    is_local: bool,
     current: Mutex<Weak<UserContext>>,
 }
 
@@ -61,7 +63,7 @@ impl WebDriverBrowser {
             }
         };
         let link = match WebDriverLink::connect(&url, capabilities, launch.page_script).await {
-            Ok(link) => Arc::new(link),
+            Ok(link) => Arc::new(WebDriverLink { is_local: group.is_some(), ..link }),
             Err(error) => {
                 let why = reprise_language::text::shorten(&error.to_string(), 400);
                 if let Some(group) = group {
@@ -125,7 +127,13 @@ impl WebDriverLink {
         let set_up = async {
             let bidi =
                 classic.bidi().await.map_err(|error| failed(format!("it does not offer WebDriver BiDi ({error})")))?;
-            let link = Self { classic: classic.clone(), bidi, lost: AtomicBool::new(false), current: Mutex::default() };
+            let link = Self {
+                classic: classic.clone(),
+                bidi,
+                lost: AtomicBool::new(false),
+                is_local: false,
+                current: Mutex::default(),
+            };
             let events = &[
                 "browsingContext",
                 "log",
@@ -232,6 +240,12 @@ impl Browser for WebDriverBrowser {
         let context = Arc::new(UserContext::new(&id, self.link.clone(), interceptor, relay));
         *lock(&self.link.current) = Arc::downgrade(&context);
         self.emulate(&id, settings.clone()).await?;
+        if rules.keeps_bodies {
+            let collector =
+                AddDataCollector { user_contexts: [id], data_types: ["request"], max_encoded_data_size: 1 << 20 };
+            // Without it, a check on a body says that the browser does not give one.
+            let _ = self.link.send(collector).await;
+        }
         context.show_tab(&context.new_tab().await?).await?;
         Ok(Box::new(context))
     }

@@ -76,6 +76,7 @@ pub fn capabilities(
                 "general.smoothScroll": false,
                 "browser.download.alwaysOpenPanel": false,
                 "pdfjs.disabled": true,
+                "dom.disable_beforeunload": false,
                 "ui.primaryPointerCapabilities": 6,
                 "ui.allPointerCapabilities": 6,
                 "dom.min_background_timeout_value": 4,
@@ -104,7 +105,7 @@ pub fn capabilities(
         ("webSocketUrl", json!(true)),
         // The engine does its own waiting, and answers dialogs only when a step says so.
         ("pageLoadStrategy", json!("none")),
-        ("unhandledPromptBehavior", json!({"default": "ignore", "beforeUnload": "accept"})),
+        ("unhandledPromptBehavior", json!({"default": "ignore", "beforeUnload": "ignore"})),
         (key, options),
     ];
     all.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()

@@ -217,6 +217,20 @@ impl Session for Arc<UserContext> {
         Ok(())
     }
 
+    async fn set_offline(&self, offline: bool) -> Result<()> {
+        let network_conditions = offline.then(|| NetworkConditions { r#type: "offline".to_owned() });
+        self.link.require(SetNetworkConditions { user_contexts: [self.id.clone()], network_conditions }).await
+    }
+
+    async fn request_body(&self, id: &str) -> Option<String> {
+        let bytes = self.link.send(GetData { request: id.to_owned(), data_type: "request" }).await.ok()?.bytes;
+        (bytes.r#type == "string").then_some(bytes.value)
+    }
+
+    fn is_on_this_machine(&self) -> bool {
+        self.link.is_local
+    }
+
     async fn intercept(&self, rules: InterceptRules) -> Result<()> {
         let is_wanted = !rules.is_empty();
         // A reply from the cache would not pass the relay.

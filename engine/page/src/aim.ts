@@ -1,12 +1,16 @@
 // Finds a point at which real input will reach an element, and stops input that would land on anything else.
 
 import { mayRedirect } from "./quiescence";
-import { afterPaint, afterQueuedTasks, later, listen, nextFrame, now, restyled } from "./change";
+import { afterPaint, afterQueuedTasks, isScriptless, later, listen, nextFrame, now, restyled } from "./change";
 import { elementOf } from "./handles";
 import { endTyping, lostFields } from "./keys";
 import { labelsOf, nameOf } from "./names";
 import type { Landing, Needs, Obstacle, Point } from "./protocol";
-import { isControl, isDisabled, roleOf } from "./roles";
+import { isControl, isDisabled, roleOf, TOGGLED } from "./roles";
+import { rowOf } from "./areas";
+import { isLeftOpen } from "./options";
+import { hasWords } from "./text";
+import { endOfOwnText, standInFor } from "./widget";
 import { around, lastScan, type Scan, scan } from "./scan";
 import { closest, elementAt, holds, outermostClosedHost, parentOf } from "./tree";
 import { beginAction, tasks } from "./work";
@@ -31,35 +35,84 @@ export async function aim(handle: number, needs: Needs): Promise<Point | Obstacl
   if (!element) return { obstacle: "gone" };
   if (mayRedirect() && !isNews(element)) return { obstacle: "leaving" };
   if (needs.enabled && isDisabled(element)) return { obstacle: "disabled" };
-  if (await isMoving(element)) return { obstacle: "moving" };
+  if (!needs.dropping && (await isMoving(element))) return { obstacle: "moving" };
   if (!element.isConnected) return { obstacle: "gone" };
-  const labels = labelsOf(element);
+  const labels = [...labelsOf(element), standInFor(element) ?? []].flat();
   let cover: Element | null = null;
   const accepts = (hit: Element): boolean => {
     const owner = [element, ...labels].find((outer) => holds(outer, hit));
     // A click on another control inside the element would be a click on the wrong element.
+    if (owner && (needs.at || needs.dropping)) return true;
     if (owner)
       return [element, owner].includes(
         closest(hit, (inner) => inner === owner || isSeparateControl(inner, element)) as HTMLElement,
       );
     if (holds(hit, element) && !isControl(roleOf(element)) && getComputedStyle(element).pointerEvents === "none")
       return true;
-    if (needs.field && decorates(hit, element)) return true;
+    if (takesClicksFor(hit, element) || (needs.field && decorates(hit, element))) return true;
+    // What is being dragged follows the pointer.
+    if (needs.dropping && closest(hit, (outer) => getComputedStyle(outer).cursor === "grabbing")) return true;
     if (!holds(hit, element)) cover ??= hit;
     return false;
   };
   // Try several scroll positions, since a sticky header or footer may hide the element in one and not in another.
   for (const block of [undefined, "center", "start", "end"] as const) {
-    for (const target of [element, ...labels]) {
+    for (const target of [ownPartOf(element), ...labels]) {
       if (block) target.scrollIntoView({ block, inline: "center", behavior: "instant" });
-      const point = spotOn(target, accepts, !block);
+      const point = needs.at ? pointAt(element, needs.at, accepts) : spotOn(target, accepts, !block);
       if (!point) continue;
       if (needs.guard) guard(elementAt(point.x, point.y), [element, ...labels]);
       beginInput();
       return point;
     }
   }
+  if (cover && isLeftOpen(cover, element)) return { obstacle: "under_list" };
   return cover ? coveredBy(cover) : { obstacle: "unreachable" };
+}
+
+/** Returns the words of a tree's node that has other nodes inside it, and any other element as it is. */
+function ownPartOf(element: Element): Element {
+  const page = lastScan();
+  const box = page.byElement.get(element);
+  if (!box || !/^(treeitem|menuitem)$/.test(box.role) || (endOfOwnText(box) === box.to && box.role !== "treeitem"))
+    return element;
+  return (
+    page.pieces
+      .slice(box.from, endOfOwnText(box))
+      .find((piece) => piece.shown && !piece.box.glyph && hasWords(piece.text))?.box.element ?? element
+  );
+}
+
+function pointAt(element: Element, offset: Point, accepts: (hit: Element) => boolean): Point | undefined {
+  const { left, top } = element.getBoundingClientRect();
+  const point = { x: Math.ceil(left + offset.x), y: Math.ceil(top + offset.y) };
+  const hit = elementAt(point.x, point.y);
+  return hit && accepts(hit) ? point : undefined;
+}
+
+/**
+ * Whether a label lets clicks through to the shape that it is written on, as in a diagram, or a native control lets them
+ * through to what is drawn for it. The two must be all that their group holds words for.
+ */
+function takesClicksFor(hit: Element, label: Element): boolean {
+  const group = closest(label, (outer) => holds(outer, hit));
+  if (!group || getComputedStyle(label).pointerEvents !== "none") return false;
+  if (TOGGLED.has(roleOf(label)))
+    return group === hit && !isDisabled(label) && hit.getBoundingClientRect().height <= 64;
+  const isShape = label instanceof SVGElement && group.localName === "g" && hit.parentElement === group;
+  return (
+    !isControl(roleOf(label)) &&
+    (isShape ||
+      (group.textContent?.trim() === label.textContent?.trim() && group.getBoundingClientRect().height <= 120))
+  );
+}
+
+/** Returns the left, top, width and height of the row or the card that an element is the title of. */
+export function rowBox(handle: number): [number, number, number, number] {
+  const page = scan();
+  const box = page.byElement.get(elementOf(handle)!);
+  const { left, top, width, height } = ((box && rowOf(page, box)) ?? box)?.rect ?? new DOMRect();
+  return [Math.round(left), Math.round(top), Math.round(width), Math.round(height)];
 }
 
 /** The page as it was when the last action in it was aimed. */
@@ -95,7 +148,7 @@ function decorates(hit: Element, field: Element): boolean {
   const height = field.getBoundingClientRect().height;
   return (
     !!wrapper &&
-    !isControl(roleOf(hit)) &&
+    (!isControl(roleOf(hit)) || (roleOf(hit) === "combobox" && holds(hit, field))) &&
     wrapper.getBoundingClientRect().height <= height + 40 &&
     hit.getBoundingClientRect().height <= height + 40
   );
@@ -213,6 +266,7 @@ export async function aimThrough(handle: number, inner: Point, needs: Needs): Pr
 let guarded: { targets: Element[]; landing: Landing } | undefined;
 
 function guard(hit: Element | null, targets: Element[]): void {
+  if (isScriptless) return;
   guarded = {
     targets: hit && holds(hit, targets[0]) ? [hit, ...targets] : hit ? [...targets, hit] : targets,
     landing: "none",

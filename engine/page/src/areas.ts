@@ -1,12 +1,26 @@
 // Finds the containers that a scope's words may name: rows, sections and what is next to something.
 
+import { checkedState } from "./describe";
+import { isSelector } from "./elements";
+import { isPopup, resembles, wrappersOf } from "./looks";
+import { isSide } from "./sides";
 import { namesOf } from "./names";
 import type { Area, Ring } from "./protocol";
 import { headingRank, isControl } from "./roles";
 import { isHeaderRow, isLaterPart, partsOfRow } from "./rows";
-import { allInside, around, type Box, firstInside, type Scan } from "./scan";
-import { bareText, hasLetters, hasWords, linesOf, Search, shownText, textBesideControls, wordsOf } from "./text";
-import { attribute } from "./tree";
+import { allInside, around, type Box, contains, firstInside, type Scan } from "./scan";
+import {
+  bareText,
+  hasLetters,
+  hasWords,
+  linesOf,
+  partsOfText,
+  Search,
+  shownText,
+  textBesideControls,
+  wordsOf,
+} from "./text";
+import { attribute, referenced } from "./tree";
 
 type Found = Omit<Area, "scope">;
 
@@ -17,27 +31,48 @@ const ROLES_OF_SCOPE: Record<string, RegExp> = {
   dialog: /^dialog$/,
   menu: /^(menu|menubar|navigation|listbox)$/,
   table: /^(table|grid|treegrid)$/,
-  list: /^(list|listbox|tree)$/,
+  list: /^(list|listbox|tree|treegrid|combobox)$/,
   frame: /^frame$/,
   navigation: /^navigation$/,
   header: /^banner$/,
   footer: /^contentinfo$/,
   sidebar: /^complementary$/,
+  toolbar: /^toolbar$/,
+  toast: /^(alert|status)$/,
+  tooltip: /^tooltip$/,
+};
+/** For a kind of scope, the role whose lookalikes count too. */
+const LOOK_OF_SCOPE: Record<string, string> = {
+  dialog: "dialog",
+  sidebar: "complementary",
+  toolbar: "toolbar",
+  toast: "alert",
+  tooltip: "tooltip",
 };
 const BOUNDS_A_SECTION =
   /^(group|region|form|dialog|article|navigation|complementary|tabpanel|main|contentinfo|listitem|cell)$/;
 
 const CARD = /(^|\s)([\w-]+[-_])?(card|panel|tile|widget|section)(\s|$)/;
 
-export function areasOf(page: Scan, kind: string, words: string): Found[] {
+/** `isForControl` says that an action's target is looked for, which may be on a tab itself as well as in its panel. */
+export function areasOf(page: Scan, kind: string, words: string, isForControl = false): Found[] {
   const search = new Search(page, words);
+  const selected = (weak: boolean): Found[] =>
+    isSelector(words)
+      ? page.boxes
+          .filter((box) => box.visible && box.element.matches(words))
+          .map((box) => ({ names: [words], weak, rings: [ringOf(box)] }))
+      : [];
+  if (isSide(kind)) return [];
+  if (kind === "element") return selected(false);
+  if (kind === "tab") return tabAreas(page, search, isForControl);
   if (kind === "next_to")
     return anchors(page, search).map(([box, names]) => ({ names, weak: false, rings: ringsAround(page, box) }));
   if (kind === "row")
     return words
       ? namedRows(page, search)
       : everyRow(page).map((row) => ({ names: [], weak: false, rings: [ringOfRow(page, row)] }));
-  const areas: Found[] = [];
+  const areas: Found[] = /[#.[]/.test(words) ? selected(true) : [];
   const add = (names: string[], weak: boolean, ring: Ring): void => {
     if (!words || names.some((name) => search.fits(name))) areas.push({ names, weak, rings: [ring] });
   };
@@ -50,11 +85,14 @@ export function areasOf(page: Scan, kind: string, words: string): Found[] {
       !isControl(box.role) &&
       box.children.length > 0 &&
       box.element.matches("[aria-label],[aria-labelledby]");
+    const hasTheRole = ROLES_OF_SCOPE[kind].test(box.role);
     const looksTheKind =
       kind !== "section" &&
-      !box.role &&
-      box.element.matches(kind === "dialog" ? ".modal,.dialog" : `.${kind},#${kind}`);
-    if (!ROLES_OF_SCOPE[kind].test(box.role) && !isLabelled && !looksTheKind) continue;
+      !hasTheRole &&
+      ((!box.role && box.element.matches(`.${kind},#${kind}`)) ||
+        resembles(page, box, LOOK_OF_SCOPE[kind]) ||
+        (kind === "menu" && isPopup(box)));
+    if (!hasTheRole && !isLabelled && !looksTheKind) continue;
     const names = namesOf(page, box)
       .filter((name) => name.source !== "text")
       .map((name) => name.text);
@@ -66,7 +104,9 @@ export function areasOf(page: Scan, kind: string, words: string): Found[] {
       title && !box.element.matches("[aria-label],[aria-labelledby]")
         ? names.filter((name) => !spellings(page, title).includes(name))
         : names;
-    add(own, looksTheKind, ringOf(box));
+    // A page may have a sidebar on each side, and mark only one of them.
+    if (kind === "sidebar") add([...own, box.rect.left < innerWidth / 3 ? "left" : "right"], false, ringOf(box));
+    else add(own, looksTheKind, ringOf(box));
     if (words && kind !== "section" && !names.length) {
       const inner = firstInside(box, (child) => child.role === "heading") ?? heading;
       add(
@@ -85,6 +125,36 @@ export function areasOf(page: Scan, kind: string, words: string): Found[] {
   return areas;
 }
 
+/** Returns the panels of the tabs that the words name. A tab that is not selected has none. */
+function tabAreas(page: Scan, search: Search, withTabs: boolean): Found[] {
+  const panels = page.boxes.filter((box) => box.role === "tabpanel" && box.visible);
+  const named = new Set(
+    search
+      .boxes()
+      .flatMap((box) => around(box, (outer) => outer.role === "tab" || resembles(page, outer, "tab")) ?? []),
+  );
+  return [...named].flatMap((tab) => {
+    const controlled = referenced(tab.element, "aria-controls");
+    const isLinked = (panel: Box): boolean =>
+      controlled.includes(panel.element) || referenced(panel.element, "aria-labelledby").includes(tab.element);
+    const strip = around(tab.parent, (outer) =>
+      outer.parent?.children.some(
+        (next) => next.index > outer.end && next.visible && next.rect.top >= tab.rect.bottom - 4,
+      ),
+    );
+    const following = (): Ring | undefined => {
+      const panel = panels.find((box) => box.index > tab.end && strip && contains(strip.parent!, box));
+      return panel ? ringOf(panel) : strip && { start: strip.end + 1, end: strip.parent!.end, holes: [] };
+    };
+    const linked = panels.find(isLinked);
+    const panel =
+      checkedState(tab) === false ? undefined : linked ? ringOf(linked) : checkedState(tab) ? following() : undefined;
+    const own = wrappersOf(page, tab).at(tab.role === "tab" ? 0 : -1)!;
+    const names = [...spellings(page, tab), ...partsOfText(page, tab.from, tab.to)];
+    return [withTabs ? ringOf(own) : [], panel ?? []].flat().map((ring) => ({ names, weak: false, rings: [ring] }));
+  });
+}
+
 function spellings(page: Scan, box: Box): string[] {
   return [
     ...new Set([wordsOf(page, box), textBesideControls(page, box), ...namesOf(page, box).map((name) => name.text)]),
@@ -101,7 +171,7 @@ export function isMidSentence(page: Scan, box: Box): boolean {
 }
 
 /** Returns the whole names, labels and cells in which the searched words occur, each with its spellings. */
-function anchors(page: Scan, search: Search): [Box, string[]][] {
+export function anchors(page: Scan, search: Search): [Box, string[]][] {
   const boxes = new Set(search.boxes().map((box) => around(box, (outer) => !isMidSentence(page, outer)) ?? box));
   for (const box of page.boxes) {
     if (
@@ -117,7 +187,7 @@ function ringOf(box: Box, holes: Box[] = []): Ring {
   return { start: box.index, end: box.end, holes: holes.map((hole) => [hole.index, hole.end]) };
 }
 
-function ringUnder(page: Scan, heading: Box): Ring {
+export function ringUnder(page: Scan, heading: Box): Ring {
   const holdsMore = (box: Box): boolean =>
     (BOUNDS_A_SECTION.test(box.role) && box.role !== "cell") ||
     ((box.role === "cell" || CARD.test(attribute(box.element, "class"))) &&
@@ -147,14 +217,14 @@ function panelTitledBy(page: Scan, title: Box): Box | undefined {
   return panel && !isWholePage(page, panel) && !linesOf(page, panel.from, title.from).length ? panel : undefined;
 }
 
-function holdsMoreThan(page: Scan, box: Box, anchor: Box): boolean {
+export function holdsMoreThan(page: Scan, box: Box, anchor: Box): boolean {
   return (
     !!firstInside(box, (inner) => inner !== anchor && inner.visible && isControl(inner.role)) ||
     shownText(page, box) !== shownText(page, anchor)
   );
 }
 
-function isWholePage(page: Scan, box: Box): boolean {
+export function isWholePage(page: Scan, box: Box): boolean {
   if (!box.parent?.parent || box.role === "main") return true;
   const isPageTitle = (inner: Box): boolean => inner.element.localName === "h1";
   if (firstInside(box, (inner) => inner.role === "main")) return true;
@@ -210,6 +280,14 @@ function rivalsOf(page: Scan, item: Box, anchor: Box): Box[] {
     // A bare line of text is a rival only if it has something of its own, such as a button, that could be mistaken.
     return alike && counterpart(other, 0, true) && (path.length > 0 || other.children.length > 0);
   });
+}
+
+/** Returns the other rows of every list that the words are in. */
+export function rivalRowsOf(page: Scan, anchor: Box): Box[] {
+  const rivals: Box[] = [];
+  for (let box: Box | undefined = anchor; box && !isWholePage(page, box); box = box.parent)
+    if (holdsMoreThan(page, box, anchor) && !isHeaderRow(box)) rivals.push(...rivalsOf(page, box, anchor));
+  return rivals;
 }
 
 function ringsAround(page: Scan, anchor: Box): Ring[] {
@@ -296,6 +374,9 @@ function everyRow(page: Scan): Box[] {
   return rows.length
     ? rows
     : page.boxes.filter(
-        (box) => box.visible && box.role === "listitem" && !around(box, (outer) => outer.role === "navigation"),
+        (box) =>
+          box.visible &&
+          (box.role === "listitem" || (box.role === "button" && box.parent?.role === "list")) &&
+          !around(box, (outer) => outer.role === "navigation"),
       );
 }

@@ -1,9 +1,26 @@
 // Wakes a waiting step when the page changes, rather than after a sleep.
 
-export const later = setTimeout.bind(window);
-export const nextFrame = requestAnimationFrame.bind(window);
 export const now = performance.now.bind(performance);
 export const listen = EventTarget.prototype.addEventListener;
+
+/**
+ * Whether the document is sandboxed without scripts. This script still answers calls there, but no timer or listener
+ * ever runs. Nothing of the page's can be pending either, so every wait ends at once.
+ */
+export const isScriptless = ((): boolean => {
+  let wasHeard = false;
+  listen.call(document, "reprise-probe", () => (wasHeard = true), { once: true });
+  document.dispatchEvent(new Event("reprise-probe"));
+  return !wasHeard;
+})();
+
+const atOnce = (callback: (value: unknown) => void): unknown => Promise.resolve().then(callback);
+export const later: (callback: (value: unknown) => void, delay: number) => unknown = isScriptless
+  ? atOnce
+  : setTimeout.bind(window);
+export const nextFrame: (callback: (value: unknown) => void) => unknown = isScriptless
+  ? atOnce
+  : requestAnimationFrame.bind(window);
 
 /** Counters of change. `content` counts changes to the DOM and to fields, and `any` also counts page work that ends. */
 export const version = { content: 0, any: 0, /** When `content` last grew, on the clock of `now`. */ at: 0 };
@@ -58,7 +75,7 @@ export function changed(seen: number, limit: number): Promise<void> | void {
   if (seen !== version.any) return;
   return new Promise((resolve) => {
     waiting.push(resolve);
-    later(resolve, limit);
+    later(() => resolve(), limit);
   });
 }
 
@@ -68,6 +85,7 @@ const hops: (() => void)[] = [];
 
 /** Resolves after the tasks that are queued now, which is when frameworks have drawn what just happened. */
 export function afterQueuedTasks(): Promise<void> {
+  if (isScriptless) return Promise.resolve();
   if (!channel) (channel = new MessageChannel()).port1.onmessage = () => hops.shift()?.();
   const port = channel.port2;
   const hop = (): Promise<void> => new Promise((resolve) => (hops.push(resolve), post.call(port, 0)));

@@ -1,12 +1,12 @@
 // Reads the choices that a field shows beside its input: one plain choice, or several chips.
 
+import { floats, hasEdge, isFilled, isPale } from "./looks";
+import { frameOf } from "./widget";
 import { FILLED } from "./roles";
 import { allInside, around, type Box, firstInside, type Piece, type Scan } from "./scan";
 import { hasWords, tidy } from "./text";
-import { attribute, referenced } from "./tree";
+import { attribute, holds, referenced } from "./tree";
 import { searching } from "./typed";
-
-const LEVELS = 4;
 
 /** Whether the text in a field is only a search for a choice that has not been made. */
 export function isUnchosen({ element }: Box): boolean {
@@ -32,6 +32,32 @@ export function choicesBeside(page: Scan, field: Box): string[] {
   return [...chips.values()].map((text) => tidy(text.replace(/[×✕✖]/g, ""))).filter(hasWords);
 }
 
+/** Returns the choice that a list with no input shows, without its label, its placeholder and its icons. */
+export function choiceShown(page: Scan, list: Box): string {
+  const labels = referenced(list.element, "aria-labelledby").filter((label) => label.localName === "label");
+  const choices = new Map<Box, string>();
+  for (const piece of page.pieces.slice(list.from, list.to)) {
+    const isSymbol =
+      piece.box !== list &&
+      !!piece.text.trim() &&
+      /^[\s\u2190-\u21ff\u25a0-\u25ff\u2303\u2304\u02c5\u2b9c-\u2b9f×✕✖\u200b]+$/.test(piece.text);
+    if (
+      !piece.shown ||
+      piece.box.glyph ||
+      isSymbol ||
+      labels.some((label) => holds(label, piece.box.element)) ||
+      !isChoice(piece, list, list)
+    )
+      continue;
+    const chip = around(
+      piece.box,
+      (box) => box === list || ((isFilled(box) || hasEdge(box)) && box.rect.width < list.rect.width - 8),
+    )!;
+    choices.set(chip, (choices.get(chip) ?? "") + piece.text);
+  }
+  return [...choices.values()].map(tidy).filter(Boolean).join(", ");
+}
+
 export function takesSeveral(page: Scan, field: Box): boolean {
   const lists = [field.element, ...referenced(field.element, "aria-controls")];
   const isInput = field.element.localName === "input";
@@ -41,33 +67,16 @@ export function takesSeveral(page: Scan, field: Box): boolean {
   );
 }
 
+/** Whether an input is only a widget's way of giving its value to a form, and is never used by a person. */
+export function isFormCopy({ element, style }: Box): boolean {
+  const isUnseen = style.opacity === "0" || style.pointerEvents === "none";
+  return element.matches("input[aria-hidden=true][tabindex='-1'],select[aria-hidden=true][tabindex='-1']") && isUnseen;
+}
+
 function hasRivalField(holder: Box, field: Box): boolean {
   return allInside(holder, (box) => box.element.localName === "input" && FILLED.has(box.role)).some(
-    (other) => other !== field && other.visible,
+    (other) => other !== field && other.visible && !isFormCopy(other),
   );
-}
-
-function hasEdge({ style }: Box): boolean {
-  const hasBorder = parseFloat(style.borderBottomWidth) > 0 && style.borderBottomColor !== "rgba(0, 0, 0, 0)";
-  return hasBorder || style.boxShadow !== "none";
-}
-
-function isFilled({ style }: Box): boolean {
-  return style.backgroundColor !== "rgba(0, 0, 0, 0)";
-}
-
-/** Returns the box that is drawn as the field, if the input itself has no border or shadow. */
-function frameOf(field: Box): Box | undefined {
-  if (hasEdge(field)) return undefined;
-  const isOutline = (box: Box): boolean => box.style.position === "absolute" && hasEdge(box);
-  const isUnderlined = ({ element }: Box): boolean =>
-    parseFloat(getComputedStyle(element, "::before").borderBottomWidth) > 0;
-  let outer = field.parent;
-  for (let level = 0; outer && level < LEVELS && outer.rect.height < 200; level++, outer = outer.parent) {
-    if (hasEdge(outer) || isFilled(outer) || outer.children.some(isOutline) || isUnderlined(outer)) return outer;
-  }
-  // With nothing drawn around it, a field is as high as its input.
-  return around(field.parent, (box) => !box.parent || box.parent.rect.height > field.rect.height + 12);
 }
 
 /**
@@ -75,13 +84,32 @@ function frameOf(field: Box): Box | undefined {
  * box also holds.
  */
 function isChoice(piece: Piece, holder: Box, field: Box): boolean {
-  const isOther = ({ element, role, children }: Box): boolean =>
-    /^(label|legend|kbd)$/.test(element.localName) ||
-    /^(listbox|option|status|alert|log)$/.test(role) ||
-    /placeholder/i.test(attribute(element, "class") + attribute(element, "id")) ||
-    (role === "button" && element.localName === "button" && !children.length && piece.index > field.index);
+  const isOther = (box: Box): boolean => {
+    const { element, role, children } = box;
+    const isOpenList =
+      floats(box) && (box.rect.top >= holder.rect.bottom - 2 || box.rect.bottom <= holder.rect.top + 2);
+    return (
+      /^(label|legend|kbd)$/.test(element.localName) ||
+      /^(status|alert|log)$/.test(role) ||
+      (role === "listbox" && (floats(box) || box.rect.height > holder.rect.height)) ||
+      isOpenList ||
+      isPlaceholder(box, piece) ||
+      (role === "button" && element.localName === "button" && !children.length && piece.index > field.end)
+    );
+  };
   const isLabelItself = holder.element.localName === "label" && piece.box === holder;
-  return !isLabelItself && around(piece.box, (box) => box === holder || isOther(box)) === holder;
+  return (
+    !isLabelItself &&
+    !isPlaceholder(holder, piece) &&
+    around(piece.box, (box) => box === holder || isOther(box)) === holder
+  );
+}
+
+/** Some lists show their choice in the same element as their placeholder, only darker. */
+function isPlaceholder({ element }: Box, { box, text }: Piece): boolean {
+  if (attribute(element, "data-placeholder") === "" && element.hasAttribute("data-placeholder")) return true;
+  const isCalledSo = /placeholder/i.test(attribute(element, "class") + attribute(element, "id"));
+  return isCalledSo && (isPale(box) || /^\s*(select|choose|pick|search|please|add)\b|(…|\.\.\.)\s*$/i.test(text));
 }
 
 /**

@@ -3,11 +3,12 @@
 
 import { listen, wake } from "./change";
 import { hook } from "./hook";
+import { isEditable, isRichText } from "./roles";
+import { closest, focused } from "./tree";
+import { beginAction } from "./work";
 
 /** The clipboard's content, by media type. */
 type Clipboard = Record<string, string>;
-import { isRichText } from "./roles";
-import { closest, focused } from "./tree";
 
 let content: Clipboard = {};
 /** Whether `content` has been copied in this page since the engine last took it. */
@@ -94,12 +95,30 @@ function replacePaste(event: Event): void {
   if (!event.isTrusted || (text && offered === text)) return;
   event.preventDefault();
   event.stopImmediatePropagation();
+  deliver(content);
+}
+
+/** Pastes a text at the caret, or else what has been copied. Returns whether anything took it. */
+export function paste(text: string | null): boolean {
+  beginAction();
+  if (text !== null) store({ "text/plain": text });
+  return !!content["text/plain"] && deliver(content);
+}
+
+export function pasteUnrecorded(text: string): void {
+  deliver({ "text/plain": text });
+}
+
+function deliver(pasted: Clipboard): boolean {
+  const text = pasted["text/plain"] ?? "";
   const data = new DataTransfer();
-  for (const [type, value] of Object.entries(content)) data.setData(type, value);
-  const paste = new ClipboardEvent("paste", { bubbles: true, cancelable: true, composed: true });
-  Object.defineProperty(paste, "clipboardData", { value: data });
+  for (const [type, value] of Object.entries(pasted)) data.setData(type, value);
+  const event = new ClipboardEvent("paste", { bubbles: true, cancelable: true, composed: true });
+  Object.defineProperty(event, "clipboardData", { value: data });
   const target = focused() ?? document.body;
-  if (!target.dispatchEvent(paste) || !text) return;
-  const html = closest(target, isRichText) && content["text/html"];
-  document.execCommand(html ? "insertHTML" : "insertText", false, html || text);
+  if (!target.dispatchEvent(event)) return true;
+  const html = closest(target, isRichText) && pasted["text/html"];
+  const wasInserted = !!text && document.execCommand(html ? "insertHTML" : "insertText", false, html || text);
+  // A page may take a paste outside any field without saying so.
+  return wasInserted || !isEditable(target);
 }

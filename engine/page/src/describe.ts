@@ -1,14 +1,18 @@
 // Describes one element for the engine.
 
-import { choicesBeside, isUnchosen, takesSeveral } from "./chips";
+import { isCalled, isMarkedCurrent } from "./looks";
+import { disclosureOf } from "./parts";
+import { partsOfRow } from "./rows";
+import { checkboxOf, codeEditorOf, codeIn, isField, valueOfSegments } from "./widget";
+import { choiceShown, choicesBeside, isFormCopy, isUnchosen, takesSeveral } from "./chips";
 import { handleOf } from "./handles";
 import { linkOf } from "./names";
 import type { Described, Label } from "./protocol";
 import { FILLED, isChecked, isControl, isDisabled, isEditable, isRichText, TOGGLED } from "./roles";
-import { allInside, around, type Box, contains, type Scan } from "./scan";
+import { allInside, around, type Box, contains, firstInside, type Scan } from "./scan";
 import { iconWords } from "./signals";
-import { brief, hasWords, tidy, wordsOf } from "./text";
-import { attribute, closest, elementAt, focused, holds } from "./tree";
+import { brief, hasWords, linesOf, tidy, wordsOf } from "./text";
+import { attribute, closest, elementAt, focused, holds, referenced } from "./tree";
 import { typedInto } from "./typed";
 
 /** The fields that a secret was typed into. */
@@ -23,7 +27,12 @@ export function isSecret(element: Element): boolean {
 
 export function describe(page: Scan, box: Box, names: Label[]): Described {
   const { element, role } = box;
-  const text = wordsOf(page, box);
+  const text = tidy(
+    partsOfRow(page, box)
+      .map((part) => wordsOf(page, part))
+      .join(" "),
+  );
+  const valid = FILLED.has(role) || TOGGLED.has(role) ? validityOf(box) : undefined;
   return {
     node: handleOf(element),
     at: [box.index],
@@ -32,7 +41,6 @@ export function describe(page: Scan, box: Box, names: Label[]): Described {
     tag: element.localName,
     input_type: element.matches("input,button") ? (element as HTMLInputElement).type : undefined,
     href: element.matches("[onclick],[data-method],[data-turbo-method]") ? "" : linkOf(box),
-    button_like: role === "link" && /(^|[\s_-])(btn|button)([\s_-]|$)/i.test(attribute(element, "class")),
     names,
     text: brief(text, 20_000),
     values: fieldValues(page, box),
@@ -40,30 +48,72 @@ export function describe(page: Scan, box: Box, names: Label[]): Described {
     holds_typed_text: typedInto.has(element) && !!(element as HTMLInputElement).value,
     multiple: FILLED.has(role) && takesSeveral(page, box),
     invalid: refused.has(element) && element.matches(":invalid"),
-    editable: isEditable(element),
+    editable: isEditable(element) || !!box.segments,
+    segmented: !!box.segments,
     disabled: isDisabled(element),
-    checked: isChecked(element, role),
+    checked: checkedState(box),
     expanded: isExpanded(element),
-    valid: FILLED.has(role) || TOGGLED.has(role) ? validityOf(element) : undefined,
+    valid,
+    complaints: valid === false ? complaintsAbout(page, box) : undefined,
     focused: holds(element, focused()),
     read_only: !!(element as HTMLInputElement).readOnly || attribute(element, "aria-readonly") === "true",
     icon: (isControl(role) || role === "img") && !FILLED.has(role) && (!hasWords(text) || text.length === 1),
-    secret: isSecret(element),
+    secret: isSecret(element) || box.segments?.some((segment) => isSecret(segment.element)),
   };
 }
 
-function isExpanded(element: Element): boolean | undefined {
-  const stated = attribute(element, "aria-expanded");
-  if (stated === "true" || stated === "false") return stated === "true";
-  const details = element.localName === "summary" ? element.parentElement : element;
-  return details instanceof HTMLDetailsElement ? details.open : undefined;
+export function isExpanded(element: Element): boolean | undefined {
+  const disclosure = disclosureOf(element);
+  return disclosure instanceof HTMLDetailsElement
+    ? disclosure.open
+    : disclosure && attribute(disclosure, "aria-expanded") === "true";
+}
+
+/** A node or a row with a checkbox is as checked as that is. A link or a button may be only marked as the current one. */
+export function checkedState(box: Box): boolean | undefined {
+  const { element, role } = box;
+  const own =
+    /^(treeitem|row|option)$/.test(role) && !element.hasAttribute("aria-checked") ? checkboxOf(box) : undefined;
+  const stated = own ? isChecked(own.element, own.role) : isChecked(element, role);
+  return (
+    stated ??
+    (/^(link|clickable|tab|button|listitem|option|menuitem)$/.test(role) ? isMarkedCurrent(element) : undefined)
+  );
 }
 
 /** Returns `undefined` for a fault that the browser knows of and that nobody has been shown yet. */
-function validityOf(field: Element): boolean | undefined {
+function validityOf(box: Box): boolean | undefined {
+  const field = box.element;
   if (!/^(false|)$/.test(attribute(field, "aria-invalid"))) return false;
-  if (!field.matches(":invalid")) return true;
-  return refused.has(field) || field.matches(":user-invalid") ? false : undefined;
+  if (field.matches(":invalid") && (refused.has(field) || field.matches(":user-invalid"))) return false;
+  if (!field.hasAttribute("aria-invalid") && groupOf(box).some(({ element }) => isCalled(element, "invalid|error")))
+    return false;
+  return field.matches(":invalid") ? undefined : true;
+}
+
+/** Returns a field and the boxes around it that hold no other field, which is where its label and its message are. */
+function groupOf(field: Box): Box[] {
+  const isRival = (box: Box): boolean => box.visible && isField(box) && !contains(box, field) && !contains(field, box);
+  const group = [field];
+  for (
+    let outer = field.parent;
+    outer && outer.rect.height < field.rect.height + 110 && outer.role !== "form" && !firstInside(outer, isRival);
+    outer = outer.parent
+  )
+    group.push(outer);
+  return group;
+}
+
+function complaintsAbout(page: Scan, field: Box): string[] {
+  const { element } = field;
+  const stated = [...referenced(element, "aria-errormessage"), ...referenced(element, "aria-describedby")];
+  const group = groupOf(field).at(-1)!;
+  const isRefused = refused.has(element) && element.matches(":invalid");
+  return [
+    ...(isRefused ? [(element as HTMLInputElement).validationMessage] : []),
+    ...stated.flatMap((other) => page.byElement.get(other) ?? []).map((box) => wordsOf(page, box)),
+    ...linesOf(page, field.to, group.to),
+  ].filter(Boolean);
 }
 
 export function fieldValues(page: Scan, box: Box): string[] {
@@ -73,10 +123,16 @@ export function fieldValues(page: Scan, box: Box): string[] {
     return [chosen.map((option) => option.label).join(", "), chosen.map((option) => option.value).join(", ")];
   }
   if (role === "file") return [[...((element as HTMLInputElement).files ?? [])].map((file) => file.name).join(", ")];
+  if (box.segments) return [valueOfSegments(page, box.segments)];
+  const editor = codeEditorOf(element);
+  if (editor) return [codeIn(page, editor)];
   if (isRichText(element)) return [(element as HTMLElement).innerText.trim()];
   if (element instanceof HTMLInputElement && /^(textbox|searchbox|combobox)$/.test(role) && !isSecret(element)) {
     const own = isUnchosen(box) ? "" : element.value;
-    const choices = choicesBeside(page, box).filter((choice) => !own.includes(choice));
+    // A list may keep its value for screen readers in an input that is not seen, beside the chips that show it.
+    const beside = choicesBeside(page, box);
+    if (beside.length && box.style.opacity === "0" && !typedInto.has(element)) return [beside.join(", ")];
+    const choices = beside.filter((choice) => !own.includes(choice));
     return [[...choices, own].filter(Boolean).join(", ")];
   }
   if (isEditable(element) || element.matches("output,progress,meter"))
@@ -87,10 +143,19 @@ export function fieldValues(page: Scan, box: Box): string[] {
     const chosen = allInside(box, (option) => isChecked(option.element, option.role));
     return [chosen.map((option) => wordsOf(page, option)).join(", ")];
   }
-  const inner = FILLED.has(role) && element.querySelector("input");
-  return FILLED.has(role) || element.matches("[aria-haspopup=listbox]")
-    ? [(inner && inner.value) || wordsOf(page, box)]
-    : [];
+  if (!FILLED.has(role) && !element.matches("[aria-haspopup=listbox]")) return [];
+  return valuesOfList(page, box);
+}
+
+/** Returns the value of a list that is no input itself, though it may hold one. */
+export function valuesOfList(page: Scan, box: Box): string[] {
+  const input = firstInside(
+    box,
+    (inner) => inner.element.localName === "input" && FILLED.has(inner.role) && inner.visible && !isFormCopy(inner),
+  );
+  const typed = input && !isUnchosen(input) ? (input.element as HTMLInputElement).value : "";
+  const shown = choiceShown(page, box);
+  return [[shown, shown.includes(typed) ? "" : typed].filter(Boolean).join(", ")];
 }
 
 export function hintsOf(box: Box): string {

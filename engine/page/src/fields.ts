@@ -2,15 +2,17 @@
 
 import { beginInput, stoppedInput } from "./aim";
 import { afterEcho } from "./quiescence";
-import { afterQueuedTasks, contentChanged, listen } from "./change";
-import { isSecret, refused, secretFields } from "./describe";
+import { afterPaint, afterQueuedTasks, contentChanged, listen } from "./change";
+import { checkedState, fieldValues, isExpanded, isSecret, refused, secretFields, valuesOfList } from "./describe";
 import { elementOf, handleOf } from "./handles";
-import type { Obstacle, Typing } from "./protocol";
-import { isChecked, isDisabled, isRichText, roleOf } from "./roles";
-import { lastScan } from "./scan";
+import type { Caret, Obstacle, ReadBack, Segment, ToggleState, Typing } from "./protocol";
+import { FILLED, isChecked, isDisabled, isEditable, isRichText, roleOf, TOGGLED } from "./roles";
+import { around, lastScan, scan } from "./scan";
+import { wordsOf } from "./text";
+import { checkboxOf, codeEditorOf, codeIn } from "./widget";
 import { veil } from "./snapshot";
-import { attribute, closest, focused, holds, parentOf, referenced } from "./tree";
-import { beginTyping, endTyping, keepsFocus } from "./keys";
+import { attribute, closest, focused, holds, parentOf } from "./tree";
+import { beginTyping, endTyping, keepsFocus, splitAtSeparators, type Typed, typedNow } from "./keys";
 import { hears } from "./listeners";
 import { noteTyped } from "./typed";
 import { beginAction } from "./work";
@@ -44,6 +46,7 @@ function hearsKeys(target: EventTarget): boolean {
  */
 function editorOf(field: Element): Element | undefined {
   if (isRichText(field)) return field;
+  if (codeEditorOf(field)) return codeEditorOf(field);
   const isUnseen = field.getBoundingClientRect().width < 30 || getComputedStyle(field).opacity === "0";
   const isOverlaid = getComputedStyle(field).webkitTextFillColor === "rgba(0, 0, 0, 0)";
   if (field.localName !== "textarea" || !(isUnseen || isOverlaid)) return undefined;
@@ -51,7 +54,11 @@ function editorOf(field: Element): Element | undefined {
 }
 
 function valueOf(element: Element): string {
-  return isRichText(element) ? (element as HTMLElement).innerText.trim() : (element as HTMLInputElement).value;
+  const editor = codeEditorOf(element);
+  if (editor) return codeIn(scan(), editor);
+  return isEditable(element) && !isRichText(element)
+    ? ((element as HTMLInputElement).value ?? "")
+    : (element as HTMLElement).innerText.trim();
 }
 
 export function focus(handle: number): Obstacle | undefined {
@@ -60,8 +67,21 @@ export function focus(handle: number): Obstacle | undefined {
   return !element ? { obstacle: "gone" } : holds(element, focused()) ? undefined : { obstacle: "unfocused" };
 }
 
-/** Focuses a field and selects what it holds, so that typing replaces it. */
-export function startTyping(handle: number, secret: boolean, text: string): Typing | Obstacle {
+export function focusedField(): number | undefined {
+  const active = focused();
+  return active && isEditable(active) ? handleOf(active) : undefined;
+}
+
+function placeCaret(field: HTMLInputElement, caret: Caret): void {
+  if (caret === "unmoved" || codeEditorOf(field)) return;
+  if (isRichText(field)) {
+    getSelection()?.selectAllChildren(field);
+    if (caret === "at_end") getSelection()?.collapseToEnd();
+  } else if (caret === "over_all") field.select?.();
+  else if (typeof field.selectionStart === "number") field.setSelectionRange(field.value.length, field.value.length);
+}
+
+export function startTyping(handle: number, secret: boolean, text: string, caret: Caret): Typing | Obstacle {
   const field = elementOf<HTMLInputElement>(handle);
   const refusal = focus(handle);
   if (refusal || !field) return refusal ?? { obstacle: "gone" };
@@ -71,8 +91,7 @@ export function startTyping(handle: number, secret: boolean, text: string): Typi
     secretFields.add(field);
     veil(field);
   }
-  if (isRichText(field)) getSelection()?.selectAllChildren(field);
-  else field.select();
+  placeCaret(field, caret);
   touched = new Set();
   beginTyping(field, handle, text);
   noteTyped(text, editorOf(field));
@@ -85,7 +104,8 @@ export function startTyping(handle: number, secret: boolean, text: string): Typi
       !!closest(field, (outer) => hearsKeys(outer) || (outer.parentNode && hearsKeys(outer.parentNode))),
     picker: /^(date|time|datetime-local|month|week|color|range)$/.test(field.type ?? ""),
     multiline: field.localName !== "input",
-    empty: !valueOf(field),
+    editor: !!codeEditorOf(field),
+    value: valueOf(field),
     among_frames: window !== top || lastScan().boxes.some((box) => box.role === "frame" && box.visible),
   };
 }
@@ -111,14 +131,15 @@ export async function afterKey(): Promise<{ echoed: boolean; focused: boolean }>
 }
 
 /** Returns what the field holds now, or nothing if the page has replaced it and no successor received the input. */
-export async function readBack(
-  handle: number,
-): Promise<{ value: string; secret: boolean } | { strayed: true } | undefined> {
+export async function readBack(handle: number): Promise<ReadBack | undefined> {
+  const typed = typedNow();
   if (endTyping()) return { strayed: true };
   await afterQueuedTasks();
   await afterEcho();
   const field = elementOf<HTMLInputElement>(handle) ?? [...touched].findLast((other) => other.isConnected);
   if (!field) return;
+  if (codeEditorOf(field)) await afterPaint();
+  else if (typed && wasConsumed(typed, field)) return { consumed: true };
   const boxes = [...touched].filter((other) => (other as HTMLInputElement).maxLength > 0);
   const parts = (field as HTMLInputElement).maxLength > 0 && boxes.includes(field) ? boxes : [field];
   if (secretFields.has(field)) parts.forEach((part) => (secretFields.add(part), veil(part)));
@@ -126,6 +147,31 @@ export async function readBack(
   const input = field as HTMLInputElement;
   const suggests = /both|inline/.test(attribute(field, "aria-autocomplete")) && input.selectionStart;
   return { value: suggests ? input.value.slice(0, suggests) : parts.map(valueOf).join(""), secret: isSecret(field) };
+}
+
+/**
+ * Whether a field has given up what was typed before each separator, as a tag field does, and the page has sent it or now
+ * shows it beside the field.
+ */
+function wasConsumed({ text, sentParts }: Typed, field: Element): boolean {
+  const parts = splitAtSeparators(text);
+  if (parts.length < 2 || valueOf(field).trim() !== parts.pop()) return false;
+  const page = scan();
+  const box = page.byElement.get(field);
+  const holder = around(box, (outer) => !outer.parent?.parent || outer.parent.rect.height > 200);
+  const shown = holder ? wordsOf(page, holder).toLowerCase() : "";
+  return parts.every((part) => sentParts.has(part) || shown.includes(part.toLowerCase()));
+}
+
+export function segments(handle: number): Segment[] {
+  const parts = scan().byElement.get(elementOf(handle)!)?.segments ?? [];
+  return parts.map(({ element }) => ({ node: handleOf(element), label: attribute(element, "aria-label") }));
+}
+
+export function values(handle: number): string[] | undefined {
+  const page = scan();
+  const box = page.byElement.get(elementOf(handle)!);
+  return box && (FILLED.has(box.role) ? fieldValues : valuesOfList)(page, box);
 }
 
 export function options(handle: number): { label: string; value: string; disabled: boolean }[] {
@@ -141,43 +187,16 @@ export function options(handle: number): { label: string; value: string; disable
  * Selects an option of a native list by script, since the list opens outside the page, where no input can be sent.
  * Returns whether the choice stayed.
  */
-export async function choose(handle: number, index: number): Promise<boolean> {
+export async function choose(handle: number, index: number, selected: boolean): Promise<boolean> {
   const select = elementOf<HTMLSelectElement>(handle);
   const option = select?.options[index];
   if (!select || !option) return false;
   select.focus({ preventScroll: true });
   beginAction();
-  if (option.selected) return true;
-  option.selected = true;
+  if (option.selected === selected) return true;
+  option.selected = selected;
   await announce(select);
-  return option.selected || !option.isConnected;
-}
-
-/**
- * Returns those of the candidate options that belong to a custom list: they are inside it, in a list that it controls,
- * or in no other control's list.
- */
-export function optionsOf(handle: number, candidates: number[], inside: boolean): number[] {
-  const list = elementOf(handle);
-  const controlled = (owner: Element): Element[] => [
-    ...referenced(owner, "aria-controls"),
-    ...referenced(owner, "aria-owns"),
-  ];
-  const own = !list ? [] : inside ? [list] : controlled(list);
-  const others = [...document.querySelectorAll("select,[role=combobox],[role=radiogroup]")].filter(
-    (other) => other !== list,
-  );
-  const foreign = others
-    .flatMap((other) => [other, ...controlled(other)])
-    .filter((other) => !list || !holds(other, list));
-  return candidates.filter((candidate) => {
-    const isIn = (container: Element): boolean => holds(container, elementOf(candidate) ?? null);
-    // A menu of plain links counts only right beside the button that opened it.
-    const option = elementOf(candidate);
-    if (option && /^(link|button|)$/.test(roleOf(option)))
-      return option !== list && (own.length ? own : [list?.nextElementSibling ?? []].flat()).some(isIn);
-    return option && (own.length ? own.some(isIn) : !foreign.some(isIn));
-  });
+  return option.selected === selected || !option.isConnected;
 }
 
 /** Starts an action that only presses keys. Returns the handle of the frame that has the focus, if a frame has it. */
@@ -193,15 +212,21 @@ export function beginKeys(): number | undefined {
  * Returns whether an element is checked and expanded. `toggles` says that it is an option which a second click would
  * deselect.
  */
-export function toggleState(handle: number): { checked?: boolean; expanded: boolean; toggles: boolean } | undefined {
+export function toggleState(handle: number): ToggleState | undefined {
   const element = elementOf(handle);
-  return (
-    element && {
-      toggles:
-        element.hasAttribute("aria-checked") ||
-        !!closest(element, (outer) => attribute(outer, "aria-multiselectable") === "true"),
-      checked: isChecked(element, roleOf(element)),
-      expanded: attribute(element, "aria-expanded") === "true",
-    }
-  );
+  if (!element) return undefined;
+  const role = roleOf(element);
+  const box = TOGGLED.has(role) ? undefined : scan().byElement.get(element);
+  const isInFixedList = (outer: Element): boolean =>
+    /^(listbox|radiogroup)$/.test(roleOf(outer)) &&
+    outer.hasAttribute("tabindex") &&
+    !closest(outer, (layer) => /absolute|fixed/.test(getComputedStyle(layer).position));
+  return {
+    toggles:
+      element.matches("[aria-checked],[aria-pressed]") ||
+      !!(box && checkboxOf(box)) ||
+      !!closest(element, (outer) => attribute(outer, "aria-multiselectable") === "true" || isInFixedList(outer)),
+    checked: box ? checkedState(box) : isChecked(element, role),
+    expanded: isExpanded(element),
+  };
 }

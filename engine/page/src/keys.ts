@@ -5,9 +5,10 @@ import { secretFields } from "./describe";
 import { veil } from "./snapshot";
 import { focused, holds } from "./tree";
 import type { LostField } from "./protocol";
+import { codeEditorOf } from "./widget";
 import { quotes, searching, typedInto } from "./typed";
 
-interface Typing {
+export interface Typed {
   /** The field that is receiving the keys: the first one, its successor, or the next box of a code. */
   field: Element;
   place: DOMRect;
@@ -17,15 +18,17 @@ interface Typing {
   text: string;
   /** Whether the page has sent the text in a request, and so may have finished with it. */
   wasSent?: boolean;
+  /** The parts of the text, between its separators, that the page has sent. */
+  sentParts: Set<string>;
   wasReset?: boolean;
 }
 
 /** The widest that one box of a code is, in pixels, unless it says that it takes only a few characters. */
 const CODE_BOX = 80;
 
-let typing: Typing | undefined;
+let typing: Typed | undefined;
 /** The fields that have been filled since the last click or key, by their handles. */
-const filled = new Map<number, Typing>();
+const filled = new Map<number, Typed>();
 
 export function guardKeys(): void {
   for (const type of ["keydown", "keypress", "beforeinput"]) listen.call(window, type, screen, true);
@@ -56,12 +59,23 @@ function endSearch(event: Event): void {
 export function beginTyping(field: Element, handle: number, text: string): void {
   filled.delete(handle);
   const place = field.getBoundingClientRect();
-  typing = { field, place, hasStrayed: false, handle: text ? handle : undefined, text };
+  typing = { field, place, hasStrayed: false, handle: text ? handle : undefined, text, sentParts: new Set() };
+}
+
+export function typedNow(): Typed | undefined {
+  return typing;
+}
+
+export function splitAtSeparators(text: string): string[] {
+  return text.split(/[,;]/).map((part) => part.trim());
 }
 
 export function noteRequest(url: URL, body: unknown): void {
-  for (const typed of [typing ?? [], ...filled.values()].flat())
-    typed.wasSent ||= [body, url.pathname, url.searchParams].some((part) => quotes(part, typed.text));
+  const has = (text: string): boolean => [body, url.pathname, url.searchParams].some((part) => quotes(part, text));
+  for (const typed of [typing ?? [], ...filled.values()].flat()) {
+    typed.wasSent ||= has(typed.text);
+    for (const part of splitAtSeparators(typed.text).slice(0, 50)) if (part && has(part)) typed.sentParts.add(part);
+  }
 }
 
 /** Whether keys that are sent now would reach the field. */
@@ -88,7 +102,7 @@ function screen(event: Event): void {
 /**
  * Moves the typing to the focused field, if that field may take the rest of the text. Returns whether keys may go on.
  */
-function follow(current: Typing): boolean {
+function follow(current: Typed): boolean {
   const active = focused();
   if (!active) return false;
   if (holds(current.field, active)) return true;
@@ -117,8 +131,8 @@ function isCodeBox(field: Element, place: DOMRect): boolean {
 
 /** The filled fields that have been taken out of the page, or emptied along with the one under the caret. */
 export function lostFields(): LostField[] {
-  const isEmptied = ({ field, wasSent }: Typing): boolean =>
-    !wasSent && (field as HTMLInputElement).value === "" && !field.matches("[role=combobox]");
+  const isEmptied = ({ field, wasSent }: Typed): boolean =>
+    !wasSent && (field as HTMLInputElement).value === "" && !field.matches("[role=combobox]") && !codeEditorOf(field);
   const wasReset = [...filled.values()].some((typed) => typed.field === focused() && isEmptied(typed));
   for (const typed of filled.values()) typed.wasReset = isEmptied(typed) && (wasReset || typed.wasReset);
   return [...filled]

@@ -32,20 +32,24 @@ export function virtualLists(page: Scan): List[] {
  * out, since scrolling would close the popup.
  */
 export function growingLists(page: Scan): List[] {
+  return watchedScrollers(page).filter(
+    (list) =>
+      list.axis === "Y" &&
+      [boxOf(page, list), ...contentOf(page, list)].some((inner) => inner && isLongList(inner, list)) &&
+      isClearOfPopups(page, list),
+  );
+}
+
+/** Whether a list can be scrolled without closing a popup. */
+export function isClearOfPopups(page: Scan, list: List): boolean {
   const popup = page.boxes.findLast(
     (box) =>
       box.visible &&
       /^(menu|listbox|tooltip)$/.test(box.role) &&
       around(box, (outer) => /absolute|fixed/.test(outer.style.position) && outer.rect.height < innerHeight * 0.9),
   );
-  return watchedScrollers(page).filter((list) => {
-    const box = boxOf(page, list);
-    const isClear =
-      !popup || (list.scroller !== rootScroller() && box && (contains(popup, box) || contains(box, popup)));
-    return (
-      list.axis === "Y" && isClear && [box, ...contentOf(page, list)].some((inner) => inner && isLongList(inner, list))
-    );
-  });
+  const box = boxOf(page, list);
+  return !popup || (list.scroller !== rootScroller() && !!box && (contains(popup, box) || contains(box, popup)));
 }
 
 /** Whether rows before or after a box may be missing from the page. */

@@ -1,11 +1,11 @@
 // Runs in every document before the page's own scripts, and answers the engine's calls.
 
-import { aim, aimThrough, guardInput, landed, stoppedInput } from "./aim";
+import { aim, aimThrough, guardInput, landed, rowBox, stoppedInput } from "./aim";
 import { loaded, state, trackLoading } from "./quiescence";
 import { trackCanvases } from "./canvas";
 import { afterPaint, afterQueuedTasks, changed } from "./change";
 import { trackChannels } from "./channels";
-import { isolateClipboard, setClipboard } from "./clipboard";
+import { isolateClipboard, paste, pasteUnrecorded, setClipboard } from "./clipboard";
 import { finishDrag, trackDrags } from "./drag";
 import {
   afterKey,
@@ -13,7 +13,9 @@ import {
   choose,
   focus,
   options,
-  optionsOf,
+  focusedField,
+  segments,
+  values,
   readBack,
   setPicker,
   startTyping,
@@ -22,6 +24,10 @@ import {
 } from "./fields";
 import { expectChooser, upload } from "./files";
 import { elementOf } from "./handles";
+import { elementAtIndex, placeToHover } from "./hidden";
+import { beginOpening, isOpen, scrollOptions, searchFieldOf } from "./options";
+import { scroll } from "./paging";
+import { isShown, partOf } from "./parts";
 import { possibleHosts } from "./hosts";
 import { trackBrowserJobs } from "./jobs";
 import { toJson } from "./json";
@@ -71,7 +77,21 @@ const methods: PageCalls = {
   observe,
   outline,
   options,
-  optionsOf,
+  beginOpening,
+  elementAtIndex,
+  focusedField,
+  isOpen,
+  isShown,
+  partOf,
+  paste,
+  pasteUnrecorded,
+  placeToHover,
+  rowBox,
+  scroll,
+  scrollOptions,
+  searchFieldOf,
+  segments,
+  values,
   beginKeys,
   afterPaint,
   finishDrag,

@@ -1,9 +1,11 @@
 // Every name by which a person or a screen reader might know an element, each with its source.
 
+import { isFormCopy } from "./chips";
+import { endOfOwnText, frameOf } from "./widget";
 import type { Label, NameSource } from "./protocol";
 import { FILLED, isControl, PRESSED, TOGGLED } from "./roles";
 import { partsOfRow } from "./rows";
-import { allInside, around, type Box, firstInside, type Piece, type Scan } from "./scan";
+import { allInside, around, type Box, contains, firstInside, type Piece, type Scan } from "./scan";
 import {
   bareText,
   brief,
@@ -40,7 +42,13 @@ export function namesOf(page: Scan, box: Box): Label[] {
     if (text && text.length <= LONGEST_NAME && !names.some((name) => name.text === text)) names.push({ source, text });
   };
   const byContent = PRESSED.has(role) || TOGGLED.has(role) || NAMED_BY_CONTENT.test(role);
-  const labels = labelsOf(element);
+  const inputs = box.segments ? allInside(box, (inner) => inner.element.localName === "input").slice(0, 1) : [];
+  const labels = [element, ...inputs.map((input) => input.element)].flatMap(labelsOf);
+  if (role === "treeitem" || role === "menuitem")
+    add(
+      "text",
+      read(page, box.from, endOfOwnText(box), (piece) => piece.shown && !piece.box.glyph),
+    );
   if (byContent) {
     add("text", wordsOf(page, box));
     add("text", shownText(page, box));
@@ -54,7 +62,7 @@ export function namesOf(page: Scan, box: Box): Label[] {
   }
   const cells = role === "row" ? partsOfRow(page, box).flatMap((part) => part.children) : [];
   cells.forEach((cell) => add("text", wordsOf(page, cell)));
-  if (/^(listitem|alert|status)$/.test(role)) add("text", textBesideControls(page, box));
+  if (/^(listitem|alert|status|heading|columnheader)$/.test(role)) add("text", textBesideControls(page, box));
   const textOf = (other: Element): string => {
     const drawn = page.byElement.get(other);
     return (
@@ -64,10 +72,13 @@ export function namesOf(page: Scan, box: Box): Label[] {
     );
   };
   const labellers = referenced(element, "aria-labelledby");
+  // A list may be labelled by the element that shows its choice, which is no label to a person.
+  const isOwnChoice = (other: Element): boolean =>
+    other === element || (role === "combobox" && other.localName !== "label" && element.contains(other));
   add(
     "label",
     labellers
-      .filter((other) => other !== element)
+      .filter((other) => !isOwnChoice(other))
       .map(textOf)
       .join(" "),
   );
@@ -91,9 +102,13 @@ export function namesOf(page: Scan, box: Box): Label[] {
   }
   const isLabelled = names.some((name) => name.source === "label" || name.source === "text");
   if (!isLabelled && (FILLED.has(role) || TOGGLED.has(role))) add("near", nearbyLabel(page, box));
+  if (role === "combobox")
+    allInside(box, (inner) => inner.element.localName === "label").forEach((label) =>
+      add("near", wordsOf(page, label)),
+    );
   labels.forEach((label) => page.byElement.has(label) && add("near", bareText(page, page.byElement.get(label)!)));
   // A custom dropdown shows a prompt where a native one would have a label, so its own text counts as a name.
-  if (role === "combobox") add("near", wordsOf(page, box));
+  if (role === "combobox" && attribute(element, "aria-expanded") !== "true") add("near", wordsOf(page, box));
   return names;
 }
 
@@ -136,14 +151,29 @@ export function titleOf(page: Scan, box: Box): string {
 }
 
 /** The words that a person would take for a field's label, though the markup does not say so. */
-function nearbyLabel(page: Scan, field: Box): string {
-  const isField = (box: Box): boolean => box.visible && (FILLED.has(box.role) || TOGGLED.has(box.role));
+export function nearbyLabel(page: Scan, field: Box): string {
+  const isOwn = (box: Box): boolean => contains(box, field) || contains(field, box);
+  const isField = (box: Box): boolean =>
+    box.visible &&
+    (FILLED.has(box.role) || TOGGLED.has(box.role)) &&
+    !isOwn(box) &&
+    !isFormCopy(box) &&
+    !(field.role === "slider" && box.role === "slider");
   // The label of a ready-made widget is on its wrapper, and the input inside has none.
   const wrapper = around(field.parent, (outer) => FILLED.has(outer.role) || shadowOf(outer.element));
   const wrapped = wrapper && (attribute(wrapper.element, "aria-label") || attribute(wrapper.element, "label"));
   if (wrapped) return wrapped;
   const follows = TOGGLED.has(field.role);
-  for (let box = field, levels = 0; box.parent && levels < 5; box = box.parent, levels++) {
+  // What a list shows inside its frame is its choice, and not its label.
+  const frame = field.role === "combobox" && field.element.localName === "input" ? frameOf(field) : undefined;
+  const inner = frame && firstInside(frame, (part) => part.visible && part.element.localName === "label");
+  if (inner) return wordsOf(page, inner);
+  const isSameSize = (box: Box): boolean => box.inline || Math.abs(box.rect.height - box.parent!.rect.height) < 4;
+  for (
+    let box = frame ?? field, levels = 0;
+    box.parent && levels < 5;
+    levels += isSameSize(box) ? 0.3 : 1, box = box.parent
+  ) {
     const siblings = box.parent.children;
     const side = follows
       ? siblings.slice(siblings.indexOf(box) + 1)
@@ -153,12 +183,15 @@ function nearbyLabel(page: Scan, field: Box): string {
     const line = linesOf(page, from, to).at(follows ? 0 : -1);
     const isTaken = side.some(
       ({ element, from: start }) =>
-        start >= from && start < to && (element as HTMLLabelElement).control?.checkVisibility(),
+        start >= from &&
+        start < to &&
+        page.byElement.get((element as HTMLLabelElement).control!)?.visible &&
+        !isOwn(page.byElement.get((element as HTMLLabelElement).control!)!),
     );
     const words = page.pieces.slice(from, to).filter((piece) => piece.shown && hasWords(piece.text));
     const nearest = words.at(follows ? 0 : -1);
     if (line && nearest) return isTaken || line.length > 80 || !isBeside(nearest, field, box) ? "" : line;
-    if (other || allInside(box.parent, isField).length > 1) break;
+    if (other || firstInside(box.parent, isField)) break;
   }
   return "";
 }

@@ -4,21 +4,19 @@ import { areasOf } from "./areas";
 import { mayRedirect, state } from "./quiescence";
 import { now } from "./change";
 import { takeCopied } from "./clipboard";
-import { blockedTest, describe, hintsOf } from "./describe";
+import { addContainers, elements, isSelector, listedOptions } from "./elements";
 import { handleOf } from "./handles";
+import { hiddenNamesakes } from "./hidden";
 import { findPossibleHosts } from "./hosts";
 import { lostFields } from "./keys";
-import { labelsOf, namesOf } from "./names";
-import { orderOf, spotOf } from "./order";
-import type { Area, Described, FrameReport, Label, Observation, Query, Quiescence } from "./protocol";
+import { orderOf } from "./order";
+import type { Area, FrameReport, Observation, Query, Quiescence } from "./protocol";
 import { isControl } from "./roles";
-import { isHeaderRow, isLaterPart } from "./rows";
-import { around, type Box, observedScan, type Scan } from "./scan";
-import { signalsOf, surroundingsOf } from "./signals";
+import { observedScan, type Scan } from "./scan";
+import { isSide, sideAreas } from "./sides";
 import { hasChanged } from "./snapshot";
 import { hasListsToSweep } from "./sweep";
-import { hasLetters, linesOf, Search, wordsOf } from "./text";
-import { attribute } from "./tree";
+import { Search } from "./text";
 import { columns, labelledValues } from "./values";
 import { progress } from "./work";
 
@@ -28,6 +26,9 @@ const MOST_RESULTS = 5000;
 export function observe(queries: Query[], quiescence: Quiescence, timeout: number): FrameReport {
   const page = observedScan(queries.some((query) => query.look === "text" && query.words));
   const frames = page.boxes.filter((box) => box.role === "frame" && box.visible);
+  // A person would scroll to a lazy frame, and until it has loaded nothing can be said about what the page lacks.
+  for (const { element } of frames)
+    if (element.matches("[loading=lazy i]")) (element as HTMLIFrameElement).loading = "eager";
   const observations = queries.map((query) => answer(page, query));
   // Only the first query is the step's own, so only its lack of matches counts.
   const findsTooLittle = (query: Query, at: number): boolean =>
@@ -62,11 +63,16 @@ function answer(page: Scan, query: Query): Observation {
       !page.pieces.some((piece) => piece.shown && piece.text.trim()) &&
       !page.boxes.some((box) => box.visible && isControl(box.role)),
     areas: query.scopes.flatMap(([kind, words], scope) =>
-      areasOf(page, kind, words).map((area) => ordered({ ...area, scope })),
+      areasOf(page, kind, words, query.look === "elements" && !query.whole_page).map((area) =>
+        ordered({ ...area, scope }),
+      ),
     ),
   };
   observation.near_misses = query.near_misses.flatMap((words) => search.passages(words));
-  if (query.look === "text") {
+  observation.others = query.others.map((other) => answer(page, other));
+  if (query.hidden) return { ...observation, elements: hiddenNamesakes(page, search) };
+  if (query.list !== null) observation.elements = listedOptions(page, query.list, search);
+  else if (query.look === "text") {
     observation.passages = search.passages();
     if (query.css !== null && isSelector(query.css))
       observation.elements = elements(page, { ...query, words: "" }, search);
@@ -77,6 +83,10 @@ function answer(page: Scan, query: Query): Observation {
   if (query.look === "values" && !query.roles.length) observation.elements?.push(...labelledValues(page, search));
   for (const element of byIndex ? (observation.elements ?? []) : [])
     element.order = orderOf(page, byIndex!.get(element.at[0])!);
+  query.scopes.forEach(([kind, words], scope) => {
+    if (isSide(kind))
+      observation.areas!.push(...sideAreas(page, kind, words, observation).map((area) => ({ ...area, scope })));
+  });
   for (const results of [observation.passages, observation.elements]) {
     if (results?.splice(MOST_RESULTS).length) observation.partial = true;
   }
@@ -89,108 +99,4 @@ function answer(page: Scan, query: Query): Observation {
  */
 export function address(): string {
   return document.documentURI.startsWith("about:") ? document.documentURI : location.href;
-}
-
-function isSelector(css: string): boolean {
-  try {
-    document.createElement("p").matches(css);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function elements(page: Scan, query: Query, search: Search): Described[] {
-  const plain = new Set(
-    query.roles.length || query.css !== null ? [] : search.boxes().filter((box) => standsAlone(page, box)),
-  );
-  const isCandidate = (box: Box): boolean => {
-    const { element, role } = box;
-    if (query.css !== null) return element.matches(query.css);
-    if (query.look === "inventory") return isControl(role) || role === "heading";
-    if (query.roles.length)
-      return (
-        (query.roles.includes(role) && !isHeaderRow(box) && !isLaterPart(page, box)) ||
-        (query.roles.includes("img") && isBareIcon(box))
-      );
-    const isNamed =
-      element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") || element.hasAttribute("title");
-    return (
-      isControl(role) || plain.has(box) || isNamed || /^(img|status|progressbar|meter|group|radiogroup)$/.test(role)
-    );
-  };
-  const isReachable = (box: Box): boolean =>
-    box.visible ||
-    (query.files && box.role === "file") ||
-    (/^(checkbox|radio|switch|file)$/.test(box.role) &&
-      labelsOf(box.element).some((label) => page.byElement.get(label)?.visible));
-  const isBlocked = blockedTest(page);
-  return page.boxes.flatMap((box) => {
-    if (!isCandidate(box) || !isReachable(box)) return [];
-    if (isBareIcon(box)) box.role = "img";
-    // Text inside a control counts by itself only where `standsAlone` says so.
-    const names = namesOf(page, box).filter(
-      (name) => box.role || name.source !== "text" || plain.has(box) || query.css !== null,
-    );
-    const hints = query.hints ? hintsOf(box) : undefined;
-    if (query.words && !names.some((name) => search.fits(name.text)) && !(hints && search.fits(hints))) return [];
-    return {
-      ...describe(page, box, names),
-      hints,
-      blocked: isBlocked(box),
-      spot: query.whole_page ? spotOf(box) : undefined,
-      surroundings: query.surroundings ? surroundingsOf(page, box) : undefined,
-      signals: query.signals || (query.look === "inventory" && !names.length) ? signalsOf(page, box) : undefined,
-      options:
-        query.look === "inventory"
-          ? [...(box.element instanceof HTMLSelectElement ? box.element.options : [])]
-              .slice(0, 50)
-              .map((option) => option.label)
-          : undefined,
-    };
-  });
-}
-
-const SCOPE_OF_ROLE: Record<string, string> = {
-  row: "row",
-  listitem: "row",
-  dialog: "dialog",
-  region: "section",
-  form: "form",
-  table: "table",
-};
-
-/**
- * Adds the containers that a scope could name to the found elements. Whatever can be named as a scope can also be seen,
- * and so must not pass for absent.
- */
-function addContainers(page: Scan, query: Query, found: Described[]): void {
-  const [role] = query.roles;
-  for (const { names, rings } of SCOPE_OF_ROLE[role] && (query.words || role === "dialog")
-    ? areasOf(page, SCOPE_OF_ROLE[role], query.words)
-    : []) {
-    const box = page.boxes.find((box) => box.index === rings[0].start);
-    const labels = names.map((text): Label => ({ source: "near", text }));
-    const known = found.find((other) => other.at[0] === box?.index);
-    if (known) known.names.push(...labels);
-    else if (box) found.push({ ...describe(page, box, labels), role });
-  }
-  found.sort((a, b) => a.at[0] - b.at[0]);
-}
-
-function isBareIcon({ role, glyph, element }: Box): boolean {
-  return !role && (glyph || (!element.firstChild && /icon|\b(fa|bi|mdi)\b/.test(attribute(element, "class"))));
-}
-
-/**
- * Whether a box's text counts by itself. It does not if it is only some of a control's words, as "save" is in "Don't
- * save".
- */
-function standsAlone(page: Scan, box: Box): boolean {
-  const control = around(box.parent, (outer) => isControl(outer.role) || outer.element.localName === "label");
-  if (!control) return true;
-  const own = wordsOf(page, box);
-  return linesOf(page, control.from, control.to).some(
-    (line) => line.includes(own) && !hasLetters(line.replace(own, "")),
-  );
 }

@@ -33,6 +33,11 @@ export type Arrival = { url: string,
  */
 snapshot?: Snapshot, version: number, };
 
+/**
+ * Where typing starts.
+ */
+export type Caret = "over_all" | "at_end" | "unmoved";
+
 export type Column = { at: Array<number>, names: Array<string>, 
 /**
  * The text of each cell, from top to bottom.
@@ -59,13 +64,9 @@ end: number, role: string, tag: string, input_type: string, href: string, names:
  */
 values: Array<string>, 
 /**
- * The options of a native list. They are given only in an inventory.
+ * A list's options. They are given in an inventory for a native list, and for a check on them.
  */
 options: Array<string>, 
-/**
- * Whether the element is a link drawn as a button.
- */
-button_like: boolean, 
 /**
  * Whether the browser has refused to submit the form because this field is invalid.
  */
@@ -118,7 +119,31 @@ surroundings: Array<Array<string>>,
 /**
  * The reason why the element cannot be seen, if a closer check has found one.
  */
-concealment?: Concealment, }, "node" | "at" | "end" | "role" | "tag" | "names" | "text">;
+concealment?: Concealment, 
+/**
+ * Whether the element lacks every role that the query asks for, but looks and acts as if it had one.
+ */
+lookalike: boolean, 
+/**
+ * Whether the element is one field in several parts, as a code with a box for each digit is.
+ */
+segmented: boolean, 
+/**
+ * Whether the element is not drawn. Only a query for hidden elements gives such a one.
+ */
+hidden: boolean, 
+/**
+ * The element's left, top, right and bottom in its frame's window.
+ */
+edges?: [number, number, number, number], 
+/**
+ * The value of the attribute that the query names, if the element has it.
+ */
+attribute?: string, 
+/**
+ * What the browser and the page say is wrong with an invalid field.
+ */
+complaints: Array<string>, }, "node" | "at" | "end" | "role" | "tag" | "names" | "text">;
 
 export type ExaminedText = { index: number, finding: Visibility, };
 
@@ -175,7 +200,7 @@ export type Landing = "none" | "hit" | "missed";
 /**
  * The kind of content that a query asks the page for.
  */
-export type Look = "page" | "text" | "elements" | "values" | "columns" | "inventory";
+export type Look = "page" | "text" | "elements" | "values" | "columns" | "inventory" | "options";
 
 export type LostField = { node: number, 
 /**
@@ -186,7 +211,7 @@ was_sent: boolean, };
 /**
  * The places that an element's name can come from, in order from best to worst.
  */
-export type NameSource = "text" | "label" | "aria" | "placeholder" | "title" | "alt" | "near";
+export type NameSource = "text" | "label" | "aria" | "placeholder" | "title" | "alt" | "near" | "part" | "markup";
 
 export type NativeOption = { label: string, value: string, disabled: boolean, };
 
@@ -201,7 +226,15 @@ field: boolean,
 /**
  * The page is to stop a click that lands anywhere else.
  */
-guard: boolean, };
+guard: boolean, 
+/**
+ * Something is to be dropped on it, so it may be moving or lie under what is dragged.
+ */
+dropping: boolean, 
+/**
+ * The point to aim at, from its top left corner.
+ */
+at: Point | null, };
 
 /**
  * What a page and its frames showed at one moment, narrowed by a [`Query`].
@@ -234,12 +267,16 @@ origin: string, frame_origins: Array<[Array<number>, string]>,
 /**
  * What the page showed at other scroll positions of its virtual lists.
  */
-scrolled: Array<Observation>, }, "url" | "title" | "origin" | "language" | "blank">;
+scrolled: Array<Observation>, 
+/**
+ * The answers to the query's `others`.
+ */
+others: Array<Observation>, }, "url" | "title" | "origin" | "language" | "blank">;
 
 /**
  * Why an element cannot take input yet.
  */
-export type Obstacle = { "obstacle": "gone" } | { "obstacle": "disabled" } | { "obstacle": "read_only" } | { "obstacle": "moving" } | { "obstacle": "covered", role: string, name: string, } | { "obstacle": "unreachable" } | { "obstacle": "unfocused" } | { "obstacle": "leaving" };
+export type Obstacle = { "obstacle": "gone" } | { "obstacle": "disabled" } | { "obstacle": "read_only" } | { "obstacle": "moving" } | { "obstacle": "covered", role: string, name: string, } | { "obstacle": "unreachable" } | { "obstacle": "unfocused" } | { "obstacle": "leaving" } | { "obstacle": "under_list" };
 
 export type OrObstacle<T> = Obstacle | T;
 
@@ -304,14 +341,38 @@ positional: boolean,
 /**
  * Whether to report if the page has more than it has drawn, and where each element lies in the page.
  */
-whole_page: boolean, };
+whole_page: boolean, 
+/**
+ * Whether the words look like code, and so may be a `name`, an `id`, a test id or a selector.
+ */
+markup: boolean, 
+/**
+ * Whether the step wants a list or a field, so that what is only drawn as one counts too.
+ */
+fields: boolean, 
+/**
+ * Whether to give each element's edges.
+ */
+placed: boolean, 
+/**
+ * Whether to include the elements that are not drawn.
+ */
+hidden: boolean, attribute: string | null, 
+/**
+ * The handle of the list whose options are asked for.
+ */
+list: number | null, 
+/**
+ * Queries for the other things that a check reads at the same moment.
+ */
+others: Array<Query>, };
 
 /**
  * How much of the page's own work must be over before a step goes on.
  */
 export type Quiescence = "written" | "finished" | "actable" | "fetched" | "settled" | "idle";
 
-export type ReadBack = { value: string, secret: boolean, } | { strayed: boolean, };
+export type ReadBack = { value: string, secret: boolean, } | { strayed: boolean, } | { consumed: boolean, };
 
 /**
  * What the page script says of a request on the console.
@@ -325,7 +386,20 @@ export type Ring = { start: number, end: number,
 /**
  * The ranges inside the ring that belong to something else, such as the other rows of a list.
  */
-holes: Array<[number, number]>, };
+holes: Array<[number, number]>, 
+/**
+ * For a scope such as `below "Mug"`, how far the nodes are from those words.
+ */
+gap?: number, 
+/**
+ * For such a scope, whether the nodes belong to another row or heading than the words do.
+ */
+foreign?: boolean, };
+
+/**
+ * One box of a code, or one part of a date.
+ */
+export type Segment = { node: number, label: string, };
 
 /**
  * The properties that may identify an element once its name has changed.
@@ -396,7 +470,7 @@ age: number, };
  */
 export type Swept = "more" | "done" | "endless" | "undrawn";
 
-export type ToggleState = { checked?: boolean, expanded: boolean, 
+export type ToggleState = { checked?: boolean, expanded?: boolean, 
 /**
  * A click on it while it is chosen takes the choice away.
  */
@@ -413,7 +487,15 @@ keys: boolean,
 /**
  * It is a date, a colour or a slider, whose keys differ from one locale to the next.
  */
-picker: boolean, multiline: boolean, empty: boolean, 
+picker: boolean, multiline: boolean, 
+/**
+ * It is a code editor that draws its own text, and keeps its own selection.
+ */
+editor: boolean, 
+/**
+ * What it holds before the typing.
+ */
+value: string, 
 /**
  * The focus could go to another frame.
  */
@@ -425,6 +507,11 @@ export type Upload = { name: string, type: string, base64: string, };
  * What a close look at a text or an element has found.
  */
 export type Visibility = Exposure | Concealment;
+
+/**
+ * A part of a widget that takes a click.
+ */
+export type WidgetPart = "checkbox" | "expander" | "closer" | "remover";
 
 /**
  * What a page is in the middle of.
@@ -481,12 +568,33 @@ export interface PageCalls {
   landed: () => MaybeAsync<Landing>;
   /** Says whether this document stopped a click that was meant for one of its frames. */
   stoppedInput: () => MaybeAsync<boolean>;
+  /** Gives the left, top, width and height of the row or card that an element is the title of. */
+  rowBox: (node: number) => MaybeAsync<[number, number, number, number]>;
   finishDrag: (at: Point) => MaybeAsync<void>;
   focus: (node: number) => MaybeAsync<Obstacle | undefined>;
   /** Begins a key press. Gives the element of the frame that has the focus, if a frame has it. */
   beginKeys: () => MaybeAsync<number | undefined>;
-  /** Focuses a field and selects what it holds. */
-  startTyping: (node: number, isSecret: boolean, text: string) => MaybeAsync<OrObstacle<Typing>>;
+  /** Gives the field that has the focus, if one has it. */
+  focusedField: () => MaybeAsync<number | undefined>;
+  /** Focuses a field and places the caret. */
+  startTyping: (node: number, isSecret: boolean, text: string, caret: Caret) => MaybeAsync<OrObstacle<Typing>>;
+  /** Pastes the text at the caret, or else what has been copied. Says whether anything took it. */
+  paste: (text: string | null) => MaybeAsync<boolean>;
+  /** Pastes the text at the caret, and leaves the clipboard as it is. */
+  pasteUnrecorded: (text: string) => MaybeAsync<void>;
+  /** Gives the parts of a segmented field. */
+  segments: (node: number) => MaybeAsync<Array<Segment>>;
+  /** Gives the ways to state a widget's value, and nothing if it has gone. */
+  values: (node: number) => MaybeAsync<Array<string> | undefined>;
+  /** Gives the part of a widget that has this job. `words` are those of the chip to remove. */
+  partOf: (node: number, part: WidgetPart, words: string) => MaybeAsync<number | undefined>;
+  isShown: (node: number) => MaybeAsync<boolean>;
+  /** Scrolls down by so many pages, inside the element or with no element in the page. */
+  scroll: (node: number, pages: number) => MaybeAsync<void>;
+  /** Gives the element that has this index in the last scan. */
+  elementAtIndex: (index: number) => MaybeAsync<number | undefined>;
+  /** Gives what to hover over in the hope that a hidden element shows. */
+  placeToHover: (node: number) => MaybeAsync<number | undefined>;
   setPicker: (node: number, value: string) => MaybeAsync<void>;
   insertText: (text: string) => MaybeAsync<boolean>;
   afterKey: () => MaybeAsync<AfterKey>;
@@ -496,9 +604,14 @@ export interface PageCalls {
   forgetFilled: (node: number) => MaybeAsync<void>;
   options: (node: number) => MaybeAsync<Array<NativeOption>>;
   /** Chooses a native list's option, and says whether the list kept it. */
-  choose: (node: number, index: number) => MaybeAsync<boolean>;
-  /** Keeps those of the candidates that are options of this list. `inside` says that the list holds its options. */
-  optionsOf: (node: number, candidates: Array<number>, inside: boolean) => MaybeAsync<Array<number>>;
+  choose: (node: number, index: number, selected: boolean) => MaybeAsync<boolean>;
+  /** Notes what is on screen before a list is opened, and says whether it is open already. */
+  beginOpening: (node: number) => MaybeAsync<boolean>;
+  isOpen: (node: number) => MaybeAsync<boolean>;
+  /** Scrolls an open list to its start, or on by one window. Says whether it moved. */
+  scrollOptions: (node: number, toStart: boolean) => MaybeAsync<boolean>;
+  /** Gives the field in which to search an open list. */
+  searchFieldOf: (node: number) => MaybeAsync<number | undefined>;
   /** Gives nothing if the element has gone. */
   toggleState: (node: number) => MaybeAsync<ToggleState | undefined>;
   /** Keeps the next file chooser from opening, and notes its field. */
@@ -510,10 +623,10 @@ export interface PageCalls {
   examineElement: (node: number, words: string) => MaybeAsync<Visibility>;
   /** Says whether what shows inside a frame also shows through this document, which has the frame's element. */
   examineThrough: (node: number, inner: Exposure) => MaybeAsync<Visibility>;
-  /** Scrolls the page's virtual lists to the next rows that have not been read. */
-  sweepOn: (query: Query) => MaybeAsync<Swept>;
-  /** Puts the lists back where they were. */
-  endSweep: () => MaybeAsync<void>;
+  /** Scrolls the page's virtual lists to the next rows that have not been read. With `is_seeking`, no list is made to load more rows, and none is moved from under a popup. */
+  sweepOn: (query: Query, isSeeking: boolean) => MaybeAsync<Swept>;
+  /** Puts the lists back where they were, unless they are to `stay`. */
+  endSweep: (stay: boolean) => MaybeAsync<void>;
   /** Unless `always` is set, a page that has not changed since its last snapshot gives no HTML. */
   snapshot: (always: boolean) => MaybeAsync<Snapshot>;
   /** Gives each text that a screenshot could show, with its element. */

@@ -1,6 +1,6 @@
 // Decides whether the page has done enough of its work for a step to go on.
 
-import { changed, contentChanged, listen, now, version, wake } from "./change";
+import { changed, contentChanged, isScriptless, listen, now, version, wake } from "./change";
 import { hasChannels, isWorkerSilent } from "./channels";
 import { expectReply, firstExpected } from "./expected";
 import type { Quiescence, Work } from "./protocol";
@@ -157,7 +157,8 @@ export function state(quiescence: Quiescence, timeout: number): Work {
 
 /** Waits until `done`, for at most `limit` milliseconds. */
 export async function until(done: () => boolean, limit: number): Promise<void> {
-  for (const end = now() + limit; !done() && now() < end;) await changed(version.any, Math.min(50, end - now()));
+  for (const end = now() + limit; !isScriptless && !done() && now() < end;)
+    await changed(version.any, Math.min(50, end - now()));
 }
 
 /** Waits for the very short timers with which a field rewrites what was typed. Returns whether there were any. */

@@ -98,7 +98,10 @@ export function isRichText(element: Element): boolean {
 }
 
 export function isEditable(element: Element): boolean {
-  if (element.localName !== "input") return element.localName === "textarea" || isRichText(element);
+  if (element.localName !== "input")
+    return (
+      element.localName === "textarea" || isRichText(element) || !!(element as { editContext?: unknown }).editContext
+    );
   return !/^(button|checkbox|file|hidden|image|radio|reset|submit)$/.test((element as HTMLInputElement).type);
 }
 
@@ -109,7 +112,12 @@ export function isDisabled(element: Element): boolean {
     (/disabled/.test(attribute(outer, "class").replace(/\S+:\S+/g, "")) &&
       getComputedStyle(element).pointerEvents === "none") ||
     (outer.matches(":disabled") && (outer === element || outer.localName !== "fieldset"));
-  return closest(element, disables) !== null;
+  // A text field that only refuses typing may show the same cursor.
+  const looksDisabled =
+    getComputedStyle(element).cursor === "not-allowed" &&
+    !isEditable(element) &&
+    !element.matches("button,a[href],select,input");
+  return looksDisabled || closest(element, disables) !== null;
 }
 
 export function isChecked(element: Element, role: string): boolean | undefined {

@@ -47,7 +47,11 @@ function groupRows(tables: Box[], parts: Map<Box, Box[]>): void {
 }
 
 export function isHeaderRow(box: Box): boolean {
-  return box.role === "row" && box.children.some((cell) => cell.role === "columnheader");
+  return box.role === "row" && box.children.some(isOrWrapsAHeader);
+}
+
+function isOrWrapsAHeader(cell: Box): boolean {
+  return cell.role === "columnheader" || (!cell.role && cell.children.some(isOrWrapsAHeader));
 }
 
 /** Whether the box is a row's second or later part. The first part stands for the whole row. */

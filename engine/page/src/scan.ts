@@ -8,6 +8,7 @@ import { inkOf } from "./paint";
 import { isControl, isListBox, isRichText, roleOf } from "./roles";
 import { isScripted } from "./scrolling";
 import { attribute, childrenOf, shadowOf } from "./tree";
+import { markSegmentedFields } from "./widget";
 
 /** An element as a scan found it. */
 export interface Box {
@@ -27,6 +28,8 @@ export interface Box {
   glyph: boolean;
   rect: DOMRect;
   style: CSSStyleDeclaration;
+  /** For a field in several parts, such as a code or a date, those parts. */
+  segments?: Box[];
 }
 
 /** A run of the page's text, or the white space that separates two boxes. */
@@ -255,7 +258,42 @@ export function scan(withDrawnText = false): Scan {
     inRow: false,
   };
   visit(root, undefined, { clip: page, anchorClip: page, fixedClip: viewport, ...flags });
+  joinTouchingText(found);
+  markSegmentedFields(found);
   return found;
+}
+
+/**
+ * Takes away the gap between two boxes whose text touches and reads as one, as `$`, `12` and `.50` do. Two words or
+ * numbers stay apart, since cells with no padding touch too.
+ */
+function joinTouchingText({ pieces }: Scan): void {
+  let before: Piece | undefined;
+  let gaps: Piece[] = [];
+  for (const piece of pieces) {
+    if (piece.text === "\t") gaps.push(piece);
+    if (piece.text === "\t" || (piece.node && !piece.shown) || piece.drawn) continue;
+    if (before?.node && piece.node && gaps.length && readAsOne(before.text, piece.text)) {
+      const left = rectOfText(before.node);
+      const right = rectOfText(piece.node);
+      const isTouching = Math.abs(right.left - left.right) < 1.5 && right.top < left.bottom && left.top < right.bottom;
+      if (isTouching) gaps.forEach((gap) => (gap.text = ""));
+    }
+    before = piece;
+    gaps = [];
+  }
+}
+
+function readAsOne(left: string, right: string): boolean {
+  const isSign = (text: string): boolean => /^[\p{Sc}%/.,:@-]$/u.test(text);
+  const areLetters = /^\p{L}$/u.test(left) && /^\p{L}$/u.test(right);
+  return (
+    (isSign(left) && left !== ":") ||
+    (isSign(right) && !(/\p{Sc}/u.test(right) && /\p{L}$/u.test(left))) ||
+    (left === ":" && /^\d/.test(right)) ||
+    /^\d[.,]\d/.test(left.slice(-1) + right) ||
+    areLetters
+  );
 }
 
 /**
@@ -309,7 +347,7 @@ function isColourless(element: Element, style: CSSStyleDeclaration): boolean {
   return /^rgba\(.*, 0\)$/.test(style.webkitTextFillColor) && inkOf(element, style)?.[3] === 0;
 }
 
-function rectOfText(node: Node): DOMRect {
+export function rectOfText(node: Node): DOMRect {
   const range = document.createRange();
   range.selectNodeContents(node);
   return range.getBoundingClientRect();

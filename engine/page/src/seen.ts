@@ -27,6 +27,7 @@ import { peek } from "./scrolling";
 import { hasWords, Search } from "./text";
 import { attribute, closest, holds, parentOf } from "./tree";
 import { wereTyped } from "./typed";
+import { standInFor } from "./widget";
 
 /** The least difference, out of 255, that something must make to a pixel to count as visible. */
 const LEAST_CONTRAST = 10;
@@ -186,7 +187,8 @@ function boxSubject(page: Scan, box: Box): Subject {
   };
   const inside = page.boxes.filter((other) => other.visible && other.index >= box.index && other.index <= box.end);
   const standIns = [...inside.map((other) => other.element), ...labelsOf(box.element)];
-  const element = standIns.find(hasSize) ?? closest(box.element, hasSize) ?? box.element;
+  const drawn = box.visible ? undefined : standInFor(box.element);
+  const element = drawn ?? standIns.find(hasSize) ?? closest(box.element, hasSize) ?? box.element;
   const points = (): Point[] => {
     const { left, top, width, height } = element.getBoundingClientRect();
     return ACROSS_A_BOX.flatMap((down) =>

@@ -9,7 +9,7 @@ import { allInside, around, type Box, contains, firstInside, type Piece, type Sc
 import { brief, hasWords, linesOf, tidy, wordsOf } from "./text";
 import { attribute } from "./tree";
 
-const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+export const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const MOST_SURROUNDINGS = 8;
 const MOST_SURROUNDING_PIECES = 400;
 const LANDMARK = /^(dialog|banner|contentinfo|navigation|complementary|menu|main)$/;

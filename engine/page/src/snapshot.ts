@@ -1,6 +1,6 @@
 // Takes snapshots of the page as inert HTML, and hides secrets before a picture is taken.
 
-import { now, version, watch } from "./change";
+import { isScriptless, now, version, watch } from "./change";
 import { isSecret } from "./describe";
 import { elementOf, handleOf } from "./handles";
 import { isEditable } from "./roles";
@@ -19,7 +19,7 @@ const escape = (text: string): string => text.replace(/[&<"]/g, (character) => E
 let taken = -1;
 
 export function hasChanged(): boolean {
-  return taken !== version.content;
+  return isScriptless || taken !== version.content;
 }
 
 export function snapshot(always: boolean): Snapshot {

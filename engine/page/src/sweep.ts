@@ -7,6 +7,7 @@ import {
   boxOf,
   gapsOf,
   growingLists,
+  isClearOfPopups,
   isWheeled,
   lengthOf,
   type List,
@@ -35,6 +36,8 @@ const OVERLAP = 0.1;
 let windows: AsyncGenerator<Swept> | undefined;
 /** Whether the browser has skipped a frame that this sweep needed, so that the page may not have drawn its rows. */
 let isUndrawn = false;
+/** Whether the lists are to stay where the sweep has taken them. */
+let staysPut = false;
 
 export function hasListsToSweep(page: Scan, query: Query): boolean {
   const { virtual, growing } = listsFor(page, query);
@@ -66,24 +69,31 @@ function listsFor(page: Scan, query: Query): { virtual: List[]; growing: List[] 
     // A scope that is nowhere to be seen may be in any list.
     return scopes.every(({ kind, rings }) => !rings.length || rings.some((ring) => ring && reaches(ring, kind)));
   };
-  return { virtual: virtualLists(page).filter(mayHold), growing: growingLists(page).filter(mayHold) };
+  const isForOthers = query.others.some((other) => other.look === "columns");
+  const isNeeded = (list: List): boolean => isForOthers || mayHold(list);
+  return { virtual: virtualLists(page).filter(isNeeded), growing: growingLists(page).filter(isNeeded) };
 }
 
 /** Scrolls to the next window of the page's lists, so that its rows are drawn. */
-export async function sweepOn(query: Query): Promise<Swept> {
-  windows ??= sweepAll(query);
+export async function sweepOn(query: Query, isSeeking: boolean): Promise<Swept> {
+  windows ??= sweepAll(query, isSeeking);
   const swept = (await windows.next()).value ?? "done";
   return isUndrawn ? "undrawn" : swept;
 }
 
-export async function endSweep(): Promise<void> {
+export async function endSweep(stay: boolean): Promise<void> {
+  staysPut = stay;
   await windows?.return(undefined);
+  staysPut = false;
   windows = undefined;
   isUndrawn = false;
 }
 
-async function* sweepAll(query: Query): AsyncGenerator<Swept> {
-  const { virtual, growing } = listsFor(scan(), query);
+async function* sweepAll(query: Query, isSeeking: boolean): AsyncGenerator<Swept> {
+  const page = scan();
+  const lists = listsFor(page, query);
+  const virtual = lists.virtual.filter((list) => !isSeeking || isClearOfPopups(page, list));
+  const growing = isSeeking ? [] : lists.growing;
   const isSame = (one: List, other: List): boolean => one.scroller === other.scroller && one.axis === other.axis;
   const down = [...virtual, ...growing.filter((list) => !virtual.some((other) => isSame(list, other)))].filter(
     (list) => list.axis === "Y",
@@ -137,7 +147,7 @@ async function* sweep(list: List, mayGrow: boolean): AsyncGenerator<Swept> {
       pace.look();
     }
   } finally {
-    await moveTo(list, origin + added);
+    if (!staysPut) await moveTo(list, origin + added);
     await drawn();
     await drawn();
   }
@@ -155,7 +165,7 @@ async function growthAt(list: List, offset: number): Promise<number> {
 }
 
 /** Waits until the page has heard of its scrolling and of what came into view, however busy the machine is. */
-async function drawn(): Promise<void> {
+export async function drawn(): Promise<void> {
   isUndrawn ||= !(await afterIntersections(LONGEST_FRAME));
 }
 
@@ -165,7 +175,7 @@ async function settle(): Promise<void> {
   await until(() => !state("settled", 0).busy, LONGEST_WAIT);
 }
 
-async function moveTo(list: List, offset: number): Promise<void> {
+export async function moveTo(list: List, offset: number): Promise<void> {
   const { scroller, axis } = list;
   if (!isWheeled(list)) {
     scroller.scrollTo({ [axis === "X" ? "left" : "top"]: offset + lowestOf(list), behavior: "instant" });

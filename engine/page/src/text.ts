@@ -2,7 +2,7 @@
 
 import type { Passage } from "./protocol";
 import { isControl } from "./roles";
-import { around, type Box, type Piece, type Scan } from "./scan";
+import { around, type Box, type Piece, rectOfText, type Scan } from "./scan";
 
 export function tidy(text: string): string {
   return text.replace(/\s+/g, " ").trim();
@@ -58,6 +58,33 @@ export function linesOf(page: Scan, from: number, to: number): string[] {
     .filter(hasWords);
 }
 
+/**
+ * Returns the pieces of a control's text that stand apart, on lines of their own or with more than a space between them:
+ * "Import" and "Ctrl+I". What follows a denial is left out, as "save" is in "Don't save".
+ */
+export function partsOfText(page: Scan, from: number, to: number): string[] {
+  const parts: string[] = [];
+  let before: Piece | undefined;
+  let gap = "";
+  for (const piece of page.pieces.slice(from, Math.min(to, from + 200))) {
+    if (!piece.node) gap += piece.text;
+    if (!piece.node || !piece.shown || piece.box.glyph) continue;
+    const left = before && gap ? rectOfText(before.node!) : undefined;
+    const right = left && rectOfText(piece.node);
+    const isApart =
+      left &&
+      right &&
+      (right.top >= left.bottom - 2
+        ? /[\n\t]/.test(gap)
+        : Math.max(right.left - left.right, left.left - right.right) > parseFloat(piece.box.style.fontSize) * 0.45);
+    if (!before || (isApart && !/(\bnot?|n['’]t|\bnever)\s*$/i.test(before.text))) parts.push(piece.text);
+    else parts[parts.length - 1] += gap + piece.text;
+    before = piece;
+    gap = "";
+  }
+  return parts.map(tidy).filter(hasWords);
+}
+
 const squeeze = (text: string): string =>
   text
     .normalize("NFKD")
@@ -87,6 +114,10 @@ export class Search {
 
   fits(text: string): boolean {
     return !this.needle || (!!text && this.loosen(text).includes(this.needle));
+  }
+
+  equals(text: string): boolean {
+    return !!this.needle && this.loosen(text) === this.needle;
   }
 
   private reads(piece: Piece): boolean {

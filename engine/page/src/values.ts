@@ -9,7 +9,7 @@ import type { Column, Described, NameSource } from "./protocol";
 import { FILLED, isControl } from "./roles";
 import { isHeaderRow, isLaterPart, partsOfRow } from "./rows";
 import { allInside, around, type Box, firstInside, type Scan } from "./scan";
-import { hasWords, linesOf, type Search, textBesideControls, wordsOf } from "./text";
+import { hasWords, linesOf, partsOfText, type Search, textBesideControls, wordsOf } from "./text";
 import { attribute } from "./tree";
 
 export function labelledValues(page: Scan, search: Search): Described[] {
@@ -79,12 +79,27 @@ function valueIn(page: Scan, box: Box): string {
 
 const span = (cell: Box): number => (cell.element as HTMLTableCellElement).colSpan || 1;
 
+/** Returns a table's rows. A grid with a fixed header may keep them in a second table, straight under the first. */
+function rowsUnder(table: Box): Box[] {
+  const rowsOf = (box: Box): Box[] => allInside(box, (inner) => inner.role === "row");
+  if (rowsOf(table).some((row) => row.visible && !isHeaderRow(row))) return rowsOf(table);
+  const isBody = (box: Box): boolean =>
+    box.index > table.end &&
+    box.visible &&
+    /^(table|grid|treegrid)$/.test(box.role) &&
+    Math.abs(box.rect.left - table.rect.left) < 4 &&
+    !rowsOf(box).some((row) => row.visible && isHeaderRow(row));
+  const holders = [table.parent, table.parent?.parent, table.parent?.parent?.parent];
+  const body = holders.flatMap((holder) => (holder && firstInside(holder, isBody)) ?? [])[0];
+  return body ? rowsOf(body) : [];
+}
+
 /** Returns the cells under a column's header, from top to bottom as they are drawn. */
 function cellsUnder(page: Scan, header: Box): Box[] {
   const row = around(header, (box) => box.role === "row");
   const table = around(row, (box) => /^(table|grid|treegrid)$/.test(box.role));
   if (!row || !table) return [];
-  const rows = allInside(table, (box) => box.role === "row").filter(
+  const rows = rowsUnder(table).filter(
     (other) => other.visible && !isHeaderRow(other) && !isLaterPart(page, other) && !other.element.closest("tfoot"),
   );
   // Cells are matched by where they are drawn, which spanning cells and hidden columns cannot throw off.
@@ -103,7 +118,12 @@ export function columns(page: Scan, search: Search): Column[] {
   return page.boxes.flatMap((header) => {
     if (header.role !== "columnheader" || !header.visible) return [];
     const parts = allInside(header, (box) => isControl(box.role)).map((box) => wordsOf(page, box));
-    const names = [...namesOf(page, header).map((name) => name.text), textBesideControls(page, header), ...parts];
+    const names = [
+      ...namesOf(page, header).map((name) => name.text),
+      textBesideControls(page, header),
+      ...parts,
+      ...partsOfText(page, header.from, header.to).slice(0, 1),
+    ];
     if (!names.some((name) => search.fits(name))) return [];
     const cells = cellsUnder(page, header);
     return {

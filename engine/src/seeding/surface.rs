@@ -4,7 +4,7 @@ use super::ActiveDefect;
 use super::traffic::SeededTraffic;
 use crate::surface::{
     Capabilities, Capture, Chosen, Deadline, Execution, FramePath, Input, Judged, ObservedCheck, PageState, Quiescence,
-    Result, Surface, Tried, Work, unless_gone,
+    Result, Sought, Surface, Tried, Work, unless_gone,
 };
 use async_trait::async_trait;
 use reprise_domain::defects::{Fault, value_read_by};
@@ -147,6 +147,10 @@ impl<S: Surface> Surface for SeededSurface<S> {
 
     fn note_passed(&mut self, check: &ObservedCheck<'_>, is_news: bool) {
         self.inner.note_passed(check, is_news)
+    }
+
+    async fn reveal(&mut self, sought: &Sought<'_>, run: &mut Execution<'_>) -> Result<bool> {
+        self.inner.reveal(sought, run).await
     }
 
     async fn finish_action(&mut self, run: &mut Execution<'_>) -> Result<()> {

@@ -1,11 +1,13 @@
 //! Checks: looking until one holds on a page that can be believed.
 
+use super::advice::{advise, note_on_text};
+use super::search::Wanted;
 use crate::surface::{
-    Execution, Halt, Judged, ObservedCheck, Quiescence, Result, Surface, Work, unless_gone, with_nearest,
+    Execution, Halt, Judged, ObservedCheck, Quiescence, Result, Sought, Surface, Work, unless_gone, with_nearest,
 };
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::judge::{Held, judge};
-use reprise_domain::matching::{Observation, Passage, Query, locate, loose};
+use reprise_domain::matching::{Observation, Passage, Query, Want, facts, locate, loose};
 use reprise_domain::results::CheckEvidence;
 use reprise_driver::activity::Dialog;
 use reprise_language::secret::MASK;
@@ -58,11 +60,23 @@ pub async fn check(
     if let Some(target) = check.target().filter(|_| judged.is_ok() && !check.is_negative()) {
         run.memory.matched.push(target.clone());
     }
-    [Some(&mut after), before.as_mut()].into_iter().flatten().for_each(hide_passwords);
+    [Some(&mut after), before.as_mut()].into_iter().flatten().for_each(|page| {
+        hide_passwords(page);
+        facts::redact(check, page);
+    });
     run.log.checks.push(CheckEvidence { check: check.clone(), before, after, whole: was_whole });
     let failure = match judged {
         Ok(held) => return Ok(held),
         Err(failure) => failure,
+    };
+    if let Some(target) =
+        check.target().filter(|_| matches!(failure.kind, FailureKind::NotFound | FailureKind::Ambiguous))
+    {
+        return Err(advise(failure, Wanted::first(target, Want::of(check)), surface, run).await.into());
+    }
+    let failure = match check {
+        Check::Text { text, present: true, .. } => Failure { note: note_on_text(text, surface).await, ..failure },
+        _ => failure,
     };
     let sought = match check {
         Check::Text { text, scopes, present } if *present || failure.kind == FailureKind::NoScope => {
@@ -98,9 +112,13 @@ async fn watch(
     let mut query = Query { whole_page, ..Query::for_check(check) };
     let mut glimpse: Option<Glimpse> = None;
     // An error toast that the action brings up goes again by itself. An absence check must not pass by waiting that out.
-    let may_be_outwaited =
-        whole_page && check.is_negative() && held_before == Some(true) && run.step().timeout.is_none();
+    let may_be_outwaited = whole_page
+        && check.is_negative()
+        && query.fact.is_none()
+        && held_before == Some(true)
+        && run.step().timeout.is_none();
     let mut shown_since = None;
+    let mut has_sought = check.needs_the_whole_page() && !check.reads_one_thing();
     loop {
         let mut page_state = run.look(surface, vec![query.clone()], quiescence).await?;
         let mut page = page_state.observations.remove(0);
@@ -121,6 +139,13 @@ async fn watch(
         }
         if !query.signals && judged.as_ref().is_err_and(|failure| failure.kind == FailureKind::Ambiguous) {
             query.signals = true;
+            continue;
+        }
+        let lacks_scope = |judged: &Judged| judged.as_ref().is_err_and(|failure| failure.kind == FailureKind::NoScope);
+        if !has_sought && lacks_scope(&judged) && !work.fetching && run.deadline.has_waited_a_moment() {
+            has_sought = true;
+            let is_in = |page: &Observation| !lacks_scope(&judge(check, page, was_whole));
+            unless_gone(surface.reveal(&Sought { query: &query, target: None, is_in: &is_in }, run).await)?;
             continue;
         }
         let moment = (work.writes, page_state.navigations);
@@ -161,9 +186,16 @@ fn quiescence_for(check: &Check, held_before: Option<bool>) -> Quiescence {
     match (check, held_before) {
         _ if check.needs_the_whole_page() => Quiescence::Settled,
         (_, Some(true)) => Quiescence::Fetched,
-        (Check::Value { .. } | Check::Shows { .. } | Check::State { .. } | Check::Compare { .. }, None) => {
-            Quiescence::Fetched
-        }
+        (
+            Check::Value { .. }
+            | Check::Shows { .. }
+            | Check::State { .. }
+            | Check::Compare { .. }
+            | Check::Numbers { .. }
+            | Check::Placed { .. }
+            | Check::Offers { .. },
+            None,
+        ) => Quiescence::Fetched,
         _ => Quiescence::Written,
     }
 }
@@ -175,10 +207,10 @@ fn as_page(dialog: &Dialog, url: &str) -> Observation {
 }
 
 fn hide_passwords(page: &mut Observation) {
-    page.scrolled.iter_mut().for_each(hide_passwords);
+    page.scrolled.iter_mut().chain(&mut page.others).for_each(hide_passwords);
     let secret = page.elements.iter_mut().filter(|element| element.secret);
     secret
-        .flat_map(|element| &mut element.values)
+        .flat_map(|element| element.values.iter_mut().chain(&mut element.attribute))
         .filter(|value| !value.is_empty())
         .for_each(|value| *value = MASK.to_owned());
 }

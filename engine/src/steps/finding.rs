@@ -1,15 +1,16 @@
 //! Looking, waiting and acting as the search in [`super::search`] directs, and recording the element that it chose.
 
+use super::advice::advise;
 use super::healing::HealAllowance;
 use super::pins;
 use super::search::{ChoiceReason, Clues, NextMove, Search, Wanted};
 use crate::surface::{
-    Chosen, Execution, Halt, Input, PageState, Quiescence, Result, Surface, Tried, unless_gone, with_nearest,
+    Chosen, Execution, Halt, Input, PageState, Quiescence, Result, Sought, Surface, Tried, unless_gone,
 };
 use reprise_domain::agent::subject::StepSubject;
 use reprise_domain::failure::{Failure, FailureDetail, FailureKind};
 use reprise_domain::matching::locate::{self, Found, Miss};
-use reprise_domain::matching::{Element, Family, Query, Want};
+use reprise_domain::matching::{Element, Family, Observation, Query, Want};
 use reprise_domain::recording::{Fingerprint, RecordedStep};
 use reprise_domain::results::{Choice, ChosenBy, Confidence};
 use reprise_domain::vocabulary::has_consequences;
@@ -54,6 +55,7 @@ impl Finder<'_> {
         let recorded = self.recorded_element(wanted).cloned();
         let mut search = Search::new(wanted, pin.is_some(), self.may_heal(wanted));
         search.needs_signals = self.subject.is_some() || pins::rules_out_any(run);
+        let mut has_sought = false;
         loop {
             let healed_to = self.known_heal(wanted).map(|heal| heal.to.clone());
             let mut queries = vec![Query { signals: search.needs_signals, ..self.query(wanted) }];
@@ -79,6 +81,13 @@ impl Finder<'_> {
                     Err(failure) => next = NextMove::Wait(failure),
                 }
             }
+            let is_missing = matches!(&next, NextMove::Wait(failure) if matches!(failure.kind, FailureKind::NotFound | FailureKind::NoScope));
+            if is_missing && !has_sought && !page_state.work.fetching && run.deadline.has_waited_a_moment() {
+                has_sought = true;
+                if self.reveal(wanted, surface, run).await? {
+                    continue;
+                }
+            }
             if let NextMove::Wait(failure) = next {
                 let is_redirect_due = failure.kind == FailureKind::Busy && page_state.may_redirect;
                 let work = if is_redirect_due { &page_state.work.awaiting_a_redirect() } else { &page_state.work };
@@ -88,16 +97,24 @@ impl Finder<'_> {
                 };
             }
             match next {
-                NextMove::Fail(failure) => return Err(with_nearest(surface, failure, wanted.target).await.into()),
+                NextMove::Fail(failure) => return Err(advise(failure, wanted, surface, run).await.into()),
                 NextMove::Heal(failure) => match self.heal(wanted, surface, run).await? {
                     Ok(()) => run.deadline.restart(),
                     Err(refusal) => {
-                        return Err(with_nearest(surface, refusal.added_to(failure), wanted.target).await.into());
+                        return Err(advise(refusal.added_to(failure), wanted, surface, run).await.into());
                     }
                 },
                 _ => {}
             }
         }
+    }
+
+    async fn reveal(&self, wanted: Wanted<'_>, surface: &mut dyn Surface, run: &mut Execution<'_>) -> Result<bool> {
+        let is_in = |page: &Observation| {
+            !matches!(locate::choose(wanted.target, wanted.want, page), Err(Miss::NotFound(_) | Miss::NoScope(_)))
+        };
+        let sought = Sought { query: &self.query(wanted), target: Some(wanted.target), is_in: &is_in };
+        Ok(unless_gone(surface.reveal(&sought, run).await)?.unwrap_or(false))
     }
 
     async fn try_using(
@@ -149,7 +166,8 @@ impl Finder<'_> {
 
     /// The step's words may be harmless while another of the element's names is not.
     fn refuse_unconfirmed(&self, input: Input, element: &Element) -> Result<()> {
-        let is_click = matches!(input, Input::Point(gesture) if !matches!(gesture, Gesture::Hover | Gesture::Scroll));
+        let is_click = matches!(input, Input::Toggle | Input::SetExpanded(_))
+            || matches!(input, Input::Point(gesture) if !matches!(gesture, Gesture::Hover | Gesture::Scroll));
         let Some(name) = element.names.iter().find(|name| self.is_wary && is_click && has_consequences(&name.text))
         else {
             return Ok(());

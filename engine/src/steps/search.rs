@@ -195,8 +195,9 @@ impl<'s> Search<'s> {
 
     fn may_be_premature(&self, element: &Element, clues: &Clues) -> bool {
         let target = self.wanted.target;
-        let is_plain =
-            element.family() == Family::Plain && target.kind.is_none() && !matches!(target.name, TargetName::Css(_));
+        let is_plain = element.family() == Family::Plain
+            && target.kind.is_none()
+            && !matches!(target.name, TargetName::Css(_) | TargetName::TestId(_));
         is_plain && !clues.recorded.is_some_and(|recorded| recorded.agrees_with(element))
     }
 }

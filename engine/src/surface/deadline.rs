@@ -14,7 +14,10 @@ const LONGEST: Duration = Duration::from_secs(30);
 /// What is left of a step's time when the page stops fetching, for it to draw what it fetched.
 const TO_DRAW: Duration = Duration::from_secs(1);
 
+const MOMENT: Duration = Duration::from_millis(300);
+
 pub struct Deadline {
+    started: Instant,
     timeout: Duration,
     /// When the step's time is up, if the page has no work left. It moves on while the page is fetching.
     ends_at: Instant,
@@ -32,6 +35,7 @@ impl Deadline {
         let now = Instant::now();
         let limit = now + timeout.max(LONGEST);
         Self {
+            started: now,
             timeout,
             ends_at: now + timeout,
             limit,
@@ -54,6 +58,12 @@ impl Deadline {
 
     pub fn timeout(&self) -> Duration {
         self.timeout
+    }
+
+    /// Returns whether the step has waited long enough to suppose that what it lacks is not merely late. An optional step
+    /// never has.
+    pub fn has_waited_a_moment(&self) -> bool {
+        !self.ends_when_idle && self.started.elapsed() >= MOMENT.min(self.timeout / 2)
     }
 
     /// The most time that the step can still have.

@@ -4,6 +4,7 @@ use super::{Deadline, PageState, Quiescence, Result, Surface};
 use crate::filling::Filler;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::Job;
+use reprise_domain::matching::facts::Fact;
 use reprise_domain::matching::{Look, Observation, Query};
 use reprise_domain::results::{CheckEvidence, Choice, Heal, HealEvidence, LearnedInput};
 use reprise_domain::traffic::Exemptions;
@@ -93,7 +94,7 @@ impl<'e> Execution<'e> {
     ) -> Result<PageState> {
         let own = queries.len();
         if !self.has_sent_input {
-            queries.extend(self.coming_checks.iter().map(|(_, check)| Query::for_check(check)));
+            queries.extend(self.coming_checks.iter().map(|(_, check)| query_before(check)));
         }
         let mut page_state = self.deadline.look(surface, &queries, quiescence).await?;
         if page_state.observations.len() != queries.len() {
@@ -115,6 +116,13 @@ impl<'e> Execution<'e> {
             }
         }
     }
+}
+
+/// The requests of the action before say nothing about the coming one, so they are not asked for.
+fn query_before(check: &Check) -> Query {
+    let mut query = Query::for_check(check);
+    query.fact.take_if(|fact| matches!(fact, Fact::Requests { .. }));
+    query
 }
 
 /// Adds to a failure the names on the page that are most like the words that found nothing.

@@ -23,7 +23,7 @@ use reprise_domain::traffic::Exemptions;
 use reprise_driver::Cookie;
 use reprise_driver::intercept::Responder;
 use reprise_language::secret::{Mask, Secret};
-use reprise_language::sentence::{Action, Check, Gesture, Target};
+use reprise_language::sentence::{Action, Check, Gesture, Insertion, Side, Stretch, Target};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio_util::sync::CancellationToken;
@@ -64,6 +64,9 @@ pub trait Surface: Send + Sync {
 
     /// Gives input to an element.
     async fn act_on(&mut self, input: Input<'_>, chosen: Chosen<'_>, run: &mut Execution<'_>) -> Result<Tried<()>>;
+
+    /// Tries to bring something on screen that is not, by hovering and by scrolling through lists. Says whether it came.
+    async fn reveal(&mut self, sought: &Sought<'_>, run: &mut Execution<'_>) -> Result<bool>;
 
     /// Waits for any navigation that the action has set off, so that a failure to load is this step's.
     async fn finish_action(&mut self, run: &mut Execution<'_>) -> Result<()>;
@@ -117,16 +120,32 @@ pub enum Input<'i> {
     Type(&'i str),
     /// Focuses it and presses a key or a chord.
     Press(&'i str),
+    Insert(&'i Insertion),
     Select(&'i str),
+    Deselect(&'i str),
     SetChecked(bool),
+    SetExpanded(bool),
+    Toggle,
+    Close,
+    Scroll(Stretch),
     /// Gives it the test's file with this path.
     Upload(&'i str),
     /// Only waits until it is visible, still and uncovered.
     Reach,
     /// Starts a drag from it.
     Grab,
-    /// Ends the drag on it.
-    Drop,
+    /// Ends the drag on it, or on one side of it.
+    Drop(Option<Side>),
+    /// Drags it so many pixels to the right and down.
+    DragBy(i32, i32),
+}
+
+/// Something that a step needs and that is not on screen.
+pub struct Sought<'s> {
+    pub query: &'s Query,
+    /// The target of an action, which may show only under the pointer.
+    pub target: Option<&'s Target>,
+    pub is_in: &'s (dyn Fn(&Observation) -> bool + Sync),
 }
 
 /// The element that a step's words have been found to name.
@@ -135,6 +154,13 @@ pub struct Chosen<'c> {
     pub target: &'c Target,
     pub element: &'c Element,
     pub frame: &'c FramePath,
+}
+
+impl<'c> Chosen<'c> {
+    /// The same choice, standing for another element in its frame.
+    pub fn with(self, element: &'c Element) -> Self {
+        Self { element, ..self }
+    }
 }
 
 /// A check, with the look at the page that it is being judged on.

@@ -1,6 +1,7 @@
 //! Finding the point at which input reaches an element, through all the frames around it.
 
 use super::page::{Needs, Obstacle, OrObstacle};
+use super::pressing::{chord, strike};
 use super::tab::Tab;
 use crate::surface::{Chosen, Result, Tried};
 use reprise_domain::failure::{Failure, FailureKind};
@@ -9,6 +10,7 @@ use reprise_driver::Frame;
 use reprise_driver::input::Spot;
 use reprise_language::sentence::Target;
 
+#[derive(Clone)]
 pub struct Aimed {
     pub frame: Frame,
     pub spot: Spot,
@@ -18,7 +20,12 @@ pub struct Aimed {
 pub async fn aim(tab: &Tab<'_>, Chosen { target, element, frame }: Chosen<'_>, needs: Needs) -> Result<Tried<Aimed>> {
     let in_frame = match tab.page(&frame.frame).aim(element.node, needs).await? {
         OrObstacle::Ready(point) => point,
-        OrObstacle::Blocked(obstacle) => return Ok(Err(blocked(target, obstacle))),
+        OrObstacle::Blocked(obstacle) => {
+            if matches!(obstacle, Obstacle::UnderList) {
+                strike(tab, &frame.frame, &chord("Escape")?).await?;
+            }
+            return Ok(Err(blocked(target, obstacle)));
+        }
     };
     let mut in_tab = in_frame;
     for (host, handle) in frame.hosts.iter().rev() {
@@ -39,6 +46,7 @@ pub fn blocked(target: &Target, obstacle: Obstacle) -> Failure {
             return failure.comparing("nothing in the way", cover);
         }
         Obstacle::Leaving => return Failure::timed_out("a redirect"),
+        Obstacle::UnderList => "is under an open list",
         Obstacle::Disabled => "is disabled",
         Obstacle::ReadOnly => "is read-only",
         Obstacle::Moving => "keeps moving",

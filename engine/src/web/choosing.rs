@@ -1,30 +1,33 @@
-//! Selecting from lists, ticking boxes and choosing files.
+//! Choosing from lists, native or drawn by the page, and reading their options.
 
 use super::WebSurface;
 use super::aiming::aim;
-use super::page::{NativeOption, Needs, Upload};
+use super::page::{NativeOption, Needs, WidgetPart};
 use super::pointing::click;
-use crate::surface::{Chosen, Execution, Halt, Quiescence, Result, Tried, tried, with_nearest};
-use base64::prelude::{BASE64_STANDARD, Engine};
+use super::pressing::{chord, strike};
+use super::toggling::await_effect;
+use super::typing::type_search;
+use crate::surface::{Chosen, Execution, Frames, Halt, Quiescence, Result, Tried, tried};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::locate::{self, Miss};
-use reprise_domain::matching::{Element, Query, Want};
-use reprise_language::roles::AriaRole;
+use reprise_domain::matching::{Element, Look, Observation, Query, Want};
 use reprise_language::sentence::{Gesture, Target};
 use reprise_language::text::{self, quoted};
 
-/// The roles that an option of a list that the page draws itself may have.
-const OPTION_ROLES: &[AriaRole] = &[
-    AriaRole::Option,
-    AriaRole::MenuItem,
-    AriaRole::MenuItemRadio,
-    AriaRole::MenuItemCheckbox,
-    AriaRole::Radio,
-    AriaRole::TreeItem,
-    AriaRole::Link,
-    AriaRole::Button,
-    AriaRole::Clickable,
-];
+/// A list that can be searched is scrolled by at most this many windows first.
+const WINDOWS_BEFORE_SEARCHING: usize = 6;
+
+/// What has been tried to make a list show an option.
+#[derive(Clone, Copy, PartialEq)]
+enum Hunt {
+    Looking,
+    /// The list is given time to open and to load.
+    Waiting,
+    /// It has been scrolled by this many windows.
+    Scrolling(usize),
+    /// The option's text has been typed, if the list has a field for that.
+    Exhausted,
+}
 
 pub async fn select(
     web: &mut WebSurface<'_>,
@@ -32,26 +35,65 @@ pub async fn select(
     list: Chosen<'_>,
     run: &mut Execution<'_>,
 ) -> Result<Tried<()>> {
-    let element = list.element;
-    if element.tag == "select" {
-        return select_native(web, option, list, run).await;
+    if list.element.tag == "select" {
+        return select_native(web, option, true, list, run).await;
     }
     // A second click on an option may take the choice away again.
-    if element.has_chosen(option) {
+    if list.element.has_chosen(option) {
         return Ok(Ok(()));
     }
-    let is_open = web.tab.page(&list.frame.frame).toggle_state(element.node).await?.is_some_and(|state| state.expanded);
-    let holds_options =
-        matches!(element.role, AriaRole::ListBox | AriaRole::RadioGroup | AriaRole::Group) && !element.text.is_empty();
-    if !is_open && !holds_options {
-        tried!(click(web, Gesture::Click, list, run).await);
+    tried!(open(web, list, run).await);
+    pick(web, option, true, list, run).await.map(Ok)
+}
+
+pub async fn deselect(
+    web: &mut WebSurface<'_>,
+    option: &str,
+    list: Chosen<'_>,
+    run: &mut Execution<'_>,
+) -> Result<Tried<()>> {
+    let Chosen { target, element, frame } = list;
+    let has = |values: &[String]| {
+        values
+            .iter()
+            .take(1)
+            .flat_map(|value| value.split(", ").chain([value.as_str()]))
+            .any(|choice| text::same(choice, option))
+    };
+    if !has(&element.values) {
+        let actual = quoted(locate::shown(element));
+        let failure =
+            Failure::new(FailureKind::Mismatch, format!("{target} holds {actual}, and not {}", quoted(option)));
+        return Ok(Err(failure.comparing(quoted(option), actual)));
     }
-    pick(web, option, list, holds_options, run).await.map(Ok)
+    if element.tag == "select" {
+        return select_native(web, option, false, list, run).await;
+    }
+    if let Some(node) = web.tab.page(&frame.frame).part_of(element.node, WidgetPart::Remover, option).await? {
+        tried!(click(web, Gesture::Click, list.with(&Element { node, ..Element::default() }), run).await);
+    } else {
+        tried!(open(web, list, run).await);
+        pick(web, option, false, list, run).await?;
+    }
+    let failure = Failure::new(FailureKind::NoEffect, format!("{target} still holds {}", quoted(option)));
+    while web.tab.page(&frame.frame).values(element.node).await?.is_some_and(|values| has(&values)) {
+        await_effect(web, &failure, run).await?;
+    }
+    Ok(Ok(()))
+}
+
+/// Says whether the list had to be opened.
+async fn open(web: &mut WebSurface<'_>, list: Chosen<'_>, run: &mut Execution<'_>) -> Result<Tried<bool>> {
+    if web.tab.page(&list.frame.frame).begin_opening(list.element.node).await? {
+        return Ok(Ok(false));
+    }
+    Ok(click(web, Gesture::Click, list, run).await?.map(|()| true))
 }
 
 async fn select_native(
     web: &mut WebSurface<'_>,
     option: &str,
+    selected: bool,
     list: Chosen<'_>,
     run: &mut Execution<'_>,
 ) -> Result<Tried<()>> {
@@ -62,7 +104,7 @@ async fn select_native(
         Err(failure) => return Ok(Err(failure)),
     };
     web.begin_input(run);
-    if web.tab.page(&frame).choose(list.element.node, index).await? {
+    if web.tab.page(&frame).choose(list.element.node, index, selected).await? {
         return Ok(Ok(()));
     }
     Err(Failure::new(FailureKind::NoEffect, format!("{} did not keep the choice {}", list.target, quoted(option)))
@@ -89,37 +131,51 @@ fn index_of(option: &str, options: &[NativeOption], list: &Target) -> Tried<usiz
     }
 }
 
-/// Clicks an option of a list that the page draws itself, and of no other list.
+/// In a list of one choice, "selected" may mean only that the option is highlighted.
+async fn toggles(web: &WebSurface<'_>, list: Chosen<'_>, option: &Element) -> Result<bool> {
+    Ok(web.tab.page(&list.frame.frame).toggle_state(option.node).await?.is_some_and(|state| state.toggles))
+}
+
+fn options_query(list: Chosen<'_>, words: &str) -> Query {
+    Query {
+        look: Look::Options,
+        list: Some(list.element.node),
+        words: words.to_owned(),
+        placed: true,
+        ..Query::default()
+    }
+}
+
+/// Clicks an option of an open list that the page draws itself, and of no other list. `selected` is what it is to become.
 async fn pick(
     web: &mut WebSurface<'_>,
     option: &str,
+    selected: bool,
     list: Chosen<'_>,
-    holds_options: bool,
     run: &mut Execution<'_>,
 ) -> Result<()> {
     let wanted = Target::named(option, None);
-    let query = Query { roles: OPTION_ROLES.to_vec(), ..Query::for_target(&wanted, Want::Any) };
+    let mut hunt = Hunt::Looking;
     loop {
-        let mut page_state = run.look(web, vec![query.clone()], Quiescence::Actable).await?;
-        let page = &mut page_state.observations[0];
-        let candidates = Vec::from_iter(page.elements.iter().map(|element| element.node));
-        let own = web
-            .tab
-            .page(&list.frame.frame)
-            .options_of(list.element.node, &candidates, holds_options)
-            .await
-            .map_err(Halt::into_failure)?;
-        page.elements.retain(|element| own.contains(&element.node));
-        let failure = match (&page_state.work.busy, locate::choose(&wanted, Want::Any, page)) {
+        let quiescence = if hunt == Hunt::Waiting { Quiescence::Settled } else { Quiescence::Actable };
+        let page_state = run.look(web, vec![options_query(list, option)], quiescence).await?;
+        let failure = match (&page_state.work.busy, locate::choose(&wanted, Want::Any, &page_state.observations[0])) {
+            (Some(_), Ok(_)) if hunt == Hunt::Waiting => {
+                hunt = Hunt::Looking;
+                continue;
+            }
             (Some(what), _) => Failure::timed_out(what),
+            (None, Err(Miss::NotFound(_))) if hunt != Hunt::Exhausted => {
+                hunt = hunt_on(web, hunt, option, list, run).await.map_err(Halt::into_failure)?;
+                continue;
+            }
             (None, Err(Miss::NotFound(_))) => {
                 Failure::new(FailureKind::Mismatch, format!("{} has no option {}", list.target, quoted(option)))
             }
             (None, Err(miss)) => miss.failure(&wanted),
             // In a list of several choices, a click would take the choice away again.
             (None, Ok(found))
-                if found.element.checked == Some(true)
-                    && (holds_options || toggles(web, list, found.element).await?) =>
+                if selected && found.element.checked == Some(true) && toggles(web, list, found.element).await? =>
             {
                 return Ok(());
             }
@@ -139,64 +195,102 @@ async fn pick(
             }
         };
         if !run.deadline.wait(web, &page_state.work).await? {
-            return Err(with_nearest(web, failure, &wanted).await.into());
+            let offered = run
+                .look(web, vec![options_query(list, "")], Quiescence::Written)
+                .await?
+                .observations
+                .remove(0)
+                .elements;
+            let names =
+                offered.iter().map(|each| (each.name().to_owned(), format!("the {} option", quoted(each.name()))));
+            return Err(Failure { nearest: text::nearest(option, names, 4), ..failure }.into());
         }
     }
 }
 
-/// In a list of one choice, "selected" may mean only that the option is highlighted.
-async fn toggles(web: &WebSurface<'_>, list: Chosen<'_>, option: &Element) -> Result<bool> {
-    Ok(web.tab.page(&list.frame.frame).toggle_state(option.node).await?.is_some_and(|state| state.toggles))
+/// Takes the next step towards an option that the list does not show. Scrolling comes before searching, since a search
+/// may make up an option from whatever is typed.
+async fn hunt_on(
+    web: &mut WebSurface<'_>,
+    hunt: Hunt,
+    option: &str,
+    list: Chosen<'_>,
+    run: &mut Execution<'_>,
+) -> Result<Hunt> {
+    let page = web.tab.page(&list.frame.frame);
+    let node = list.element.node;
+    let windows = match hunt {
+        Hunt::Looking => return Ok(Hunt::Waiting),
+        Hunt::Scrolling(windows) => windows,
+        Hunt::Waiting | Hunt::Exhausted => {
+            page.scroll_options(node, true).await?;
+            return Ok(Hunt::Scrolling(0));
+        }
+    };
+    let field = page.search_field_of(node).await?;
+    let may_scroll = (field.is_none() || windows < WINDOWS_BEFORE_SEARCHING) && !run.deadline.left().is_zero();
+    if may_scroll && page.scroll_options(node, false).await? {
+        return Ok(Hunt::Scrolling(windows + 1));
+    }
+    if let Some(field) = field {
+        type_search(web, option, field, list, run).await?;
+    }
+    run.deadline.restart();
+    Ok(Hunt::Exhausted)
 }
 
-pub async fn set_checked(
+/// Gives the list that a check is about its options. A closed list is opened, scrolled through and closed again.
+pub async fn add_options(
     web: &mut WebSurface<'_>,
-    checked: bool,
-    chosen: Chosen<'_>,
+    target: &Target,
+    page: &mut Observation,
+    frames: &Frames,
     run: &mut Execution<'_>,
-) -> Result<Tried<()>> {
-    if chosen.element.checked != Some(checked) {
-        tried!(click(web, Gesture::Click, chosen, run).await);
-    }
+) -> Result<()> {
+    let Ok(element) = locate::choose(target, Want::List, page).map(|found| found.element.clone()) else {
+        return Ok(());
+    };
+    let frame = frames.get(element.frame()).ok_or(Halt::Gone)?;
+    let list = Chosen { target, element: &element, frame };
+    let options = if element.tag == "select" {
+        let options = web.tab.page(&frame.frame).options(element.node).await?;
+        // An option with no value is the list's prompt.
+        options.into_iter().filter(|option| !option.value.is_empty()).map(|option| option.label).collect()
+    } else {
+        let Ok(was_closed) = open(web, list, run).await? else { return Ok(()) };
+        let options = read_options(web, list, run).await?;
+        if was_closed && web.tab.page(&frame.frame).is_open(element.node).await? {
+            strike(&web.tab, &frame.frame, &chord("Escape")?).await?;
+            run.settle(web, Quiescence::Settled).await?;
+        }
+        options
+    };
+    page.elements.iter_mut().filter(|own| own.at == element.at).for_each(|own| own.options.clone_from(&options));
+    Ok(())
+}
+
+async fn read_options(web: &mut WebSurface<'_>, list: Chosen<'_>, run: &mut Execution<'_>) -> Result<Vec<String>> {
+    let frame = &list.frame.frame;
+    run.settle(web, Quiescence::Settled).await?;
+    web.tab.page(frame).scroll_options(list.element.node, true).await?;
+    let mut options: Vec<String> = Vec::new();
     loop {
-        // A box that the click removed, as a finished task may be, has done its work.
-        let state = web.tab.page(&chosen.frame.frame).toggle_state(chosen.element.node).await?;
-        if state.is_none_or(|state| state.checked == Some(checked)) {
-            return Ok(Ok(()));
+        let mut shown = run
+            .deadline
+            .settle(web, &[options_query(list, "")], Quiescence::Fetched)
+            .await?
+            .observations
+            .remove(0)
+            .elements;
+        shown.sort_by_key(|option| option.edges.map(|[left, top, ..]| (top, left)));
+        let shown = Vec::from_iter(shown.into_iter().map(|option| option.text));
+        let overlap = (0..=shown.len()).rev().find(|&count| options.ends_with(&shown[..count])).unwrap_or(0);
+        options.extend_from_slice(&shown[overlap..]);
+        if !web.tab.page(frame).scroll_options(list.element.node, false).await? {
+            return Ok(options);
         }
-        let work = run.look(web, vec![Query::default()], Quiescence::Actable).await?.work;
-        if !run.deadline.wait(web, &work).await? {
-            let [expected, actual] = if checked { ["checked", "unchecked"] } else { ["unchecked", "checked"] };
-            let failure = Failure::new(
-                FailureKind::NoEffect,
-                format!("{} is still {actual} after it was clicked", chosen.target),
-            );
-            return Err(failure.comparing(expected, actual).into());
+        if run.deadline.left().is_zero() {
+            return Err(Failure::timed_out("the end of the list's options").into());
         }
     }
-}
-
-pub async fn upload(
-    web: &mut WebSurface<'_>,
-    file: &str,
-    chosen: Chosen<'_>,
-    run: &mut Execution<'_>,
-) -> Result<Tried<()>> {
-    let Chosen { target, element, frame } = chosen;
-    let name = file.rsplit('/').next().unwrap_or(file).to_owned();
-    let media_type = mime_guess::from_path(&name).first_raw().unwrap_or_default().to_owned();
-    let upload = Upload { name, media_type, base64: BASE64_STANDARD.encode(run.asset(file)?) };
-    if element.role != AriaRole::File {
-        web.tab.page(&frame.frame).expect_chooser().await?;
-        let clicked = click(web, Gesture::Click, chosen, run).await;
-        tried!(clicked.map_err(|halt| if run.has_sent_input { halt.into_failure() } else { halt }));
-    } else if element.disabled {
-        return Ok(Err(Failure::new(FailureKind::NotReady, format!("{target} is disabled"))));
-    }
-    web.begin_input(run);
-    if web.tab.page(&frame.frame).upload(element.node, upload).await? {
-        return Ok(Ok(()));
-    }
-    Err(Failure::new(FailureKind::NoEffect, format!("{target} opened no file chooser and takes no dropped file"))
-        .into())
 }

@@ -1,13 +1,14 @@
 //! A close look at what a check is about to pass on: whether a person could really see it, and whether it is all there.
 
 use super::WebSurface;
+use super::choosing::add_options;
 use super::page::{ExaminedText, Visibility};
 use super::sweeping::sweep;
 use super::tab::Tab;
 use crate::surface::{Execution, FramePath, Frames, Halt, Judged, ObservedCheck, Result};
 use reprise_domain::failure::FailureKind;
 use reprise_domain::matching::judge::{Witness, judge, witnesses};
-use reprise_domain::matching::{Concealment, Observation};
+use reprise_domain::matching::{Concealment, Observation, operands};
 use reprise_language::sentence::Check;
 
 /// After this many places, any other that the check would pass on counts as concealed.
@@ -29,8 +30,18 @@ pub async fn judge_closely(
             return Ok(None);
         }
     }
+    if let Check::Offers { target, .. } = check {
+        add_options(web, target, page, &page_state.frames, run).await?;
+    }
+    for (operand, own) in operands(check).iter().zip(&mut page.others) {
+        for witness in witnesses(operand, own) {
+            examine_one(&web.tab, witness, "", own, &page_state.frames).await?;
+        }
+    }
+    // Rows that are not drawn can still put a count, a sum or a denial right.
+    let may_be_put_right = check.is_count() || matches!(check, Check::Numbers { .. } | Check::Not(_));
     let is_refuted =
-        judge(check, page, was_whole).is_err_and(|failure| failure.kind != FailureKind::NoScope && !check.is_count());
+        judge(check, page, was_whole).is_err_and(|failure| failure.kind != FailureKind::NoScope && !may_be_put_right);
 
     let judged = if page_state.with_lists.is_empty() || is_refuted || check.reads_one_thing() {
         examine(&web.tab, observed, page).await?
@@ -43,7 +54,11 @@ pub async fn judge_closely(
         judge(check, page, was_whole)
     };
     let failed_read = || web.tab.state(|state| state.network.failed_read(&web.tab.id, &run.exemptions()));
-    Ok(Some(judged.and_then(|held| query.whole_page.then(failed_read).flatten().map_or(Ok(held), Err))))
+    Ok(Some(
+        judged.and_then(|held| {
+            (query.whole_page && query.fact.is_none()).then(failed_read).flatten().map_or(Ok(held), Err)
+        }),
+    ))
 }
 
 /// Judges the check again and again, marking in `page` what turns out to be concealed, until it fails or rests only on
@@ -53,7 +68,9 @@ async fn examine(tab: &Tab<'_>, observed: &ObservedCheck<'_>, page: &mut Observa
     let words = check
         .clone()
         .expected()
-        .filter(|_| !matches!(check, Check::Count { .. } | Check::Compare { .. }))
+        .filter(|_| {
+            !matches!(check, Check::Count { .. } | Check::Compare { .. } | Check::Every { .. } | Check::Numbers { .. })
+        })
         .cloned()
         .unwrap_or_default();
     let mut examined = Vec::new();

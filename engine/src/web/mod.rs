@@ -5,22 +5,28 @@ mod camera;
 mod choosing;
 mod ending;
 mod examining;
+mod facts;
 mod looking;
 mod moving;
 mod page;
 mod pointing;
 mod pressing;
+mod revealing;
+mod segments;
 mod sign_in;
+mod sliding;
 mod sweeping;
 mod tab;
+mod toggling;
 mod typing;
+mod uploading;
 
 pub use page::PAGE_SCRIPT;
 pub use sign_in::{cookies_in_session, session_of_cookies};
 
 use crate::surface::{
     Capabilities, Capture, Chosen, DEFAULT_TIMEOUT, Execution, FramePath, Halt, Input, Judged, ObservedCheck,
-    PageState, Quiescence, Result, Surface, Tried, Work, unless_gone,
+    PageState, Quiescence, Result, Sought, Surface, Tried, Work, unless_gone,
 };
 use async_trait::async_trait;
 use camera::Camera;
@@ -29,10 +35,13 @@ use reprise_domain::job::Job;
 use reprise_domain::matching::{Element, Observation, Query};
 use reprise_domain::results::Evidence;
 use reprise_domain::traffic::Exemptions;
+use reprise_driver::input::Point;
 use reprise_driver::intercept::{InterceptRules, Responder, Stub};
 use reprise_driver::{Cookie, Session};
+use reprise_language::roles::AriaRole;
 use reprise_language::secret::{Mask, Secret};
-use reprise_language::sentence::{Action, Check, Sentence};
+use reprise_language::sentence::{Action, Check, Sentence, Verb};
+use reprise_language::test::Step;
 use reprise_language::text;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -49,15 +58,19 @@ pub struct WebSurface<'s> {
     filled: HashMap<u64, typing::FilledField>,
     /// Where the drag that is under way began.
     grabbed: Option<aiming::Aimed>,
+    /// The index of the first action since the last check, or since a page was last opened.
+    first_unchecked_action: usize,
 }
 
 /// The rules for requests that an attempt starts with.
 pub fn first_rules(job: &Job) -> InterceptRules {
     let mut steps = job.test.steps.iter().chain(&job.test.after);
     let has_stubs = steps.any(|step| matches!(step.sentence, Sentence::Act(Action::Stub { .. })));
+    let checks_requests = |step: &Step| matches!(&step.sentence, Sentence::Check(check) if matches!(check.claim(), Check::Request { .. }));
     InterceptRules {
         origin: job.environment.base_url.as_ref().map(Url::origin),
         headers: job.environment.headers.clone(),
+        keeps_bodies: job.test.steps.is_empty() || job.test.steps.iter().chain(&job.test.after).any(checks_requests),
         expects_more: has_stubs || job.defect.is_some(),
         ..InterceptRules::default()
     }
@@ -73,9 +86,13 @@ impl<'s> WebSurface<'s> {
             camera: Camera::new(job.all_pictures),
             filled: HashMap::new(),
             grabbed: None,
+            first_unchecked_action: 0,
         };
         if let Some(saved) = &job.inherited.session {
             sign_in::restore(&mut web, saved).await?;
+        }
+        if web.rules.keeps_bodies {
+            session.activity().update(|state| state.network.log = Some(Default::default()));
         }
         web.camera.follow(&web.tab).await?;
         if !web.rules.is_empty() {
@@ -86,13 +103,25 @@ impl<'s> WebSurface<'s> {
 
     /// Must be called just before input goes to the page. The requests that follow are this step's.
     fn begin_input(&mut self, run: &mut Execution) {
-        self.tab.session.activity().update(|state| state.network.begin_step(run.index));
+        self.tab.session.activity().update(|state| {
+            state.network.begin_step(run.index);
+            state.answers_leaving = run.expects_dialog;
+        });
+        let before = run.steps[..run.index].last().map(|step| &step.sentence);
+        if before.is_none_or(|before| before.is_check() || before.verb() == Verb::Open) {
+            self.first_unchecked_action = run.index;
+        }
         self.camera.note_change();
         run.has_sent_input = true;
     }
 
     async fn apply_rules(&self) -> Result<()> {
         self.tab.guard(self.tab.session.intercept(self.rules.clone())).await
+    }
+
+    async fn set_offline(&self, offline: bool) -> Result<()> {
+        self.tab.session.activity().update(|state| state.network.is_offline = offline);
+        self.tab.guard(self.tab.session.set_offline(offline)).await
     }
 
     async fn run_script(&mut self, file: &str, run: &mut Execution<'_>) -> Result<()> {
@@ -116,7 +145,14 @@ impl Surface for WebSurface<'_> {
     }
 
     async fn observe(&mut self, queries: &[Query], quiescence: Quiescence) -> Result<Option<PageState>> {
-        let page_state = looking::look(&mut self.tab, queries, quiescence).await?;
+        let mut page_state = looking::look(&mut self.tab, queries, quiescence).await?;
+        for (query, page) in
+            queries.iter().zip(page_state.iter_mut().flat_map(|page_state| &mut page_state.observations))
+        {
+            if let Some(fact) = &query.fact {
+                facts::add(self, fact, page).await?;
+            }
+        }
         self.camera.note_look(page_state.as_ref());
         Ok(page_state)
     }
@@ -165,6 +201,17 @@ impl Surface for WebSurface<'_> {
             Action::CloseTab => moving::close_tab(self, run).await,
             Action::AnswerDialog { accept, text } => moving::answer_dialog(self, *accept, text.as_deref(), run).await,
             Action::Press(keys, None) => pressing::press(self, keys, run).await,
+            Action::Insert(insertion, None) => typing::insert_at_focus(self, insertion, run).await,
+            Action::Scroll(stretch, None) => {
+                run.settle(self, Quiescence::Actable).await?;
+                pointing::scroll(self, *stretch, &self.tab.top(), page::NO_ELEMENT, run).await
+            }
+            Action::SetCookie { name, value } => facts::set_cookie(self, name, value, run).await,
+            Action::SetOffline(offline) => {
+                run.settle(self, Quiescence::Fetched).await?;
+                self.begin_input(run);
+                self.set_offline(*offline).await
+            }
             Action::RunScript(file) => self.run_script(file, run).await,
             Action::Stub { address, status } => {
                 run.settle(self, Quiescence::Written).await?;
@@ -181,7 +228,16 @@ impl Surface for WebSurface<'_> {
             | Action::SetChecked(..)
             | Action::Press(_, Some(_))
             | Action::Upload(..)
+            | Action::Insert(_, Some(_))
+            | Action::Deselect(..)
+            | Action::SetExpanded(..)
+            | Action::Toggle(_)
+            | Action::Close(_)
+            | Action::Sort { .. }
+            | Action::Scroll(_, Some(_))
             | Action::Drag(..)
+            | Action::DragBeside(..)
+            | Action::DragBy(..)
             | Action::Remember(..)
             | Action::WaitUntil(_) => {
                 Err(Failure::new(FailureKind::Step, "this sentence cannot be carried out without its target").into())
@@ -192,15 +248,35 @@ impl Surface for WebSurface<'_> {
     async fn act_on(&mut self, input: Input<'_>, chosen: Chosen<'_>, run: &mut Execution<'_>) -> Result<Tried<()>> {
         match input {
             Input::Point(gesture) => pointing::point(self, gesture, chosen, run).await,
+            Input::Type(text) if chosen.element.segmented => segments::type_into(self, text, chosen, run).await,
+            Input::Type(text) if chosen.element.role == AriaRole::Slider && !chosen.element.editable => {
+                sliding::slide(self, text, chosen, run).await
+            }
+            Input::Type(text) if chosen.element.is_closed_list() => choosing::select(self, text, chosen, run).await,
+            Input::Insert(insertion) => typing::insert(self, insertion, chosen, run).await,
+            Input::Deselect(option) => choosing::deselect(self, option, chosen, run).await,
+            Input::SetExpanded(expanded) => toggling::set_expanded(self, expanded, chosen, run).await,
+            Input::Toggle => toggling::toggle(self, chosen, run).await,
+            Input::Close => toggling::close(self, chosen, run).await,
+            Input::Scroll(stretch) => {
+                pointing::scroll(self, stretch, &chosen.frame.frame, chosen.element.node, run).await.map(Ok)
+            }
+            Input::DragBy(across, down) => {
+                pointing::drag_by(self, Point { x: across.into(), y: down.into() }, chosen, run).await
+            }
             Input::Type(text) => typing::type_into(self, text, chosen, run).await,
             Input::Press(keys) => pressing::press_in(self, keys, chosen, run).await,
             Input::Select(option) => choosing::select(self, option, chosen, run).await,
-            Input::SetChecked(checked) => choosing::set_checked(self, checked, chosen, run).await,
-            Input::Upload(file) => choosing::upload(self, file, chosen, run).await,
+            Input::SetChecked(checked) => toggling::set_checked(self, checked, chosen, run).await,
+            Input::Upload(file) => uploading::upload(self, file, chosen, run).await,
             Input::Reach => Ok(aiming::aim(&self.tab, chosen, page::Needs::default()).await?.map(drop)),
             Input::Grab => pointing::grab(self, chosen, run).await,
-            Input::Drop => pointing::drop_on(self, chosen).await.map(Ok),
+            Input::Drop(side) => pointing::drop_on(self, side, chosen).await.map(Ok),
         }
+    }
+
+    async fn reveal(&mut self, sought: &Sought<'_>, run: &mut Execution<'_>) -> Result<bool> {
+        revealing::reveal(self, sought, run).await
     }
 
     async fn finish_action(&mut self, run: &mut Execution<'_>) -> Result<()> {
@@ -277,6 +353,9 @@ impl Surface for WebSurface<'_> {
                 let fresh = session.new_tab().await?;
                 let _ = session.close_tab(&self.tab.id).await;
                 self.tab.enter(&fresh).await?;
+            }
+            if self.tab.state(|state| state.network.is_offline) {
+                self.set_offline(false).await?;
             }
             if self.rules.answers_any() {
                 self.rules.stubs.clear();

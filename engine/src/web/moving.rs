@@ -125,6 +125,9 @@ pub async fn answer_dialog(
     };
     web.begin_input(run);
     answer(&web.tab, &dialog, accept, text).await?;
+    if dialog.kind == Dialog::LEAVING && !accept {
+        web.tab.session.activity().update(|state| state.stayed(&dialog.frame));
+    }
     // The click that opened the dialog is still being guarded.
     web.tab.page(&dialog.frame).landed().await.map(drop)
 }

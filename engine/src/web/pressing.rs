@@ -16,11 +16,16 @@ use reprise_language::sentence::{self, Target};
 pub async fn press(web: &mut WebSurface<'_>, name: &str, run: &mut Execution<'_>) -> Result<()> {
     let keys = chord(name)?;
     wait_until_ready_for(web, name, run).await?;
-    let mut frame = web.tab.top();
-    while let Some(handle) = web.tab.page(&frame).begin_keys().await? {
-        frame = web.tab.page(&frame).frame_in(handle).await?;
+    send(web, &focused_frame(&web.tab).await?, &keys, run).await
+}
+
+/// Begins an action in the frame that has the focus.
+pub async fn focused_frame(tab: &Tab<'_>) -> Result<Frame> {
+    let mut frame = tab.top();
+    while let Some(handle) = tab.page(&frame).begin_keys().await? {
+        frame = tab.page(&frame).frame_in(handle).await?;
     }
-    send(web, &frame, &keys, run).await
+    Ok(frame)
 }
 
 /// Gives an element the focus, and presses a key or a chord in it.

@@ -7,6 +7,7 @@ use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::Observation;
 use reprise_domain::matching::judge::judge;
 use reprise_driver::Frame;
+use reprise_language::sentence::Check;
 
 /// Adds to `page` what each scroll position of its lists shows. It fails if a list cannot be read to its end.
 pub async fn sweep(
@@ -17,7 +18,7 @@ pub async fn sweep(
 ) -> Result<()> {
     for frame in &observed.page_state.with_lists {
         let swept = sweep_frame(web, frame, observed, page, run).await;
-        unless_gone(web.tab.page(frame).end_sweep().await)?;
+        unless_gone(web.tab.page(frame).end_sweep(false).await)?;
         swept?;
     }
     Ok(())
@@ -32,7 +33,7 @@ async fn sweep_frame(
 ) -> Result<()> {
     let ObservedCheck { check, query, .. } = *observed;
     loop {
-        match web.tab.page(frame).sweep_on(query).await? {
+        match web.tab.page(frame).sweep_on(query, false).await? {
             Swept::Done => return Ok(()),
             Swept::Endless => return Err(unread("keeps growing as it is scrolled", "").into()),
             Swept::Undrawn => return Err(unread("is not drawn as it is scrolled", "").into()),
@@ -46,8 +47,10 @@ async fn sweep_frame(
         let view = run.look(web, vec![query.clone()], Quiescence::Written).await?.observations.remove(0);
         // What is not to be there need be found only once.
         let is_refuted = check.is_negative()
+            && matches!(check, Check::Text { .. } | Check::Sees { .. } | Check::Count { .. } | Check::Compare { .. })
             && judge(check, &view, false).is_err_and(|failure| failure.kind != FailureKind::NoScope);
-        let is_empty = view.passages.is_empty() && view.elements.is_empty() && view.columns.is_empty();
+        let is_empty =
+            view.passages.is_empty() && view.elements.is_empty() && view.columns.is_empty() && view.others.is_empty();
         if is_refuted || !is_empty || !view.areas.is_empty() {
             page.scrolled.push(view);
         }

@@ -2,19 +2,20 @@
 
 use super::WebSurface;
 use super::aiming::{aim, blocked};
-use super::page::{AfterKey, NO_ELEMENT, Needs, OrObstacle, ReadBack, Typing};
-use super::pressing::{chord, strike};
+use super::page::{AfterKey, Caret, NO_ELEMENT, Needs, OrObstacle, ReadBack, Typing};
+use super::pointing::click;
+use super::pressing::{chord, focused_frame, strike};
 use super::tab::Tab;
 use crate::surface::{Chosen, Execution, Halt, PageState, Quiescence, Result, Tried, tried};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::locate::{self, Miss};
-use reprise_domain::matching::{Query, Want, typed};
+use reprise_domain::matching::{Element, Query, Want, typed};
 use reprise_driver::Frame;
 use reprise_driver::input::Stroke;
 use reprise_language::secret::MASK;
-use reprise_language::sentence::Target;
 use reprise_language::sentence::keys::Key;
-use reprise_language::text::quoted;
+use reprise_language::sentence::{ElementKind, Gesture, Insertion, Target, TargetName};
+use reprise_language::text::{self, quoted};
 
 /// Longer text is put in at once, as a person would paste it.
 const MOST_KEYS: usize = 200;
@@ -27,11 +28,12 @@ pub struct FilledField {
     is_second_try: bool,
 }
 
-/// A field that has the focus, with what it holds selected.
+/// A field that has the focus, with its caret in place.
 struct FocusedField {
     node: u64,
     frame: Frame,
     typing: Typing,
+    caret: Caret,
 }
 
 pub async fn type_into(
@@ -40,11 +42,112 @@ pub async fn type_into(
     chosen: Chosen<'_>,
     run: &mut Execution<'_>,
 ) -> Result<Tried<()>> {
-    let field = tried!(focus(&web.tab, text, chosen, run).await);
+    let field = tried!(focus(&web.tab, text, Caret::OverAll, chosen, run).await);
     web.begin_input(run);
     web.tab.session.activity().update(|state| state.network.is_typing = true);
     let filled = FilledField { target: chosen.target.clone(), text: text.to_owned(), is_second_try: false };
     fill(web, field, filled, run).await.map(Ok)
+}
+
+/// Adds text at the end of a field, or pastes it on any element.
+pub async fn insert(
+    web: &mut WebSurface<'_>,
+    insertion: &Insertion,
+    chosen: Chosen<'_>,
+    run: &mut Execution<'_>,
+) -> Result<Tried<()>> {
+    let Chosen { target, element, frame } = chosen;
+    let first_segment = web.tab.page(&frame.frame).segments(element.node).await?.first().map(|segment| segment.node);
+    let field = if element.editable {
+        let element = Element { node: first_segment.unwrap_or(element.node), ..element.clone() };
+        Some(tried!(focus(&web.tab, text_of(insertion), Caret::AtEnd, chosen.with(&element), run).await))
+    } else {
+        tried!(click(web, Gesture::Click, chosen, run).await);
+        None
+    };
+    add_text(web, insertion, &frame.frame, field, target, run).await.map(Ok)
+}
+
+/// Types or pastes wherever the focus is.
+pub async fn insert_at_focus(web: &mut WebSurface<'_>, insertion: &Insertion, run: &mut Execution<'_>) -> Result<()> {
+    run.settle(web, Quiescence::Actable).await?;
+    let frame = focused_frame(&web.tab).await?;
+    let target = Target {
+        name: TargetName::Unquoted("focused".to_owned()),
+        kind: Some(ElementKind::Field),
+        ..Target::default()
+    };
+    let field = match web.tab.page(&frame).focused_field().await? {
+        Some(node) => Some(start(&web.tab, text_of(insertion), Caret::Unmoved, (&frame, node), &target, run).await??),
+        None if run.filler.mask.finds(text_of(insertion)) => {
+            return Err(
+                Failure::new(FailureKind::NotReady, "no field has the focus, so the secret was not typed").into()
+            );
+        }
+        None => None,
+    };
+    add_text(web, insertion, &frame, field, &target, run).await
+}
+
+/// Types an option's text into the field that searches its list.
+pub async fn type_search(
+    web: &mut WebSurface<'_>,
+    text: &str,
+    node: u64,
+    list: Chosen<'_>,
+    run: &mut Execution<'_>,
+) -> Result<()> {
+    let frame = &list.frame.frame;
+    let field = start(&web.tab, text, Caret::OverAll, (frame, node), list.target, run).await??;
+    web.begin_input(run);
+    web.tab.session.activity().update(|state| state.network.is_typing = true);
+    enter(&web.tab, &field, text, list.target).await?;
+    web.tab.page(frame).read_back(NO_ELEMENT).await?;
+    web.tab.page(frame).forget_filled(node).await
+}
+
+fn text_of(insertion: &Insertion) -> &str {
+    match insertion {
+        Insertion::Typed(text) | Insertion::Pasted(Some(text)) => text,
+        Insertion::Pasted(None) => "",
+    }
+}
+
+async fn add_text(
+    web: &mut WebSurface<'_>,
+    insertion: &Insertion,
+    frame: &Frame,
+    field: Option<FocusedField>,
+    target: &Target,
+    run: &mut Execution<'_>,
+) -> Result<()> {
+    web.begin_input(run);
+    let page = web.tab.page(frame);
+    match (insertion, &field) {
+        (Insertion::Pasted(text), _) => {
+            let was_taken = page.paste(text.as_deref()).await?;
+            page.read_back(NO_ELEMENT).await?;
+            if !was_taken {
+                return Err(Failure::new(
+                    FailureKind::NoEffect,
+                    "nothing was pasted: the clipboard is empty, or nothing took it",
+                )
+                .into());
+            }
+        }
+        (Insertion::Typed(text), Some(field)) => {
+            enter(&web.tab, field, text, target).await?;
+            read_back(web, field, text, target, run).await?;
+        }
+        (Insertion::Typed(text), None) => {
+            for key in text.chars().map(Key::typing) {
+                strike(&web.tab, frame, &[key]).await?;
+                page.after_queued_tasks().await?;
+            }
+        }
+    }
+    // Only text that replaced a whole value could be typed again.
+    web.tab.page(frame).forget_filled(field.map_or(NO_ELEMENT, |field| field.node)).await
 }
 
 /// Types again, once, into the successors of fields that the page has thrown away, so that none is sent empty. Says
@@ -79,7 +182,7 @@ pub async fn refill_lost_fields(
             return Err(Failure::new(FailureKind::NoEffect, message).into());
         }
         let frame = page_state.frames.get(element.frame()).ok_or(Halt::Gone)?;
-        match focus(&web.tab, &text, Chosen { target: &target, element, frame }, run).await? {
+        match focus(&web.tab, &text, Caret::OverAll, Chosen { target: &target, element, frame }, run).await? {
             Ok(field) => {
                 run.log.note = Some(format!("{target} had lost its text, which was typed again"));
                 return fill(web, field, FilledField { target, text, is_second_try: true }, run).await.map(|()| true);
@@ -90,13 +193,40 @@ pub async fn refill_lost_fields(
     }
 }
 
-async fn focus(tab: &Tab<'_>, text: &str, chosen: Chosen<'_>, run: &Execution<'_>) -> Result<Tried<FocusedField>> {
+async fn focus(
+    tab: &Tab<'_>,
+    text: &str,
+    caret: Caret,
+    chosen: Chosen<'_>,
+    run: &Execution<'_>,
+) -> Result<Tried<FocusedField>> {
     let frame = tried!(aim(tab, chosen, Needs::FIELD).await).frame;
-    let node = chosen.element.node;
-    Ok(match tab.page(&frame).start_typing(node, run.filler.mask.finds(text), text).await? {
-        OrObstacle::Ready(typing) => Ok(FocusedField { node, frame, typing }),
-        OrObstacle::Blocked(obstacle) => Err(blocked(chosen.target, obstacle)),
-    })
+    start(tab, text, caret, (&frame, chosen.element.node), chosen.target, run).await
+}
+
+async fn start(
+    tab: &Tab<'_>,
+    text: &str,
+    caret: Caret,
+    (frame, node): (&Frame, u64),
+    target: &Target,
+    run: &Execution<'_>,
+) -> Result<Tried<FocusedField>> {
+    let typing = match tab.page(frame).start_typing(node, run.filler.mask.finds(text), text, caret).await? {
+        OrObstacle::Ready(typing) => typing,
+        OrObstacle::Blocked(obstacle) => return Ok(Err(blocked(target, obstacle))),
+    };
+    // An editor keeps its own selection, and some native fields, such as a number's, let no script place the caret.
+    let keys = match caret {
+        Caret::OverAll if typing.editor => Some(if cfg!(target_os = "macos") { "Meta+A" } else { "Control+A" }),
+        Caret::AtEnd if typing.editor => Some(if cfg!(target_os = "macos") { "Meta+ArrowDown" } else { "Control+End" }),
+        Caret::AtEnd if !typing.multiline && !typing.value.is_empty() => Some("End"),
+        _ => None,
+    };
+    if let Some(keys) = keys {
+        strike(tab, frame, &chord(keys)?).await?;
+    }
+    Ok(Ok(FocusedField { node, frame: frame.clone(), typing, caret }))
 }
 
 async fn fill(
@@ -106,7 +236,7 @@ async fn fill(
     run: &mut Execution<'_>,
 ) -> Result<()> {
     let FilledField { target, text, .. } = &filled;
-    let FocusedField { node, frame, typing } = &field;
+    let FocusedField { node, frame, typing, .. } = &field;
     let text = if typing.multiline {
         text.replace("\r\n", "\n")
     } else {
@@ -114,7 +244,7 @@ async fn fill(
     };
     match text.as_str() {
         text if typing.picker => web.tab.page(frame).set_picker(*node, text).await?,
-        "" if typing.empty => {}
+        "" if typing.value.is_empty() => {}
         "" => strike(&web.tab, frame, &chord("Backspace")?).await?,
         text => enter(&web.tab, &field, text, target).await?,
     }
@@ -130,6 +260,10 @@ async fn enter(
     target: &Target,
 ) -> Result<()> {
     let page = tab.page(frame);
+    // An editor would close brackets and indent lines that came as keys.
+    if typing.editor {
+        return page.paste_unrecorded(text).await;
+    }
     let hears_keys = typing.keys;
     // A tab or a line break would act as a key, and WebDriver reads the private-use characters as keys.
     let is_plain = |c: char| !c.is_control() && c < '\u{e000}';
@@ -167,11 +301,19 @@ async fn read_back(
     target: &Target,
     run: &mut Execution<'_>,
 ) -> Result<()> {
+    let was_taken = |value: &str| match field.caret {
+        Caret::OverAll => typed::was_taken(text, value),
+        Caret::AtEnd => typed::was_taken(&format!("{}{text}", field.typing.value), value),
+        Caret::Unmoved => typed::was_taken(text, value) || text::fold(value).contains(&text::fold(text)),
+    };
     let mut has_settled = false;
     loop {
         let (value, secret) = match web.tab.page(&field.frame).read_back(field.node).await? {
             Some(ReadBack::Strayed { strayed: true }) => return Err(strayed(target).into()),
-            Some(ReadBack::Held { value, secret }) if !typed::was_taken(text, &value) => (value, secret),
+            Some(ReadBack::Held { value, secret }) if !was_taken(&value) => (value, secret),
+            Some(ReadBack::Consumed { consumed: true }) => {
+                return web.tab.page(&field.frame).forget_filled(field.node).await;
+            }
             _ => return Ok(()),
         };
         if has_settled {

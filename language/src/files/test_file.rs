@@ -119,7 +119,20 @@ fn lines(reader: &mut Reader, node: &YamlNode) -> Vec<Line> {
         reader.report(&node.place, "steps must be a list", "start each step with `- `");
         return Vec::new();
     }
-    items(node).iter().filter_map(|item| line(reader, item)).collect()
+    let lines = Vec::from_iter(items(node).iter().filter_map(|item| line(reader, item)));
+    lines.into_iter().flat_map(|line| one_for_each_action(reader, line)).collect()
+}
+
+/// Splits a line such as `type "mug" in the search box, hit Enter` into a line for each action.
+fn one_for_each_action(reader: &mut Reader, line: Line) -> Vec<Line> {
+    let actions = match &line.kind {
+        LineKind::Say { text, .. } => sentence::joined_actions(text),
+        LineKind::Use { .. } => None,
+    };
+    let Some(actions) = actions else { return vec![line] };
+    let own_line =
+        |action: &str| Some(Line { kind: read_sentence(reader, &line.place, action.to_owned())?, ..line.clone() });
+    actions.into_iter().filter_map(own_line).collect()
 }
 
 fn line(reader: &mut Reader, node: &YamlNode) -> Option<Line> {
@@ -196,13 +209,17 @@ fn split_sentence((key, value): &(YamlNode, YamlNode)) -> Option<String> {
 
 fn say(reader: &mut Reader, node: &YamlNode) -> Option<LineKind> {
     let text = reader.prose(node, "the sentence")?.trim().to_owned();
+    read_sentence(reader, &node.place, text)
+}
+
+fn read_sentence(reader: &mut Reader, place: &Place, text: String) -> Option<LineKind> {
     match sentence::parse(&text) {
         Ok(sentence) => Some(LineKind::Say { text, sentence: Box::new(sentence) }),
         Err(error) if error.is_free_form => {
             Some(LineKind::Say { text, sentence: Box::new(Sentence::Free { help: error.help }) })
         }
         Err(error) => {
-            reader.report(&node.place, error.message, error.help);
+            reader.report(place, error.message, error.help);
             None
         }
     }

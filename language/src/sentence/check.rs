@@ -1,8 +1,7 @@
 //! A check on the page, and all that can be told of one without a page. `reprise_domain::matching::judge` judges it.
 
-use super::comparison::{CheckSubject, Comparison};
-use super::target::{Scope, Target, TargetName};
-use crate::text::fold;
+use super::comparison::{CheckSubject, Comparison, Group, Offer, SentBody, Term, column_texts};
+use super::target::{Scope, Side, Target};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,12 +47,42 @@ pub enum Check {
         scopes: Vec<Scope>,
         ascending: bool,
     },
-    /// A denial, a pattern or a bound. A plain `is` or `contains` is one of the checks above.
+    /// Any comparison that is not one of the checks above.
     Compare {
         subject: CheckSubject,
         comparison: Comparison,
         expected: String,
     },
+    Every {
+        group: Group,
+        comparison: Comparison,
+        expected: String,
+    },
+    /// Compares a number with the sum of others.
+    Numbers {
+        left: Term,
+        comparison: Comparison,
+        right: Vec<Term>,
+    },
+    Offers {
+        target: Target,
+        offer: Offer,
+        options: Vec<String>,
+    },
+    Placed {
+        target: Target,
+        side: Side,
+        other: Target,
+    },
+    /// The page has sent such a request.
+    Request {
+        method: Option<String>,
+        address: String,
+        body: Option<SentBody>,
+    },
+    ConsoleError,
+    /// The negative of a check that has none of its own. It holds only if that check can be judged, and is false.
+    Not(Box<Check>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,32 +100,6 @@ pub enum ElementState {
     Valid,
     ReadOnly,
     Editable,
-}
-
-/// How much a check pins down, in order from least to most.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Strictness {
-    /// The check is a free-form sentence, and its `expected` is the plan that a model made for it.
-    #[default]
-    Model,
-    Absent,
-    Exists,
-    Contains,
-    Equals,
-}
-
-/// A check in the terms by which two versions of it are compared. Check histories store these, so their words are fixed.
-pub struct CheckSummary {
-    /// What the check looks at, without its scopes.
-    pub subject: String,
-    pub expected: String,
-    pub strictness: Strictness,
-}
-
-impl CheckSummary {
-    pub const URL: &str = "the URL";
-    pub const TITLE: &str = "the title";
 }
 
 impl ElementState {
@@ -144,13 +147,19 @@ impl Check {
             Self::Compare { comparison, .. } => {
                 comparison.is_denial() || (self.is_count() && comparison.is_upper_bound())
             }
+            Self::Every { comparison, .. } | Self::Numbers { comparison, .. } => comparison.is_denial(),
+            Self::Offers { offer, .. } => *offer == Offer::Excludes,
+            Self::Not(_) => true,
             Self::Value { .. }
             | Self::Shows { .. }
             | Self::State { .. }
             | Self::Url { .. }
             | Self::Title { .. }
             | Self::Download(_)
-            | Self::Sorted { .. } => false,
+            | Self::Sorted { .. }
+            | Self::Placed { .. }
+            | Self::Request { .. }
+            | Self::ConsoleError => false,
         }
     }
 
@@ -160,6 +169,13 @@ impl Check {
             // A field is valid until the page has finished finding fault with it, and a bound may hold of a placeholder.
             Self::Count { .. } | Self::Sorted { .. } | Self::State { state: ElementState::Valid, .. } => true,
             Self::Compare { comparison, .. } if comparison.is_bound() => true,
+            Self::Every { .. } | Self::Offers { offer: Offer::Exactly, .. } => true,
+            Self::Numbers { comparison, right, .. }
+                if comparison.is_bound() || !matches!(right[..], [Term::Number(_)]) =>
+            {
+                true
+            }
+            Self::Numbers { left: Term::Sum { .. }, .. } => true,
             Self::Value { value: text, .. } | Self::Shows { text, .. } => text.trim().is_empty(),
             _ => self.is_negative(),
         }
@@ -175,8 +191,21 @@ impl Check {
             | Self::Title { text, .. }
             | Self::Count { count: text, .. }
             | Self::Compare { expected: text, .. }
+            | Self::Every { expected: text, .. }
+            | Self::Request { body: Some(SentBody::Containing(text)), .. }
             | Self::Download(text) => Some(text),
-            Self::Sees { .. } | Self::State { .. } | Self::Sorted { .. } => None,
+            Self::Offers { options, .. } => options.first_mut(),
+            Self::Numbers { right, .. } => match &mut right[..] {
+                [Term::Number(number)] => Some(number),
+                _ => None,
+            },
+            Self::Sees { .. }
+            | Self::State { .. }
+            | Self::Sorted { .. }
+            | Self::Placed { .. }
+            | Self::Request { .. }
+            | Self::ConsoleError
+            | Self::Not(_) => None,
         }
     }
 
@@ -186,23 +215,62 @@ impl Check {
             | Self::Count { target, .. }
             | Self::Value { target, .. }
             | Self::Shows { target, .. }
-            | Self::State { target, .. } => Some(target),
+            | Self::State { target, .. }
+            | Self::Offers { target, .. }
+            | Self::Placed { target, .. }
+            | Self::Every { group: Group::Elements(target), .. }
+            | Self::Numbers { left: Term::Shown(target), .. } => Some(target),
             Self::Compare { subject, .. } => subject.target(),
+            Self::Not(claim) => claim.target(),
             _ => None,
         }
     }
 
+    pub(super) fn target_mut(&mut self) -> Option<&mut Target> {
+        match self {
+            Self::Sees { target, .. }
+            | Self::Count { target, .. }
+            | Self::Value { target, .. }
+            | Self::Shows { target, .. }
+            | Self::State { target, .. }
+            | Self::Offers { target, .. }
+            | Self::Placed { target, .. }
+            | Self::Every { group: Group::Elements(target), .. }
+            | Self::Numbers { left: Term::Shown(target), .. } => Some(target),
+            Self::Compare { subject, .. } => subject.target_mut(),
+            Self::Not(claim) => claim.target_mut(),
+            _ => None,
+        }
+    }
+
+    /// Returns the check that this one denies, or else this one.
+    pub fn claim(&self) -> &Self {
+        if let Self::Not(claim) = self { claim } else { self }
+    }
+
     pub(super) fn texts(&mut self) -> Vec<&mut String> {
         match self {
-            Self::Text { text, scopes, .. } | Self::Sorted { column: text, scopes, .. } => {
-                scopes.iter_mut().filter_map(|scope| scope.words.as_mut()).chain([text]).collect()
-            }
+            Self::Text { text, scopes, .. } | Self::Sorted { column: text, scopes, .. } => column_texts(text, scopes),
             Self::Sees { target, .. } | Self::State { target, .. } => target.texts().collect(),
             Self::Count { target, count: text }
             | Self::Value { target, value: text }
             | Self::Shows { target, text, .. } => target.texts().chain([text]).collect(),
             Self::Url { text, .. } | Self::Title { text, .. } | Self::Download(text) => vec![text],
             Self::Compare { subject, expected, .. } => subject.texts().into_iter().chain([expected]).collect(),
+            Self::Every { group: Group::Elements(target), expected, .. } => target.texts().chain([expected]).collect(),
+            Self::Every { group: Group::Cells { column, scopes }, expected, .. } => {
+                column_texts(column, scopes).into_iter().chain([expected]).collect()
+            }
+            Self::Numbers { left, right, .. } => [left].into_iter().chain(right).flat_map(Term::texts).collect(),
+            Self::Offers { target, options, .. } => target.texts().chain(options).collect(),
+            Self::Placed { target, other, .. } => target.texts().chain(other.texts()).collect(),
+            Self::Request { address, body: None, .. } => vec![address],
+            Self::Request { address, body: Some(SentBody::Containing(text)), .. } => vec![address, text],
+            Self::Request { address, body: Some(SentBody::Json(fields)), .. } => {
+                [address].into_iter().chain(&mut fields.values).collect()
+            }
+            Self::ConsoleError => Vec::new(),
+            Self::Not(claim) => claim.texts(),
         }
     }
 
@@ -212,13 +280,22 @@ impl Check {
 
     /// Whether it reads one element, the address or the title, so that the undrawn rows of a list have no bearing on it.
     pub fn reads_one_thing(&self) -> bool {
-        !self.is_count()
-            && matches!(self, Self::Value { .. } | Self::Shows { .. } | Self::State { .. } | Self::Compare { .. })
+        match self.claim() {
+            Self::Text { .. } | Self::Sees { .. } | Self::Sorted { .. } | Self::Every { .. } => false,
+            Self::Numbers { left, right, .. } => {
+                !right.iter().chain([left]).any(|term| matches!(term, Term::Sum { .. }))
+            }
+            other => !other.is_count(),
+        }
     }
 
     pub fn scopes(&self) -> &[Scope] {
         match self {
-            Self::Text { scopes, .. } | Self::Sorted { scopes, .. } => scopes,
+            Self::Text { scopes, .. }
+            | Self::Sorted { scopes, .. }
+            | Self::Every { group: Group::Cells { scopes, .. }, .. }
+            | Self::Numbers { left: Term::Sum { scopes, .. }, .. } => scopes,
+            Self::Not(claim) => claim.scopes(),
             other => other.target().map_or(&[], |target| &target.scopes),
         }
     }
@@ -233,7 +310,22 @@ impl Check {
             | Self::Url { .. }
             | Self::Title { .. }
             | Self::Count { .. }
+            | Self::Compare { comparison: Comparison::Is | Comparison::Contains, .. }
+            | Self::Every { comparison: Comparison::Is | Comparison::Contains, .. }
+            | Self::Offers { offer: Offer::Includes | Offer::Exactly, .. }
+            | Self::Request { body: Some(SentBody::Containing(_)), .. }
             | Self::Download(_) => return None,
+            Self::Numbers { comparison: Comparison::Is, right, .. } if matches!(right[..], [Term::Number(_)]) => {
+                return None;
+            }
+            Self::Not(claim) => return Some(("the opposite", (**claim).clone())),
+            Self::Placed { .. } | Self::Request { .. } | Self::ConsoleError => {
+                return Some(("the opposite", Self::Not(Box::new(self.clone()))));
+            }
+            Self::Offers { offer, .. } => {
+                *offer = Offer::Includes;
+                "the opposite"
+            }
             Self::Text { present, .. } | Self::Sees { present, .. } => {
                 *present = !*present;
                 "the opposite"
@@ -242,7 +334,7 @@ impl Check {
                 *ascending = !*ascending;
                 "the opposite order"
             }
-            Self::Compare { comparison, .. } => {
+            Self::Compare { comparison, .. } | Self::Every { comparison, .. } | Self::Numbers { comparison, .. } => {
                 *comparison = comparison.opposite();
                 "the opposite"
             }
@@ -263,52 +355,5 @@ impl Check {
             }
             _ => None,
         }
-    }
-
-    pub fn summary(&self) -> CheckSummary {
-        let unscoped = |target: &Target| fold(&Target { scopes: Vec::new(), ..target.clone() }.to_string());
-        let exact = |whole: bool| if whole { Strictness::Equals } else { Strictness::Contains };
-        let unless_absent = |present: bool, strictness| if present { strictness } else { Strictness::Absent };
-        let (subject, expected, strictness) = match self {
-            Self::Text { text, present, .. } => {
-                ("the page's text".to_owned(), text.clone(), unless_absent(*present, Strictness::Contains))
-            }
-            Self::Sees { target, present } => {
-                let kind = Target { kind: target.kind, ..Target::default() };
-                let strictness = exact(!matches!(target.name, TargetName::Containing(_)));
-                (kind.to_string(), target.words().unwrap_or_default().to_owned(), unless_absent(*present, strictness))
-            }
-            Self::Count { target, count } => {
-                (format!("the number of {}", unscoped(target)), count.clone(), Strictness::Equals)
-            }
-            Self::Value { target, value } => (unscoped(target), value.clone(), Strictness::Equals),
-            Self::Shows { target, text, whole } => (unscoped(target), text.clone(), exact(*whole)),
-            Self::State { target, state } => {
-                (format!("the state of {}", unscoped(target)), format!("{state:?}"), Strictness::Equals)
-            }
-            Self::Url { text, whole } => (CheckSummary::URL.to_owned(), text.clone(), exact(*whole)),
-            Self::Title { text, whole } => (CheckSummary::TITLE.to_owned(), text.clone(), exact(*whole)),
-            Self::Compare { subject, comparison, expected } => {
-                let subject = match subject {
-                    CheckSubject::Url => CheckSummary::URL.to_owned(),
-                    CheckSubject::Title => CheckSummary::TITLE.to_owned(),
-                    CheckSubject::Value(target) | CheckSubject::Shown(target) => unscoped(target),
-                    CheckSubject::Count(target) => format!("the number of {}", unscoped(target)),
-                };
-                match comparison {
-                    Comparison::IsNot | Comparison::Lacks => (subject, expected.clone(), Strictness::Absent),
-                    other => (
-                        subject,
-                        format!("{} {expected}", other.phrase()),
-                        unless_absent(!other.is_denial(), Strictness::Exists),
-                    ),
-                }
-            }
-            Self::Download(name) => ("the download".to_owned(), name.clone(), Strictness::Equals),
-            Self::Sorted { column, ascending, .. } => {
-                (format!("the order of {}", fold(column)), ascending.to_string(), Strictness::Equals)
-            }
-        };
-        CheckSummary { subject, expected, strictness }
     }
 }

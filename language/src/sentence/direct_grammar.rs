@@ -1,6 +1,6 @@
 //! The grammar of the sentences for requests, queries and mail. [`GrammarRule`] explains the pattern syntax.
 
-use super::grammar::{GrammarRule, Parts, rule};
+use super::pattern::{GrammarRule, Parts, rule};
 use super::tokens::SentenceToken;
 use super::{Action, Body, Claim, Direct, Field, MailLink, Relation, Sending, Sentence, json, sql};
 
@@ -65,7 +65,7 @@ const FIELDS: &[(&str, ReadField)] = &[
 /// field.
 pub(super) fn field(tokens: &[SentenceToken], into: &mut Parts) -> Option<()> {
     let (mut parts, read) =
-        FIELDS.iter().find_map(|(pattern, read)| Some((super::grammar::fit(pattern, tokens)?, read)))?;
+        FIELDS.iter().find_map(|(pattern, read)| Some((super::pattern::fit(pattern, tokens)?, read)))?;
     into.field = read(&mut parts);
     into.flaw = parts.flaw;
     Some(())

@@ -21,6 +21,14 @@ impl Template {
         Ok(Self { around, values })
     }
 
+    /// Returns the template as it was written, without its outermost brackets.
+    pub fn inside(&self) -> String {
+        let values = self.values.iter().map(String::as_str).chain([""]);
+        let written: String =
+            self.around.iter().zip(values).flat_map(|(piece, value)| [piece.as_str(), value]).collect();
+        written.trim().trim_start_matches(['{', '[']).trim_end_matches(['}', ']']).to_owned()
+    }
+
     pub fn render(&self) -> Result<String, Mistake> {
         let mut text = String::new();
         let mut is_in_string = false;

@@ -75,6 +75,19 @@ pub fn chord(text: &str) -> Result<Vec<Key>, Mistake> {
     Ok(keys)
 }
 
+/// Whether words are a key or a chord, or were probably meant to be one, as "Entr" and "Ctrl+Foo" were.
+pub fn may_be_meant(words: &str) -> bool {
+    let is_near =
+        |name: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &words.to_lowercase()) <= 1 && name.len() > 3;
+    let starts_a_chord =
+        words.split_once(['+', '-']).is_some_and(|(first, _)| first.trim().len() > 1 && Key::named(first).is_some());
+    chord(words).is_ok()
+        || words.is_empty()
+        || words.contains("{{")
+        || starts_a_chord
+        || NAMED.iter().any(|(name, ..)| is_near(name))
+}
+
 fn unknown(name: &str) -> String {
     format!("unknown key `{name}`: {}", suggest(name, NAMED.iter().map(|(name, ..)| name)))
 }

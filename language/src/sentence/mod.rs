@@ -1,27 +1,34 @@
 //! What a step's sentence means. Its strings are templates until an attempt fills them.
 
 mod action;
+mod action_grammar;
 mod check;
+mod check_grammar;
 mod claim;
 mod comparison;
 mod direct;
 mod direct_grammar;
+mod flaws;
 mod grammar;
+mod hints;
 pub mod json;
 pub mod keys;
+mod pattern;
 mod reword;
 pub mod sql;
+mod summary;
 mod target;
 mod tokens;
 
-pub use action::{Action, Gesture, Verb};
-pub use check::{Check, CheckSummary, ElementState, Strictness};
+pub use action::{Action, Gesture, Insertion, Modifier, Stretch, Verb};
+pub use check::{Check, ElementState};
 pub use claim::{Claim, FetchSource, Field, MailLink, Relation};
-pub use comparison::{CheckSubject, Comparison};
+pub use comparison::{CheckSubject, Comparison, Group, Offer, SentBody, Term};
 pub use direct::{Body, Direct, Sending};
-pub use grammar::{SentenceError, parse, parse_for_page, says_key, says_still};
-pub use reword::reword;
-pub use target::{ElementKind, Ordinal, Scope, ScopeKind, Target, TargetName};
+pub use grammar::{SentenceError, joined_actions, parse, parse_for_page, says_key, says_still};
+pub use reword::{retarget, reword};
+pub use summary::{CheckSummary, Strictness};
+pub use target::{ElementKind, Ordinal, Scope, ScopeKind, Side, Target, TargetName};
 pub use tokens::{has_open_quote, quote, quoted_parts};
 
 use serde::{Deserialize, Serialize};

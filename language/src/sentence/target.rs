@@ -22,6 +22,34 @@ pub enum TargetName {
     /// Words without quotes, which may also describe what a control is for: `the search field`.
     Unquoted(String),
     Css(String),
+    TestId(String),
+}
+
+/// Where one thing is drawn in relation to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Above,
+    Below,
+    Left,
+    Right,
+}
+
+impl Side {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Above => "above",
+            Self::Below => "below",
+            Self::Left => "left of",
+            Self::Right => "right of",
+        }
+    }
+
+    pub(super) fn read(tokens: &[SentenceToken]) -> Option<Self> {
+        let written = phrase(tokens)?;
+        let written = written.strip_prefix("to the ").filter(|rest| rest.ends_with(" of")).unwrap_or(&written);
+        [Self::Above, Self::Below, Self::Left, Self::Right].into_iter().find(|side| side.phrase() == written)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,7 +94,7 @@ nouns! {
     ElementKind {
         Button: "button",
         Link: "link",
-        Field: "field|input|box|text field|text box|textbox|textarea|text area|input field|editor|bar",
+        Field: "field|input|box|text field|text box|textbox|textarea|text area|input field|inputfield|editor|bar",
         Checkbox: "checkbox|check box",
         Switch: "switch|toggle",
         Radio: "radio|radio button",
@@ -76,22 +104,26 @@ nouns! {
         Heading: "heading|header",
         Image: "image|picture|photo",
         Icon: "icon",
-        Dropdown: "dropdown|drop-down|select|combobox|combo box|listbox|list box",
+        Dropdown: "dropdown|drop-down|select|combobox|combo box|listbox|list box|select box|picker",
         List: "list",
         Slider: "slider",
         Row: "row",
         Item: "item|list item|card",
         Cell: "cell",
         ColumnHeader: "column header|column",
-        Dialog: "dialog|modal|popup",
+        Dialog: "dialog|modal|popup|drawer|popover",
         Menu: "menu",
-        Table: "table",
+        Table: "table|grid",
         Form: "form",
         Section: "section|region|panel|area",
-        Alert: "alert|notification|toast",
+        Alert: "alert|notification|toast|snackbar",
         Tooltip: "tooltip",
         Text: "text|message|label",
         Element: "element",
+        Node: "node|tree item|tree node|folder",
+        Chip: "chip|tag|badge",
+        Toolbar: "toolbar|tool bar",
+        Sidebar: "sidebar|side bar|side panel",
     }
 }
 
@@ -101,18 +133,50 @@ nouns! {
         Row: "row|item|card",
         Section: "section|region|panel|area|fieldset|group|column",
         Form: "form",
-        Dialog: "dialog|modal|popup",
+        Dialog: "dialog|modal|popup|drawer|popover",
         Menu: "menu",
-        Table: "table",
-        List: "list",
+        Table: "table|grid",
+        List: "list|tree|dropdown",
         Frame: "frame|iframe",
         Navigation: "navigation|nav|navbar|navigation bar",
         Header: "header|banner",
         Footer: "footer",
-        Sidebar: "sidebar",
+        Sidebar: "sidebar|side bar|side panel",
         NextTo: "",
+        Toolbar: "toolbar|tool bar",
+        Toast: "toast|notification|alert|snackbar",
+        Tooltip: "tooltip",
+        Tab: "tab",
+        Element: "element",
+        TestId: "test id",
+        Above: "",
+        Below: "",
+        LeftOf: "",
+        RightOf: "",
     }
 }
+
+impl ScopeKind {
+    /// Returns the side on which a scope such as `below "Mug"` lies.
+    pub fn side(self) -> Option<Side> {
+        Self::SIDES.into_iter().find(|(kind, _)| *kind == self).map(|(_, side)| side)
+    }
+
+    const SIDES: [(Self, Side); 4] = [
+        (Self::Above, Side::Above),
+        (Self::Below, Side::Below),
+        (Self::LeftOf, Side::Left),
+        (Self::RightOf, Side::Right),
+    ];
+
+    /// Returns the words with which such a scope starts.
+    pub fn preposition(self) -> &'static str {
+        self.side().map_or(if self == Self::NextTo { "next to" } else { "in" }, Side::phrase)
+    }
+}
+
+/// Tags that are no English words. `I see an "img"` is about such an element, and not about that text.
+const TAGS: [&str; 14] = ["img", "svg", "iframe", "div", "span", "ul", "ol", "li", "h1", "h2", "h3", "h4", "tr", "td"];
 
 const ORDINALS: [&str; 10] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
@@ -136,7 +200,7 @@ impl Target {
     pub fn words(&self) -> Option<&str> {
         match &self.name {
             TargetName::Whole(words) | TargetName::Containing(words) | TargetName::Unquoted(words) => Some(words),
-            TargetName::Any | TargetName::Css(_) => None,
+            TargetName::Any | TargetName::Css(_) | TargetName::TestId(_) => None,
         }
     }
 
@@ -144,6 +208,13 @@ impl Target {
     pub fn as_text(&self) -> Option<&str> {
         let plain = matches!(self.kind, None | Some(ElementKind::Text)) && self.ordinal.is_none();
         self.words().filter(|_| plain && !matches!(self.name, TargetName::Unquoted(_)))
+    }
+
+    /// Returns the scopes by which to look inside this target, taken as a container of the given kind.
+    pub(super) fn as_scopes(&self, kind: ScopeKind) -> Vec<Scope> {
+        let words = self.words().map(str::to_owned);
+        let containing = matches!(self.name, TargetName::Containing(_));
+        [&[Scope { kind, words, containing, ordinal: self.ordinal }], &self.scopes[..]].concat()
     }
 
     /// Returns the target as a sentence would word it, after applying `change` to each of its texts.
@@ -157,7 +228,8 @@ impl Target {
             TargetName::Whole(text)
             | TargetName::Containing(text)
             | TargetName::Unquoted(text)
-            | TargetName::Css(text) => Some(text),
+            | TargetName::Css(text)
+            | TargetName::TestId(text) => Some(text),
             TargetName::Any => None,
         };
         name.into_iter().chain(self.scopes.iter_mut().filter_map(|scope| scope.words.as_mut()))
@@ -173,6 +245,7 @@ impl Target {
 }
 
 fn head(tokens: &[SentenceToken], plural: bool) -> Option<Target> {
+    let is_indefinite = strip(tokens, &["a", "an"]).len() < tokens.len();
     let (ordinal, tokens) = ordinal(strip(tokens, &["the", "a", "an"]));
     let kind = |tokens: &[SentenceToken]| {
         let noun = phrase(tokens)?;
@@ -180,7 +253,12 @@ fn head(tokens: &[SentenceToken], plural: bool) -> Option<Target> {
         singular.chain([noun.as_str()]).find_map(ElementKind::from_noun)
     };
     let (name, kind) = match around_quote(tokens) {
+        Some(([], tag, [])) if is_indefinite && TAGS.contains(&tag.as_str()) => (TargetName::Css(tag), None),
         Some(([], words, [])) => (TargetName::Whole(words), None),
+        Some(([], words, [SentenceToken::Quoted(noun)])) => {
+            (TargetName::Whole(words), Some(ElementKind::from_noun(noun)?))
+        }
+        Some((before, id, [])) if says_test_id(before) => (TargetName::TestId(id), None),
         Some(([], words, after)) => (TargetName::Whole(words), Some(kind(after)?)),
         Some((before, words, [])) => match (kind(before), linked(before)) {
             (Some(ElementKind::Element), _) => (TargetName::Css(words), None),
@@ -199,12 +277,18 @@ fn head(tokens: &[SentenceToken], plural: bool) -> Option<Target> {
     (name != TargetName::Any || kind.is_some()).then_some(Target { name, kind, ordinal, scopes: Vec::new() })
 }
 
+fn says_test_id(tokens: &[SentenceToken]) -> bool {
+    let written = phrase(tokens).unwrap_or_default();
+    let rest = ["element with the ", "element with "].iter().find_map(|lead| written.strip_prefix(lead));
+    ["test id", "test-id", "testid", "data-testid"].contains(&rest.unwrap_or(&written))
+}
+
 /// Parses zero or more scopes. Returns `None` unless they use up all the tokens.
 pub(super) fn parse_scopes(tokens: &[SentenceToken]) -> Option<Vec<Scope>> {
-    if tokens.is_empty() || phrase(tokens).as_deref() == Some("on the page") {
+    if tokens.is_empty() || matches!(phrase(tokens).as_deref(), Some("on the page" | "on page")) {
         return Some(Vec::new());
     }
-    let (first, rest) = (2..=tokens.len().min(8)).find_map(|split| {
+    let (first, rest) = (2..=tokens.len().min(9)).find_map(|split| {
         let rest = &tokens[split..];
         let ends_here = rest.first().is_none_or(|next| next.word().is_some_and(|word| SCOPE_OPENERS.contains(&word)));
         Some((scope(&tokens[..split]).filter(|_| ends_here)?, rest))
@@ -212,28 +296,35 @@ pub(super) fn parse_scopes(tokens: &[SentenceToken]) -> Option<Vec<Scope>> {
     Some([vec![first], parse_scopes(rest)?].concat())
 }
 
-const SCOPE_OPENERS: [&str; 9] = ["in", "inside", "within", "on", "of", "under", "next", "beside", "near"];
+const SCOPE_OPENERS: [&str; 14] =
+    ["in", "inside", "within", "on", "of", "under", "next", "beside", "near", "above", "below", "left", "right", "to"];
 
 fn scope(tokens: &[SentenceToken]) -> Option<Scope> {
     let opener = tokens.first()?.word()?;
     let rest = &tokens[1..];
+    let on_a_side = (1..tokens.len().min(5)).find_map(|split| {
+        let side = Side::read(&tokens[..split])?;
+        Some((ScopeKind::SIDES.into_iter().find(|(_, own)| *own == side)?.0, &tokens[split..]))
+    });
     let beside = match opener {
-        "next" => Some(rest.strip_prefix(&[SentenceToken::Word("to".into())])?),
-        "beside" | "near" => Some(rest),
-        _ if SCOPE_OPENERS.contains(&opener) => None,
-        _ => return None,
+        "next" => Some((ScopeKind::NextTo, rest.strip_prefix(&[SentenceToken::Word("to".into())])?)),
+        "beside" | "near" => Some((ScopeKind::NextTo, rest)),
+        "in" | "inside" | "within" | "on" | "of" | "under" => None,
+        _ => Some(on_a_side?),
     };
-    if let Some(rest) = beside {
+    if let Some((kind, rest)) = beside {
         let anchor = head(rest, false)
             .filter(|anchor| matches!(anchor.name, TargetName::Whole(_) | TargetName::Containing(_)))?;
         let words = anchor.words().map(str::to_owned);
         let containing = matches!(anchor.name, TargetName::Containing(_));
-        return Some(Scope { kind: ScopeKind::NextTo, words, containing, ordinal: anchor.ordinal });
+        return Some(Scope { kind, words, containing, ordinal: anchor.ordinal });
     }
     let (ordinal, rest) = ordinal(strip(rest, &["the"]));
     let kind = |tokens: &[SentenceToken]| ScopeKind::from_noun(&phrase(tokens)?);
     let (kind, words, containing) = match around_quote(rest) {
-        Some(([], words, [])) if opener != "on" && opener != "of" => (ScopeKind::Section, Some(words), false),
+        Some(([], words, [])) if opener == "of" => (ScopeKind::Row, Some(words), false),
+        Some(([], words, [])) if opener != "on" => (ScopeKind::Section, Some(words), false),
+        Some((before, id, [])) if says_test_id(before) => (ScopeKind::TestId, Some(id), false),
         Some(([], words, after)) => (kind(after)?, Some(words), false),
         Some((before, words, [])) => {
             let (noun, containing) = linked(before).unwrap_or((before, false));
@@ -242,11 +333,13 @@ fn scope(tokens: &[SentenceToken]) -> Option<Scope> {
         Some(_) => return None,
         None => {
             let split = (0..rest.len()).find(|&split| kind(&rest[split..]).is_some())?;
-            let words = if split == 0 { None } else { Some(unquoted(&rest[..split])?) };
+            let side = phrase(&rest[..split]).filter(|side| side == "right");
+            let words = if split == 0 { None } else { Some(side.or_else(|| unquoted(&rest[..split]))?) };
             (kind(&rest[split..])?, words, false)
         }
     };
-    Some(Scope { kind, words, containing, ordinal })
+    let lacks_words = words.is_none() && matches!(kind, ScopeKind::Element | ScopeKind::TestId | ScopeKind::Tab);
+    (!lacks_words).then_some(Scope { kind, words, containing, ordinal })
 }
 
 /// Splits `link containing` into its noun and whether the linking word asks for a part of the name.
@@ -330,6 +423,7 @@ impl fmt::Display for Target {
                     TargetName::Whole(words) => write!(f, " {}{noun}", quote(words))?,
                     TargetName::Containing(words) => write!(f, "{noun} containing {}", quote(words))?,
                     TargetName::Unquoted(words) => write!(f, " {words}{noun}")?,
+                    TargetName::TestId(id) => write!(f, " test id {}", quote(id))?,
                     TargetName::Css(selector) => write!(f, " element {}", quote(selector))?,
                 }
             }
@@ -342,15 +436,22 @@ impl fmt::Display for Scope {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let noun = self.kind.noun();
         let words = self.words.as_deref().map(quote);
-        if self.kind == ScopeKind::NextTo {
-            return write!(f, "next to {}", words.unwrap_or_default());
+        if noun.is_empty() {
+            write!(f, "{} ", self.kind.preposition())?;
+            if self.ordinal.is_some() {
+                article(f, self.ordinal)?;
+                write!(f, " ")?;
+            }
+            return write!(f, "{}", words.unwrap_or_default());
         }
         write!(f, "in ")?;
         article(f, self.ordinal)?;
         match words {
             None => write!(f, " {noun}"),
             Some(words) if self.containing => write!(f, " {noun} containing {words}"),
-            Some(words) if self.kind == ScopeKind::Row => write!(f, " {noun} {words}"),
+            Some(words) if matches!(self.kind, ScopeKind::Row | ScopeKind::Element | ScopeKind::TestId) => {
+                write!(f, " {noun} {words}")
+            }
             Some(words) => write!(f, " {words} {noun}"),
         }
     }

@@ -164,7 +164,14 @@ fn is_pressed(sentence: &Sentence) -> bool {
     matches!(
         sentence,
         Sentence::Act(
-            Action::Point(Gesture::Click | Gesture::DoubleClick | Gesture::RightClick, _) | Action::Press(..)
+            Action::Point(
+                Gesture::Click
+                    | Gesture::DoubleClick
+                    | Gesture::RightClick
+                    | Gesture::ClickWith(_)
+                    | Gesture::ClickAt(..),
+                _
+            ) | Action::Press(..)
         )
     )
 }

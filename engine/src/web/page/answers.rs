@@ -60,10 +60,41 @@ pub struct Needs {
     pub field: bool,
     /// The page is to stop a click that lands anywhere else.
     pub guard: bool,
+    /// Something is to be dropped on it, so it may be moving or lie under what is dragged.
+    pub dropping: bool,
+    /// The point to aim at, from its top left corner.
+    pub at: Option<Point>,
+}
+
+/// Where typing starts.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Caret {
+    /// All that the field holds is selected, and so replaced.
+    OverAll,
+    AtEnd,
+    Unmoved,
+}
+
+/// A part of a widget that takes a click.
+#[derive(Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum WidgetPart {
+    Checkbox,
+    Expander,
+    Closer,
+    Remover,
+}
+
+/// One box of a code, or one part of a date.
+#[derive(Deserialize, TS)]
+pub struct Segment {
+    pub node: u64,
+    pub label: String,
 }
 
 impl Needs {
-    pub const FIELD: Self = Self { enabled: true, field: true, guard: false };
+    pub const FIELD: Self = Self { enabled: true, field: true, guard: false, dropping: false, at: None };
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -91,6 +122,8 @@ pub enum Obstacle {
     Unfocused,
     /// The page may be about to redirect.
     Leaving,
+    /// A list that an earlier step chose from is still open over it.
+    UnderList,
 }
 
 #[derive(Debug, PartialEq, Deserialize, TS)]
@@ -111,7 +144,10 @@ pub struct Typing {
     /// It is a date, a colour or a slider, whose keys differ from one locale to the next.
     pub picker: bool,
     pub multiline: bool,
-    pub empty: bool,
+    /// It is a code editor that draws its own text, and keeps its own selection.
+    pub editor: bool,
+    /// What it holds before the typing.
+    pub value: String,
     /// The focus could go to another frame.
     pub among_frames: bool,
 }
@@ -134,6 +170,10 @@ pub enum ReadBack {
     Strayed {
         strayed: bool,
     },
+    /// The page has taken the text out of the field and used it, as a tag field does at a comma.
+    Consumed {
+        consumed: bool,
+    },
 }
 
 #[derive(Deserialize, TS)]
@@ -147,7 +187,7 @@ pub struct NativeOption {
 #[ts(optional_fields)]
 pub struct ToggleState {
     pub checked: Option<bool>,
-    pub expanded: bool,
+    pub expanded: Option<bool>,
     /// A click on it while it is chosen takes the choice away.
     pub toggles: bool,
 }

@@ -70,13 +70,34 @@ page_calls! {
     fn landed() -> Landing;
     /// Says whether this document stopped a click that was meant for one of its frames.
     fn stopped_input() -> bool;
+    /// Gives the left, top, width and height of the row or card that an element is the title of.
+    fn row_box(node: u64) -> [i32; 4];
     fn finish_drag(at: Point) -> ();
 
     fn focus(node: u64) -> Option<Obstacle>;
     /// Begins a key press. Gives the element of the frame that has the focus, if a frame has it.
     fn begin_keys() -> Option<u64>;
-    /// Focuses a field and selects what it holds.
-    fn start_typing(node: u64, is_secret: bool, text: &str) -> OrObstacle<Typing>;
+    /// Gives the field that has the focus, if one has it.
+    fn focused_field() -> Option<u64>;
+    /// Focuses a field and places the caret.
+    fn start_typing(node: u64, is_secret: bool, text: &str, caret: Caret) -> OrObstacle<Typing>;
+    /// Pastes the text at the caret, or else what has been copied. Says whether anything took it.
+    fn paste(text: Option<&str>) -> bool;
+    /// Pastes the text at the caret, and leaves the clipboard as it is.
+    fn paste_unrecorded(text: &str) -> ();
+    /// Gives the parts of a segmented field.
+    fn segments(node: u64) -> Vec<Segment>;
+    /// Gives the ways to state a widget's value, and nothing if it has gone.
+    fn values(node: u64) -> Option<Vec<String>>;
+    /// Gives the part of a widget that has this job. `words` are those of the chip to remove.
+    fn part_of(node: u64, part: WidgetPart, words: &str) -> Option<u64>;
+    fn is_shown(node: u64) -> bool;
+    /// Scrolls down by so many pages, inside the element or with no element in the page.
+    fn scroll(node: u64, pages: i16) -> ();
+    /// Gives the element that has this index in the last scan.
+    fn element_at_index(index: u32) -> Option<u64>;
+    /// Gives what to hover over in the hope that a hidden element shows.
+    fn place_to_hover(node: u64) -> Option<u64>;
     fn set_picker(node: u64, value: &str) -> ();
     fn insert_text(text: &str) -> bool;
     fn after_key() -> AfterKey;
@@ -87,9 +108,14 @@ page_calls! {
 
     fn options(node: u64) -> Vec<NativeOption>;
     /// Chooses a native list's option, and says whether the list kept it.
-    fn choose(node: u64, index: usize) -> bool;
-    /// Keeps those of the candidates that are options of this list. `inside` says that the list holds its options.
-    fn options_of(node: u64, candidates: &[u64], inside: bool) -> Vec<u64>;
+    fn choose(node: u64, index: usize, selected: bool) -> bool;
+    /// Notes what is on screen before a list is opened, and says whether it is open already.
+    fn begin_opening(node: u64) -> bool;
+    fn is_open(node: u64) -> bool;
+    /// Scrolls an open list to its start, or on by one window. Says whether it moved.
+    fn scroll_options(node: u64, to_start: bool) -> bool;
+    /// Gives the field in which to search an open list.
+    fn search_field_of(node: u64) -> Option<u64>;
     /// Gives nothing if the element has gone.
     fn toggle_state(node: u64) -> Option<ToggleState>;
     /// Keeps the next file chooser from opening, and notes its field.
@@ -103,9 +129,10 @@ page_calls! {
     /// Says whether what shows inside a frame also shows through this document, which has the frame's element.
     fn examine_through(node: u64, inner: Exposure) -> Visibility;
     /// Scrolls the page's virtual lists to the next rows that have not been read.
-    fn sweep_on(query: &Query) -> Swept;
-    /// Puts the lists back where they were.
-    fn end_sweep() -> ();
+    /// With `is_seeking`, no list is made to load more rows, and none is moved from under a popup.
+    fn sweep_on(query: &Query, is_seeking: bool) -> Swept;
+    /// Puts the lists back where they were, unless they are to `stay`.
+    fn end_sweep(stay: bool) -> ();
 
     /// Unless `always` is set, a page that has not changed since its last snapshot gives no HTML.
     fn snapshot(always: bool) -> Snapshot;

@@ -1,0 +1,243 @@
+// Finds the elements that a query may mean, with every name by which its words could know each.
+import { areasOf } from "./areas";
+import { isFormCopy } from "./chips";
+import { blockedTest, describe, fieldValues, hintsOf, valuesOfList } from "./describe";
+import { floats, isDrawnList, resembles } from "./looks";
+import { labelsOf, namesOf, nearbyLabel, titleOf } from "./names";
+import { optionsOf } from "./options";
+import { extentOf, spotOf } from "./order";
+import type { Described, Label, Query } from "./protocol";
+import { FILLED, isControl, PRESSED, TOGGLED } from "./roles";
+import { isHeaderRow, isLaterPart } from "./rows";
+import { around, type Box, type Scan } from "./scan";
+import { signalsOf, surroundingsOf, TEST_IDS } from "./signals";
+import { hasLetters, linesOf, partsOfText, type Search, textBesideControls, wordsOf } from "./text";
+import { attribute, referenced } from "./tree";
+import { endOfOwnText, standInFor } from "./widget";
+
+export function isSelector(css: string): boolean {
+  try {
+    document.createElement("p").matches(css);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function elements(page: Scan, query: Query, search: Search): Described[] {
+  const plain = new Set(
+    query.roles.length || query.css !== null ? [] : search.boxes().filter((box) => standsAlone(page, box)),
+  );
+  const [kind] = query.roles;
+  const nearWords = new Set(search.boxes().flatMap(ancestry));
+  const isLookalike = (box: Box): boolean => {
+    if (query.look === "inventory" || query.css !== null || query.roles.includes(box.role)) return false;
+    if (isSelected(box, query)) return !!kind;
+    if (!kind) return query.fields && !FILLED.has(box.role) && box.visible && isDrawnList(box);
+    return (
+      (!query.words || isControl(box.role) || nearWords.has(box) || box.element.hasAttribute("aria-label")) &&
+      resembles(page, box, kind)
+    );
+  };
+  const isCandidate = (box: Box): boolean => {
+    const { element, role } = box;
+    if (isSelected(box, query)) return true;
+    if (query.css !== null) return element.matches(query.css);
+    if (query.look === "inventory") return isControl(role) || role === "heading";
+    if (query.roles.length)
+      return (
+        (query.roles.includes(role) && !isHeaderRow(box) && !isLaterPart(page, box)) ||
+        (query.roles.includes("img") && isBareIcon(box))
+      );
+    const isNamed =
+      element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") || element.hasAttribute("title");
+    return (
+      isControl(role) || plain.has(box) || isNamed || /^(img|status|progressbar|meter|group|radiogroup)$/.test(role)
+    );
+  };
+  const isReachable = (box: Box): boolean =>
+    (box.visible && !isFormCopy(box)) ||
+    ((FILLED.has(box.role) || TOGGLED.has(box.role)) && !!page.byElement.get(standInFor(box.element)!)?.visible) ||
+    (query.files && box.role === "file") ||
+    (/^(checkbox|radio|switch|file)$/.test(box.role) &&
+      labelsOf(box.element).some((label) => page.byElement.get(label)?.visible));
+  const isBlocked = blockedTest(page);
+  return page.boxes.flatMap((box) => {
+    const lookalike = isLookalike(box);
+    if (
+      !(lookalike || isCandidate(box)) ||
+      !isReachable(box) ||
+      (kind !== "listbox" && query.css === null && isPopupOfAField(page, box))
+    )
+      return [];
+    if (isBareIcon(box)) box.role = "img";
+    // Text inside a control counts by itself only where `standsAlone` says so.
+    const names = namesOf(page, box).filter(
+      (name) => box.role || name.source !== "text" || plain.has(box) || lookalike || query.css !== null,
+    );
+    if (query.words) names.push(...lesserNames(page, box, query, lookalike, nearWords.has(box)));
+    const hints = query.hints ? hintsOf(box) : undefined;
+    if (query.words && !names.some((name) => search.fits(name.text)) && !(hints && search.fits(hints))) return [];
+    return {
+      ...describe(page, box, names),
+      ...(lookalike && !FILLED.has(box.role) && (!kind || FILLED.has(kind)) ? { values: valuesOfList(page, box) } : {}),
+      lookalike,
+      edges: query.placed ? edgesOf(box) : undefined,
+      attribute: query.attribute === null ? undefined : (box.element.getAttribute(query.attribute) ?? undefined),
+      hints,
+      blocked: isBlocked(box),
+      spot: query.whole_page ? spotOf(box) : undefined,
+      surroundings: query.surroundings ? surroundingsOf(page, box) : undefined,
+      signals: query.signals || (query.look === "inventory" && !names.length) ? signalsOf(page, box) : undefined,
+      options:
+        query.look === "inventory"
+          ? [...(box.element instanceof HTMLSelectElement ? box.element.options : [])]
+              .slice(0, 50)
+              .map((option) => option.label)
+          : undefined,
+    };
+  });
+}
+
+/** Returns the options that one list is showing. */
+export function listedOptions(page: Scan, list: number, search: Search): Described[] {
+  return optionsOf(page, list).flatMap((box) => {
+    const parts = partsOfText(page, box.from, endOfOwnText(box));
+    const names: Label[] = [
+      ...namesOf(page, box),
+      { source: "text", text: wordsOf(page, box) },
+      ...parts.map((text): Label => ({ source: "part", text })),
+    ];
+    if (!names.some((name) => search.fits(name.text))) return [];
+    const text = parts.join("\n") || (names[0]?.text ?? "");
+    return {
+      ...describe(
+        page,
+        box,
+        names.filter((name) => name.text),
+      ),
+      role: "option",
+      text,
+      edges: edgesOf(box),
+    };
+  });
+}
+
+/** Whether a box is the open list of a dropdown. It has the dropdown's label, but is not a second field. */
+function isPopupOfAField(page: Scan, list: Box): boolean {
+  if (list.role !== "listbox" || list.element.localName === "select") return false;
+  const [label] = referenced(list.element, "aria-labelledby");
+  const owns = ({ element, visible, role }: Box): boolean =>
+    (visible || role === "combobox") &&
+    element !== list.element &&
+    (role === "combobox" || element.hasAttribute("aria-haspopup")) &&
+    (attribute(element, "aria-expanded") === "true" || referenced(element, "aria-labelledby").includes(label));
+  return !!around(list, floats) && page.boxes.some(owns);
+}
+
+function edgesOf(box: Box): [number, number, number, number] {
+  const { left, top, right, bottom } = extentOf(box);
+  return [Math.round(left), Math.round(top), Math.round(right), Math.round(bottom)];
+}
+
+function ancestry(box: Box | undefined): Box[] {
+  const boxes = [];
+  for (; box && boxes.length < 12; box = box.parent) boxes.push(box);
+  return boxes;
+}
+
+/** Whether the query's words are the element's test id, a field's `name` or `id`, or a selector that matches it. */
+function isSelected({ element, role }: Box, { markup, words }: Query): boolean {
+  if (!markup) return false;
+  const names = FILLED.has(role) || TOGGLED.has(role) ? [...TEST_IDS, "name", "id"] : TEST_IDS;
+  return (
+    names.some((name) => attribute(element, name) === words) ||
+    (/[#.[]/.test(words) && isSelector(words) && element.matches(words))
+  );
+}
+
+/** Returns the names that count only if no element has the step's words as a name of its own. */
+function lesserNames(page: Scan, box: Box, query: Query, isLookalike: boolean, holdsWords: boolean): Label[] {
+  const { role } = box;
+  const named = (source: Label["source"], texts: string[]): Label[] =>
+    texts.filter(Boolean).map((text) => ({ source, text }));
+  const wantsAList = query.roles.includes("combobox") || (query.fields && query.look !== "values");
+  const isList = role === "combobox" || (isLookalike && isDrawnList(box));
+  // A whole application may be one clickable box, so its pieces name it only if the step gives it a kind.
+  const hasParts =
+    isLookalike ||
+    (role === "clickable"
+      ? query.roles.length > 0
+      : PRESSED.has(role) ||
+        TOGGLED.has(role) ||
+        /^(alert|status|heading|columnheader|article|listitem|dialog)$/.test(role));
+  return [
+    ...named("markup", isSelected(box, query) ? [query.words] : []),
+    ...named(
+      "part",
+      holdsWords && hasParts
+        ? partsOfText(page, box.from, endOfOwnText(box)).slice(0, role === "dialog" ? 1 : undefined)
+        : [],
+    ),
+    ...named(
+      "part",
+      isList && wantsAList ? (FILLED.has(role) ? fieldValues : valuesOfList)(page, box).slice(0, 1) : [],
+    ),
+    ...named(
+      "near",
+      (isList && !FILLED.has(role)) || (role === "button" && wantsAList && box.element.hasAttribute("aria-haspopup"))
+        ? [nearbyLabel(page, box)]
+        : [],
+    ),
+    ...named(
+      "near",
+      isLookalike && holdsWords && !isControl(role) ? [titleOf(page, box), textBesideControls(page, box)] : [],
+    ),
+  ];
+}
+
+const SCOPE_OF_ROLE: Record<string, string> = {
+  row: "row",
+  listitem: "row",
+  dialog: "dialog",
+  region: "section",
+  form: "form",
+  table: "table",
+};
+
+/**
+ * Adds the containers that a scope could name to the found elements. Whatever can be named as a scope can also be seen,
+ * and so must not pass for absent.
+ */
+export function addContainers(page: Scan, query: Query, found: Described[]): void {
+  const [role] = query.roles;
+  for (const { names, rings } of SCOPE_OF_ROLE[role] && (query.words || role === "dialog")
+    ? areasOf(page, SCOPE_OF_ROLE[role], query.words)
+    : []) {
+    const box = page.boxes.find((box) => box.index === rings[0].start);
+    const labels = names.map((text): Label => ({ source: "near", text }));
+    const known = found.find((other) => other.at[0] === box?.index);
+    if (known) known.names.push(...labels);
+    else if (box) found.push({ ...describe(page, box, labels), role });
+  }
+  found.sort((a, b) => a.at[0] - b.at[0]);
+}
+
+function isBareIcon({ role, glyph, element }: Box): boolean {
+  return !role && (glyph || (!element.firstChild && /icon|\b(fa|bi|mdi)\b/.test(attribute(element, "class"))));
+}
+
+/**
+ * Whether a box's text counts by itself. It does not if it is only some of a control's words, as "save" is in "Don't
+ * save".
+ */
+function standsAlone(page: Scan, box: Box): boolean {
+  const control = around(box.parent, (outer) => isControl(outer.role) || outer.element.localName === "label");
+  if (!control) return true;
+  const own = wordsOf(page, box);
+  const line = around(box, (outer) => outer === control || wordsOf(page, outer) !== own)!;
+  return (
+    linesOf(page, control.from, control.to).some((text) => text.includes(own) && !hasLetters(text.replace(own, ""))) ||
+    partsOfText(page, (line.parent && line !== control ? line.parent : line).from, line.to).includes(own)
+  );
+}

@@ -1,0 +1,137 @@
+// Finds the part of a widget that does a job: its checkbox, its expander, its close button or a chip's remove button.
+import { elementOf, handleOf } from "./handles";
+import { isCalled, isIcon, isPressable, wrappersOf } from "./looks";
+import { namesOf } from "./names";
+import type { WidgetPart } from "./protocol";
+import { isControl, TOGGLED } from "./roles";
+import { allInside, around, type Box, firstInside, type Scan, scan } from "./scan";
+import { iconWords } from "./signals";
+import { hasWords, Search, wordsOf } from "./text";
+import { attribute, closest } from "./tree";
+import { checkboxOf, endOfOwnText, frameOf } from "./widget";
+
+const CROSS = /^[×✕✖✗⨯xX]$/;
+const CLOSES = /(^|[^a-z])(close|dismiss|times|xmark|cross)([^a-z]|$)/i;
+
+export function partOf(handle: number, part: WidgetPart, words: string): number | undefined {
+  const page = scan();
+  const box = page.byElement.get(elementOf(handle)!);
+  const found = box && { checkbox, expander, closer, remover }[part](page, box, words);
+  return found && handleOf(found.element);
+}
+
+function checkbox(_: Scan, box: Box): Box | undefined {
+  if (TOGGLED.has(box.role)) return undefined;
+  const end = endOfOwnText(box);
+  return (
+    checkboxOf(box) ??
+    firstInside(box, (inner) => inner.visible && inner.from < end && isCalled(inner.element, "checkbox"))
+  );
+}
+
+/** Returns the element that says whether this one is expanded: itself, or the row or header that its words lead. */
+export function disclosureOf(element: Element): Element | undefined {
+  const states = (each: Element): boolean =>
+    /^(true|false)$/.test(attribute(each, "aria-expanded")) || each.localName === "details";
+  if (states(element)) return element;
+  const bounds = (outer: Element): boolean =>
+    states(outer) ||
+    outer.matches("[role=group],[role=region],[role=menu],[role=listbox],[role=treeitem],[role=row],tr,ul,ol");
+  const outer = closest(element, bounds);
+  if (
+    outer?.localName === "details" ? closest(element, (each) => each.localName === "summary") : outer && states(outer)
+  )
+    return outer!;
+  const inner = [...(element.shadowRoot ?? element).querySelectorAll("[aria-expanded]")];
+  return inner.length === 1 && element.getBoundingClientRect().height < 120 ? inner[0] : undefined;
+}
+
+/** A click on a node's words may only select it, so the arrow before them is what is clicked. */
+function expander(page: Scan, box: Box): Box | undefined {
+  const node = page.byElement.get(disclosureOf(box.element)!);
+  if (!node || !/^(treeitem|row|gridcell|listitem)$/.test(node.role))
+    return node?.element.localName === "details" ? undefined : node;
+  const words = page.pieces
+    .slice(node.from, node.to)
+    .findIndex((piece) => piece.shown && !piece.box.glyph && hasWords(piece.text));
+  const isBefore = (inner: Box): boolean => inner.visible && inner.to <= node.from + words;
+  const isBox = (inner: Box): unknown =>
+    around(
+      inner,
+      (outer) => outer.index > node.index && (TOGGLED.has(outer.role) || isCalled(outer.element, "checkbox")),
+    );
+  const arrow = firstInside(
+    node,
+    (inner) => isBefore(inner) && (inner.role === "button" || (isIcon(inner) && inner.rect.width > 4)) && !isBox(inner),
+  );
+  return arrow && takerOf(arrow, node);
+}
+
+/** Returns the box that takes a click on an icon inside `holder`. */
+function takerOf(icon: Box, holder: Box): Box {
+  const button = around(icon, (outer) => outer === holder || outer.role === "button");
+  return button && button !== holder ? button : (around(icon, (outer) => outer.style.pointerEvents !== "none") ?? icon);
+}
+
+function closer(page: Scan, box: Box): Box | undefined {
+  const closes = (inner: Box): boolean => {
+    if (!inner.visible || !(isControl(inner.role) || isIcon(inner) || CROSS.test(wordsOf(page, inner)))) return false;
+    const text = wordsOf(page, inner);
+    if (hasWords(text) || CROSS.test(text)) return CROSS.test(text) || /^(close|dismiss)$/i.test(text);
+    const names = namesOf(page, inner).map((name) => name.text);
+    const hints = [...names, attribute(inner.element, "class"), iconWords(inner)].join(" ");
+    return CLOSES.test(hints.replace(/([a-z])([A-Z])/g, "$1 $2"));
+  };
+  // A chip or an alert inside a dialog has a close button of its own.
+  const isOwn = (inner: Box): boolean =>
+    !around(
+      inner.parent,
+      (outer) =>
+        outer.index > box.index && (/^(alert|tab|combobox)$/.test(outer.role) || isCalled(outer.element, "chip|tag")),
+    );
+  for (const holder of wrappersOf(page, box)) {
+    const found = allInside(holder, closes).filter((inner) => box.role !== "dialog" || isOwn(inner));
+    if (found.length) return takerOf(found[0], holder);
+  }
+}
+
+function remover(page: Scan, field: Box, words: string): Box | undefined {
+  const holder = field.element.localName === "input" ? (frameOf(field) ?? field.parent) : field;
+  const search = new Search(page, words);
+  const bare = (box: Box): string => wordsOf(page, box).replace(/[×✕✖]/g, "");
+  const label = holder && firstInside(holder, (inner) => inner.visible && search.equals(bare(inner)));
+  if (
+    !label ||
+    around(
+      label,
+      (outer) =>
+        outer.index > holder.index &&
+        outer.role === "option" &&
+        outer.parent?.role === "listbox" &&
+        outer.rect.top > holder.rect.bottom,
+    )
+  )
+    return undefined;
+  const isRemover = (inner: Box): boolean =>
+    inner.visible &&
+    (CROSS.test(wordsOf(page, inner)) ||
+      isIcon(inner) ||
+      (isPressable(inner) && inner.role === "button" && !hasWords(wordsOf(page, inner))));
+  const text = page.pieces
+    .slice(label.from, label.to)
+    .find((piece) => piece.shown && hasWords(piece.text) && !piece.box.glyph);
+  const chip = around(
+    text?.box,
+    (outer) => outer === label || outer.children.some((child) => isRemover(child) || firstInside(child, isRemover)),
+  );
+  const found =
+    chip &&
+    allInside(chip, isRemover).filter(
+      (inner) => inner.rect.right <= chip.rect.right + 2 && chip.rect.width < holder.rect.width - 8,
+    );
+  return found?.length ? takerOf(found[found.length - 1], chip!) : undefined;
+}
+
+export function isShown(handle: number): boolean {
+  return !!scan().byElement.get(elementOf(handle)!)?.visible;
+}
