@@ -2,6 +2,7 @@
 
 use crate::activity::Activity;
 use crate::locking::lock;
+use crate::tls::Trust;
 use reprise_language::address;
 use reprise_language::secret::Secret;
 use std::fmt::Debug;
@@ -21,6 +22,8 @@ pub struct InterceptRules {
     pub expects_more: bool,
     /// The test may check the bodies of requests.
     pub keeps_bodies: bool,
+    /// A browser cannot be given other authorities for one session, so any but the machine's take a relay.
+    pub trust: Trust,
 }
 
 #[derive(Clone, Debug)]

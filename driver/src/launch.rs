@@ -1,5 +1,6 @@
 //! How this machine starts its browsers.
 
+use reprise_language::settings::{BrowserName, ColorScheme};
 use reprise_model::EgressPolicy;
 use url::Url;
 
@@ -13,6 +14,9 @@ pub struct LaunchOptions {
     pub page_script: &'static str,
 }
 
+/// All that must be known of a browser before it is started. Over WebDriver, a colour scheme holds for a whole browser.
+pub type BrowserKind = (BrowserName, Option<ColorScheme>);
+
 /// The protocol by which browsers are driven.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Driver {
@@ -21,5 +25,9 @@ pub enum Driver {
     Fastest,
     WebDriver,
     /// A WebDriver server that is already running.
-    Grid(Url),
+    Grid {
+        url: Url,
+        /// Capabilities of the grid's own, which are merged into those that Reprise asks for.
+        capabilities: serde_json::Map<String, serde_json::Value>,
+    },
 }

@@ -3,7 +3,7 @@
 use crate::cdp::Chromium;
 use crate::error::{Error, Result};
 use crate::intercept::InterceptRules;
-use crate::launch::{Driver, LaunchOptions};
+use crate::launch::{BrowserKind, Driver, LaunchOptions};
 use crate::proxy::{self, EgressProxy};
 use crate::session::{Browser, Session};
 use crate::webdriver::WebDriverBrowser;
@@ -24,7 +24,7 @@ pub struct BrowserPool {
 
 /// Each lease holds a reference, so the count of references tells how busy the browser is.
 struct PooledBrowser {
-    name: BrowserName,
+    kind: BrowserKind,
     browser: OnceCell<Result<Box<dyn Browser>>>,
 }
 
@@ -55,8 +55,9 @@ impl BrowserPool {
     }
 
     async fn try_session(&self, settings: &BrowserSettings, rules: &InterceptRules) -> Result<SessionLease> {
-        let slot = self.slot(settings.name).await;
-        let browser = slot.browser.get_or_init(|| self.start(settings.name)).await.as_ref().map_err(Clone::clone)?;
+        let kind = (settings.name, settings.color_scheme.filter(|_| !self.uses_cdp(settings.name)));
+        let slot = self.slot(kind).await;
+        let browser = slot.browser.get_or_init(|| self.start(kind)).await.as_ref().map_err(Clone::clone)?;
         match timeout(TO_OPEN, browser.open(settings, rules)).await.unwrap_or(Err(Error::Lost)) {
             Ok(session) => Ok(SessionLease { slot, session }),
             Err(error) => {
@@ -68,7 +69,7 @@ impl BrowserPool {
         }
     }
 
-    async fn slot(&self, name: BrowserName) -> Arc<PooledBrowser> {
+    async fn slot(&self, kind: BrowserKind) -> Arc<PooledBrowser> {
         let mut slots = self.browsers.lock().await;
         let is_dead = |slot: &mut Arc<PooledBrowser>| {
             slot.browser.get().is_some_and(|started| !started.as_ref().is_ok_and(|b| b.is_alive()))
@@ -76,10 +77,10 @@ impl BrowserPool {
         for dead in slots.extract_if(.., is_dead).collect::<Vec<_>>() {
             dead.close().await;
         }
-        let capacity = if self.uses_cdp(name) { Chromium::SESSIONS } else { 1 };
-        let free = slots.iter().find(|slot| slot.name == name && Arc::strong_count(slot) <= capacity).cloned();
+        let capacity = if self.uses_cdp(kind.0) { Chromium::SESSIONS } else { 1 };
+        let free = slots.iter().find(|slot| slot.kind == kind && Arc::strong_count(slot) <= capacity).cloned();
         free.unwrap_or_else(|| {
-            let slot = Arc::new(PooledBrowser { name, browser: OnceCell::new() });
+            let slot = Arc::new(PooledBrowser { kind, browser: OnceCell::new() });
             slots.push(slot.clone());
             slot
         })
@@ -89,15 +90,15 @@ impl BrowserPool {
         name == BrowserName::Chromium && self.launch.driver == Driver::Fastest
     }
 
-    async fn start(&self, name: BrowserName) -> Result<Box<dyn Browser>> {
+    async fn start(&self, kind: BrowserKind) -> Result<Box<dyn Browser>> {
         // Chromium now and then crashes as it starts on a busy machine.
-        match self.start_once(name).await {
-            Err(_) => self.start_once(name).await,
+        match self.start_once(kind).await {
+            Err(_) => self.start_once(kind).await,
             started => started,
         }
     }
 
-    async fn start_once(&self, name: BrowserName) -> Result<Box<dyn Browser>> {
+    async fn start_once(&self, kind @ (name, _): BrowserKind) -> Result<Box<dyn Browser>> {
         // Firefox is set to use a proxy for loopback too, which the machine's own must not be asked for.
         let needs_a_proxy =
             !self.launch.egress_policy.is_open() || (name == BrowserName::Firefox && proxy::has_machine_proxy());
@@ -107,7 +108,7 @@ impl BrowserPool {
         };
         Ok(match self.uses_cdp(name) {
             true => Box::new(Chromium::start(&self.launch, egress_proxy).await?),
-            false => Box::new(WebDriverBrowser::start(name, &self.launch, egress_proxy).await?),
+            false => Box::new(WebDriverBrowser::start(kind, &self.launch, egress_proxy).await?),
         })
     }
 

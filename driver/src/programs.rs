@@ -94,7 +94,7 @@ impl Program {
 /// Whether all that it takes to drive this browser is here.
 pub fn find_for(browser: BrowserName, driver: &Driver) -> Result<(), MissingProgram> {
     let needed: &[Program] = match (browser, driver) {
-        (_, Driver::Grid(_)) => &[],
+        (_, Driver::Grid { .. }) => &[],
         (BrowserName::Chromium, Driver::Fastest) => &[HEADLESS_CHROMIUM],
         (BrowserName::Chromium, Driver::WebDriver) => &[HEADLESS_CHROMIUM, CHROMEDRIVER],
         (BrowserName::Firefox, _) => &[FIREFOX, GECKODRIVER],

@@ -63,3 +63,8 @@ macro_rules! events {
 }
 
 pub(crate) use {commands, events, objects};
+
+/// A page can log half of a surrogate pair, which JSON allows and Rust does not.
+pub fn despite_surrogates<T>(json: &str, read: impl Fn(&str) -> serde_json::Result<T>) -> serde_json::Result<T> {
+    read(json).or_else(|_| read(&json.replace("\\ud", "\\uf")))
+}

@@ -12,6 +12,7 @@ mod seeding;
 mod sheets;
 mod steps;
 mod surface;
+mod trust;
 mod web;
 
 pub use attempt::conversation::{SessionReply, SessionRequest};
@@ -24,6 +25,7 @@ use filling::Filler;
 use ready::Readiness;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::{AttemptOutcome, Job, StepReport};
+use reprise_driver::tls::Trust;
 use reprise_driver::{BrowserPool, LaunchOptions, Session, SessionLease};
 use reprise_model::Models;
 use seeding::{ActiveDefect, SeededFetches, SeededSurface};
@@ -65,10 +67,11 @@ impl Engine {
         lapse: impl Future<Output = ()>,
     ) -> Option<AttemptOutcome> {
         let start = async {
-            self.readiness
-                .wait(&job.environment)
-                .await
-                .map_err(|error| AttemptOutcome::unverifiable(error.to_string()))?;
+            let trust = trust::trust_of(job);
+            if trust != Trust::Machine {
+                trust.config().map_err(|error| AttemptOutcome::unverifiable(error.to_string()))?;
+            }
+            self.readiness.wait(job).await.map_err(|error| AttemptOutcome::unverifiable(error.to_string()))?;
             if !job.test.uses_a_browser() {
                 return Ok(None);
             }
@@ -105,10 +108,7 @@ impl Engine {
 
     /// Holds a browser open for steps that come a few at a time. The job's test has none of its own. A failure is masked.
     pub async fn converse(&self, job: &Job, requests: mpsc::Receiver<SessionRequest>) -> Result<(), Failure> {
-        self.readiness
-            .wait(&job.environment)
-            .await
-            .map_err(|error| Failure::new(FailureKind::Navigation, error.to_string()))?;
+        self.readiness.wait(job).await.map_err(|error| Failure::new(FailureKind::Navigation, error.to_string()))?;
         let lease = self.lease(job).await.map_err(|error| Failure::new(FailureKind::Browser, error.to_string()))?;
         let room = conversation::room_for_steps();
         let held = async {

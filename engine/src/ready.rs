@@ -1,5 +1,8 @@
 //! Waits for an environment's `ready_url`, so that tests can start together with the application.
 
+use crate::trust;
+use reprise_domain::job::Job;
+use reprise_driver::tls::refusal_in;
 use reprise_language::suite::Environment;
 use reprise_model::EgressPolicy;
 use std::collections::HashMap;
@@ -37,7 +40,8 @@ impl Readiness {
         Self { egress_policy, answers: Mutex::default() }
     }
 
-    pub async fn wait(&self, environment: &Environment) -> Result<(), NotReady> {
+    pub async fn wait(&self, job: &Job) -> Result<(), NotReady> {
+        let environment = &job.environment;
         let Some(url) = &environment.ready_url else { return Ok(()) };
         // Each address has its own lock, so that one application's outage holds up no other's tests.
         let known = self.answers.lock().await.entry(url.clone()).or_default().clone();
@@ -45,12 +49,13 @@ impl Readiness {
         if let Some((_, answer)) = known.as_ref().filter(|(at, _)| at.elapsed() < REMEMBERED) {
             return answer.clone();
         }
-        let client = self.egress_policy.client(url).map_err(|why| NotReady::Unaskable(why.to_string()))?;
+        let client = trust::client(&self.egress_policy, &trust::trust_of(job), url)
+            .map_err(|why| NotReady::Unaskable(why.to_string()))?;
         let client =
             client.timeout(Duration::from_secs(5)).build().map_err(|error| NotReady::Unaskable(error.to_string()))?;
         let deadline = Instant::now() + TIMEOUT;
         let mut answer = ask(&client, url, environment).await;
-        while answer.is_err() && Instant::now() < deadline {
+        while matches!(answer, Err(NotReady::Silent | NotReady::Answered(_))) && Instant::now() < deadline {
             sleep(Duration::from_millis(200)).await;
             answer = ask(&client, url, environment).await;
         }
@@ -66,7 +71,15 @@ async fn ask(client: &reqwest::Client, url: &Url, environment: &Environment) -> 
             request = request.header(name, value.expose());
         }
     }
-    match request.send().await.map_err(|_| NotReady::Silent)?.status().as_u16() {
+    match request
+        .send()
+        .await
+        .map_err(|error| {
+            refusal_in(&error).map_or(NotReady::Silent, |refusal| NotReady::Unaskable(refusal.to_string()))
+        })?
+        .status()
+        .as_u16()
+    {
         200..400 => Ok(()),
         status => Err(NotReady::Answered(status)),
     }

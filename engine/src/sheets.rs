@@ -1,6 +1,7 @@
 //! The style sheets that a run's snapshots link to, fetched once on each machine so that they can be shown with no
 //! application to ask. Reading them out of the page would cost every attempt their whole length.
 
+use crate::trust;
 use regex::Regex;
 use reprise_domain::job::Job;
 use reprise_language::ids::RunId;
@@ -51,7 +52,8 @@ impl SheetFetcher {
 
     /// With what it imports in front of it.
     async fn fetch(&self, job: &Job, url: Url, depth: usize) -> Option<String> {
-        let mut request = self.egress_policy.client(&url).ok()?.build().ok()?.get(url.clone());
+        let mut request =
+            trust::client(&self.egress_policy, &trust::trust_of(job), &url).ok()?.build().ok()?.get(url.clone());
         if job.environment.base_url.as_ref().is_some_and(|base| base.origin() == url.origin()) {
             request = job
                 .environment

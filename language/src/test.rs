@@ -19,6 +19,9 @@ pub struct Test {
     pub never_rerun: bool,
     pub steps: Vec<Step>,
     pub after: Vec<Step>,
+    /// The project's files of certificates that the test needs in its environment.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub certificates: Vec<String>,
     /// In a sensitivity run, the defect-free attempt that shows what the test touches, so that a defect can be seeded
     /// there.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -35,9 +38,10 @@ impl Test {
         self.steps.iter().chain(&self.after).any(|step| step.sentence.direct().is_none())
     }
 
-    /// Returns the project files that the test's steps upload or run.
+    /// Returns the project files that the test uploads, runs or takes certificates from.
     pub fn assets(&self) -> impl Iterator<Item = &str> {
-        self.steps.iter().chain(&self.after).filter(|_| self.skip.is_none()).filter_map(|step| step.sentence.asset())
+        let of_steps = self.steps.iter().chain(&self.after).filter_map(|step| step.sentence.asset());
+        of_steps.chain(self.certificates.iter().map(String::as_str)).filter(|_| self.skip.is_none())
     }
 }
 
@@ -72,9 +76,17 @@ pub struct Step {
     pub allow_errors: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guidance: Option<Box<crate::lessons::Guidance>>,
+    /// The step is one of the role's login test, which this test runs first.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub signs_in: bool,
 }
 
 impl Step {
+    /// Returns whether a check in this step counts as confirming the test.
+    pub fn can_confirm(&self) -> bool {
+        !self.optional && !self.signs_in
+    }
+
     /// Returns all of the step's text that may hold a placeholder.
     pub fn templates(&self) -> String {
         self.sentence.direct().map_or_else(|| self.bound.clone(), |_| self.sentence.strings().join("\n"))

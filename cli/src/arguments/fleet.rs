@@ -107,6 +107,9 @@ pub struct NodeArguments {
     /// Take browsers from this WebDriver server or grid
     #[arg(long, value_name = "URL", env = "REPRISE_WEBDRIVER_URL", hide_env_values = true)]
     pub webdriver_url: Option<String>,
+    /// Capabilities of that grid's own, as a JSON object
+    #[arg(long, value_name = "JSON", env = "REPRISE_WEBDRIVER_CAPABILITIES", hide_env_values = true)]
+    pub webdriver_capabilities: Option<String>,
     /// After SIGTERM, how long attempts may go on before they are handed back
     #[arg(long, value_name = "DURATION", default_value = "2m", env = "REPRISE_DRAIN")]
     pub drain: String,

@@ -221,6 +221,9 @@ pub struct RunArguments {
     /// Take browsers from this WebDriver server or grid
     #[arg(long, value_name = "URL", env = "REPRISE_WEBDRIVER_URL", hide_env_values = true)]
     pub webdriver_url: Option<Url>,
+    /// Capabilities of that grid's own, as a JSON object
+    #[arg(long, value_name = "JSON", env = "REPRISE_WEBDRIVER_CAPABILITIES", hide_env_values = true)]
+    pub webdriver_capabilities: Option<String>,
     /// On a server, only runners with this label; may be repeated
     #[arg(long, value_delimiter = ',', value_parser = reprise_language::settings::parse_label, env = "REPRISE_LABEL")]
     pub label: Vec<String>,

@@ -99,9 +99,16 @@ pub fn machine_name() -> String {
     rustix::system::uname().nodename().to_string_lossy().into_owned()
 }
 
-pub fn driver(grid: Option<Url>, protocol: DriverArgument) -> Driver {
+pub type Capabilities = serde_json::Map<String, serde_json::Value>;
+
+/// The text may hold a grid's key, so an error does not quote it.
+pub fn capabilities(text: &str) -> Result<Capabilities, Mistake> {
+    serde_json::from_str(text).map_err(|_| r#"write a JSON object, such as {"se:name": "shop"}"#.into())
+}
+
+pub fn driver(grid: Option<Url>, capabilities: Capabilities, protocol: DriverArgument) -> Driver {
     match (grid, protocol) {
-        (Some(url), _) => Driver::Grid(url),
+        (Some(url), _) => Driver::Grid { url, capabilities },
         (None, DriverArgument::Webdriver) => Driver::WebDriver,
         (None, DriverArgument::Auto) => Driver::Fastest,
     }
@@ -130,7 +137,11 @@ impl NodeArguments {
     /// are slots.
     pub fn check(&self, least: u32, faults: &mut BadSettings) -> NodeSettings {
         let slots = faults.number("SLOTS", self.slots.as_ref(), least..=1000).unwrap_or_else(usual_slots);
-        let driver = driver(faults.url("WEBDRIVER_URL", self.webdriver_url.as_ref(), &["http", "https"]), self.driver);
+        let own = faults
+            .read("WEBDRIVER_CAPABILITIES", self.webdriver_capabilities.as_ref(), capabilities)
+            .unwrap_or_default();
+        let driver =
+            driver(faults.url("WEBDRIVER_URL", self.webdriver_url.as_ref(), &["http", "https"]), own, self.driver);
         let browser = |name: &str| {
             BrowserName::from_word(&name.to_lowercase())
                 .ok_or(format!("`{name}` is not chromium or firefox"))

@@ -37,7 +37,11 @@ pub async fn run(arguments: arguments::RunArguments, remote: &Remote) -> Result<
     if remote.is_set() && chooses {
         report::to_stderr(&report::warning("on a server, each runner chooses its own slots and driver"));
     }
-    let driver = settings::driver(arguments.webdriver_url.clone(), arguments.driver);
+    let mut faults = settings::BadSettings::default();
+    let capabilities =
+        faults.read("WEBDRIVER_CAPABILITIES", arguments.webdriver_capabilities.as_ref(), settings::capabilities);
+    let capabilities = faults.or(Some(capabilities.unwrap_or_default()))?;
+    let driver = settings::driver(arguments.webdriver_url.clone(), capabilities, arguments.driver);
     let order = RunOrder {
         is_stored: arguments.stored,
         workers: arguments.workers,

@@ -218,6 +218,7 @@ pub fn stretch(kind: ElementKind, element: &Element) -> Option<bool> {
         ElementKind::Icon if !element.icon => return None,
         _ if element.lookalike => return Some(true),
         ElementKind::Field => element.family() == Family::Toggled,
+        ElementKind::Editor => element.tag == "input" || !element.editable,
         ElementKind::Icon | ElementKind::MenuItem | ElementKind::Cell | ElementKind::Table | ElementKind::Alert => {
             false
         }

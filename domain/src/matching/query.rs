@@ -245,7 +245,7 @@ pub(super) fn roles(kind: ElementKind) -> &'static [AriaRole] {
     match kind {
         ElementKind::Button => &[Button, Clickable, File],
         ElementKind::Link => &[Link],
-        ElementKind::Field => FIELDS,
+        ElementKind::Field | ElementKind::Editor => FIELDS,
         ElementKind::Checkbox => &[Checkbox, Switch, MenuItemCheckbox],
         ElementKind::Switch => &[Switch, Checkbox, Button],
         ElementKind::Radio => &[Radio, MenuItemRadio],

@@ -168,6 +168,7 @@ mod tests {
         let sentence = reprise_language::sentence::parse(text).unwrap();
         Step {
             guidance: None,
+            signs_in: false,
             text: text.into(),
             bound: text.into(),
             sentence,

@@ -7,7 +7,7 @@ use network::{Network, OpenRequest, Outgoing, Resource};
 use reprise_domain::results::{ConsoleLine, Evidence, Request};
 use reprise_domain::traffic::NetworkError;
 use reprise_language::text::shorten;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -42,6 +42,8 @@ pub struct BrowserState {
     pub console_errors: Vec<String>,
     /// The test will answer a page that asks before it is left. Otherwise the page is left at once.
     pub answers_leaving: bool,
+    /// The origins whose documents have been loaded, in a tab or in a frame.
+    pub origins: BTreeSet<String>,
     pub picture: Option<FilmFrame>,
     pub network: Network,
     log: Evidence,
@@ -240,6 +242,8 @@ impl BrowserState {
         let Some(open) = self.network.answered(id, status) else { return };
         if open.resource == Resource::Document {
             let frame = open.frame.clone();
+            let origin = url::Url::parse(&open.request.url).map(|url| url.origin().ascii_serialization());
+            self.origins.extend(origin.ok().filter(|_| status < 300));
             if let Some(tab) = self.tab_mut(&frame.id) {
                 // Chromedriver may tell of the answer only after it has told of the new document.
                 let is_shown = tab.http_status.is_none() && !tab.navigating.contains_key(&frame.id);

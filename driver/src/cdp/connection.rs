@@ -4,7 +4,7 @@ use super::messages::CdpEvent;
 use crate::error::{Error, Result};
 use crate::locking::lock;
 use crate::os::pipe;
-use crate::protocol::Command;
+use crate::protocol::{Command, despite_surrogates};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::collections::HashMap;
@@ -149,11 +149,6 @@ impl CdpConnection {
     pub fn is_open(&self) -> bool {
         !lock(&self.pending).closed
     }
-}
-
-/// A page can log half of a surrogate pair, which JSON allows and Rust does not.
-fn despite_surrogates<T>(json: &str, read: impl Fn(&str) -> serde_json::Result<T>) -> serde_json::Result<T> {
-    read(json).or_else(|_| read(&json.replace("\\ud", "\\uf")))
 }
 
 /// Chromium gives one code for nearly all refusals, so only its words tell this one from the others.

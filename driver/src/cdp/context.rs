@@ -141,6 +141,13 @@ impl BrowserContext {
         if mobile {
             connection.tell(session, EmulateTouch { enabled: true });
         }
+        if let Some((latitude, longitude)) = self.settings.geolocation {
+            connection.tell(session, OverrideGeolocation { latitude, longitude, accuracy: 1.0 });
+        }
+        if let Some(scheme) = self.settings.color_scheme {
+            let feature = MediaFeature { name: "prefers-color-scheme".to_owned(), value: scheme.as_str().to_owned() };
+            connection.tell(session, EmulateMedia { features: [feature] });
+        }
         if let Some(timezone_id) = timezone {
             connection.tell(session, OverrideTimezone { timezone_id });
         }

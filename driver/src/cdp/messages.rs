@@ -21,6 +21,10 @@ commands! {
         behavior: &'static str, browser_context_id: String, download_path: PathBuf, events_enabled: bool,
     };
 
+    SetPermission = "Browser.setPermission" {
+        permission: PermissionDescriptor, setting: &'static str, browser_context_id: String,
+    };
+
     EnableRuntime = "Runtime.enable" {};
     RunIfWaitingForDebugger = "Runtime.runIfWaitingForDebugger" {};
     Evaluate = "Runtime.evaluate" { expression: String, await_promise: bool }
@@ -45,6 +49,8 @@ commands! {
     OverrideDeviceMetrics = "Emulation.setDeviceMetricsOverride" {
         width: u32, height: u32, device_scale_factor: f64, mobile: bool,
     };
+    OverrideGeolocation = "Emulation.setGeolocationOverride" { latitude: f64, longitude: f64, accuracy: f64 };
+    EmulateMedia = "Emulation.setEmulatedMedia" { features: [MediaFeature; 1] };
     OverrideTimezone = "Emulation.setTimezoneOverride" { timezone_id: String };
     OverrideLocale = "Emulation.setLocaleOverride" { locale: String };
     OverrideUserAgent = "Emulation.setUserAgentOverride" { user_agent: String, accept_language: String };
@@ -102,6 +108,8 @@ events! {
 
 objects! {
     CreatedContext { browser_context_id: String }
+    PermissionDescriptor { name: String }
+    MediaFeature { name: String, value: String }
     CreatedTarget { target_id: String }
     TargetFilter { r#type: String }
     Attachment { session_id: String, target_info: TargetInfo }

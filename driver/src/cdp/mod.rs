@@ -16,11 +16,12 @@ use crate::programs;
 use crate::proxy::relay::{self, RelayScope};
 use crate::proxy::{self, EgressProxy};
 use crate::session::{Browser, Session};
+use crate::tls::Trust;
 use async_trait::async_trait;
 use connection::{BROWSER, CdpConnection};
 use context::BrowserContext;
 use events::EventRouter;
-use messages::{CreateBrowserContext, SetAutoAttach, SetDownloadBehavior};
+use messages::{CreateBrowserContext, PermissionDescriptor, SetAutoAttach, SetDownloadBehavior, SetPermission};
 use reprise_language::settings::BrowserSettings;
 use reprise_model::EgressPolicy;
 use std::path::PathBuf;
@@ -30,6 +31,14 @@ use tokio::process::Command;
 
 type OpeningContext = tokio::task::JoinHandle<Result<Arc<BrowserContext>>>;
 
+/// All that must be known of a context before it is made.
+#[derive(Clone, PartialEq)]
+struct ContextKind {
+    settings: BrowserSettings,
+    has_headers: bool,
+    trust: Trust,
+}
+
 pub struct Chromium {
     connection: Arc<CdpConnection>,
     router: Arc<Mutex<EventRouter>>,
@@ -37,7 +46,7 @@ pub struct Chromium {
     egress_policy: EgressPolicy,
     page_script: &'static str,
     /// A context being opened ahead of need, in the moments when the running tests are waiting.
-    spare: Mutex<Option<((BrowserSettings, bool), OpeningContext)>>,
+    spare: Mutex<Option<(ContextKind, OpeningContext)>>,
     group: tokio::sync::Mutex<ProcessGroup>,
 }
 
@@ -83,25 +92,34 @@ impl Chromium {
 
     fn new_context(
         &self,
-        settings: &BrowserSettings,
-        has_headers: bool,
+        ContextKind { settings, has_headers, trust }: ContextKind,
     ) -> impl Future<Output = Result<Arc<BrowserContext>>> + use<> {
         let connection = self.connection.clone();
         let router = self.router.clone();
-        let settings = settings.clone();
         let downloads = self.downloads.clone();
         let egress_policy = self.egress_policy.clone();
         let page_script = self.page_script;
         async move {
             let interceptor = Interceptor::default();
-            let (create, proxies) = match has_headers {
-                true => relay_sockets(&egress_policy, &interceptor).await?,
-                false => (CreateBrowserContext { proxy_server: None, proxy_bypass_list: None }, Vec::new()),
+            let (create, proxies) = match (has_headers, &trust) {
+                (_, Trust::Also(_) | Trust::Any) => {
+                    let relay = relay::open(&egress_policy, RelayScope::Application, &trust, &interceptor).await?;
+                    let proxy_server = Some(format!("socks5://127.0.0.1:{}", relay.port));
+                    (CreateBrowserContext { proxy_server, proxy_bypass_list: Some("<-loopback>") }, vec![relay])
+                }
+                (true, _) => relay_sockets(&egress_policy, &interceptor).await?,
+                (false, _) => (CreateBrowserContext { proxy_server: None, proxy_bypass_list: None }, Vec::new()),
             };
             let id = connection.send(BROWSER, create).await?.browser_context_id;
             let context =
                 Arc::new(BrowserContext::new(&id, &settings, page_script, connection.clone(), interceptor, proxies));
             lock(&router).add(&context);
+            for name in settings.permissions {
+                let permission = PermissionDescriptor { name };
+                connection
+                    .send(BROWSER, SetPermission { permission, setting: "granted", browser_context_id: id.clone() })
+                    .await?;
+            }
             let behavior = SetDownloadBehavior {
                 behavior: "allowAndName",
                 browser_context_id: id,
@@ -120,7 +138,7 @@ async fn relay_sockets(
     egress_policy: &EgressPolicy,
     interceptor: &Interceptor,
 ) -> Result<(CreateBrowserContext, Vec<EgressProxy>)> {
-    let sockets = relay::open(egress_policy, RelayScope::Application, interceptor).await?;
+    let sockets = relay::open(egress_policy, RelayScope::Application, &Trust::Machine, interceptor).await?;
     // A context with a proxy of its own no longer uses the machine's, which an egress proxy does.
     let rest = if egress_policy.is_open() && !proxy::has_machine_proxy() {
         None
@@ -142,9 +160,12 @@ impl Browser for Chromium {
     }
 
     async fn open(&self, settings: &BrowserSettings, rules: &InterceptRules) -> Result<Box<dyn Session>> {
-        let has_headers = !rules.headers.is_empty();
-        let wanted = (settings.clone(), has_headers);
-        let next = (wanted.clone(), tokio::spawn(self.new_context(settings, has_headers)));
+        let wanted = ContextKind {
+            settings: settings.clone(),
+            has_headers: !rules.headers.is_empty(),
+            trust: rules.trust.clone(),
+        };
+        let next = (wanted.clone(), tokio::spawn(self.new_context(wanted.clone())));
         let spare = lock(&self.spare).replace(next);
         if let Some((made_for, opening)) = spare
             && let Ok(Ok(context)) = opening.await
@@ -155,7 +176,7 @@ impl Browser for Chromium {
             }
             context.close().await?;
         }
-        Ok(Box::new(self.new_context(settings, has_headers).await?))
+        Ok(Box::new(self.new_context(wanted).await?))
     }
 
     async fn close(&self) {

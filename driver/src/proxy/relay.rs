@@ -1,13 +1,15 @@
 //! A SOCKS proxy on loopback that applies a session's rules to the traffic that its browser lets nobody intercept.
 //!
 //! DevTools cannot reach the handshake of a web socket, and its extra headers would go to every origin. BiDi cannot reach
-//! the requests of service workers and shared workers. A session has a relay only if it has rules for those.
+//! the requests of service workers and shared workers. A session has a relay only if it has rules for those, or
+//! trusts other certificates than the machine does.
 
 use super::EgressProxy;
 use crate::error::Result;
 use crate::intercept::{Headers, Interception, Interceptor, StandInReply};
 use crate::locking::lock;
 use crate::proxy;
+use crate::tls::Trust;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::future::OptionFuture;
 use http_body_util::{Either, Full};
@@ -58,11 +60,17 @@ pub enum RelayScope {
 }
 
 /// It goes by the rules as they are at each request, and serves until it is dropped.
-pub async fn open(egress_policy: &EgressPolicy, reach: RelayScope, interceptor: &Interceptor) -> Result<EgressProxy> {
+pub async fn open(
+    egress_policy: &EgressPolicy,
+    reach: RelayScope,
+    trust: &Trust,
+    interceptor: &Interceptor,
+) -> Result<EgressProxy> {
     let own_egress_policy = egress_policy.clone();
     let interceptor = interceptor.clone();
+    let trust = trust.clone();
     EgressProxy::serve(egress_policy, move |browser| {
-        relay(browser, own_egress_policy.clone(), reach, interceptor.clone())
+        relay(browser, own_egress_policy.clone(), reach, trust.clone(), interceptor.clone())
     })
     .await
 }
@@ -71,6 +79,7 @@ async fn relay(
     mut browser: TcpStream,
     egress_policy: EgressPolicy,
     reach: RelayScope,
+    trust: Trust,
     interceptor: Interceptor,
 ) -> io::Result<()> {
     let (host, port) = proxy::read_destination(&mut browser).await?;
@@ -85,7 +94,9 @@ async fn relay(
     let bracketed = if host.contains(':') { format!("[{host}]") } else { host.clone() };
     let origin = format!("{}://{bracketed}:{port}", if is_tls { "https" } else { "http" });
     let origin = Url::parse(&origin).map_err(io::Error::other)?.origin();
-    let is_read = reach == RelayScope::Everything || lock(&interceptor.rules).origin.as_ref() == Some(&origin);
+    let is_read = reach == RelayScope::Everything
+        || (is_tls && trust != Trust::Machine)
+        || lock(&interceptor.rules).origin.as_ref() == Some(&origin);
     if !is_read || !(is_tls || first[0].is_ascii_uppercase()) {
         let mut server = server.ok_or(io::ErrorKind::NotConnected)?;
         return tokio::io::copy_bidirectional(&mut browser, &mut server).await.map(drop);
@@ -95,7 +106,7 @@ async fn relay(
         return carry(browser, server, &origin, &interceptor).await.map_err(io::Error::other);
     }
     let (acceptor, _) = IDENTITY.as_ref().ok_or(io::ErrorKind::Unsupported)?;
-    let server = OptionFuture::from(server.map(|plain| crate::tls::connect(&host, plain))).await.transpose()?;
+    let server = OptionFuture::from(server.map(|plain| trust.connect(&host, plain))).await.transpose()?;
     carry(acceptor.accept(browser).await?, server, &origin, &interceptor).await.map_err(io::Error::other)
 }
 

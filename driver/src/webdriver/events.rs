@@ -1,29 +1,24 @@
 //! BiDi events, turned into the current session's activity.
 
-use super::WebDriverLink;
 use super::messages::*;
 use super::session::UserContext;
+use super::socket::BidiMessage;
 use crate::activity::network::{Outgoing, Resource};
 use crate::activity::{BrowserState, Dialog};
 use crate::frame::Frame;
 use crate::intercept::{Headers, Interception};
 use crate::locking::lock;
-use futures::StreamExt;
 use serde::Deserialize;
 use std::sync::Arc;
-use thirtyfour::bidi::RawEventStream;
 
-pub async fn listen(link: Arc<WebDriverLink>, mut events: RawEventStream) {
-    while let Some(raw) = events.next().await {
-        let Some(context) = lock(&link.current).upgrade() else { continue };
-        match (EventOrigin::deserialize(&raw.params), BidiEvent::read(&raw.method, &raw.params)) {
-            (Ok(origin), Ok(Some(event))) => {
-                let id = origin.context.or_else(|| origin.source?.context);
-                handle(&context, id.filter(|id| !id.is_empty()), event);
-            }
-            (_, Ok(None)) => {}
-            _ => tracing::warn!("the browser's event `{}` could not be read", raw.method),
+pub fn take(context: &Arc<UserContext>, raw: &BidiMessage) {
+    match (EventOrigin::deserialize(&raw.params), BidiEvent::read(&raw.method, &raw.params)) {
+        (Ok(origin), Ok(Some(event))) => {
+            let id = origin.context.or_else(|| origin.source?.context);
+            handle(context, id.filter(|id| !id.is_empty()), event);
         }
+        (_, Ok(None)) => {}
+        _ => tracing::warn!("the browser's event `{}` could not be read", raw.method),
     }
 }
 

@@ -24,6 +24,10 @@ commands! {
     SetUserAgent = "emulation.setUserAgentOverride" { user_contexts: [String; 1], user_agent: String };
     SetTouch = "emulation.setTouchOverride" { user_contexts: [String; 1], max_touch_points: u8 };
 
+    SetGeolocation = "emulation.setGeolocationOverride" { user_contexts: [String; 1], coordinates: Coordinates };
+    SetPermission = "permissions.setPermission" {
+        descriptor: PermissionDescriptor, state: &'static str, origin: String, user_context: String,
+    };
     SetNetworkConditions = "emulation.setNetworkConditions" {
         user_contexts: [String; 1], network_conditions: Option<NetworkConditions>,
     };
@@ -99,6 +103,8 @@ objects! {
     StoredCookies { cookies: Vec<BidiCookie> }
     BytesValue { r#type: String, value: String }
     BidiHeader { name: String, value: BytesValue }
+    Coordinates { latitude: f64, longitude: f64 }
+    PermissionDescriptor { name: String }
     CollectedData { bytes: BytesValue }
     NetworkConditions { r#type: String }
     AddedIntercept { intercept: String }

@@ -5,31 +5,33 @@ mod events;
 mod messages;
 mod service;
 mod session;
+mod socket;
 
 use crate::error::{Error, Result};
 use crate::intercept::{InterceptRules, Interceptor};
-use crate::launch::Driver;
 use crate::launch::LaunchOptions;
+use crate::launch::{BrowserKind, Driver};
 use crate::locking::lock;
 use crate::os::ProcessGroup;
 use crate::protocol;
 use crate::proxy::EgressProxy;
 use crate::proxy::relay::{self, RelayScope};
 use crate::session::{Browser, Session};
+use crate::tls::Trust;
 use async_trait::async_trait;
 use messages::*;
+use reprise_language::credentials::is_credential;
 use reprise_language::settings::{BrowserName, BrowserSettings};
 use reprise_model::{EgressPolicy, http_client};
 use serde_json::{Value, json};
 use session::UserContext;
+use socket::BidiSocket;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 use thirtyfour::WebDriver;
-use thirtyfour::bidi::BiDi;
 use thirtyfour::common::command::Command;
-use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
 pub struct WebDriverBrowser {
@@ -40,26 +42,37 @@ pub struct WebDriverBrowser {
     name: BrowserName,
     /// `None` for a grid, whose browsers cannot reach a relay here.
     relay_egress_policy: Option<EgressPolicy>,
-    _listener: AbortOnDropHandle<()>,
 }
 
 /// Both connections to one browser.
 struct WebDriverLink {
     classic: WebDriver,
-    bidi: BiDi,
+    bidi: BidiSocket,
     lost: AtomicBool,
     /// The browser is not a grid's.
     is_local: bool,
-    current: Mutex<Weak<UserContext>>,
+    current: Arc<Mutex<Weak<UserContext>>>,
 }
 
 impl WebDriverBrowser {
-    pub async fn start(name: BrowserName, launch: &LaunchOptions, egress_proxy: Option<&EgressProxy>) -> Result<Self> {
+    pub async fn start(
+        (name, color_scheme): BrowserKind,
+        launch: &LaunchOptions,
+        egress_proxy: Option<&EgressProxy>,
+    ) -> Result<Self> {
         let (url, capabilities, group) = match &launch.driver {
-            Driver::Grid(url) => (url.clone(), service::capabilities(name, launch.headed, None, None), None),
+            Driver::Grid { url, capabilities: own } => {
+                let mut capabilities = service::capabilities(name, launch.headed, None, None, color_scheme);
+                service::merge(&mut capabilities, own.clone());
+                (url.clone(), capabilities, None)
+            }
             _ => {
                 let (url, binary, group) = service::start(name, launch.headed).await?;
-                (url, service::capabilities(name, launch.headed, Some(&binary), egress_proxy), Some(group))
+                (
+                    url,
+                    service::capabilities(name, launch.headed, Some(&binary), egress_proxy, color_scheme),
+                    Some(group),
+                )
             }
         };
         let link = match WebDriverLink::connect(&url, capabilities, launch.page_script).await {
@@ -69,13 +82,22 @@ impl WebDriverBrowser {
                 if let Some(group) = group {
                     return Err(group.abandon(name.as_str(), &why).await);
                 }
-                let why = why.replace(url.password().unwrap_or("\0"), reprise_language::secret::MASK);
+                let own = if let Driver::Grid { capabilities, .. } = &launch.driver {
+                    json!(capabilities)
+                } else {
+                    Value::Null
+                };
+                let keys = reprise_language::sentence::json::leaves(&own)
+                    .into_iter()
+                    .filter(|(path, _)| path.last().is_some_and(|name| name == "key" || is_credential(name)));
+                let hidden =
+                    keys.filter_map(|(_, key)| key.as_str()).chain(url.password()).filter(|secret| !secret.is_empty());
+                let why = hidden.fold(why, |why, secret| why.replace(secret, reprise_language::secret::MASK));
                 let origin = url.origin().ascii_serialization();
                 return Err(Error::Launch(format!("the WebDriver server at {origin} gave no browser: {why}")));
             }
         };
         Ok(Self {
-            _listener: AbortOnDropHandle::new(tokio::spawn(events::listen(link.clone(), link.bidi.subscribe_raw()))),
             downloads: group.as_ref().map(|group| group.folder().join("downloads")),
             name,
             relay_egress_policy: group.is_some().then(|| launch.egress_policy.clone()),
@@ -102,6 +124,10 @@ impl WebDriverBrowser {
         if let Some(locale) = locale {
             link.require(SetLocale { user_contexts: own(), locale }).await?;
         }
+        if let Some((latitude, longitude)) = settings.geolocation {
+            link.require(SetGeolocation { user_contexts: own(), coordinates: Coordinates { latitude, longitude } })
+                .await?;
+        }
         if let Some(timezone) = timezone {
             link.require(SetTimezone { user_contexts: own(), timezone }).await?;
         }
@@ -125,15 +151,16 @@ impl WebDriverLink {
         // Left to itself, a dropped session blocks the thread while it tries to quit.
         classic.clone().leak().map_err(failed)?;
         let set_up = async {
-            let bidi =
-                classic.bidi().await.map_err(|error| failed(format!("it does not offer WebDriver BiDi ({error})")))?;
-            let link = Self {
-                classic: classic.clone(),
-                bidi,
-                lost: AtomicBool::new(false),
-                is_local: false,
-                current: Mutex::default(),
+            let address = classic.capabilities().get("webSocketUrl").and_then(Value::as_str);
+            let address = address.ok_or_else(|| failed("it does not offer WebDriver BiDi. A hosted grid may need a capability of its own for that, in --webdriver-capabilities"))?;
+            let current = Arc::<Mutex<Weak<UserContext>>>::default();
+            let listener = current.clone();
+            let on_event = move |event| {
+                let context = lock(&listener).upgrade();
+                context.iter().for_each(|context| events::take(context, &event));
             };
+            let bidi = BidiSocket::connect(address, on_event).await.map_err(failed)?;
+            let link = Self { classic: classic.clone(), bidi, lost: AtomicBool::new(false), is_local: false, current };
             let events = &[
                 "browsingContext",
                 "log",
@@ -155,9 +182,14 @@ impl WebDriverLink {
 
     /// Sends a BiDi command.
     async fn send<C: protocol::Command>(&self, command: C) -> Result<C::Reply> {
-        let answer = self.bidi.send_raw(C::METHOD, json!(command)).await;
-        let reply = answer.map_err(|error| self.classify(&format!("{}: {}", error.error, error.message)))?;
-        serde_json::from_value(reply).map_err(|_| Error::Unreadable(C::METHOD))
+        let answer = self.bidi.send(C::METHOD, json!(command)).await.ok_or_else(|| {
+            self.lose();
+            Error::Lost
+        })?;
+        match answer.error {
+            Some(error) => Err(self.classify(&format!("{error}: {}", answer.message))),
+            None => serde_json::from_value(answer.result).map_err(|_| Error::Unreadable(C::METHOD)),
+        }
     }
 
     /// Sends a BiDi command that the environment's settings call for. A browser that refuses it is of no use.
@@ -179,13 +211,7 @@ impl WebDriverLink {
     fn classify(&self, why: &str) -> Error {
         let lower = why.to_lowercase();
         let says = |signs: &[&str]| signs.iter().any(|sign| lower.contains(sign));
-        if says(&[
-            "websocket",
-            "channel dropped",
-            "invalid session id",
-            "error sending request",
-            "not connected to devtools",
-        ]) {
+        if says(&["websocket", "invalid session id", "error sending request", "not connected to devtools"]) {
             self.lose();
             return Error::Lost;
         }
@@ -223,10 +249,13 @@ impl Browser for WebDriverBrowser {
 
     async fn open(&self, settings: &BrowserSettings, rules: &InterceptRules) -> Result<Box<dyn Session>> {
         let interceptor = Interceptor::default();
-        let relay = match self.relay_egress_policy.as_ref().filter(|_| !rules.is_empty()) {
-            Some(egress_policy) => Some(relay::open(egress_policy, RelayScope::Everything, &interceptor).await?),
-            None => None,
-        };
+        let relay =
+            match self.relay_egress_policy.as_ref().filter(|_| !rules.is_empty() || rules.trust != Trust::Machine) {
+                Some(egress_policy) => {
+                    Some(relay::open(egress_policy, RelayScope::Everything, &rules.trust, &interceptor).await?)
+                }
+                None => None,
+            };
         let is_firefox = self.name == BrowserName::Firefox;
         let proxy = relay.as_ref().map(|relay| ProxyConfiguration {
             proxy_type: "manual",
@@ -235,11 +264,26 @@ impl Browser for WebDriverBrowser {
             no_proxy: if is_firefox { Vec::new() } else { vec!["<-loopback>"] },
         });
         // Firefox cannot be told to trust one key. It meets no certificate but the relay's, which checks the real ones.
-        let accept_insecure_certs = (is_firefox && relay.is_some()).then_some(true);
+        let accept_insecure_certs =
+            if relay.is_some() { is_firefox } else { rules.trust == Trust::Any }.then_some(true);
         let id = self.link.send(CreateUserContext { proxy, accept_insecure_certs }).await?.user_context;
         let context = Arc::new(UserContext::new(&id, self.link.clone(), interceptor, relay));
         *lock(&self.link.current) = Arc::downgrade(&context);
         self.emulate(&id, settings.clone()).await?;
+        for (name, origin) in settings
+            .permissions
+            .iter()
+            .filter_map(|name| Some((name.clone(), rules.origin.as_ref()?.ascii_serialization())))
+        {
+            self.link
+                .require(SetPermission {
+                    descriptor: PermissionDescriptor { name },
+                    state: "granted",
+                    origin,
+                    user_context: id.clone(),
+                })
+                .await?;
+        }
         if rules.keeps_bodies {
             let collector =
                 AddDataCollector { user_contexts: [id], data_types: ["request"], max_encoded_data_size: 1 << 20 };

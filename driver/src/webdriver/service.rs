@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::os::ProcessGroup;
 use crate::programs;
 use crate::proxy::EgressProxy;
-use reprise_language::settings::BrowserName;
+use reprise_language::settings::{BrowserName, ColorScheme};
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -52,10 +52,15 @@ pub fn capabilities(
     headed: bool,
     binary: Option<&Path>,
     egress_proxy: Option<&EgressProxy>,
+    color_scheme: Option<ColorScheme>,
 ) -> Map<String, Value> {
+    // Both browsers call dark 0 and light 1.
+    let scheme = color_scheme.map(|scheme| u8::from(scheme == ColorScheme::Light));
     let (browser, key, mut options) = match name {
         BrowserName::Chromium => {
-            ("chrome", "goog:chromeOptions", json!({"args": programs::chromium_switches(headed, egress_proxy)}))
+            let mut switches = programs::chromium_switches(headed, egress_proxy);
+            switches.extend(scheme.map(|scheme| format!("--blink-settings=preferredColorScheme={scheme}")));
+            ("chrome", "goog:chromeOptions", json!({"args": switches}))
         }
         BrowserName::Firefox => {
             let mut preferences = json!({
@@ -93,6 +98,9 @@ pub fn capabilities(
                 ]
             };
             egress_proxy.into_iter().flat_map(proxied).for_each(|(name, value)| preferences[name] = value);
+            if let Some(scheme) = scheme {
+                preferences["layout.css.prefers-color-scheme.content-override"] = json!(scheme);
+            }
             let arguments: &[&str] = if headed { &[] } else { &["-headless"] };
             ("firefox", "moz:firefoxOptions", json!({"args": arguments, "prefs": preferences}))
         }
@@ -109,4 +117,15 @@ pub fn capabilities(
         (key, options),
     ];
     all.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+/// Adds a grid's own capabilities. Objects are merged key by key, and lists such as `args` are joined.
+pub fn merge(into: &mut Map<String, Value>, own: Map<String, Value>) {
+    for (key, value) in own {
+        match (into.get_mut(&key), value) {
+            (Some(Value::Object(known)), Value::Object(more)) => merge(known, more),
+            (Some(Value::Array(known)), Value::Array(more)) => known.extend(more),
+            (_, value) => drop(into.insert(key, value)),
+        }
+    }
 }

@@ -65,7 +65,7 @@ pub async fn work_out(this: &mut ScreenStep<'_, '_>, recorded: Option<RecordedSt
         );
         this.progress.doubt.get_or_insert(doubt);
     }
-    this.progress.has_confirmed |= is_check && !entry.unaccepted && !step.optional;
+    this.progress.has_confirmed |= is_check && !entry.unaccepted && step.can_confirm();
     Ok(entry)
 }
 

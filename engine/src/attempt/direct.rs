@@ -67,7 +67,8 @@ fn note(progress: &mut AttemptProgress<'_>, index: usize, mut report: StepReport
     if !report.result.clean_up {
         progress.add_to_trace(trace_step(step, &report, &progress.job.environment));
         report.trace = report.result.failure.as_ref().and_then(|failure| progress.trace_for(failure));
-        progress.has_confirmed |= report.result.status == Status::Passed && step.sentence.is_check() && !step.optional;
+        progress.has_confirmed |=
+            report.result.status == Status::Passed && step.sentence.is_check() && step.can_confirm();
     }
     report
 }

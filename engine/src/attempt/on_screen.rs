@@ -6,10 +6,10 @@ use crate::steps::model::ModelClient;
 use crate::steps::{self, Finder, HealAllowance};
 use crate::surface::{Deadline, Execution, Quiescence, StepLog, Surface};
 use reprise_domain::agent::subject::StepSubject;
-use reprise_domain::failure::Failure;
+use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::StepReport;
 use reprise_domain::recording::RecordedStep;
-use reprise_domain::results::{Evidence, Mode, Status, StepResult, StepTrace};
+use reprise_domain::results::{Evidence, Mode, RequestKind, Status, StepResult, StepTrace};
 use reprise_domain::review::trace_step;
 use reprise_language::roles::AriaRole;
 use reprise_language::sentence::{Action, Check, Sentence};
@@ -103,7 +103,7 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
                     recorded.map_or_else(|| SentenceRecord::New(RecordedStep::of(step)), SentenceRecord::Replayed);
                 let entry =
                     self.perform(StepSentence { text: &step.bound, sentence, record, is_lead_in: false }).await?;
-                self.progress.has_confirmed |= matches!(sentence, Sentence::Check(_)) && !step.optional;
+                self.progress.has_confirmed |= matches!(sentence, Sentence::Check(_)) && step.can_confirm();
                 entry
             }
         };
@@ -221,10 +221,18 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
         let mask = &mut self.progress.filler.mask;
         mask.learn_from(&url);
         let capture = self.surface.capture(mask, failure, picture).await;
+        let activity = self.surface.take_evidence(self.index + 1 == self.end || failure.is_some());
+        let unloaded =
+            activity.requests.iter().rfind(|request| request.kind == RequestKind::Document && request.error.is_some());
+        if let Some((failure, request)) =
+            result.failure.as_mut().filter(|failure| failure.kind == FailureKind::Navigation).zip(unloaded)
+            && let Some(fault) = self.progress.back_end_client.fault_in_certificate(&request.url).await
+        {
+            failure.message = format!("could not load {}: {fault}", request.url);
+        }
         result.failure = result.failure.map(|failure| mask.value(failure).unwrap_or_default());
         (result.note, result.heals, result.given) = mask.value((note, heals, given)).unwrap_or_default();
         result.usage = usage;
-        let activity = self.surface.take_evidence(self.index + 1 == self.end || failure.is_some());
         let mut evidence = Evidence { url, choices, checks, heals: heal_evidence, ..activity };
         evidence.missing.extend(capture.missing);
         let mut evidence = mask

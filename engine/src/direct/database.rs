@@ -2,9 +2,12 @@
 
 use super::error::{BackEndError, too_large, unusable};
 use crate::launch::{Files, Launch};
+use crate::trust::trust_of;
 use futures::TryStreamExt;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::fetched::Rows;
+use reprise_domain::job::Job;
+use reprise_driver::tls::Trust;
 use reprise_language::limits;
 use reprise_language::problem::Mistake;
 use reprise_language::sentence::sql::Statement;
@@ -14,6 +17,7 @@ use sqlx::postgres::types::Oid;
 use sqlx::postgres::{PgConnectOptions, PgConnection, PgSslMode};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteConnection, SqliteRow};
 use sqlx::{AssertSqlSafe, Column, Connection, Executor, Row, SqlSafeStr, Statement as _, TypeInfo, ValueRef};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -23,13 +27,14 @@ pub async fn query(
     database: &TestDatabase,
     statement: &Statement,
     launch: &Launch,
+    job: &Job,
     limit: Duration,
 ) -> Result<Rows, Failure> {
     let may_write = database.writes && statement.is_write;
     let work = async {
         match &database.location {
             Location::Postgres(url) => {
-                let options = postgres_options(url.expose(), launch).await.map_err(|why| unusable(WHAT, why))?;
+                let options = postgres_options(url.expose(), launch, job).await.map_err(|why| unusable(WHAT, why))?;
                 let connection = PgConnection::connect_with(&options).await.map_err(|error| unusable(WHAT, error))?;
                 on_postgres(connection, statement, may_write, limit).await
             }
@@ -61,11 +66,14 @@ fn find_file(files: &Files, path: &str) -> Result<PathBuf, Mistake> {
 }
 
 /// On a runner, an address cannot name a socket or a key file, or borrow the machine's own password.
-async fn postgres_options(address: &str, launch: &Launch) -> Result<PgConnectOptions, BackEndError> {
-    let url = url::Url::parse(address)?;
-    let parse = || address.parse::<PgConnectOptions>().map_err(BackEndError::from);
+async fn postgres_options(address: &str, launch: &Launch, job: &Job) -> Result<PgConnectOptions, BackEndError> {
+    let mut url = url::Url::parse(address)?;
+    let (of_tls, others): (Vec<_>, Vec<_>) =
+        url.query_pairs().into_owned().partition(|(key, _)| key == "sslrootcert" || key == "channel_binding");
+    url.query_pairs_mut().clear().extend_pairs(others);
+    let options = with_tls(url.as_str().parse()?, &of_tls.into_iter().collect(), launch, job)?;
     if matches!(launch.files, Files::Own(_)) {
-        return parse();
+        return Ok(options);
     }
     if let Some((key, _)) =
         url.query_pairs().find(|(key, _)| !["sslmode", "application_name", "options"].contains(&&**key))
@@ -76,10 +84,41 @@ async fn postgres_options(address: &str, launch: &Launch) -> Result<PgConnectOpt
     let host = host.ok_or_else(|| Mistake::from("on a runner, its address needs a user and a host"))?;
     let port = url.port().unwrap_or(5432);
     let found = launch.egress_policy.connect(host, port).await.and_then(|stream| stream.peer_addr())?;
-    let options = parse().map(|options| if url.password().is_none() { options.password("") } else { options })?;
-    // A certificate is checked against the name, which then cannot lead anywhere else.
-    let is_verified = matches!(options.get_ssl_mode(), PgSslMode::VerifyFull);
-    Ok(if is_verified { options } else { options.host(&found.ip().to_string()) }.port(port))
+    let options = if url.password().is_none() { options.password("") } else { options };
+    // The name stays, since a hosted database routes by it and a certificate is checked against it.
+    Ok(options.hostaddr(found.ip()).port(port))
+}
+
+/// Applies an address's `sslrootcert` and `channel_binding`, and the environment's `tls`. The client cannot bind the
+/// channel, so `channel_binding=require` gets the same protection from a verified certificate.
+fn with_tls(
+    options: PgConnectOptions,
+    asked: &HashMap<String, String>,
+    launch: &Launch,
+    job: &Job,
+) -> Result<PgConnectOptions, BackEndError> {
+    let file = asked.get("sslrootcert").map(String::as_str);
+    let must_verify =
+        file == Some("system") || asked.get("channel_binding").is_some_and(|binding| binding == "require");
+    let trust = trust_of(job);
+    let mode = match options.get_ssl_mode() {
+        PgSslMode::VerifyCa | PgSslMode::VerifyFull if trust == Trust::Any => PgSslMode::Require,
+        _ if must_verify && trust == Trust::Any => PgSslMode::Require,
+        _ if must_verify => PgSslMode::VerifyFull,
+        PgSslMode::Require if file.is_some() && trust != Trust::Any => PgSslMode::VerifyCa,
+        mode => mode,
+    };
+    let options = options.ssl_mode(mode);
+    let Some(file) = file.filter(|file| *file != "system") else {
+        return Ok(if let Trust::Also(pem) = trust { options.ssl_root_cert_from_pem(pem) } else { options });
+    };
+    match (job.assets.get(file.trim_start_matches("./")), &launch.files) {
+        (Some(pem), _) => Ok(options.ssl_root_cert_from_pem(pem.clone())),
+        (None, Files::Own(root)) => Ok(options.ssl_root_cert(root.join(file))),
+        (None, Files::Within(_)) => {
+            Err(Mistake::from("on a runner, `sslrootcert` must be `system` or a file of the project").into())
+        }
+    }
 }
 
 /// Values are bound as text and cast to the types that PostgreSQL expects, and every cell comes back as JSON.

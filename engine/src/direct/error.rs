@@ -18,6 +18,8 @@ pub enum BackEndError {
     /// The environment names something that cannot be used, or that this machine does not allow.
     #[error(transparent)]
     Setting(#[from] Mistake),
+    #[error("its token endpoint gave no access token ({0})")]
+    NoToken(String),
     #[error("it does not answer")]
     Silent,
     #[error("it closed the connection")]
@@ -42,6 +44,9 @@ pub fn too_large(what: &str) -> Failure {
 }
 
 pub fn root_cause(error: &reqwest::Error) -> String {
+    if let Some(refusal) = reprise_driver::tls::refusal_in(error) {
+        return refusal.to_string();
+    }
     let first: &dyn std::error::Error = error;
     std::iter::successors(Some(first), |error| error.source()).last().unwrap_or(first).to_string()
 }

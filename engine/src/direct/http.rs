@@ -2,6 +2,7 @@
 
 use super::error::{root_cause, too_large};
 use super::{BackEndClient, cookies};
+use crate::trust;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::fetched::HttpReply;
 use reprise_domain::results::{Evidence, Request, RequestKind};
@@ -55,14 +56,16 @@ impl BackEndClient<'_> {
         Ok(reply)
     }
 
+    /// Says what is wrong with the certificate of a page that could not be loaded, if anything is.
+    pub async fn fault_in_certificate(&self, address: &str) -> Option<String> {
+        trust::fault_in_certificate(&self.launch.egress_policy, &trust::trust_of(self.job), address).await
+    }
+
     /// The step's own headers replace the environment's and the cookies.
     fn request(&mut self, sending: &Sending, url: &Url) -> Result<reqwest::RequestBuilder, Mistake> {
         let client = match self.clients.get(&url.origin()) {
             Some(client) => client.clone(),
-            None => self
-                .launch
-                .egress_policy
-                .client(url)?
+            None => trust::client(&self.launch.egress_policy, &trust::trust_of(self.job), url)?
                 .user_agent("Reprise")
                 .build()
                 .map_err(|error| root_cause(&error))?,

@@ -9,6 +9,7 @@ use mail_parser::{Address, MessageParser};
 use regex::Regex;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::fetched::mail::Mail;
+use reprise_driver::tls::Trust;
 use reprise_language::suite::Mailbox;
 use reprise_language::text::{self, quoted};
 use reprise_model::EgressPolicy;
@@ -33,10 +34,10 @@ enum MailServer {
 pub type RawMessage = (Vec<u8>, Vec<String>);
 
 impl Inbox {
-    pub async fn open(mailbox: &Mailbox, egress_policy: &EgressPolicy) -> Result<Self, Failure> {
+    pub async fn open(mailbox: &Mailbox, egress_policy: &EgressPolicy, trust: &Trust) -> Result<Self, Failure> {
         let server = match mailbox.url.scheme().starts_with("http") {
-            true => Mailpit::open(mailbox, egress_policy).await.map(MailServer::Mailpit),
-            false => Imap::open(mailbox, egress_policy).await.map(|imap| MailServer::Imap(Box::new(imap))),
+            true => Mailpit::open(mailbox, egress_policy, trust).await.map(MailServer::Mailpit),
+            false => Imap::open(mailbox, egress_policy, trust).await.map(|imap| MailServer::Imap(Box::new(imap))),
         };
         Ok(Self { server: server.map_err(|why| unusable(WHAT, why))?, untaken: Vec::new() })
     }

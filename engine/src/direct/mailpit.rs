@@ -3,8 +3,9 @@
 use super::error::BackEndError;
 use super::http::body;
 use super::inbox::RawMessage;
+use reprise_driver::tls::Trust;
 use reprise_language::problem::Mistake;
-use reprise_language::suite::Mailbox;
+use reprise_language::suite::{MailPassword, Mailbox};
 use reprise_model::EgressPolicy;
 use serde::Deserialize;
 use std::collections::HashSet;
@@ -42,8 +43,8 @@ struct Recipient {
 }
 
 impl Mailpit {
-    pub async fn open(mailbox: &Mailbox, egress_policy: &EgressPolicy) -> Result<Self, BackEndError> {
-        let client = egress_policy.client(&mailbox.url)?.build()?;
+    pub async fn open(mailbox: &Mailbox, egress_policy: &EgressPolicy, trust: &Trust) -> Result<Self, BackEndError> {
+        let client = crate::trust::client(egress_policy, trust, &mailbox.url)?.build()?;
         let mut mailpit = Self { client, mailbox: mailbox.clone(), since: jiff::Timestamp::MIN, taken: HashSet::new() };
         for old in mailpit.page(0).await? {
             mailpit.since = mailpit.since.max(old.at()?);
@@ -88,9 +89,12 @@ impl Mailpit {
             .extend(["api", "v1"])
             .extend(path);
         url.set_query(query);
-        let request = self.mailbox.login.iter().fold(self.client.get(url), |request, (user, password)| {
-            request.basic_auth(user.expose(), Some(password.expose()))
-        });
+        let request = match &self.mailbox.login {
+            Some((user, MailPassword::Plain(password))) => {
+                self.client.get(url).basic_auth(user.expose(), Some(password.expose()))
+            }
+            _ => self.client.get(url),
+        };
         let response = request.send().await?;
         if !response.status().is_success() {
             return Err(BackEndError::Status(response.status()));

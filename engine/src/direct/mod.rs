@@ -12,6 +12,7 @@ use crate::filling::Filler;
 use crate::launch::Launch;
 use crate::seeding::SeededFetches;
 use crate::surface::DEFAULT_TIMEOUT;
+use crate::trust;
 use error::{BackEndError, unusable};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::fetched::{ClaimEvidence, Gathered, HttpReply, Reading, judge_claim};
@@ -69,7 +70,11 @@ impl<'a> BackEndClient<'a> {
         let awaits_mail = steps.any(|step| matches!(step.sentence.direct(), Some(Direct::AwaitMail { .. })));
         let inbox = match job.environment.mailbox.as_ref().filter(|_| awaits_mail) {
             Some(mailbox) => {
-                let opened = timeout(LONGEST, Box::pin(inbox::Inbox::open(mailbox, &launch.egress_policy))).await;
+                let opened = timeout(
+                    LONGEST,
+                    Box::pin(inbox::Inbox::open(mailbox, &launch.egress_policy, &trust::trust_of(job))),
+                )
+                .await;
                 Some(opened.map_err(|_| unusable("the mailbox", BackEndError::Silent))??)
             }
             None => None,
@@ -217,7 +222,7 @@ impl<'a> BackEndClient<'a> {
                 let database = database
                     .ok_or_else(|| unusable("the database", Mistake::from("the environment does not have it")))?;
                 Gathered {
-                    rows: Some(database::query(database, statement, self.launch, limit).await?),
+                    rows: Some(database::query(database, statement, self.launch, self.job, limit).await?),
                     ..Gathered::default()
                 }
             }

@@ -70,6 +70,7 @@ pub fn first_rules(job: &Job) -> InterceptRules {
     InterceptRules {
         origin: job.environment.base_url.as_ref().map(Url::origin),
         headers: job.environment.headers.clone(),
+        trust: crate::trust::trust_of(job),
         keeps_bodies: job.test.steps.is_empty() || job.test.steps.iter().chain(&job.test.after).any(checks_requests),
         expects_more: has_stubs || job.defect.is_some(),
         ..InterceptRules::default()

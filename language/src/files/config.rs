@@ -5,7 +5,7 @@ use super::model_config::{self, DeclaredModels};
 use super::yaml::{self, YamlNode, YamlValue};
 use crate::problem::{Mistake, Place, Problem};
 use crate::settings::model::HealLimits;
-use crate::settings::{BrowserName, BrowserSettings, ReviewSettings, parse_label};
+use crate::settings::{BrowserSettings, ReviewSettings, parse_label};
 use indexmap::IndexMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -15,8 +15,7 @@ use url::Url;
 pub struct Config {
     pub project: Option<String>,
     pub environments: IndexMap<String, DeclaredEnvironment>,
-    /// The login test of each role, keyed by the role's name.
-    pub roles: IndexMap<String, Named>,
+    pub roles: IndexMap<String, Role>,
     pub plans: IndexMap<String, TestPlan>,
     pub models: DeclaredModels,
     pub heal: HealLimits,
@@ -26,8 +25,18 @@ pub struct Config {
     pub minutes_saved: Option<u32>,
 }
 
+#[derive(Clone, Debug)]
+pub struct Role {
+    pub login: Named,
+    /// Each test runs the login test's steps itself, and borrows no session.
+    pub signs_in_for_each_test: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct DeclaredEnvironment {
+    /// The file of the certificate authority to trust.
+    pub authority: Option<Named>,
+    pub skips_verification: bool,
     pub base_url: Option<Url>,
     pub ready_url: Option<Named>,
     pub variables: BTreeMap<String, String>,
@@ -148,6 +157,7 @@ fn environment(reader: &mut Reader, node: &YamlNode) -> DeclaredEnvironment {
         "traceparent",
         "databases",
         "mail",
+        "tls",
     ];
     let fields = reader.fields(node, "an environment", &known);
     let field = |name: &str| fields.get(name).copied();
@@ -155,7 +165,10 @@ fn environment(reader: &mut Reader, node: &YamlNode) -> DeclaredEnvironment {
     headers.iter().for_each(|(name, value)| check_header(reader, name, &value.named().place));
     let origins = field("allowed_origins").map(super::fields::items).unwrap_or_default();
     let labels = field("labels").map(super::fields::items).unwrap_or_default();
+    let tls = field("tls").map(|node| reader.fields(node, "`tls`", &["ca", "verify"])).unwrap_or_default();
     DeclaredEnvironment {
+        authority: tls.get("ca").and_then(|node| reader.named(node, "`ca`")),
+        skips_verification: reader.flag(tls.get("verify"), "`verify`") == Some(false),
         labels: labels.iter().filter_map(|node| reader.parsed(Some(&node), "a label", parse_label)).collect(),
         traceparent: reader.flag(fields.get("traceparent"), "`traceparent`").unwrap_or_default(),
         allowed_origins: origins
@@ -167,7 +180,7 @@ fn environment(reader: &mut Reader, node: &YamlNode) -> DeclaredEnvironment {
         ready_url: field("ready_url").and_then(|node| reader.named(node, "`ready_url`")),
         variables: each(reader, field("variables"), "`variables`", |reader, node| reader.prose(node, "a variable")),
         secrets: each(reader, field("secrets"), "`secrets`", |reader, node| Some(secret(reader, node))),
-        browser: field("browser").map(|node| browser(reader, node)).unwrap_or_default(),
+        browser: field("browser").map(|node| super::browser::browser(reader, node)).unwrap_or_default(),
         headers,
         databases: each(reader, field("databases"), "`databases`", super::back_ends::database),
         mail: field("mail").and_then(|node| super::back_ends::mailbox(reader, node)),
@@ -225,69 +238,13 @@ pub(super) fn required<'n>(
     node.copied()
 }
 
-fn browser(reader: &mut Reader, node: &YamlNode) -> BrowserSettings {
-    if matches!(node.value, YamlValue::Text { .. }) {
-        let name = reader.choice(node, "`browser`", BrowserName::CHOICES).unwrap_or_default();
-        return BrowserSettings { name, ..BrowserSettings::default() };
-    }
-    let known = ["name", "viewport", "locale", "timezone", "device", "mobile", "scale", "user_agent"];
-    let fields = reader.fields(node, "`browser`", &known);
-    let device = fields.get("device").and_then(|node| reader.choice(node, "`device`", &DEVICES));
-    let base = device.map_or_else(BrowserSettings::default, |(viewport, scale, user_agent)| BrowserSettings {
-        viewport,
-        scale,
-        mobile: true,
-        user_agent: Some(user_agent.to_owned()),
-        ..BrowserSettings::default()
-    });
-    BrowserSettings {
-        name: fields
-            .get("name")
-            .and_then(|node| reader.choice(node, "`name`", BrowserName::CHOICES))
-            .unwrap_or_default(),
-        viewport: reader.parsed(fields.get("viewport"), "`viewport`", viewport).unwrap_or(base.viewport),
-        locale: reader.parsed(fields.get("locale"), "`locale`", locale),
-        timezone: reader.parsed(fields.get("timezone"), "`timezone`", timezone),
-        user_agent: fields.get("user_agent").and_then(|node| reader.prose(node, "`user_agent`")).or(base.user_agent),
-        mobile: reader.flag(fields.get("mobile"), "`mobile`").unwrap_or(base.mobile),
-        scale: reader.parsed(fields.get("scale"), "`scale`", scale).unwrap_or(base.scale),
-    }
-}
-
-type Device = ((u32, u32), f64, &'static str);
-const ANDROID: &str =
-    "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36";
-const IPHONE: &str = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) \
-                      Version/18.6 Mobile/15E148 Safari/604.1";
-const DEVICES: [(&str, Device); 2] = [("phone", ((412, 915), 2.0, ANDROID)), ("iphone", ((390, 844), 3.0, IPHONE))];
-
-fn viewport(text: &str) -> Result<(u32, u32), Mistake> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (100..=8192).contains(side));
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some((side(width)?, side(height)?)));
-    sides.ok_or_else(|| "write it like 1280x720, each side from 100 to 8192".into())
-}
-
-fn locale(text: &str) -> Result<String, Mistake> {
-    let parts: Vec<&str> = text.split(['-', '_']).collect();
-    let valid =
-        parts.iter().all(|part| (2..=8).contains(&part.len()) && part.chars().all(|c| c.is_ascii_alphanumeric()));
-    (valid && parts[0].len() <= 3).then(|| parts.join("-")).ok_or_else(|| "write it like en-GB".into())
-}
-
-fn timezone(text: &str) -> Result<String, Mistake> {
-    let zone = jiff::tz::TimeZone::get(text).ok();
-    let name = zone.as_ref().and_then(|zone| zone.iana_name());
-    name.map(str::to_owned).ok_or_else(|| "use an IANA name, such as Europe/Paris".into())
-}
-
-fn scale(text: &str) -> Result<f64, Mistake> {
-    text.parse().ok().filter(|scale| (0.5..=4.0).contains(scale)).ok_or_else(|| "use a number from 0.5 to 4".into())
-}
-
-fn role(reader: &mut Reader, node: &YamlNode) -> Option<Named> {
-    let fields = reader.fields(node, "a role", &["login"]);
+fn role(reader: &mut Reader, node: &YamlNode) -> Option<Role> {
+    let fields = reader.fields(node, "a role", &["login", "sign_in"]);
     let login = required(reader, fields.get("login"), &node.place, "login")?;
-    reader.named(login, "`login`")
+    let each = fields
+        .get("sign_in")
+        .and_then(|node| reader.choice(node, "`sign_in`", &[("once", false), ("each_test", true)]));
+    Some(Role { login: reader.named(login, "`login`")?, signs_in_for_each_test: each.unwrap_or(false) })
 }
 
 fn plan(reader: &mut Reader, node: &YamlNode) -> TestPlan {

@@ -1,6 +1,7 @@
 //! Reads the files that users write. Every reader returns what it understood and reports all the mistakes it met.
 
 pub mod back_ends;
+mod browser;
 pub mod config;
 pub mod edit;
 mod fields;

@@ -127,10 +127,22 @@ impl Linker<'_> {
         if about.domain.is_empty() {
             about.domain = folder(id).to_owned();
         }
-        let login = file.role.as_ref().and_then(|role| self.login(role)).filter(|login| login.as_str() != id);
-        let needs =
-            file.needs.iter().filter_map(|need| self.refer(need, "test", self.files)).map(TestId::from).collect();
+        let role = file.role.as_ref().and_then(|role| self.login(role)).filter(|(login, _)| login.as_str() != id);
+        let own_login =
+            role.as_ref().filter(|(_, for_each_test)| *for_each_test).map(|(login, _)| &self.files[login.as_str()]);
+        let login = role.filter(|_| own_login.is_none()).map(|(login, _)| login);
+        let files = || own_login.into_iter().chain([file]);
+        let needs = files()
+            .flat_map(|file| &file.needs)
+            .filter_map(|need| self.refer(need, "test", self.files))
+            .map(TestId::from)
+            .collect();
         let mut expansion = Expansion::default();
+        if let Some(login) = own_login {
+            let caller = CallingFile { allow_errors: login.allow_errors.clone(), ..CallingFile::default() };
+            self.expand(&login.steps, &caller, &mut expansion);
+            expansion.steps.iter_mut().for_each(|step| step.signs_in = true);
+        }
         let caller = CallingFile { allow_errors: file.allow_errors.clone(), ..CallingFile::default() };
         self.expand(&file.steps, &caller, &mut expansion);
         let count = expansion.steps.len();
@@ -151,7 +163,8 @@ impl Linker<'_> {
             about,
             login,
             needs,
-            locks: file.locks.iter().cloned().collect(),
+            locks: files().flat_map(|file| &file.locks).cloned().collect(),
+            certificates: Vec::new(),
             skip: file.skip.clone(),
             never_rerun: file.never_rerun,
             after: expansion.steps.split_off(count),
@@ -191,6 +204,7 @@ impl Linker<'_> {
                         timeout,
                         allow_errors,
                         guidance: None,
+                        signs_in: false,
                     });
                 }
                 LineKind::Use { id, with } => {
@@ -246,20 +260,21 @@ impl Linker<'_> {
         found
     }
 
-    fn login(&mut self, role: &Named) -> Option<TestId> {
+    /// Returns a role's login test, and whether each test is to run its steps.
+    fn login(&mut self, role: &Named) -> Option<(TestId, bool)> {
         let roles = &self.config?.roles;
-        let Some(login) = roles.get(&role.name) else {
+        let Some(known) = roles.get(&role.name) else {
             let help = format!("{} (see `roles` in reprise.yaml)", suggest(&role.name, roles.keys()));
             self.problems.push(role.place.problem(format!("unknown role `{}`", role.name), help));
             return None;
         };
-        find(&login.name, "", self.files).map(TestId::from)
+        Some((find(&known.login.name, "", self.files)?.into(), known.signs_in_for_each_test))
     }
 
     fn check_config(&mut self) {
         let Some(config) = self.config else { return };
-        for login in config.roles.values() {
-            self.refer(login, "test", self.files);
+        for role in config.roles.values() {
+            self.refer(&role.login, "test", self.files);
         }
         for test in config.plans.values().flat_map(|plan| &plan.tests) {
             if !self.files.iter().any(|(id, file)| crate::test::is_under(id, &file.about.file, &test.name)) {

@@ -131,7 +131,7 @@ fn sort(parts: &mut Parts, ascending: Option<bool>) -> Option<Sentence> {
 }
 
 fn is_field(target: &Target) -> bool {
-    target.kind == Some(ElementKind::Field)
+    matches!(target.kind, Some(ElementKind::Field | ElementKind::Editor))
 }
 
 /// `I remove "Mug" from the "Cart" section` is not about a field, and is left to a model.

@@ -94,7 +94,7 @@ nouns! {
     ElementKind {
         Button: "button",
         Link: "link",
-        Field: "field|input|box|text field|text box|textbox|textarea|text area|input field|inputfield|editor|bar",
+        Field: "field|input|box|text field|text box|textbox|textarea|text area|input field|inputfield|bar",
         Checkbox: "checkbox|check box",
         Switch: "switch|toggle",
         Radio: "radio|radio button",
@@ -120,6 +120,7 @@ nouns! {
         Tooltip: "tooltip",
         Text: "text|message|label",
         Element: "element",
+        Editor: "editor|code editor|text editor",
         Node: "node|tree item|tree node|folder",
         Chip: "chip|tag|badge",
         Toolbar: "toolbar|tool bar",

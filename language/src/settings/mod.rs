@@ -29,6 +29,32 @@ pub struct BrowserSettings {
     /// Whether to emulate a phone, with a touch screen and a viewport that follows the page's `<meta name=viewport>`.
     pub mobile: bool,
     pub scale: f64,
+    /// What pages may do without asking, by the names of the Permissions API.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub permissions: Vec<String>,
+    /// A latitude and a longitude.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub geolocation: Option<(f64, f64)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub color_scheme: Option<ColorScheme>,
+}
+
+/// Which certificates an environment's servers may have, besides those that the machine trusts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum TlsSettings {
+    #[default]
+    Usual,
+    /// Also those signed by an authority in this file of the project.
+    Authority(String),
+    Unverified,
+}
+
+crate::worded! {
+    ColorScheme {
+        #[default]
+        Light = "light",
+        Dark = "dark",
+    }
 }
 
 impl Default for BrowserSettings {
@@ -41,6 +67,9 @@ impl Default for BrowserSettings {
             user_agent: None,
             mobile: false,
             scale: 1.0,
+            permissions: Vec::new(),
+            geolocation: None,
+            color_scheme: None,
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Resolves the databases and the mailbox that the chosen tests use. Unused ones need not be set up on this machine.
 
 use super::{Environment, Surroundings};
+use crate::files::back_ends::DeclaredPassword;
 use crate::files::config::{self, Setting};
 use crate::problem::{Problem, suggest};
 use crate::secret::Secret;
 use crate::sentence::{Direct, Sentence};
+use crate::settings::TlsSettings;
 use crate::test::Test;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -27,7 +29,39 @@ pub enum Location {
 pub struct Mailbox {
     /// The address of a Mailpit server if it starts with `http`, and otherwise of an IMAP server.
     pub url: Url,
-    pub login: Option<(Secret, Secret)>,
+    pub login: Option<(Secret, MailPassword)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum MailPassword {
+    Plain(Secret),
+    /// An OAuth access token.
+    Token {
+        token: Secret,
+    },
+    Granted(OAuth),
+}
+
+/// How to get an access token: by a refresh token if there is one, and otherwise by the client's own credentials.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OAuth {
+    pub token_url: Url,
+    /// The fields of the token request, such as `client_id`.
+    pub fields: Vec<(String, Secret)>,
+}
+
+/// Returns the project's files that hold the environment's certificate authorities. A database's `sslrootcert` is among
+/// them if it is such a file, so that it reaches a runner.
+pub(super) fn certificates(environment: &Environment, outside: &dyn Surroundings) -> Vec<String> {
+    let of_databases = environment.databases.values().filter_map(|database| {
+        let Location::Postgres(address) = &database.location else { return None };
+        let file =
+            Url::parse(address.expose()).ok()?.query_pairs().find(|(key, _)| key == "sslrootcert")?.1.into_owned();
+        crate::files::project::join("", &file).filter(|path| !file.starts_with('/') && outside.asset(path).is_ok())
+    });
+    let own = if let TlsSettings::Authority(file) = &environment.tls { Some(file.clone()) } else { None };
+    own.into_iter().chain(of_databases).collect()
 }
 
 /// Adds to `environment` the databases and the mailbox that the tests use. Also writes into each query the name of the
@@ -112,8 +146,32 @@ fn add_mailbox(
             declared.url.named().place.problem("this is not a mailbox's address", help)
         })?;
     let part = |setting| read(setting, environment, outside, false).map(Secret::new);
-    let login = declared.login.as_ref().map(|(user, password)| Ok((part(user)?, part(password)?))).transpose()?;
-    environment.hidden.extend(login.iter().map(|(_, password)| password.clone()));
+    let mut hidden = Vec::new();
+    let mut private = |setting| part(setting).inspect(|secret| hidden.push(secret.clone()));
+    let login = match &declared.login {
+        None => None,
+        Some((user, DeclaredPassword::Plain(password))) => Some((part(user)?, MailPassword::Plain(private(password)?))),
+        Some((user, DeclaredPassword::Token(token))) => {
+            Some((part(user)?, MailPassword::Token { token: private(token)? }))
+        }
+        Some((user, DeclaredPassword::Granted { token_url, fields })) => {
+            let is_private = |url: &Url| {
+                url.scheme() == "https" || matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
+            };
+            let url = Url::parse(part(token_url)?.expose()).ok().filter(is_private);
+            let token_url = url.ok_or_else(|| {
+                token_url.named().place.problem("this is not a token endpoint's address", "start it with https://")
+            })?;
+            let mut values = Vec::new();
+            for (name, setting) in fields {
+                let value =
+                    if matches!(name.as_str(), "client_id" | "scope") { part(setting)? } else { private(setting)? };
+                values.push((name.clone(), value));
+            }
+            Some((part(user)?, MailPassword::Granted(OAuth { token_url, fields: values })))
+        }
+    };
+    environment.hidden.extend(hidden);
     environment.mailbox = Some(Mailbox { url, login });
     Ok(())
 }

@@ -6,8 +6,8 @@ use crate::files::config::{self, Config, Setting};
 use crate::placeholder::Values;
 use crate::problem::{Mistake, Place, Problem, suggest};
 use crate::secret::Secret;
-use crate::settings::BrowserSettings;
 use crate::settings::model::{HealLimits, Model, Tier};
+use crate::settings::{BrowserSettings, TlsSettings};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -40,6 +40,8 @@ pub struct Environment {
     pub databases: BTreeMap<String, super::TestDatabase>,
     #[serde(default)]
     pub mailbox: Option<super::Mailbox>,
+    #[serde(default)]
+    pub tls: TlsSettings,
 }
 
 impl Environment {
@@ -152,6 +154,13 @@ pub(super) fn resolve(
             value => environment.secrets.extend(value.map(|value| (name.clone(), value))),
         }
     }
+    environment.tls = match &declared.authority {
+        _ if declared.skips_verification => TlsSettings::Unverified,
+        Some(file) => super::usage::authority(file, outside)
+            .map_err(|problem| problems.push(problem))
+            .map_or(TlsSettings::Usual, TlsSettings::Authority),
+        None => TlsSettings::Usual,
+    };
     if let Some(ready) = &declared.ready_url {
         let invalid = |help| problems.push(ready.place.problem("`ready_url` cannot be used", help));
         environment.ready_url = environment.address(&ready.name).map_err(invalid).ok();

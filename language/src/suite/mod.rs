@@ -6,7 +6,7 @@ mod environment;
 mod selection;
 mod usage;
 
-pub use back_ends::{Location, Mailbox, TestDatabase};
+pub use back_ends::{Location, MailPassword, Mailbox, OAuth, TestDatabase};
 pub use context::{Context, change_set_key};
 pub use environment::Environment;
 pub use selection::{Selection, Shard};
@@ -97,6 +97,8 @@ pub fn prepare(sources: &Sources, options: &SuiteOptions, outside: &dyn Surround
         let mut tests: Vec<Test> = chosen.ok()?.iter().map(|id| project.tests[id].clone()).collect();
         usage::check(&mut tests, &project, &environment, &declared, outside, &mut refusal.problems);
         back_ends::resolve(&mut tests, &mut environment, &declared, outside, &mut refusal.problems);
+        let certificates = back_ends::certificates(&environment, outside);
+        tests.iter_mut().for_each(|test| test.certificates.clone_from(&certificates));
         let model = environment::model(config, options.model, outside);
         if let Err(why) = &model {
             refusal

@@ -3,8 +3,8 @@
 use super::environment::{Environment, unset_secret};
 use super::selection::with_upstream;
 use super::{RecordedPlan, Surroundings};
-use crate::files::config;
 use crate::files::project::{self, Project};
+use crate::files::{Named, config};
 use crate::placeholder::{self, Placeholder, Values};
 use crate::problem::{Mistake, Problem, suggest};
 use crate::sentence::{Action, Direct, Sending, Sentence};
@@ -50,6 +50,8 @@ pub fn all_assets(project: &Project, outside: &dyn Surroundings, problems: &mut 
     let mut assets = BTreeSet::new();
     let environment = &Environment::default();
     for declared in &environments {
+        // An environment's file may be only on the machines that use that environment.
+        assets.extend(declared.authority.iter().filter_map(|file| authority(file, outside).ok()));
         let values = Values { variables: declared.variables.clone(), ..Values::default() };
         let mut usage = UsageChecker { environment, declared, values, outside, problems };
         for mut test in project.tests.values().filter(|test| test.skip.is_none()).cloned() {
@@ -60,6 +62,19 @@ pub fn all_assets(project: &Project, outside: &dyn Surroundings, problems: &mut 
     problems.sort();
     problems.dedup();
     assets
+}
+
+/// Returns the path from the project root of the file that `tls.ca` names.
+pub(super) fn authority(file: &Named, outside: &dyn Surroundings) -> Result<String, Problem> {
+    let path = project::join("", &file.name)
+        .filter(|_| !file.name.starts_with('/'))
+        .ok_or_else(|| Mistake::from("it lies outside the project"));
+    path.and_then(|path| outside.asset(&path).map(|()| path)).map_err(|why| {
+        file.place.problem(
+            format!("`{}` cannot be used: {why}", file.name),
+            "give a path from the project's root to a PEM file inside the project",
+        )
+    })
 }
 
 /// Returns a problem for each free-form step that no recording can replay. `why_none` says why there is no model.
