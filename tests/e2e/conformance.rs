@@ -29,7 +29,10 @@ macro_rules! groups {
 
 groups!(
     absence,
+    actions,
+    claims,
     comparisons,
+    drawn,
     failures,
     files,
     forms,

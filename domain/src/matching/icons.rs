@@ -26,10 +26,10 @@ const PICTURES: [&str; 14] = [
 pub fn is_named(icon: &Element, words: &str, by_any_name: bool) -> bool {
     let words = text::fold(words);
     let picture = PICTURES.into_iter().find(|names| by_any_name && names.split('|').any(|name| name == words));
-    let texts = || icon.names.iter().map(|name| &name.text).chain([&icon.hints]);
-    // A single letter is part of too many classes, such as `translate-x-2`, so it must be all that the icon shows.
+    let texts = || icon.names.iter().map(|name| &name.text).chain([&icon.picture]);
+    // A single character is too common in labels, so it must be all that the icon shows, or a word of its picture.
     let has = |name: &str| match name.chars().count() {
-        1 => text::same(&icon.text, name) || text::contains(&icon.hints, &format!("icon {name}")),
+        1 => text::same(&icon.text, name) || icon.picture.split(' ').any(|word| word == name),
         _ => texts().any(|text| text::contains(text, name)),
     };
     picture.unwrap_or(&words).split('|').any(has)

@@ -46,15 +46,19 @@ struct Rank {
 }
 
 impl Rank {
+    /// Names rank among themselves, but each rank from [`PART`] on counts only where no element has a better one.
+    fn tier(self) -> u8 {
+        self.name.max(PART - 1)
+    }
+
     /// Returns whether this rank ties with the best one. Unquoted words that fit two controls only by a guess do not
     /// choose between them, however well each guess ranks.
     fn ties_with(self, best: Self, target: &Target) -> bool {
         let is_loose = matches!(target.name, TargetName::Unquoted(_)) && best.name > GUESS;
         let is_as_near =
             self.blocked == best.blocked && self.lookalike == best.lookalike && self.distance == best.distance;
-        let is_as_apt = self.stretched == best.stretched
-            && (self.name >= PART) == (best.name >= PART)
-            && self.verb.max(1) == best.verb.max(1);
+        let is_as_apt =
+            self.stretched == best.stretched && self.tier() == best.tier() && self.verb.max(1) == best.verb.max(1);
         self == best || (is_loose && is_as_near && is_as_apt)
     }
 }
@@ -169,7 +173,7 @@ fn rank<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Vec<(R
 
 /// Returns the best-ranked elements, ignoring which of each element's names matched.
 fn peers<'o>(ranked: &[(Rank, &'o Element)]) -> Vec<&'o Element> {
-    let class = |rank: &Rank| Rank { name: 0, ..*rank };
+    let class = |rank: &Rank| Rank { name: rank.tier(), ..*rank };
     let best = ranked.iter().map(|(rank, _)| class(rank)).min();
     distinct(ranked.iter().filter(|(rank, _)| Some(class(rank)) == best).map(|(_, element)| *element))
 }
@@ -185,8 +189,7 @@ fn distinct<'o>(elements: impl Iterator<Item = &'o Element>) -> Vec<&'o Element>
         }
         let is_one_widget = |wrapper: &Element| {
             let is_field = element.family() == Family::Filled;
-            let holds_a_field =
-                wrapper.family() == Family::Filled || wrapper.role == AriaRole::Value || wrapper.lookalike;
+            let holds_a_field = wrapper.family() == Family::Filled || wrapper.lookalike;
             text::same(&wrapper.text, &element.text) || (is_field && holds_a_field)
         };
         if wrapper.is_some_and(|wrapper| is_one_widget(wrapper)) {
@@ -248,7 +251,8 @@ fn name_rank(target: &Target, want: Want, element: &Element) -> Option<u8> {
         TargetName::Any | TargetName::Css(_) | TargetName::TestId(_) => Some(0),
         TargetName::Whole(words) | TargetName::Unquoted(words) if target.kind == Some(ElementKind::Icon) => {
             let by_word = |rank, by_any_name| icons::is_named(element, words, by_any_name).then_some(rank);
-            whole(words).or_else(|| by_word(GUESS + 2, false)).or_else(|| by_word(PART, true))
+            let by_hint = || text::contains(&element.hints, words).then_some(PART + 1);
+            whole(words).or_else(|| by_word(GUESS + 2, false)).or_else(|| by_word(PART, true)).or_else(by_hint)
         }
         TargetName::Whole(words) => whole(words),
         TargetName::Containing(words) => part(words),

@@ -135,6 +135,9 @@ pub struct Element {
     pub secret: bool,
     /// Words from the element's attributes that say what it is for.
     pub hints: String,
+    /// Words from the name of the element's picture.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub picture: String,
     pub signals: Option<Signals>,
     /// Whether text has been typed to search the field's list, with nothing chosen yet. That text is not in `values`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]

@@ -162,12 +162,24 @@ export function hintsOf(box: Box): string {
   const own = ["name", "id", "type", "autocomplete", "data-testid", "role"].map((name) => attribute(box.element, name));
   const searches = FILLED.has(box.role) && around(box, (outer) => outer.role === "search");
   const drawn = FILLED.has(box.role) ? "" : `${attribute(box.element, "class")} ${iconWords(box)}`;
-  return tidy(
-    [...own, searches ? "search" : "", drawn]
-      .join(" ")
-      .replace(/([a-z])([A-Z])/g, "$1 $2")
-      .replace(/[-_]/g, " "),
+  return asWords([...own, searches ? "search" : "", drawn].join(" "));
+}
+
+/** Returns the words of an icon's picture, and the title of the box that holds nothing but that picture. */
+export function pictureOf(page: Scan, box: Box): string {
+  const holder =
+    box.role === "img" && box.parent && !wordsOf(page, box.parent) && box.parent.children.length === 1
+      ? box.parent.element
+      : box.element;
+  return asWords(
+    [iconWords(box), attribute(box.element, "name"), attribute(box.element, "icon"), attribute(holder, "title")].join(
+      " ",
+    ),
   );
+}
+
+function asWords(code: string): string {
+  return tidy(code.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_:]/g, " "));
 }
 
 /** Returns a predicate that says whether a box is inert or behind a dialog, where a person could not reach it. */

@@ -1,7 +1,7 @@
 // Finds the elements that a query may mean, with every name by which its words could know each.
 import { areasOf } from "./areas";
 import { isFormCopy } from "./chips";
-import { blockedTest, describe, fieldValues, hintsOf, valuesOfList } from "./describe";
+import { blockedTest, describe, fieldValues, hintsOf, pictureOf, valuesOfList } from "./describe";
 import { floats, isDrawnList, resembles } from "./looks";
 import { labelsOf, namesOf, nearbyLabel, titleOf } from "./names";
 import { optionsOf } from "./options";
@@ -85,6 +85,7 @@ export function elements(page: Scan, query: Query, search: Search): Described[] 
       edges: query.placed ? edgesOf(box) : undefined,
       attribute: query.attribute === null ? undefined : (box.element.getAttribute(query.attribute) ?? undefined),
       hints,
+      picture: query.hints && !FILLED.has(box.role) ? pictureOf(page, box) : undefined,
       blocked: isBlocked(box),
       spot: query.whole_page ? spotOf(box) : undefined,
       surroundings: query.surroundings ? surroundingsOf(page, box) : undefined,

@@ -95,7 +95,11 @@ secret: boolean,
 /**
  * Words from the element's attributes that say what it is for.
  */
-hints: string, signals?: Signals, 
+hints: string, 
+/**
+ * Words from the name of the element's picture.
+ */
+picture: string, signals?: Signals, 
 /**
  * Whether text has been typed to search the field's list, with nothing chosen yet. That text is not in `values`.
  */

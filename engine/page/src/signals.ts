@@ -86,7 +86,7 @@ export function iconWords(box: Box): string {
       " ",
     );
   };
-  const parts = allInside(box, isIcon);
+  const parts = box.glyph ? [box] : allInside(box, isIcon);
   // A control with nothing in it is drawn by its own classes.
   return (
     parts.length

@@ -1,7 +1,9 @@
 // Reads labelled values: `dt` and `dd`, `th` and `td`, `Total: 12`, and whole columns.
 
 import { isMidSentence } from "./areas";
-import { fieldValues } from "./describe";
+import { fieldValues, isSecret, valuesOfList } from "./describe";
+import { isDrawnList } from "./looks";
+import { frameOf } from "./widget";
 import { handleOf } from "./handles";
 import { namesOf } from "./names";
 import { spotOf } from "./order";
@@ -74,7 +76,17 @@ function valueIn(page: Scan, box: Box): string {
     (inner) => inner.visible && FILLED.has(inner.role) && (inner.element as HTMLInputElement).type !== "password",
   );
   const text = wordsOf(page, box);
-  return text || !field ? text : (fieldValues(page, field)[0] ?? "");
+  const isList = (inner: Box): boolean =>
+    inner.visible && isDrawnList(inner) && wordsOf(page, inner) === text && !FILLED.has(inner.role);
+  const list = isList(box) ? box : firstInside(box, isList);
+  if (list && !field) return valuesOfList(page, list)[0];
+  const widget = FILLED.has(box.role) ? box : field;
+  const isAllItsOwn =
+    widget &&
+    (!text ||
+      (/^(combobox|slider)$/.test(widget.role) && wordsOf(page, frameOf(widget) ?? widget) === text) ||
+      !!widget.segments);
+  return isAllItsOwn && !isSecret(widget.element) ? (fieldValues(page, widget)[0] ?? "") : text;
 }
 
 const span = (cell: Box): number => (cell.element as HTMLTableCellElement).colSpan || 1;
