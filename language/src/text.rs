@@ -152,6 +152,15 @@ fn is_word(c: char) -> bool {
     !unspaced && (c.is_alphanumeric() || c == '_' || is_combining_mark(c))
 }
 
+/// Returns whether a name may be what `words` were meant to be: nearly the same letters, or one within the other.
+pub fn is_near(words: &str, name: &str) -> bool {
+    let words = fold_label(words);
+    let name = fold_label(name);
+    let is_close =
+        strsim::sorensen_dice(&words, &name) >= 0.5 || strsim::normalized_damerau_levenshtein(&words, &name) >= 0.7;
+    !name.is_empty() && name.len() <= 200 && (is_close || contains(&name, &words) || contains(&words, &name))
+}
+
 /// Returns the items of up to `count` of `names`, with the name most like `words` first.
 pub fn nearest<T>(words: &str, names: impl IntoIterator<Item = (String, T)>, count: usize) -> Vec<T> {
     let words = fold_label(words);

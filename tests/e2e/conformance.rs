@@ -40,6 +40,7 @@ groups!(
     healing,
     isolation,
     navigation,
+    phrasings,
     pointer,
     replay,
     scopes,

@@ -5,9 +5,10 @@ use base64::engine::general_purpose::STANDARD;
 use reprise_tests::{Backend, Project, Site};
 
 on_both_protocols!(
+    a_role_keeps_the_storage_of_every_origin_or_signs_in_for_each_test,
     a_role_logs_in_once_and_lends_its_cookies_and_storage,
     headers_and_credentials_go_to_the_application_only,
-    the_locale_timezone_and_viewport_are_emulated,
+    the_browsers_settings_are_emulated,
 );
 
 fn a_role_logs_in_once_and_lends_its_cookies_and_storage(backend: Backend) {
@@ -93,23 +94,28 @@ fn headers_and_credentials_go_to_the_application_only(backend: Backend) {
     assert!(authorised, "{hits:#?}");
 }
 
-fn the_locale_timezone_and_viewport_are_emulated(backend: Backend) {
+fn the_browsers_settings_are_emulated(backend: Backend) {
     let site = Site::start();
     site.page(
         "/",
         r#"<button onclick="describe()">Describe</button>
         <script>
           const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-          const describe = () => hit("browser", `${navigator.language} ${timeZone} ${innerWidth}x${innerHeight}`);
+          const dark = matchMedia("(prefers-color-scheme: dark)").matches;
+          const describe = () => navigator.geolocation.getCurrentPosition(async ({ coords }) => {
+            const { state } = await navigator.permissions.query({ name: "notifications" });
+            hit("browser", `${navigator.language} ${timeZone} ${innerWidth}x${innerHeight} ${dark} ${coords.latitude} ${state}`);
+          });
         </script>"#,
     );
-    let project =
-        Project::configured(&site, &["browser: {locale: fr-FR, timezone: Asia/Tokyo, viewport: 900x600}"], "");
+    let browser = "browser: {locale: fr-FR, timezone: Asia/Tokyo, viewport: 900x600, color_scheme: dark, \
+                   geolocation: {latitude: 60.5, longitude: 22.25}, permissions: [notifications]}";
+    let project = Project::configured(&site, &[browser], "");
     project.test("describe", "", &[r#"I open "/""#, r#"I click "Describe""#, r#"I see "Done""#]);
 
     project.run(backend, &[]).assert_exit(0);
 
-    assert_eq!(site.hit_lines(), ["POST browser fr-FR Asia/Tokyo 900x600"]);
+    assert_eq!(site.hit_lines(), ["POST browser fr-FR Asia/Tokyo 900x600 true 60.5 granted"]);
     let hits = site.hits();
     assert!(hits[0].header("accept-language").is_some_and(|languages| languages.starts_with("fr-FR")), "{hits:#?}");
 }
@@ -124,4 +130,31 @@ fn a_run_waits_for_the_ready_url_and_emulates_a_phone() {
     project.run(Backend::Chromium, &[]).assert_exit(0);
 
     assert_eq!(site.hit_lines(), ["GET ready", "POST page 412 true"]);
+}
+
+fn a_role_keeps_the_storage_of_every_origin_or_signs_in_for_each_test(backend: Backend) {
+    let site = Site::start();
+    site.page(
+        "/login",
+        r#"<script>localStorage.token = "lent"; hit("login").then(() => location = "$MAIN/home")</script>"#,
+    );
+    site.page("/home", "Welcome");
+    site.page("/account", "<script>hit(location.search.slice(1), localStorage.token)</script>");
+    let roles = "roles:\n  shopper: {login: login}\n  clerk: {login: login, sign_in: each_test}\n";
+    let project = Project::configured(&site, &[], roles);
+    let other = format!("http://localhost:{}", site.other_port());
+    project.test("login", "", &[&format!(r#"I open "{other}/login""#), r#"I see "Welcome""#]);
+    project.test("shopper", "role: shopper", &[&format!(r#"I open "{other}/account?shopper""#), r#"I see "Done""#]);
+    project.test("clerk", "role: clerk", &[&format!(r#"I open "{other}/account?clerk""#), r#"I see "Done""#]);
+    project.test("unchecked", "role: clerk", &[r#"I open "/home""#]);
+
+    let report = project.run(backend, &[]).report();
+
+    report
+        .assert_status("shopper", "passed")
+        .assert_status("clerk", "passed")
+        .assert_status("unchecked", "not_verified");
+    let mut hits = site.hit_lines();
+    hits.sort();
+    assert_eq!(hits, ["POST clerk lent", "POST login", "POST login", "POST login", "POST shopper lent"]);
 }

@@ -17,8 +17,14 @@ fn a_test_runs_on_a_remote_grid() {
     let project = Project::new(&site);
     project.test("save", "", &[r#"I open "/""#, r#"I type "Ada" into "Name""#, r#"I click "Save""#, r#"I see "Done""#]);
 
-    project.run(Backend::Chromium, &["--webdriver-url", &grid.url()]).assert_exit(0).report().assert_all_passed(1);
+    let own = r#"{"goog:chromeOptions": {"args": ["--user-agent=GridAgent"]}}"#;
+    project
+        .run(Backend::Chromium, &["--webdriver-url", &grid.url(), "--webdriver-capabilities", own])
+        .assert_exit(0)
+        .report()
+        .assert_all_passed(1);
 
     assert_eq!(site.hit_lines(), ["POST save Ada"]);
+    assert_eq!(site.hits()[0].header("user-agent"), Some("GridAgent"));
     assert!(grid.log().contains("InitSession"), "the grid was never asked for a browser:\n{}", grid.log());
 }

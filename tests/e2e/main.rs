@@ -22,6 +22,7 @@ mod agent;
 mod app;
 mod applications;
 mod back_ends;
+mod certificates;
 mod check;
 mod clashes;
 mod commands;

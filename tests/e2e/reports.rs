@@ -128,3 +128,39 @@ fn pictures(project: &Project) -> Vec<PathBuf> {
     files.retain(|file| file.extension().is_some_and(|extension| extension == "jpg" || extension == "png"));
     files
 }
+
+#[test]
+fn an_error_gives_sentences_that_work_when_pasted_and_says_what_is_there_instead() {
+    let site = Site::start();
+    let row = |name| format!("<tr><td>{name}<td><button onclick=\"hit('{name}')\">Edit</button>");
+    let rest = r#"<a href="/">Help</a><button hidden>Undo</button><input aria-label="Town" value="Turku">"#;
+    site.page("/", &format!("<table>{}{}</table>{rest}", row("Jug"), row("Mug")));
+    let project = Project::configured(&site, &["timeout: 300ms"], "");
+    let steps = [
+        r#"I click "Edit""#,
+        r#"I click the "Help" checkbox"#,
+        r#"I type "x" into "Help""#,
+        r#"I click "Undo""#,
+        r#"I see "Turku""#,
+        r#"I click "Hellp""#,
+    ];
+    for (number, step) in steps.iter().enumerate() {
+        project.test(&format!("t{number}"), "", &[r#"I open "/""#, step, r#"I see "Done""#]);
+    }
+    let pasted = r#"I click the "Edit" button in the row "Mug""#;
+    project.test("pasted", "", &[r#"I open "/""#, pasted, r#"I see "Done with Mug""#]);
+
+    let output = Invocation::run(project.root(), Backend::Chromium, &[]).output();
+
+    for advice in [
+        pasted,
+        "is of another kind",
+        "is not editable",
+        "but hidden",
+        "is in the value of",
+        r#"I click the "Help" link"#,
+    ] {
+        output.assert_mentions(advice);
+    }
+    assert_eq!(site.hit_lines(), ["POST Mug"]);
+}

@@ -4,28 +4,43 @@ use super::Element;
 use reprise_language::text;
 
 /// Each line has the names of one picture.
-const PICTURES: [&str; 14] = [
-    "close|x|times|cross|xmark|dismiss|×|✕",
-    "plus|add|+",
+const PICTURES: &[&str] = &[
+    "close|x|times|cross|xmark|dismiss|clear|×|✕",
+    "plus|add|new|create|increase|increment|+",
+    "minus|subtract|decrease|decrement|-|−",
+    "check|checkmark|check mark|tick|done|confirm|✓",
     "menu|bars|hamburger|burger",
-    "trash|bin|trash can|delete",
-    "pencil|pen|edit",
-    "gear|cog|settings",
-    "search|magnifier|magnifying glass|magnify",
-    "more|ellipsis|dots|three dots|kebab|overflow",
+    "trash|bin|trash can|trashcan|delete|remove",
+    "pencil|pen|edit|rename",
+    "gear|cog|cogs|settings|options|preferences",
+    "search|magnifier|magnifying glass|magnify|find",
+    "more|ellipsis|dots|three dots|three-dot|three-dots|kebab|overflow|actions|⋮|⋯|…",
     "filter|funnel",
-    "bell|notifications",
+    "bell|notifications|notification",
     "basket|cart",
     "home|house",
-    "refresh|reload",
+    "refresh|reload|sync",
     "user|person|account|avatar|profile",
+    "eye|view|show|preview|visibility",
+    "copy|clipboard|duplicate",
+    "calendar|date",
+    "clock|time|history",
+    "info|information",
+    "question mark|question|help",
+    "star|favourite|favorite",
+    "paperclip|attach|attachment",
+    "next|right arrow|arrow right|chevron right|forward|›",
+    "previous|prev|left arrow|arrow left|chevron left|back|‹",
+    "down arrow|arrow down|chevron down|caret down",
+    "up arrow|arrow up|chevron up|caret up",
+    "play|run|start",
 ];
 
 /// Returns whether an icon's label, title or picture has these words. With `by_any_name`, another name of the same
 /// picture will do.
 pub fn is_named(icon: &Element, words: &str, by_any_name: bool) -> bool {
     let words = text::fold(words);
-    let picture = PICTURES.into_iter().find(|names| by_any_name && names.split('|').any(|name| name == words));
+    let picture = PICTURES.iter().copied().find(|names| by_any_name && names.split('|').any(|name| name == words));
     let texts = || icon.names.iter().map(|name| &name.text).chain([&icon.picture]);
     // A single character is too common in labels, so it must be all that the icon shows, or a word of its picture.
     let has = |name: &str| match name.chars().count() {

@@ -160,6 +160,7 @@ fn rank<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Vec<(R
                 TargetName::Css(_) | TargetName::TestId(_) => 0,
                 // A control that has the words as only a part of its text must not beat a `div` that is called just that.
                 _ if name >= PART => fit.max(1),
+                _ if target.kind == Some(ElementKind::Editor) && !element.editor => fit + 1,
                 _ => fit,
             },
             stretched: target.kind.map_or(Some(false), |kind| stretch(kind, element))?,

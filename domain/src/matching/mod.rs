@@ -114,6 +114,9 @@ pub struct Element {
     /// Whether the browser has refused to submit the form because this field is invalid.
     pub invalid: bool,
     pub editable: bool,
+    /// Whether the element is a rich-text or code editor.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub editor: bool,
     pub disabled: bool,
     pub checked: Option<bool>,
     /// Whether what it opens is open. It is `None` for an element that opens nothing.
@@ -262,6 +265,10 @@ pub struct Area {
     pub names: Vec<String>,
     /// Whether the area is a fallback, used only if no other area has the name.
     pub weak: bool,
+    /// For a scope such as `next to`, the roles of the element that has the words and of those just around it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(type = "string[]")]
+    pub roles: Vec<AriaRole>,
     /// The nodes that the area covers: one range, or for `next to` one for each container around the words, from the
     /// smallest outwards.
     pub rings: Vec<Ring>,

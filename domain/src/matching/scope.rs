@@ -2,6 +2,7 @@
 
 use super::locate::undrawn;
 use super::order::{self, Undrawn};
+use super::query::roles;
 use super::{Area, Element, Observation, Ring};
 use crate::failure::{Failure, FailureDetail, FailureKind};
 use reprise_language::sentence::{Scope, ScopeKind};
@@ -50,6 +51,12 @@ impl<'o> Scopes<'o> {
                 page.areas.iter().filter(|area| area.scope == index && is_named(area, scope)).filter(inside).collect();
             if areas.iter().any(|area| !area.weak) {
                 areas.retain(|area| !area.weak);
+            }
+            let is_of_its_kind = |area: &&Area| {
+                scope.anchor.is_some_and(|kind| roles(kind).iter().any(|role| area.roles.contains(role)))
+            };
+            if areas.iter().any(is_of_its_kind) {
+                areas.retain(is_of_its_kind);
             }
             areas.sort_by_key(|area| (&area.frame, area.rings.first().map(|ring| ring.start)));
             if scope.kind != ScopeKind::NextTo && scope.kind.side().is_none() {

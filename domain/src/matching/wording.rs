@@ -32,8 +32,9 @@ pub fn candidates(element: &Element, replaced: Option<&Target>) -> Vec<Target> {
         heads.extend(drawn.map(|word| (TargetName::Unquoted(word.to_owned()), Some(ElementKind::Icon))));
         heads.extend(kind.map(|kind| (TargetName::Any, Some(if element.icon { ElementKind::Icon } else { kind }))));
     }
-    let scope =
-        |kind, words: &String| vec![Scope { kind, words: Some(words.clone()), containing: false, ordinal: None }];
+    let scope = |kind, words: &String| {
+        vec![Scope { kind, words: Some(words.clone()), containing: false, ordinal: None, anchor: None }]
+    };
     let narrower =
         [(ScopeKind::Row, &signals.row), (ScopeKind::Section, &signals.section), (ScopeKind::NextTo, &signals.before)];
     let narrower = narrower

@@ -70,11 +70,11 @@ export async function aim(handle: number, needs: Needs): Promise<Point | Obstacl
   return cover ? coveredBy(cover) : { obstacle: "unreachable" };
 }
 
-/** Returns the words of a tree's node that has other nodes inside it, and any other element as it is. */
+/** Returns the words of a node or a column's header, since the rest of it may be other nodes or take no click. */
 function ownPartOf(element: Element): Element {
   const page = lastScan();
   const box = page.byElement.get(element);
-  if (!box || !/^(treeitem|menuitem)$/.test(box.role) || (endOfOwnText(box) === box.to && box.role !== "treeitem"))
+  if (!box || !(/^(treeitem|columnheader)$/.test(box.role) || (box.role === "menuitem" && endOfOwnText(box) < box.to)))
     return element;
   return (
     page.pieces
@@ -160,7 +160,10 @@ function decorates(hit: Element, field: Element): boolean {
  */
 function spotOn(target: Element, accepts: (hit: Element) => boolean, centreOnly: boolean): Point | undefined {
   const range = document.createRange();
-  range.selectNodeContents(target);
+  // The text in a slot belongs to its host.
+  range.selectNodeContents(
+    (target instanceof HTMLSlotElement && target.assignedNodes().find((node) => node.textContent?.trim())) || target,
+  );
   const sized = (rects: DOMRectList): DOMRect[] => [...rects].filter((rect) => rect.width > 1 && rect.height > 1);
   const own = sized(target.getClientRects());
   for (const rect of (own.length ? own : sized(range.getClientRects())).slice(0, 4)) {

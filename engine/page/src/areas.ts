@@ -67,7 +67,12 @@ export function areasOf(page: Scan, kind: string, words: string, isForControl = 
   if (kind === "element") return selected(false);
   if (kind === "tab") return tabAreas(page, search, isForControl);
   if (kind === "next_to")
-    return anchors(page, search).map(([box, names]) => ({ names, weak: false, rings: ringsAround(page, box) }));
+    return anchors(page, search).map(([box, names]) => ({
+      names,
+      weak: false,
+      roles: rolesAround(page, box),
+      rings: ringsAround(page, box),
+    }));
   if (kind === "row")
     return words
       ? namedRows(page, search)
@@ -155,9 +160,20 @@ function tabAreas(page: Scan, search: Search, withTabs: boolean): Found[] {
   });
 }
 
+/** Returns the words that a box starts with, if they have no element of their own and stand apart from the rest. */
+function leadOf(page: Scan, box: Box): string {
+  const first = page.pieces.slice(box.from, box.from + 8).find((piece) => piece.node && piece.shown);
+  return first?.box === box && first.index <= box.end ? (partsOfText(page, box.from, box.to)[0] ?? "") : "";
+}
+
 function spellings(page: Scan, box: Box): string[] {
   return [
-    ...new Set([wordsOf(page, box), textBesideControls(page, box), ...namesOf(page, box).map((name) => name.text)]),
+    ...new Set([
+      wordsOf(page, box),
+      textBesideControls(page, box),
+      leadOf(page, box),
+      ...namesOf(page, box).map((name) => name.text),
+    ]),
   ].filter(Boolean);
 }
 
@@ -181,6 +197,12 @@ export function anchors(page: Scan, search: Search): [Box, string[]][] {
       boxes.add(box);
   }
   return [...boxes].map((box) => [box, spellings(page, box)]);
+}
+
+export function rolesAround(page: Scan, anchor: Box): string[] {
+  return wrappersOf(page, anchor)
+    .map((box) => box.role)
+    .filter(Boolean);
 }
 
 function ringOf(box: Box, holes: Box[] = []): Ring {

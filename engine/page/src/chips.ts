@@ -5,7 +5,7 @@ import { frameOf } from "./widget";
 import { FILLED } from "./roles";
 import { allInside, around, type Box, firstInside, type Piece, type Scan } from "./scan";
 import { hasWords, tidy } from "./text";
-import { attribute, holds, referenced } from "./tree";
+import { attribute, closest, holds, referenced } from "./tree";
 import { searching } from "./typed";
 
 /** Whether the text in a field is only a search for a choice that has not been made. */
@@ -107,7 +107,10 @@ function isChoice(piece: Piece, holder: Box, field: Box): boolean {
 
 /** Some lists show their choice in the same element as their placeholder, only darker. */
 function isPlaceholder({ element }: Box, { box, text }: Piece): boolean {
-  if (attribute(element, "data-placeholder") === "" && element.hasAttribute("data-placeholder")) return true;
+  if (element.matches("[data-placeholder=''],[data-placeholder=true],[placeholder='']:not(input)")) return true;
+  const isItsPlaceholder = (outer: Element): boolean =>
+    !!text.trim() && attribute(outer, "placeholder").trim() === text.trim();
+  if (closest(element, isItsPlaceholder) && isPale(box)) return true;
   const isCalledSo = /placeholder/i.test(attribute(element, "class") + attribute(element, "id"));
   return isCalledSo && (isPale(box) || /^\s*(select|choose|pick|search|please|add)\b|(…|\.\.\.)\s*$/i.test(text));
 }

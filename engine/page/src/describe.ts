@@ -50,6 +50,7 @@ export function describe(page: Scan, box: Box, names: Label[]): Described {
     invalid: refused.has(element) && element.matches(":invalid"),
     editable: isEditable(element) || !!box.segments,
     segmented: !!box.segments,
+    editor: isRichText(element) || !!codeEditorOf(element),
     disabled: isDisabled(element),
     checked: checkedState(box),
     expanded: isExpanded(element),
@@ -171,10 +172,20 @@ export function pictureOf(page: Scan, box: Box): string {
     box.role === "img" && box.parent && !wordsOf(page, box.parent) && box.parent.children.length === 1
       ? box.parent.element
       : box.element;
+  // An icon that is a component says which it is in an attribute.
+  const stated = allInside(box, (part) => part.glyph || part.element.localName.includes("icon")).flatMap(
+    ({ element }) => ["name", "icon", "data-testid"].map((name) => attribute(element, name)),
+  );
   return asWords(
-    [iconWords(box), attribute(box.element, "name"), attribute(box.element, "icon"), attribute(holder, "title")].join(
-      " ",
-    ),
+    [
+      iconWords(box),
+      ...stated,
+      attribute(box.element, "name"),
+      attribute(box.element, "icon"),
+      attribute(box.element, "part"),
+      attribute(holder, "title"),
+      holder === box.element ? "" : attribute(holder, "class"),
+    ].join(" "),
   );
 }
 

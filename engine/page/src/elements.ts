@@ -2,7 +2,7 @@
 import { areasOf } from "./areas";
 import { isFormCopy } from "./chips";
 import { blockedTest, describe, fieldValues, hintsOf, pictureOf, valuesOfList } from "./describe";
-import { floats, isDrawnList, resembles } from "./looks";
+import { floats, isDrawnList, isIcon, resembles } from "./looks";
 import { labelsOf, namesOf, nearbyLabel, titleOf } from "./names";
 import { optionsOf } from "./options";
 import { extentOf, spotOf } from "./order";
@@ -75,6 +75,14 @@ export function elements(page: Scan, query: Query, search: Search): Described[] 
     const names = namesOf(page, box).filter(
       (name) => box.role || name.source !== "text" || plain.has(box) || lookalike || query.css !== null,
     );
+    // A container may be all that its words are in, as a button that calls itself a menu is.
+    if (
+      plain.has(box) &&
+      !isControl(box.role) &&
+      query.look === "elements" &&
+      !names.some((name) => name.source === "text")
+    )
+      names.push({ source: "text", text: wordsOf(page, box) });
     if (query.words) names.push(...lesserNames(page, box, query, lookalike, nearWords.has(box)));
     const hints = query.hints ? hintsOf(box) : undefined;
     if (query.words && !names.some((name) => search.fits(name.text)) && !(hints && search.fits(hints))) return [];
@@ -224,8 +232,13 @@ export function addContainers(page: Scan, query: Query, found: Described[]): voi
   found.sort((a, b) => a.at[0] - b.at[0]);
 }
 
-function isBareIcon({ role, glyph, element }: Box): boolean {
-  return !role && (glyph || (!element.firstChild && /icon|\b(fa|bi|mdi)\b/.test(attribute(element, "class"))));
+function isBareIcon(box: Box): boolean {
+  const { role, glyph, element } = box;
+  if (role || glyph || element.firstChild) return !role && glyph;
+  return (
+    /icon|\b(fa|bi|mdi)\b/.test(attribute(element, "class")) ||
+    (/button|btn/.test(attribute(element, "class") + attribute(element, "part")) && isIcon(box))
+  );
 }
 
 /**

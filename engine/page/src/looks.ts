@@ -164,7 +164,10 @@ function isSidebar(box: Box): boolean {
     width >= 120 &&
     width <= innerWidth * 0.35 &&
     height >= innerHeight * 0.6 &&
-    (isFilled(box) || hasSideBorder(box))
+    (isFilled(box) ||
+      hasSideBorder(box) ||
+      /fixed|sticky/.test(box.style.position) ||
+      /side/i.test(attribute(box.element, "class")))
   );
 }
 
@@ -202,9 +205,14 @@ function isDialog(page: Scan, box: Box): boolean {
 function isButton(box: Box): boolean {
   const isDrawn = hasEdge(box) || isFilled(box) || isCalled(box.element, "btn|button");
   const goesNowhere = /^(#!?|javascript:.*|)$/.test(attribute(box.element, "href"));
+  if (box.element.localName === "button") return true;
   if (box.role === "link") return isDrawn || goesNowhere || !hasWords(box.element.textContent ?? "");
-  if (box.element.localName === "label") return isDrawn && isPressable(box);
-  return /^(tab|menuitem|radio)$/.test(box.role) && box.element.localName === "button";
+  return (
+    /^(menu|combobox|radio|checkbox|tab|)$/.test(box.role) &&
+    isDrawn &&
+    isPressable(box) &&
+    (!!box.role || box.element.localName === "label")
+  );
 }
 
 const LOOKS: Record<string, (page: Scan, box: Box) => boolean> = {

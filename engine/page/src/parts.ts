@@ -1,4 +1,5 @@
 // Finds the part of a widget that does a job: its checkbox, its expander, its close button or a chip's remove button.
+import { spans } from "./geometry";
 import { elementOf, handleOf } from "./handles";
 import { isCalled, isIcon, isPressable, wrappersOf } from "./looks";
 import { namesOf } from "./names";
@@ -16,7 +17,7 @@ const CLOSES = /(^|[^a-z])(close|dismiss|times|xmark|cross)([^a-z]|$)/i;
 export function partOf(handle: number, part: WidgetPart, words: string): number | undefined {
   const page = scan();
   const box = page.byElement.get(elementOf(handle)!);
-  const found = box && { checkbox, expander, closer, remover }[part](page, box, words);
+  const found = box && { checkbox, expander, closer, remover, file_input: fileInput }[part](page, box, words);
   return found && handleOf(found.element);
 }
 
@@ -130,6 +131,14 @@ function remover(page: Scan, field: Box, words: string): Box | undefined {
       (inner) => inner.rect.right <= chip.rect.right + 2 && chip.rect.width < holder.rect.width - 8,
     );
   return found?.length ? takerOf(found[found.length - 1], chip!) : undefined;
+}
+
+/** A transparent file input may lie over the button that is drawn for it. */
+function fileInput(page: Scan, { rect }: Box): Box | undefined {
+  const centre = { x: rect.left + rect.width / 2, y: rect.top + rect.height / 2 };
+  return page.boxes.find(
+    (box) => box.role === "file" && box.visible && box.style.opacity === "0" && spans(box.element, centre),
+  );
 }
 
 export function isShown(handle: number): boolean {

@@ -22,6 +22,10 @@ scope: number, frame: Array<number>, names: Array<string>,
  */
 weak: boolean, 
 /**
+ * For a scope such as `next to`, the roles of the element that has the words and of those just around it.
+ */
+roles: string[], 
+/**
  * The nodes that the area covers: one range, or for `next to` one for each container around the words, from the
  * smallest outwards.
  */
@@ -70,7 +74,11 @@ options: Array<string>,
 /**
  * Whether the browser has refused to submit the form because this field is invalid.
  */
-invalid: boolean, editable: boolean, disabled: boolean, checked?: boolean, 
+invalid: boolean, editable: boolean, 
+/**
+ * Whether the element is a rich-text or code editor.
+ */
+editor: boolean, disabled: boolean, checked?: boolean, 
 /**
  * Whether what it opens is open. It is `None` for an element that opens nothing.
  */
@@ -515,7 +523,7 @@ export type Visibility = Exposure | Concealment;
 /**
  * A part of a widget that takes a click.
  */
-export type WidgetPart = "checkbox" | "expander" | "closer" | "remover";
+export type WidgetPart = "checkbox" | "expander" | "closer" | "remover" | "file_input";
 
 /**
  * What a page is in the middle of.

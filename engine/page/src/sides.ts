@@ -1,5 +1,5 @@
 // The areas of the scopes `below`, `above`, `left of` and `right of`, which go by where things are drawn.
-import { anchors, holdsMoreThan, isWholePage, ringUnder, rivalRowsOf } from "./areas";
+import { anchors, holdsMoreThan, isWholePage, ringUnder, rivalRowsOf, rolesAround } from "./areas";
 import { extentOf } from "./order";
 import type { Area, Observation, Ring } from "./protocol";
 import { around, contains, rectOfText, type Scan } from "./scan";
@@ -29,9 +29,12 @@ export function sideAreas(page: Scan, kind: string, words: string, found: Observ
       node && indexes.has(index) ? { index, box, rect: rectOfText(node) } : [],
     ),
   ];
-  return anchors(page, new Search(page, words)).map(([anchor, names]) => {
-    const own =
-      anchor.to - anchor.from <= 3 && anchor.element.textContent?.trim() ? rectOfText(anchor.element) : anchor.rect;
+  const search = new Search(page, words);
+  return anchors(page, search).map(([anchor, names]) => {
+    const pieces = search
+      .pieces()
+      .filter((piece) => piece.node && anchor.index <= piece.index && piece.index <= anchor.end);
+    const own = pieces.length ? rectOfText(pieces[0].node!) : anchor.rect;
     const holder =
       around(anchor, (outer) => isWholePage(page, outer) || (!outer.inline && holdsMoreThan(page, outer, anchor))) ??
       anchor;
@@ -56,7 +59,7 @@ export function sideAreas(page: Scan, kind: string, words: string, found: Observ
         foreign,
       };
     });
-    return { names, weak: false, rings };
+    return { names, weak: false, roles: rolesAround(page, anchor), rings };
   });
 }
 

@@ -80,7 +80,8 @@ export function iconWords(box: Box): string {
     part.role === "img" ||
     (!part.children.length && /icon|\b(fa|bi|mdi)\b/.test(attribute(part.element, "class")));
   const describe = ({ element, glyph }: Box): string => {
-    const file = attribute(element, "src") || attribute(element.querySelector("use") ?? element, "href");
+    const use = element.querySelector("use") ?? element;
+    const file = attribute(element, "src") || attribute(use, "href") || attribute(use, "xlink:href");
     const stem = file.startsWith("data:") ? "" : (/([^/#]+?)(\.\w+)?(\?.*)?$/.exec(file)?.[1] ?? "");
     return [attribute(element, "class"), attribute(element, "data-icon"), stem, glyph ? element.textContent : ""].join(
       " ",

@@ -67,7 +67,7 @@ export function partsOfText(page: Scan, from: number, to: number): string[] {
   let before: Piece | undefined;
   let gap = "";
   for (const piece of page.pieces.slice(from, Math.min(to, from + 200))) {
-    if (!piece.node) gap += piece.text;
+    if (!piece.node) gap += piece.box.element.localName === "br" ? "\n" : piece.text;
     if (!piece.node || !piece.shown || piece.box.glyph) continue;
     const left = before && gap ? rectOfText(before.node!) : undefined;
     const right = left && rectOfText(piece.node);

@@ -78,7 +78,11 @@ async fn instead(
     let note = as_value(words, &controls).or_else(|| as_hidden(words, &hidden));
     let in_scope = locate::in_scope(target, want, &controls).unwrap_or_default();
     let is_of_its_kind = |element: &&Element| target.kind.is_none_or(|kind| locate::stretch(kind, element).is_some());
-    let names = in_scope.into_iter().filter(is_of_its_kind).map(|element| (element.name().to_owned(), element.clone()));
+    let names = in_scope
+        .into_iter()
+        .filter(is_of_its_kind)
+        .filter(|element| text::is_near(words, element.name()))
+        .map(|element| (element.name().to_owned(), element.clone()));
     let nearest = if note.is_none() { text::nearest(words, names, 1) } else { Vec::new() };
     Ok((note, nearest))
 }

@@ -1,7 +1,7 @@
 //! Giving a file to a field, a chooser or a drop zone.
 
 use super::WebSurface;
-use super::page::Upload;
+use super::page::{Upload, WidgetPart};
 use super::pointing::click;
 use crate::surface::{Chosen, Execution, Result, Tried, tried};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -19,7 +19,13 @@ pub async fn upload(
     let name = file.rsplit('/').next().unwrap_or(file).to_owned();
     let media_type = mime_guess::from_path(&name).first_raw().unwrap_or_default().to_owned();
     let upload = Upload { name, media_type, base64: BASE64_STANDARD.encode(run.asset(file)?) };
-    if element.role != AriaRole::File {
+    let overlaid = web
+        .tab
+        .page(&frame.frame)
+        .part_of(element.node, WidgetPart::FileInput, "")
+        .await?
+        .filter(|_| element.role != AriaRole::File);
+    if element.role != AriaRole::File && overlaid.is_none() {
         web.tab.page(&frame.frame).expect_chooser().await?;
         let clicked = click(web, Gesture::Click, chosen, run).await;
         tried!(clicked.map_err(|halt| if run.has_sent_input { halt.into_failure() } else { halt }));
@@ -27,7 +33,7 @@ pub async fn upload(
         return Ok(Err(Failure::new(FailureKind::NotReady, format!("{target} is disabled"))));
     }
     web.begin_input(run);
-    if web.tab.page(&frame.frame).upload(element.node, upload).await? {
+    if web.tab.page(&frame.frame).upload(overlaid.unwrap_or(element.node), upload).await? {
         return Ok(Ok(()));
     }
     Err(Failure::new(FailureKind::NoEffect, format!("{target} opened no file chooser and takes no dropped file"))

@@ -66,6 +66,9 @@ pub struct Scope {
     pub words: Option<String>,
     pub containing: bool,
     pub ordinal: Option<Ordinal>,
+    /// In `next to the "Stock" heading`, the kind of element that has the words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<ElementKind>,
 }
 
 macro_rules! nouns {
@@ -215,7 +218,7 @@ impl Target {
     pub(super) fn as_scopes(&self, kind: ScopeKind) -> Vec<Scope> {
         let words = self.words().map(str::to_owned);
         let containing = matches!(self.name, TargetName::Containing(_));
-        [&[Scope { kind, words, containing, ordinal: self.ordinal }], &self.scopes[..]].concat()
+        [&[Scope { kind, words, containing, ordinal: self.ordinal, anchor: None }], &self.scopes[..]].concat()
     }
 
     /// Returns the target as a sentence would word it, after applying `change` to each of its texts.
@@ -318,7 +321,7 @@ fn scope(tokens: &[SentenceToken]) -> Option<Scope> {
             .filter(|anchor| matches!(anchor.name, TargetName::Whole(_) | TargetName::Containing(_)))?;
         let words = anchor.words().map(str::to_owned);
         let containing = matches!(anchor.name, TargetName::Containing(_));
-        return Some(Scope { kind, words, containing, ordinal: anchor.ordinal });
+        return Some(Scope { kind, words, containing, ordinal: anchor.ordinal, anchor: anchor.kind });
     }
     let (ordinal, rest) = ordinal(strip(rest, &["the"]));
     let kind = |tokens: &[SentenceToken]| ScopeKind::from_noun(&phrase(tokens)?);
@@ -340,7 +343,7 @@ fn scope(tokens: &[SentenceToken]) -> Option<Scope> {
         }
     };
     let lacks_words = words.is_none() && matches!(kind, ScopeKind::Element | ScopeKind::TestId | ScopeKind::Tab);
-    (!lacks_words).then_some(Scope { kind, words, containing, ordinal })
+    (!lacks_words).then_some(Scope { kind, words, containing, ordinal, anchor: None })
 }
 
 /// Splits `link containing` into its noun and whether the linking word asks for a part of the name.
@@ -438,12 +441,14 @@ impl fmt::Display for Scope {
         let noun = self.kind.noun();
         let words = self.words.as_deref().map(quote);
         if noun.is_empty() {
-            write!(f, "{} ", self.kind.preposition())?;
-            if self.ordinal.is_some() {
-                article(f, self.ordinal)?;
-                write!(f, " ")?;
-            }
-            return write!(f, "{}", words.unwrap_or_default());
+            let words = self.words.clone().unwrap_or_default();
+            let name = if self.containing { TargetName::Containing(words) } else { TargetName::Whole(words) };
+            return write!(
+                f,
+                "{} {}",
+                self.kind.preposition(),
+                Target { name, kind: self.anchor, ordinal: self.ordinal, scopes: Vec::new() }
+            );
         }
         write!(f, "in ")?;
         article(f, self.ordinal)?;

@@ -5,6 +5,7 @@ use axum::Router;
 use axum::extract::Path;
 use reprise_tests::team::output;
 use reprise_tests::{Backend, Project, Server, Service, Site};
+use serde_json::json;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::process::Command;
 use std::sync::Arc;
@@ -20,7 +21,7 @@ fn message(to: &str, code: &str, site: &str) -> String {
 }
 
 /// `deliver` takes an address and a whole message.
-fn only_a_new_email_counts(mailbox: &str, deliver: impl Fn(&str, &str) + Send + Sync + 'static) {
+fn only_a_new_email_counts(mailbox: &str, certificate: &str, deliver: impl Fn(&str, &str) + Send + Sync + 'static) {
     let site = Site::start();
     let deliver = Arc::new(deliver);
     for to in ["ann@example.test", "old@example.test"] {
@@ -32,8 +33,10 @@ fn only_a_new_email_counts(mailbox: &str, deliver: impl Fn(&str, &str) + Send + 
         std::future::ready(())
     };
     let sender = Server::start(Router::new().route("/{to}", axum::routing::post(invite)));
+    let tls = if certificate.is_empty() { "tls: {}" } else { "tls: {ca: ca.pem}" };
     let project =
-        Project::configured(&site, &[&format!("mail: {mailbox}"), "secrets: {imap: {env: MAIL_PASSWORD}}"], "");
+        Project::configured(&site, &[&format!("mail: {mailbox}"), "secrets: {imap: {env: MAIL_PASSWORD}}", tls], "");
+    project.write("ca.pem", certificate);
     project.test(
         "new",
         "",
@@ -65,7 +68,7 @@ fn in_mailpit() {
     let deliver = move |to: &str, message: &str| {
         drop(output(Command::new("python3").args(["-c", send, &smtp.to_string(), to, message])))
     };
-    only_a_new_email_counts(&format!("{{mailpit: '{}'}}", mailpit.url()), deliver);
+    only_a_new_email_counts(&format!("{{mailpit: '{}'}}", mailpit.url()), "", deliver);
 }
 
 #[test]
@@ -79,6 +82,17 @@ fn over_imap() {
         output(Command::new("id").arg("-un")).trim().to_owned()
     };
     let group = output(Command::new("id").args(["-gn", &user]));
+    let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    folder.write("cert.pem", &made.cert.pem());
+    folder.write("key.pem", &made.signing_key.serialize_pem());
+    let provider = Server::start(token_provider());
+    folder.write(
+        "oauth.conf",
+        &format!(
+            "introspection_mode = post\nintrospection_url = {}/introspect\nusername_attribute = username\n",
+            provider.url()
+        ),
+    );
     let dovecot = Service::start(|port| {
         let settings = include_str!("dovecot.conf")
             .replace("FOLDER", &folder.root().to_string_lossy())
@@ -94,8 +108,27 @@ fn over_imap() {
     let deliver = move |_: &str, message: &str| {
         drop(output(Command::new("python3").args(["-c", append, &port.to_string(), message])))
     };
-    only_a_new_email_counts(
-        &format!("{{imap: 'imap://127.0.0.1:{port}', username: qa, password: '{{{{secret.imap}}}}'}}"),
-        deliver,
+    let address = format!("imap: 'imap://127.0.0.1:{port}', username: qa");
+    only_a_new_email_counts(&format!("{{{address}, password: '{{{{secret.imap}}}}'}}"), "", deliver);
+    let oauth =
+        format!("{{token_url: '{}/token', client_id: reprise, client_secret: {{env: MAIL_PASSWORD}}}}", provider.url());
+    only_a_new_email_counts(&format!("{{{address}, oauth: {oauth}}}"), &made.cert.pem(), deliver);
+    assert!(
+        dovecot.log().lines().any(|line| line.contains("method=XOAUTH2") && line.contains("TLS")),
+        "{}",
+        dovecot.log()
     );
+}
+
+/// Stands in for an OAuth provider: it grants a token by RFC 6749, and vouches for it to Dovecot by RFC 7662.
+fn token_provider() -> Router {
+    let token = |form: String| async move {
+        let is_known =
+            form.contains("grant_type=client_credentials") && form.contains("client_secret=letterbox-secret");
+        axum::Json(if is_known { json!({"access_token": "granted"}) } else { json!({"error": "invalid_client"}) })
+    };
+    let introspect = |form: String| async move {
+        axum::Json(if form.contains("token=granted") { json!({"username": "qa"}) } else { json!({}) })
+    };
+    Router::new().route("/token", axum::routing::post(token)).route("/introspect", axum::routing::post(introspect))
 }

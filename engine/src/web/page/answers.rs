@@ -84,6 +84,7 @@ pub enum WidgetPart {
     Expander,
     Closer,
     Remover,
+    FileInput,
 }
 
 /// One box of a code, or one part of a date.
