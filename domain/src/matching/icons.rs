@@ -1,6 +1,7 @@
 //! The several words by which people and icon sets know one picture.
 
 use super::Element;
+use reprise_language::sentence::{ElementKind, Target, TargetName};
 use reprise_language::text;
 
 /// Each line has the names of one picture.
@@ -35,6 +36,19 @@ const PICTURES: &[&str] = &[
     "up arrow|arrow up|chevron up|caret up",
     "play|run|start",
 ];
+
+/// The names that say what a picture shows, and could not be what a button does.
+const SHAPES: &str = "x|cross|plus|minus|hamburger|trash|trash can|bin|pencil|gear|cog|magnifier|magnifying glass|\
+    three dots|three-dot|kebab|ellipsis|funnel|bell|eye|paperclip|right arrow|left arrow|down arrow|up arrow";
+
+/// Returns whether a target may be naming an icon by its picture, as `the "x" icon` and `the plus button` do.
+pub fn may_be_meant(target: &Target) -> bool {
+    match (&target.name, target.kind) {
+        (_, Some(ElementKind::Icon)) => true,
+        (TargetName::Unquoted(words), Some(ElementKind::Button)) => SHAPES.split('|').any(|shape| shape == words),
+        _ => false,
+    }
+}
 
 /// Returns whether an icon's label, title or picture has these words. With `by_any_name`, another name of the same
 /// picture will do.

@@ -250,7 +250,7 @@ fn name_rank(target: &Target, want: Want, element: &Element) -> Option<u8> {
     let part = |words: &str| best(&|name| text::contains(name, words).then_some(0));
     match &target.name {
         TargetName::Any | TargetName::Css(_) | TargetName::TestId(_) => Some(0),
-        TargetName::Whole(words) | TargetName::Unquoted(words) if target.kind == Some(ElementKind::Icon) => {
+        TargetName::Whole(words) | TargetName::Unquoted(words) if element.icon && icons::may_be_meant(target) => {
             let by_word = |rank, by_any_name| icons::is_named(element, words, by_any_name).then_some(rank);
             let by_hint = || text::contains(&element.hints, words).then_some(PART + 1);
             whole(words).or_else(|| by_word(GUESS + 2, false)).or_else(|| by_word(PART, true)).or_else(by_hint)

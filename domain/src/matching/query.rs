@@ -104,7 +104,7 @@ impl Query {
         Self {
             look: if want == Want::Labelled { Look::Values } else { Look::Elements },
             // An icon may be known by another word, so the page cannot narrow by the step's own.
-            words: target.words().filter(|_| target.kind != Some(ElementKind::Icon)).unwrap_or_default().to_owned(),
+            words: target.words().filter(|_| !super::icons::may_be_meant(target)).unwrap_or_default().to_owned(),
             css: match &target.name {
                 TargetName::Css(selector) => Some(selector.clone()),
                 TargetName::TestId(id) => Some(selector_of_test_id(id)),

@@ -2,7 +2,7 @@
 
 import { checkedState } from "./describe";
 import { isSelector } from "./elements";
-import { isPopup, resembles, wrappersOf } from "./looks";
+import { isPopup, isPressable, resembles, wrappersOf } from "./looks";
 import { isSide } from "./sides";
 import { namesOf } from "./names";
 import type { Area, Ring } from "./protocol";
@@ -91,12 +91,14 @@ export function areasOf(page: Scan, kind: string, words: string, isForControl = 
       box.children.length > 0 &&
       box.element.matches("[aria-label],[aria-labelledby]");
     const hasTheRole = ROLES_OF_SCOPE[kind].test(box.role);
+    // An open popup is as much "the menu" as a page's navigation is.
+    const isOpenMenu = kind === "menu" && (isPopup(box) || (box.role === "tooltip" && !!firstInside(box, isPressable)));
     const looksTheKind =
       kind !== "section" &&
       !hasTheRole &&
       ((!box.role && box.element.matches(`.${kind},#${kind}`)) ||
         resembles(page, box, LOOK_OF_SCOPE[kind]) ||
-        (kind === "menu" && isPopup(box)));
+        isOpenMenu);
     if (!hasTheRole && !isLabelled && !looksTheKind) continue;
     const names = namesOf(page, box)
       .filter((name) => name.source !== "text")
@@ -111,7 +113,7 @@ export function areasOf(page: Scan, kind: string, words: string, isForControl = 
         : names;
     // A page may have a sidebar on each side, and mark only one of them.
     if (kind === "sidebar") add([...own, box.rect.left < innerWidth / 3 ? "left" : "right"], false, ringOf(box));
-    else add(own, looksTheKind, ringOf(box));
+    else add(own, looksTheKind && !isOpenMenu, ringOf(box));
     if (words && kind !== "section" && !names.length) {
       const inner = firstInside(box, (child) => child.role === "heading") ?? heading;
       add(
@@ -123,11 +125,21 @@ export function areasOf(page: Scan, kind: string, words: string, isForControl = 
   }
   if (kind === "section" && words) {
     for (const [box, names] of anchors(page, search)) {
-      const panel = panelTitledBy(page, box);
+      const panel = panelTitledBy(page, box) ?? panelOpenedBy(page, box);
       if (panel) add(names, true, ringOf(panel));
     }
   }
   return areas;
+}
+
+/** Returns the box that holds an accordion's header, which has these words, and the panel that follows it. */
+function panelOpenedBy(page: Scan, words: Box): Box | undefined {
+  const wrappers = wrappersOf(page, words);
+  const header = wrappers[wrappers.length - 1];
+  const opens = wrappers.some(({ role, element }) => role === "button" && element.hasAttribute("aria-expanded"));
+  return opens && header.parent?.children.length === 2 && header.parent.children[0] === header
+    ? header.parent
+    : undefined;
 }
 
 /** Returns the panels of the tabs that the words name. A tab that is not selected has none. */

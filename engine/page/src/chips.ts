@@ -121,7 +121,9 @@ function isPlaceholder({ element }: Box, { box, text }: Piece): boolean {
  */
 function isChip(box: Box, field: Box, isFramed: boolean): boolean {
   if (box.end >= field.index) return false;
-  const isMarked = isFilled(box) || hasEdge(box);
+  const isUnderlay = (child: Box): boolean =>
+    floats(child) && isFilled(child) && child.rect.width >= box.rect.width - 2;
+  const isMarked = isFilled(box) || hasEdge(box) || box.children.some(isUnderlay);
   const canBeRemoved =
     /[×✕✖]/.test(box.element.textContent ?? "") ||
     !!firstInside(box, (part) => part.glyph || part.role === "button" || part.role === "clickable");

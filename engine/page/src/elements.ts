@@ -9,7 +9,8 @@ import { extentOf, spotOf } from "./order";
 import type { Described, Label, Query } from "./protocol";
 import { FILLED, isControl, PRESSED, TOGGLED } from "./roles";
 import { isHeaderRow, isLaterPart } from "./rows";
-import { around, type Box, type Scan } from "./scan";
+import { colourOf } from "./paint";
+import { allInside, around, type Box, type Scan } from "./scan";
 import { signalsOf, surroundingsOf, TEST_IDS } from "./signals";
 import { hasLetters, linesOf, partsOfText, type Search, textBesideControls, wordsOf } from "./text";
 import { attribute, referenced } from "./tree";
@@ -89,7 +90,7 @@ export function elements(page: Scan, query: Query, search: Search): Described[] 
     return {
       ...describe(page, box, names),
       ...(lookalike && !FILLED.has(box.role) && (!kind || FILLED.has(kind)) ? { values: valuesOfList(page, box) } : {}),
-      lookalike,
+      lookalike: lookalike || isUnlit(page, box),
       edges: query.placed ? edgesOf(box) : undefined,
       attribute: query.attribute === null ? undefined : (box.element.getAttribute(query.attribute) ?? undefined),
       hints,
@@ -106,6 +107,16 @@ export function elements(page: Scan, query: Query, search: Search): Described[] 
           : undefined,
     };
   });
+}
+
+/** Whether all that is drawn of a checkbox is a picture that has no colour until it is hovered, such as a row's pin. */
+function isUnlit(page: Scan, box: Box): boolean {
+  if (box.visible || !TOGGLED.has(box.role)) return false;
+  const labels = labelsOf(box.element).flatMap((label) => page.byElement.get(label) ?? []);
+  const pictures = labels.flatMap((label) =>
+    allInside(label, (part) => part.glyph || part.element.localName === "svg"),
+  );
+  return pictures.length > 0 && pictures.every(({ style }) => colourOf(style.color)[3] === 0);
 }
 
 /** Returns the options that one list is showing. */

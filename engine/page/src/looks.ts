@@ -48,6 +48,7 @@ export function isIcon(box: Box): boolean {
   const isSmall = box.visible && rect.width <= 48 && rect.height <= 48;
   const isDrawn = (pseudo: string): boolean => getComputedStyle(element, pseudo).content !== "none";
   if (!isSmall || hasWords(box.glyph ? "" : (element.textContent ?? ""))) return false;
+  if (/^\s*[,;]\s*$/.test(element.textContent ?? "")) return false;
   if (box.glyph || box.role === "img" || element.textContent?.trim()) return true;
   const hasPicture = box.style.backgroundImage !== "none" || box.style.maskImage !== "none";
   return (

@@ -1,7 +1,7 @@
 // Every name by which a person or a screen reader might know an element, each with its source.
 
 import { isFormCopy } from "./chips";
-import { endOfOwnText, frameOf } from "./widget";
+import { endOfOwnText, frameOf, standInFor } from "./widget";
 import type { Label, NameSource } from "./protocol";
 import { FILLED, isControl, PRESSED, TOGGLED } from "./roles";
 import { partsOfRow } from "./rows";
@@ -82,6 +82,11 @@ export function namesOf(page: Scan, box: Box): Label[] {
       .map(textOf)
       .join(" "),
   );
+  // A label may add words for screen readers to those that are drawn.
+  const drawnLabels = labellers
+    .filter((other) => !isOwnChoice(other))
+    .flatMap((other) => page.byElement.get(other) ?? []);
+  if (FILLED.has(role)) add("label", drawnLabels.map((label) => wordsOf(page, label)).join(" "));
   add("aria", labellers.map(textOf).join(" "));
   add("aria", attribute(element, "aria-label"));
   if (TITLED.test(role)) add("label", titleOf(page, box));
@@ -101,6 +106,7 @@ export function namesOf(page: Scan, box: Box): Label[] {
     if (isControl(role)) addNamesOfParts(page, box, add);
   }
   const isLabelled = names.some((name) => name.source === "label" || name.source === "text");
+  if (!isLabelled && FILLED.has(role)) add("near", labelOfReplaced(page, box));
   if (!isLabelled && (FILLED.has(role) || TOGGLED.has(role))) add("near", nearbyLabel(page, box));
   if (role === "combobox")
     allInside(box, (inner) => inner.element.localName === "label").forEach((label) =>
@@ -109,7 +115,25 @@ export function namesOf(page: Scan, box: Box): Label[] {
   labels.forEach((label) => page.byElement.has(label) && add("near", bareText(page, page.byElement.get(label)!)));
   // A custom dropdown shows a prompt where a native one would have a label, so its own text counts as a name.
   if (role === "combobox" && attribute(element, "aria-expanded") !== "true") add("near", wordsOf(page, box));
+  // A list may draw its label before its choice, as in "Sort: Newest".
+  if (role === "combobox") add("near", /^([^:]+): /.exec(wordsOf(page, box))?.[1]);
+  // Nobody reads out the dots of "Search…" or "Save as...".
+  if (isControl(role)) [...names].forEach(({ text }) => add("near", text.replace(/(…|\.\.\.)$/, "")));
   return names;
+}
+
+/** Returns the label of the hidden native field in whose place a script has drawn this one. */
+function labelOfReplaced(page: Scan, field: Box): string | undefined {
+  const isRival = (box: Box): boolean => box.visible && FILLED.has(box.role) && !contains(box, field);
+  for (let holder = field.parent, level = 0; holder && level < 10; holder = holder.parent, level++) {
+    if (firstInside(holder, isRival)) return undefined;
+    const root = holder.element.getRootNode() as ParentNode;
+    const label = [...holder.element.querySelectorAll(":scope>:is(input,textarea,select)[id]")]
+      .filter((native) => !page.byElement.get(native)?.visible)
+      .map((native) => page.byElement.get(root.querySelector(`label[for="${CSS.escape(native.id)}"]`)!))
+      .find((drawn) => drawn?.visible);
+    if (label) return bareText(page, label);
+  }
 }
 
 function addNamesOfParts(
@@ -158,7 +182,7 @@ export function nearbyLabel(page: Scan, field: Box): string {
     (FILLED.has(box.role) || TOGGLED.has(box.role)) &&
     !isOwn(box) &&
     !isFormCopy(box) &&
-    !(field.role === "slider" && box.role === "slider");
+    !(field.role === "slider" && (box.role === "slider" || (box.index > field.index && box.role === "spinbutton")));
   // The label of a ready-made widget is on its wrapper, and the input inside has none.
   const wrapper = around(field.parent, (outer) => FILLED.has(outer.role) || shadowOf(outer.element));
   const wrapped = wrapper && (attribute(wrapper.element, "aria-label") || attribute(wrapper.element, "label"));
@@ -168,9 +192,10 @@ export function nearbyLabel(page: Scan, field: Box): string {
   const frame = field.role === "combobox" && field.element.localName === "input" ? frameOf(field) : undefined;
   const inner = frame && firstInside(frame, (part) => part.visible && part.element.localName === "label");
   if (inner) return wordsOf(page, inner);
+  const drawn = field.visible ? field : (page.byElement.get(standInFor(field.element)!) ?? field);
   const isSameSize = (box: Box): boolean => box.inline || Math.abs(box.rect.height - box.parent!.rect.height) < 4;
   for (
-    let box = frame ?? field, levels = 0;
+    let box = frame ?? drawn, levels = 0;
     box.parent && levels < 5;
     levels += isSameSize(box) ? 0.3 : 1, box = box.parent
   ) {
@@ -178,7 +203,9 @@ export function nearbyLabel(page: Scan, field: Box): string {
     const side = follows
       ? siblings.slice(siblings.indexOf(box) + 1)
       : siblings.slice(0, siblings.indexOf(box)).reverse();
-    const other = side.find((sibling) => isField(sibling) || firstInside(sibling, isField) || isControl(sibling.role));
+    const other = side.find(
+      (sibling) => isField(sibling) || firstInside(sibling, isField) || (sibling.visible && isControl(sibling.role)),
+    );
     const [from, to] = follows ? [box.to, other?.from ?? box.parent.to] : [other?.to ?? box.parent.from, box.from];
     const line = linesOf(page, from, to).at(follows ? 0 : -1);
     const isTaken = side.some(
@@ -190,7 +217,9 @@ export function nearbyLabel(page: Scan, field: Box): string {
     );
     const words = page.pieces.slice(from, to).filter((piece) => piece.shown && hasWords(piece.text));
     const nearest = words.at(follows ? 0 : -1);
-    if (line && nearest) return isTaken || line.length > 80 || !isBeside(nearest, field, box) ? "" : line;
+    // The numbers beside a slider are its ends or its value.
+    const isScale = field.role === "slider" && !hasLetters(line ?? "");
+    if (line && nearest && !isScale) return isTaken || line.length > 80 || !isBeside(nearest, drawn, box) ? "" : line;
     if (other || firstInside(box.parent, isField)) break;
   }
   return "";
@@ -223,7 +252,7 @@ export function nameOf(page: Scan, box: Box): string {
  * such links do not seem to share an address.
  */
 export function linkOf({ element, role }: Box): string {
-  const href = role === "link" ? attribute(element, "href").trim() : "";
+  const href = role === "link" || role === "tab" ? attribute(element, "href").trim() : "";
   const url = /^(#[!/0]?|javascript:.*|)$/i.test(href) ? null : URL.parse(href, document.baseURI);
   return !url ? "" : url.origin === location.origin ? url.href.slice(url.origin.length) : url.href;
 }

@@ -161,8 +161,9 @@ export async function scrollOptions(handle: number, toStart: boolean): Promise<b
 
 export function searchFieldOf(handle: number): number | undefined {
   const page = scan();
+  // An input that asks for no keyboard does not search. Keys pressed in it may choose each option that they spell.
   const takesText = (element: Element | null | undefined): boolean =>
-    !!element && element.localName === "input" && isEditable(element) && !(element as HTMLInputElement).readOnly;
+    !!element?.matches("input:not([inputmode=none])") && isEditable(element) && !(element as HTMLInputElement).readOnly;
   const field = page.byElement.get(elementOf(handle)!);
   const popup = around(listOf(page, handle), floats);
   const active = page.byElement.get(focused()!);

@@ -1,7 +1,7 @@
 // Finds the part of a widget that does a job: its checkbox, its expander, its close button or a chip's remove button.
 import { spans } from "./geometry";
 import { elementOf, handleOf } from "./handles";
-import { isCalled, isIcon, isPressable, wrappersOf } from "./looks";
+import { floats, isCalled, isFilled, isIcon, isPressable, wrappersOf } from "./looks";
 import { namesOf } from "./names";
 import type { WidgetPart } from "./protocol";
 import { isControl, TOGGLED } from "./roles";
@@ -90,7 +90,10 @@ function closer(page: Scan, box: Box): Box | undefined {
       (outer) =>
         outer.index > box.index && (/^(alert|tab|combobox)$/.test(outer.role) || isCalled(outer.element, "chip|tag")),
     );
-  for (const holder of wrappersOf(page, box)) {
+  // A toast may give its role to the message alone, and keep the button beside that.
+  const toast = /^(alert|status)$/.test(box.role) && around(box, (outer) => isFilled(outer) || outer.rect.height > 160);
+  const panels = toast && toast.rect.height <= 160 && around(toast, floats) ? [toast] : [];
+  for (const holder of [...wrappersOf(page, box), ...panels]) {
     const found = allInside(holder, closes).filter((inner) => box.role !== "dialog" || isOwn(inner));
     if (found.length) return takerOf(found[0], holder);
   }

@@ -70,7 +70,9 @@ export function isControl(role: string): boolean {
 /** Returns the role that an element's markup gives it, or an empty string if it gives none. */
 export function roleOf(element: Element): string {
   const given = attribute(element, "role").trim().split(" ")[0];
-  if (given && given !== "none" && given !== "presentation" && given !== "generic") {
+  // An input takes text whatever else it claims to be, such as an alert.
+  const isMiscast = element.localName === "input" && !isControl(given);
+  if (given && given !== "none" && given !== "presentation" && given !== "generic" && !isMiscast) {
     return given === "alertdialog" ? "dialog" : given === "image" ? "img" : given;
   }
   const tag = element.localName;

@@ -291,6 +291,7 @@ function readAsOne(left: string, right: string): boolean {
     (isSign(left) && left !== ":") ||
     (isSign(right) && !(/\p{Sc}/u.test(right) && /\p{L}$/u.test(left))) ||
     (left === ":" && /^\d/.test(right)) ||
+    /^[:,]\s/.test(right) ||
     /^\d[.,]\d/.test(left.slice(-1) + right) ||
     areLetters
   );

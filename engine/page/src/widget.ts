@@ -32,22 +32,24 @@ export function frameOf(field: Box): Box | undefined {
 
 /**
  * Returns what is drawn in place of a native control that is too small or too faint to see: the thumb of a slider, the
- * box of a checkbox, or a code editor.
+ * box of a checkbox, the boxes of a one-time code, or a code editor.
  */
 export function standInFor(control: Element): Element | undefined {
   const style = getComputedStyle(control);
   const isOutOfUse =
     attribute(control, "aria-hidden") === "true" || style.visibility !== "visible" || style.display === "none";
   if (isOutOfUse) return undefined;
-  if (!control.matches("input[type=range],input[type=checkbox],input[type=radio],input[role=combobox]"))
+  const isCode = control.matches("input[autocomplete=one-time-code]");
+  if (!isCode && !control.matches("input[type=range],input[type=checkbox],input[type=radio],input[role=combobox]"))
     return codeEditorOf(control);
   const hasSize = (outer: Element): boolean =>
     outer.getBoundingClientRect().width > 6 && outer.getBoundingClientRect().height > 6;
   const wrapper = closest(parentOf(control), hasSize);
   const isItsOwn =
     wrapper &&
-    wrapper.getBoundingClientRect().height <= 64 &&
-    wrapper.querySelectorAll("input,[role=checkbox],[role=radio],[role=switch],[role=slider]").length <= 1;
+    wrapper.getBoundingClientRect().height <= (isCode ? 100 : 64) &&
+    wrapper.querySelectorAll("input:not([aria-hidden=true]),[role=checkbox],[role=radio],[role=switch],[role=slider]")
+      .length <= 1;
   return isItsOwn ? wrapper : undefined;
 }
 

@@ -182,6 +182,10 @@ impl ScopeKind {
 /// Tags that are no English words. `I see an "img"` is about such an element, and not about that text.
 const TAGS: [&str; 14] = ["img", "svg", "iframe", "div", "span", "ul", "ol", "li", "h1", "h2", "h3", "h4", "tr", "td"];
 
+/// Words that are taken for an icon even without that noun.
+const PICTURES: [&str; 9] =
+    ["arrow", "chevron", "caret", "pencil", "cog", "gear", "hamburger", "three dots", "magnifying glass"];
+
 const ORDINALS: [&str; 10] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
@@ -274,11 +278,28 @@ fn head(tokens: &[SentenceToken], plural: bool) -> Option<Target> {
         Some(_) => return None,
         None => {
             let split = (0..tokens.len()).find(|&split| kind(&tokens[split..]).is_some()).unwrap_or(tokens.len());
-            let name = if split == 0 { TargetName::Any } else { TargetName::Unquoted(unquoted(&tokens[..split])?) };
-            (name, kind(&tokens[split..]))
+            let (words, kind) = (&tokens[..split], kind(&tokens[split..]));
+            match picture(words, kind) {
+                Some(picture) => (TargetName::Unquoted(picture), Some(ElementKind::Icon)),
+                None if split == 0 => (TargetName::Any, kind),
+                None => (TargetName::Unquoted(unquoted(words)?), kind),
+            }
         }
     };
     (name != TargetName::Any || kind.is_some()).then_some(Target { name, kind, ordinal, scopes: Vec::new() })
+}
+
+/// Returns the picture that bare words stand for, as in `the more icon` and `the right arrow`.
+fn picture(words: &[SentenceToken], kind: Option<ElementKind>) -> Option<String> {
+    let written = phrase(words)?;
+    let shape =
+        ["left ", "right ", "up ", "down "].iter().find_map(|way| written.strip_prefix(way)).unwrap_or(&written);
+    let is_picture = match kind {
+        None => PICTURES.contains(&shape),
+        Some(ElementKind::Icon) => PICTURES.contains(&shape) || shape == "more",
+        Some(_) => false,
+    };
+    is_picture.then_some(written)
 }
 
 fn says_test_id(tokens: &[SentenceToken]) -> bool {
