@@ -4,15 +4,15 @@ import { mayRedirect } from "./quiescence";
 import { afterPaint, afterQueuedTasks, isScriptless, later, listen, nextFrame, now, restyled } from "./change";
 import { elementOf } from "./handles";
 import { endTyping, lostFields } from "./keys";
-import { labelsOf, nameOf } from "./names";
+import { nameOf } from "./names";
 import type { Landing, Needs, Obstacle, Point } from "./protocol";
 import { isControl, isDisabled, roleOf, TOGGLED } from "./roles";
 import { rowOf } from "./areas";
 import { isLeftOpen } from "./options";
-import { hasWords } from "./text";
+import { hasWords, wordsOf } from "./text";
 import { endOfOwnText, standInFor } from "./widget";
 import { around, lastScan, type Scan, scan } from "./scan";
-import { closest, elementAt, holds, outermostClosedHost, parentOf } from "./tree";
+import { closest, elementAt, holds, labelsOf, outermostClosedHost, parentOf } from "./tree";
 import { beginAction, tasks } from "./work";
 
 const MOVES =
@@ -135,11 +135,20 @@ function isNews(element: Element): boolean {
 
 function isSeparateControl(inner: Element, target: Element): boolean {
   const role = roleOf(inner);
+  // A web component's text may be in its shadow root, so what is drawn is compared too.
+  const page = lastScan();
+  const [innerBox, targetBox] = [page.byElement.get(inner), page.byElement.get(target)];
   return (
     isControl(role) &&
     role !== "option" &&
     roleOf(target) !== "combobox" &&
-    inner.textContent?.trim() !== target.textContent?.trim()
+    inner.textContent?.trim() !== target.textContent?.trim() &&
+    !(
+      innerBox &&
+      targetBox &&
+      hasWords(wordsOf(page, innerBox)) &&
+      wordsOf(page, innerBox) === wordsOf(page, targetBox)
+    )
   );
 }
 

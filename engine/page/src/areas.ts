@@ -184,6 +184,8 @@ function spellings(page: Scan, box: Box): string[] {
       wordsOf(page, box),
       textBesideControls(page, box),
       leadOf(page, box),
+      // A title may end in a count, as "Comments (3)" does.
+      wordsOf(page, box).replace(/ \(\d+\)$/, ""),
       ...namesOf(page, box).map((name) => name.text),
     ]),
   ].filter(Boolean);

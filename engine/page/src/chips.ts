@@ -1,6 +1,6 @@
 // Reads the choices that a field shows beside its input: one plain choice, or several chips.
 
-import { floats, hasEdge, isFilled, isPale } from "./looks";
+import { CHIP, floats, hasEdge, isCalled, isFilled, isPale } from "./looks";
 import { frameOf } from "./widget";
 import { FILLED } from "./roles";
 import { allInside, around, type Box, firstInside, type Piece, type Scan } from "./scan";
@@ -18,7 +18,8 @@ export function isUnchosen({ element }: Box): boolean {
 }
 
 export function choicesBeside(page: Scan, field: Box): string[] {
-  const isList = field.role === "combobox";
+  // An input that the Tab key passes over is the search of a list whose frame takes the focus.
+  const isList = field.role === "combobox" || attribute(field.element, "tabindex") === "-1";
   const frame = frameOf(field);
   const holder = frame ?? field.parent;
   if (!holder || hasRivalField(holder, field)) return [];
@@ -36,7 +37,13 @@ export function choicesBeside(page: Scan, field: Box): string[] {
 export function choiceShown(page: Scan, list: Box): string {
   const labels = referenced(list.element, "aria-labelledby").filter((label) => label.localName === "label");
   const choices = new Map<Box, string>();
-  for (const piece of page.pieces.slice(list.from, list.to)) {
+  const pieces = page.pieces.slice(list.from, list.to);
+  // A label that floats inside the list's frame may be marked in no way but by repeating its name.
+  const name = attribute(list.element, "aria-label");
+  const floating = pieces.find(
+    ({ shown, text, box }) => shown && !!name && tidy(text.replace("*", "")) === name && isCalled(box.element, "label"),
+  );
+  for (const piece of pieces.filter((each) => each !== floating)) {
     const isSymbol =
       piece.box !== list &&
       !!piece.text.trim() &&
@@ -51,7 +58,9 @@ export function choiceShown(page: Scan, list: Box): string {
       continue;
     const chip = around(
       piece.box,
-      (box) => box === list || ((isFilled(box) || hasEdge(box)) && box.rect.width < list.rect.width - 8),
+      (box) =>
+        box === list ||
+        ((isFilled(box) || hasEdge(box) || isCalled(box.element, CHIP)) && box.rect.width < list.rect.width - 8),
     )!;
     choices.set(chip, (choices.get(chip) ?? "") + piece.text);
   }

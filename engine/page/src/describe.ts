@@ -10,9 +10,10 @@ import { linkOf } from "./names";
 import type { Described, Label } from "./protocol";
 import { FILLED, isChecked, isControl, isDisabled, isEditable, isRichText, TOGGLED } from "./roles";
 import { allInside, around, type Box, contains, firstInside, type Scan } from "./scan";
+import { shapeOf } from "./shapes";
 import { iconWords } from "./signals";
 import { brief, hasWords, linesOf, tidy, wordsOf } from "./text";
-import { attribute, closest, elementAt, focused, holds, referenced } from "./tree";
+import { attribute, closest, elementAt, focused, holds, referenced, shadowOf } from "./tree";
 import { typedInto } from "./typed";
 
 /** The fields that a secret was typed into. */
@@ -74,7 +75,11 @@ export function isExpanded(element: Element): boolean | undefined {
 export function checkedState(box: Box): boolean | undefined {
   const { element, role } = box;
   const own =
-    /^(treeitem|row|option)$/.test(role) && !element.hasAttribute("aria-checked") ? checkboxOf(box) : undefined;
+    /^(treeitem|row|option)$/.test(role) && !element.hasAttribute("aria-checked")
+      ? checkboxOf(box)
+      : role === "clickable" && shadowOf(element)
+        ? firstInside(box, (inner) => isControl(inner.role))
+        : undefined;
   const stated = own ? isChecked(own.element, own.role) : isChecked(element, role);
   return (
     stated ??
@@ -172,6 +177,9 @@ export function pictureOf(page: Scan, box: Box): string {
     box.role === "img" && box.parent && !wordsOf(page, box.parent) && box.parent.children.length === 1
       ? box.parent.element
       : box.element;
+  const isSvg = (part: Box): boolean => part.visible && part.element.localName === "svg" && part.rect.width <= 48;
+  const isWordless = !hasWords(wordsOf(page, box));
+  const svgs = isSvg(box) ? [box] : allInside(box, isSvg).slice(0, 2);
   // An icon that is a component says which it is in an attribute.
   const stated = allInside(box, (part) => part.glyph || part.element.localName.includes("icon")).flatMap(
     ({ element }) => ["name", "icon", "data-testid"].map((name) => attribute(element, name)),
@@ -180,6 +188,7 @@ export function pictureOf(page: Scan, box: Box): string {
     [
       iconWords(box),
       ...stated,
+      ...(isWordless ? svgs.map(({ element }) => shapeOf(element as SVGSVGElement)) : []),
       attribute(box.element, "name"),
       attribute(box.element, "icon"),
       attribute(box.element, "part"),

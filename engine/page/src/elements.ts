@@ -2,8 +2,8 @@
 import { areasOf } from "./areas";
 import { isFormCopy } from "./chips";
 import { blockedTest, describe, fieldValues, hintsOf, pictureOf, valuesOfList } from "./describe";
-import { floats, isDrawnList, isIcon, resembles } from "./looks";
-import { labelsOf, namesOf, nearbyLabel, titleOf } from "./names";
+import { floats, isChipSet, isDrawnList, isIcon, resembles } from "./looks";
+import { namesOf, nearbyLabel, titleOf } from "./names";
 import { optionsOf } from "./options";
 import { extentOf, spotOf } from "./order";
 import type { Described, Label, Query } from "./protocol";
@@ -13,7 +13,7 @@ import { colourOf } from "./paint";
 import { allInside, around, type Box, type Scan } from "./scan";
 import { signalsOf, surroundingsOf, TEST_IDS } from "./signals";
 import { hasLetters, linesOf, partsOfText, type Search, textBesideControls, wordsOf } from "./text";
-import { attribute, referenced } from "./tree";
+import { attribute, labelsOf, referenced } from "./tree";
 import { endOfOwnText, standInFor } from "./widget";
 
 export function isSelector(css: string): boolean {
@@ -34,7 +34,8 @@ export function elements(page: Scan, query: Query, search: Search): Described[] 
   const isLookalike = (box: Box): boolean => {
     if (query.look === "inventory" || query.css !== null || query.roles.includes(box.role)) return false;
     if (isSelected(box, query)) return !!kind;
-    if (!kind) return query.fields && !FILLED.has(box.role) && box.visible && isDrawnList(box);
+    if (!kind)
+      return query.fields && !FILLED.has(box.role) && box.visible && (isDrawnList(box) || isChipSet(page, box));
     return (
       (!query.words || isControl(box.role) || nearWords.has(box) || box.element.hasAttribute("aria-label")) &&
       resembles(page, box, kind)
@@ -182,7 +183,7 @@ function lesserNames(page: Scan, box: Box, query: Query, isLookalike: boolean, h
   const named = (source: Label["source"], texts: string[]): Label[] =>
     texts.filter(Boolean).map((text) => ({ source, text }));
   const wantsAList = query.roles.includes("combobox") || (query.fields && query.look !== "values");
-  const isList = role === "combobox" || (isLookalike && isDrawnList(box));
+  const isList = role === "combobox" || (isLookalike && (isDrawnList(box) || isChipSet(page, box)));
   // A whole application may be one clickable box, so its pieces name it only if the step gives it a kind.
   const hasParts =
     isLookalike ||

@@ -194,9 +194,12 @@ export async function choose(handle: number, index: number, selected: boolean): 
   select.focus({ preventScroll: true });
   beginAction();
   if (option.selected === selected) return true;
+  const mentions = (): number => document.body.innerText.split(option.label).length;
+  const before = select.value ? Infinity : mentions();
   option.selected = selected;
   await announce(select);
-  return option.selected === selected || !option.isConnected;
+  // A list such as "Add a filter" acts on a choice by drawing it elsewhere, and goes back to its prompt.
+  return option.selected === selected || !option.isConnected || (!select.value && mentions() > before);
 }
 
 /** Starts an action that only presses keys. Returns the handle of the frame that has the focus, if a frame has it. */

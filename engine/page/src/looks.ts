@@ -1,10 +1,11 @@
 // What a box looks like to a person, where its markup does not say: a button, a tab, a popup, a sidebar.
 import { colourOf, distance, over } from "./paint";
 import { FILLED, isControl, PRESSED } from "./roles";
-import { allInside, around, type Box, firstInside, type Scan } from "./scan";
+import { allInside, around, type Box, contains, firstInside, type Scan } from "./scan";
 import { hasWords, linesOf, wordsOf } from "./text";
 import { attribute, parentOf } from "./tree";
 
+export const CHIP = "chip|tag|token|pill";
 const CLEAR = "rgba(0, 0, 0, 0)";
 
 /**
@@ -121,11 +122,27 @@ export function isDrawnList(box: Box): boolean {
     return (element as HTMLInputElement).readOnly || element.hasAttribute("aria-haspopup");
   if (!/^(button|clickable|link|)$/.test(role) || rect.width < 50 || rect.height > 120) return false;
   if (attribute(element, "aria-haspopup") === "listbox") return true;
-  if (!role || firstInside(box, (inner) => inner.visible && inner.role === "combobox")) return false;
+  if (!role || isCalled(element, CHIP) || firstInside(box, (inner) => inner.visible && inner.role === "combobox"))
+    return false;
   const isFramed = (inner: Box): boolean => (hasEdge(inner) || isFilled(inner)) && inner.rect.width >= rect.width - 4;
   const isArrow = (inner: Box): boolean => isIcon(inner) && rect.right - inner.rect.right < 24;
   const hasArrow = !!firstInside(box, isArrow) || getComputedStyle(element, "::after").content !== "none";
   return hasArrow && (isFramed(box) || !!firstInside(box, isFramed));
+}
+
+/** Whether a box holds chips that can be removed and no other words, as a tag field does that has no input. */
+export function isChipSet(page: Scan, box: Box): boolean {
+  if (isControl(box.role) || box.rect.height > 200 || box.to - box.from > 500 || isCalled(box.element, CHIP))
+    return false;
+  const chips = allInside(box, (inner) => inner.visible && isCalled(inner.element, CHIP));
+  const holdsAll = (child: Box): boolean => chips.every((chip) => contains(child, chip));
+  return (
+    chips.length > 0 &&
+    chips.every((chip) => firstInside(chip, isIcon)) &&
+    (!box.children.some(holdsAll) || isCalled(box.element, "chips|tags|chip[_-]set")) &&
+    !firstInside(box, (inner) => inner.visible && FILLED.has(inner.role)) &&
+    chips.map((chip) => wordsOf(page, chip)).join(" ") === wordsOf(page, box)
+  );
 }
 
 function isTab(page: Scan, box: Box): boolean {
@@ -219,8 +236,7 @@ function isButton(box: Box): boolean {
 const LOOKS: Record<string, (page: Scan, box: Box) => boolean> = {
   alert: isToast,
   button: (_, box) => isButton(box),
-  chip: (page, box) =>
-    box.rect.height < 50 && isCalled(box.element, "chip|tag|badge|token|pill") && hasWords(wordsOf(page, box)),
+  chip: (page, box) => box.rect.height < 50 && isCalled(box.element, `${CHIP}|badge`) && hasWords(wordsOf(page, box)),
   combobox: (_, box) => isDrawnList(box),
   complementary: (_, box) => isSidebar(box),
   dialog: isDialog,

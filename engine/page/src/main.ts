@@ -27,7 +27,7 @@ import { elementOf } from "./handles";
 import { elementAtIndex, placeToHover } from "./hidden";
 import { beginOpening, isOpen, scrollOptions, searchFieldOf } from "./options";
 import { scroll } from "./paging";
-import { isShown, partOf } from "./parts";
+import { hasTextCome, isShown, noteShownText, partOf } from "./parts";
 import { possibleHosts } from "./hosts";
 import { trackBrowserJobs } from "./jobs";
 import { toJson } from "./json";
@@ -105,6 +105,8 @@ const methods: PageCalls = {
   stoppedInput,
   sweepOn,
   texts,
+  hasTextCome,
+  noteShownText,
   toggleState,
   travel,
   upload,

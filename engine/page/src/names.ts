@@ -3,7 +3,7 @@
 import { isFormCopy } from "./chips";
 import { endOfOwnText, frameOf, standInFor } from "./widget";
 import type { Label, NameSource } from "./protocol";
-import { FILLED, isControl, PRESSED, TOGGLED } from "./roles";
+import { FILLED, isControl, isRichText, PRESSED, TOGGLED } from "./roles";
 import { partsOfRow } from "./rows";
 import { allInside, around, type Box, contains, firstInside, type Piece, type Scan } from "./scan";
 import {
@@ -19,20 +19,17 @@ import {
   tidy,
   wordsOf,
 } from "./text";
-import { attribute, referenced, shadowOf } from "./tree";
+import { attribute, labelsOf, referenced, shadowOf } from "./tree";
 
 const NAMED_BY_CONTENT = /^(heading|cell|gridcell|rowheader|columnheader|tooltip|alert|status|listitem|)$/;
 const TITLED =
   /^(group|region|form|dialog|table|grid|article|navigation|complementary|radiogroup|tabpanel|search|menu|list|listitem)$/;
 const LONGEST_NAME = 2000;
+/** What browsers write on the button of a file field. */
+const FILE_BUTTONS = ["Choose File", "Choose Files", "Browse…"];
 // How many pixels may lie between a field and the text that labels it: beside it on its line, and above it.
 const LABEL_ACROSS = 240;
 const LABEL_DOWN = 48;
-
-export function labelsOf(element: Element): HTMLLabelElement[] {
-  const labels = (element as HTMLInputElement).labels;
-  return labels instanceof NodeList ? [...labels] : [];
-}
 
 export function namesOf(page: Scan, box: Box): Label[] {
   const { element, role } = box;
@@ -43,7 +40,11 @@ export function namesOf(page: Scan, box: Box): Label[] {
   };
   const byContent = PRESSED.has(role) || TOGGLED.has(role) || NAMED_BY_CONTENT.test(role);
   const inputs = box.segments ? allInside(box, (inner) => inner.element.localName === "input").slice(0, 1) : [];
-  const labels = [element, ...inputs.map((input) => input.element)].flatMap(labelsOf);
+  // The label of a web component is that of the one field inside it.
+  const root = element.getRootNode();
+  const isOnlyField = root instanceof ShadowRoot && root.querySelectorAll("input,textarea,select").length === 1;
+  const hosts = isOnlyField && element.matches("input,textarea,select") ? [root.host] : [];
+  const labels = [element, ...hosts, ...inputs.map((input) => input.element)].flatMap(labelsOf);
   if (role === "treeitem" || role === "menuitem")
     add(
       "text",
@@ -115,6 +116,7 @@ export function namesOf(page: Scan, box: Box): Label[] {
   labels.forEach((label) => page.byElement.has(label) && add("near", bareText(page, page.byElement.get(label)!)));
   // A custom dropdown shows a prompt where a native one would have a label, so its own text counts as a name.
   if (role === "combobox" && attribute(element, "aria-expanded") !== "true") add("near", wordsOf(page, box));
+  if (role === "file" && box.visible) FILE_BUTTONS.forEach((words) => add("near", words));
   // A list may draw its label before its choice, as in "Sort: Newest".
   if (role === "combobox") add("near", /^([^:]+): /.exec(wordsOf(page, box))?.[1]);
   // Nobody reads out the dots of "Search…" or "Save as...".
@@ -122,15 +124,16 @@ export function namesOf(page: Scan, box: Box): Label[] {
   return names;
 }
 
-/** Returns the label of the hidden native field in whose place a script has drawn this one. */
+/** Returns the label that points at a field's wrapper, or at the hidden native field in whose place it is drawn. */
 function labelOfReplaced(page: Scan, field: Box): string | undefined {
   const isRival = (box: Box): boolean => box.visible && FILLED.has(box.role) && !contains(box, field);
   for (let holder = field.parent, level = 0; holder && level < 10; holder = holder.parent, level++) {
     if (firstInside(holder, isRival)) return undefined;
     const root = holder.element.getRootNode() as ParentNode;
-    const label = [...holder.element.querySelectorAll(":scope>:is(input,textarea,select)[id]")]
-      .filter((native) => !page.byElement.get(native)?.visible)
-      .map((native) => page.byElement.get(root.querySelector(`label[for="${CSS.escape(native.id)}"]`)!))
+    const natives = [...holder.element.querySelectorAll(":scope>:is(input,textarea,select)[id]")];
+    const label = [holder.element, ...natives.filter((native) => !page.byElement.get(native)?.visible)]
+      .filter((labelled) => attribute(labelled, "id"))
+      .map((native) => page.byElement.get(root.querySelector(`label[for="${CSS.escape(attribute(native, "id"))}"]`)!))
       .find((drawn) => drawn?.visible);
     if (label) return bareText(page, label);
   }
@@ -176,6 +179,11 @@ export function titleOf(page: Scan, box: Box): string {
 
 /** The words that a person would take for a field's label, though the markup does not say so. */
 export function nearbyLabel(page: Scan, field: Box): string {
+  return (TOGGLED.has(field.role) && wordsNextTo(page, field, true)) || wordsNextTo(page, field, false);
+}
+
+/** Returns the words that come before a field or, if `follows`, those that come after it on its line. */
+function wordsNextTo(page: Scan, field: Box, follows: boolean): string {
   const isOwn = (box: Box): boolean => contains(box, field) || contains(field, box);
   const isField = (box: Box): boolean =>
     box.visible &&
@@ -187,7 +195,6 @@ export function nearbyLabel(page: Scan, field: Box): string {
   const wrapper = around(field.parent, (outer) => FILLED.has(outer.role) || shadowOf(outer.element));
   const wrapped = wrapper && (attribute(wrapper.element, "aria-label") || attribute(wrapper.element, "label"));
   if (wrapped) return wrapped;
-  const follows = TOGGLED.has(field.role);
   // What a list shows inside its frame is its choice, and not its label.
   const frame = field.role === "combobox" && field.element.localName === "input" ? frameOf(field) : undefined;
   const inner = frame && firstInside(frame, (part) => part.visible && part.element.localName === "label");
@@ -204,7 +211,10 @@ export function nearbyLabel(page: Scan, field: Box): string {
       ? siblings.slice(siblings.indexOf(box) + 1)
       : siblings.slice(0, siblings.indexOf(box)).reverse();
     const other = side.find(
-      (sibling) => isField(sibling) || firstInside(sibling, isField) || (sibling.visible && isControl(sibling.role)),
+      (sibling) =>
+        isField(sibling) ||
+        firstInside(sibling, isField) ||
+        (sibling.visible && isControl(sibling.role) && !(follows && sibling.role === "clickable")),
     );
     const [from, to] = follows ? [box.to, other?.from ?? box.parent.to] : [other?.to ?? box.parent.from, box.from];
     const line = linesOf(page, from, to).at(follows ? 0 : -1);
@@ -217,8 +227,11 @@ export function nearbyLabel(page: Scan, field: Box): string {
     );
     const words = page.pieces.slice(from, to).filter((piece) => piece.shown && hasWords(piece.text));
     const nearest = words.at(follows ? 0 : -1);
-    // The numbers beside a slider are its ends or its value.
-    const isScale = field.role === "slider" && !hasLetters(line ?? "");
+    // The numbers beside a slider are its ends or its value, and those beside an editor count its lines.
+    const isScale = (field.role === "slider" || isRichText(field.element)) && !hasLetters(line ?? "");
+    if (line && nearest && follows && nearest.box.rect.top >= drawn.rect.bottom) return "";
+    // The words before a checkbox may be those of the checkbox before it.
+    if (line && !follows && TOGGLED.has(field.role) && other) return "";
     if (line && nearest && !isScale) return isTaken || line.length > 80 || !isBeside(nearest, drawn, box) ? "" : line;
     if (other || firstInside(box.parent, isField)) break;
   }

@@ -49,9 +49,10 @@ export function disclosureOf(element: Element): Element | undefined {
 
 /** A click on a node's words may only select it, so the arrow before them is what is clicked. */
 function expander(page: Scan, box: Box): Box | undefined {
-  const node = page.byElement.get(disclosureOf(box.element)!);
-  if (!node || !/^(treeitem|row|gridcell|listitem)$/.test(node.role))
-    return node?.element.localName === "details" ? undefined : node;
+  const marked = page.byElement.get(disclosureOf(box.element)!);
+  if (marked && !/^(treeitem|row|gridcell|listitem)$/.test(marked.role))
+    return marked.element.localName === "details" ? undefined : marked;
+  const node = marked ?? wrappersOf(page, box).at(-1)!;
   const words = page.pieces
     .slice(node.from, node.to)
     .findIndex((piece) => piece.shown && !piece.box.glyph && hasWords(piece.text));
@@ -142,6 +143,23 @@ function fileInput(page: Scan, { rect }: Box): Box | undefined {
   return page.boxes.find(
     (box) => box.role === "file" && box.visible && box.style.opacity === "0" && spans(box.element, centre),
   );
+}
+
+let noted = new Set<Node>();
+
+function shownTexts(): Set<Node> {
+  return new Set(scan().pieces.flatMap(({ shown, node, text }) => (shown && node && hasWords(text) ? node : [])));
+}
+
+export function noteShownText(): void {
+  noted = shownTexts();
+}
+
+/** Says whether any text has come since it was noted, or else whether any has gone. */
+export function hasTextCome(): boolean | undefined {
+  const shown = shownTexts();
+  if ([...shown].some((node) => !noted.has(node))) return true;
+  return shown.size < noted.size ? false : undefined;
 }
 
 export function isShown(handle: number): boolean {

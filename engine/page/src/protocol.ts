@@ -601,6 +601,9 @@ export interface PageCalls {
   /** Gives the part of a widget that has this job. `words` are those of the chip to remove. */
   partOf: (node: number, part: WidgetPart, words: string) => MaybeAsync<number | undefined>;
   isShown: (node: number) => MaybeAsync<boolean>;
+  noteShownText: () => MaybeAsync<void>;
+  /** Gives `true` if text has come since it was noted, `false` if text has only gone, and nothing if neither. */
+  hasTextCome: () => MaybeAsync<boolean | undefined>;
   /** Scrolls down by so many pages, inside the element or with no element in the page. */
   scroll: (node: number, pages: number) => MaybeAsync<void>;
   /** Gives the element that has this index in the last scan. */

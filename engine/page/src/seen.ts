@@ -6,7 +6,6 @@ import { blended, throughFilter } from "./effects";
 import type { Pseudo } from "./generated";
 import { elementOf } from "./handles";
 import { type Layer, layersAt, withAllHittable } from "./layers";
-import { labelsOf } from "./names";
 import {
   backgroundOf,
   canvasColour,
@@ -25,7 +24,7 @@ import { FILLED } from "./roles";
 import { type Box, lastScan, type Piece, type Scan } from "./scan";
 import { peek } from "./scrolling";
 import { hasWords, Search } from "./text";
-import { attribute, closest, holds, parentOf } from "./tree";
+import { attribute, closest, holds, labelsOf, parentOf } from "./tree";
 import { wereTyped } from "./typed";
 import { standInFor } from "./widget";
 

@@ -4,7 +4,12 @@ import { afterCall } from "./hook";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
+const internals = new WeakMap<Element, Record<string, unknown>>();
+
 export function trackShadowRoots(): void {
+  afterCall(HTMLElement.prototype, "attachInternals", (attached: Record<string, unknown>, element: Element) =>
+    internals.set(element, attached),
+  );
   afterCall(Element.prototype, "attachShadow", adoptShadowRoot);
 }
 
@@ -64,7 +69,24 @@ export function focused(): Element | null {
 
 /** Returns an attribute, or an empty string. It is used in place of properties, since a form's fields shadow those. */
 export function attribute(element: Element, name: string): string {
-  return element.getAttribute(name) ?? "";
+  return element.getAttribute(name) ?? defaultOf(element, name);
+}
+
+/** A custom element may state its role and its ARIA states through `ElementInternals`, and have no such attributes. */
+function defaultOf(element: Element, name: string): string {
+  const stated = internals.get(element);
+  const property = name.replace("-", "");
+  for (const key in stated && /^(role|aria-)/.test(name) ? stated : {}) {
+    if (key.toLowerCase() === property && typeof stated![key] === "string") return stated![key];
+  }
+  return "";
+}
+
+/** Returns the labels of an element, which may be a custom element that takes part in forms. */
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  const isCustomField = (element.constructor as { formAssociated?: boolean }).formAssociated;
+  const labels = isCustomField ? internals.get(element)?.labels : (element as HTMLInputElement).labels;
+  return labels instanceof NodeList ? ([...labels] as HTMLLabelElement[]) : [];
 }
 
 export function referenced(element: Element, name: string): Element[] {

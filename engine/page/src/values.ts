@@ -37,7 +37,9 @@ export function labelledValues(page: Scan, search: Search): Described[] {
     if (label?.role === "columnheader") {
       cellsUnder(page, label).forEach((cell) => add("near", wordsOf(page, label), cell));
     } else if (label?.role === "rowheader") {
-      const [next, ...rest] = after(label);
+      // A row may hold several pairs of a header and its value.
+      const end = after(label).findIndex((cell, at) => at > 0 && cell.role === "rowheader");
+      const [next, ...rest] = after(label).slice(0, end < 0 ? undefined : end);
       const cells = next ? [next, ...rest.filter((cell) => cell.visible && textBesideControls(page, cell))] : [];
       cells.forEach((cell) => add("label", wordsOf(page, label), cell));
     } else if (label) {

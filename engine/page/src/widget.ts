@@ -3,7 +3,7 @@ import { hasEdge, isFilled } from "./looks";
 import { FILLED, isRichText, TOGGLED } from "./roles";
 import { allInside, around, type Box, firstInside, type Scan } from "./scan";
 import { hasWords, read, tidy } from "./text";
-import { attribute, closest, parentOf } from "./tree";
+import { attribute, closest, labelsOf, parentOf } from "./tree";
 
 /** How many boxes may lie between an input and the frame that is drawn for it. */
 const LEVELS = 4;
@@ -41,7 +41,7 @@ export function standInFor(control: Element): Element | undefined {
   if (isOutOfUse) return undefined;
   const isCode = control.matches("input[autocomplete=one-time-code]");
   if (!isCode && !control.matches("input[type=range],input[type=checkbox],input[type=radio],input[role=combobox]"))
-    return codeEditorOf(control);
+    return codeEditorOf(control) ?? restingLabelOver(control);
   const hasSize = (outer: Element): boolean =>
     outer.getBoundingClientRect().width > 6 && outer.getBoundingClientRect().height > 6;
   const wrapper = closest(parentOf(control), hasSize);
@@ -51,6 +51,16 @@ export function standInFor(control: Element): Element | undefined {
     wrapper.querySelectorAll("input:not([aria-hidden=true]),[role=checkbox],[role=radio],[role=switch],[role=slider]")
       .length <= 1;
   return isItsOwn ? wrapper : undefined;
+}
+
+/** An empty field may be transparent while its label rests in its place. Returns the box that holds the two. */
+function restingLabelOver(field: Element): Element | undefined {
+  const clear = closest(field, (outer) => getComputedStyle(outer).opacity === "0");
+  const holder = field.matches("input,textarea") && clear && parentOf(clear);
+  const { width, height } = field.getBoundingClientRect();
+  if (!holder || width < 30 || holder.getBoundingClientRect().height > height + 48) return undefined;
+  const name = attribute(field, "aria-label") || (labelsOf(field)[0]?.textContent?.trim() ?? "");
+  return name && (holder as HTMLElement).innerText.includes(name) ? holder : undefined;
 }
 
 /** Returns the editor that draws the text of an input which is itself unseen, and holds only a part of that text or none. */

@@ -52,15 +52,11 @@ pub async fn set_expanded(
     chosen: Chosen<'_>,
     run: &mut Execution<'_>,
 ) -> Result<Tried<()>> {
-    let Chosen { target, element, frame } = chosen;
+    let Chosen { element, frame, .. } = chosen;
     match element.expanded {
         Some(state) if state == expanded => return Ok(Ok(())),
         Some(_) => tried!(click_part(web, WidgetPart::Expander, chosen, run).await),
-        None => {
-            let message =
-                format!("{target} is not marked as expanded or collapsed, so a click may do either. Use `I click`");
-            return Ok(Err(Failure::new(FailureKind::NotReady, message)));
-        }
+        None => return set_unmarked(web, expanded, chosen, run).await,
     }
     let failure = unchanged(chosen, expanded, ["expanded", "collapsed"]);
     let mut may_try_keys = element.role == AriaRole::TreeItem;
@@ -83,6 +79,37 @@ pub async fn set_expanded(
         }
     }
     Ok(Ok(()))
+}
+
+/// Expands or collapses what does not say which it is, going by whether a click shows new text. If the first
+/// click goes the wrong way, a second takes it back.
+async fn set_unmarked(
+    web: &mut WebSurface<'_>,
+    expanded: bool,
+    chosen: Chosen<'_>,
+    run: &mut Execution<'_>,
+) -> Result<Tried<()>> {
+    let Chosen { target, element, frame } = chosen;
+    let verb = if expanded { "expand" } else { "collapse" };
+    let failure = Failure::new(FailureKind::NoEffect, format!("a click did not {verb} {target}"));
+    for _ in 0..2 {
+        run.settle(web, Quiescence::Settled).await?;
+        web.tab.page(&frame.frame).note_shown_text().await?;
+        tried!(click_part(web, WidgetPart::Expander, chosen, run).await);
+        let has_opened = loop {
+            run.settle(web, Quiescence::Settled).await?;
+            match web.tab.page(&frame.frame).has_text_come().await? {
+                Some(has_come) => break has_come,
+                None => await_effect(web, &failure, run).await?,
+            }
+        };
+        if !web.tab.page(&frame.frame).is_shown(element.node).await? {
+            break;
+        } else if has_opened == expanded {
+            return Ok(Ok(()));
+        }
+    }
+    Err(failure.into())
 }
 
 pub async fn toggle(web: &mut WebSurface<'_>, chosen: Chosen<'_>, run: &mut Execution<'_>) -> Result<Tried<()>> {
