@@ -36,11 +36,12 @@ lint:
 	infra/install lint
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
-	shellcheck .ci/run $(addprefix infra/,install demo local-model services process.sh fleet validate) $(filter-out %.xml,$(wildcard infra/service/*)) tests/apps/django-admin/start integrations/github/run
+	shellcheck .ci/run $(addprefix infra/,install demo local-model services process.sh fleet validate) $(filter-out %.xml,$(wildcard infra/service/*)) $(wildcard tests/apps/*/start) integrations/github/run
 	infra/validate
 	buf lint proto
-	.tools/python/bin/ruff check tests/apps tests/stored/make infra
+	.tools/python/bin/ruff check tests/apps tests/apps/widgets/check tests/stored/make infra
 	cd tests/mcp && npm ci && npm run lint
+	cd tests/apps/widgets && ../../mcp/node_modules/.bin/eslint .
 	cd loadtest/playwright && npm ci && npm run lint && npm run typecheck
 	cd engine/page && npm ci && npm run lint && npm run typecheck
 	cd engine/page && cp bundle.js ../../.tools/bundle.js && npm run build && cmp bundle.js ../../.tools/bundle.js

@@ -76,3 +76,98 @@
     <div role="tabpanel">Two parcels</div>
   steps: [I see "Two parcels" in the "Details" tab, I do not see "Overdue" in the "Billing" tab]
   expect: {status: failed, step: 2, error: [could not find]}
+
+- name: a web component states its role through its internals, and its label reaches the input inside it
+  page: |
+    <label>Alerts <x-switch></x-switch></label><h3>Speed</h3><x-tab>History</x-tab>
+    <script>
+      customElements.define("x-switch", class extends HTMLElement {
+        static formAssociated = true;
+        constructor() { super(); this.attachInternals(); this.attachShadow({mode: "open"}).innerHTML = "<input type=checkbox role=switch>"; }
+      });
+      customElements.define("x-tab", class extends HTMLElement {
+        constructor() {
+          super();
+          const internals = Object.assign(this.attachInternals(), {role: "tab", ariaSelected: "false"});
+          this.addEventListener("click", () => { internals.ariaSelected = "true"; this.style.color = "red"; });
+        }
+      });
+    </script>
+  steps:
+    - I check the "Alerts" switch
+    - the "History" tab is not selected
+    - I click the "History" tab
+    - the "History" tab is selected
+    - I uncheck the "Speed" switch
+  expect: {status: failed, step: 5, error: [could not find]}
+
+- name: a field that is transparent under its resting label can be typed into, and a hidden one cannot
+  page: |
+    <style>.field { position: relative; width: 200px } .field span { position: absolute } input:not(:focus):placeholder-shown { opacity: 0 }</style>
+    <div class="field"><span>Email</span><input aria-label="Email" placeholder=" "></div>
+    <div class="field"><input aria-label="Token" placeholder=" "></div>
+  steps: [I type "ada" into "Email", '"Email" has the value "ada"', the "Token" field is visible]
+  expect: {status: failed, step: 3}
+
+- name: a label reaches what is drawn in place of its field
+  page: |
+    <div><label for="tags">Tags</label><div><p>Separate them by commas.</p><input id="tags" hidden><ul><li><input oninput="hit('tags')"></li></ul></div></div>
+    <div><label for="code">Value</label><div id="code" style="display: flex"><b>1</b><div contenteditable style="width: 200px"></div></div></div>
+    <input placeholder="Search all pages…">
+  steps: [I type "a" into "Tags", I type "42" into "Value", I type "rye" into "Search all pages", '"Value" has the value "42"']
+  expect: {status: passed, hits: [POST tags]}
+
+- name: an icon with no name is known by its shape
+  page: |
+    <style>svg { width: 20px; height: 20px; fill: none; stroke: black; stroke-width: 2 }</style>
+    <button onclick="hit('cross')"><svg viewBox="0 0 24 24"><path d="M5 5L19 19M19 5L5 19"/></svg></button>
+    <button onclick="hit('plus')"><svg viewBox="0 0 24 24"><path d="M12 4V20M4 12H20"/></svg></button>
+    <button onclick="hit('minus')"><svg viewBox="0 0 24 24"><path d="M4 12H20"/></svg></button>
+    <button onclick="hit('down')"><svg viewBox="0 0 24 24"><path d="M6 9l6 6 6-6"/></svg></button>
+    <button onclick="hit('right')"><svg viewBox="0 0 24 24"><path d="M9 6l6 6-6 6"/></svg></button>
+    <button onclick="hit('menu')"><svg viewBox="0 0 24 24"><path d="M3 6H21M3 12H21M3 18H21"/></svg></button>
+    <button onclick="hit('more')"><svg viewBox="0 0 24 24"><circle cx="12" cy="5" r="1"/><circle cx="12" cy="12" r="1"/><circle cx="12" cy="19" r="1"/></svg></button>
+    <button onclick="hit('wrong')"><svg viewBox="0 0 24 24"><circle cx="12" cy="12" r="9" fill="black"/></svg></button>
+  steps:
+    - I click the plus button
+    - I click the close icon
+    - I click the minus icon
+    - I click the down arrow
+    - I click the right arrow
+    - I click the hamburger
+    - I click the more icon
+  expect: {status: passed, hits: [POST plus, POST cross, POST minus, POST down, POST right, POST menu, POST more]}
+
+- name: a panel with no ARIA state is expanded by what a click shows
+  page: |
+    <style>h3 { cursor: pointer }</style>
+    <h3 onclick="this.nextElementSibling.hidden ^= true">Delivery</h3><p>Three days</p>
+    <h3 onclick="this.nextElementSibling.hidden ^= true">Returns</h3><p hidden>Thirty days</p>
+    <h3 onclick="">Broken</h3>
+  steps:
+    - I expand "Returns"
+    - I expand "Delivery"
+    - I see "Three days"
+    - I collapse "Returns"
+    - I do not see "Thirty days"
+    - I expand "Broken"
+  expect: {status: failed, step: 6, error: [did not expand]}
+
+- name: a click on words is not a click on the checkbox beside them
+  page: |
+    <table><tr><th><input type="checkbox" onclick="hit('wrong')"></th><th id="product">Product</th></tr></table>
+    <script>product.addEventListener("click", () => hit("sort"))</script>
+  steps: [I click "Product"]
+  expect: {status: passed, hits: [POST sort]}
+
+- name: a row may hold two pairs of a header and its value
+  page: <table><tr><th>Priority:</th><td>major</td><th>Milestone:</th><td>1.0</td></tr></table>
+  steps: ['"Priority" shows "major"', '"Milestone" shows "1.0"']
+  expect: {status: passed}
+
+- name: a list may act on a choice and go back to its prompt, but not ignore it
+  page: |
+    <label>Add a filter <select onchange="filters.append(this.value); this.value = ''"><option></option><option>Owner</option></select></label>
+    <label>Carrier <select onchange="this.value = ''"><option></option><option>Sea</option></select></label><p id="filters"></p>
+  steps: [I select "Owner" from "Add a filter", I select "Sea" from "Carrier"]
+  expect: {status: failed, step: 2, error: [did not keep]}

@@ -1,8 +1,11 @@
 //! Whole suites against real applications.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::Command;
 
 use reprise_shop::DEMO_PASSWORD;
+use reprise_tests::team::output;
 use reprise_tests::{Backend, Project, Server, Service, files_under};
 use serde_json::Value;
 
@@ -60,4 +63,23 @@ fn the_demo_shop_suite_passes(backend: Backend) {
 
     output.report().assert_all_passed(count);
     output.assert_exit(0);
+}
+
+#[test]
+fn a_single_page_application_passes_when_recorded_and_when_replayed() {
+    let node_red = Service::node_red();
+    let project = Project::copy_of("tests/apps/node-red/project");
+
+    for _ in 0..2 {
+        project.run(Backend::Chromium, &["--base-url", &node_red.url()]).report().assert_all_passed(5);
+    }
+}
+
+#[test]
+fn every_case_of_the_widget_gallery_is_right() {
+    let mut check = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("apps/widgets/check"));
+
+    let said = output(check.args(["--workers", "2"]).env("REPRISE", reprise_tests::binary()));
+
+    assert!(said.contains("widgets: 35/35 right; 0 false passes; 0 wrong elements"), "{said}");
 }

@@ -46,6 +46,14 @@ impl Service {
         })
     }
 
+    pub fn node_red() -> Self {
+        Self::start(|port| {
+            let mut command = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("apps/node-red/start"));
+            command.arg(port.to_string());
+            command
+        })
+    }
+
     /// Its web interface, and the port on which it takes mail.
     pub fn mailpit() -> (Self, u16) {
         let smtp = free_port();

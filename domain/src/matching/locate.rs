@@ -160,6 +160,8 @@ fn rank<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Vec<(R
                 TargetName::Css(_) | TargetName::TestId(_) => 0,
                 // A control that has the words as only a part of its text must not beat a `div` that is called just that.
                 _ if name >= PART => fit.max(1),
+                // A click on words goes to those words, and not to a checkbox that only stands beside them.
+                _ if name >= GUESS && want == Want::Any && element.family() == Family::Toggled => 3,
                 _ if target.kind == Some(ElementKind::Editor) && !element.editor => fit + 1,
                 _ => fit,
             },
@@ -185,7 +187,8 @@ fn distinct<'o>(elements: impl Iterator<Item = &'o Element>) -> Vec<&'o Element>
     let mut kept: Vec<&Element> = Vec::new();
     for element in elements {
         let wrapper = kept.last().filter(|last| last.holds(element));
-        if wrapper.is_some_and(|wrapper| wrapper.segmented) {
+        let is_native_part = |wrapper: &Element| element.family() == Family::Toggled && wrapper.role == element.role;
+        if wrapper.is_some_and(|wrapper| wrapper.segmented || (is_native_part(wrapper) && element.tag == "input")) {
             continue;
         }
         let is_one_widget = |wrapper: &Element| {

@@ -49,6 +49,13 @@ export async function aim(handle: number, needs: Needs): Promise<Point | Obstacl
       );
     if (holds(hit, element) && !isControl(roleOf(element)) && getComputedStyle(element).pointerEvents === "none")
       return true;
+    // A web component may take the clicks for the one control in its shadow root.
+    if (
+      hit === (element.getRootNode() as ShadowRoot).host &&
+      getComputedStyle(element).pointerEvents === "none" &&
+      !isSeparateControl(element, hit)
+    )
+      return true;
     if (takesClicksFor(hit, element) || (needs.field && decorates(hit, element))) return true;
     // What is being dragged follows the pointer.
     if (needs.dropping && closest(hit, (outer) => getComputedStyle(outer).cursor === "grabbing")) return true;

@@ -41,7 +41,8 @@ export function choiceShown(page: Scan, list: Box): string {
   // A label that floats inside the list's frame may be marked in no way but by repeating its name.
   const name = attribute(list.element, "aria-label");
   const floating = pieces.find(
-    ({ shown, text, box }) => shown && !!name && tidy(text.replace("*", "")) === name && isCalled(box.element, "label"),
+    ({ shown, text, box }) =>
+      shown && box !== list && !!name && tidy(text.replace("*", "")) === name && isCalled(box.element, "label"),
   );
   for (const piece of pieces.filter((each) => each !== floating)) {
     const isSymbol =

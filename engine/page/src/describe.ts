@@ -49,7 +49,11 @@ export function describe(page: Scan, box: Box, names: Label[]): Described {
     holds_typed_text: typedInto.has(element) && !!(element as HTMLInputElement).value,
     multiple: FILLED.has(role) && takesSeveral(page, box),
     invalid: refused.has(element) && element.matches(":invalid"),
-    editable: isEditable(element) || !!box.segments,
+    // A slider that is drawn over a hidden native one is set by keys, since it may act only when they are released.
+    editable:
+      (isEditable(element) &&
+        (role !== "slider" || (box.visible && box.style.opacity !== "0" && box.rect.width > 20))) ||
+      !!box.segments,
     segmented: !!box.segments,
     editor: isRichText(element) || !!codeEditorOf(element),
     disabled: isDisabled(element),
@@ -75,7 +79,7 @@ export function isExpanded(element: Element): boolean | undefined {
 export function checkedState(box: Box): boolean | undefined {
   const { element, role } = box;
   const own =
-    /^(treeitem|row|option)$/.test(role) && !element.hasAttribute("aria-checked")
+    /^(treeitem|row|option|menuitem)$/.test(role) && !element.hasAttribute("aria-checked")
       ? checkboxOf(box)
       : role === "clickable" && shadowOf(element)
         ? firstInside(box, (inner) => isControl(inner.role))

@@ -87,7 +87,7 @@ export function namesOf(page: Scan, box: Box): Label[] {
   const drawnLabels = labellers
     .filter((other) => !isOwnChoice(other))
     .flatMap((other) => page.byElement.get(other) ?? []);
-  if (FILLED.has(role)) add("label", drawnLabels.map((label) => wordsOf(page, label)).join(" "));
+  if (FILLED.has(role)) add("label", drawnLabels.map((label) => textBesideControls(page, label)).join(" "));
   add("aria", labellers.map(textOf).join(" "));
   add("aria", attribute(element, "aria-label"));
   if (TITLED.test(role)) add("label", titleOf(page, box));

@@ -148,7 +148,14 @@ export async function scrollOptions(handle: number, toStart: boolean): Promise<b
   const page = scan();
   const popup = listOf(page, handle);
   const scrolls = (box: Box): boolean => box.visible && canScroll(box.element, "Y");
-  const outer = popup && around(popup, (box) => scrolls(box) || floats(box));
+  const outer =
+    popup &&
+    around(
+      popup,
+      (box) =>
+        scrolls(box) ||
+        (floats(box) && !(box.parent && scrolls(box.parent) && box.parent.rect.height < innerHeight * 0.8)),
+    );
   const scroller = popup && [...allInside(popup, scrolls), outer].find((box) => box && scrolls(box))?.element;
   if (!scroller) return false;
   const list = { scroller, axis: "Y" } as const;

@@ -16,7 +16,7 @@ export function isField(box: Box): boolean {
 
 /** Returns the box that is drawn as the field, if the input itself has no border or shadow. */
 export function frameOf(field: Box): Box | undefined {
-  if (hasEdge(field)) return undefined;
+  if (field.visible && hasEdge(field)) return undefined;
   const isOutline = (box: Box): boolean =>
     box.style.position === "absolute" && (hasEdge(box) || box.children.some(hasEdge));
   const isUnderlined = ({ element }: Box): boolean =>
@@ -56,11 +56,14 @@ export function standInFor(control: Element): Element | undefined {
 /** An empty field may be transparent while its label rests in its place. Returns the box that holds the two. */
 function restingLabelOver(field: Element): Element | undefined {
   const clear = closest(field, (outer) => getComputedStyle(outer).opacity === "0");
-  const holder = field.matches("input,textarea") && clear && parentOf(clear);
   const { width, height } = field.getBoundingClientRect();
-  if (!holder || width < 30 || holder.getBoundingClientRect().height > height + 48) return undefined;
   const name = attribute(field, "aria-label") || (labelsOf(field)[0]?.textContent?.trim() ?? "");
-  return name && (holder as HTMLElement).innerText.includes(name) ? holder : undefined;
+  if (!clear || !name || width < 30 || !field.matches("input,textarea")) return undefined;
+  const isTall = (outer: Element): boolean => outer.getBoundingClientRect().height > Math.max(height, 24) + 48;
+  const hasName = (outer: Element): boolean => !!(outer as HTMLElement).innerText?.includes(name);
+  const holder = closest(parentOf(clear), (outer) => isTall(outer) || hasName(outer));
+  const covers = holder && holder.getBoundingClientRect().width <= width + 120;
+  return covers && !isTall(holder) ? holder : undefined;
 }
 
 /** Returns the editor that draws the text of an input which is itself unseen, and holds only a part of that text or none. */

@@ -25,11 +25,15 @@ const LEFT_OUT: &[&str] = &[
     // How a page is read does not depend on how its job travels. The groups that stay bring files, keep recordings, or
     // depend on the runner.
     "conformance::absence",
+    "conformance::actions",
+    "conformance::claims",
     "conformance::comparisons",
+    "conformance::drawn",
     "conformance::failures",
     "conformance::forms",
     "conformance::frames",
     "conformance::navigation",
+    "conformance::phrasings",
     "conformance::pointer",
     "conformance::scopes",
     "conformance::seeing",
@@ -39,6 +43,8 @@ const LEFT_OUT: &[&str] = &[
     "conformance::waiting",
     "conformance::widgets",
     "conformance::windows",
+    "a_single_page_application",
+    "the_widget_gallery",
     "a_missing_browser_exits_3",
     "a_review_whose_process_died",
     // Of a server's pictures, only those of failures and heals come unasked.
