@@ -136,6 +136,7 @@
     - I click the right arrow
     - I click the hamburger
     - I click the more icon
+    - I see 8 buttons
   expect: {status: passed, hits: [POST plus, POST cross, POST minus, POST down, POST right, POST menu, POST more]}
 
 - name: a panel with no ARIA state is expanded by what a click shows
@@ -157,7 +158,7 @@
   page: |
     <table><tr><th><input type="checkbox" onclick="hit('wrong')"></th><th id="product">Product</th></tr></table>
     <script>product.addEventListener("click", () => hit("sort"))</script>
-  steps: [I click "Product"]
+  steps: [I click "Product", the checkbox is unchecked]
   expect: {status: passed, hits: [POST sort]}
 
 - name: a row may hold two pairs of a header and its value
@@ -171,3 +172,10 @@
     <label>Carrier <select onchange="this.value = ''"><option></option><option>Sea</option></select></label><p id="filters"></p>
   steps: [I select "Owner" from "Add a filter", I select "Sea" from "Carrier"]
   expect: {status: failed, step: 2, error: [did not keep]}
+
+- name: what a component hides from childNodes is still on the page
+  page: |
+    <div id="card"><p>Overdue</p></div>
+    <script>Object.defineProperty(card, "childNodes", {get: () => []})</script>
+  steps: [I do not see "Overdue"]
+  expect: {status: failed, step: 1}

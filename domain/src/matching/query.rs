@@ -223,7 +223,8 @@ impl Want {
             Self::Editable if element.editable => Some(0),
             Self::Editable => (*role == AriaRole::Slider || element.is_closed_list()).then_some(1),
             Self::Expandable if element.expanded.is_some() => Some(pressable),
-            Self::Expandable => (family != Family::Plain).then_some(3),
+            Self::Expandable if family == Family::Plain => (*role == AriaRole::Heading).then_some(4),
+            Self::Expandable => Some(3),
             Self::Toggled => Self::Checkable.fit(element).or(element.expanded.map(|_| pressable)),
             Self::List if matches!(role, AriaRole::ComboBox | AriaRole::ListBox | AriaRole::RadioGroup) => Some(0),
             Self::List => (matches!(role, AriaRole::Button | AriaRole::Clickable | AriaRole::Group)

@@ -29,11 +29,14 @@ export function outermostClosedHost(element: Element): Element {
   return seen;
 }
 
+/** A component that imitates slots may override `childNodes`, and leave out all that it has drawn itself. */
+const childNodes = Object.getOwnPropertyDescriptor(Node.prototype, "childNodes")!.get as (this: Node) => NodeList;
+
 export function childrenOf(element: Element): ArrayLike<Node> {
   const shadow = shadowOf(element);
   if (shadow) return shadow.childNodes;
   const assigned = element.localName === "slot" && (element as HTMLSlotElement).assignedNodes?.();
-  return assigned && assigned.length ? assigned : element.childNodes;
+  return assigned && assigned.length ? assigned : childNodes.call(element);
 }
 
 export function parentOf(element: Element): Element | null {
