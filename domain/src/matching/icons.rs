@@ -24,7 +24,7 @@ const PICTURES: &[&str] = &[
     "user|person|account|avatar|profile",
     "eye|view|show|preview|visibility",
     "copy|clipboard|duplicate",
-    "calendar|date",
+    "calendar|date|event",
     "clock|time|history",
     "info|information",
     "question mark|question|help",

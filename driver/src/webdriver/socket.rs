@@ -71,12 +71,13 @@ impl BidiSocket {
                     let Message::Text(text) = frame else { continue };
                     match despite_surrogates(&text, |json| serde_json::from_str::<BidiMessage>(json)) {
                         Ok(message) if message.id.is_none() => on_event(message),
-                        Ok(answer) => drop(
-                            lock(&answers)
-                                .as_mut()
-                                .and_then(|waiting| waiting.remove(&answer.id?))
-                                .map(|waiter| waiter.send(answer)),
-                        ),
+                        Ok(answer) => {
+                            let waiter = lock(&answers).as_mut().and_then(|waiting| waiting.remove(&answer.id?));
+                            // A caller that has given up no longer wants its answer.
+                            if let Some(waiter) = waiter {
+                                drop(waiter.send(answer));
+                            }
+                        }
                         Err(error) => tracing::warn!(
                             "a message from the browser could not be read, from its character {}",
                             error.column()

@@ -24,7 +24,7 @@ export function choicesBeside(page: Scan, field: Box): string[] {
   const holder = frame ?? field.parent;
   if (!holder || hasRivalField(holder, field)) return [];
   const chips = new Map<Box, string>();
-  for (const piece of page.pieces.slice(holder.from, holder.to)) {
+  for (const piece of piecesButLabel(page, holder)) {
     if (!piece.shown || piece.box.glyph || !isChoice(piece, holder, field)) continue;
     const chip = around(piece.box, (box) => box === holder || isChip(box, field, !!frame));
     const owner = chip === holder ? (isList && frame ? holder : undefined) : chip;
@@ -37,14 +37,7 @@ export function choicesBeside(page: Scan, field: Box): string[] {
 export function choiceShown(page: Scan, list: Box): string {
   const labels = referenced(list.element, "aria-labelledby").filter((label) => label.localName === "label");
   const choices = new Map<Box, string>();
-  const pieces = page.pieces.slice(list.from, list.to);
-  // A label that floats inside the list's frame may be marked in no way but by repeating its name.
-  const name = attribute(list.element, "aria-label");
-  const floating = pieces.find(
-    ({ shown, text, box }) =>
-      shown && box !== list && !!name && tidy(text.replace("*", "")) === name && isCalled(box.element, "label"),
-  );
-  for (const piece of pieces.filter((each) => each !== floating)) {
+  for (const piece of piecesButLabel(page, list)) {
     const isSymbol =
       piece.box !== list &&
       !!piece.text.trim() &&
@@ -66,6 +59,18 @@ export function choiceShown(page: Scan, list: Box): string {
     choices.set(chip, (choices.get(chip) ?? "") + piece.text);
   }
   return [...choices.values()].map(tidy).filter(Boolean).join(", ");
+}
+
+/** Returns the text in a field's frame. A label that floats there may be marked only by repeating the field's name. */
+function piecesButLabel(page: Scan, frame: Box): Piece[] {
+  const pieces = page.pieces.slice(frame.from, frame.to);
+  const field = FILLED.has(frame.role) ? frame : firstInside(frame, (inner) => FILLED.has(inner.role));
+  const name = field && attribute(field.element, "aria-label");
+  const label = pieces.find(
+    ({ shown, text, box }) =>
+      shown && box !== field && !!name && tidy(text.replace("*", "")) === name && isCalled(box.element, "label"),
+  );
+  return pieces.filter((piece) => piece !== label);
 }
 
 export function takesSeveral(page: Scan, field: Box): boolean {

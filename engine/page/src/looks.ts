@@ -184,8 +184,18 @@ function isSidebar(box: Box): boolean {
     height >= innerHeight * 0.6 &&
     (isFilled(box) ||
       hasSideBorder(box) ||
+      isColumnOfLinks(box) ||
       /fixed|sticky/.test(box.style.position) ||
       /side/i.test(attribute(box.element, "class")))
+  );
+}
+
+function isColumnOfLinks(box: Box): boolean {
+  const isBesideIt = ({ rect }: Box): boolean =>
+    rect.width > 2 * box.rect.width && Math.abs(rect.top - box.rect.top) < 8;
+  return (
+    !!box.parent?.children.some(isBesideIt) &&
+    allInside(box, (inner) => inner.visible && isPressable(inner)).length >= 3
   );
 }
 

@@ -1,7 +1,7 @@
 // Every name by which a person or a screen reader might know an element, each with its source.
 
 import { isFormCopy } from "./chips";
-import { endOfOwnText, frameOf, standInFor } from "./widget";
+import { endOfOwnText, frameOf, isField, standInFor } from "./widget";
 import type { Label, NameSource } from "./protocol";
 import { FILLED, isControl, isRichText, PRESSED, TOGGLED } from "./roles";
 import { partsOfRow } from "./rows";
@@ -40,10 +40,7 @@ export function namesOf(page: Scan, box: Box): Label[] {
   };
   const byContent = PRESSED.has(role) || TOGGLED.has(role) || NAMED_BY_CONTENT.test(role);
   const inputs = box.segments ? allInside(box, (inner) => inner.element.localName === "input").slice(0, 1) : [];
-  // The label of a web component is that of the one field inside it.
-  const root = element.getRootNode();
-  const isOnlyField = root instanceof ShadowRoot && root.querySelectorAll("input,textarea,select").length === 1;
-  const hosts = isOnlyField && element.matches("input,textarea,select") ? [root.host] : [];
+  const hosts = FILLED.has(role) || TOGGLED.has(role) ? componentsAround(box) : [];
   const labels = [element, ...hosts, ...inputs.map((input) => input.element)].flatMap(labelsOf);
   if (role === "treeitem" || role === "menuitem")
     add(
@@ -124,6 +121,18 @@ export function namesOf(page: Scan, box: Box): Label[] {
   return names;
 }
 
+/** Returns the web components of which this is the only field, and whose label is therefore its own. */
+function componentsAround(field: Box): Element[] {
+  const isRival = (box: Box): boolean => box !== field && box.visible && isField(box) && box.role !== "listbox";
+  const components: Element[] = [];
+  for (let outer = field.parent, level = 0; outer && level < 10; outer = outer.parent, level++) {
+    if (!shadowOf(outer.element)) continue;
+    if (allInside(outer, isField).some(isRival)) break;
+    components.push(outer.element);
+  }
+  return field.role === "listbox" ? [] : components;
+}
+
 /** Returns the label that points at a field's wrapper, or at the hidden native field in whose place it is drawn. */
 function labelOfReplaced(page: Scan, field: Box): string | undefined {
   const isRival = (box: Box): boolean => box.visible && FILLED.has(box.role) && !contains(box, field);
@@ -185,7 +194,7 @@ export function nearbyLabel(page: Scan, field: Box): string {
 /** Returns the words that come before a field or, if `follows`, those that come after it on its line. */
 function wordsNextTo(page: Scan, field: Box, follows: boolean): string {
   const isOwn = (box: Box): boolean => contains(box, field) || contains(field, box);
-  const isField = (box: Box): boolean =>
+  const isOtherField = (box: Box): boolean =>
     box.visible &&
     (FILLED.has(box.role) || TOGGLED.has(box.role)) &&
     !isOwn(box) &&
@@ -212,8 +221,8 @@ function wordsNextTo(page: Scan, field: Box, follows: boolean): string {
       : siblings.slice(0, siblings.indexOf(box)).reverse();
     const other = side.find(
       (sibling) =>
-        isField(sibling) ||
-        firstInside(sibling, isField) ||
+        isOtherField(sibling) ||
+        firstInside(sibling, isOtherField) ||
         (sibling.visible && isControl(sibling.role) && !(follows && sibling.role === "clickable")),
     );
     const [from, to] = follows ? [box.to, other?.from ?? box.parent.to] : [other?.to ?? box.parent.from, box.from];
@@ -233,7 +242,7 @@ function wordsNextTo(page: Scan, field: Box, follows: boolean): string {
     // The words before a checkbox may be those of the checkbox before it.
     if (line && !follows && TOGGLED.has(field.role) && other) return "";
     if (line && nearest && !isScale) return isTaken || line.length > 80 || !isBeside(nearest, drawn, box) ? "" : line;
-    if (other || firstInside(box.parent, isField)) break;
+    if (other || firstInside(box.parent, isOtherField)) break;
   }
   return "";
 }
