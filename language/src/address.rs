@@ -8,9 +8,13 @@ pub fn fits(pattern: &str, url: &Url) -> bool {
     let has_origin = pattern.contains("://");
     let from = if has_origin { Position::BeforeScheme } else { Position::BeforePath };
     let to = if pattern.contains('?') { Position::AfterQuery } else { Position::AfterPath };
+    // A pattern may start with a host and leave the scheme out.
+    let is_from_the_host = !has_origin
+        && !pattern.starts_with('*')
+        && glob(pattern.trim_end_matches('/'), url[Position::BeforeHost..to].trim_end_matches('/'));
     let pattern =
         if pattern.starts_with(['/', '*']) || has_origin { pattern.to_owned() } else { format!("*/{pattern}") };
-    glob(pattern.trim_end_matches('/'), url[from..to].trim_end_matches('/'))
+    is_from_the_host || glob(pattern.trim_end_matches('/'), url[from..to].trim_end_matches('/'))
 }
 
 fn glob(pattern: &str, text: &str) -> bool {
@@ -27,6 +31,8 @@ mod tests {
         for (pattern, url, expected) in [
             ("/api/x", "http://a.test/api/x?page=2", true),
             ("/api/x", "http://b.test/api/x/", true),
+            ("a.test:81/api/x", "http://a.test:81/api/x", true),
+            ("a.test/api/x", "http://b.test/api/x", false),
             ("/api/x", "http://a.test/api/xy", false),
             ("/api/x", "http://a.test/api/x/1", false),
             ("/api/*/items", "http://a.test/api/7/items", true),

@@ -57,6 +57,13 @@ impl Mask {
             return;
         }
         let mut forms = vec![text.chars().map(any_escape).collect::<String>()];
+        // A message puts text on one line, and may cut it between two of a secret's words.
+        let words = Vec::from_iter(text.split_whitespace().map(regex::escape));
+        if let [first, rest @ ..] = &words[..]
+            && !rest.is_empty()
+        {
+            forms.extend([words.join(" "), format!(r"{first}(?: \S+){{0,{}}} …", rest.len().min(100) - 1)]);
+        }
         forms.extend(whole_encodings(secret.expose()).iter().map(|form| form.chars().map(url_escape).collect()));
         let regex = RegexBuilder::new(&forms.join("|")).case_insensitive(true).size_limit(1 << 30).build();
         // If the pattern cannot be compiled, hide all text, since that is the safe way to fail.
@@ -202,6 +209,15 @@ fn whole_encodings(text: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_secret_that_a_message_has_cut_short_is_still_hidden() {
+        let mask = Mask::new([&Secret::new("correct horse\nbattery staple")]);
+        for limit in 1..40 {
+            let said = crate::text::shorten("is correct horse\nbattery staple", limit);
+            assert!(!mask.text(&said).contains("correct"), "{said}");
+        }
+    }
 
     #[test]
     fn a_secret_is_masked_under_any_key_and_spoils_no_enum() {

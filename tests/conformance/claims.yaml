@@ -64,3 +64,28 @@
     - the downloaded file contains "Blue mug"
     - the downloaded file "stock.csv" does not contain "Blue"
   expect: {status: failed, step: 6, error: [should not contain]}
+
+- name: numbers of different units are not compared
+  page: <dl><dt>Used</dt><dd>500 MB</dd><dt>Limit</dt><dd>2 GB</dd><dt>Free</dt><dd>100 MB</dd></dl>
+  steps: ['"Used" is more than "Free"', '"Used" is more than "Limit"']
+  expect: {status: failed, step: 2, error: [one unit]}
+
+- name: a row contains what its dropdown shows
+  page: <table><tr><td>Mug</td><td><select><option>Lost</option></select></td></tr></table>
+  steps: [no row contains "Lost"]
+  expect: {status: failed, step: 1}
+
+- name: a cell that spans on from its column is one of that column's values
+  page: <table><tr><th>Id</th><th>State</th><th>Sum</th></tr><tr><td>1</td><td>Paid</td><td>5</td></tr><tr><td>2</td><td colspan="2">Refused</td></tr></table>
+  steps: [every value in the "State" column is "Paid"]
+  expect: {status: failed, step: 1, error: [Refused]}
+
+- name: a disabled option is not on offer
+  page: <label>Size <select><option>Small</option><option disabled>Large</option></select></label>
+  steps: ['"Size" offers "Small"', '"Size" offers "Large"']
+  expect: {status: failed, step: 2}
+
+- name: a check on options does not press a plain button
+  page: <button onclick="hit('wrong')">Export</button>
+  steps: ['"Export" does not offer "PDF"']
+  expect: {status: failed, step: 1}

@@ -179,3 +179,37 @@
     <script>Object.defineProperty(card, "childNodes", {get: () => []})</script>
   steps: [I do not see "Overdue"]
   expect: {status: failed, step: 1}
+
+- name: an icon is not known by another name that is only a word of its label
+  page: <button aria-label="Delete account" onclick="hit('wrong')"><svg width="16" height="16"><rect width="16" height="16"/></svg></button>
+  steps: [I click the profile icon]
+  expect: {status: failed, step: 1}
+
+- name: a cross that deletes is no close button, and a button that deletes is no expander
+  page: |
+    <table><tr aria-expanded="false"><td><button aria-label="Delete" onclick="hit('wrong')">🗑</button></td><td>Order 7</td>
+      <td><button aria-label="Expand" onclick="this.closest('tr').ariaExpanded = true">▸</button></td></tr></table>
+    <div role="dialog"><h2>Files</h2><p>report.pdf <button aria-label="Delete report.pdf" onclick="hit('wrong')">×</button></p>
+      <button onclick="this.parentNode.remove()">Close</button></div>
+  steps: [I close the dialog, I expand the row "Order 7", the row "Order 7" is expanded]
+  expect: {status: passed}
+
+- name: a checkbox that is drawn again unchecked was not checked
+  page: <p id="gift"><label><input type="checkbox" onchange="gift.innerHTML = gift.innerHTML"> Gift</label></p>
+  steps: [I check "Gift"]
+  expect: {status: failed, step: 1, error: [still unchecked]}
+
+- name: below does not reach the only namesake if it is in another row
+  page: <ul><li><b>Mug</b><div>Locked</div></li><li><b>Jug</b><div><button onclick="hit('wrong')">Delete</button></div></li></ul>
+  steps: [I see "Jug" below "Mug", I click "Delete" below "Mug"]
+  expect: {status: failed, step: 2}
+
+- name: text in another row is not seen below this one
+  page: <ul><li><b>Mug</b><div>In stock</div></li><li><b>Jug</b><div>Sold out</div></li></ul>
+  steps: [I see "In stock" below "Mug", I see "Sold out" below "Mug"]
+  expect: {status: failed, step: 2}
+
+- name: a class that denies being active does not select a tab
+  page: <div class="tabs"><a href="#" class="tab not-active">One</a> <a href="#" class="tab active">Two</a></div>
+  steps: [the "Two" tab is selected, the "One" tab is selected]
+  expect: {status: failed, step: 2}

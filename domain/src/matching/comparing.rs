@@ -76,6 +76,8 @@ mod tests {
             ("$12.50", MoreThan, "12.5", "en", Some(false)),
             ("12,50 €", AtMost, "13", "fi", Some(true)),
             ("-$3", LessThan, "0", "", Some(true)),
+            ("–$3", LessThan, "0", "", Some(true)),
+            ("12.50-", AtLeast, "1", "en", Some(false)),
             ("1,500", AtLeast, "1000", "en-GB", Some(true)),
             ("1,500", AtLeast, "1000", "de", Some(false)),
             ("1,500", AtMost, "1000", "de", Some(false)),

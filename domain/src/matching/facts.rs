@@ -160,7 +160,11 @@ fn includes(sent: &Value, wanted: &Value) -> bool {
 /// Returns a JSON or form body with the values of its credential fields masked. Of any other body it gives only the size.
 fn without_credentials(body: &str) -> String {
     let is_private = |name: &str, value: &str| {
-        credentials::is_credential(name.trim_end_matches(']')) || credentials::looks_made_up(value)
+        let last_word =
+            name.trim_end_matches(']').rsplit(['_', '-', '.', '[']).next().unwrap_or_default().to_lowercase();
+        let is_short_for_one = ["pw", "pwd", "pass", "passwd", "passphrase", "passcode", "pin", "otp", "cvv", "cvc"]
+            .contains(&&*last_word);
+        is_short_for_one || credentials::is_credential(name.trim_end_matches(']')) || credentials::looks_made_up(value)
     };
     if let Ok(mut sent) = serde_json::from_str::<Value>(body) {
         let is_hidden = |(path, leaf): &(Vec<String>, &Value)| {
@@ -181,6 +185,13 @@ fn without_credentials(body: &str) -> String {
     .join("&")
 }
 
+/// Masks a text that is one word and looks like a key, since that is what a Copy button so often copies.
+pub(super) fn without_keys(copied: &str) -> String {
+    let word = copied.trim();
+    let is_key = word.len() >= 16 && !word.contains(char::is_whitespace) && !word.contains("://");
+    if is_key && credentials::looks_made_up(word) { MASK } else { copied }.to_owned()
+}
+
 /// Takes out of a judged observation what must not be kept as evidence: cookies, credentials and long texts.
 pub fn redact(check: &Check, page: &mut Observation) {
     let expected = check.clone().expected().cloned();
@@ -188,6 +199,8 @@ pub fn redact(check: &Check, page: &mut Observation) {
     for fact in &mut page.facts {
         if fact.len() > LONGEST_KEPT || (is_cookie && expected.as_ref() != Some(fact)) {
             MASK.clone_into(fact);
+        } else if Fact::read_by(check) == Some(Fact::Clipboard) && expected.as_ref() != Some(fact) {
+            *fact = without_keys(fact);
         }
     }
     for sent in &mut page.requests {

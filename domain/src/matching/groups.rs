@@ -17,6 +17,7 @@ pub fn every(group: &Group, comparison: Comparison, expected: &str, page: &Obser
             in_every_view(page, |view| {
                 all(target, view)?.into_iter().try_for_each(|element| {
                     texts.push(if element.secret { String::new() } else { shown(element).to_owned() });
+                    texts.extend(element.held.iter().filter(|_| comparison.is_denial()).cloned());
                     require_seen(element, target)
                 })
             })?;
@@ -57,6 +58,17 @@ pub fn numbers(left: &Term, comparison: Comparison, right: &[Term], page: &Obser
             operand += 1;
         }
     }
+    let is_from_the_page = !matches!(left, Term::Number(_));
+    let mut with_units =
+        own.iter().filter(|_| is_from_the_page).chain(&theirs).filter(|text| !unit_of(text).is_empty());
+    let first = with_units.next();
+    if let Some((one, other)) =
+        first.zip(with_units.find(|text| first.is_some_and(|first| unit_of(first) != unit_of(text))))
+    {
+        let both = format!("{} and {}", quoted(one), quoted(other));
+        let message = format!("{both} are not numbers of one unit. To compare texts, remember one and check the other");
+        return Err(mismatch(message, "numbers of one unit", both));
+    }
     let read = |decimal: char| {
         let sum = |texts: &[&str]| texts.iter().map(|text| comparing::number_in(text, decimal)).sum::<Option<f64>>();
         Some((rounded(sum(&own)?), rounded(sum(&theirs)? + literal)))
@@ -82,6 +94,13 @@ pub fn numbers(left: &Term, comparison: Comparison, right: &[Term], page: &Obser
             Err(mismatch(format!("{left} is {number}, and should {wanted}"), expected, number.to_string()))
         }
     }
+}
+
+/// Returns the letters and currency signs around a number. "1 item" and "2 items" have the same.
+fn unit_of(text: &str) -> String {
+    let unit: String =
+        text.to_lowercase().chars().filter(|c| c.is_alphabetic() || "$€£¥₹₩₽₺₪¢%".contains(*c)).collect();
+    unit.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(&unit).to_owned()
 }
 
 /// Takes away the error that binary fractions add to a sum, by which 0.1 + 0.2 is not 0.3.

@@ -55,11 +55,13 @@ pub fn may_be_meant(target: &Target) -> bool {
 pub fn is_named(icon: &Element, words: &str, by_any_name: bool) -> bool {
     let words = text::fold(words);
     let picture = PICTURES.iter().copied().find(|names| by_any_name && names.split('|').any(|name| name == words));
-    let texts = || icon.names.iter().map(|name| &name.text).chain([&icon.picture]);
+    // Another name must be a label's whole text, since "Delete account" shows no person.
+    let is_in =
+        |label: &str, name: &str| if by_any_name { text::same(label, name) } else { text::contains(label, name) };
     // A single character is too common in labels, so it must be all that the icon shows, or a word of its picture.
     let has = |name: &str| match name.chars().count() {
         1 => text::same(&icon.text, name) || icon.picture.split(' ').any(|word| word == name),
-        _ => texts().any(|text| text::contains(text, name)),
+        _ => text::contains(&icon.picture, name) || icon.names.iter().any(|label| is_in(&label.text, name)),
     };
     picture.unwrap_or(&words).split('|').any(has)
 }

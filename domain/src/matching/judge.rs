@@ -3,6 +3,7 @@
 use super::locate::{self, Miss, shown};
 use super::{Element, Observation, Want, comparing, facts, groups, offers, placing, sighting, sorting};
 use crate::failure::{Failure, FailureKind};
+use reprise_language::secret::MASK;
 use reprise_language::sentence::{Check, CheckSubject, Comparison, ElementState, Group, Target, Term};
 use reprise_language::text::{self, fold_keeping_case, quoted};
 use std::collections::BTreeSet;
@@ -173,15 +174,17 @@ fn compare(
         }
         CheckSubject::Attribute(target, _) => {
             let element = one(target)?;
-            (Vec::from_iter(element.attribute.clone()), element.attribute.clone().unwrap_or_default())
+            let shown = element.attribute.as_deref().map(|own| if element.secret { MASK } else { own });
+            (Vec::from_iter(element.attribute.clone()), shown.unwrap_or_default().to_owned())
         }
         CheckSubject::Complaint(target) => {
             let field = one(target)?;
             in_state(field, target, ElementState::Invalid)?;
             (field.complaints.clone(), field.complaints.join(" "))
         }
-        CheckSubject::Cookie(_) => (page.facts.clone(), reprise_language::secret::MASK.to_owned()),
-        CheckSubject::Clipboard | CheckSubject::Download(_) => (page.facts.clone(), page.facts.concat()),
+        CheckSubject::Cookie(_) => (page.facts.clone(), MASK.to_owned()),
+        CheckSubject::Clipboard => (page.facts.clone(), super::facts::without_keys(&page.facts.concat())),
+        CheckSubject::Download(_) => (page.facts.clone(), page.facts.concat()),
     };
     if readings.is_empty()
         && matches!(
@@ -356,7 +359,7 @@ fn is_address(url: &str, expected: &str, whole: bool) -> bool {
 }
 
 fn displayed(element: &Element) -> &str {
-    if element.secret && !shown(element).is_empty() { reprise_language::secret::MASK } else { shown(element) }
+    if element.secret && !shown(element).is_empty() { MASK } else { shown(element) }
 }
 
 fn differs(subject: String, verb: &str, expected: &str, actual: &str) -> Failure {

@@ -71,7 +71,7 @@ fn pick<'o>(ordinal: Ordinal, peers: Vec<&'o Element>) -> Result<Option<&'o Elem
 pub fn choose<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<Found<'o>, Miss<'o>> {
     let mut ranked = rank(target, want, page)?;
     if target.ordinal.is_none() {
-        keep_nearest(&mut ranked, target, want, page)?;
+        keep_nearest(&mut ranked, target, page)?;
     }
     let best = ranked.iter().map(|(rank, _)| *rank).min().ok_or(Miss::NotFound(0))?;
     let element = match target.ordinal {
@@ -91,21 +91,18 @@ pub fn choose<'o>(target: &Target, want: Want, page: &'o Observation) -> Result<
     Ok(Found { element, runners_up })
 }
 
-/// For a scope such as `below "Mug"`, keeps only the nearest of the elements that suit the step best. Where several
-/// elements on the page have the target's name, one that belongs to another row or heading is not taken.
+/// For a scope such as `below "Mug"`, keeps only the nearest of the elements that suit the step best. A named
+/// element that belongs to another row or heading is not taken.
 fn keep_nearest<'o>(
     ranked: &mut Vec<(Rank, &'o Element)>,
     target: &Target,
-    want: Want,
     page: &'o Observation,
 ) -> Result<(), Miss<'o>> {
     if !target.scopes.iter().any(|scope| scope.kind.side().is_some()) {
         return Ok(());
     }
     let scopes = Scopes::find(&target.scopes, page).map_err(Miss::NoScope)?;
-    let unscoped = Target { scopes: Vec::new(), ..target.clone() };
-    let has_namesakes = target.words().is_some() && peers(&rank(&unscoped, want, page)?).len() > 1;
-    let nearest = scopes.nearest(&peers(ranked), has_namesakes);
+    let nearest = scopes.nearest(&peers(ranked), target.words().is_some());
     ranked.retain(|(_, element)| nearest.iter().any(|near| near.at == element.at));
     Ok(())
 }

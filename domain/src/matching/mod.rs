@@ -177,6 +177,9 @@ pub struct Element {
     /// The value of the attribute that the query names, if the element has it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attribute: Option<String>,
+    /// The values of the fields in a row, an item or a cell.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub held: Vec<String>,
     /// What the browser and the page say is wrong with an invalid field.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub complaints: Vec<String>,

@@ -193,7 +193,8 @@ pub(super) fn amount(cell: &str, decimal: char) -> Option<(f64, String)> {
     let negative = prefix
         .rsplit(' ')
         .next()
-        .is_some_and(|sign| sign.contains(['-', '−', '(']) && !sign.contains(char::is_alphabetic));
+        .is_some_and(|sign| sign.contains(['-', '−', '–', '(']) && !sign.contains(char::is_alphabetic))
+        || matches!(cell[end..].trim_end(), "-" | "−");
     let words: String =
         format!("{prefix}{}", &cell[end..]).to_lowercase().chars().filter(|c| c.is_alphabetic()).collect();
     Some((if negative { -amount } else { amount }, words))

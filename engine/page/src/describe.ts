@@ -196,7 +196,7 @@ export function pictureOf(page: Scan, box: Box): string {
       attribute(box.element, "name"),
       attribute(box.element, "icon"),
       attribute(box.element, "part"),
-      attribute(holder, "title"),
+      holder === box.element ? "" : attribute(holder, "title"),
       holder === box.element ? "" : attribute(holder, "class"),
     ].join(" "),
   );

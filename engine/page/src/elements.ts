@@ -1,7 +1,7 @@
 // Finds the elements that a query may mean, with every name by which its words could know each.
 import { areasOf } from "./areas";
 import { isFormCopy } from "./chips";
-import { blockedTest, describe, fieldValues, hintsOf, pictureOf, valuesOfList } from "./describe";
+import { blockedTest, describe, fieldValues, hintsOf, isSecret, pictureOf, valuesOfList } from "./describe";
 import { floats, isChipSet, isDrawnList, isIcon, resembles } from "./looks";
 import { namesOf, nearbyLabel, titleOf } from "./names";
 import { optionsOf } from "./options";
@@ -94,6 +94,7 @@ export function elements(page: Scan, query: Query, search: Search): Described[] 
       lookalike: lookalike || isUnlit(page, box),
       edges: query.placed ? edgesOf(box) : undefined,
       attribute: query.attribute === null ? undefined : (box.element.getAttribute(query.attribute) ?? undefined),
+      held: query.whole_page && !isControl(box.role) && query.roles.length ? valuesInside(page, box) : undefined,
       hints,
       picture: query.hints && !FILLED.has(box.role) ? pictureOf(page, box) : undefined,
       blocked: isBlocked(box),
@@ -108,6 +109,11 @@ export function elements(page: Scan, query: Query, search: Search): Described[] 
           : undefined,
     };
   });
+}
+
+function valuesInside(page: Scan, box: Box): string[] {
+  const fields = allInside(box, (inner) => inner.visible && FILLED.has(inner.role) && !isSecret(inner.element));
+  return fields.flatMap((field) => fieldValues(page, field).slice(0, 1));
 }
 
 /** Whether all that is drawn of a checkbox is a picture that has no colour until it is hovered, such as a row's pin. */
@@ -127,7 +133,11 @@ export function listedOptions(page: Scan, list: number, search: Search): Describ
     const names: Label[] = [
       ...namesOf(page, box),
       { source: "text", text: wordsOf(page, box) },
-      ...parts.map((text): Label => ({ source: "part", text })),
+      // What follows an option's first words describes it, and may be another option's name.
+      ...parts
+        .filter(hasLetters)
+        .slice(0, 1)
+        .map((text): Label => ({ source: "part", text })),
     ];
     if (!names.some((name) => search.fits(name.text))) return [];
     const text = parts.join("\n") || (names[0]?.text ?? "");

@@ -10,7 +10,7 @@ const CLEAR = "rgba(0, 0, 0, 0)";
 
 /**
  * Whether the element's tag, id or one of its classes ends in one of these plain words, as `main-sidebar` and
- * `SidebarRoot` do in "sidebar". The words are separated by `|`.
+ * `SidebarRoot` do in "sidebar". A denial such as `not-active` does not count. The words are separated by `|`.
  */
 export function isCalled(element: Element, words: string): boolean {
   const names = `${element.localName} ${attribute(element, "id")} ${attribute(element, "class")}`;
@@ -20,7 +20,8 @@ export function isCalled(element: Element, words: string): boolean {
     names
       .replace(/\S+:\S+/g, "")
       .replace(/([a-z])([A-Z])/g, "$1-$2")
-      .toLowerCase(),
+      .toLowerCase()
+      .replace(/(^|[ _-])(not|un|non|no)[_-]\S+/g, " "),
   );
 }
 

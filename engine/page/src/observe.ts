@@ -85,7 +85,9 @@ function answer(page: Scan, query: Query): Observation {
     element.order = orderOf(page, byIndex!.get(element.at[0])!);
   query.scopes.forEach(([kind, words], scope) => {
     if (isSide(kind))
-      observation.areas!.push(...sideAreas(page, kind, words, observation).map((area) => ({ ...area, scope })));
+      observation.areas!.push(
+        ...sideAreas(page, kind, words, observation, query.whole_page).map((area) => ({ ...area, scope })),
+      );
   });
   for (const results of [observation.passages, observation.elements]) {
     if (results?.splice(MOST_RESULTS).length) observation.partial = true;

@@ -5,14 +5,36 @@ import { floats, isCalled, isFilled, isIcon, isPressable, wrappersOf } from "./l
 import { namesOf } from "./names";
 import type { WidgetPart } from "./protocol";
 import { isControl, TOGGLED } from "./roles";
-import { allInside, around, type Box, firstInside, type Scan, scan } from "./scan";
+import { allInside, around, type Box, firstInside, rectOfText, type Scan, scan } from "./scan";
 import { iconWords } from "./signals";
-import { hasWords, Search, wordsOf } from "./text";
+import { hasWords, linesOf, read, Search, wordsOf } from "./text";
 import { attribute, closest } from "./tree";
 import { checkboxOf, endOfOwnText, frameOf } from "./widget";
 
 const CROSS = /^[×✕✖✗⨯xX]$/;
 const CLOSES = /(^|[^a-z])(close|dismiss|times|xmark|cross)([^a-z]|$)/i;
+
+/** Words that may stand beside the verb in a part's label, as in "Close this dialog". */
+const FILLER =
+  /^(this|the|icon|button|circle|outlined?|filled|dialog|modal|window|popup|popover|drawer|panel|menu|tab|toast|alert|message|notification|banner|row|node|group|folder|section|details?|children|item|tag|chip|token|option|value|selection|selected|left|right|down|up)$/;
+/** A panel's first text is at most this many pixels below its header. */
+const PANEL = 160;
+
+/**
+ * Whether an icon's label, if it has one, says one of the verbs and nothing more than filler and the widget's own
+ * words. So "Close account" is no close button, and "Delete" is no expander.
+ */
+function mayDo(page: Scan, icon: Box, verbs: RegExp, own: string): boolean {
+  const split = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const button = around(icon, (outer) => outer.role === "button" || outer.rect.width > 64);
+  const labels = namesOf(page, button?.role === "button" ? button : icon).map(({ text }) =>
+    split(text.replace(/([a-z])([A-Z])/g, "$1 $2")),
+  );
+  const ownWords = split(own.replace(/([a-z])([A-Z])/g, "$1 $2"));
+  const isPlain = (word: string): boolean => verbs.test(word) || FILLER.test(word) || ownWords.includes(word);
+  const [label] = labels.filter((words) => words.length);
+  return !label || (label.some((word) => verbs.test(word)) && label.every(isPlain));
+}
 
 export function partOf(handle: number, part: WidgetPart, words: string): number | undefined {
   const page = scan();
@@ -62,10 +84,18 @@ function expander(page: Scan, box: Box): Box | undefined {
       inner,
       (outer) => outer.index > node.index && (TOGGLED.has(outer.role) || isCalled(outer.element, "checkbox")),
     );
-  const arrow = firstInside(
-    node,
-    (inner) => isBefore(inner) && (inner.role === "button" || (isIcon(inner) && inner.rect.width > 4)) && !isBox(inner),
-  );
+  const own = read(page, node.from, endOfOwnText(node), (piece) => piece.shown);
+  const verbs =
+    /^(expand(ed)?|collapsed?|toggle|open|close|show|hide|arrow|caret|chevron|plus|minus|square|keyboard|play|more|less)$/;
+  const isArrow = (inner: Box): boolean =>
+    (inner.role === "button" || (isIcon(inner) && inner.rect.width > 4)) &&
+    !isBox(inner) &&
+    mayDo(page, inner, verbs, own);
+  const isNamedSo = (inner: Box): boolean =>
+    inner.visible && inner.role === "button" && inner.from < endOfOwnText(node) && namesOf(page, inner).length > 0;
+  const arrow =
+    firstInside(node, (inner) => isNamedSo(inner) && isArrow(inner)) ??
+    firstInside(node, (inner) => isBefore(inner) && isArrow(inner));
   return arrow && takerOf(arrow, node);
 }
 
@@ -95,8 +125,15 @@ function closer(page: Scan, box: Box): Box | undefined {
   const toast = /^(alert|status)$/.test(box.role) && around(box, (outer) => isFilled(outer) || outer.rect.height > 160);
   const panels = toast && toast.rect.height <= 160 && around(toast, floats) ? [toast] : [];
   for (const holder of [...wrappersOf(page, box), ...panels]) {
-    const found = allInside(holder, closes).filter((inner) => box.role !== "dialog" || isOwn(inner));
-    if (found.length) return takerOf(found[0], holder);
+    const title = linesOf(page, holder.from, holder.to)[0] ?? "";
+    const found = allInside(holder, closes).filter(
+      (inner) =>
+        (box.role !== "dialog" || isOwn(inner)) &&
+        mayDo(page, inner, /^(close|dismiss|hide|cancel|times|xmark|cross|x)$/, title),
+    );
+    // A cross with no label may be a row's, so one that says what it does comes first.
+    const named = found.find((inner) => namesOf(page, inner).some(({ text }) => /close|dismiss/i.test(text)));
+    if (found.length) return takerOf(named ?? found[0], holder);
   }
 }
 
@@ -132,7 +169,10 @@ function remover(page: Scan, field: Box, words: string): Box | undefined {
   const found =
     chip &&
     allInside(chip, isRemover).filter(
-      (inner) => inner.rect.right <= chip.rect.right + 2 && chip.rect.width < holder.rect.width - 8,
+      (inner) =>
+        inner.rect.right <= chip.rect.right + 2 &&
+        chip.rect.width < holder.rect.width - 8 &&
+        mayDo(page, inner, /^(remove|delete|close|clear|cancel|dismiss|deselect|times|x)$/, words),
     );
   return found?.length ? takerOf(found[found.length - 1], chip!) : undefined;
 }
@@ -155,10 +195,12 @@ export function noteShownText(): void {
   noted = shownTexts();
 }
 
-/** Says whether any text has come since it was noted, or else whether any has gone. */
-export function hasTextCome(): boolean | undefined {
+/** Says whether any text has come just below an element since it was noted, or else whether any has gone. */
+export function hasTextCome(handle: number): boolean | undefined {
   const shown = shownTexts();
-  if ([...shown].some((node) => !noted.has(node))) return true;
+  const top = elementOf(handle)?.getBoundingClientRect().bottom ?? Infinity;
+  const isBelow = (node: Node): boolean => Math.abs(rectOfText(node).top - top - PANEL / 2) <= PANEL / 2 + 4;
+  if ([...shown].some((node) => !noted.has(node) && isBelow(node))) return true;
   return shown.size < noted.size ? false : undefined;
 }
 

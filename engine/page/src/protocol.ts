@@ -153,6 +153,10 @@ edges?: [number, number, number, number],
  */
 attribute?: string, 
 /**
+ * The values of the fields in a row, an item or a cell.
+ */
+held: Array<string>, 
+/**
  * What the browser and the page say is wrong with an invalid field.
  */
 complaints: Array<string>, }, "node" | "at" | "end" | "role" | "tag" | "names" | "text">;
@@ -602,8 +606,8 @@ export interface PageCalls {
   partOf: (node: number, part: WidgetPart, words: string) => MaybeAsync<number | undefined>;
   isShown: (node: number) => MaybeAsync<boolean>;
   noteShownText: () => MaybeAsync<void>;
-  /** Gives `true` if text has come since it was noted, `false` if text has only gone, and nothing if neither. */
-  hasTextCome: () => MaybeAsync<boolean | undefined>;
+  /** Gives `true` if text has come just below the element since it was noted, `false` if text has gone, and else nothing. */
+  hasTextCome: (node: number) => MaybeAsync<boolean | undefined>;
   /** Scrolls down by so many pages, inside the element or with no element in the page. */
   scroll: (node: number, pages: number) => MaybeAsync<void>;
   /** Gives the element that has this index in the last scan. */

@@ -2,8 +2,9 @@
 import { anchors, holdsMoreThan, isWholePage, ringUnder, rivalRowsOf, rolesAround } from "./areas";
 import { extentOf } from "./order";
 import type { Area, Observation, Ring } from "./protocol";
+import { isControl } from "./roles";
 import { around, contains, rectOfText, type Scan } from "./scan";
-import { Search } from "./text";
+import { linesOf, Search } from "./text";
 
 /** Neighbours may overlap by this many pixels. Distances that differ by less count as the same. */
 const SLACK = 4;
@@ -15,7 +16,13 @@ export function isSide(kind: string): boolean {
 }
 
 /** Returns an area for each place where the words stand. Its rings are those of the found nodes that lie on that side. */
-export function sideAreas(page: Scan, kind: string, words: string, found: Observation): Omit<Area, "scope">[] {
+export function sideAreas(
+  page: Scan,
+  kind: string,
+  words: string,
+  found: Observation,
+  seeksAbsence: boolean,
+): Omit<Area, "scope">[] {
   const passages = [...(found.passages ?? []), ...(found.near_misses ?? [])];
   const indexes = new Set([
     ...[...(found.elements ?? []), ...(found.columns ?? [])].map(({ at }) => at[0]),
@@ -50,7 +57,13 @@ export function sideAreas(page: Scan, kind: string, words: string, found: Observ
       let containers = 0;
       for (let outer = anchor; outer.parent && !contains(outer, box); outer = outer.parent) containers++;
       const isPastSection = !!section && kind === "below" && index > section.end;
-      const foreign = isPastSection || rivals.some((rival) => contains(rival, box));
+      const rival = rivals.find((other) => contains(other, box));
+      // Another row's first words, or the next heading, are what lies below. The rest of that row is not.
+      const isLead = rival
+        ? !linesOf(page, rival.from, box.from).length && !isControl(box.role)
+        : box.role === "heading";
+      const foreign = (isPastSection || !!rival) && !isLead;
+      if (foreign && found.passages?.length && !seeksAbsence) return [];
       return {
         start: index,
         end: index,

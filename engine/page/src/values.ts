@@ -118,7 +118,9 @@ function cellsUnder(page: Scan, header: Box): Box[] {
   );
   // Cells are matched by where they are drawn, which spanning cells and hidden columns cannot throw off.
   const x = header.rect.left + Math.min(header.rect.width / 2, 8);
-  const isUnder = (cell: Box): boolean => cell.rect.left <= x && x < cell.rect.right && span(cell) <= span(header);
+  // A cell that spans from the start of its row is a group's title or a total's label, and no value.
+  const isBanner = (cell: Box): boolean => span(cell) > span(header) && cell.parent?.children[0] === cell;
+  const isUnder = (cell: Box): boolean => cell.rect.left <= x && x < cell.rect.right && !isBanner(cell);
   // A pinned column lies over others, so `aria-colindex` is used to tell them apart where the cells have it.
   const numberOf = (cell: Box): string => attribute(cell.element, "aria-colindex");
   const isOwn = (cell: Box): boolean =>

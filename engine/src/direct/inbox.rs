@@ -26,7 +26,7 @@ pub struct Inbox {
 }
 
 enum MailServer {
-    Mailpit(Mailpit),
+    Mailpit(Box<Mailpit>),
     Imap(Box<Imap>),
 }
 
@@ -36,7 +36,7 @@ pub type RawMessage = (Vec<u8>, Vec<String>);
 impl Inbox {
     pub async fn open(mailbox: &Mailbox, egress_policy: &EgressPolicy, trust: &Trust) -> Result<Self, Failure> {
         let server = match mailbox.url.scheme().starts_with("http") {
-            true => Mailpit::open(mailbox, egress_policy, trust).await.map(MailServer::Mailpit),
+            true => Mailpit::open(mailbox, egress_policy, trust).await.map(Box::new).map(MailServer::Mailpit),
             false => Imap::open(mailbox, egress_policy, trust).await.map(|imap| MailServer::Imap(Box::new(imap))),
         };
         Ok(Self { server: server.map_err(|why| unusable(WHAT, why))?, untaken: Vec::new() })

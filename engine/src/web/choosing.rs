@@ -11,7 +11,8 @@ use crate::surface::{Chosen, Execution, Frames, Halt, Quiescence, Result, Tried,
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::locate::{self, Miss};
 use reprise_domain::matching::{Element, Look, Observation, Query, Want};
-use reprise_language::sentence::{Gesture, Target};
+use reprise_language::roles::AriaRole;
+use reprise_language::sentence::{Gesture, Offer, Target};
 use reprise_language::text::{self, quoted};
 
 /// A list that can be searched is scrolled by at most this many windows first.
@@ -243,6 +244,7 @@ async fn hunt_on(
 pub async fn add_options(
     web: &mut WebSurface<'_>,
     target: &Target,
+    offer: Offer,
     page: &mut Observation,
     frames: &Frames,
     run: &mut Execution<'_>,
@@ -254,10 +256,20 @@ pub async fn add_options(
     let list = Chosen { target, element: &element, frame };
     let options = if element.tag == "select" {
         let options = web.tab.page(&frame.frame).options(element.node).await?;
-        // An option with no value is the list's prompt.
-        options.into_iter().filter(|option| !option.value.is_empty()).map(|option| option.label).collect()
+        // An option with no value may be the list's prompt, and a disabled one cannot be chosen. Both count against a denial.
+        let counts = |option: &NativeOption| offer == Offer::Excludes || !(option.value.is_empty() || option.disabled);
+        options.into_iter().filter(counts).map(|option| option.label).collect()
+    } else if element.role == AriaRole::Button && element.expanded.is_none() && element.values.is_empty() {
+        // A check must not press a plain button to see whether it is a list.
+        Vec::new()
     } else {
         let Ok(was_closed) = open(web, list, run).await? else { return Ok(()) };
+        if offer == Offer::Excludes && web.tab.page(&frame.frame).search_field_of(element.node).await?.is_some() {
+            let message = format!(
+                "{target} can be searched, so it may have options that it does not show. Type into it, and check that you do not see the option"
+            );
+            return Err(Failure::new(FailureKind::Step, message).into());
+        }
         let options = read_options(web, list, run).await?;
         if was_closed && web.tab.page(&frame.frame).is_open(element.node).await? {
             strike(&web.tab, &frame.frame, &chord("Escape")?).await?;

@@ -30,8 +30,8 @@ pub async fn judge_closely(
             return Ok(None);
         }
     }
-    if let Check::Offers { target, .. } = check {
-        add_options(web, target, page, &page_state.frames, run).await?;
+    if let Check::Offers { target, offer, .. } = check {
+        add_options(web, target, *offer, page, &page_state.frames, run).await?;
     }
     for (operand, own) in operands(check).iter().zip(&mut page.others) {
         for witness in witnesses(operand, own) {

@@ -16,12 +16,16 @@ pub async fn add(web: &WebSurface<'_>, fact: &Fact, page: &mut Observation) -> R
     let tab = &web.tab;
     page.facts = match fact {
         Fact::Cookie(name) => {
-            let host = Url::parse(&page.url).ok().and_then(|url| url.host_str().map(str::to_owned)).unwrap_or_default();
+            let url = Url::parse(&page.url).ok();
+            let (host, path) = url.as_ref().map_or(("", ""), |url| (url.host_str().unwrap_or_default(), url.path()));
             let is_it = |cookie: &Cookie| {
                 cookie.name == *name
                     && format!(".{host}").ends_with(&format!(".{}", cookie.domain.trim_start_matches('.')))
             };
-            tab.guard(tab.session.cookies()).await?.into_iter().filter(is_it).map(|cookie| cookie.value).collect()
+            let named = Vec::from_iter(tab.guard(tab.session.cookies()).await?.into_iter().filter(is_it));
+            // Of several with one name, those that this page gets are meant.
+            let (own, others): (Vec<_>, _) = named.into_iter().partition(|cookie| path.starts_with(&cookie.path));
+            if own.is_empty() { others } else { own }.into_iter().map(|cookie| cookie.value).collect()
         }
         Fact::Clipboard => Vec::from_iter(tab.clipboard.get("text/plain").cloned()),
         Fact::Download(name) => Vec::from_iter(read_download(web, name.as_deref()).await?),

@@ -7,7 +7,7 @@ use super::pointing::{click, click_part, move_to};
 use super::pressing::{chord, press_in, strike};
 use crate::surface::{Chosen, Execution, Quiescence, Result, Tried, tried};
 use reprise_domain::failure::{Failure, FailureKind};
-use reprise_domain::matching::{Element, Query};
+use reprise_domain::matching::{Element, Query, Want, locate};
 use reprise_language::roles::AriaRole;
 use reprise_language::sentence::{ElementKind, Gesture};
 
@@ -43,7 +43,27 @@ pub async fn set_checked(
     {
         await_effect(web, &failure, run).await?;
     }
+    while redrawn(web, chosen, Want::Checkable, run).await?.is_some_and(|twin| twin.checked != Some(checked)) {
+        await_effect(web, &failure, run).await?;
+    }
     Ok(Ok(()))
+}
+
+/// Returns the element that the page has drawn in place of the chosen one, if the step's words single it out.
+async fn redrawn(
+    web: &mut WebSurface<'_>,
+    chosen: Chosen<'_>,
+    want: Want,
+    run: &mut Execution<'_>,
+) -> Result<Option<Element>> {
+    let Chosen { target, element, frame } = chosen;
+    let is_by_position = target.ordinal.is_some() || target.scopes.iter().any(|scope| scope.ordinal.is_some());
+    if is_by_position || web.tab.page(&frame.frame).toggle_state(element.node).await?.is_some() {
+        return Ok(None);
+    }
+    let page_state = run.look(web, vec![Query::for_target(target, want)], Quiescence::Actable).await?;
+    let found = locate::choose(target, want, &page_state.observations[0]).ok().map(|found| found.element);
+    Ok(found.filter(|twin| twin.name() == element.name() && twin.text == element.text).cloned())
 }
 
 pub async fn set_expanded(
@@ -78,6 +98,9 @@ pub async fn set_expanded(
             await_effect(web, &failure, run).await?;
         }
     }
+    while redrawn(web, chosen, Want::Expandable, run).await?.is_some_and(|twin| twin.expanded == Some(!expanded)) {
+        await_effect(web, &failure, run).await?;
+    }
     Ok(Ok(()))
 }
 
@@ -98,7 +121,7 @@ async fn set_unmarked(
         tried!(click_part(web, WidgetPart::Expander, chosen, run).await);
         let has_opened = loop {
             run.settle(web, Quiescence::Settled).await?;
-            match web.tab.page(&frame.frame).has_text_come().await? {
+            match web.tab.page(&frame.frame).has_text_come(element.node).await? {
                 Some(has_come) => break has_come,
                 None => await_effect(web, &failure, run).await?,
             }
@@ -142,7 +165,9 @@ pub async fn close(web: &mut WebSurface<'_>, chosen: Chosen<'_>, run: &mut Execu
         None => return Ok(Err(Failure::new(FailureKind::NotReady, format!("{target} has no close button")))),
     }
     let failure = Failure::new(FailureKind::NoEffect, format!("{target} is still there after it was closed"));
-    while web.tab.page(&frame.frame).is_shown(element.node).await? {
+    while web.tab.page(&frame.frame).is_shown(element.node).await?
+        || redrawn(web, chosen, Want::Any, run).await?.is_some()
+    {
         await_effect(web, &failure, run).await?;
     }
     Ok(Ok(()))

@@ -93,8 +93,8 @@ page_calls! {
     fn part_of(node: u64, part: WidgetPart, words: &str) -> Option<u64>;
     fn is_shown(node: u64) -> bool;
     fn note_shown_text() -> ();
-    /// Gives `true` if text has come since it was noted, `false` if text has only gone, and nothing if neither.
-    fn has_text_come() -> Option<bool>;
+    /// Gives `true` if text has come just below the element since it was noted, `false` if text has gone, and else nothing.
+    fn has_text_come(node: u64) -> Option<bool>;
     /// Scrolls down by so many pages, inside the element or with no element in the page.
     fn scroll(node: u64, pages: i16) -> ();
     /// Gives the element that has this index in the last scan.
