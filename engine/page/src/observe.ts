@@ -22,13 +22,20 @@ import { progress } from "./work";
 
 const MOST_RESULTS = 5000;
 
+/** A person would scroll to a lazy frame, and until it has loaded nothing can be said about what the page lacks. */
+function loadIfLazy(frame: HTMLIFrameElement): void {
+  if (!frame.matches("[loading=lazy i]")) return;
+  const isEmpty = /^http/.test(frame.src) && frame.contentDocument?.URL === "about:blank";
+  frame.loading = "eager";
+  // Chromedriver never answers in a frame whose load was put off, so the element is given a new one.
+  if (isEmpty) frame.parentNode?.insertBefore(frame, frame.nextSibling);
+}
+
 /** Answers several queries from one scan, so that they all see the page at the same moment. */
 export function observe(queries: Query[], quiescence: Quiescence, timeout: number): FrameReport {
   const page = observedScan(queries.some((query) => query.look === "text" && query.words));
   const frames = page.boxes.filter((box) => box.role === "frame" && box.visible);
-  // A person would scroll to a lazy frame, and until it has loaded nothing can be said about what the page lacks.
-  for (const { element } of frames)
-    if (element.matches("[loading=lazy i]")) (element as HTMLIFrameElement).loading = "eager";
+  frames.forEach(({ element }) => loadIfLazy(element as HTMLIFrameElement));
   const observations = queries.map((query) => answer(page, query));
   // Only the first query is the step's own, so only its lack of matches counts.
   const findsTooLittle = (query: Query, at: number): boolean =>

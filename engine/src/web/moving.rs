@@ -73,8 +73,19 @@ pub async fn travel(web: &mut WebSurface<'_>, steps: i8, run: &mut Execution<'_>
     let top = tab.top();
     let before = tab.state(|state| tab.navigations(state));
     unless_gone(tab.page(&top).travel(steps).await)?;
-    let moved = |state: &BrowserState| (state.is_navigating(&top) || tab.navigations(state) > before).then_some(());
-    tab.until(tab.timeout.max(Duration::from_secs(2)), moved).await?.ok_or_else(nowhere)?;
+    let has_moved =
+        |tab: &Tab, state: &BrowserState| (state.is_navigating(&top) || tab.navigations(state) > before).then_some(());
+    if tab.until(Duration::from_millis(300), |state| has_moved(tab, state)).await?.is_none() {
+        // Firefox may not report a move between two anchors of one document, so the address is read too.
+        let left = run.log.url.clone();
+        run.settle(web, Quiescence::Written).await?;
+        if run.log.url == left {
+            let tab = &web.tab;
+            tab.until(tab.timeout.max(Duration::from_secs(2)), |state| has_moved(tab, state))
+                .await?
+                .ok_or_else(nowhere)?;
+        }
+    }
     arrive(web, run).await?;
     let is_a_page = run.log.url.starts_with("http") && !run.log.url.ends_with(EMPTY_PAGE);
     if is_a_page { Ok(()) } else { Err(nowhere().into()) }
