@@ -229,6 +229,8 @@ impl WebDriverLink {
             "aborted",
             "canceled",
             "target closed",
+            // Firefox trips over a window that goes while it answers.
+            "right-hand side of 'in' should be an object",
         ];
         if says(&gone) { Error::Gone } else { Error::Refused(reprise_language::text::shorten(why, 400)) }
     }

@@ -19,7 +19,7 @@ const MEANINGS: [(&str, &str); 14] = [
     (r"^(add|buy|put|save|create)\b", r#"I click "Add" in the row "Blue mug""#),
     (r"^(remove|delete)\b", r#"I click "Remove" in the row "Blue mug""#),
     (r"^download\b", r#"I click "Download", and then: a file "report.csv" is downloaded"#),
-    (r"^(cl[ic]+k|tap)\b", r#"I click the "Save" button"#),
+    (r"^(cl[ick]{2,4}|tap)\b", r#"I click the "Save" button"#),
     (r"^there (is|are)\b.*\b(top|bottom|left|right|corner)\b", "I see the basket icon in the header"),
     (r"^there (is|are)\b", r#"I see the "Save" button"#),
 ];
