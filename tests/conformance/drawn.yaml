@@ -213,3 +213,11 @@
   page: <div class="tabs"><a href="#" class="tab not-active">One</a> <a href="#" class="tab active">Two</a></div>
   steps: [the "Two" tab is selected, the "One" tab is selected]
   expect: {status: failed, step: 2}
+
+- name: a square before a node's words is its checkbox, and not its expander
+  page: |
+    <ul role="tree"><li role="treeitem" aria-expanded="false" aria-selected="false" onclick="this.ariaExpanded = true; hit('open')">
+      <i style="display: inline-block; width: 16px; height: 16px; border: 1px solid grey"
+        onclick="event.stopPropagation(); this.style.background = 'blue'; hit('check')"></i> Europe</li></ul>
+  steps: [I expand "Europe", I check "Europe", '"Europe" is unchecked']
+  expect: {status: failed, step: 3, hits: [POST open, POST check]}

@@ -3,7 +3,7 @@
 import { isCalled, isMarkedCurrent } from "./looks";
 import { disclosureOf } from "./parts";
 import { partsOfRow } from "./rows";
-import { checkboxOf, codeEditorOf, codeIn, isField, valueOfSegments } from "./widget";
+import { checkboxOf, codeEditorOf, codeIn, drawnCheckboxOf, isField, isTicked, valueOfSegments } from "./widget";
 import { choiceShown, choicesBeside, isFormCopy, isUnchosen, takesSeveral } from "./chips";
 import { handleOf } from "./handles";
 import { linkOf } from "./names";
@@ -78,6 +78,8 @@ export function isExpanded(element: Element): boolean | undefined {
 /** A node or a row with a checkbox is as checked as that is. A link or a button may be only marked as the current one. */
 export function checkedState(box: Box): boolean | undefined {
   const { element, role } = box;
+  const square = attribute(element, "aria-checked") ? undefined : drawnCheckboxOf(box);
+  if (square) return isTicked(square);
   const own =
     /^(treeitem|row|option|menuitem)$/.test(role) && !element.hasAttribute("aria-checked")
       ? checkboxOf(box)

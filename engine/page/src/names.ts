@@ -12,6 +12,7 @@ import {
   hasLetters,
   hasWords,
   linesOf,
+  partsOfText,
   read,
   shownText,
   spokenText,
@@ -19,7 +20,7 @@ import {
   tidy,
   wordsOf,
 } from "./text";
-import { attribute, labelsOf, referenced, shadowOf } from "./tree";
+import { attribute, holds, labelsOf, referenced, shadowOf } from "./tree";
 
 const NAMED_BY_CONTENT = /^(heading|cell|gridcell|rowheader|columnheader|tooltip|alert|status|listitem|)$/;
 const TITLED =
@@ -114,6 +115,17 @@ export function namesOf(page: Scan, box: Box): Label[] {
   // A custom dropdown shows a prompt where a native one would have a label, so its own text counts as a name.
   if (role === "combobox" && attribute(element, "aria-expanded") !== "true") add("near", wordsOf(page, box));
   if (role === "file" && box.visible) FILE_BUTTONS.forEach((words) => add("near", words));
+  // A label may hold a description on a line of its own, and a control may be labelled by several elements at once.
+  const drawnFor = labels.flatMap((label) => page.byElement.get(label) ?? []);
+  if (TOGGLED.has(role))
+    drawnFor.forEach((label) =>
+      add(
+        "near",
+        partsOfText(page, label.from, label.to).find((part) => !/^(on|off)$/i.test(part)),
+      ),
+    );
+  if (element.hasAttribute("aria-haspopup"))
+    labellers.filter((other) => !holds(element, other)).forEach((other) => add("near", textOf(other)));
   // A list may draw its label before its choice, as in "Sort: Newest".
   if (role === "combobox") add("near", /^([^:]+): /.exec(wordsOf(page, box))?.[1]);
   // Nobody reads out the dots of "Search…" or "Save as...".

@@ -9,7 +9,7 @@ import { allInside, around, type Box, firstInside, rectOfText, type Scan, scan }
 import { iconWords } from "./signals";
 import { hasWords, linesOf, read, Search, wordsOf } from "./text";
 import { attribute, closest } from "./tree";
-import { checkboxOf, endOfOwnText, frameOf } from "./widget";
+import { checkboxOf, drawnCheckboxOf, endOfOwnText, frameOf } from "./widget";
 
 const CROSS = /^[×✕✖✗⨯xX]$/;
 const CLOSES = /(^|[^a-z])(close|dismiss|times|xmark|cross)([^a-z]|$)/i;
@@ -48,6 +48,7 @@ function checkbox(_: Scan, box: Box): Box | undefined {
   const end = endOfOwnText(box);
   return (
     checkboxOf(box) ??
+    drawnCheckboxOf(box) ??
     firstInside(box, (inner) => inner.visible && inner.from < end && isCalled(inner.element, "checkbox"))
   );
 }
@@ -79,10 +80,13 @@ function expander(page: Scan, box: Box): Box | undefined {
     .slice(node.from, node.to)
     .findIndex((piece) => piece.shown && !piece.box.glyph && hasWords(piece.text));
   const isBefore = (inner: Box): boolean => inner.visible && inner.to <= node.from + words;
+  const square = drawnCheckboxOf(node);
   const isBox = (inner: Box): unknown =>
     around(
       inner,
-      (outer) => outer.index > node.index && (TOGGLED.has(outer.role) || isCalled(outer.element, "checkbox")),
+      (outer) =>
+        outer.index > node.index &&
+        (TOGGLED.has(outer.role) || isCalled(outer.element, "checkbox") || outer === square),
     );
   const own = read(page, node.from, endOfOwnText(node), (piece) => piece.shown);
   const verbs =

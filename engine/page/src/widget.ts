@@ -1,5 +1,6 @@
 // One model of a field that a page draws itself: its frame, the native control behind it, its segments and its editor.
-import { hasEdge, isFilled } from "./looks";
+import { hasEdge, isCalled, isFilled } from "./looks";
+import { colourOf, distance, over } from "./paint";
 import { FILLED, isRichText, TOGGLED } from "./roles";
 import { allInside, around, type Box, firstInside, type Scan } from "./scan";
 import { hasWords, read, tidy } from "./text";
@@ -172,6 +173,32 @@ export function checkboxOf(box: Box): Box | undefined {
     (inner) => !isNested(inner),
   );
   return own.length === 1 ? own[0] : undefined;
+}
+
+/** Returns the small outlined square before a node's words, which stands for a checkbox though it has no role. */
+export function drawnCheckboxOf(box: Box): Box | undefined {
+  const isSquare = ({ visible, rect, style, from, element }: Box): boolean =>
+    visible &&
+    from < endOfOwnText(box) &&
+    rect.width >= 12 &&
+    rect.width <= 26 &&
+    Math.abs(rect.width - rect.height) < 1 &&
+    rect.left < box.rect.left + box.rect.width / 2 &&
+    parseFloat(style.borderTopWidth) > 0 &&
+    parseFloat(style.borderTopLeftRadius) < rect.width / 3 &&
+    style.borderTopColor !== "rgba(0, 0, 0, 0)" &&
+    !element.closest("button") &&
+    !element.textContent?.trim();
+  return box.role === "treeitem" && !checkboxOf(box) ? firstInside(box, isSquare) : undefined;
+}
+
+/** Whether a drawn checkbox is ticked, which it shows by a fill that stands out from the page. */
+export function isTicked(square: Box): boolean {
+  const paper = around(square.parent, isFilled);
+  const under = colourOf(paper?.style.backgroundColor ?? "rgb(255, 255, 255)");
+  return (
+    isCalled(square.element, "checked") || distance(over(colourOf(square.style.backgroundColor), under), under) > 60
+  );
 }
 
 /** Returns the end of the pieces that are a node's own text, before the nodes inside it. */

@@ -67,7 +67,9 @@ async fn wait_until_ready_for(web: &mut WebSurface<'_>, key: &str, run: &mut Exe
 
 /// `I press "Delete"` beside a button of that name may mean either.
 fn require_a_key(namesake: &Target, page: &Observation, run: &Execution) -> Result<()> {
-    let is_pressed = |element: &&Element| element.family() == Family::Pressed && !element.blocked;
+    let is_pressed = |element: &&Element| {
+        element.family() == Family::Pressed && !element.blocked && !locate::is_guessed(namesake, Want::Any, element)
+    };
     let control = locate::all(namesake, page).unwrap_or_default().into_iter().find(is_pressed);
     let Some(control) = control.filter(|_| !run.is_planned() && !sentence::says_key(run.text)) else { return Ok(()) };
     let message = format!(
