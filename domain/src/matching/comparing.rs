@@ -31,11 +31,15 @@ pub fn holds(actual: &str, comparison: Comparison, expected: &str, language: &st
     })
 }
 
-/// Returns each number that the text could mean. `1,500` is 1500 on an English page, and may be 1.5 on any other.
 fn numbers_in(text: &str, language: &str) -> Vec<f64> {
-    let read = |decimal| number_in(text, decimal);
+    readings(language, |decimal| number_in(text, decimal))
+}
+
+/// Returns what `read` gives for each decimal separator that a page could mean. `1,500` is 1500 on an English page, and
+/// may be 1.5 on any other.
+pub fn readings<T>(language: &str, read: impl Fn(char) -> Option<T>) -> Vec<T> {
     match read('.') {
-        Some(number) if language.to_lowercase().starts_with("en") => vec![number],
+        Some(reading) if language.to_lowercase().starts_with("en") => vec![reading],
         with_a_point => with_a_point.into_iter().chain(read(',')).collect(),
     }
 }

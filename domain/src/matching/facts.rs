@@ -195,12 +195,14 @@ pub(super) fn without_keys(copied: &str) -> String {
 /// Takes out of a judged observation what must not be kept as evidence: cookies, credentials and long texts.
 pub fn redact(check: &Check, page: &mut Observation) {
     let expected = check.clone().expected().cloned();
-    let is_cookie = matches!(Fact::read_by(check), Some(Fact::Cookie(_)));
+    let read = Fact::read_by(check);
     for fact in &mut page.facts {
-        if fact.len() > LONGEST_KEPT || (is_cookie && expected.as_ref() != Some(fact)) {
-            MASK.clone_into(fact);
-        } else if Fact::read_by(check) == Some(Fact::Clipboard) && expected.as_ref() != Some(fact) {
-            *fact = without_keys(fact);
+        match read {
+            _ if fact.len() > LONGEST_KEPT => MASK.clone_into(fact),
+            _ if expected.as_ref() == Some(fact) => {}
+            Some(Fact::Cookie(_)) => MASK.clone_into(fact),
+            Some(Fact::Clipboard) => *fact = without_keys(fact),
+            _ => {}
         }
     }
     for sent in &mut page.requests {

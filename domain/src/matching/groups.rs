@@ -61,9 +61,8 @@ pub fn numbers(left: &Term, comparison: Comparison, right: &[Term], page: &Obser
     let is_from_the_page = !matches!(left, Term::Number(_));
     let mut with_units =
         own.iter().filter(|_| is_from_the_page).chain(&theirs).filter(|text| !unit_of(text).is_empty());
-    let first = with_units.next();
-    if let Some((one, other)) =
-        first.zip(with_units.find(|text| first.is_some_and(|first| unit_of(first) != unit_of(text))))
+    if let Some(one) = with_units.next()
+        && let Some(other) = with_units.find(|text| unit_of(text) != unit_of(one))
     {
         let both = format!("{} and {}", quoted(one), quoted(other));
         let message = format!("{both} are not numbers of one unit. To compare texts, remember one and check the other");
@@ -73,10 +72,7 @@ pub fn numbers(left: &Term, comparison: Comparison, right: &[Term], page: &Obser
         let sum = |texts: &[&str]| texts.iter().map(|text| comparing::number_in(text, decimal)).sum::<Option<f64>>();
         Some((rounded(sum(&own)?), rounded(sum(&theirs)? + literal)))
     };
-    let readings = match read('.') {
-        Some(reading) if page.language.to_lowercase().starts_with("en") => vec![reading],
-        with_a_point => with_a_point.into_iter().chain(read(',')).collect(),
-    };
+    let readings = comparing::readings(&page.language, read);
     let wanted =
         format!("{} {}", comparison.phrase(), Vec::from_iter(right.iter().map(Term::to_string)).join(" plus "));
     if readings.is_empty() {

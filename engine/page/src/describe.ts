@@ -8,7 +8,7 @@ import { choiceShown, choicesBeside, isFormCopy, isUnchosen, takesSeveral } from
 import { handleOf } from "./handles";
 import { linkOf } from "./names";
 import type { Described, Label } from "./protocol";
-import { FILLED, isChecked, isControl, isDisabled, isEditable, isRichText, TOGGLED } from "./roles";
+import { FILLED, isChecked, isControl, isDisabled, isEditable, isRichText } from "./roles";
 import { allInside, around, type Box, contains, firstInside, type Scan } from "./scan";
 import { shapeOf } from "./shapes";
 import { iconWords } from "./signals";
@@ -33,7 +33,7 @@ export function describe(page: Scan, box: Box, names: Label[]): Described {
       .map((part) => wordsOf(page, part))
       .join(" "),
   );
-  const valid = FILLED.has(role) || TOGGLED.has(role) ? validityOf(box) : undefined;
+  const valid = isField(box) ? validityOf(box) : undefined;
   return {
     node: handleOf(element),
     at: [box.index],

@@ -14,7 +14,7 @@ import { allInside, around, type Box, type Scan } from "./scan";
 import { signalsOf, surroundingsOf, TEST_IDS } from "./signals";
 import { hasLetters, linesOf, partsOfText, type Search, textBesideControls, wordsOf } from "./text";
 import { attribute, labelsOf, referenced } from "./tree";
-import { endOfOwnText, standInFor } from "./widget";
+import { endOfOwnText, isField, standInFor } from "./widget";
 
 export function isSelector(css: string): boolean {
   try {
@@ -59,7 +59,7 @@ export function elements(page: Scan, query: Query, search: Search): Described[] 
   };
   const isReachable = (box: Box): boolean =>
     (box.visible && !isFormCopy(box)) ||
-    ((FILLED.has(box.role) || TOGGLED.has(box.role)) && !!page.byElement.get(standInFor(box.element)!)?.visible) ||
+    (isField(box) && !!page.byElement.get(standInFor(box.element)!)?.visible) ||
     (query.files && box.role === "file") ||
     (/^(checkbox|radio|switch|file)$/.test(box.role) &&
       labelsOf(box.element).some((label) => page.byElement.get(label)?.visible));

@@ -46,7 +46,8 @@ function hearsKeys(target: EventTarget): boolean {
  */
 function editorOf(field: Element): Element | undefined {
   if (isRichText(field)) return field;
-  if (codeEditorOf(field)) return codeEditorOf(field);
+  const editor = codeEditorOf(field);
+  if (editor) return editor;
   const isUnseen = field.getBoundingClientRect().width < 30 || getComputedStyle(field).opacity === "0";
   const isOverlaid = getComputedStyle(field).webkitTextFillColor === "rgba(0, 0, 0, 0)";
   if (field.localName !== "textarea" || !(isUnseen || isOverlaid)) return undefined;

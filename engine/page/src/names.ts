@@ -41,7 +41,7 @@ export function namesOf(page: Scan, box: Box): Label[] {
   };
   const byContent = PRESSED.has(role) || TOGGLED.has(role) || NAMED_BY_CONTENT.test(role);
   const inputs = box.segments ? allInside(box, (inner) => inner.element.localName === "input").slice(0, 1) : [];
-  const hosts = FILLED.has(role) || TOGGLED.has(role) ? componentsAround(box) : [];
+  const hosts = isField(box) ? componentsAround(box) : [];
   const labels = [element, ...hosts, ...inputs.map((input) => input.element)].flatMap(labelsOf);
   if (role === "treeitem" || role === "menuitem")
     add(
@@ -106,17 +106,17 @@ export function namesOf(page: Scan, box: Box): Label[] {
   }
   const isLabelled = names.some((name) => name.source === "label" || name.source === "text");
   if (!isLabelled && FILLED.has(role)) add("near", labelOfReplaced(page, box));
-  if (!isLabelled && (FILLED.has(role) || TOGGLED.has(role))) add("near", nearbyLabel(page, box));
+  if (!isLabelled && isField(box)) add("near", nearbyLabel(page, box));
   if (role === "combobox")
     allInside(box, (inner) => inner.element.localName === "label").forEach((label) =>
       add("near", wordsOf(page, label)),
     );
-  labels.forEach((label) => page.byElement.has(label) && add("near", bareText(page, page.byElement.get(label)!)));
+  const drawnFor = labels.flatMap((label) => page.byElement.get(label) ?? []);
+  drawnFor.forEach((label) => add("near", bareText(page, label)));
   // A custom dropdown shows a prompt where a native one would have a label, so its own text counts as a name.
   if (role === "combobox" && attribute(element, "aria-expanded") !== "true") add("near", wordsOf(page, box));
   if (role === "file" && box.visible) FILE_BUTTONS.forEach((words) => add("near", words));
   // A label may hold a description on a line of its own, and a control may be labelled by several elements at once.
-  const drawnFor = labels.flatMap((label) => page.byElement.get(label) ?? []);
   if (TOGGLED.has(role))
     drawnFor.forEach((label) =>
       add(
@@ -208,7 +208,7 @@ function wordsNextTo(page: Scan, field: Box, follows: boolean): string {
   const isOwn = (box: Box): boolean => contains(box, field) || contains(field, box);
   const isOtherField = (box: Box): boolean =>
     box.visible &&
-    (FILLED.has(box.role) || TOGGLED.has(box.role)) &&
+    isField(box) &&
     !isOwn(box) &&
     !isFormCopy(box) &&
     !(field.role === "slider" && (box.role === "slider" || (box.index > field.index && box.role === "spinbutton")));

@@ -25,12 +25,14 @@ const PANEL = 160;
  * words. So "Close account" is no close button, and "Delete" is no expander.
  */
 function mayDo(page: Scan, icon: Box, verbs: RegExp, own: string): boolean {
-  const split = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const split = (text: string): string[] =>
+    text
+      .replace(/([a-z])([A-Z])/g, "$1 $2")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
   const button = around(icon, (outer) => outer.role === "button" || outer.rect.width > 64);
-  const labels = namesOf(page, button?.role === "button" ? button : icon).map(({ text }) =>
-    split(text.replace(/([a-z])([A-Z])/g, "$1 $2")),
-  );
-  const ownWords = split(own.replace(/([a-z])([A-Z])/g, "$1 $2"));
+  const labels = namesOf(page, button?.role === "button" ? button : icon).map(({ text }) => split(text));
+  const ownWords = split(own);
   const isPlain = (word: string): boolean => verbs.test(word) || FILLER.test(word) || ownWords.includes(word);
   const [label] = labels.filter((words) => words.length);
   return !label || (label.some((word) => verbs.test(word)) && label.every(isPlain));

@@ -78,9 +78,10 @@ export function attribute(element: Element, name: string): string {
 /** A custom element may state its role and its ARIA states through `ElementInternals`, and have no such attributes. */
 function defaultOf(element: Element, name: string): string {
   const stated = internals.get(element);
+  if (!stated || !/^(role|aria-)/.test(name)) return "";
   const property = name.replace("-", "");
-  for (const key in stated && /^(role|aria-)/.test(name) ? stated : {}) {
-    if (key.toLowerCase() === property && typeof stated![key] === "string") return stated![key];
+  for (const key in stated) {
+    if (key.toLowerCase() === property && typeof stated[key] === "string") return stated[key];
   }
   return "";
 }
