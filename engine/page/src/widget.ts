@@ -56,10 +56,11 @@ export function standInFor(control: Element): Element | undefined {
 
 /** An empty field may be transparent while its label rests in its place. Returns the box that holds the two. */
 function restingLabelOver(field: Element): Element | undefined {
+  if (!field.matches("input,textarea")) return undefined;
   const clear = closest(field, (outer) => getComputedStyle(outer).opacity === "0");
   const { width, height } = field.getBoundingClientRect();
   const name = attribute(field, "aria-label") || (labelsOf(field)[0]?.textContent?.trim() ?? "");
-  if (!clear || !name || width < 30 || !field.matches("input,textarea")) return undefined;
+  if (!clear || !name || width < 30) return undefined;
   const isTall = (outer: Element): boolean => outer.getBoundingClientRect().height > Math.max(height, 24) + 48;
   const hasName = (outer: Element): boolean => !!(outer as HTMLElement).innerText?.includes(name);
   const holder = closest(parentOf(clear), (outer) => isTall(outer) || hasName(outer));

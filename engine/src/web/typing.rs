@@ -57,8 +57,10 @@ pub async fn insert(
     run: &mut Execution<'_>,
 ) -> Result<Tried<()>> {
     let Chosen { target, element, frame } = chosen;
-    let first_segment = web.tab.page(&frame.frame).segments(element.node).await?.first().map(|segment| segment.node);
     let field = if element.editable {
+        let first_segment =
+            web.tab.page(&frame.frame).segments(element.node).await?.first().map(|segment| segment.node);
+
         let element = Element { node: first_segment.unwrap_or(element.node), ..element.clone() };
         Some(tried!(focus(&web.tab, text_of(insertion), Caret::AtEnd, chosen.with(&element), run).await))
     } else {

@@ -19,12 +19,10 @@ pub async fn upload(
     let name = file.rsplit('/').next().unwrap_or(file).to_owned();
     let media_type = mime_guess::from_path(&name).first_raw().unwrap_or_default().to_owned();
     let upload = Upload { name, media_type, base64: BASE64_STANDARD.encode(run.asset(file)?) };
-    let overlaid = web
-        .tab
-        .page(&frame.frame)
-        .part_of(element.node, WidgetPart::FileInput, "")
-        .await?
-        .filter(|_| element.role != AriaRole::File);
+    let overlaid = match element.role {
+        AriaRole::File => None,
+        _ => web.tab.page(&frame.frame).part_of(element.node, WidgetPart::FileInput, "").await?,
+    };
     if element.role != AriaRole::File && overlaid.is_none() {
         web.tab.page(&frame.frame).expect_chooser().await?;
         let clicked = click(web, Gesture::Click, chosen, run).await;
