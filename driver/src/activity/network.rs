@@ -123,7 +123,8 @@ impl Network {
     pub fn sent(&mut self, id: &str, frame: &Frame, outgoing: Outgoing<'_>, kept_url: String) {
         let Outgoing { method, url, resource, body, text } = outgoing;
         let Some(url) = Url::parse(url).ok().filter(|url| url.scheme().starts_with("http")) else { return };
-        if let Some(log) = &mut self.log {
+        // A request that is made offline never leaves the browser.
+        if let Some(log) = self.log.as_mut().filter(|_| !self.is_offline) {
             let body = text.filter(|text| text.len() <= LONGEST_LOGGED_BODY).map(str::to_owned);
             let request = SentRequest { method: method.to_owned(), url: url.to_string(), body };
             log.push_back(LoggedRequest { id: id.to_owned(), step: self.step, request });

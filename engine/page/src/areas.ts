@@ -349,18 +349,30 @@ export function rowOf(page: Scan, anchor: Box): Box | undefined {
   const isRich = (box: Box): boolean =>
     box === anchor ? box.children.length > 0 && hasWords(bareText(page, box)) : holdsMoreThan(page, box, anchor);
   const candidates: Box[] = [];
-  for (let box: Box | undefined = anchor; box && !isWholePage(page, box) && candidates.length < 6; box = box.parent)
+  // Words may be wrapped many times over, so only the boxes that add something to them are counted.
+  for (let box: Box | undefined = anchor, levels = 0; box && !isWholePage(page, box) && levels < 5; box = box.parent) {
     candidates.push(box);
+    if (holdsMoreThan(page, box, anchor)) levels++;
+  }
   const isNamedRow = (box: Box): boolean =>
     box.role === "article" || /(^|[\s_-])(row|item|card|line|entry)(\s|$)/.test(attribute(box.element, "class"));
   const isOneLine = (box: Box): boolean =>
     box.rect.height <= Math.max(60, 2 * anchor.rect.height) &&
     box.children.every((child) => !child.visible || child.rect.top < anchor.rect.bottom);
   return (
-    candidates.find((box) => isRich(box) && rivalsOf(page, box, anchor).length) ??
+    candidates.find((box) => isRich(box) && rivalsOf(page, box, anchor).length && !isCell(page, box)) ??
     candidates.find((box) => isRich(box) && (isOneLine(box) || (isNamedRow(box) && !firstInside(box, isListed)))) ??
     candidates.find((box) => rivalsOf(page, box, anchor).length)
   );
+}
+
+/** Whether a box is one of the cells of a low, wide row. Cards side by side have one width, and cells do not. */
+function isCell(page: Scan, { parent, rect }: Box): boolean {
+  const cells = parent?.children.filter((other) => other.visible && wordsOf(page, other)) ?? [];
+  const isBeside = (other: Box): boolean => other.rect.top < rect.bottom && rect.top < other.rect.bottom;
+  const hasColumns = /grid|table-row/.test(parent?.style.display ?? "");
+  const differs = (other: Box): boolean => Math.abs(other.rect.width - rect.width) > 2;
+  return hasColumns && parent!.rect.height <= 100 && cells.every(isBeside) && cells.some(differs);
 }
 
 function ringOfRow(page: Scan, row: Box): Ring {

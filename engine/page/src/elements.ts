@@ -3,7 +3,8 @@ import { areasOf } from "./areas";
 import { isFormCopy } from "./chips";
 import { blockedTest, describe, fieldValues, hintsOf, isSecret, pictureOf, valuesOfList } from "./describe";
 import { floats, isChipSet, isDrawnList, isIcon, resembles } from "./looks";
-import { namesOf, nearbyLabel, titleOf } from "./names";
+import { labelByLayout, nearbyLabel } from "./labels";
+import { namesOf, titleOf } from "./names";
 import { optionsOf } from "./options";
 import { extentOf, spotOf } from "./order";
 import type { Described, Label, Query } from "./protocol";
@@ -85,6 +86,8 @@ export function elements(page: Scan, query: Query, search: Search): Described[] 
       !names.some((name) => name.source === "text")
     )
       names.push({ source: "text", text: wordsOf(page, box) });
+    const isUnlabelled = isField(box) && !names.some(({ source }) => /^(text|label|near)$/.test(source));
+    if (query.words && isUnlabelled) names.push(...named("part", [labelByLayout(page, box)]));
     if (query.words) names.push(...lesserNames(page, box, query, lookalike, nearWords.has(box)));
     const hints = query.hints ? hintsOf(box) : undefined;
     if (query.words && !names.some((name) => search.fits(name.text)) && !(hints && search.fits(hints))) return [];
@@ -187,11 +190,13 @@ function isSelected({ element, role }: Box, { markup, words }: Query): boolean {
   );
 }
 
+function named(source: Label["source"], texts: string[]): Label[] {
+  return texts.filter(Boolean).map((text) => ({ source, text }));
+}
+
 /** Returns the names that count only if no element has the step's words as a name of its own. */
 function lesserNames(page: Scan, box: Box, query: Query, isLookalike: boolean, holdsWords: boolean): Label[] {
   const { role } = box;
-  const named = (source: Label["source"], texts: string[]): Label[] =>
-    texts.filter(Boolean).map((text) => ({ source, text }));
   const wantsAList = query.roles.includes("combobox") || (query.fields && query.look !== "values");
   const isList = role === "combobox" || (isLookalike && (isDrawnList(box) || isChipSet(page, box)));
   // A whole application may be one clickable box, so its pieces name it only if the step gives it a kind.

@@ -60,11 +60,16 @@ export function isIcon(box: Box): boolean {
   );
 }
 
-/** Whether a box's text is as pale as a placeholder's is. */
-export function isPale(box: Box): boolean {
+/** Returns how far the colour of a box's text is from the nearest background colour around it, out of 255. */
+export function contrastOf(box: Box): number {
   const paper = around(box, (outer) => colourOf(outer.style.backgroundColor)[3] > 0.9);
   const under = paper ? colourOf(paper.style.backgroundColor) : colourOf("rgb(255, 255, 255)");
-  return distance(over(colourOf(box.style.color), under), under) < 145;
+  return distance(over(colourOf(box.style.color), under), under);
+}
+
+/** Whether a box's text is as pale as a placeholder's is. */
+export function isPale(box: Box): boolean {
+  return contrastOf(box) < 145;
 }
 
 /** Returns the box and those of its nearest ancestors that hold no more words than it does. */

@@ -26,6 +26,7 @@ import { peek } from "./scrolling";
 import { hasWords, Search } from "./text";
 import { attribute, closest, holds, labelsOf, parentOf } from "./tree";
 import { wereTyped } from "./typed";
+import { contrastOf } from "./looks";
 import { standInFor } from "./widget";
 
 /** The least difference, out of 255, that something must make to a pixel to count as visible. */
@@ -79,6 +80,13 @@ export async function examineElement(handle: number, words: string): Promise<Fin
     if (isExposed(finding)) break;
   }
   return finding;
+}
+
+/** Whether text has the colour of what is behind it. Only text that its styles make suspect is examined closely. */
+export function isInvisible(page: Scan, piece: Piece): boolean {
+  if (!piece.node || contrastOf(piece.box) >= LEAST_CONTRAST) return false;
+  const finding = examinePiece(page, piece, piece.text);
+  return !isExposed(finding) && finding.concealed === "faint";
 }
 
 /** Checks that the points which show inside one of this document's frames also show through this document. */

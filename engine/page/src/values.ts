@@ -10,8 +10,9 @@ import { spotOf } from "./order";
 import type { Column, Described, NameSource } from "./protocol";
 import { FILLED, isControl } from "./roles";
 import { isHeaderRow, isLaterPart, partsOfRow } from "./rows";
-import { allInside, around, type Box, firstInside, type Scan } from "./scan";
-import { hasWords, linesOf, partsOfText, type Search, textBesideControls, wordsOf } from "./text";
+import { allInside, around, type Box, firstInside, type Piece, type Scan } from "./scan";
+import { isInvisible } from "./seen";
+import { hasWords, linesOf, partsOfText, read, type Search, textBesideControls, tidy, wordsOf } from "./text";
 import { attribute } from "./tree";
 
 export function labelledValues(page: Scan, search: Search): Described[] {
@@ -88,7 +89,16 @@ function valueIn(page: Scan, box: Box): string {
     (!text ||
       (/^(combobox|slider)$/.test(widget.role) && wordsOf(page, frameOf(widget) ?? widget) === text) ||
       !!widget.segments);
-  return isAllItsOwn && !isSecret(widget.element) ? (fieldValues(page, widget)[0] ?? "") : text;
+  return isAllItsOwn && !isSecret(widget.element) ? (fieldValues(page, widget)[0] ?? "") : standingText(page, box);
+}
+
+/** Returns a value's text without what cannot be seen, and without a struck-out part such as an old price. */
+function standingText(page: Scan, box: Box): string {
+  const isSeen = (piece: Piece): boolean => piece.shown && !piece.box.glyph && !isInvisible(page, piece);
+  const isStruck = (piece: Piece): boolean =>
+    !!around(piece.box, (outer) => outer.index > box.index && outer.style.textDecorationLine.includes("line-through"));
+  const standing = tidy(read(page, box.from, box.to, (piece) => isSeen(piece) && !isStruck(piece)));
+  return standing || tidy(read(page, box.from, box.to, isSeen));
 }
 
 const span = (cell: Box): number => (cell.element as HTMLTableCellElement).colSpan || 1;
