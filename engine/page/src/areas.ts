@@ -255,7 +255,7 @@ function panelTitledBy(page: Scan, title: Box): Box | undefined {
 
 export function holdsMoreThan(page: Scan, box: Box, anchor: Box): boolean {
   return (
-    !!firstInside(box, (inner) => inner !== anchor && inner.visible && isControl(inner.role)) ||
+    !!firstInside(box, (inner) => !contains(inner, anchor) && inner.visible && isControl(inner.role)) ||
     shownText(page, box) !== shownText(page, anchor)
   );
 }
@@ -286,6 +286,10 @@ function rivalsOf(page: Scan, item: Box, anchor: Box): Box[] {
   const tag = item.element.localName;
   const siblings =
     item.parent?.children.filter((other) => other !== item && other.visible && other.element.localName === tag) ?? [];
+  // In a strip such as a pager, the arrows beside the words are next to them, and are no rows of their own.
+  const isArrow = (other: Box): boolean =>
+    other.rect.height <= 60 && Math.abs(other.rect.top - item.rect.top) < 4 && !hasWords(wordsOf(page, other));
+  if (item.role === "listitem") return siblings.filter((other) => !isArrow(other));
   if (isListed(item) || item.role === "article" || tag === "tbody") return siblings;
   if (/cell|header/.test(item.role) || (isControl(item.role) && item.role !== "clickable")) return [];
   const path: Box[] = [];

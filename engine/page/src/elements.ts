@@ -65,6 +65,7 @@ export function elements(page: Scan, query: Query, search: Search): Described[] 
     (/^(checkbox|radio|switch|file)$/.test(box.role) &&
       labelsOf(box.element).some((label) => page.byElement.get(label)?.visible));
   const isBlocked = blockedTest(page);
+  const sought = new Set(search.pieces());
   return page.boxes.flatMap((box) => {
     const lookalike = isLookalike(box);
     if (
@@ -86,8 +87,8 @@ export function elements(page: Scan, query: Query, search: Search): Described[] 
       !names.some((name) => name.source === "text")
     )
       names.push({ source: "text", text: wordsOf(page, box) });
-    const isUnlabelled = isField(box) && !names.some(({ source }) => /^(text|label|near)$/.test(source));
-    if (query.words && isUnlabelled) names.push(...named("part", [labelByLayout(page, box)]));
+    const isUnlabelled = isField(box) && !names.some(({ source }) => source === "text" || source === "label");
+    if (query.words && isUnlabelled) names.push(...named("part", [labelByLayout(page, box, sought)]));
     if (query.words) names.push(...lesserNames(page, box, query, lookalike, nearWords.has(box)));
     const hints = query.hints ? hintsOf(box) : undefined;
     if (query.words && !names.some((name) => search.fits(name.text)) && !(hints && search.fits(hints))) return [];

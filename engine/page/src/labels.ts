@@ -1,10 +1,10 @@
 // Finds the words that a person takes for a field's label, where the markup does not tie the two together.
 
-import { isFormCopy } from "./chips";
+import { choicesBeside, isFormCopy } from "./chips";
 import { FILLED, isControl, isRichText, TOGGLED } from "./roles";
 import { allInside, around, type Box, contains, firstInside, type Piece, rectOfText, type Scan } from "./scan";
 import { bareText, hasLetters, hasWords, linesOf, wordsOf } from "./text";
-import { attribute, shadowOf } from "./tree";
+import { attribute, labelsOf, shadowOf } from "./tree";
 import { frameOf, isField, standInFor } from "./widget";
 
 // How many pixels may lie between a field and the text that labels it: beside it on its line, and above it.
@@ -59,7 +59,8 @@ function wordsNextTo(page: Scan, field: Box, follows: boolean): string {
   const wrapped = wrapper && (attribute(wrapper.element, "aria-label") || attribute(wrapper.element, "label"));
   if (wrapped) return wrapped;
   // What a list shows inside its frame is its choice, and not its label.
-  const frame = field.role === "combobox" && field.element.localName === "input" ? frameOf(field) : undefined;
+  const showsChoices = field.element.localName === "input" && (field.role === "combobox" || hasChips(page, field));
+  const frame = showsChoices ? frameOf(field) : undefined;
   const inner = frame && firstInside(frame, (part) => part.visible && part.element.localName === "label");
   if (inner) return wordsOf(page, inner);
   const drawn = field.visible ? field : (page.byElement.get(standInFor(field.element)!) ?? field);
@@ -93,6 +94,7 @@ function wordsNextTo(page: Scan, field: Box, follows: boolean): string {
     // The numbers beside a slider are its ends or its value, and those beside an editor count its lines.
     const isScale = (field.role === "slider" || isRichText(field.element)) && !hasLetters(line ?? "");
     if (line && nearest && follows && nearest.box.rect.top >= drawn.rect.bottom) return "";
+    if (around(nearest?.box, (outer) => outer.role === "button" && !isOwn(outer))) return "";
     // The words before a checkbox may be those of the checkbox before it.
     if (line && !follows && TOGGLED.has(field.role) && other) return "";
     if (line && nearest && !isScale) return isTaken || line.length > 80 || !isBeside(nearest, drawn, box) ? "" : line;
@@ -118,25 +120,30 @@ function isBeside(piece: Piece, field: Box, branch: Box): boolean {
   return down < 0 ? across <= LABEL_ACROSS || isOneRow : down <= LABEL_DOWN && across <= LABEL_DOWN;
 }
 
-/** Returns the box that is drawn for a field, which is another one if the field itself is hidden. */
+/** Returns the box that is drawn as a field: the frame around its chips, or what stands in for it if it is hidden. */
 function drawnFor(page: Scan, field: Box): Box {
-  const label = (field.element as HTMLInputElement).labels?.[0];
-  return field.visible ? field : (page.byElement.get(standInFor(field.element) ?? label!) ?? field);
+  if (!field.visible) return page.byElement.get(standInFor(field.element) ?? labelsOf(field.element)[0]) ?? field;
+  return (hasChips(page, field) && frameOf(field)) || field;
+}
+
+function hasChips(page: Scan, field: Box): boolean {
+  return field.element.localName === "input" && FILLED.has(field.role) && choicesBeside(page, field).length > 0;
 }
 
 /**
  * Returns the text that is drawn nearest to a field, on a side where labels go, however the two are nested. Text that
- * is as near to another field is not taken.
+ * is as near to another field is not taken. Measuring is slow, so it is done only if a `sought` piece is close by.
  */
-export function labelByLayout(page: Scan, field: Box): string {
-  const rectOf = (box: Box): DOMRect => drawnFor(page, box).rect;
-  const own = rectOf(field);
+export function labelByLayout(page: Scan, field: Box, sought: Set<Piece>): string {
+  const nearby = page.pieces.slice(Math.max(0, field.from - PIECES_AROUND), field.to + PIECES_AROUND);
+  if (!nearby.some((piece) => sought.has(piece))) return "";
+  const drawn = drawnFor(page, field);
   const isFree = ({ node, shown, box, text }: Piece): boolean =>
     !!node &&
     shown &&
     !box.glyph &&
     hasLetters(text) &&
-    !contains(field, box) &&
+    !contains(drawn, box) &&
     !around(
       box,
       (outer) =>
@@ -144,16 +151,17 @@ export function labelByLayout(page: Scan, field: Box): string {
         outer.role === "heading" ||
         (outer.element as HTMLLabelElement).control,
     );
-  const nearby = page.pieces.slice(Math.max(0, field.from - PIECES_AROUND), field.to + PIECES_AROUND);
   const [nearest] = nearby
     .filter(isFree)
-    .map((piece) => ({ piece, gap: gapToLabel(field, own, rectOfText(piece.node!)) }))
+    .map((piece) => ({ piece, gap: gapToLabel(field, drawn.rect, rectOfText(piece.node!)) }))
     .sort((one, other) => one.gap - other.gap);
   if (!nearest || nearest.gap === Infinity) return "";
   const text = rectOfText(nearest.piece.node!);
   const holder = around(field, (outer) => contains(outer, nearest.piece.box))!;
   const isRival = (other: Box): boolean =>
-    !contains(other, field) && !isFormCopy(other) && gapToLabel(other, rectOf(other), text) <= nearest.gap + 4;
+    !contains(other, field) &&
+    !isFormCopy(other) &&
+    gapToLabel(other, drawnFor(page, other).rect, text) <= nearest.gap + 4;
   if (allInside(holder, isField).some(isRival)) return "";
   const line = around(nearest.piece.box, (outer) => !outer.inline || contains(outer.parent!, field))!;
   return contains(line, field) ? nearest.piece.text : wordsOf(page, line);

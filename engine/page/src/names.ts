@@ -126,7 +126,7 @@ function addGuessedNames(page: Scan, box: Box, labels: Box[], add: Add): void {
     );
   // A list or a slider may be labelled by several elements at once, one of which shows its value.
   if (role === "slider" || element.hasAttribute("aria-haspopup")) {
-    const isValue = (other: Element): boolean => holds(element, other) && page.byElement.has(other);
+    const isValue = (other: Element): boolean => holds(element, other) && !!page.byElement.get(other)?.visible;
     const texts = referenced(element, "aria-labelledby").flatMap((other) =>
       isValue(other) ? [] : textOfLabeller(page, other),
     );

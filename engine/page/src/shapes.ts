@@ -1,7 +1,11 @@
-// Tells what the simplest SVG icons show, since many have no name in their markup: a plus, a cross, an arrow, dots.
+// Tells what the simplest SVG icons show, since many have no name in their markup: a plus, a cross, an arrow, a gear.
 
 /** An icon is sampled on a grid with this many points a side. */
 const GRID = 32;
+/** An outline is measured in this many directions. */
+const SECTORS = 36;
+
+type Cell = [x: number, y: number];
 
 /**
  * A picture by its ink. `aspect` bounds its width divided by its height. In `rows`, `#` must be inked, `.` must be
@@ -20,6 +24,7 @@ const SHAPES: Shape[] = [
   { words: "three dots", aspect: [3, 12], rows: ["# . # . #"] },
   { words: "three dots", aspect: [0.08, 0.34], rows: ["#", " ", ".", " ", "#", " ", ".", " ", "#"] },
   { words: "hamburger", aspect: [1, 1.9], rows: ["#####", ".....", "#####", ".....", "#####"] },
+  { words: "magnifier", aspect: [0.9, 1.1], rows: [". # .", " .. .", "#.. .", "   # ", "... #"] },
   { words: "chevron down arrow", aspect: [1.4, 2.4], rows: ["     ", " # # ", ". # ."] },
   { words: "chevron up arrow", aspect: [1.4, 2.4], rows: [". # .", " # # ", "     "] },
   { words: "chevron right arrow", aspect: [0.4, 0.72], rows: ["  .", " # ", "  #", " # ", "  ."] },
@@ -37,14 +42,14 @@ export function shapeOf(svg: SVGSVGElement): string {
 }
 
 /** Returns the points of the grid that the SVG paints. */
-function inkOf(svg: SVGSVGElement): [number, number][] {
+function inkOf(svg: SVGSVGElement): Cell[] {
   const { left, top, width, height } = svg.getBoundingClientRect();
   const step = Math.max(width, height) / GRID;
   const parts = [...svg.querySelectorAll<SVGGeometryElement>("path,line,polyline,polygon,rect,circle,ellipse")]
     .filter((part) => !part.closest("defs,clipPath,mask"))
     .slice(0, 8)
     .map((part) => ({ part, style: getComputedStyle(part), inward: part.getScreenCTM()?.inverse() }));
-  const ink: [number, number][] = [];
+  const ink: Cell[] = [];
   for (let cell = 0; cell < GRID * GRID; cell++) {
     const [x, y] = [cell % GRID, Math.floor(cell / GRID)];
     const onScreen = new DOMPoint(left + (x + 0.5) * step, top + (y + 0.5) * step);
@@ -59,7 +64,7 @@ function inkOf(svg: SVGSVGElement): [number, number][] {
   return ink;
 }
 
-function recognise(ink: [number, number][]): string {
+function recognise(ink: Cell[]): string {
   const [xs, ys] = [ink.map(([x]) => x), ink.map(([, y]) => y)];
   const [left, top] = [Math.min(...xs), Math.min(...ys)];
   const [width, height] = [Math.max(...xs) - left, Math.max(...ys) - top];
@@ -76,5 +81,25 @@ function recognise(ink: [number, number][]): string {
         return mark === "#" ? hasInk(x, y, 1) : mark === " " || !hasInk(x, y, 0.5);
       }),
     );
-  return SHAPES.find(fits)?.words ?? "";
+  const middle: Cell = [left + width / 2, top + height / 2];
+  const isRound = Math.abs(aspect - 1) < 0.2 && !hasInk(...middle, 1);
+  return SHAPES.find(fits)?.words ?? (isRound && hasTeeth(ink, middle) ? "gear" : "");
+}
+
+/** Whether the outline of the ink is a circle with six to ten even teeth, which are much shorter than a sun's rays. */
+function hasTeeth(ink: Cell[], [middleX, middleY]: Cell): boolean {
+  const radii = new Array<number>(SECTORS).fill(0);
+  for (const [x, y] of ink) {
+    const sector = Math.round((Math.atan2(y - middleY, x - middleX) / (2 * Math.PI) + 1) * SECTORS) % SECTORS;
+    radii[sector] = Math.max(radii[sector], Math.hypot(x - middleX, y - middleY));
+  }
+  const longest = Math.max(...radii);
+  /** How far the outline swings in a wave that goes round it so many times. */
+  const swing = (times: number): number => {
+    const sum = (wave: (angle: number) => number): number =>
+      radii.reduce((total, radius, sector) => total + radius * wave((2 * Math.PI * times * sector) / SECTORS), 0);
+    return (2 * Math.hypot(sum(Math.cos), sum(Math.sin))) / SECTORS / longest;
+  };
+  const teeth = Math.max(...[6, 7, 8, 9, 10].map(swing));
+  return Math.min(...radii) > 0.6 * longest && teeth > 0.05 && teeth > 3 * Math.max(...[1, 3, 4, 5].map(swing));
 }

@@ -1,6 +1,7 @@
 // Reads labelled values: `dt` and `dd`, `th` and `td`, `Total: 12`, and whole columns.
 
 import { isMidSentence } from "./areas";
+import { choicesBeside } from "./chips";
 import { fieldValues, isSecret, valuesOfList } from "./describe";
 import { isDrawnList } from "./looks";
 import { frameOf } from "./widget";
@@ -87,7 +88,8 @@ function valueIn(page: Scan, box: Box): string {
   const isAllItsOwn =
     widget &&
     (!text ||
-      (/^(combobox|slider)$/.test(widget.role) && wordsOf(page, frameOf(widget) ?? widget) === text) ||
+      ((/^(combobox|slider)$/.test(widget.role) || choicesBeside(page, widget).length > 0) &&
+        wordsOf(page, frameOf(widget) ?? widget) === text) ||
       !!widget.segments);
   return isAllItsOwn && !isSecret(widget.element) ? (fieldValues(page, widget)[0] ?? "") : standingText(page, box);
 }
