@@ -221,3 +221,63 @@
         onclick="event.stopPropagation(); this.style.background = 'blue'; hit('check')"></i> Europe</li></ul>
   steps: [I expand "Europe", I check "Europe", '"Europe" is unchecked']
   expect: {status: failed, step: 3, hits: [POST open, POST check]}
+
+- name: a switch with no role, a slider with no keys, and a label in the cell before
+  page: |
+    <style>
+      .pill { position: relative; width: 40px; height: 20px; border-radius: 10px; background: gray; cursor: pointer }
+      .pill i { position: absolute; left: 2px; top: 2px; width: 16px; height: 16px; background: white }
+      .pill.yes i { left: 22px }
+    </style>
+    <p>Reminders</p><div class="pill" onclick="classList.toggle('yes')"><i></i></div>
+    <p>Discount</p>
+    <div role="slider" aria-valuemin="0" aria-valuemax="50" aria-valuenow="5" style="width: 500px; height: 12px; background: teal"
+      onclick="ariaValueNow = Math.round(event.offsetX / 10)"></div>
+    <table><tr><td><select><option>Name</option></select><th>Descending:<td><input type="checkbox"></table>
+    <label>Run time (e.g. 20s, 3m) <input></label>
+  steps:
+    - the "Reminders" switch is unchecked
+    - I toggle the "Reminders" switch
+    - the "Reminders" switch is checked
+    - I set the "Discount" slider to "40"
+    - I check "Descending"
+    - I type "6s" into "Run time"
+    - the "Reminders" switch is unchecked
+  expect: {status: failed, step: 7}
+
+- name: the arrow of a node with a checkbox, of a header and of a pager is what is clicked
+  page: |
+    <div><span style="cursor: pointer" onclick="nodes.hidden = false">▸</span><label><input type="checkbox" onclick="hit('wrong')">Receipts</label></div>
+    <div id="nodes" hidden>January</div>
+    <table><tr><th>Fee <span style="display: inline-grid; cursor: pointer" class="sorter">
+      <svg width="10" height="10" onclick="hit('wrong')"></svg><svg width="10" height="10" onclick="hit('down'); fees.append(fees.rows[0])"></svg>
+    </span><tbody id="fees"><tr><td>1<tr><td>2</table>
+    <ul style="display: flex"><li><button onclick="hit('wrong')">‹</button><li>Page 1<li><button onclick="hit('next')">›</button></ul>
+  steps:
+    - I expand "Receipts"
+    - I sort by "Fee" descending
+    - I click the right arrow next to "Page 1"
+    - I see "Done with next"
+  expect: {status: passed, hits: [POST down, POST next]}
+
+- name: a field that selects its text just after it gets the focus keeps all that is typed
+  page: |
+    <label>City <input onkeydown="0" oninput="if (!window.once) { once = true; select() }"></label>
+  steps: [I type "Berlin" into "City", '"City" has the value "Berlin"']
+  expect: {status: passed}
+
+- name: the next field's label is not a field's value
+  page: |
+    <div><div>Room</div><div><input value="Studio"></div></div><div><div>Spare room</div><div><input></div></div>
+  steps: ['"Room" shows "Studio"', '"Room" shows "Spare room"']
+  expect: {status: failed, step: 2}
+
+- name: a struck-out price is not the value
+  page: <dl><dt>Total<dd><del>$12.50</del> Free</dl>
+  steps: ['"Total" shows "Free"', the "Total" is 12.50]
+  expect: {status: failed, step: 2}
+
+- name: a cell in the colour of its background has no value
+  page: <table><tr><th>State<tr><td>Paid<tr><td style="color:white">Paid</table>
+  steps: [every value in the "State" column is "Paid"]
+  expect: {status: failed, step: 1}

@@ -1,8 +1,8 @@
 // Finds the containers that a scope's words may name: rows, sections and what is next to something.
 
-import { checkedState } from "./describe";
+import { checkedState, fieldValues } from "./describe";
 import { isSelector } from "./elements";
-import { isPopup, isPressable, resembles, wrappersOf } from "./looks";
+import { isPopup, isPressable, panelOfToast, resembles, wrappersOf } from "./looks";
 import { isSide } from "./sides";
 import { namesOf } from "./names";
 import type { Area, Ring } from "./protocol";
@@ -67,7 +67,7 @@ export function areasOf(page: Scan, kind: string, words: string, isForControl = 
   if (kind === "element") return selected(false);
   if (kind === "tab") return tabAreas(page, search, isForControl);
   if (kind === "next_to")
-    return anchors(page, search).map(([box, names]) => ({
+    return landmarks(page, search).map(([box, names]) => ({
       names,
       weak: false,
       roles: rolesAround(page, box),
@@ -113,7 +113,7 @@ export function areasOf(page: Scan, kind: string, words: string, isForControl = 
         : names;
     // A page may have a sidebar on each side, and mark only one of them.
     if (kind === "sidebar") add([...own, box.rect.left < innerWidth / 3 ? "left" : "right"], false, ringOf(box));
-    else add(own, looksTheKind && !isOpenMenu, ringOf(box));
+    else add(own, looksTheKind && !isOpenMenu, ringOf((kind === "toast" && panelOfToast(box)) || box));
     if (words && kind !== "section" && !names.length) {
       const inner = firstInside(box, (child) => child.role === "heading") ?? heading;
       add(
@@ -184,6 +184,8 @@ function spellings(page: Scan, box: Box): string[] {
       wordsOf(page, box),
       textBesideControls(page, box),
       leadOf(page, box),
+      // A line may start with its own label, as "Tags: red, blue" does.
+      /^([^:]{1,60}): /.exec(bareText(page, box) + " ")?.[1] ?? "",
       // A title may end in a count, as "Comments (3)" does.
       wordsOf(page, box).replace(/ \(\d+\)$/, ""),
       ...namesOf(page, box).map((name) => name.text),
@@ -211,6 +213,15 @@ export function anchors(page: Scan, search: Search): [Box, string[]][] {
       boxes.add(box);
   }
   return [...boxes].map((box) => [box, spellings(page, box)]);
+}
+
+/** Returns what a step may look beside: the anchors and, if none has just these words, the lists that show them. */
+export function landmarks(page: Scan, search: Search): [Box, string[]][] {
+  const named = anchors(page, search);
+  if (named.some(([, names]) => names.some((name) => search.equals(name)))) return named;
+  const lists = page.boxes.filter((box) => box.visible && box.role === "combobox");
+  const choices = lists.map((list): [Box, string[]] => [list, fieldValues(page, list).slice(0, 1)]);
+  return [...named, ...choices.filter(([, [choice]]) => search.equals(choice ?? ""))];
 }
 
 export function rolesAround(page: Scan, anchor: Box): string[] {

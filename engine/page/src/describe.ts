@@ -12,6 +12,7 @@ import { FILLED, isChecked, isControl, isDisabled, isEditable, isRichText } from
 import { allInside, around, type Box, contains, firstInside, type Scan } from "./scan";
 import { shapeOf } from "./shapes";
 import { iconWords } from "./signals";
+import { isSwitchedOn } from "./switches";
 import { brief, hasWords, linesOf, tidy, wordsOf } from "./text";
 import { attribute, closest, elementAt, focused, holds, referenced, shadowOf } from "./tree";
 import { typedInto } from "./typed";
@@ -78,6 +79,7 @@ export function isExpanded(element: Element): boolean | undefined {
 /** A node or a row with a checkbox is as checked as that is. A link or a button may be only marked as the current one. */
 export function checkedState(box: Box): boolean | undefined {
   const { element, role } = box;
+  if (box.knob) return isSwitchedOn(box, box.knob);
   const square = attribute(element, "aria-checked") ? undefined : drawnCheckboxOf(box);
   if (square) return isTicked(square);
   const own =
@@ -149,7 +151,12 @@ export function fieldValues(page: Scan, box: Box): string[] {
   }
   if (isEditable(element) || element.matches("output,progress,meter"))
     return [String((element as HTMLInputElement).value)];
-  const stated = ["aria-valuetext", "aria-valuenow"].map((name) => attribute(element, name)).filter(Boolean);
+  const statedBy = (each: Box): string[] =>
+    ["aria-valuetext", "aria-valuenow"].map((name) => attribute(each.element, name)).filter(Boolean);
+  // A slider's value may be on its wrapper or on its thumb.
+  const holders =
+    role === "slider" ? [box, box.parent ?? box, ...allInside(box, (inner) => statedBy(inner).length)] : [box];
+  const stated = holders.map(statedBy).find((values) => values.length) ?? [];
   if (stated.length) return stated;
   if (role === "listbox" || role === "radiogroup") {
     const chosen = allInside(box, (option) => isChecked(option.element, option.role));

@@ -5,7 +5,7 @@ import { afterEcho } from "./quiescence";
 import { afterPaint, afterQueuedTasks, contentChanged, listen } from "./change";
 import { checkedState, fieldValues, isExpanded, isSecret, refused, secretFields, valuesOfList } from "./describe";
 import { elementOf, handleOf } from "./handles";
-import type { Caret, Obstacle, ReadBack, Segment, ToggleState, Typing } from "./protocol";
+import type { Caret, Obstacle, ReadBack, Segment, ToggleState, TrackPlace, Typing } from "./protocol";
 import { FILLED, isChecked, isDisabled, isEditable, isRichText, roleOf, TOGGLED } from "./roles";
 import { around, lastScan, scan } from "./scan";
 import { wordsOf } from "./text";
@@ -22,7 +22,15 @@ import { beginAction } from "./work";
  */
 let touched = new Set<Element>();
 
+/** The fields whose text was all selected when a key came, after they had taken an earlier one. */
+const selectedByScript = new WeakSet<Element>();
+
 export function trackFields(): void {
+  const noteSelection = (event: Event): void => {
+    const field = sourceOf(event) as HTMLInputElement;
+    if (touched.has(field) && field.selectionStart === 0 && field.selectionEnd) selectedByScript.add(field);
+  };
+  listen.call(window, "beforeinput", noteSelection, true);
   listen.call(window, "invalid", (event) => refused.add(event.composedPath()[0]), true);
   listen.call(window, "input", (event) => (touched.add(sourceOf(event)), contentChanged()), true);
 }
@@ -65,6 +73,9 @@ function valueOf(element: Element): string {
 export function focus(handle: number): Obstacle | undefined {
   const element = elementOf(handle);
   element?.focus({ preventScroll: true });
+  // A slider's thumb may be what takes the focus.
+  if (element && roleOf(element) === "slider" && !holds(element, focused()))
+    element.querySelector<HTMLElement>("[tabindex]")?.focus({ preventScroll: true });
   return !element ? { obstacle: "gone" } : holds(element, focused()) ? undefined : { obstacle: "unfocused" };
 }
 
@@ -131,6 +142,14 @@ export async function afterKey(): Promise<{ echoed: boolean; focused: boolean }>
   return { echoed: await afterEcho(), focused: keepsFocus() };
 }
 
+export function selectIfCutShort(): boolean {
+  const typed = typedNow();
+  const field = typed?.field as HTMLInputElement | undefined;
+  if (!typed || !field?.value || field.value === typed.text || !selectedByScript.delete(field)) return false;
+  if (typed.text.endsWith(field.value)) placeCaret(field, "over_all");
+  return typed.text.endsWith(field.value);
+}
+
 /** Returns what the field holds now, or nothing if the page has replaced it and no successor received the input. */
 export async function readBack(handle: number): Promise<ReadBack | undefined> {
   const typed = typedNow();
@@ -173,6 +192,24 @@ export function values(handle: number): string[] | undefined {
   const page = scan();
   const box = page.byElement.get(elementOf(handle)!);
   return box && (FILLED.has(box.role) ? fieldValues : valuesOfList)(page, box);
+}
+
+/** Returns the place on a slider's track that stands for a value, if the slider says what its ends are. */
+export function placeOnTrack(handle: number, value: number): TrackPlace | undefined {
+  const slider = scan().byElement.get(elementOf(handle)!);
+  const track = around(slider, ({ rect }) => rect.width > 60);
+  const [least, most] = ["aria-valuemin", "aria-valuemax"].map((name) =>
+    parseFloat(slider ? attribute(slider.element, name) : ""),
+  );
+  const share = (value - least) / (most - least);
+  if (!track || track.rect.height > 60 || !(share >= 0 && share <= 1)) return undefined;
+  const { width, height } = track.rect;
+  const x = Math.round(width * (track.style.direction === "rtl" ? 1 - share : share));
+  return {
+    node: handleOf(track.element),
+    x: Math.max(1, Math.min(x, Math.floor(width) - 1)),
+    y: Math.floor(height / 2),
+  };
 }
 
 export function options(handle: number): { label: string; value: string; disabled: boolean }[] {

@@ -147,6 +147,7 @@ export function isChipSet(page: Scan, box: Box): boolean {
     chips.every((chip) => firstInside(chip, isIcon)) &&
     (!box.children.some(holdsAll) || isCalled(box.element, "chips|tags|chip[_-]set")) &&
     !firstInside(box, (inner) => inner.visible && FILLED.has(inner.role)) &&
+    !box.parent?.children.some((other) => FILLED.has(other.role) && other.rect.width < 3 && other.rect.height > 12) &&
     chips.map((chip) => wordsOf(page, chip)).join(" ") === wordsOf(page, box)
   );
 }
@@ -225,6 +226,13 @@ function isToast(page: Scan, box: Box): boolean {
   const isBare = (): boolean =>
     isSmallPanel && allInside(box, (inner) => isControl(inner.role)).length <= 2 && !isPressable(box);
   return !!(isNamed || isBare()) && hasWords(wordsOf(page, box));
+}
+
+/** Returns the panel of a toast that gives its role to the message alone, and keeps its buttons beside that. */
+export function panelOfToast(message: Box): Box | undefined {
+  if (!/^(alert|status)$/.test(message.role)) return undefined;
+  const panel = around(message, (outer) => isFilled(outer) || outer.rect.height > 160);
+  return panel && panel.rect.height <= 160 && around(panel, floats) ? panel : undefined;
 }
 
 function isDialog(page: Scan, box: Box): boolean {

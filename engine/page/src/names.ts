@@ -25,6 +25,8 @@ const NAMED_BY_CONTENT = /^(heading|cell|gridcell|rowheader|columnheader|tooltip
 const TITLED =
   /^(group|region|form|dialog|table|grid|article|navigation|complementary|radiogroup|tabpanel|search|menu|list|listitem)$/;
 const LONGEST_NAME = 2000;
+/** What ends a label as a hint, and is not part of what the field is called: "(optional)", "(e.g. 20s)", "(kg)". */
+const HINT = / \((optional|required|(e\.g\.|for example|in|max\.?|min\.?|at least|at most) .*|[^\s\d]{1,2})\)[ :*]*$/i;
 const PLACEHOLDERS = ["placeholder", "aria-placeholder", "data-placeholder"];
 /** What browsers write on the button of a file field. */
 const FILE_BUTTONS = ["Choose File", "Choose Files", "Browse…"];
@@ -52,10 +54,12 @@ export function namesOf(page: Scan, box: Box): Label[] {
   }
   const isLabelled = names.some((name) => name.source === "label" || name.source === "text");
   if (!isLabelled && FILLED.has(role)) add("near", labelOfReplaced(page, box));
-  if (!isLabelled && isField(box)) add("near", nearbyLabel(page, box));
+  // The label around a file field may be drawn as its button.
+  if ((!isLabelled || role === "file") && isField(box)) add("near", nearbyLabel(page, box));
   addGuessedNames(page, box, drawnLabels, add);
   // Nobody reads out the dots of "Search…" or "Save as...".
   if (isControl(role)) [...names].forEach(({ text }) => add("near", text.replace(/(…|\.\.\.)$/, "")));
+  if (isField(box)) [...names].forEach(({ text }) => add("near", text.replace(HINT, "")));
   return names;
 }
 

@@ -1,14 +1,14 @@
 // Finds the part of a widget that does a job: its checkbox, its expander, its close button or a chip's remove button.
 import { spans } from "./geometry";
 import { elementOf, handleOf } from "./handles";
-import { floats, isCalled, isFilled, isIcon, isPressable, wrappersOf } from "./looks";
+import { isCalled, isIcon, isPressable, panelOfToast, wrappersOf } from "./looks";
 import { namesOf } from "./names";
 import type { WidgetPart } from "./protocol";
 import { isControl, TOGGLED } from "./roles";
 import { allInside, around, type Box, firstInside, rectOfText, type Scan, scan } from "./scan";
 import { iconWords } from "./signals";
 import { hasWords, linesOf, read, Search, wordsOf } from "./text";
-import { attribute, closest } from "./tree";
+import { attribute, closest, labelsOf } from "./tree";
 import { checkboxOf, drawnCheckboxOf, endOfOwnText, frameOf } from "./widget";
 
 const CROSS = /^[×✕✖✗⨯xX]$/;
@@ -41,7 +41,7 @@ function mayDo(page: Scan, icon: Box, verbs: RegExp, own: string): boolean {
 export function partOf(handle: number, part: WidgetPart, words: string): number | undefined {
   const page = scan();
   const box = page.byElement.get(elementOf(handle)!);
-  const found = box && { checkbox, expander, closer, remover, file_input: fileInput }[part](page, box, words);
+  const found = box && { checkbox, expander, closer, remover, sorter, file_input: fileInput }[part](page, box, words);
   return found && handleOf(found.element);
 }
 
@@ -77,7 +77,12 @@ function expander(page: Scan, box: Box): Box | undefined {
   const marked = page.byElement.get(disclosureOf(box.element)!);
   if (marked && !/^(treeitem|row|gridcell|listitem)$/.test(marked.role))
     return marked.element.localName === "details" ? undefined : marked;
-  const node = marked ?? wrappersOf(page, box).at(-1)!;
+  const header = headerOf(page, handleOf(box.element))!;
+  // An arrow may be a character, which adds no words to the node.
+  const letters = (each: Box): string => wordsOf(page, each).replace(/[^\p{L}\p{N}]/gu, "");
+  const outermost = wrappersOf(page, header).at(-1)!;
+  const isRow = outermost.parent && outermost.parent.rect.height <= 60 && letters(outermost.parent) === letters(header);
+  const node = marked ?? (isRow ? outermost.parent! : outermost);
   const words = page.pieces
     .slice(node.from, node.to)
     .findIndex((piece) => piece.shown && !piece.box.glyph && hasWords(piece.text));
@@ -127,10 +132,7 @@ function closer(page: Scan, box: Box): Box | undefined {
       (outer) =>
         outer.index > box.index && (/^(alert|tab|combobox)$/.test(outer.role) || isCalled(outer.element, "chip|tag")),
     );
-  // A toast may give its role to the message alone, and keep the button beside that.
-  const toast = /^(alert|status)$/.test(box.role) && around(box, (outer) => isFilled(outer) || outer.rect.height > 160);
-  const panels = toast && toast.rect.height <= 160 && around(toast, floats) ? [toast] : [];
-  for (const holder of [...wrappersOf(page, box), ...panels]) {
+  for (const holder of [...wrappersOf(page, box), panelOfToast(box) ?? box]) {
     const title = linesOf(page, holder.from, holder.to)[0] ?? "";
     const found = allInside(holder, closes).filter(
       (inner) =>
@@ -183,6 +185,30 @@ function remover(page: Scan, field: Box, words: string): Box | undefined {
   return found?.length ? takerOf(found[found.length - 1], chip!) : undefined;
 }
 
+/** Returns the arrow that sorts a column, if a click on the rest of its header does not. Of two, the upper one ascends. */
+function sorter(_: Scan, words: Box, order: string): Box | undefined {
+  const header = around(words, (outer) => outer.role === "columnheader");
+  if (!header || header.style.cursor === "pointer") return undefined;
+  const title = firstInside(
+    header,
+    (inner) => inner.visible && !inner.children.length && hasWords(inner.element.textContent ?? "") && !inner.glyph,
+  );
+  if (around(title, (outer) => outer.index > header.index && isPressable(outer))) return undefined;
+  const sorts = (icon: Box): unknown =>
+    around(
+      icon,
+      (outer) =>
+        outer.index > header.index &&
+        /sort/i.test(attribute(outer.element, "class") + attribute(outer.element, "aria-label")) &&
+        !hasWords(outer.element.textContent ?? ""),
+    );
+  const arrows = allInside(header, (inner) => isIcon(inner) && isPressable(inner) && sorts(inner)).flatMap((icon) =>
+    icon.glyph ? icon : allInside(icon, (part) => part.glyph || !part.children.length),
+  );
+  arrows.sort((one, other) => one.rect.top - other.rect.top);
+  return arrows.length <= 2 ? arrows.at(order === "descending" ? -1 : 0) : undefined;
+}
+
 /** A transparent file input may lie over the button that is drawn for it. */
 function fileInput(page: Scan, { rect }: Box): Box | undefined {
   const centre = { x: rect.left + rect.width / 2, y: rect.top + rect.height / 2 };
@@ -191,25 +217,46 @@ function fileInput(page: Scan, { rect }: Box): Box | undefined {
   );
 }
 
-let noted = new Set<Node>();
-
-function shownTexts(): Set<Node> {
-  return new Set(scan().pieces.flatMap(({ shown, node, text }) => (shown && node && hasWords(text) ? node : [])));
+/** Returns what is drawn for an element, which for a checkbox may be only its label. */
+function headerOf(page: Scan, handle: number): Box | undefined {
+  const box = page.byElement.get(elementOf(handle)!);
+  return (box && TOGGLED.has(box.role) && page.byElement.get(labelsOf(box.element)[0])) || box;
 }
 
-export function noteShownText(): void {
-  noted = shownTexts();
+/** The texts that follow a header, and the first of them that is drawn just below it. */
+interface Following {
+  texts: Set<Node>;
+  first?: Node;
 }
 
-/** Says whether any text has come just below an element since it was noted, or else whether any has gone. */
+let noted: Following = { texts: new Set() };
+
+function following(handle: number): Following {
+  const page = scan();
+  const header = headerOf(page, handle);
+  const pieces = header ? page.pieces.slice(header.from) : [];
+  const nodes = pieces.flatMap(({ shown, node, text }) => (shown && node && hasWords(text) ? node : []));
+  const isBelow = (node: Node): boolean =>
+    Math.abs(rectOfText(node).top - header!.rect.bottom - PANEL / 2) <= PANEL / 2 + 4;
+  return { texts: new Set(nodes), first: nodes.find(isBelow) };
+}
+
+export function noteShownText(handle: number): void {
+  noted = following(handle);
+}
+
+/**
+ * Says whether text has come just below an element since it was noted, or has gone. If the first text there has been
+ * replaced, the count of the texts that follow decides.
+ */
 export function hasTextCome(handle: number): boolean | undefined {
-  const shown = shownTexts();
-  const top = elementOf(handle)?.getBoundingClientRect().bottom ?? Infinity;
-  const isBelow = (node: Node): boolean => Math.abs(rectOfText(node).top - top - PANEL / 2) <= PANEL / 2 + 4;
-  if ([...shown].some((node) => !noted.has(node) && isBelow(node))) return true;
-  return shown.size < noted.size ? false : undefined;
+  const { texts, first } = following(handle);
+  const hasCome = !!first && !noted.texts.has(first);
+  const hasGone = !!noted.first && !texts.has(noted.first);
+  if (hasCome !== hasGone) return hasCome;
+  return texts.size < noted.texts.size ? false : (hasCome && texts.size > noted.texts.size) || undefined;
 }
 
 export function isShown(handle: number): boolean {
-  return !!scan().byElement.get(elementOf(handle)!)?.visible;
+  return !!headerOf(scan(), handle)?.visible;
 }

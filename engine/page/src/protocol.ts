@@ -493,6 +493,11 @@ export type ToggleState = { checked?: boolean, expanded?: boolean,
 toggles: boolean, };
 
 /**
+ * A point on a slider's track, from the track's top left corner.
+ */
+export type TrackPlace = { node: number, x: number, y: number, };
+
+/**
  * How a field has to be typed into.
  */
 export type Typing = { 
@@ -527,7 +532,7 @@ export type Visibility = Exposure | Concealment;
 /**
  * A part of a widget that takes a click.
  */
-export type WidgetPart = "checkbox" | "expander" | "closer" | "remover" | "file_input";
+export type WidgetPart = "checkbox" | "expander" | "closer" | "remover" | "sorter" | "file_input";
 
 /**
  * What a page is in the middle of.
@@ -605,7 +610,7 @@ export interface PageCalls {
   /** Gives the part of a widget that has this job. `words` are those of the chip to remove. */
   partOf: (node: number, part: WidgetPart, words: string) => MaybeAsync<number | undefined>;
   isShown: (node: number) => MaybeAsync<boolean>;
-  noteShownText: () => MaybeAsync<void>;
+  noteShownText: (node: number) => MaybeAsync<void>;
   /** Gives `true` if text has come just below the element since it was noted, `false` if text has gone, and else nothing. */
   hasTextCome: (node: number) => MaybeAsync<boolean | undefined>;
   /** Scrolls down by so many pages, inside the element or with no element in the page. */
@@ -617,10 +622,13 @@ export interface PageCalls {
   setPicker: (node: number, value: string) => MaybeAsync<void>;
   insertText: (text: string) => MaybeAsync<boolean>;
   afterKey: () => MaybeAsync<AfterKey>;
+  /** Selects the field's text if that is only the end of what was typed, and says whether it did. */
+  selectIfCutShort: () => MaybeAsync<boolean>;
   /** Ends the typing, and says what became of it. Gives nothing if the field has gone. */
   readBack: (node: number) => MaybeAsync<ReadBack | undefined>;
   /** Stops watching whether the field keeps what was typed. */
   forgetFilled: (node: number) => MaybeAsync<void>;
+  placeOnTrack: (node: number, value: number) => MaybeAsync<TrackPlace | undefined>;
   options: (node: number) => MaybeAsync<Array<NativeOption>>;
   /** Chooses a native list's option, and says whether the list kept it. */
   choose: (node: number, index: number, selected: boolean) => MaybeAsync<boolean>;

@@ -7,6 +7,7 @@ import type { List } from "./lists";
 import { inkOf } from "./paint";
 import { isControl, isListBox, isRichText, roleOf } from "./roles";
 import { isScripted } from "./scrolling";
+import { markDrawnSwitches } from "./switches";
 import { attribute, childrenOf, shadowOf } from "./tree";
 import { markSegmentedFields } from "./widget";
 
@@ -30,6 +31,8 @@ export interface Box {
   style: CSSStyleDeclaration;
   /** For a field in several parts, such as a code or a date, those parts. */
   segments?: Box[];
+  /** For a switch that is only drawn, its knob. */
+  knob?: Box;
 }
 
 /** A run of the page's text, or the white space that separates two boxes. */
@@ -260,6 +263,7 @@ export function scan(withDrawnText = false): Scan {
   visit(root, undefined, { clip: page, anchorClip: page, fixedClip: viewport, ...flags });
   joinTouchingText(found);
   markSegmentedFields(found);
+  markDrawnSwitches(found);
   return found;
 }
 

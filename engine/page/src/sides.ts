@@ -1,5 +1,5 @@
 // The areas of the scopes `below`, `above`, `left of` and `right of`, which go by where things are drawn.
-import { anchors, holdsMoreThan, isWholePage, ringUnder, rivalRowsOf, rolesAround } from "./areas";
+import { holdsMoreThan, isWholePage, landmarks, ringUnder, rivalRowsOf, rolesAround } from "./areas";
 import { extentOf } from "./order";
 import type { Area, Observation, Ring } from "./protocol";
 import { isControl } from "./roles";
@@ -37,7 +37,7 @@ export function sideAreas(
     ),
   ];
   const search = new Search(page, words);
-  return anchors(page, search).map(([anchor, names]) => {
+  return landmarks(page, search).map(([anchor, names]) => {
     const pieces = search
       .pieces()
       .filter((piece) => piece.node && anchor.index <= piece.index && piece.index <= anchor.end);

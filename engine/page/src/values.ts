@@ -4,7 +4,7 @@ import { isMidSentence } from "./areas";
 import { choicesBeside } from "./chips";
 import { fieldValues, isSecret, valuesOfList } from "./describe";
 import { isDrawnList } from "./looks";
-import { frameOf } from "./widget";
+import { frameOf, isField } from "./widget";
 import { handleOf } from "./handles";
 import { namesOf } from "./names";
 import { spotOf } from "./order";
@@ -64,7 +64,10 @@ export function labelledValues(page: Scan, search: Search): Described[] {
       if (name && search.fits(name)) add("label", name, words, value);
     }
     if (!values.length && !isMidSentence(page, words) && !isControl(words.role)) {
-      const whole = around(words, (box) => !box.parent || wordsOf(page, box.parent) !== wordsOf(page, words));
+      const addsMore = (outer: Box): boolean =>
+        wordsOf(page, outer) !== wordsOf(page, words) ||
+        !!firstInside(outer, (inner) => inner.visible && isField(inner));
+      const whole = around(words, (box) => !box.parent || addsMore(box.parent));
       const next =
         whole &&
         after(whole).find((box) => (!box.inline && !box.glyph && box.role !== "img") || hasWords(valueIn(page, box)));

@@ -33,7 +33,7 @@ export function frameOf(field: Box): Box | undefined {
 
 /**
  * Returns what is drawn in place of a native control that is too small or too faint to see: the thumb of a slider, the
- * box of a checkbox, the boxes of a one-time code, or a code editor.
+ * box of a checkbox, the boxes of a one-time code, the frame of a tag field, or a code editor.
  */
 export function standInFor(control: Element): Element | undefined {
   const style = getComputedStyle(control);
@@ -41,7 +41,15 @@ export function standInFor(control: Element): Element | undefined {
     attribute(control, "aria-hidden") === "true" || style.visibility !== "visible" || style.display === "none";
   if (isOutOfUse) return undefined;
   const isCode = control.matches("input[autocomplete=one-time-code]");
-  if (!isCode && !control.matches("input[type=range],input[type=checkbox],input[type=radio],input[role=combobox]"))
+  // The input of a tag field may have no width until something is typed.
+  const { width, height } = control.getBoundingClientRect();
+  const growsWithText =
+    control.matches("input:not([type]),input[type=text]") && width < 3 && height > 12 && style.position === "static";
+  if (
+    !isCode &&
+    !growsWithText &&
+    !control.matches("input[type=range],input[type=checkbox],input[type=radio],input[role=combobox]")
+  )
     return codeEditorOf(control) ?? restingLabelOver(control);
   const hasSize = (outer: Element): boolean =>
     outer.getBoundingClientRect().width > 6 && outer.getBoundingClientRect().height > 6;

@@ -102,7 +102,7 @@ impl<S: Surface> Surface for SeededSurface<S> {
 
     async fn act_on(&mut self, input: Input<'_>, chosen: Chosen<'_>, run: &mut Execution<'_>) -> Result<Tried<()>> {
         let input = match input {
-            Input::Point(_) if self.kills_control(run) => Input::Point(Gesture::Hover),
+            Input::Point(_) | Input::Sort { .. } if self.kills_control(run) => Input::Point(Gesture::Hover),
             Input::Press(_) if self.kills_control(run) => Input::Press(HARMLESS_KEY),
             input => input,
         };

@@ -20,7 +20,7 @@ use reprise_domain::matching::locate::shown;
 use reprise_domain::matching::{Query, Want};
 use reprise_domain::recording::RecordedStep;
 use reprise_language::secret::Secret;
-use reprise_language::sentence::{Action, Check, Gesture, Insertion, Sentence, Side, Target};
+use reprise_language::sentence::{Action, Check, Insertion, Sentence, Side, Target};
 use search::Wanted;
 
 /// Carries out a sentence whose placeholders are filled. Gives what it adds to the recording, with the page's own text.
@@ -97,7 +97,7 @@ async fn act(
         Action::Close(target) => vec![(Wanted::first(target, Want::Any), Input::Close)],
         Action::Scroll(stretch, Some(target)) => vec![(Wanted::first(target, Want::Any), Input::Scroll(*stretch))],
         Action::Sort { header, ascending: None } => {
-            vec![(Wanted::first(header, Want::Any), Input::Point(Gesture::Click))]
+            vec![(Wanted::first(header, Want::Any), Input::Sort { ascending: true })]
         }
         Action::Sort { header, ascending: Some(ascending) } => {
             return sort(header, *ascending, finder, surface, run).await;
@@ -139,7 +139,7 @@ async fn sort(
     let mut clicks = 0;
     loop {
         finder
-            .find(Wanted::first(header, Want::Any), ElementUse::Give(Input::Point(Gesture::Click)), surface, run)
+            .find(Wanted::first(header, Want::Any), ElementUse::Give(Input::Sort { ascending }), surface, run)
             .await?;
         clicks += 1;
         surface.finish_action(run).await?;

@@ -127,6 +127,10 @@ pub enum Input<'i> {
     SetExpanded(bool),
     Toggle,
     Close,
+    /// Clicks it as the header of a column.
+    Sort {
+        ascending: bool,
+    },
     Scroll(Stretch),
     /// Gives it the test's file with this path.
     Upload(&'i str),

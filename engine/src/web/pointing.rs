@@ -88,6 +88,19 @@ pub async fn click_part(
     click(web, Gesture::Click, chosen.with(&element), run).await
 }
 
+/// Clicks a column's header, or its arrow for that order if only the arrows sort.
+pub async fn click_header(
+    web: &mut WebSurface<'_>,
+    ascending: bool,
+    chosen: Chosen<'_>,
+    run: &mut Execution<'_>,
+) -> Result<Tried<()>> {
+    let order = if ascending { "ascending" } else { "descending" };
+    let arrow = web.tab.page(&chosen.frame.frame).part_of(chosen.element.node, WidgetPart::Sorter, order).await?;
+    let element = Element { node: arrow.unwrap_or(chosen.element.node), ..chosen.element.clone() };
+    click(web, Gesture::Click, chosen.with(&element), run).await
+}
+
 pub async fn move_to(web: &WebSurface<'_>, Aimed { frame, spot }: &Aimed) -> Result<()> {
     mouse(web, frame, &[Mouse::Move { to: *spot, held: false }]).await?;
     web.tab.page(frame).after_paint().await

@@ -7,7 +7,7 @@ use super::pointing::{click, click_part, move_to};
 use super::pressing::{chord, press_in, strike};
 use crate::surface::{Chosen, Execution, Quiescence, Result, Tried, tried};
 use reprise_domain::failure::{Failure, FailureKind};
-use reprise_domain::matching::{Element, Query, Want, locate};
+use reprise_domain::matching::{Element, Family, Query, Want, locate};
 use reprise_language::roles::AriaRole;
 use reprise_language::sentence::{ElementKind, Gesture};
 
@@ -115,9 +115,16 @@ async fn set_unmarked(
     let Chosen { target, element, frame } = chosen;
     let verb = if expanded { "expand" } else { "collapse" };
     let failure = Failure::new(FailureKind::NoEffect, format!("a click did not {verb} {target}"));
+    let has_expander = web.tab.page(&frame.frame).part_of(element.node, WidgetPart::Expander, "").await?.is_some();
+    if element.family() == Family::Toggled && !has_expander {
+        return Ok(Err(Failure::new(
+            FailureKind::NotReady,
+            format!("{target} is a checkbox, and has no arrow that would {verb} it"),
+        )));
+    }
     for _ in 0..2 {
         run.settle(web, Quiescence::Settled).await?;
-        web.tab.page(&frame.frame).note_shown_text().await?;
+        web.tab.page(&frame.frame).note_shown_text(element.node).await?;
         tried!(click_part(web, WidgetPart::Expander, chosen, run).await);
         let has_opened = loop {
             run.settle(web, Quiescence::Settled).await?;

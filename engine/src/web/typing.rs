@@ -248,7 +248,13 @@ async fn fill(
         text if typing.picker => web.tab.page(frame).set_picker(*node, text).await?,
         "" if typing.value.is_empty() => {}
         "" => strike(&web.tab, frame, &chord("Backspace")?).await?,
-        text => enter(&web.tab, &field, text, target).await?,
+        text => {
+            enter(&web.tab, &field, text, target).await?;
+            // A field may select its text a moment after it gets the focus, so that the next key replaces the first ones.
+            if typing.keys && web.tab.page(frame).select_if_cut_short().await? {
+                enter(&web.tab, &field, text, target).await?;
+            }
+        }
     }
     read_back(web, &field, &text, target, run).await?;
     web.filled.insert(*node, filled);

@@ -84,7 +84,16 @@ pub enum WidgetPart {
     Expander,
     Closer,
     Remover,
+    Sorter,
     FileInput,
+}
+
+/// A point on a slider's track, from the track's top left corner.
+#[derive(Deserialize, TS)]
+pub struct TrackPlace {
+    pub node: u64,
+    pub x: i32,
+    pub y: i32,
 }
 
 /// One box of a code, or one part of a date.

@@ -92,7 +92,7 @@ page_calls! {
     /// Gives the part of a widget that has this job. `words` are those of the chip to remove.
     fn part_of(node: u64, part: WidgetPart, words: &str) -> Option<u64>;
     fn is_shown(node: u64) -> bool;
-    fn note_shown_text() -> ();
+    fn note_shown_text(node: u64) -> ();
     /// Gives `true` if text has come just below the element since it was noted, `false` if text has gone, and else nothing.
     fn has_text_come(node: u64) -> Option<bool>;
     /// Scrolls down by so many pages, inside the element or with no element in the page.
@@ -104,11 +104,14 @@ page_calls! {
     fn set_picker(node: u64, value: &str) -> ();
     fn insert_text(text: &str) -> bool;
     fn after_key() -> AfterKey;
+    /// Selects the field's text if that is only the end of what was typed, and says whether it did.
+    fn select_if_cut_short() -> bool;
     /// Ends the typing, and says what became of it. Gives nothing if the field has gone.
     fn read_back(node: u64) -> Option<ReadBack>;
     /// Stops watching whether the field keeps what was typed.
     fn forget_filled(node: u64) -> ();
 
+    fn place_on_track(node: u64, value: f64) -> Option<TrackPlace>;
     fn options(node: u64) -> Vec<NativeOption>;
     /// Chooses a native list's option, and says whether the list kept it.
     fn choose(node: u64, index: usize, selected: bool) -> bool;
