@@ -1,8 +1,8 @@
 //! Queries, on a real PostgreSQL and on SQLite.
 
 use super::{assert_fails, browserless};
-use reprise_tests::Project;
 use reprise_tests::team::{output, services};
+use reprise_tests::{Project, Server};
 use std::process::Command;
 
 const TABLE: &str = "CREATE TABLE orders (id INTEGER, owner TEXT, total NUMERIC(6, 2), note TEXT); \
@@ -58,6 +58,33 @@ fn on_postgresql() {
     output(Command::new("psql").args([&url, "--command", &format!("{TABLE} {function}")]));
     queries_are_bound_and_read_only(&Project::empty(), &url, "SELECT wipe()");
     assert_eq!(output(Command::new("psql").args([&url, "-Atc", "SELECT COUNT(*) FROM orders"])).trim(), "3");
+}
+
+#[test]
+fn a_hosted_postgresql_is_reached_by_its_name_and_only_with_a_trusted_certificate() {
+    let plain = services()["REPRISE_DATABASE_URL"].parse::<axum::http::Uri>().unwrap().port_u16().unwrap();
+    let server = Server::start(axum::Router::new());
+    let front = server.hosting_postgres(plain);
+    let project = Project::empty();
+    project.write("own.pem", &front.certificate);
+    project.write("another.pem", &server.hosting_postgres(plain).certificate);
+    project.test("read", "", &[r#"I query the "shop" database with "SELECT 1 AS n""#, r#"the column "n" is 1"#]);
+
+    for (query, tls, is_trusted) in [
+        ("sslmode=require", "{}", true),
+        ("sslmode=verify-full&sslrootcert=own.pem", "{}", true),
+        ("sslmode=require&sslrootcert=another.pem", "{}", false),
+        ("sslmode=require&channel_binding=require", "{}", false),
+        ("sslmode=require&channel_binding=require", "{ca: own.pem}", true),
+    ] {
+        let settings = "environments:\n  local:\n    databases: {shop: {url: {env: DB}}}";
+        project.write("reprise.yaml", &format!("{settings}\n    tls: {tls}\n"));
+        let url = format!("postgres://reprise@localhost:{}/reprise?{query}", front.port);
+        let report = browserless(&project).env("DB", &url).output().report();
+        let test = report.test("read");
+        let outcome = (test.status == "passed", test.summary().contains("certificate"));
+        assert_eq!(outcome, (is_trusted, !is_trusted), "{query} with {tls}: {}", test.summary());
+    }
 }
 
 #[test]
