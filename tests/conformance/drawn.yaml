@@ -281,3 +281,9 @@
   page: <table><tr><th>State<tr><td>Paid<tr><td style="color:white">Paid</table>
   steps: [every value in the "State" column is "Paid"]
   expect: {status: failed, step: 1}
+
+- name: a field that closes brackets by itself holds just what was typed
+  page: |
+    <label>Query <input onkeydown="if (event.key == '(') { event.preventDefault(); setRangeText('()', selectionStart, selectionEnd, 'end'); selectionEnd-- }"></label>
+  steps: [I type "sum(up)" into "Query", '"Query" has the value "sum(up)"']
+  expect: {status: passed}

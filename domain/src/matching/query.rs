@@ -222,6 +222,7 @@ impl Want {
             Self::Any => Some(pressable),
             Self::Editable if element.editable => Some(0),
             Self::Editable => (*role == AriaRole::Slider || element.is_closed_list()).then_some(1),
+            Self::Expandable if element.expanded.is_some() && family == Family::Toggled => Some(2),
             Self::Expandable if element.expanded.is_some() => Some(pressable),
             Self::Expandable if family == Family::Plain => (*role == AriaRole::Heading).then_some(4),
             Self::Expandable => Some(3),

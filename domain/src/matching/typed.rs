@@ -2,10 +2,16 @@
 
 /// Returns whether a field's `value` holds what was `typed`. A field may format its input by adding separators, a
 /// dialling code or empty decimals, or by changing the case. It may not lose a letter, a digit, a sign or a decimal
-/// point.
+/// point, nor change the brackets among words.
 pub fn was_taken(typed: &str, value: &str) -> bool {
     let typed = typed.to_lowercase();
     let value = value.to_lowercase();
+    // Brackets only lay out a number. Among words they have a meaning.
+    let is_among_words = typed.contains(char::is_alphabetic);
+    let brackets = |text: &str| String::from_iter(text.chars().filter(|c| "()[]{}".contains(*c)));
+    if is_among_words && !brackets(&typed).is_empty() && brackets(&typed) != brackets(&value) {
+        return false;
+    }
     let significant = |text: &str| -> Vec<char> {
         let text = text.trim();
         let is_separator = |at: usize, c: char| c.is_whitespace() || "()/".contains(c) || (c == '-' && at > 0);
@@ -46,6 +52,8 @@ mod tests {
             ("new", "oldnew", false),
             ("a@b.c", "ab.c", false),
             ("", "old", false),
+            ("sum(up", "sumup", false),
+            ("sum(up)", "sum(up))", false),
         ] {
             assert_eq!(super::was_taken(typed, value), expected, "{typed} as {value}");
         }

@@ -17,6 +17,7 @@ import {
   partsOfText,
   Search,
   shownText,
+  textBesideButtons,
   textBesideControls,
   wordsOf,
 } from "./text";
@@ -184,6 +185,7 @@ function spellings(page: Scan, box: Box): string[] {
       wordsOf(page, box),
       textBesideControls(page, box),
       leadOf(page, box),
+      box.role === "heading" ? textBesideButtons(page, box) : "",
       // A line may start with its own label, as "Tags: red, blue" does.
       /^([^:]{1,60}): /.exec(bareText(page, box) + " ")?.[1] ?? "",
       // A title may end in a count, as "Comments (3)" does.

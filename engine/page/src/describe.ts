@@ -3,7 +3,16 @@
 import { isCalled, isMarkedCurrent } from "./looks";
 import { disclosureOf } from "./parts";
 import { partsOfRow } from "./rows";
-import { checkboxOf, codeEditorOf, codeIn, drawnCheckboxOf, isField, isTicked, valueOfSegments } from "./widget";
+import {
+  checkboxOf,
+  codeEditorOf,
+  codeIn,
+  drawnCheckboxOf,
+  holderOfChoices,
+  isField,
+  isTicked,
+  valueOfSegments,
+} from "./widget";
 import { choiceShown, choicesBeside, isFormCopy, isUnchosen, takesSeveral } from "./chips";
 import { handleOf } from "./handles";
 import { linkOf } from "./names";
@@ -163,7 +172,7 @@ export function fieldValues(page: Scan, box: Box): string[] {
     return [chosen.map((option) => wordsOf(page, option)).join(", ")];
   }
   if (!FILLED.has(role) && !element.matches("[aria-haspopup=listbox]")) return [];
-  return valuesOfList(page, box);
+  return valuesOfList(page, holderOfChoices(box));
 }
 
 /** Returns the value of a list that is no input itself, though it may hold one. */

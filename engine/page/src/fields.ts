@@ -142,12 +142,19 @@ export async function afterKey(): Promise<{ echoed: boolean; focused: boolean }>
   return { echoed: await afterEcho(), focused: keepsFocus() };
 }
 
-export function selectIfCutShort(): boolean {
+/**
+ * Selects the text of a field that has garbled its keys: it has added or lost brackets, or has lost the first keys by
+ * selecting its text a moment after it got the focus.
+ */
+export function selectIfGarbled(): boolean {
   const typed = typedNow();
   const field = typed?.field as HTMLInputElement | undefined;
-  if (!typed || !field?.value || field.value === typed.text || !selectedByScript.delete(field)) return false;
-  if (typed.text.endsWith(field.value)) placeCaret(field, "over_all");
-  return typed.text.endsWith(field.value);
+  if (!typed || !field?.value || field.value === typed.text) return false;
+  const isCutShort = selectedByScript.delete(field) && typed.text.endsWith(field.value);
+  const withoutBrackets = (text: string): string => text.replace(/[()[\]{}"'`]/g, "");
+  const differsInBrackets = /[([{"'`]/.test(typed.text) && withoutBrackets(field.value) === withoutBrackets(typed.text);
+  if (isCutShort || differsInBrackets) placeCaret(field, "over_all");
+  return isCutShort || differsInBrackets;
 }
 
 /** Returns what the field holds now, or nothing if the page has replaced it and no successor received the input. */

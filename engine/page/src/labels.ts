@@ -25,11 +25,11 @@ export function componentsAround(field: Box): Element[] {
   return field.role === "listbox" ? [] : components;
 }
 
-/** Returns the label that points at a field's wrapper, or at the hidden native field in whose place it is drawn. */
+/** Returns the label that points at a drawn field or its wrapper, or at the hidden native field in whose place it is drawn. */
 export function labelOfReplaced(page: Scan, field: Box): string | undefined {
   const isRival = (box: Box): boolean => box.visible && FILLED.has(box.role) && !contains(box, field);
-  for (let holder = field.parent, level = 0; holder && level < 10; holder = holder.parent, level++) {
-    if (firstInside(holder, isRival)) return undefined;
+  for (let holder: Box | undefined = field, level = 0; holder && level <= 10; holder = holder.parent, level++) {
+    if (holder !== field && firstInside(holder, isRival)) return undefined;
     const root = holder.element.getRootNode() as ParentNode;
     const natives = [...holder.element.querySelectorAll(":scope>:is(input,textarea,select)[id]")];
     const label = [holder.element, ...natives.filter((native) => !page.byElement.get(native)?.visible)]

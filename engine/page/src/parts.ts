@@ -9,7 +9,7 @@ import { allInside, around, type Box, firstInside, rectOfText, type Scan, scan }
 import { iconWords } from "./signals";
 import { hasWords, linesOf, read, Search, wordsOf } from "./text";
 import { attribute, closest, labelsOf } from "./tree";
-import { checkboxOf, drawnCheckboxOf, endOfOwnText, frameOf } from "./widget";
+import { checkboxOf, drawnCheckboxOf, endOfOwnText, frameOf, holderOfChoices } from "./widget";
 
 const CROSS = /^[×✕✖✗⨯xX]$/;
 const CLOSES = /(^|[^a-z])(close|dismiss|times|xmark|cross)([^a-z]|$)/i;
@@ -77,12 +77,14 @@ function expander(page: Scan, box: Box): Box | undefined {
   const marked = page.byElement.get(disclosureOf(box.element)!);
   if (marked && !/^(treeitem|row|gridcell|listitem)$/.test(marked.role))
     return marked.element.localName === "details" ? undefined : marked;
-  const header = headerOf(page, handleOf(box.element))!;
+  const header = marked ?? headerOf(page, handleOf(box.element))!;
   // An arrow may be a character, which adds no words to the node.
   const letters = (each: Box): string => wordsOf(page, each).replace(/[^\p{L}\p{N}]/gu, "");
   const outermost = wrappersOf(page, header).at(-1)!;
   const isRow = outermost.parent && outermost.parent.rect.height <= 60 && letters(outermost.parent) === letters(header);
-  const node = marked ?? (isRow ? outermost.parent! : outermost);
+  const row = isRow ? outermost.parent! : outermost;
+  // A node's arrow may be drawn just outside the element that has its role.
+  const node = marked && row.rect.height > marked.rect.height + 8 ? marked : row;
   const words = page.pieces
     .slice(node.from, node.to)
     .findIndex((piece) => piece.shown && !piece.box.glyph && hasWords(piece.text));
@@ -95,7 +97,8 @@ function expander(page: Scan, box: Box): Box | undefined {
         outer.index > node.index &&
         (TOGGLED.has(outer.role) || isCalled(outer.element, "checkbox") || outer === square),
     );
-  const own = read(page, node.from, endOfOwnText(node), (piece) => piece.shown);
+  const end = endOfOwnText(marked ?? node);
+  const own = read(page, node.from, end, (piece) => piece.shown);
   const verbs =
     /^(expand(ed)?|collapsed?|toggle|open|close|show|hide|arrow|caret|chevron|plus|minus|square|keyboard|play|more|less)$/;
   const isArrow = (inner: Box): boolean =>
@@ -103,7 +106,7 @@ function expander(page: Scan, box: Box): Box | undefined {
     !isBox(inner) &&
     mayDo(page, inner, verbs, own);
   const isNamedSo = (inner: Box): boolean =>
-    inner.visible && inner.role === "button" && inner.from < endOfOwnText(node) && namesOf(page, inner).length > 0;
+    inner.visible && inner.role === "button" && inner.from < end && namesOf(page, inner).length > 0;
   const arrow =
     firstInside(node, (inner) => isNamedSo(inner) && isArrow(inner)) ??
     firstInside(node, (inner) => isBefore(inner) && isArrow(inner));
@@ -146,7 +149,7 @@ function closer(page: Scan, box: Box): Box | undefined {
 }
 
 function remover(page: Scan, field: Box, words: string): Box | undefined {
-  const holder = field.element.localName === "input" ? (frameOf(field) ?? field.parent) : field;
+  const holder = field.element.localName === "input" ? (frameOf(field) ?? field.parent) : holderOfChoices(field);
   const search = new Search(page, words);
   const bare = (box: Box): string => wordsOf(page, box).replace(/[×✕✖]/g, "");
   const label = holder && firstInside(holder, (inner) => inner.visible && search.equals(bare(inner)));

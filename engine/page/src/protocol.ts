@@ -622,8 +622,8 @@ export interface PageCalls {
   setPicker: (node: number, value: string) => MaybeAsync<void>;
   insertText: (text: string) => MaybeAsync<boolean>;
   afterKey: () => MaybeAsync<AfterKey>;
-  /** Selects the field's text if that is only the end of what was typed, and says whether it did. */
-  selectIfCutShort: () => MaybeAsync<boolean>;
+  /** Selects the field's text if the page has garbled the keys, and says whether it has. */
+  selectIfGarbled: () => MaybeAsync<boolean>;
   /** Ends the typing, and says what became of it. Gives nothing if the field has gone. */
   readBack: (node: number) => MaybeAsync<ReadBack | undefined>;
   /** Stops watching whether the field keeps what was typed. */

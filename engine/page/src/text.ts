@@ -42,7 +42,16 @@ export function wordsOf(page: Scan, box: Box): string {
 
 /** Returns a box's visible text without the controls in it, such as a row's own words or a label's. */
 export function textBesideControls(page: Scan, box: Box): string {
-  const isOwn = (piece: Piece): boolean => around(piece.box, (outer) => outer === box || isControl(outer.role)) === box;
+  return textBeside(page, box, isControl);
+}
+
+/** Returns a box's visible text without the buttons in it, such as the words of a heading that is also a link. */
+export function textBesideButtons(page: Scan, box: Box): string {
+  return textBeside(page, box, (role) => role === "button");
+}
+
+function textBeside(page: Scan, box: Box, isLeftOut: (role: string) => boolean): string {
+  const isOwn = (piece: Piece): boolean => around(piece.box, (outer) => outer === box || isLeftOut(outer.role)) === box;
   return tidy(read(page, box.from, box.to, (piece) => piece.shown && !piece.box.glyph && isOwn(piece)));
 }
 

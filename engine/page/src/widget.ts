@@ -31,6 +31,14 @@ export function frameOf(field: Box): Box | undefined {
   return around(field.parent, (box) => !box.parent || box.parent.rect.height > field.rect.height + 12);
 }
 
+/** Returns the box that holds a list's choices, which is its parent if they are laid over it rather than in it. */
+export function holderOfChoices(list: Box): Box {
+  const { parent, rect } = list;
+  const isSameBox =
+    parent && Math.abs(parent.rect.width - rect.width) < 4 && Math.abs(parent.rect.height - rect.height) < 4;
+  return isSameBox && list.role === "combobox" && !list.element.textContent?.trim() ? parent : list;
+}
+
 /**
  * Returns what is drawn in place of a native control that is too small or too faint to see: the thumb of a slider, the
  * box of a checkbox, the boxes of a one-time code, the frame of a tag field, or a code editor.

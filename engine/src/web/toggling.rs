@@ -75,6 +75,8 @@ pub async fn set_expanded(
     let Chosen { element, frame, .. } = chosen;
     match element.expanded {
         Some(state) if state == expanded => return Ok(Ok(())),
+        // A click on the words of a node with a checkbox would check it, so such a node is left to its keys.
+        Some(_) if element.role == AriaRole::TreeItem && has_only_a_checkbox(web, chosen).await? => {}
         Some(_) => tried!(click_part(web, WidgetPart::Expander, chosen, run).await),
         None => return set_unmarked(web, expanded, chosen, run).await,
     }
@@ -104,6 +106,14 @@ pub async fn set_expanded(
     Ok(Ok(()))
 }
 
+/// Whether the element is or has a checkbox, and has no arrow to click instead.
+async fn has_only_a_checkbox(web: &WebSurface<'_>, Chosen { element, frame, .. }: Chosen<'_>) -> Result<bool> {
+    let page = web.tab.page(&frame.frame);
+    let has_checkbox =
+        element.family() == Family::Toggled || page.part_of(element.node, WidgetPart::Checkbox, "").await?.is_some();
+    Ok(has_checkbox && page.part_of(element.node, WidgetPart::Expander, "").await?.is_none())
+}
+
 /// Expands or collapses what does not say which it is, going by whether a click shows new text. If the first
 /// click goes the wrong way, a second takes it back.
 async fn set_unmarked(
@@ -115,8 +125,7 @@ async fn set_unmarked(
     let Chosen { target, element, frame } = chosen;
     let verb = if expanded { "expand" } else { "collapse" };
     let failure = Failure::new(FailureKind::NoEffect, format!("a click did not {verb} {target}"));
-    let has_expander = web.tab.page(&frame.frame).part_of(element.node, WidgetPart::Expander, "").await?.is_some();
-    if element.family() == Family::Toggled && !has_expander {
+    if has_only_a_checkbox(web, chosen).await? {
         return Ok(Err(Failure::new(
             FailureKind::NotReady,
             format!("{target} is a checkbox, and has no arrow that would {verb} it"),

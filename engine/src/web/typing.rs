@@ -250,9 +250,8 @@ async fn fill(
         "" => strike(&web.tab, frame, &chord("Backspace")?).await?,
         text => {
             enter(&web.tab, &field, text, target).await?;
-            // A field may select its text a moment after it gets the focus, so that the next key replaces the first ones.
-            if typing.keys && web.tab.page(frame).select_if_cut_short().await? {
-                enter(&web.tab, &field, text, target).await?;
+            if typing.keys && web.tab.page(frame).select_if_garbled().await? {
+                enter_at_once(&web.tab, &field, text).await?;
             }
         }
     }
@@ -261,28 +260,20 @@ async fn fill(
     Ok(())
 }
 
-async fn enter(
-    tab: &Tab<'_>,
-    FocusedField { frame, typing, .. }: &FocusedField,
-    text: &str,
-    target: &Target,
-) -> Result<()> {
+async fn enter(tab: &Tab<'_>, field: &FocusedField, text: &str, target: &Target) -> Result<()> {
+    let FocusedField { frame, typing, .. } = field;
     let page = tab.page(frame);
     // An editor would close brackets and indent lines that came as keys.
     if typing.editor {
         return page.paste_unrecorded(text).await;
     }
-    let hears_keys = typing.keys;
     // A tab or a line break would act as a key, and WebDriver reads the private-use characters as keys.
     let is_plain = |c: char| !c.is_control() && c < '\u{e000}';
-    let can_be_keys = text.chars().all(is_plain) && text.chars().count() <= MOST_KEYS;
-    let inserted = !(hears_keys && can_be_keys) && tab.guard(tab.session.insert_text(frame, text)).await?;
-    if inserted || !can_be_keys {
-        if !inserted {
-            page.insert_text(text).await?;
-        }
-        // A page that listens to keys takes one as its cue to read the field.
-        return if hears_keys { strike(tab, frame, &chord("Shift")?).await } else { Ok(()) };
+    if !text.chars().all(is_plain) || text.chars().count() > MOST_KEYS {
+        return enter_at_once(tab, field, text).await;
+    }
+    if !typing.keys && tab.guard(tab.session.insert_text(frame, text)).await? {
+        return Ok(());
     }
     let mut keys = text.chars().map(Key::typing).peekable();
     // A field that rewrites itself just after each key would lose the keys that came sooner, and a document can keep
@@ -299,6 +290,14 @@ async fn enter(
     }
     let strokes: Vec<Stroke> = keys.flat_map(|key| [Stroke::Down(key.clone()), Stroke::Up(key)]).collect();
     if strokes.is_empty() { Ok(()) } else { tab.guard(tab.session.keys(frame, &strokes)).await }
+}
+
+async fn enter_at_once(tab: &Tab<'_>, FocusedField { frame, typing, .. }: &FocusedField, text: &str) -> Result<()> {
+    if !tab.guard(tab.session.insert_text(frame, text)).await? {
+        tab.page(frame).insert_text(text).await?;
+    }
+    // A page that listens to keys takes one as its cue to read the field.
+    if typing.keys { strike(tab, frame, &chord("Shift")?).await } else { Ok(()) }
 }
 
 /// Fails unless the field holds the text, at once or when the page has settled.

@@ -104,8 +104,8 @@ page_calls! {
     fn set_picker(node: u64, value: &str) -> ();
     fn insert_text(text: &str) -> bool;
     fn after_key() -> AfterKey;
-    /// Selects the field's text if that is only the end of what was typed, and says whether it did.
-    fn select_if_cut_short() -> bool;
+    /// Selects the field's text if the page has garbled the keys, and says whether it has.
+    fn select_if_garbled() -> bool;
     /// Ends the typing, and says what became of it. Gives nothing if the field has gone.
     fn read_back(node: u64) -> Option<ReadBack>;
     /// Stops watching whether the field keeps what was typed.
