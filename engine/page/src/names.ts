@@ -26,7 +26,7 @@ const TITLED =
   /^(group|region|form|dialog|table|grid|article|navigation|complementary|radiogroup|tabpanel|search|menu|list|listitem)$/;
 const LONGEST_NAME = 2000;
 /** What ends a label as a hint, and is not part of what the field is called: "(optional)", "(e.g. 20s)", "(kg)". */
-const HINT = / \((optional|required|(e\.g\.|for example|in|max\.?|min\.?|at least|at most) .*|[^\s\d]{1,2})\)[ :*]*$/i;
+const HINT = / ?\((optional|required|(e\.g\.|for example|in|max\.?|min\.?|at least|at most) .*|[^\s\d]{1,2})\)[ :*]*$/i;
 const PLACEHOLDERS = ["placeholder", "aria-placeholder", "data-placeholder"];
 /** What browsers write on the button of a file field. */
 const FILE_BUTTONS = ["Choose File", "Choose Files", "Browse…"];

@@ -16,7 +16,7 @@ const CLOSES = /(^|[^a-z])(close|dismiss|times|xmark|cross)([^a-z]|$)/i;
 
 /** Words that may stand beside the verb in a part's label, as in "Close this dialog". */
 const FILLER =
-  /^(this|the|icon|button|circle|outlined?|filled|dialog|modal|window|popup|popover|drawer|panel|menu|tab|toast|alert|message|notification|banner|row|node|group|folder|section|details?|children|item|tag|chip|token|option|value|selection|selected|left|right|down|up)$/;
+  /^(this|the|icon|button|circle|outlined?|filled|dialog|modal|window|popup|popover|drawer|panel|menu|tab|toast|alert|message|notification|banner|row|tree|node|group|folder|section|details?|children|item|tag|chip|token|option|value|selection|selected|left|right|down|up)$/;
 /** A panel's first text is at most this many pixels below its header. */
 const PANEL = 160;
 
@@ -31,7 +31,9 @@ function mayDo(page: Scan, icon: Box, verbs: RegExp, own: string): boolean {
       .toLowerCase()
       .match(/[\p{L}\p{N}]+/gu) ?? [];
   const button = around(icon, (outer) => outer.role === "button" || outer.rect.width > 64);
-  const labels = namesOf(page, button?.role === "button" ? button : icon).map(({ text }) => split(text));
+  // A chip may itself be a button, whose label says nothing about the icon in it.
+  const isItsButton = button?.role === "button" && !(own && wordsOf(page, button) === own);
+  const labels = namesOf(page, isItsButton ? button : icon).map(({ text }) => split(text));
   const ownWords = split(own);
   const isPlain = (word: string): boolean => verbs.test(word) || FILLER.test(word) || ownWords.includes(word);
   const [label] = labels.filter((words) => words.length);
