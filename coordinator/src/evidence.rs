@@ -6,6 +6,7 @@ use object_store::local::LocalFileSystem;
 use object_store::path::Path;
 use object_store::prefix::PrefixStore;
 use object_store::{ObjectStore, ObjectStoreExt, RetryConfig};
+use reprise_domain::styles;
 use reprise_language::ids::{AttemptId, RunId};
 use std::time::Duration;
 use url::Url;
@@ -72,9 +73,11 @@ pub fn key(attempt: &AttemptId, step: u32, extension: &str) -> String {
     format!("{PREFIX}{}-{step}.{extension}", attempt.as_str().replace('.', "/"))
 }
 
-/// Returns the key of a style sheet, which all of a run's snapshots share.
+/// Returns the key of a style sheet, which all of a run's snapshots share. A snapshot that is opened as a file imports
+/// the page's own sheets by their names.
 pub fn sheet_key(run: &RunId, address: &str) -> String {
-    format!("{PREFIX}{run}/{SHEETS}/{}.css", &crate::vault::hash(address.as_bytes())[..24])
+    let digest = crate::vault::hash(address.as_bytes());
+    format!("{PREFIX}{run}/{SHEETS}/{}.css", if styles::is_own(address) { address } else { &digest[..24] })
 }
 
 pub fn run_of(key: &str) -> RunId {

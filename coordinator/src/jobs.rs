@@ -37,6 +37,7 @@ pub struct Grant {
     test: TestId,
     upstream: Vec<TestId>,
     login: Option<TestId>,
+    is_rerun: bool,
     is_strong: bool,
     spent: Usage,
     traceparent: String,
@@ -59,6 +60,7 @@ impl Grant {
             test: test.id.clone(),
             upstream: test.upstream.iter().map(id).collect(),
             login: test.login.as_ref().map(id),
+            is_rerun: run.rerun(index).is_some(),
             is_strong: run.rerun(index).is_some_and(|rerun| rerun.strong),
             spent: run.spent,
             traceparent: run.plan.traceparent.clone(),
@@ -112,6 +114,7 @@ impl Jobs {
         let test: Test = inputs.need(&of_test)?;
         let strong = settings.strong.clone();
         let mut job = Job { spent: grant.spent, traceparent: grant.traceparent, ..settings.job(grant.attempt, test) };
+        job.is_rerun = grant.is_rerun;
         job.recording = inputs.get(&of_recording)?;
         for upstream in &grant.upstream {
             let left = inputs.get(&of_handoff(upstream))?.unwrap_or_default();

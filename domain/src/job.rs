@@ -26,6 +26,9 @@ pub struct Job {
     /// Whether the test signs a role in, so that the runner must hand back its cookies and storage.
     pub keeps_session: bool,
     pub all_pictures: bool,
+    /// Whether the review is trying a failed test again. Such an attempt takes no short cut.
+    #[serde(default)]
+    pub is_rerun: bool,
     /// The defect to seed, in a sensitivity run.
     #[serde(default)]
     pub defect: Option<crate::defects::Defect>,
@@ -133,6 +136,7 @@ impl JobSettings {
             recording: None,
             inherited: Handoff::default(),
             all_pictures: self.all_pictures,
+            is_rerun: false,
             defect: None,
             assets: BTreeMap::new(),
         }

@@ -1,4 +1,4 @@
-//! Puts style sheets back into snapshots. A snapshot only marks where its linked sheets go, since they are stored once
+//! Puts style sheets back into snapshots. A snapshot only marks where its sheets go, since they are stored once
 //! for the whole run.
 
 use regex::{Captures, Regex};
@@ -19,6 +19,11 @@ pub fn wanted(snapshot: &str) -> BTreeSet<String> {
         .into_iter()
         .flatten()
         .collect()
+}
+
+/// Whether a sheet is the page's own. Such a sheet has a digest for a name, where a linked one has its address.
+pub fn is_own(name: &str) -> bool {
+    name.len() == 13 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// Returns the snapshot with its style sheets put in, and with nothing left that would make a browser contact another

@@ -4,6 +4,7 @@
 use crate::trust;
 use regex::Regex;
 use reprise_domain::job::Job;
+use reprise_domain::styles;
 use reprise_language::ids::RunId;
 use reprise_model::EgressPolicy;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -22,6 +23,22 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"@import\s*(?:url\(\s*)?["']?([^"')\s]+)["']?\s*\)?[^;]*;"#).expect("a constant pattern")
 });
 
+/// The style sheets of an attempt's snapshots.
+#[derive(Default)]
+pub struct AttemptSheets {
+    /// The addresses of those that are linked.
+    linked: BTreeSet<String>,
+    /// The text of the pages' own, by their names.
+    own: BTreeMap<String, String>,
+}
+
+impl AttemptSheets {
+    pub fn add(&mut self, snapshot: &str, own: BTreeMap<String, String>) {
+        self.linked.extend(styles::wanted(snapshot).into_iter().filter(|name| !styles::is_own(name)));
+        self.own.extend(own);
+    }
+}
+
 pub struct SheetFetcher {
     egress_policy: EgressPolicy,
     sent: Mutex<VecDeque<(RunId, String)>>,
@@ -32,22 +49,29 @@ impl SheetFetcher {
         Self { egress_policy, sent: Mutex::default() }
     }
 
-    /// Those that the run does not have yet, by address. One that cannot be had is left out.
-    pub async fn gather(&self, job: &Job, wanted: BTreeSet<String>) -> BTreeMap<String, String> {
-        let new: Vec<String> = {
-            let mut sent = self.sent.lock().unwrap_or_else(PoisonError::into_inner);
-            let is_new = |address: &String| !sent.iter().any(|(run, known)| known == address && *run == job.run);
-            let new: Vec<String> = wanted.into_iter().filter(is_new).take(MOST_SHEETS).collect();
-            sent.extend(new.iter().map(|address| (job.run.clone(), address.clone())));
-            let excess = sent.len().saturating_sub(REMEMBERED);
-            sent.drain(..excess);
-            new
-        };
+    /// Gives those that the run does not have yet, by address or name. One that cannot be had is left out.
+    pub async fn gather(
+        &self,
+        job: &Job,
+        AttemptSheets { linked, mut own }: AttemptSheets,
+    ) -> BTreeMap<String, String> {
+        own.retain(|name, _| self.is_new(job, name));
+        let new = Vec::from_iter(linked.into_iter().filter(|address| self.is_new(job, address)).take(MOST_SHEETS));
         let fetch = async |address: String| {
             let css = tokio::time::timeout(TIMEOUT, self.fetch(job, address.parse().ok()?, 0)).await.ok()??;
             Some((address, css))
         };
-        futures::future::join_all(new.into_iter().map(fetch)).await.into_iter().flatten().collect()
+        futures::future::join_all(new.into_iter().map(fetch)).await.into_iter().flatten().chain(own).collect()
+    }
+
+    /// Says whether the run lacks a sheet, and from now on takes it to have it.
+    fn is_new(&self, job: &Job, name: &str) -> bool {
+        let mut sent = self.sent.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_new = !sent.iter().any(|(run, known)| known == name && *run == job.run);
+        sent.extend(is_new.then(|| (job.run.clone(), name.to_owned())));
+        let excess = sent.len().saturating_sub(REMEMBERED);
+        sent.drain(..excess);
+        is_new
     }
 
     /// With what it imports in front of it.

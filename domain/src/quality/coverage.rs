@@ -138,7 +138,7 @@ fn read_snapshot(page: &str, screen: &str) -> (Vec<(String, String)>, Vec<String
     static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
         let control = r#"(?s)<(?:button|label)\b(?:"[^"]*"|[^">])*>(.*?)</(?:button|label)>|<input\b[^>]*\btype="(?:submit|button)"[^>]*\bvalue="([^"]*)""#;
         [
-            r#"<base href="([^"]*)""#,
+            r#"<(?:base|link rel="canonical") href="([^"]*)""#,
             r#"(?s)<a\s[^>]*?\bhref="([^"]*)"[^>]*>(.*?)</a>"#,
             control,
             r#"(?s)<select\b.*?</select>|<(?:"[^"]*"|[^">])*>"#,

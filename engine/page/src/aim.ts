@@ -1,7 +1,8 @@
 // Finds a point at which real input will reach an element, and stops input that would land on anything else.
 
 import { mayRedirect } from "./quiescence";
-import { afterPaint, afterQueuedTasks, isScriptless, later, listen, nextFrame, now, restyled } from "./change";
+import { afterPaint, afterQueuedTasks, isScriptless, later, listen, nextFrame, restyled } from "./change";
+import { now } from "./clock";
 import { elementOf } from "./handles";
 import { endTyping, lostFields } from "./keys";
 import { nameOf } from "./names";

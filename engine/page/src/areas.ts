@@ -85,7 +85,8 @@ export function areasOf(page: Scan, kind: string, words: string, isForControl = 
   let heading: Box | undefined;
   for (const box of page.boxes.filter((box) => box.visible)) {
     if (box.role === "heading") heading = box;
-    if (kind === "section" && box.role === "heading" && words) add(spellings(page, box), false, ringUnder(page, box));
+    const titles = kind === "section" && box.role === "heading" && words ? spellings(page, box) : [];
+    if (titles.some((title) => search.fits(title))) add(titles, false, ringUnder(page, box));
     const isLabelled =
       kind === "section" &&
       !isControl(box.role) &&
@@ -274,6 +275,12 @@ export function holdsMoreThan(page: Scan, box: Box, anchor: Box): boolean {
 }
 
 export function isWholePage(page: Scan, box: Box): boolean {
+  const known = (page.wholePages ??= new Map());
+  if (!known.has(box)) known.set(box, holdsThePage(page, box));
+  return known.get(box);
+}
+
+function holdsThePage(page: Scan, box: Box): boolean {
   if (!box.parent?.parent || box.role === "main") return true;
   const isPageTitle = (inner: Box): boolean => inner.element.localName === "h1";
   if (firstInside(box, (inner) => inner.role === "main")) return true;
@@ -291,20 +298,25 @@ function sharesClass(one: Box, other: Box): boolean {
 
 const isListed = (box: Box): boolean => /^(row|listitem|treeitem)$/.test(box.role);
 
-/**
- * Returns the other rows of the list that `item` is in: the siblings that hold their own words as `item` holds
- * `anchor`.
- */
+/** Returns the other rows of the list that `item` is in. */
 function rivalsOf(page: Scan, item: Box, anchor: Box): Box[] {
+  return item.parent?.children.filter(rivalTest(page, item, anchor)) ?? [];
+}
+
+function hasRival(page: Scan, item: Box, anchor: Box): boolean {
+  return !!item.parent?.children.some(rivalTest(page, item, anchor));
+}
+
+/** Returns a test for the siblings that hold their own words as `item` holds `anchor`. */
+function rivalTest(page: Scan, item: Box, anchor: Box): (other: Box) => boolean {
   const tag = item.element.localName;
-  const siblings =
-    item.parent?.children.filter((other) => other !== item && other.visible && other.element.localName === tag) ?? [];
+  const isSibling = (other: Box): boolean => other !== item && other.visible && other.element.localName === tag;
   // In a strip such as a pager, the arrows beside the words are next to them, and are no rows of their own.
   const isArrow = (other: Box): boolean =>
     other.rect.height <= 60 && Math.abs(other.rect.top - item.rect.top) < 4 && !hasWords(wordsOf(page, other));
-  if (item.role === "listitem") return siblings.filter((other) => !isArrow(other));
-  if (isListed(item) || item.role === "article" || tag === "tbody") return siblings;
-  if (/cell|header/.test(item.role) || (isControl(item.role) && item.role !== "clickable")) return [];
+  if (item.role === "listitem") return (other) => isSibling(other) && !isArrow(other);
+  if (isListed(item) || item.role === "article" || tag === "tbody") return isSibling;
+  if (/cell|header/.test(item.role) || (isControl(item.role) && item.role !== "clickable")) return () => false;
   const path: Box[] = [];
   for (let box = anchor; box !== item && box.parent; box = box.parent) path.unshift(box);
   const firstClass = (box: Box): string => attribute(box.element, "class").split(" ")[0];
@@ -320,10 +332,12 @@ function rivalsOf(page: Scan, item: Box, anchor: Box): Box[] {
       (!strict || firstClass(child) === firstClass(path[depth]));
     return box.children.some((child) => fits(child) && counterpart(child, depth + 1, strict));
   };
-  return siblings.filter((other) => {
+  let isWhole: boolean | undefined;
+  return (other) => {
+    if (!isSibling(other)) return false;
     if (isTitle) return counterpart(other, 0, false);
     const stacked = other.rect.top >= item.rect.bottom - 1 || other.rect.bottom <= item.rect.top + 1;
-    const isWhole = holdsMoreThan(page, item, anchor);
+    isWhole ??= holdsMoreThan(page, item, anchor);
     const alike = sharesClass(item, other) ? stacked || isWhole : stacked && !firstClass(item) && !firstClass(other);
     // Cards may differ inside: one is sold out, or has its name as a link.
     const leadsWithWords = hasLetters(
@@ -332,7 +346,7 @@ function rivalsOf(page: Scan, item: Box, anchor: Box): Box[] {
     if (alike && isWhole && leadsWithWords) return true;
     // A bare line of text is a rival only if it has something of its own, such as a button, that could be mistaken.
     return alike && counterpart(other, 0, true) && (path.length > 0 || other.children.length > 0);
-  });
+  };
 }
 
 /** Returns the other rows of every list that the words are in. */
@@ -377,19 +391,19 @@ export function rowOf(page: Scan, anchor: Box): Box | undefined {
     box.rect.height <= Math.max(60, 2 * anchor.rect.height) &&
     box.children.every((child) => !child.visible || child.rect.top < anchor.rect.bottom);
   return (
-    candidates.find((box) => isRich(box) && rivalsOf(page, box, anchor).length && !isCell(page, box)) ??
+    candidates.find((box) => isRich(box) && hasRival(page, box, anchor) && !isCell(page, box)) ??
     candidates.find((box) => isRich(box) && (isOneLine(box) || (isNamedRow(box) && !firstInside(box, isListed)))) ??
-    candidates.find((box) => rivalsOf(page, box, anchor).length)
+    candidates.find((box) => hasRival(page, box, anchor))
   );
 }
 
 /** Whether a box is one of the cells of a low, wide row. Cards side by side have one width, and cells do not. */
 function isCell(page: Scan, { parent, rect }: Box): boolean {
-  const cells = parent?.children.filter((other) => other.visible && wordsOf(page, other)) ?? [];
+  if (!parent || parent.rect.height > 100 || !/grid|table-row/.test(parent.style.display)) return false;
+  const cells = parent.children.filter((other) => other.visible && wordsOf(page, other));
   const isBeside = (other: Box): boolean => other.rect.top < rect.bottom && rect.top < other.rect.bottom;
-  const hasColumns = /grid|table-row/.test(parent?.style.display ?? "");
   const differs = (other: Box): boolean => Math.abs(other.rect.width - rect.width) > 2;
-  return hasColumns && parent!.rect.height <= 100 && cells.every(isBeside) && cells.some(differs);
+  return cells.every(isBeside) && cells.some(differs);
 }
 
 function ringOfRow(page: Scan, row: Box): Ring {
@@ -424,7 +438,7 @@ function namedRows(page: Scan, search: Search): Found[] {
       ? [
           {
             names,
-            weak: !isTitle || (!isListed(row) && !rivalsOf(page, row, anchor).length),
+            weak: !isTitle || (!isListed(row) && !hasRival(page, row, anchor)),
             rings: [ringOfRow(page, row)],
           },
         ]

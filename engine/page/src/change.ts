@@ -1,6 +1,7 @@
 // Wakes a waiting step when the page changes, rather than after a sleep.
 
-export const now = performance.now.bind(performance);
+import { now, realNow } from "./clock";
+
 export const listen = EventTarget.prototype.addEventListener;
 
 /**
@@ -23,7 +24,7 @@ export const nextFrame: (callback: (value: unknown) => void) => unknown = isScri
   : requestAnimationFrame.bind(window);
 
 /** Counters of change. `content` counts changes to the DOM and to fields, and `any` also counts page work that ends. */
-export const version = { content: 0, any: 0, /** When `content` last grew, on the clock of `now`. */ at: 0 };
+export const version = { content: 0, any: 0, /** When `content` last grew, on the real clock. */ at: 0 };
 /** When a script last set each element's inline style, which is how a script would move an element. */
 export const restyled = new WeakMap<Node, number>();
 
@@ -56,7 +57,7 @@ export function takeVersion(): number {
 
 export function contentChanged(): void {
   version.content++;
-  version.at = now();
+  version.at = realNow();
   wake();
 }
 

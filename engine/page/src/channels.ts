@@ -1,7 +1,8 @@
 // Tracks messages on sockets, event sources, workers and ports. Nothing marks the end of an answer on such a channel,
 // so a period of silence is taken as its end.
 
-import { listen, now } from "./change";
+import { listen } from "./change";
+import { now } from "./clock";
 import { boundFromNow, expected, type Expected, expectReply, pushes } from "./expected";
 import { afterCall, afterConstruction } from "./hook";
 import { tellOfRequest } from "./notes";
@@ -54,6 +55,7 @@ export function trackChannels(): void {
   });
   afterConstruction("Worker", (worker: Worker) => open(worker, "a worker"));
   afterConstruction("SharedWorker", (worker: SharedWorker) => open(worker.port, "a shared worker"));
+  for (const name of ["RTCPeerConnection", "WebTransport"]) afterConstruction(name, () => opened++);
   afterConstruction("BroadcastChannel", (channel: BroadcastChannel) => adopt(channel, newChannel("a broadcast")));
   afterConstruction("MessageChannel", ({ port1, port2 }: MessageChannel) => twins.set(port1, port2).set(port2, port1));
 
@@ -131,6 +133,7 @@ function closeOn(target: EventTarget, channel: Channel, type: string, isOver: ()
 
 function ask(channel: Channel | undefined, longest = EXCHANGE): void {
   if (!channel) return;
+  progress.lastActionThatSent = progress.action;
   const bound = boundFromNow(progress.action ? longest : START_UP_EXCHANGE);
   // What the page says in reply to a message is part of the same exchange, or a chatty pair would never be done.
   const isReply = window.event?.type === "message" && channel.askedIn === progress.action;

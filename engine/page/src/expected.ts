@@ -1,6 +1,7 @@
 // Replies that the page has reason to expect. Only absence checks wait for them, each up to its own time limit.
 
-import { afterQueuedTasks, now, wake } from "./change";
+import { afterQueuedTasks, wake } from "./change";
+import { now } from "./clock";
 import { causeNow } from "./work";
 
 export interface Expected {

@@ -2,7 +2,9 @@
 
 import { beginInput, stoppedInput } from "./aim";
 import { afterEcho } from "./quiescence";
-import { afterPaint, afterQueuedTasks, contentChanged, listen } from "./change";
+import { afterPaint, afterQueuedTasks, contentChanged, listen, takeVersion } from "./change";
+import { now } from "./clock";
+import { afterCall } from "./hook";
 import { checkedState, fieldValues, isExpanded, isSecret, refused, secretFields, valuesOfList } from "./describe";
 import { elementOf, handleOf } from "./handles";
 import type { Caret, Obstacle, ReadBack, Segment, ToggleState, TrackPlace, Typing } from "./protocol";
@@ -25,7 +27,17 @@ let touched = new Set<Element>();
 /** The fields whose text was all selected when a key came, after they had taken an earlier one. */
 const selectedByScript = new WeakSet<Element>();
 
+/** How many times a script has set a field's text. */
+let rewrites = 0;
+/** A wait after a key that takes longer than this many milliseconds is kept up only if the field is rewritten. */
+const SLOW_ECHO = 30;
+
 export function trackFields(): void {
+  for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement]) {
+    const value = Object.getOwnPropertyDescriptor(prototype, "value")!;
+    afterCall(value, "set", () => rewrites++);
+    Object.defineProperty(prototype, "value", value);
+  }
   const noteSelection = (event: Event): void => {
     const field = sourceOf(event) as HTMLInputElement;
     if (touched.has(field) && field.selectionStart === 0 && field.selectionEnd) selectedByScript.add(field);
@@ -137,9 +149,20 @@ export function setPicker(handle: number, value: string): Promise<void> | undefi
   return announce(field);
 }
 
-/** Waits for the field to react to a key. */
+/** Waits for the field to react to a key. `echoed` says that the next key should wait too. */
 export async function afterKey(): Promise<{ echoed: boolean; focused: boolean }> {
-  return { echoed: await afterEcho(), focused: keepsFocus() };
+  const stateOf = (): string =>
+    [
+      rewrites,
+      handleOf(focused() ?? document.body),
+      (focused() as HTMLElement | null)?.isContentEditable && takeVersion(),
+    ].join();
+  const before = stateOf();
+  const started = now();
+  const echoed = await afterEcho(true);
+  // A slow timer that leaves the field alone is some other work of the page's.
+  const isIdleWait = now() - started > SLOW_ECHO && stateOf() === before;
+  return { echoed: echoed && !isIdleWait, focused: keepsFocus() };
 }
 
 /**
@@ -162,7 +185,7 @@ export async function readBack(handle: number): Promise<ReadBack | undefined> {
   const typed = typedNow();
   if (endTyping()) return { strayed: true };
   await afterQueuedTasks();
-  await afterEcho();
+  await afterEcho(false);
   const field = elementOf<HTMLInputElement>(handle) ?? [...touched].findLast((other) => other.isConnected);
   if (!field) return;
   if (codeEditorOf(field)) await afterPaint();

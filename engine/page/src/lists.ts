@@ -173,7 +173,15 @@ export function gapsOf(page: Scan, list: List): Span[] {
     return (end - start <= windowOf(list) || isLeaf) && isDrawn(box);
   };
   const spans = (boxes: Box[]): Span[] => boxes.map((box) => spanOf(box.rect, list, origin));
-  const drawn = spans(content.filter(isRow)).sort((one, other) => one[0] - other[0]);
+  // Rows that the scan has left out are drawn all the same.
+  const unscanned = content.flatMap(({ leftOut }): Span[] => {
+    const rows = [...(leftOut ?? [])] as Element[];
+    const edges = [rows[0] ?? [], rows.at(-1) ?? []]
+      .flat()
+      .flatMap((row) => spanOf(row.getBoundingClientRect(), list, origin));
+    return rows.length ? [[Math.min(...edges), Math.max(...edges)]] : [];
+  });
+  const drawn = [...spans(content.filter(isRow)), ...unscanned].sort((one, other) => one[0] - other[0]);
   const spacers = spans(
     content.filter((box) => SIZED_BY_SCRIPT[list.axis].test(box.element.getAttribute("style") ?? "")),
   );

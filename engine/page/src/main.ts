@@ -1,11 +1,14 @@
 // Runs in every document before the page's own scripts, and answers the engine's calls.
 
+import { runAhead } from "./ahead";
 import { aim, aimThrough, guardInput, landed, rowBox, stoppedInput } from "./aim";
 import { loaded, state, trackLoading } from "./quiescence";
+import { beginReading } from "./budget";
 import { trackCanvases } from "./canvas";
 import { afterPaint, afterQueuedTasks, changed } from "./change";
 import { trackChannels } from "./channels";
 import { isolateClipboard, paste, pasteUnrecorded, setClipboard } from "./clipboard";
+import { trackClocks } from "./clock";
 import { finishDrag, trackDrags } from "./drag";
 import {
   afterKey,
@@ -40,6 +43,7 @@ import type { Arrival, PageCalls } from "./protocol";
 import { trackRequests } from "./requests";
 import { hideOwnScrolling } from "./scrolling";
 import { examineElement, examineText, examineThrough } from "./seen";
+import { sharedSheet, trackSheets } from "./sheets";
 import { blot, boxes, outline, snapshot, texts } from "./snapshot";
 import { restoreStorage, saveStorage } from "./storage";
 import { endSweep, sweepOn } from "./sweep";
@@ -90,6 +94,7 @@ const methods: PageCalls = {
   placeOnTrack,
   placeToHover,
   rowBox,
+  runAhead,
   scroll,
   scrollOptions,
   searchFieldOf,
@@ -104,6 +109,7 @@ const methods: PageCalls = {
   saveStorage,
   setClipboard,
   setPicker,
+  sharedSheet,
   snapshot,
   startTyping,
   stoppedInput,
@@ -117,6 +123,7 @@ const methods: PageCalls = {
 };
 
 async function call(method: keyof PageCalls, args: never[]): Promise<string> {
+  beginReading();
   const run: (...args: never[]) => unknown = methods[method];
   const json = toJson((await run(...args)) ?? null);
   // Replace any unpaired surrogate, which is legal in a page's text but not in a Rust string.
@@ -129,6 +136,7 @@ Object.defineProperty(window, Symbol.for("reprise"), {
   value: { document, call, beginAction, elementOf, adoptShadowRoot, possibleHosts },
   configurable: true,
 });
+trackClocks();
 trackTimers();
 trackRequests();
 trackChannels();
@@ -136,6 +144,7 @@ trackBrowserJobs();
 trackListeners();
 trackShadowRoots();
 trackCanvases();
+trackSheets();
 trackLoading();
 trackFields();
 trackDrags();

@@ -2,7 +2,7 @@
 
 import { areasOf } from "./areas";
 import { mayRedirect, state } from "./quiescence";
-import { now } from "./change";
+import { now } from "./clock";
 import { takeCopied } from "./clipboard";
 import { addContainers, elements, isSelector, listedOptions } from "./elements";
 import { handleOf } from "./handles";
@@ -11,6 +11,7 @@ import { findPossibleHosts } from "./hosts";
 import { lostFields } from "./keys";
 import { orderOf } from "./order";
 import type { Area, FrameReport, Observation, Query, Quiescence } from "./protocol";
+import { prunerFor } from "./pruning";
 import { isControl } from "./roles";
 import { observedScan, type Scan } from "./scan";
 import { isSide, sideAreas } from "./sides";
@@ -33,7 +34,10 @@ function loadIfLazy(frame: HTMLIFrameElement): void {
 
 /** Answers several queries from one scan, so that they all see the page at the same moment. */
 export function observe(queries: Query[], quiescence: Quiescence, timeout: number): FrameReport {
-  const page = observedScan(queries.some((query) => query.look === "text" && query.words));
+  const page = observedScan(
+    queries.some((query) => query.look === "text" && query.words),
+    prunerFor(queries),
+  );
   const frames = page.boxes.filter((box) => box.role === "frame" && box.visible);
   frames.forEach(({ element }) => loadIfLazy(element as HTMLIFrameElement));
   const observations = queries.map((query) => answer(page, query));

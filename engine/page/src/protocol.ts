@@ -559,6 +559,14 @@ writing: boolean, loading: boolean,
  */
 leaving: boolean, 
 /**
+ * What it is busy with is a timer that can be run ahead of its time.
+ */
+can_run_ahead: boolean, 
+/**
+ * Even if it is idle, it may be changed by something whose end cannot be known, such as another tab.
+ */
+may_change_unseen: boolean, 
+/**
  * How many writes the page has sent.
  */
 writes: number, };
@@ -573,6 +581,8 @@ export interface PageCalls {
   observe: (queries: Array<Query>, quiescence: Quiescence, timeout: number) => MaybeAsync<FrameReport>;
   /** Waits up to `limit` milliseconds for the page to differ from its version `seen`. */
   changed: (seen: number, limit: number) => MaybeAsync<void>;
+  /** Runs the next timer now, unless the page has changed since its version `seen`. */
+  runAhead: (seen: number) => MaybeAsync<void>;
   /** Ends an action: waits up to `limit` milliseconds for the document to load, and takes its snapshot if it has. */
   arrive: (limit: number, always: boolean) => MaybeAsync<Arrival>;
   afterPaint: () => MaybeAsync<void>;
@@ -656,6 +666,8 @@ export interface PageCalls {
   endSweep: (stay: boolean) => MaybeAsync<void>;
   /** Unless `always` is set, a page that has not changed since its last snapshot gives no HTML. */
   snapshot: (always: boolean) => MaybeAsync<Snapshot>;
+  /** Gives the text of the sheets that a snapshot has named and left out. */
+  sharedSheet: (name: string) => MaybeAsync<string | undefined>;
   /** Gives each text that a screenshot could show, with its element. */
   texts: () => MaybeAsync<Array<[number, string]>>;
   /** Blots out these elements, and shows again those that were blotted out before. */

@@ -1,6 +1,8 @@
 // Decides whether the page has done enough of its work for a step to go on.
 
-import { changed, contentChanged, isScriptless, listen, now, version, wake } from "./change";
+import { changed, contentChanged, isScriptless, listen, version, wake } from "./change";
+import { now } from "./clock";
+import { timerToRunAhead } from "./ahead";
 import { hasChannels, isWorkerSilent } from "./channels";
 import { expectReply, firstExpected } from "./expected";
 import type { Quiescence, Work } from "./protocol";
@@ -139,11 +141,14 @@ export function state(quiescence: Quiescence, timeout: number): Work {
     (task.kind === "read" || task.kind === "write") &&
     !task.background &&
     (task.action > 0 || now() - task.started < LONG_POLL);
+  const blocker = all.find(isOwed) ?? all.find((task) => holdsUp(task, quiescence, timeout));
   return {
     version: version.any,
+    can_run_ahead: !loading && blocker?.kind === "timer" && !!timerToRunAhead(),
+    may_change_unseen: quiescence === "idle" && mayChangeUnseen(),
     busy:
       (loading ? "the page to load" : undefined) ??
-      (all.find(isOwed) ?? all.find((task) => holdsUp(task, quiescence, timeout)))?.label ??
+      blocker?.label ??
       (isSettling ? firstExpected()?.label : undefined) ??
       (quiescence === "finished" && isWorkerSilent() ? "a worker" : undefined) ??
       (quiescence === "idle" && hasChannels() ? "a message" : undefined),
@@ -155,17 +160,34 @@ export function state(quiescence: Quiescence, timeout: number): Work {
   };
 }
 
+/** Whether something that is not tracked may still change the page: an animation, a film, a hidden frame, a service worker. */
+function mayChangeUnseen(): boolean {
+  const { shadowRoots, boxes } = lastScan();
+  const shownFrames = boxes.filter((box) => box.role === "frame" && box.visible).length;
+  return (
+    [document, ...shadowRoots].some((root) => root.getAnimations().some(({ playState }) => playState === "running")) ||
+    [...document.querySelectorAll<HTMLMediaElement>("video,audio")].some((media) => !media.paused) ||
+    !!document.querySelector("meta[http-equiv=refresh i]") ||
+    window.length > shownFrames ||
+    (origin !== "null" && !!navigator.serviceWorker?.controller)
+  );
+}
+
 /** Waits until `done`, for at most `limit` milliseconds. */
 export async function until(done: () => boolean, limit: number): Promise<void> {
   for (const end = now() + limit; !isScriptless && !done() && now() < end;)
     await changed(version.any, Math.min(50, end - now()));
 }
 
-/** Waits for the very short timers with which a field rewrites what was typed. Returns whether there were any. */
-export async function afterEcho(): Promise<boolean> {
+/**
+ * Waits for the very short timers with which a field rewrites what was typed, and returns whether there were any.
+ * Between two keys a debounce is not waited for, since the next key cancels it.
+ */
+export async function afterEcho(isBetweenKeys: boolean): Promise<boolean> {
   const isEcho = (task: Task): boolean =>
     task.action === progress.action &&
     !task.background &&
+    !(isBetweenKeys && task.isDebounce) &&
     (task.kind === "timer" || task.kind === "frame") &&
     task.delay <= START_UP_TIMER;
   const echoing = (): boolean => [...tasks].some(isEcho);

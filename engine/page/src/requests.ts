@@ -1,7 +1,8 @@
 // Wraps the page's requests and navigations, so that `work.ts` knows of each.
 
 import { expectPush } from "./channels";
-import { afterQueuedTasks, later, listen, now } from "./change";
+import { afterQueuedTasks, later, listen } from "./change";
+import { now } from "./clock";
 import { boundFromNow, expectReply } from "./expected";
 import { afterCall, hook } from "./hook";
 import { noteRequest } from "./keys";

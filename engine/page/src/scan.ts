@@ -1,10 +1,12 @@
 // One pass over the page as it is drawn: what is visible, in what order, and its text.
 
+import { beginReading } from "./budget";
 import { textsOn } from "./canvas";
 import { watch } from "./change";
 import { generatedText, type Pseudo } from "./generated";
 import type { List } from "./lists";
 import { inkOf } from "./paint";
+import type { Pruner } from "./pruning";
 import { isControl, isListBox, isRichText, roleOf } from "./roles";
 import { isScripted } from "./scrolling";
 import { markDrawnSwitches } from "./switches";
@@ -31,6 +33,8 @@ export interface Box {
   style: CSSStyleDeclaration;
   /** For a field in several parts, such as a code or a date, those parts. */
   segments?: Box[];
+  /** For a long list, the rows that the scan has left out, in their order. */
+  leftOut?: Set<Node>;
   /** For a switch that is only drawn, its knob. */
   knob?: Box;
 }
@@ -66,6 +70,7 @@ export interface Scan {
   rowParts?: Map<Box, Box[]>;
   virtualLists?: List[];
   unhittable?: Set<Box>;
+  wholePages?: Map<Box, boolean>;
 }
 
 type Clip = [left: number, top: number, right: number, bottom: number];
@@ -104,14 +109,15 @@ export function lastScan(): Scan {
  * Scans the page and keeps the result as the last scan. Reading the text that style sheets draw doubles the cost, so it
  * is done only if `withDrawnText` is set.
  */
-export function observedScan(withDrawnText: boolean): Scan {
-  return (last = scan(withDrawnText));
+export function observedScan(withDrawnText: boolean, prune: Pruner | undefined): Scan {
+  return (last = scan(withDrawnText, prune));
 }
 
-export function scan(withDrawnText = false): Scan {
+export function scan(withDrawnText = false, prune?: Pruner): Scan {
   const found: Scan = { boxes: [], pieces: [], byElement: new Map(), scrollers: [], shadowRoots: [] };
   const root = document.documentElement;
   if (!root) return found;
+  beginReading();
   watch(document);
   const scroller = document.scrollingElement ?? root;
   const viewport: Clip = [0, 0, innerWidth, innerHeight];
@@ -226,8 +232,11 @@ export function scan(withDrawnText = false): Scan {
     if (mayDraw) addGenerated("::before");
     if (withDrawnText && box.visible && element instanceof HTMLCanvasElement)
       addDrawn(box, "canvas", [...textsOn(element)].join(" "));
+    const leftOut = closed || shadow ? undefined : prune?.(element);
+    if (leftOut?.size) box.leftOut = leftOut;
     for (let at = 0; at < children.length; at++) {
       const child = children[at];
+      if (leftOut?.has(child)) continue;
       if (child.nodeType === 1 && (!folded || (child as Element).localName === "summary"))
         visit(child as Element, box, inner);
       if (child.nodeType !== 3 || folded) continue;

@@ -1,10 +1,12 @@
 // Takes snapshots of the page as inert HTML, and hides secrets before a picture is taken.
 
-import { isScriptless, now, version, watch } from "./change";
+import { isScriptless, version, watch } from "./change";
+import { realNow } from "./clock";
 import { isSecret } from "./describe";
 import { elementOf, handleOf } from "./handles";
 import { isEditable } from "./roles";
 import { scan } from "./scan";
+import { htmlOfSheets, withWholeAddresses } from "./sheets";
 import { read } from "./text";
 import { shadowOf } from "./tree";
 import type { Snapshot } from "./protocol";
@@ -12,7 +14,8 @@ import type { Snapshot } from "./protocol";
 const LONGEST = 4 << 20;
 const VOID = /^(area|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const DROPPED = /^(script|noscript|base|meta|object|embed)$/;
-const DROPPED_ATTRIBUTE = /^(on|srcdoc$|value$|checked$|selected$|nonce$|integrity$)|[^\w:.-]/;
+const DROPPED_ATTRIBUTE = /^(on|srcdoc$|value$|checked$|selected$|srcset$|nonce$|integrity$)|[^\w:.-]/;
+const KEPT_WHEN_HIDDEN = /^(href|role|type|aria-label|title|alt|name)$/;
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", '"': "&quot;" };
 
 const escape = (text: string): string => text.replace(/[&<"]/g, (character) => ESCAPES[character]);
@@ -22,33 +25,44 @@ export function hasChanged(): boolean {
   return isScriptless || taken !== version.content;
 }
 
+function isUndisplayed(element: Element): boolean {
+  return element.localName !== "head" && !element.checkVisibility() && getComputedStyle(element).display === "none";
+}
+
+/** Returns an attribute's value with the address of anything that it loads made whole. */
+function fromAnywhere(element: Element, name: string, value: string): string {
+  if (name === "style") return withWholeAddresses(value);
+  const loads = name === "src" || name === "poster" || (name.endsWith("href") && element.localName !== "a");
+  if (!loads || /^(#|data:)/.test(value)) return value;
+  return (element as HTMLImageElement).currentSrc || (URL.parse(value, document.baseURI)?.href ?? value);
+}
+
 export function snapshot(always: boolean): Snapshot {
   watch(document);
-  const result: Snapshot = { frames: [], truncated: false, age: now() - version.at };
+  const result: Snapshot = { frames: [], truncated: false, age: realNow() - version.at };
   if (!hasChanged() && !always) return result;
   const policy = `<meta http-equiv="Content-Security-Policy" content="script-src 'none'">`;
-  let html = `${document.compatMode === "CSS1Compat" ? "<!doctype html>" : ""}<meta charset="utf-8">${policy}<base href="${escape(document.baseURI)}">`;
+  let html = `${document.compatMode === "CSS1Compat" ? "<!doctype html>" : ""}<meta charset="utf-8">${policy}<link rel="canonical" href="${escape(document.baseURI)}">`;
 
-  const writeSheets = (sheets: readonly CSSStyleSheet[]): void => {
-    for (const sheet of sheets)
-      html += `<style media="${escape(sheet.media.mediaText)}">${[...sheet.cssRules]
-        .map((rule) => rule.cssText)
-        .join("")
-        .replaceAll("</", "<\\/")}</style>`;
-  };
-  const writeChildren = (parent: Node): void => {
+  const writeChildren = (parent: Node, isHidden: boolean): void => {
+    const sheets: CSSStyleSheet[] = [];
     for (let node = parent.firstChild; node; node = node.nextSibling) {
       result.truncated ||= html.length > LONGEST;
       if (result.truncated) return;
+      const tag = (node as Element).localName;
+      if (tag === "style") sheets.push(...[(node as HTMLStyleElement).sheet ?? []].flat());
+      if (tag === "style" || (sheets.length && !tag && !node.nodeValue?.trim()) || DROPPED.test(tag)) continue;
+      if (sheets.length) html += htmlOfSheets(sheets.splice(0));
       if (node.nodeType === 3) html += escape((node as Text).data);
-      else if (node.nodeType === 1) write(node as Element);
+      else if (node.nodeType === 1) write(node as Element, isHidden);
     }
+    if (sheets.length) html += htmlOfSheets(sheets);
   };
-  const write = (element: Element): void => {
+  /** What is inside a hidden element keeps its words and its links, and nothing that only draws it. */
+  const write = (element: Element, isInHidden: boolean): void => {
     const tag = element.localName;
-    if (DROPPED.test(tag)) return;
-    // Write the parsed rules, since styling libraries insert rules that the element's text does not have.
-    if (tag === "style") return writeSheets([(element as HTMLStyleElement).sheet ?? []].flat());
+    const isHidden = isInHidden && tag !== "link" && !(tag === "svg" && element.querySelector("symbol,defs"));
+    if (isHidden && tag === "svg") return;
     const linked = tag === "link" && (element as HTMLLinkElement).sheet;
     if (linked && linked.href && !linked.disabled) {
       const address = encodeURIComponent(linked.href).replace(
@@ -62,8 +76,10 @@ export function snapshot(always: boolean): Snapshot {
     html += `<${tag}`;
     for (const name of element.getAttributeNames()) {
       const value = element.getAttribute(name) ?? "";
-      if (!DROPPED_ATTRIBUTE.test(name) && !(isFrame && name === "src") && !/^\s*javascript:/i.test(value))
-        html += ` ${name}="${escape(value)}"`;
+      const isDropped =
+        DROPPED_ATTRIBUTE.test(name) || (isFrame && name === "src") || (isHidden && !KEPT_WHEN_HIDDEN.test(name));
+      if (!isDropped && !/^\s*javascript:/i.test(value))
+        html += ` ${name}="${escape(fromAnywhere(element, name, value))}"`;
     }
     if (isFrame) html += ` data-reprise-frame="${result.frames[result.frames.push(handleOf(element)) - 1]}"`;
     if (tag === "input" && field.type !== "hidden")
@@ -71,22 +87,24 @@ export function snapshot(always: boolean): Snapshot {
     if (tag === "option" && (element as HTMLOptionElement).selected) html += " selected";
     html += ">";
     if (VOID.test(tag)) return;
+    const hidesContent =
+      isHidden || (element.childElementCount > 0 && element instanceof HTMLElement && isUndisplayed(element));
     const shadow = shadowOf(element);
     if (shadow) {
       watch(shadow);
       html += '<template shadowrootmode="open">';
-      writeSheets(shadow.adoptedStyleSheets);
-      writeChildren(shadow);
+      writeChildren(shadow, hidesContent);
+      if (!hidesContent) html += htmlOfSheets(shadow.adoptedStyleSheets);
       html += "</template>";
     }
     if (isEditable(element) && isSecret(element)) html += "••••••••";
     else if (tag === "textarea") html += escape(field.value);
-    else if (!isFrame) writeChildren(element);
+    else if (!isFrame) writeChildren(element, hidesContent);
     html += `</${tag}>`;
   };
 
-  writeChildren(document);
-  writeSheets(document.adoptedStyleSheets ?? []);
+  writeChildren(document, false);
+  html += htmlOfSheets(document.adoptedStyleSheets ?? []);
   // A frame's changes are not seen from here, so a page with frames is always taken again.
   taken = result.frames.length ? -1 : version.content;
   return { ...result, html };

@@ -1,5 +1,6 @@
 // Reading a scan's text, and narrowing it by a step's words. The exact rules of matching are in Rust.
 
+import { spend } from "./budget";
 import type { Passage } from "./protocol";
 import { isControl } from "./roles";
 import { around, type Box, type Piece, rectOfText, type Scan } from "./scan";
@@ -22,6 +23,7 @@ export function brief(text: string, limit: number): string {
 }
 
 export function read(page: Scan, from: number, to: number, wanted: (piece: Piece) => boolean): string {
+  spend();
   let text = "";
   for (let at = from; at < to; at++) if (wanted(page.pieces[at])) text += page.pieces[at].text;
   return text;
@@ -101,7 +103,12 @@ const squeeze = (text: string): string =>
     .toLowerCase()
     .replace(/[\s\u00ad\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f]+/g, "")
     .replaceAll("ς", "σ");
-const strip = (text: string): string => squeeze(text).replace(/[!-/:-@[-`{-~\u02bc\u2010-\u2027]+/g, "");
+
+/** Returns a text without its spacing, punctuation, case and accents. */
+export function loosened(text: string): string {
+  if (/^[\t-\r -~]*$/.test(text)) return text.toLowerCase().replace(/[^a-z\d]+/g, "");
+  return squeeze(text).replace(/[!-/:-@[-`{-~\u02bc\u2010-\u2027]+/g, "");
+}
 
 /** Looks for words with all spacing, punctuation, case and accents ignored. */
 export class Search {
@@ -117,7 +124,7 @@ export class Search {
     /** Whether to read what style sheets and canvases draw. */
     private readonly readsDrawn = false,
   ) {
-    this.loosen = strip(words) ? strip : (text) => squeeze(text).replace(/[\u02bc\u2018-\u201f'"]/g, "'");
+    this.loosen = loosened(words) ? loosened : (text) => squeeze(text).replace(/[\u02bc\u2018-\u201f'"]/g, "'");
     this.needle = this.loosen(words);
   }
 

@@ -1,6 +1,7 @@
 // Wraps the page's timers, animation frames and intervals, so that `work.ts` knows of each.
 
-import { now, takeVersion } from "./change";
+import { takeVersion } from "./change";
+import { clock, now } from "./clock";
 import { type Callback, hook, sourceOf } from "./hook";
 import { causeNow, drop, enter, finish, progress, start, type Task, tasks } from "./work";
 
@@ -9,12 +10,15 @@ const INTERVAL = 3000;
 const INTERVAL_THAT_STOPS_ITSELF = 5000;
 
 const LONGEST_SLEEP = 3000;
+const SHORTEST_DEBOUNCE = 30;
 
 const SETS_THE_ADDRESS = /location(\.href)?\s*=[^=]|location\.(assign|replace|reload)\(/;
 /** Matches code that names the address, the history or a router, or that passes a path to a function. */
 const NAVIGATES = /location|history|navigat|redirect|router|\.(reload|submit)\(|\(["'`]\/[\w"'`]/i;
 const SENDS = /fetch\(|save|send|submit|persist|flush|mutat|\.(post|put|patch)\(/i;
 const STOPS_AN_INTERVAL = /clear(Interval|Timeout)/;
+
+const cancelTimeout = clearTimeout.bind(window);
 
 export function trackTimers(): void {
   hookScheduler("timer", "setTimeout", ["clearTimeout", "clearInterval"], Number);
@@ -29,7 +33,10 @@ function hookScheduler(
   clear: (keyof Window)[],
   delayOf: (argument: unknown) => number,
 ): void {
-  const pending = new Map<unknown, Task>();
+  /** Each task by the id that the page knows, with the id under which it is scheduled now. */
+  const pending = new Map<unknown, { task: Task; scheduled: unknown }>();
+  /** The event during which the page last cancelled a task. */
+  let cancelledIn: Event | undefined;
   hook(window as Window, set, (native, _, [callback, ...rest]: unknown[]) => {
     const isCode = typeof callback !== "function";
     const source = isCode ? String(callback) : sourceOf(callback);
@@ -42,22 +49,32 @@ function hookScheduler(
     task.maySend = delay > 0 && SENDS.test(source);
     task.background ||= set === "requestIdleCallback";
     if (set === "requestIdleCallback") task.heededUntil ??= task.started + INTERVAL;
-    pending.set(id, task);
+    task.isDebounce = delay >= SHORTEST_DEBOUNCE && !!cancelledIn && cancelledIn === window.event;
+    const entry = { task, scheduled: id };
+    pending.set(id, entry);
+    if (set === "setTimeout" && !isCode)
+      task.reschedule = (left) => {
+        cancelTimeout(entry.scheduled as number);
+        entry.scheduled = native.call(window, run, left, ...rest.slice(1));
+      };
     // Code in a string cannot be wrapped, so a twin timer marks its end.
     if (isCode) native.call(window, () => pending.delete(id) && finish(task), delay);
     function run(this: unknown, ...args: unknown[]): unknown {
       pending.delete(id);
       finish(task);
+      task.reschedule = undefined;
       enter(task);
-      return (callback as Callback).apply(this, args);
+      return (callback as Callback).apply(this, kind === "frame" ? [(args[0] as number) + clock.ahead] : args);
     }
     return id;
   });
   for (const name of clear) {
     hook(window as Window, name, (native, _, [id]: unknown[]) => {
-      drop(pending.get(id));
+      const entry = pending.get(id);
+      cancelledIn = window.event;
+      drop(entry?.task);
       pending.delete(id);
-      return native.call(window, id);
+      return native.call(window, entry?.scheduled ?? id);
     });
   }
 }

@@ -1,6 +1,7 @@
 // Tracks the page's unfinished work: which action set each task off, and which tasks merely repeat for ever.
 
-import { afterQueuedTasks, now, wake } from "./change";
+import { afterQueuedTasks, wake } from "./change";
+import { now } from "./clock";
 
 export interface Task {
   kind: "timer" | "interval" | "frame" | "read" | "write" | "leave";
@@ -26,6 +27,10 @@ export interface Task {
   mayNavigate?: boolean;
   /** Whether the task is a timer whose code may send a write. */
   maySend?: boolean;
+  /** For a timeout: sets it to run after another delay. */
+  reschedule?: (delay: number) => void;
+  /** Whether the timer replaced one that the same code had just cancelled, as a debounce's does. */
+  isDebounce?: boolean;
   /** For an interval: when it last ran, and whether it has never changed the page or started anything. */
   tickedAt?: number;
   isSilent?: boolean;
@@ -37,6 +42,8 @@ export const progress = {
   /** The time, on the clock of `now`, at which the last action began, or the document did if there was no action. */
   actedAt: now(),
   writes: 0,
+  /** The last action during which the page sent anything to a server or a worker. */
+  lastActionThatSent: 0,
   /** The time, on the same clock, at which a task that was being waited for last ended. */
   workEndedAt: 0,
 };
@@ -122,6 +129,7 @@ export function start(kind: Task["kind"], key: string, label: string, delay = 0)
     if (kind === "frame" && task.background) task.heededUntil = chain.since + FRAME_LOOP;
   }
   tasks.add(task);
+  if (kind === "read" || kind === "write") progress.lastActionThatSent = progress.action;
   if (kind === "write" && !task.background) progress.writes++;
   return task;
 }

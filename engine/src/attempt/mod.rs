@@ -14,6 +14,7 @@ mod progress;
 pub use progress::AttemptParts;
 
 use crate::direct::BackEndClient;
+use crate::sheets::AttemptSheets;
 use crate::surface::{Halt, Surface};
 use crate::web::{cookies_in_session, session_of_cookies};
 use on_screen::ScreenStep;
@@ -22,7 +23,6 @@ use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::{AttemptOutcome, Handoff, StepReport};
 use reprise_domain::results::Status;
 use reprise_language::secret::{Mask, Secret};
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::time::Duration;
 use tokio::sync::mpsc;
@@ -50,9 +50,8 @@ impl<'a> RunningAttempt<'a> {
         Self { progress: AttemptProgress::new(parts, back_end_client), surface }
     }
 
-    /// Runs the steps and then the clean-up. Also gives the addresses of the style sheets that its snapshots link to,
-    /// and the mask that they need.
-    pub async fn run(mut self, reports: &mpsc::Sender<StepReport>) -> (AttemptOutcome, BTreeSet<String>, Mask) {
+    /// Runs the steps and then the clean-up. Also gives the style sheets of its snapshots, and the mask that they need.
+    pub async fn run(mut self, reports: &mpsc::Sender<StepReport>) -> (AttemptOutcome, AttemptSheets, Mask) {
         let job = self.progress.job;
         let mut failure = self.run_steps(0..job.test.steps.len(), reports).await;
         let mut carry = Handoff { remembered: self.progress.memory.remembered.clone(), session: None };

@@ -4,7 +4,7 @@ use super::progress::AttemptProgress;
 use super::{aftermath, agent, guided};
 use crate::steps::model::ModelClient;
 use crate::steps::{self, Finder, HealAllowance};
-use crate::surface::{Deadline, Execution, Quiescence, StepLog, Surface};
+use crate::surface::{Deadline, Execution, Pace, Quiescence, StepLog, Surface};
 use reprise_domain::agent::subject::StepSubject;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::StepReport;
@@ -109,7 +109,9 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
         };
         // The last action's writes must land before the browser is taken away.
         if self.index + 1 == self.end && self.log.has_sent_input {
-            Deadline::new(self.timeout).settle(self.surface, &[], Quiescence::Written).await?;
+            Deadline::at_pace(self.timeout, Pace::of(step, self.progress.job))
+                .settle(self.surface, &[], Quiescence::Written)
+                .await?;
         }
         Ok(entry)
     }
@@ -169,8 +171,7 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
             first_choice: self.log.choices.len(),
             learned: RecordedStep::default(),
         };
-        let ends_when_idle = step.optional && step.timeout.is_none();
-        let deadline = if ends_when_idle { Deadline::until_idle(self.timeout) } else { Deadline::new(self.timeout) };
+        let deadline = Deadline::at_pace(self.timeout, Pace::of(step, job));
         let healed_before = self.log.heals.len();
         let mut run = Execution {
             job,
@@ -242,7 +243,7 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
         if failure.is_some() && capture.picture.is_some() {
             evidence.controls = aftermath::controls(self).await.unwrap_or_default();
         }
-        self.progress.sheets.extend(capture.snapshot.iter().flat_map(|html| reprise_domain::styles::wanted(html)));
+        self.progress.sheets.add(capture.snapshot.as_deref().unwrap_or_default(), capture.sheets);
         StepReport {
             result,
             evidence,

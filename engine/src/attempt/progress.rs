@@ -3,6 +3,7 @@
 use crate::direct::BackEndClient;
 use crate::filling::Filler;
 use crate::seeding::ActiveDefect;
+use crate::sheets::AttemptSheets;
 use crate::surface::{DEFAULT_TIMEOUT, StepMemory};
 use reprise_domain::failure::Failure;
 use reprise_domain::job::Job;
@@ -11,7 +12,6 @@ use reprise_domain::results::{Status, StepResult, StepTrace, Trace};
 use reprise_domain::traffic::Exemptions;
 use reprise_language::test::Step;
 use reprise_model::Models;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio_util::sync::CancellationToken;
@@ -45,7 +45,7 @@ pub struct AttemptProgress<'a> {
     pub heals: u32,
     pub trace: Trace,
     /// The addresses of the style sheets that its snapshots link to.
-    pub sheets: BTreeSet<String>,
+    pub sheets: AttemptSheets,
     /// Checks that a model has just made and that failed, with their step's index.
     pub failed_check: Option<(usize, RecordedStep)>,
 }
@@ -65,7 +65,7 @@ impl<'a> AttemptProgress<'a> {
             has_confirmed: false,
             doubt: None,
             heals: 0,
-            sheets: BTreeSet::new(),
+            sheets: AttemptSheets::default(),
             failed_check: None,
             job,
             models,

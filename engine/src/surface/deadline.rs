@@ -2,7 +2,9 @@
 
 use super::{PageState, Quiescence, Result, Surface, Work};
 use reprise_domain::failure::Failure;
+use reprise_domain::job::Job;
 use reprise_domain::matching::Query;
+use reprise_language::test::Step;
 use std::time::Duration;
 use tokio::time::Instant;
 
@@ -16,6 +18,33 @@ const TO_DRAW: Duration = Duration::from_secs(1);
 
 const MOMENT: Duration = Duration::from_millis(300);
 
+/// How long a page must stay idle and unchanged before a step that is not optional gives up.
+const GRACE: Duration = Duration::from_millis(200);
+
+/// How a step treats time in which nothing happens.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// Every timer and the whole timeout are waited out, as in a rerun.
+    RealTime,
+    /// Timers may be run ahead, but the whole timeout is waited out, since the step has asked for it.
+    WholeTimeout,
+    /// Timers may be run ahead, and the step gives up shortly after nothing could change the page any more.
+    Quick,
+    /// The step gives up as soon as the page is idle.
+    Optional,
+}
+
+impl Pace {
+    pub fn of(step: &Step, job: &Job) -> Self {
+        match (step.timeout, step.optional) {
+            (None, true) => Self::Optional,
+            _ if job.is_rerun => Self::RealTime,
+            (Some(_), _) => Self::WholeTimeout,
+            (None, false) => Self::Quick,
+        }
+    }
+}
+
 pub struct Deadline {
     started: Instant,
     timeout: Duration,
@@ -23,9 +52,10 @@ pub struct Deadline {
     ends_at: Instant,
     /// When the step's time is up in any case.
     limit: Instant,
-    /// The step gives up as soon as nothing could change the page any more.
-    ends_when_idle: bool,
-    was_idle: bool,
+    pace: Pace,
+    /// Since when the page has been idle, and its version then.
+    idle_since: Option<(Instant, u64)>,
+    is_over: bool,
     looks: u32,
     last_look_took: Duration,
 }
@@ -39,21 +69,21 @@ impl Deadline {
             timeout,
             ends_at: now + timeout,
             limit,
-            ends_when_idle: false,
-            was_idle: false,
+            pace: Pace::RealTime,
+            idle_since: None,
+            is_over: false,
             looks: 0,
             last_look_took: Duration::ZERO,
         }
     }
 
-    /// A deadline that also ends as soon as the page is idle, as that of an optional step does.
-    pub fn until_idle(timeout: Duration) -> Self {
-        Self { ends_when_idle: true, ..Self::new(timeout) }
+    pub fn at_pace(timeout: Duration, pace: Pace) -> Self {
+        Self { pace, ..Self::new(timeout) }
     }
 
-    /// Gives the step its whole time again.
+    /// Gives the step its whole time again. An optional step has found its element by now, and is like any other.
     pub fn restart(&mut self) {
-        *self = Self::new(self.timeout);
+        *self = Self::at_pace(self.timeout, if self.pace == Pace::Optional { Pace::WholeTimeout } else { self.pace });
     }
 
     pub fn timeout(&self) -> Duration {
@@ -63,7 +93,7 @@ impl Deadline {
     /// Returns whether the step has waited long enough to suppose that what it lacks is not merely late. An optional step
     /// never has.
     pub fn has_waited_a_moment(&self) -> bool {
-        !self.ends_when_idle && self.started.elapsed() >= MOMENT.min(self.timeout / 2)
+        self.pace != Pace::Optional && self.started.elapsed() >= MOMENT.min(self.timeout / 2)
     }
 
     /// The most time that the step can still have.
@@ -105,21 +135,35 @@ impl Deadline {
             self.leave_time_to_draw();
         }
         let now = Instant::now();
-        if now >= self.limit || (work.busy.is_none() && (now >= self.ends_at || self.was_idle)) {
+        if now >= self.limit || (work.busy.is_none() && (now >= self.ends_at || self.is_over)) {
             return Ok(false);
         }
-        if self.ends_when_idle && work.busy.is_none() {
-            // One more look follows, in case the last of the page's work ended just now.
-            let page_state = surface.observe(&[], Quiescence::Idle).await?;
-            self.was_idle =
-                page_state.is_some_and(|page_state| page_state.work.busy.is_none() && !page_state.work.fetching);
-        }
+        // If the page turns out to be idle, one more look follows, in case the last of its work ended just now.
+        self.is_over = work.busy.is_none() && self.is_hopeless(surface).await?;
+        let runs_ahead = work.can_run_ahead && matches!(self.pace, Pace::Quick | Pace::WholeTimeout);
         // A page that never stops changing must not be left with no time to run.
-        if self.looks > 4 {
+        if self.looks > 4 && !runs_ahead {
             tokio::time::sleep(self.last_look_took.max(Duration::from_millis(10))).await;
         }
-        surface.wait_for_change(work).await?;
+        surface.wait_for_change(&Work { can_run_ahead: runs_ahead, ..work.clone() }).await?;
         Ok(true)
+    }
+
+    /// Whether the step's pace lets it give up early, and nothing is left that could change the page.
+    async fn is_hopeless(&mut self, surface: &mut dyn Surface) -> Result<bool> {
+        let may_give_up = self.pace == Pace::Optional || (self.pace == Pace::Quick && self.has_waited_a_moment());
+        if !may_give_up {
+            return Ok(false);
+        }
+        let work = surface.observe(&[], Quiescence::Idle).await?.map(|page_state| page_state.work);
+        let idle = work.filter(|work| work.busy.is_none() && !work.fetching);
+        if self.pace == Pace::Optional {
+            return Ok(idle.is_some());
+        }
+        let version = idle.filter(|work| !work.may_change_unseen).map(|work| work.version);
+        let unchanged = self.idle_since.filter(|(_, earlier)| Some(*earlier) == version);
+        self.idle_since = unchanged.or(version.map(|version| (Instant::now(), version)));
+        Ok(unchanged.is_some_and(|(since, _)| since.elapsed() >= GRACE))
     }
 
     /// Waits until the page is as quiet as asked, and gives the look that found it so.

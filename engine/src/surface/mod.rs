@@ -9,7 +9,7 @@ mod execution;
 mod halt;
 mod page_state;
 
-pub use deadline::{DEFAULT_TIMEOUT, Deadline};
+pub use deadline::{DEFAULT_TIMEOUT, Deadline, Pace};
 pub use execution::{Execution, StepLog, StepMemory, with_nearest};
 pub use halt::{Halt, Result, unless_gone};
 pub use page_state::{FramePath, Frames, LostField, PageState, Quiescence, Work};
@@ -179,6 +179,8 @@ pub struct ObservedCheck<'c> {
 /// A step's snapshot and picture.
 pub struct Capture {
     pub snapshot: Option<String>,
+    /// The page's own style sheets that the snapshot names and that no earlier one did, by their names.
+    pub sheets: std::collections::BTreeMap<String, String>,
     /// There is no snapshot because the page is as it was in the last one.
     pub is_same_page: bool,
     pub picture: Option<Vec<u8>>,

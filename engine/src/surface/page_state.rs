@@ -76,6 +76,10 @@ pub struct Work {
     pub loading: bool,
     /// The page has begun to go to another.
     pub leaving: bool,
+    /// What it is busy with is a timer that can be run ahead of its time.
+    pub can_run_ahead: bool,
+    /// Even if it is idle, it may be changed by something whose end cannot be known, such as another tab.
+    pub may_change_unseen: bool,
     /// How many writes the page has sent.
     pub writes: u64,
 }

@@ -6,9 +6,11 @@ use super::tab::Tab;
 use crate::surface::{Capture, Halt, PageState, Quiescence, Result, unless_gone};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reprise_domain::failure::FailureKind;
+use reprise_domain::styles;
 use reprise_driver::Frame;
 use reprise_driver::activity::FilmFrame;
 use reprise_language::secret::{MASK, Mask};
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 /// How long a picture may lag behind the page before a screenshot is taken instead.
@@ -30,6 +32,8 @@ pub struct Camera {
     /// The tab being filmed, and whether its back end can film.
     filming: Option<(String, bool)>,
     last_picture: Option<Vec<u8>>,
+    /// The names of the page's own sheets that have been read out of it.
+    known_sheets: HashSet<String>,
 }
 
 impl Camera {
@@ -88,7 +92,8 @@ impl Camera {
         let is_same_page = std::mem::take(&mut self.is_up_to_date) && snapshot.html.is_none();
         let is_truncated = snapshot.truncated;
         let changed_at = jiff::Timestamp::now().as_duration().as_secs_f64() - snapshot.age / 1000.0;
-        let html = assemble(snapshot, tab, &tab.top(), mask, 0).await.ok().flatten();
+        let mut sheets = BTreeMap::new();
+        let html = self.assemble(snapshot, (tab, &tab.top()), mask, &mut sheets, 0).await.ok().flatten();
         // A film frame may be from just before the secret went.
         let mut has_secret = self.showed_a_secret;
         if let Some(html) = &html {
@@ -115,7 +120,7 @@ impl Camera {
         ];
         let missing =
             missing.into_iter().filter(|(is_missing, _)| *is_missing).map(|(_, what)| what.to_owned()).collect();
-        Capture { snapshot: html, is_same_page, picture, missing }
+        Capture { sheets, snapshot: html, is_same_page, picture, missing }
     }
 
     /// A frame that the browser has drawn since `changed_at`, unless the page has not changed or may show a secret.
@@ -136,29 +141,39 @@ impl Camera {
             None => Ok(self.last_picture.insert(screenshot(tab, mask).await?).clone()),
         }
     }
-}
 
-/// Gives the snapshot's masked HTML, with that of its frames inside it.
-async fn assemble(
-    snapshot: Snapshot,
-    tab: &Tab<'_>,
-    frame: &Frame,
-    mask: &Mask,
-    depth: usize,
-) -> Result<Option<String>> {
-    let Some(html) = snapshot.html else { return Ok(None) };
-    let mut html = mask.text(&html).into_owned();
-    for handle in snapshot.frames.into_iter().filter(|_| depth < DEEPEST_FRAME) {
-        let Some(inner) = unless_gone(tab.page(frame).frame_in(handle).await)? else { continue };
-        if tab.state(|state| state.is_navigating(&inner)) {
-            continue;
+    /// Gives the snapshot's masked HTML, with that of its frames inside it. The page's own sheets that are new go to `sheets`.
+    async fn assemble(
+        &mut self,
+        snapshot: Snapshot,
+        (tab, frame): (&Tab<'_>, &Frame),
+        mask: &Mask,
+        sheets: &mut BTreeMap<String, String>,
+        depth: usize,
+    ) -> Result<Option<String>> {
+        let Some(html) = snapshot.html else { return Ok(None) };
+        let mut html = mask.text(&html).into_owned();
+        for name in styles::wanted(&html).into_iter().filter(|name| styles::is_own(name)) {
+            if !self.known_sheets.contains(&name)
+                && let Some(css) = unless_gone(tab.page(frame).shared_sheet(&name).await)?.flatten()
+            {
+                self.known_sheets.insert(name.clone());
+                sheets.insert(name, css);
+            }
         }
-        let Some(snapshot) = unless_gone(tab.page(&inner).snapshot(true).await)? else { continue };
-        let content = Box::pin(assemble(snapshot, tab, &inner, mask, depth + 1)).await?.unwrap_or_default();
-        let content = format!("srcdoc=\"{}\"", content.replace('&', "&amp;").replace('"', "&quot;"));
-        html = html.replacen(&format!("data-reprise-frame=\"{handle}\""), &content, 1);
+        for handle in snapshot.frames.into_iter().filter(|_| depth < DEEPEST_FRAME) {
+            let Some(inner) = unless_gone(tab.page(frame).frame_in(handle).await)? else { continue };
+            if tab.state(|state| state.is_navigating(&inner)) {
+                continue;
+            }
+            let Some(snapshot) = unless_gone(tab.page(&inner).snapshot(true).await)? else { continue };
+            let content =
+                Box::pin(self.assemble(snapshot, (tab, &inner), mask, sheets, depth + 1)).await?.unwrap_or_default();
+            let content = format!("srcdoc=\"{}\"", content.replace('&', "&amp;").replace('"', "&quot;"));
+            html = html.replacen(&format!("data-reprise-frame=\"{handle}\""), &content, 1);
+        }
+        Ok(Some(html))
     }
-    Ok(Some(html))
 }
 
 /// A screenshot in which every text that holds a secret is blotted out.

@@ -1,7 +1,7 @@
 //! The end of a test: what its steps set off has to land, and the application has to have taken every write.
 
 use super::WebSurface;
-use crate::surface::{Deadline, Halt, Quiescence, Result};
+use crate::surface::{Deadline, Halt, Pace, Quiescence, Result};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::traffic::Exemptions;
 use std::time::Duration;
@@ -27,7 +27,8 @@ fn failed_write(web: &WebSurface, exemptions: &Exemptions) -> Option<Failure> {
 }
 
 async fn await_writes(web: &mut WebSurface<'_>, exemptions: &Exemptions<'_>) -> Result<()> {
-    let mut deadline = Deadline::new(web.tab.timeout);
+    let mut deadline =
+        Deadline::at_pace(web.tab.timeout, if web.is_rerun { Pace::RealTime } else { Pace::WholeTimeout });
     loop {
         let work = deadline.look(web, &[], Quiescence::Finished).await?.work;
         let Some(what) = &work.busy else { break };

@@ -43,6 +43,9 @@ pub async fn wait_for_document(tab: &Tab<'_>, limit: Duration) -> Result<()> {
 /// Ends when the document changes, or when a script that it was waiting for arrives.
 pub async fn wait_for_change(tab: &Tab<'_>, work: &Work) -> Result<()> {
     let top = &tab.top();
+    if work.can_run_ahead {
+        return unless_gone(tab.page(top).run_ahead(work.version).await).map(drop);
+    }
     let code_arrived = tab.state(|state| state.loading_code(top)).map(|url| {
         tab.session.activity().until(move |state| (state.loading_code(top).as_ref() != Some(&url)).then_some(()))
     });
@@ -126,6 +129,8 @@ fn add_tab(page_state: &mut PageState, state: &BrowserState, tab: &str) {
         work.writing = true;
     }
     work.fetching |= !state.downloading.is_empty();
+    work.may_change_unseen |= state.tabs.len() > 1 || state.network.open().next().is_some();
+    work.can_run_ahead &= state.tabs.len() == 1 && !work.fetching;
     for observation in &mut page_state.observations {
         observation.http_status = state.tab(tab).and_then(|tab| tab.http_status);
         observation.downloads.clone_from(&state.downloads);
@@ -155,6 +160,7 @@ fn add_frame(page_state: &mut PageState, position: &[u32], frame: &Frame, report
     work.fetching |= inner.fetching;
     work.writing |= inner.writing || inner.leaving;
     work.writes += inner.writes;
+    work.may_change_unseen |= inner.may_change_unseen;
 }
 
 fn miss_a_frame(page_state: &mut PageState, quiescence: Quiescence) {

@@ -60,6 +60,7 @@ pub struct WebSurface<'s> {
     grabbed: Option<aiming::Aimed>,
     /// The index of the first action since the last check, or since a page was last opened.
     first_unchecked_action: usize,
+    is_rerun: bool,
 }
 
 /// The rules for requests that an attempt starts with.
@@ -88,6 +89,7 @@ impl<'s> WebSurface<'s> {
             filled: HashMap::new(),
             grabbed: None,
             first_unchecked_action: 0,
+            is_rerun: job.is_rerun,
         };
         if let Some(saved) = &job.inherited.session {
             sign_in::restore(&mut web, saved).await?;

@@ -53,6 +53,8 @@ page_calls! {
     fn observe(queries: &[Query], quiescence: Quiescence, timeout: u64) -> FrameReport;
     /// Waits up to `limit` milliseconds for the page to differ from its version `seen`.
     fn changed(seen: u64, limit: u64) -> ();
+    /// Runs the next timer now, unless the page has changed since its version `seen`.
+    fn run_ahead(seen: u64) -> ();
     /// Ends an action: waits up to `limit` milliseconds for the document to load, and takes its snapshot if it has.
     fn arrive(limit: u64, always: bool) -> Arrival;
     fn after_paint() -> ();
@@ -142,6 +144,8 @@ page_calls! {
 
     /// Unless `always` is set, a page that has not changed since its last snapshot gives no HTML.
     fn snapshot(always: bool) -> Snapshot;
+    /// Gives the text of the sheets that a snapshot has named and left out.
+    fn shared_sheet(name: &str) -> Option<String>;
     /// Gives each text that a screenshot could show, with its element.
     fn texts() -> Vec<(u64, String)>;
     /// Blots out these elements, and shows again those that were blotted out before.

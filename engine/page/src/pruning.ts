@@ -1,0 +1,147 @@
+// Leaves out of a scan those rows of a long list that cannot have a step's words, so that a step on a large page
+// costs about as much as one on a small page.
+//
+// A row is left out only if many others are built just like it, and if nothing in its markup could spell the words.
+// Whenever that cannot be told from the markup, the row is scanned.
+
+import type { Query } from "./protocol";
+import { loosened } from "./text";
+import { shadowOf } from "./tree";
+
+/** A shorter list is scanned whole. */
+const LONG_LIST = 300;
+/** A row is scanned unless at least this many are built like it. */
+const ALIKE = 50;
+/** So many rows are scanned at each end of a list, and around each row that may have the words. */
+const AT_THE_ENDS = 20;
+const AROUND = 2;
+
+const NAMING_ATTRIBUTES = "aria-label title alt placeholder aria-placeholder data-placeholder label".split(" ");
+/** What may hold text that is not in the markup, or may lie over other rows. */
+const OPAQUE = "iframe,frame,object,embed,canvas,slot,dialog,[role*=dialog],[popover],[aria-labelledby]";
+/** What a label elsewhere may name, or may have its words as a value. */
+const FIELDS = "input,select,textarea,output,[contenteditable],[id]:is(button,[role])";
+
+/** What one query needs of a list. */
+interface Need {
+  /** The words of its innermost row, if it names one. Nothing outside that row counts. */
+  row?: string;
+  /** All the words that it looks for, loosened. */
+  words: string[];
+  readsText: boolean;
+}
+
+/** Gives the children of an element that a scan may leave out, if there are any. */
+export type Pruner = (parent: Element) => Set<Node> | undefined;
+
+/** Returns no pruner if any of the queries may concern rows that do not have its words. */
+export function prunerFor(queries: Query[]): Pruner | undefined {
+  const needs = queries
+    .flatMap((query) => [query, ...query.others])
+    .filter((query) => query.look !== "page" || query.scopes.length)
+    .map(needOf);
+  if (needs.includes(undefined)) return undefined;
+  return (parent) => (parent.childElementCount < LONG_LIST ? undefined : prune(parent, needs as Need[]));
+}
+
+function needOf(query: Query): Need | undefined {
+  const { look, words, scopes } = query;
+  const goesByMarkup = query.css !== null || query.hidden || query.list !== null || query.ordered;
+  const hasPlainScopes = scopes.every(
+    ([kind, own]) => kind !== "element" && (kind !== "row" || own) && !/[#.[]/.test(kind === "section" ? own : ""),
+  );
+  if (!/^(elements|text|inventory)$/.test(look) || goesByMarkup || !hasPlainScopes) return undefined;
+  const rowWords = scopes.find(([kind]) => kind === "row")?.[1];
+  const row = rowWords && loosened(rowWords);
+  const isNamedByWords = !query.hints && !query.markup && loosened(words).length > 1;
+  if (!row && !isNamedByWords) return undefined;
+  const sought = [isNamedByWords ? words : "", ...query.near_misses, ...scopes.map(([, own]) => own).filter(Boolean)];
+  // An empty text is in every row, so words of nothing but punctuation keep them all.
+  return { row: row || undefined, words: sought.map(loosened), readsText: look === "text" };
+}
+
+function prune(parent: Element, needs: Need[]): Set<Node> | undefined {
+  const rows = [...parent.children];
+  const drawn = needs.some((need) => need.readsText) ? selectorsThatDraw(parent) : [];
+  if (!drawn || rows.some((row) => row.hasAttribute("slot"))) return undefined;
+  const positions = new Map(rows.map((row, at) => [row, at]));
+  const rowOf = (inner: Element | null): number | undefined => {
+    while (inner && inner.parentNode !== parent) inner = inner.parentElement;
+    return positions.get(inner!);
+  };
+  const rowsWith = (selector: string): number[] => [...parent.querySelectorAll(selector)].map((inner) => rowOf(inner)!);
+  const texts = rows.map((row) => loosened(row.textContent));
+  const names = rows.map(() => "");
+  for (const named of parent.querySelectorAll(NAMING_ATTRIBUTES.map((name) => `[${name}]`).join()))
+    names[rowOf(named)!] += loosened(NAMING_ATTRIBUTES.map((name) => named.getAttribute(name) ?? "").join(""));
+  // An attribute may give a part of a name, as an image's text does in a link, so then the order is not known.
+  const rowsThatSpell = (words: string): number[] => [
+    ...rowsThatRunOn(texts, words),
+    ...rows.flatMap((_, at) => (spells(names[at] ? names[at] + texts[at] + names[at] : texts[at], words) ? at : [])),
+  ];
+  const wanted = needs.flatMap(({ row, words }) => {
+    const named = row ? rowsThatSpell(row) : [];
+    return named.length ? named : [...words.flatMap(rowsThatSpell), ...rowsWith(FIELDS)];
+  });
+  const withShadows: number[] = [];
+  const all = parent.querySelectorAll("*");
+  for (let at = 0; at < all.length; at++) if (shadowOf(all[at])) withShadows.push(rowOf(all[at])!);
+  const kept = new Set([...withShadows, ...[OPAQUE, ...drawn].flatMap(rowsWith)]);
+  for (const at of new Set(wanted)) for (let near = at - AROUND; near <= at + AROUND; near++) kept.add(near);
+  const builds = rows.map((row) => `${row.localName} ${row.getAttribute("class")} ${row.childElementCount}`);
+  const counts = new Map<string, number>();
+  builds.forEach((build) => counts.set(build, (counts.get(build) ?? 0) + 1));
+  const isLeftOut = (_: Element, at: number): boolean =>
+    at >= AT_THE_ENDS && at < rows.length - AT_THE_ENDS && !kept.has(at) && counts.get(builds[at])! >= ALIKE;
+  return new Set(rows.filter(isLeftOut));
+}
+
+/** Whether the letters of the words are in a text in their order. What lies between them may be hidden. */
+function spells(text: string, words: string): boolean {
+  let at = -1;
+  for (let letter = 0; letter < words.length; letter++)
+    if ((at = text.indexOf(words[letter], at + 1)) < 0) return false;
+  return true;
+}
+
+/** Returns the rows in which an occurrence of the words starts or ends, or that it runs through. */
+function rowsThatRunOn(texts: string[], words: string): number[] {
+  const whole = texts.join("");
+  const found: number[] = [];
+  let row = 0;
+  let start = 0;
+  for (let at = -1; words && (at = whole.indexOf(words, at + 1)) >= 0;) {
+    while (start + texts[row].length <= at) start += texts[row++].length;
+    for (let last = row, end = start; end < at + words.length; end += texts[last++].length) found.push(last);
+  }
+  return found;
+}
+
+/** Returns the selectors of the elements to which a style sheet may add words, or nothing if a sheet cannot be read. */
+function selectorsThatDraw(parent: Element): string[] | undefined {
+  if (parent.getRootNode() !== document) return undefined;
+  const selectors: string[] = [];
+  const read = (rules: CSSRuleList, isNested: boolean): void => {
+    for (const rule of rules) {
+      const { selectorText, style, cssRules, styleSheet } = rule as CSSStyleRule & CSSImportRule;
+      const draws = /"[^"]*[\p{L}\p{N}]|attr\(|var\(/u.test(style?.content ?? "");
+      if (draws)
+        selectors.push(
+          isNested || !selectorText
+            ? "*"
+            : selectorText
+                .replace(/(^|[\s>+~,])(?=::?(before|after|marker))/g, "$1*")
+                .replace(/::?(before|after|marker)/g, ""),
+        );
+      const inner = styleSheet?.cssRules ?? cssRules;
+      if (inner?.length) read(inner, isNested || !!selectorText || "start" in rule);
+    }
+  };
+  try {
+    [...document.styleSheets, ...document.adoptedStyleSheets].forEach((sheet) => read(sheet.cssRules, false));
+    selectors.forEach((selector) => parent.matches(selector));
+    return selectors;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,78 @@
+// Writes a document's own style sheets for a snapshot. They are most of a large application's markup and seldom change,
+// so a long run of them is only named in the snapshot, and is stored once for the whole run.
+
+import { afterCall } from "./hook";
+
+/** Sheets that are shorter together than this are written into the snapshot itself. */
+const LEAST_SHARED = 1000;
+const MOST_REMEMBERED = 200;
+
+interface Written {
+  css: string;
+  digest: number;
+}
+
+const written = new WeakMap<CSSStyleSheet, Written>();
+/** The text of each run of sheets that a snapshot has named. */
+const shared = new Map<string, Written[]>();
+
+export function trackSheets(): void {
+  const forget = (sheet: CSSStyleSheet | null): unknown => sheet && written.delete(sheet);
+  for (const name of ["insertRule", "deleteRule", "addRule", "removeRule", "replace", "replaceSync"] as const)
+    afterCall(CSSStyleSheet.prototype, name, (_, sheet: CSSStyleSheet) => forget(sheet));
+  for (const name of ["insertRule", "deleteRule"] as const)
+    afterCall(CSSGroupingRule.prototype, name, (_, rule: CSSRule) => forget(rule.parentStyleSheet));
+}
+
+/** Makes the addresses in some CSS whole, since a snapshot is opened from another place than its page. */
+export function withWholeAddresses(css: string): string {
+  if (!css.includes("url(")) return css;
+  return css.replace(/url\((["']?)(?!data:|#)([^"')]+)\1\)/g, (own, _, address: string) => {
+    const whole = URL.parse(address, document.baseURI);
+    return whole ? `url("${whole.href}")` : own;
+  });
+}
+
+/** The parsed rules are read, since styling libraries insert rules that the element's text does not have. */
+function write(sheet: CSSStyleSheet): Written {
+  let own = written.get(sheet);
+  if (!own) {
+    const rules = withWholeAddresses([...sheet.cssRules].map((rule) => rule.cssText).join(""));
+    const css = (sheet.media.length ? `@media ${sheet.media.mediaText}{${rules}}` : rules).replaceAll("</", "<\\/");
+    written.set(sheet, (own = { css, digest: digestOf(css) }));
+  }
+  return own;
+}
+
+/** Returns 52 bits, made of two multiplicative hashes. */
+function digestOf(text: string): number {
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (let at = 0; at < text.length; at++) {
+    low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
+    high = Math.imul((high << 5) ^ (high >>> 27) ^ text.charCodeAt(at), 0x85ebca6b);
+  }
+  return (high >>> 12) * 2 ** 32 + (low >>> 0);
+}
+
+/** Returns the HTML for sheets that follow one another. */
+export function htmlOfSheets(sheets: readonly CSSStyleSheet[]): string {
+  const parts = sheets.filter((sheet) => !sheet.disabled).map(write);
+  const isShort = parts.reduce((length, { css }) => length + css.length, 0) < LEAST_SHARED;
+  // An import counts only at the start of its sheet.
+  if (isShort || parts.slice(1).some(({ css }) => css.startsWith("@import")))
+    return parts.map(({ css }) => `<style>${css}</style>`).join("");
+  const name = digestOf(parts.map(({ digest }) => digest).join())
+    .toString(16)
+    .padStart(13, "0");
+  shared.delete(name);
+  shared.set(name, parts);
+  if (shared.size > MOST_REMEMBERED) shared.delete(shared.keys().next().value!);
+  return `<style>@import "sheets/${name}.css";/*reprise-sheet"${name}*/</style>`;
+}
+
+export function sharedSheet(name: string): string | undefined {
+  return shared
+    .get(name)
+    ?.map(({ css }) => css)
+    .join("");
+}
