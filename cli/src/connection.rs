@@ -176,6 +176,13 @@ impl Client {
         Ok(keys.len())
     }
 
+    /// Removes the folder's evidence that is older than `keep`, and returns how many attempts had some. A server's is
+    /// left to the server.
+    pub async fn prune_evidence(&self, keep: Duration) -> Result<usize, CommandError> {
+        let Some(coordinator) = &self.embedded else { return Ok(0) };
+        coordinator.prune_evidence(keep).await.map_err(CommandError::unable)
+    }
+
     pub async fn close(self) {
         if let Some(coordinator) = self.embedded {
             coordinator.close().await;

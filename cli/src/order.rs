@@ -113,6 +113,11 @@ impl<'a> RunOrder<'a> {
             tokio::join!(follower.conclude(ended, reports, judge), runner).0
         };
         if let Some(connection) = own {
+            if let Some(keep) = folder.keep_evidence()
+                && let Err(error) = connection.prune_evidence(keep).await
+            {
+                report::to_stderr(&report::warning(&format!("old evidence stays for now: {error}")));
+            }
             connection.close().await;
         }
         exit

@@ -65,6 +65,11 @@ impl Coordinator {
         api::public_routes(&self.0, web::routes(&self.0, site))
     }
 
+    /// Removes the evidence that is older than `keep`, apart from each test's last pass. Returns how many attempts had some.
+    pub async fn prune_evidence(&self, keep: std::time::Duration) -> Result<usize> {
+        self.0.retention.prune_evidence(keep).await
+    }
+
     /// Clears old journals and closes the database, which makes everything that was stored durable.
     pub async fn close(&self) {
         let _ = self.0.retention.clear_journals().await;

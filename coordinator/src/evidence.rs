@@ -8,12 +8,14 @@ use object_store::prefix::PrefixStore;
 use object_store::{ObjectStore, ObjectStoreExt, RetryConfig};
 use reprise_domain::styles;
 use reprise_language::ids::{AttemptId, RunId};
+use std::collections::HashMap;
 use std::time::Duration;
 use url::Url;
 
 const PREFIX: &str = "evidence/";
 
 const SHEETS: &str = "sheets";
+const MOST_SHEETS: usize = 200;
 
 pub struct EvidenceStore(Box<dyn ObjectStore>);
 
@@ -50,6 +52,19 @@ impl EvidenceStore {
             Err(object_store::Error::NotFound { .. }) => Err(missing()),
             found => Ok(found?.bytes().await?.into()),
         }
+    }
+
+    /// Returns a snapshot with those of its style sheets put in whose address or name is wanted.
+    pub async fn with_sheets(&self, run: &RunId, snapshot: &str, is_wanted: fn(&str) -> bool) -> String {
+        let read = async |address: String| {
+            let css = self.get(&sheet_key(run, &address)).await.ok()?;
+            Some((address, String::from_utf8_lossy(&css).into_owned()))
+        };
+        let wanted = Vec::from_iter(
+            styles::wanted(snapshot).into_iter().filter(|address| is_wanted(address)).take(MOST_SHEETS).map(read),
+        );
+        let sheets: HashMap<String, String> = futures::future::join_all(wanted).await.into_iter().flatten().collect();
+        styles::fill(snapshot, |address| sheets.get(address).map(String::as_str))
     }
 
     pub async fn delete_sheets(&self, run: &RunId) -> Result<()> {

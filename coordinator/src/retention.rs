@@ -45,12 +45,22 @@ impl Retention {
 
     async fn clear(&self, keep: Option<Duration>) -> Result<()> {
         self.clear_journals().await?;
-        let Some(before) = keep.map(|keep| now() - keep.as_millis() as i64) else { return Ok(()) };
+        if let Some(keep) = keep {
+            self.prune_evidence(keep).await?;
+        }
+        Ok(())
+    }
+
+    /// Removes the evidence that is older than `keep`, and returns how many attempts had some.
+    pub async fn prune_evidence(&self, keep: Duration) -> Result<usize> {
+        let before = now() - keep.as_millis() as i64;
+        let mut pruned = 0;
         loop {
             let expired = self.expired_attempts(before).await?;
             if expired.is_empty() {
-                return Ok(());
+                return Ok(pruned);
             }
+            pruned += expired.len();
             for (id, stored) in self.results.attempts(&Vec::from_iter(&expired)).await? {
                 // Delete the files first, so that a failure cannot leave a file that nothing points to.
                 self.delete_files(&id, &stored.attempt.steps).await?;
@@ -86,7 +96,7 @@ impl Retention {
 
     /// Replaces the evidence of an attempt's steps with a note that it has expired. The steps' results are kept.
     async fn prune(&self, attempt: &AttemptId, steps: Vec<StepResult>) -> Result<()> {
-        let missing = vec!["all of it, which was older than the server keeps evidence".to_owned()];
+        let missing = vec!["all of it, which was older than evidence is kept".to_owned()];
         let evidence = to_json(&Evidence { missing, ..Evidence::default() })?;
         let mut transaction = self.db.begin().await?;
         for step in steps {

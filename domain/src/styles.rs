@@ -26,16 +26,14 @@ pub fn is_own(name: &str) -> bool {
     name.len() == 13 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-/// Returns the snapshot with its style sheets put in, and with nothing left that would make a browser contact another
-/// host.
+/// Returns the snapshot with those of its style sheets put in that `sheet` gives.
 pub fn fill<'s>(snapshot: &str, sheet: impl Fn(&str) -> Option<&'s str>) -> String {
     let put_in = |mark: &Captures| {
+        let Some(css) = sheet(&address(mark)) else { return mark[0].to_owned() };
         let depth = mark.get(1).map_or(0, |escapes| 1 + escapes.len() / "amp;".len());
-        let css = sheet(&address(mark)).unwrap_or_default().replace("</", "<\\/");
-        (0..depth).fold(css, |css, _| css.replace('&', "&amp;").replace('"', "&quot;"))
+        (0..depth).fold(css.replace("</", "<\\/"), |css, _| css.replace('&', "&amp;").replace('"', "&quot;"))
     };
-    // Disable `<link>` elements, since a content security policy does not stop one that only asks to preconnect.
-    MARK.replace_all(&snapshot.replace("<link ", "<meta "), put_in).into_owned()
+    MARK.replace_all(snapshot, put_in).into_owned()
 }
 
 fn address(mark: &Captures) -> String {

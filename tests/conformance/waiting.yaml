@@ -144,3 +144,40 @@
     - I click "Save"
     - I see "Done"
   expect: {status: passed, hits: [POST save]}
+
+- name: timers that are run ahead keep their order, and see the clocks move
+  page: |
+    <button onclick="
+      const [wall, steady] = [Date.now(), performance.now()];
+      const isLate = () => Date.now() - wall >= 890 && new Date() - wall >= 890 && performance.now() - steady >= 890;
+      setTimeout(() => (order.append('A'), setTimeout(() => order.append('C'), 700)), 400);
+      setTimeout(() => order.append(isLate() ? 'B' : 'early'), 900);
+    ">Go</button><p>Order: <span id="order"></span></p>
+  steps: [I click "Go", 'I see "Order: ABC"']
+  expect: {status: passed}
+
+- name: a debounce that goes by the clock is not outrun
+  page: |
+    <button onclick="
+      const due = Date.now() + 1500;
+      const check = () => (Date.now() >= due ? say('Saving failed') : setTimeout(check, due - Date.now()));
+      setTimeout(check, 1500);
+    ">Save</button>
+  steps: [I click "Save", I do not see "Saving failed"]
+  expect: {status: failed, step: 2}
+
+- name: a timer that is cancelled after others were run ahead stays cancelled
+  page: |
+    <button onclick="
+      const late = setTimeout(() => say('Too late'), 900);
+      setTimeout(() => clearTimeout(late), 300);
+    ">Go</button>
+  steps: [I click "Go", I do not see "Too late"]
+  expect: {status: passed}
+
+- name: a step waits for what an animation that no script watches brings up
+  page: |
+    <style>@keyframes show { to { visibility: visible } }</style>
+    <p style="visibility: hidden; animation: show 1ms 2500ms forwards">Welcome back</p>
+  steps: [I see "Welcome back"]
+  expect: {status: passed}

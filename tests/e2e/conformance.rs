@@ -39,6 +39,7 @@ groups!(
     frames,
     healing,
     isolation,
+    long_lists,
     navigation,
     phrasings,
     pointer,

@@ -28,6 +28,7 @@ mod clashes;
 mod commands;
 mod conformance;
 mod environments;
+mod evidence;
 mod exit_codes;
 mod fleet;
 mod grid;

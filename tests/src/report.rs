@@ -61,6 +61,7 @@ pub struct Step {
     pub error: Option<String>,
     pub mode: Option<String>,
     pub screenshot: Option<String>,
+    pub snapshot: Option<String>,
     #[serde(default)]
     pub heals: Vec<Heal>,
 }
@@ -73,6 +74,7 @@ pub struct Heal {
     pub margin: f64,
     pub by: String,
     pub screenshot: Option<String>,
+    pub snapshot: Option<String>,
 }
 
 impl Report {

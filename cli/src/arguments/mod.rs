@@ -342,6 +342,12 @@ pub enum RunsCommand {
         /// A run's id, or `last`
         run: String,
     },
+    /// Remove this folder's old pictures and snapshots, apart from those of each test's last pass
+    Prune {
+        /// What counts as old, such as 12h or 30d [default: `keep_evidence` in reprise.yaml, or else everything]
+        #[arg(long, value_name = "AGE", value_parser = reprise_language::files::parse_age)]
+        older_than: Option<std::time::Duration>,
+    },
     /// Bring all of a run's pictures and snapshots from the server into .reprise/evidence
     Fetch {
         /// A run's id, or `last`

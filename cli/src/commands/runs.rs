@@ -24,6 +24,18 @@ pub async fn runs(command: RunsCommand, remote: &Remote) -> Result<Exit, Command
             let fate = if run.state == RunState::Running { "is being cancelled" } else { "had already ended" };
             report::to_stdout(&report::plain(&format!("Run {} {fate}.", run.id)));
         }
+        RunsCommand::Prune { .. } if remote.is_set() => {
+            return Err(CommandError::Usage(
+                "a server prunes its own evidence: start it with --keep-evidence".to_owned(),
+            ));
+        }
+        RunsCommand::Prune { older_than } => {
+            let connection = Client::existing(remote, &folder).await?;
+            let pruned =
+                connection.prune_evidence(older_than.or_else(|| folder.keep_evidence()).unwrap_or_default()).await?;
+            connection.close().await;
+            report::to_stdout(&format!("Removed the evidence of {}.", count(pruned, "attempt")));
+        }
         RunsCommand::Fetch { run } => {
             let connection = Client::existing(remote, &folder).await?;
             let run = connection.run(&run).await?;

@@ -7,7 +7,7 @@ use crate::listener::Listener;
 use crate::report::{to_stderr, to_stdout, warning};
 use crate::signals::Interrupts;
 use reprise_coordinator::server::ServerSettings;
-use reprise_language::files::parse_duration;
+use reprise_language::files::{parse_age, parse_duration};
 use reprise_proto::Link;
 use std::time::Duration;
 
@@ -62,14 +62,6 @@ fn settings(arguments: &Serve, egress_policy: reprise_model::EgressPolicy, fault
             .filter(|lease| range.contains(lease))
             .ok_or_else(|| "give a time from 3s to 10m".into())
     };
-    let age = |text: &str| {
-        let span = text
-            .to_lowercase()
-            .parse::<jiff::Span>()
-            .and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()));
-        let age = span.ok().and_then(|age| Duration::try_from(age).ok()).filter(|age| !age.is_zero());
-        age.ok_or_else(|| "give a number and a unit, such as 12h, 30d or 8w".into())
-    };
     let secret_key = secret("REPRISE_SECRET_KEY");
     if secret_key.as_ref().is_some_and(|key| key.expose().len() < 16) {
         faults.add("SECRET_KEY", "give at least 16 random characters, such as from `openssl rand -hex 32`");
@@ -83,7 +75,7 @@ fn settings(arguments: &Serve, egress_policy: reprise_model::EgressPolicy, fault
         redis: faults.url("REDIS_URL", arguments.redis_url.as_ref(), &["redis", "rediss"]),
         evidence: faults.url("EVIDENCE_URL", arguments.evidence_url.as_ref(), &["s3", "file"]),
         lease: faults.read("LEASE", Some(&arguments.lease), lease).unwrap_or(Duration::from_secs(20)),
-        keep_evidence: faults.read("KEEP_EVIDENCE", arguments.keep_evidence.as_ref(), age),
+        keep_evidence: faults.read("KEEP_EVIDENCE", arguments.keep_evidence.as_ref(), parse_age),
         admin_token: secret("REPRISE_ADMIN_TOKEN"),
         secret_key,
         egress_policy,

@@ -82,6 +82,11 @@ impl Folder {
         Some(project::name(&self.config()?).unwrap_or_else(|| self.name()))
     }
 
+    /// Returns how long `reprise.yaml` says that evidence is kept.
+    pub fn keep_evidence(&self) -> Option<std::time::Duration> {
+        project::keep_evidence(&self.config()?)
+    }
+
     /// Returns the text of the project's `reprise.yaml`.
     pub fn config(&self) -> Option<String> {
         CONFIGS.iter().find_map(|name| read_text(&self.root.join(name)).ok())

@@ -91,8 +91,19 @@ impl v1::runs_server::Runs for Api {
         let caller = caller(&request, Right::Read)?;
         let bytes = match request.into_inner().what.ok_or_else(|| Status::invalid_argument("give a key or a step"))? {
             What::Key(key) => {
-                self.run(&caller, evidence::run_of(&key).as_str()).await?;
-                self.0.evidence.get(&key).await?
+                let run = evidence::run_of(&key);
+                self.run(&caller, run.as_str()).await?;
+                let bytes = self.0.evidence.get(&key).await?;
+                // A snapshot that is taken away from its run's folder needs the page's own styles inside it.
+                match key.ends_with(".html") {
+                    true => self
+                        .0
+                        .evidence
+                        .with_sheets(&run, &String::from_utf8_lossy(&bytes), reprise_domain::styles::is_own)
+                        .await
+                        .into_bytes(),
+                    false => bytes,
+                }
             }
             What::Step(step) => {
                 let attempt = AttemptId::from(step.attempt);

@@ -8,13 +8,10 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use regex::Regex;
 use reprise_domain::job::picture_type;
-use reprise_domain::styles;
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 const INERT: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; \
                      form-action 'none'; frame-ancestors 'self'";
-const MOST_SHEETS: usize = 100;
 const MOST_LINES: usize = 400;
 
 pub async fn evidence(Path(key): Path<String>, visit: Visit) -> PageResult {
@@ -33,17 +30,9 @@ pub async fn evidence(Path(key): Path<String>, visit: Visit) -> PageResult {
     if !key.ends_with(".html") {
         return Ok((headers(picture_type(&bytes)), bytes).into_response());
     }
-    let snapshot = String::from_utf8_lossy(&bytes);
-    let read = async |address: String| {
-        let css = services.evidence.get(&evidence::sheet_key(&run, &address)).await.ok()?;
-        Some((address, String::from_utf8_lossy(&css).into_owned()))
-    };
-    let wanted: Vec<_> = styles::wanted(&snapshot).into_iter().take(MOST_SHEETS).map(read).collect();
-    let sheets: HashMap<String, String> = futures::future::join_all(wanted).await.into_iter().flatten().collect();
-    Ok((
-        headers("text/html; charset=utf-8"),
-        styles::fill(&snapshot, |address| sheets.get(address).map(String::as_str)),
-    )
+    // Disable `<link>` elements, since a content security policy does not stop one that only asks to preconnect.
+    let snapshot = String::from_utf8_lossy(&bytes).replace("<link ", "<meta ");
+    Ok((headers("text/html; charset=utf-8"), services.evidence.with_sheets(&run, &snapshot, |_| true).await)
         .into_response())
 }
 

@@ -63,7 +63,8 @@ function needOf(query: Query): Need | undefined {
 function prune(parent: Element, needs: Need[]): Set<Node> | undefined {
   const rows = [...parent.children];
   const drawn = needs.some((need) => need.readsText) ? selectorsThatDraw(parent) : [];
-  if (!drawn || rows.some((row) => row.hasAttribute("slot"))) return undefined;
+  const builds = drawn && buildsOf(parent);
+  if (!builds) return undefined;
   const positions = new Map(rows.map((row, at) => [row, at]));
   const rowOf = (inner: Element | null): number | undefined => {
     while (inner && inner.parentNode !== parent) inner = inner.parentElement;
@@ -83,17 +84,30 @@ function prune(parent: Element, needs: Need[]): Set<Node> | undefined {
     const named = row ? rowsThatSpell(row) : [];
     return named.length ? named : [...words.flatMap(rowsThatSpell), ...rowsWith(FIELDS)];
   });
-  const withShadows: number[] = [];
-  const all = parent.querySelectorAll("*");
-  for (let at = 0; at < all.length; at++) if (shadowOf(all[at])) withShadows.push(rowOf(all[at])!);
-  const kept = new Set([...withShadows, ...[OPAQUE, ...drawn].flatMap(rowsWith)]);
+  const kept = new Set([OPAQUE, ...drawn].flatMap(rowsWith));
   for (const at of new Set(wanted)) for (let near = at - AROUND; near <= at + AROUND; near++) kept.add(near);
-  const builds = rows.map((row) => `${row.localName} ${row.getAttribute("class")} ${row.childElementCount}`);
   const counts = new Map<string, number>();
   builds.forEach((build) => counts.set(build, (counts.get(build) ?? 0) + 1));
   const isLeftOut = (_: Element, at: number): boolean =>
     at >= AT_THE_ENDS && at < rows.length - AT_THE_ENDS && !kept.has(at) && counts.get(builds[at])! >= ALIKE;
   return new Set(rows.filter(isLeftOut));
+}
+
+/**
+ * Describes how each row is built: its tag, its classes, and how many of its elements there are and are empty. Returns
+ * nothing for a list with components, whose words are not in its markup.
+ */
+function buildsOf(parent: Element): string[] | undefined {
+  const builds: { row: Element; size: number; empty: number }[] = [];
+  const all = parent.querySelectorAll("*");
+  for (let at = 0; at < all.length; at++) {
+    const element = all[at];
+    if (shadowOf(element) || element.localName.includes("-")) return undefined;
+    if (element.parentNode === parent) builds.push({ row: element, size: 0, empty: 0 });
+    builds[builds.length - 1].size++;
+    if (!element.firstChild) builds[builds.length - 1].empty++;
+  }
+  return builds.map(({ row, size, empty }) => `${row.localName} ${row.getAttribute("class")} ${size} ${empty}`);
 }
 
 /** Whether the letters of the words are in a text in their order. What lies between them may be hidden. */

@@ -44,7 +44,6 @@ pub struct AttemptProgress<'a> {
     /// How many of its elements have been healed.
     pub heals: u32,
     pub trace: Trace,
-    /// The addresses of the style sheets that its snapshots link to.
     pub sheets: AttemptSheets,
     /// Checks that a model has just made and that failed, with their step's index.
     pub failed_check: Option<(usize, RecordedStep)>,

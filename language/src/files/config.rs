@@ -1,6 +1,6 @@
 //! Reads `reprise.yaml`, which declares a project's environments, roles and plans.
 
-use super::fields::{Named, Reader, parse_duration};
+use super::fields::{Named, Reader, parse_age, parse_duration};
 use super::model_config::{self, DeclaredModels};
 use super::yaml::{self, YamlNode, YamlValue};
 use crate::problem::{Mistake, Place, Problem};
@@ -23,6 +23,8 @@ pub struct Config {
     pub bars: crate::settings::SensitivityBars,
     /// The minutes of a person's time that one heal or one quarantine is assumed to save.
     pub minutes_saved: Option<u32>,
+    /// How long the project's own folder keeps evidence.
+    pub keep_evidence: Option<Duration>,
 }
 
 #[derive(Clone, Debug)]
@@ -99,8 +101,11 @@ impl Config {
 pub fn read(file: &str, source: &str, problems: &mut Vec<Problem>) -> Option<Config> {
     let root = yaml::parse(file, source, problems)?;
     let reader = &mut Reader { problems };
-    let fields =
-        reader.fields(&root, file, &["project", "environments", "roles", "plans", "model", "heal", "review", "trust"]);
+    let fields = reader.fields(
+        &root,
+        file,
+        &["project", "environments", "roles", "plans", "model", "heal", "review", "trust", "keep_evidence"],
+    );
     let trust = fields
         .get("trust")
         .map(|node| reader.fields(node, "`trust`", &["sensitivity", "minutes_saved"]))
@@ -115,6 +120,7 @@ pub fn read(file: &str, source: &str, problems: &mut Vec<Problem>) -> Option<Con
         review: section("review").map(|node| review(reader, node)).unwrap_or_default(),
         bars: trust.get("sensitivity").map(|node| bars(reader, node)).unwrap_or_default(),
         minutes_saved: reader.parsed(trust.get("minutes_saved"), "`minutes_saved`", minutes),
+        keep_evidence: reader.parsed(fields.get("keep_evidence"), "`keep_evidence`", parse_age),
         roles: each(reader, section("roles"), "`roles`", role),
         plans: each(reader, section("plans"), "`plans`", |reader, node| Some(plan(reader, node))),
     })

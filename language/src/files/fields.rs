@@ -179,3 +179,13 @@ fn is_cut(text: &str, comment: &str) -> bool {
     let closed = text.ends_with(['"', '”']) && !after_hash.is_some_and(|c| c.is_numeric());
     crate::sentence::has_open_quote(text) || (joined && !closed)
 }
+
+/// Reads how long something is kept, such as `30d`.
+pub fn parse_age(text: &str) -> Result<Duration, Mistake> {
+    let span = text
+        .to_lowercase()
+        .parse::<jiff::Span>()
+        .and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()));
+    let age = span.ok().and_then(|age| Duration::try_from(age).ok()).filter(|age| !age.is_zero());
+    age.ok_or_else(|| "give a number and a unit, such as 12h, 30d or 8w".into())
+}

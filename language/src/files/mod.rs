@@ -12,4 +12,4 @@ mod teaching;
 pub mod test_file;
 mod yaml;
 
-pub use fields::{Named, parse_duration};
+pub use fields::{Named, parse_age, parse_duration};

@@ -54,6 +54,11 @@ pub fn name(config: &str) -> Option<String> {
     config::read("reprise.yaml", config, &mut Vec::new())?.project
 }
 
+/// Returns the `keep_evidence` in the text of a `reprise.yaml`.
+pub fn keep_evidence(config: &str) -> Option<std::time::Duration> {
+    config::read("reprise.yaml", config, &mut Vec::new())?.keep_evidence
+}
+
 pub fn read(sources: &Sources, problems: &mut Vec<Problem>) -> Project {
     let mut config = Some(Config::default());
     let mut files = BTreeMap::new();
