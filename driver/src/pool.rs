@@ -7,6 +7,7 @@ use crate::launch::{BrowserKind, Driver, LaunchOptions};
 use crate::proxy::{self, EgressProxy};
 use crate::session::{Browser, Session};
 use crate::webdriver::WebDriverBrowser;
+use reprise_language::ids::RunId;
 use reprise_language::settings::{BrowserName, BrowserSettings};
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,6 +15,7 @@ use tokio::sync::{Mutex, OnceCell};
 use tokio::time::timeout;
 
 const TO_OPEN: Duration = Duration::from_secs(60);
+const TO_RESET: Duration = Duration::from_secs(2);
 const TO_CLOSE: Duration = Duration::from_secs(10);
 
 pub struct BrowserPool {
@@ -26,11 +28,22 @@ pub struct BrowserPool {
 struct PooledBrowser {
     kind: BrowserKind,
     browser: OnceCell<Result<Box<dyn Browser>>>,
+    /// The sessions that have been used and reset.
+    warm: Mutex<Vec<(SessionKind, Box<dyn Session>)>>,
+}
+
+/// What two attempts must have in common for one to get the other's session.
+#[derive(Clone, PartialEq)]
+struct SessionKind {
+    run: RunId,
+    settings: BrowserSettings,
 }
 
 pub struct SessionLease {
     slot: Arc<PooledBrowser>,
     session: Box<dyn Session>,
+    /// It is `None` if the session is not to be used again.
+    kind: Option<SessionKind>,
 }
 
 impl SessionLease {
@@ -44,22 +57,40 @@ impl BrowserPool {
         Self { launch, egress_proxy: OnceCell::new(), browsers: Mutex::default() }
     }
 
-    /// `rules` are those that the session is going to be given.
-    pub async fn session(&self, settings: &BrowserSettings, rules: &InterceptRules) -> Result<SessionLease> {
+    /// `rules` are those that the session is going to be given. With `shared_in`, it may be one that another attempt
+    /// of that run has used.
+    pub async fn session(
+        &self,
+        settings: &BrowserSettings,
+        rules: &InterceptRules,
+        shared_in: Option<&RunId>,
+    ) -> Result<SessionLease> {
         // A browser that died while idle is noticed only here, and no test should pay for that.
-        match self.try_session(settings, rules).await {
+        match self.try_session(settings, rules, shared_in).await {
             Err(Error::Launch(why)) => Err(Error::Launch(why)),
-            Err(_) => self.try_session(settings, rules).await,
+            Err(_) => self.try_session(settings, rules, shared_in).await,
             lease => lease,
         }
     }
 
-    async fn try_session(&self, settings: &BrowserSettings, rules: &InterceptRules) -> Result<SessionLease> {
+    async fn try_session(
+        &self,
+        settings: &BrowserSettings,
+        rules: &InterceptRules,
+        shared_in: Option<&RunId>,
+    ) -> Result<SessionLease> {
         let kind = (settings.name, settings.color_scheme.filter(|_| !self.uses_cdp(settings.name)));
         let slot = self.slot(kind).await;
         let browser = slot.browser.get_or_init(|| self.start(kind)).await.as_ref().map_err(Clone::clone)?;
-        match timeout(TO_OPEN, browser.open(settings, rules)).await.unwrap_or(Err(Error::Lost)) {
-            Ok(session) => Ok(SessionLease { slot, session }),
+        let kind = shared_in.map(|run| SessionKind { run: run.clone(), settings: settings.clone() });
+        let open = async {
+            match slot.take_warm(kind.as_ref()).await? {
+                Some(session) => Ok(session),
+                None => browser.open(settings, rules).await,
+            }
+        };
+        match timeout(TO_OPEN, open).await.unwrap_or(Err(Error::Lost)) {
+            Ok(session) => Ok(SessionLease { slot, session, kind }),
             Err(error) => {
                 if !matches!(error, Error::Launch(_)) {
                     browser.close().await;
@@ -80,7 +111,7 @@ impl BrowserPool {
         let capacity = if self.uses_cdp(kind.0) { Chromium::SESSIONS } else { 1 };
         let free = slots.iter().find(|slot| slot.kind == kind && Arc::strong_count(slot) <= capacity).cloned();
         free.unwrap_or_else(|| {
-            let slot = Arc::new(PooledBrowser { kind, browser: OnceCell::new() });
+            let slot = Arc::new(PooledBrowser { kind, browser: OnceCell::new(), warm: Mutex::default() });
             slots.push(slot.clone());
             slot
         })
@@ -112,6 +143,17 @@ impl BrowserPool {
         })
     }
 
+    /// Keeps the session for another attempt if it can be reset, and otherwise closes it.
+    pub async fn recycle(&self, lease: SessionLease) {
+        if let Some(kind) = lease.kind.clone()
+            && matches!(timeout(TO_RESET, lease.session.reset()).await, Ok(Ok(true)))
+        {
+            lease.slot.warm.lock().await.push((kind, lease.session));
+        } else {
+            self.release(lease).await;
+        }
+    }
+
     /// A browser that cannot close a session is not trusted with another.
     pub async fn release(&self, lease: SessionLease) {
         if !matches!(timeout(TO_CLOSE, lease.session.close()).await, Ok(Ok(()))) {
@@ -126,6 +168,18 @@ impl BrowserPool {
 }
 
 impl PooledBrowser {
+    /// Gives a warm session of this kind. If there is none, the oldest of another kind is closed, so that they do not pile up.
+    async fn take_warm(&self, kind: Option<&SessionKind>) -> Result<Option<Box<dyn Session>>> {
+        let mut warm = self.warm.lock().await;
+        let Some(at) = warm.iter().position(|(own, _)| Some(own) == kind).or((!warm.is_empty()).then_some(0)) else {
+            return Ok(None);
+        };
+        let (own, session) = warm.remove(at);
+        drop(warm);
+        let is_sound = session.activity().read(|state| !state.lost && state.tabs.iter().any(|tab| !tab.crashed));
+        if is_sound && Some(&own) == kind { Ok(Some(session)) } else { session.close().await.map(|()| None) }
+    }
+
     async fn close(&self) {
         if let Some(Ok(browser)) = self.browser.get() {
             browser.close().await;

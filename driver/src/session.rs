@@ -57,6 +57,10 @@ pub trait Session: Send + Sync {
     fn can_change_replies(&self) -> bool {
         false
     }
+    /// Makes the session as it was when it was new. `false` if that cannot be done, and it must then be closed.
+    async fn reset(&self) -> Result<bool> {
+        Ok(false)
+    }
     async fn close(&self) -> Result<()>;
 }
 

@@ -25,6 +25,7 @@ use filling::Filler;
 use ready::Readiness;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::{AttemptOutcome, Job, StepReport};
+use reprise_domain::results::Status;
 use reprise_driver::tls::Trust;
 use reprise_driver::{BrowserPool, LaunchOptions, Session, SessionLease};
 use reprise_model::Models;
@@ -100,8 +101,10 @@ impl Engine {
             () = lapse => None,
             outcome = work => Some(outcome),
         };
-        if let Some(lease) = lease {
-            self.pool.release(lease).await;
+        match (lease, outcome.as_ref().map(|outcome| outcome.status)) {
+            (Some(lease), Some(Status::Passed)) => self.pool.recycle(lease).await,
+            (Some(lease), _) => self.pool.release(lease).await,
+            (None, _) => {}
         }
         outcome
     }
@@ -126,7 +129,10 @@ impl Engine {
     }
 
     async fn lease(&self, job: &Job) -> reprise_driver::Result<SessionLease> {
-        self.pool.session(&job.environment.browser, &web::first_rules(job)).await
+        let rules = web::first_rules(job);
+        // A file in the cache would get past a stub or a seeded defect.
+        let may_share = !job.is_rerun && !rules.expects_more && !job.test.steps.is_empty();
+        self.pool.session(&job.environment.browser, &rules, may_share.then_some(&job.run)).await
     }
 
     /// Puts together the attempt's back-end client and its surface, with the job's defect around both. A failure is masked.

@@ -33,6 +33,7 @@ mod exit_codes;
 mod fleet;
 mod grid;
 mod heals;
+mod isolation;
 mod lifecycle;
 mod marks;
 mod model_checks;

@@ -113,6 +113,10 @@ impl Activity {
 }
 
 impl BrowserState {
+    pub fn with_one_tab(id: &str, lost: bool) -> Self {
+        Self { tabs: vec![TabState { id: id.to_owned(), ..TabState::default() }], lost, ..Self::default() }
+    }
+
     pub fn tab(&self, id: &str) -> Option<&TabState> {
         self.tabs.iter().find(|tab| tab.id == id)
     }

@@ -2,6 +2,7 @@
 
 use super::connection::CdpConnection;
 use super::messages::*;
+use super::reset::Residue;
 use crate::activity::Activity;
 use crate::error::{Error, Result};
 use crate::frame::Frame;
@@ -21,6 +22,7 @@ pub struct BrowserContext {
     pub interceptor: Interceptor,
     /// A bit for each modifier key that is down.
     pub modifiers: Mutex<u8>,
+    pub residue: Mutex<Residue>,
     settings: BrowserSettings,
     page_script: &'static str,
     _proxies: Vec<EgressProxy>,
@@ -78,6 +80,7 @@ impl BrowserContext {
             activity: interceptor.activity.clone(),
             tables: Mutex::default(),
             modifiers: Mutex::default(),
+            residue: Mutex::default(),
             interceptor,
             settings: settings.clone(),
             page_script,
@@ -100,6 +103,7 @@ impl BrowserContext {
     pub fn adopt(&self, target: &DebugTarget, opener: Option<&str>) {
         let connection = &self.connection;
         let session = &target.session;
+        lock(&self.residue).note_target(target.kind);
         if target.kind != TargetKind::Registration {
             connection.tell(session, EnableRuntime {});
             // No replies are read, so none need be kept.

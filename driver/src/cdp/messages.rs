@@ -37,13 +37,17 @@ commands! {
     AddScriptToNewDocuments = "Page.addScriptToEvaluateOnNewDocument" { source: &'static str };
     Navigate = "Page.navigate" { url: String };
     Reload = "Page.reload" {};
+    GetHistory = "Page.getNavigationHistory" {} -> History;
+    ResetHistory = "Page.resetNavigationHistory" {};
     GetFrameTree = "Page.getFrameTree" {};
     HandleDialog = "Page.handleJavaScriptDialog" { accept: bool, prompt_text: String };
     CaptureScreenshot = "Page.captureScreenshot" { format: &'static str, quality: u8, optimize_for_speed: bool }
         -> Screenshot;
     StartScreencast = "Page.startScreencast" { format: &'static str, quality: u8, max_width: u32, max_height: u32 };
+    StopScreencast = "Page.stopScreencast" {};
     AcknowledgeScreencastFrame = "Page.screencastFrameAck" { session_id: i64 };
 
+    DisableScripts = "Emulation.setScriptExecutionDisabled" { value: bool };
     EmulateFocus = "Emulation.setFocusEmulationEnabled" { enabled: bool };
     EmulateTouch = "Emulation.setTouchEmulationEnabled" { enabled: bool };
     OverrideDeviceMetrics = "Emulation.setDeviceMetricsOverride" {
@@ -64,6 +68,8 @@ commands! {
     InsertText = "Input.insertText" { text: String };
 
     GetCookies = "Storage.getCookies" { browser_context_id: String } -> CookieList;
+    ClearCookies = "Storage.clearCookies" { browser_context_id: String };
+    ClearOrigin = "Storage.clearDataForOrigin" { origin: String, storage_types: &'static str };
     SetCookies = "Storage.setCookies" { browser_context_id: String, cookies: Vec<CdpCookie> };
 
     EnableNetwork = "Network.enable" { max_total_buffer_size: u32, max_resource_buffer_size: u32, max_post_data_size: u32 };
@@ -117,7 +123,7 @@ objects! {
     Download { guid: String, frame_id: String, suggested_filename: String, state: String, file_path: Option<PathBuf> }
 
     CreatedRealm { context: ExecutionContext }
-    ExecutionContext { unique_id: String, aux_data: ExecutionContextData }
+    ExecutionContext { unique_id: String, origin: String, aux_data: ExecutionContextData }
     ExecutionContextData { is_default: bool, frame_id: Option<String> }
     SerializationOptions { serialization: String, max_depth: u32, additional_parameters: ShadowTreeOptions }
     ShadowTreeOptions { include_shadow_tree: String }
@@ -137,6 +143,7 @@ objects! {
 
     FrameEvent { frame_id: Option<String>, url: String, disposition: String, reason: String }
     NavigatedFrame { frame: FrameInfo }
+    History { entries: Vec<Value> }
     FrameInfo { id: String }
     OpenedDialog { frame_id: Option<String>, r#type: String, message: String, default_prompt: String }
     Screenshot { data: String }
@@ -146,12 +153,12 @@ objects! {
     CookieList { cookies: Vec<CdpCookie> }
     HeaderEntry { name: String, value: String }
     CdpRequest { method: String, url: String, headers: BTreeMap<String, String>, post_data: String, has_post_data: bool }
-    CdpResponse { status: u16 }
+    CdpResponse { status: u16, url: String, headers: BTreeMap<String, String> }
     SentRequest {
         request_id: String, loader_id: String, frame_id: Option<String>, r#type: String, request: CdpRequest,
         redirect_response: Option<CdpResponse>,
     }
-    ReceivedResponse { request_id: String, response: CdpResponse }
+    ReceivedResponse { request_id: String, r#type: String, response: CdpResponse }
     EndedLoading { request_id: String, error_text: Option<String> }
     PausedRequest {
         request_id: String, request: CdpRequest, response_status_code: Option<u16>,

@@ -1,10 +1,11 @@
-//! A local Chromium over the DevTools protocol, with a fresh browser context for each session.
+//! A local Chromium over the DevTools protocol, with a browser context for each session.
 
 mod connection;
 mod context;
 mod events;
 mod interception;
 mod messages;
+mod reset;
 mod session;
 
 use crate::error::{Error, Result};

@@ -204,12 +204,16 @@ impl Session for Arc<BrowserContext> {
         results.into_iter().filter(|result| !matches!(result, Err(Error::Gone))).try_for_each(|result| result.map(drop))
     }
 
+    async fn reset(&self) -> Result<bool> {
+        super::reset::reset(self).await
+    }
+
     async fn close(&self) -> Result<()> {
         self.connection.send(BROWSER, DisposeBrowserContext { browser_context_id: self.id.clone() }).await.map(drop)
     }
 }
 
-fn mouse_event(mouse: Mouse, modifiers: u8) -> DispatchMouseEvent {
+pub fn mouse_event(mouse: Mouse, modifiers: u8) -> DispatchMouseEvent {
     let button = |right: bool| if right { ("right", 2) } else { ("left", 1) };
     let (kind, at, (button, buttons), click_count) = match mouse {
         Mouse::Move { to, held } => ("mouseMoved", to, if held { button(false) } else { ("none", 0) }, 0),
