@@ -23,7 +23,7 @@ rules:
 test:
 	infra/install test fleet
 	cargo build --locked --workspace --all-targets
-	$(WITH_SERVICES) cargo test --locked --workspace --all-targets -- --test-threads 2
+	$(WITH_SERVICES) cargo test --locked --workspace --all-targets -- --test-threads 3
 
 # Kills runners, coordinators and each service under load, and audits every attempt.
 faults:
@@ -61,6 +61,7 @@ bench:
 	infra/install test lint fleet
 	cargo build --locked --release --workspace
 	target/release/reprise-loadtest speed
+	target/release/reprise-loadtest speed --broken --rounds 3
 	target/release/reprise-loadtest django
 	target/release/reprise-loadtest footprint
 	target/release/reprise-loadtest heal

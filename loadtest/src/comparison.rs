@@ -11,6 +11,8 @@ pub struct Comparison<'a> {
     pub playwright: &'a Playwright,
     pub project: &'a BenchProject,
     pub rounds: NonZeroU32,
+    /// How many of the tests must fail.
+    pub broken: usize,
 }
 
 struct EvidenceMode {
@@ -29,7 +31,7 @@ const MODES: [EvidenceMode; 2] = [
 ];
 
 impl Comparison<'_> {
-    /// Gives a Markdown table under a line that says how to read it. Fails if any test does.
+    /// Gives a Markdown table under a line that says how to read it. Fails if any test does that is not broken.
     pub async fn run(&self) -> Result<String> {
         let tests = self.project.tests;
         let rounds = self.rounds;
@@ -38,7 +40,7 @@ impl Comparison<'_> {
             "| Mode | Reprise | Playwright Test | Ratio of medians |".to_owned(),
             "|---|---|---|---|".to_owned(),
         ];
-        for mode in &MODES {
+        for mode in &MODES[..if self.broken > 0 { 1 } else { MODES.len() }] {
             let (reprise, playwright) = self.measure(mode).await?;
             let ratio = playwright.median().div_duration_f64(reprise.median());
             lines.push(format!("| {} | {reprise} | {playwright} | {ratio:.2}× |", mode.name));
@@ -50,14 +52,14 @@ impl Comparison<'_> {
     async fn measure(&self, mode: &EvidenceMode) -> Result<(Timings, Timings)> {
         // Reprise writes its recordings here and Playwright fills its cache of compiled specs.
         eprintln!("{}: warming up", mode.name);
-        self.reprise.time(self.project, mode.reprise_flags).await?;
-        self.playwright.time(self.project, mode.playwright_flags).await?;
+        self.reprise.time_with_failures(self.project, mode.reprise_flags, self.broken).await?;
+        self.playwright.time(self.project, mode.playwright_flags, self.broken).await?;
 
         let mut reprise = Timings::default();
         let mut playwright = Timings::default();
         for round in 1..=self.rounds.get() {
-            let ours = self.reprise.time(self.project, mode.reprise_flags).await?;
-            let theirs = self.playwright.time(self.project, mode.playwright_flags).await?;
+            let ours = self.reprise.time_with_failures(self.project, mode.reprise_flags, self.broken).await?;
+            let theirs = self.playwright.time(self.project, mode.playwright_flags, self.broken).await?;
             eprintln!("{}: round {round}: Reprise {ours:.2?}, Playwright {theirs:.2?}", mode.name);
             reprise.push(ours);
             playwright.push(theirs);

@@ -41,8 +41,8 @@ impl Playwright {
         &self.suite_folder
     }
 
-    /// The wall time of a run in which the counterpart of every test of `project` passed.
-    pub async fn time(&self, project: &BenchProject, flags: &[&str]) -> Result<Duration> {
+    /// The wall time of a run in which the counterpart of every test of `project` passed, but for so many `failures`.
+    pub async fn time(&self, project: &BenchProject, flags: &[&str], failures: usize) -> Result<Duration> {
         // Playwright would otherwise delete the last run's traces on the clock.
         let results = self.suite_folder.join("test-results");
         if results.exists() {
@@ -61,11 +61,17 @@ impl Playwright {
             .env("PLAYWRIGHT_JSON_OUTPUT_FILE", &report)
             .current_dir(&self.suite_folder);
         let run = RunningProcess::start(&mut command)?.finish().await?;
-        ensure!(run.status.success(), "Playwright failed ({}):\n{}{}", run.status, run.stdout, run.stderr);
+        ensure!(
+            run.status.success() || failures > 0,
+            "Playwright failed ({}):\n{}{}",
+            run.status,
+            run.stdout,
+            run.stderr
+        );
 
         let report = fs::read_to_string(&report).context("Playwright wrote no report")?;
         let passed = serde_json::from_str::<PlaywrightReport>(&report)?.stats.expected;
-        ensure!(passed == project.tests, "Playwright passed {passed} tests, not {}", project.tests);
+        ensure!(passed + failures == project.tests, "Playwright passed {passed} tests of {}", project.tests);
         Ok(run.wall_time)
     }
 }

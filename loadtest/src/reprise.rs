@@ -48,6 +48,22 @@ impl Reprise {
         Ok(finished.wall_time)
     }
 
+    /// The wall time of a run in which just so many tests failed.
+    pub async fn time_with_failures(
+        &self,
+        project: &BenchProject,
+        flags: &[&str],
+        failures: usize,
+    ) -> Result<Duration> {
+        if failures == 0 {
+            return self.time(project, flags).await;
+        }
+        let finished = self.start(project, flags)?.finish().await?;
+        let passed = RunJson::read(&finished)?.tests.iter().filter(|test| test.passed()).count();
+        ensure!(passed + failures == project.tests, "Reprise passed {passed} tests of {}", project.tests);
+        Ok(finished.wall_time)
+    }
+
     /// The results of a run in which tests may fail.
     pub async fn results(&self, project: &BenchProject, flags: &[&str]) -> Result<Vec<TestJson>> {
         Ok(self.report(project, flags).await?.tests)

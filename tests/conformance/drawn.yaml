@@ -287,3 +287,8 @@
     <label>Query <input onkeydown="if (event.key == '(') { event.preventDefault(); setRangeText('()', selectionStart, selectionEnd, 'end'); selectionEnd-- }"></label>
   steps: [I type "sum(up)" into "Query", '"Query" has the value "sum(up)"']
   expect: {status: passed}
+
+- name: a character that a field refuses as a key is not put in another way
+  page: <label>Name <input onkeypress="return /[a-z]/i.test(event.key)"></label>
+  steps: [I type "O'Brien" into "Name"]
+  expect: {status: failed, step: 1, error: [OBrien]}

@@ -55,3 +55,13 @@
     </script>
   steps: [I do not see "Sold out"]
   expect: {status: failed, step: 1}
+
+- name: a section still ends at the next heading
+  page: |
+    <div id="list"></div>
+    <script>
+      const entries = (month) => Array.from({ length: 6 }, (_, n) => `<p>${month == 33 && n == 3 ? "Crash fixed" : "Tidied"}</p>`).join("");
+      list.innerHTML = Array.from({ length: 70 }, (_, n) => `<h2>${n == 30 ? "March" : n}</h2>${entries(n)}`).join("");
+    </script>
+  steps: [I see "Crash fixed", I see "Crash fixed" in the "March" section]
+  expect: {status: failed, step: 2}

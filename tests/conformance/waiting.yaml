@@ -181,3 +181,19 @@
     <p style="visibility: hidden; animation: show 1ms 2500ms forwards">Welcome back</p>
   steps: [I see "Welcome back"]
   expect: {status: passed}
+
+- name: a timer is not run ahead of an interval
+  page: |
+    <button onclick="setTimeout(() => {}, 1800); setInterval(() => say('Import failed'), 2000)">Import</button>
+  steps: [I click "Import", {then: I do not see "Import failed", timeout: 2500ms}]
+  expect: {status: failed, step: 2}
+
+- name: an animation that is started by the clock starts on time after a timer was run ahead
+  page: |
+    <button onclick="setTimeout(() => {
+      const fade = note.animate({ opacity: [0, 1] }, { duration: 50, fill: 'both' });
+      fade.startTime = performance.now();
+      say(fade.currentTime > -100 ? 'On time' : 'Late');
+    }, 900)">Go</button><p id="note">Note</p>
+  steps: [I click "Go", I see "On time"]
+  expect: {status: passed}

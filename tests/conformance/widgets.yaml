@@ -115,7 +115,7 @@
   page: |
     <form id="form"><label>Ship <input id="ship"></label> <label>Port <input id="port"></label></form>
     <button onclick="hit('send', ship.value + '-' + port.value)">Send</button>
-    <script>port.addEventListener("input", () => setTimeout(() => form.reset(), 300), {once: true})</script>
+    <script>port.addEventListener("input", () => setTimeout(() => form.reset(), 900), {once: true})</script>
   steps: [I type "Alma" into "Ship", I type "Riga" into "Port", I click "Send", I see "Done with send"]
   expect: {status: passed, hits: [POST send Alma-Riga]}
 
@@ -123,7 +123,7 @@
   page: |
     <div id="quiz">Question 1 <label>Answer <input id="answer"></label></div>
     <button onclick="hit('skip', 'with-' + answer.value)">Skip</button>
-    <script>answer.oninput = () => answer.value[3] && setTimeout(() => quiz.innerHTML = quiz.innerHTML.replace("1", "2"), 200)</script>
+    <script>answer.oninput = () => answer.value[3] && setTimeout(() => quiz.innerHTML = quiz.innerHTML.replace("1", "2"), 900)</script>
   steps: [I type "Riga" into "Answer", I see "Question 2", I click "Skip", I see "Done with skip"]
   expect: {status: passed, hits: [POST skip with-]}
 

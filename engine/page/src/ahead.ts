@@ -4,7 +4,7 @@ import { afterQueuedTasks, later, takeVersion, version } from "./change";
 import { clock, now } from "./clock";
 import { firstExpected } from "./expected";
 import { lastScan } from "./scan";
-import { progress, type Task, tasks } from "./work";
+import { isHeeded, progress, type Task, tasks } from "./work";
 
 /** A document's clocks are never more than this many milliseconds ahead. */
 const FURTHEST_AHEAD = 10_000;
@@ -17,13 +17,14 @@ function dueAt({ started, tickedAt, delay }: Task): number {
 
 /**
  * Returns the timer that may be run now, if one may. It must be the next thing that the page would do. Nothing may be
- * going on that keeps real time: a request since the action, a message, an animation or another document.
+ * going on that keeps real time: a request since the action, a message, an interval, an animation or another document.
  */
 export function timerToRunAhead(): Task | undefined {
   const isAlone = window === top && !window.length && !document.querySelector("meta[http-equiv=refresh i]");
   if (!isAlone || progress.action === 0 || progress.lastActionThatSent === progress.action || firstExpected()) return;
-  const all = [...tasks].filter((task) => !(task.kind === "read" && task.background));
-  if (all.some(({ kind }) => kind !== "timer" && kind !== "interval")) return;
+  const all = [...tasks];
+  const isFarOff = (task: Task): boolean => task.kind === "interval" && task.delay > FURTHEST_AHEAD && !isHeeded(task);
+  if (all.some((task) => task.kind !== "timer" && !isFarOff(task))) return;
   const [next] = all.sort((one, other) => dueAt(one) - dueAt(other));
   if (!next?.reschedule || next.background || next.action !== progress.action) return;
   const left = dueAt(next) - now();

@@ -115,7 +115,7 @@ export function areasOf(page: Scan, kind: string, words: string, isForControl = 
         : names;
     // A page may have a sidebar on each side, and mark only one of them.
     if (kind === "sidebar") add([...own, box.rect.left < innerWidth / 3 ? "left" : "right"], false, ringOf(box));
-    else add(own, looksTheKind && !isOpenMenu, ringOf((kind === "toast" && panelOfToast(box)) || box));
+    else add(own, looksTheKind && !isOpenMenu, ringOf((kind === "toast" && panelOfToast(page, box)) || box));
     if (words && kind !== "section" && !names.length) {
       const inner = firstInside(box, (child) => child.role === "heading") ?? heading;
       add(

@@ -17,9 +17,9 @@ export function trackClocks(): void {
     (native.call(self) as number) + clock.ahead;
   hook(Date, "now", shifted);
   hook(Performance.prototype, "now", shifted);
-  const timeStamp = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp")!;
-  hook(timeStamp, "get", shifted);
-  Object.defineProperty(Event.prototype, "timeStamp", timeStamp);
+  shiftProperty(Event.prototype, "timeStamp");
+  shiftProperty(AnimationTimeline.prototype, "currentTime");
+  shiftProperty(Animation.prototype, "startTime");
   const construct = (_: unknown, args: unknown[], subclass: DateConstructor): object =>
     Reflect.construct(
       NativeDate,
@@ -28,4 +28,13 @@ export function trackClocks(): void {
     );
   const shiftedDate: DateConstructor = new Proxy(NativeDate, { construct } as never);
   window.Date = NativeDate.prototype.constructor = shiftedDate;
+}
+
+/** Shifts a property that is a time on the clock of `performance.now`, whenever it is a number. */
+function shiftProperty(prototype: object, name: string): void {
+  const property = Object.getOwnPropertyDescriptor(prototype, name)!;
+  const shift = (time: unknown, by: number): unknown => (typeof time === "number" ? time + by : time);
+  hook(property, "get", (native, self) => shift(native.call(self), clock.ahead));
+  hook(property, "set", (native, self, [time]) => native.call(self, shift(time, -clock.ahead)));
+  Object.defineProperty(prototype, name, property);
 }

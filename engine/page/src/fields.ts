@@ -166,7 +166,7 @@ export async function afterKey(): Promise<{ echoed: boolean; focused: boolean }>
 }
 
 /**
- * Selects the text of a field that has garbled its keys: it has added or lost brackets, or has lost the first keys by
+ * Selects the text of a field that has garbled its keys: it has closed brackets by itself, or has lost the first keys by
  * selecting its text a moment after it got the focus.
  */
 export function selectIfGarbled(): boolean {
@@ -175,9 +175,12 @@ export function selectIfGarbled(): boolean {
   if (!typed || !field?.value || field.value === typed.text) return false;
   const isCutShort = selectedByScript.delete(field) && typed.text.endsWith(field.value);
   const withoutBrackets = (text: string): string => text.replace(/[()[\]{}"'`]/g, "");
-  const differsInBrackets = /[([{"'`]/.test(typed.text) && withoutBrackets(field.value) === withoutBrackets(typed.text);
-  if (isCutShort || differsInBrackets) placeCaret(field, "over_all");
-  return isCutShort || differsInBrackets;
+  const hasAddedClosers =
+    /[([{"'`]/.test(typed.text) &&
+    field.value.length > typed.text.length &&
+    withoutBrackets(field.value) === withoutBrackets(typed.text);
+  if (isCutShort || hasAddedClosers) placeCaret(field, "over_all");
+  return isCutShort || hasAddedClosers;
 }
 
 /** Returns what the field holds now, or nothing if the page has replaced it and no successor received the input. */

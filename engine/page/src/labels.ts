@@ -138,12 +138,15 @@ export function labelByLayout(page: Scan, field: Box, sought: Set<Piece>): strin
   const nearby = page.pieces.slice(Math.max(0, field.from - PIECES_AROUND), field.to + PIECES_AROUND);
   if (!nearby.some((piece) => sought.has(piece))) return "";
   const drawn = drawnFor(page, field);
+  const layerOf = (box: Box): Box | undefined =>
+    around(box, (outer) => outer.role === "dialog" || outer.style.position === "fixed");
   const isFree = ({ node, shown, box, text }: Piece): boolean =>
     !!node &&
     shown &&
     !box.glyph &&
     hasLetters(text) &&
     !contains(drawn, box) &&
+    layerOf(box) === layerOf(field) &&
     !around(
       box,
       (outer) =>

@@ -1,7 +1,7 @@
 // What a box looks like to a person, where its markup does not say: a button, a tab, a popup, a sidebar.
 import { colourOf, distance, over } from "./paint";
 import { FILLED, isControl, PRESSED } from "./roles";
-import { allInside, around, type Box, contains, firstInside, type Scan } from "./scan";
+import { allInside, around, type Box, contains, firstInside, type Piece, type Scan } from "./scan";
 import { hasWords, linesOf, wordsOf } from "./text";
 import { attribute, parentOf } from "./tree";
 
@@ -229,10 +229,20 @@ function isToast(page: Scan, box: Box): boolean {
 }
 
 /** Returns the panel of a toast that gives its role to the message alone, and keeps its buttons beside that. */
-export function panelOfToast(message: Box): Box | undefined {
+export function panelOfToast(page: Scan, message: Box): Box | undefined {
   if (!/^(alert|status)$/.test(message.role)) return undefined;
   const panel = around(message, (outer) => isFilled(outer) || outer.rect.height > 160);
-  return panel && panel.rect.height <= 160 && around(panel, floats) ? panel : undefined;
+  if (!panel || panel.rect.height > 160 || /^(banner|navigation|toolbar)$/.test(panel.role) || !around(panel, floats))
+    return undefined;
+  // A panel may add a title above its message, but a bar of the page has other words beside it.
+  const isBeside = ({ shown, text, box }: Piece): boolean =>
+    shown &&
+    hasWords(text) &&
+    !box.glyph &&
+    !contains(message, box) &&
+    box.rect.bottom > message.rect.top + 2 &&
+    !around(box, (outer) => isControl(outer.role) && outer.index > panel.index);
+  return page.pieces.slice(panel.from, panel.to).some(isBeside) ? undefined : panel;
 }
 
 function isDialog(page: Scan, box: Box): boolean {

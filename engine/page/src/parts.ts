@@ -43,7 +43,13 @@ function mayDo(page: Scan, icon: Box, verbs: RegExp, own: string): boolean {
 export function partOf(handle: number, part: WidgetPart, words: string): number | undefined {
   const page = scan();
   const box = page.byElement.get(elementOf(handle)!);
-  const found = box && { checkbox, expander, closer, remover, sorter, file_input: fileInput }[part](page, box, words);
+  const found =
+    box &&
+    { checkbox, expander, closer, remover, sorter, checked_by_words: checkedByWords, file_input: fileInput }[part](
+      page,
+      box,
+      words,
+    );
   return found && handleOf(found.element);
 }
 
@@ -55,6 +61,13 @@ function checkbox(_: Scan, box: Box): Box | undefined {
     drawnCheckboxOf(box) ??
     firstInside(box, (inner) => inner.visible && inner.from < end && isCalled(inner.element, "checkbox"))
   );
+}
+
+/** Returns the checkbox that a click on an element's words would check. */
+function checkedByWords(_: Scan, box: Box): Box | undefined {
+  if (TOGGLED.has(box.role) || box.element.hasAttribute("aria-checked")) return box;
+  const own = checkboxOf(box);
+  return own && labelsOf(own.element).some((label) => hasWords(label.textContent)) ? own : undefined;
 }
 
 /** Returns the element that says whether this one is expanded: itself, or the row or header that its words lead. */
@@ -91,7 +104,7 @@ function expander(page: Scan, box: Box): Box | undefined {
     .slice(node.from, node.to)
     .findIndex((piece) => piece.shown && !piece.box.glyph && hasWords(piece.text));
   const isBefore = (inner: Box): boolean => inner.visible && inner.to <= node.from + words;
-  const square = drawnCheckboxOf(node);
+  const square = drawnCheckboxOf(marked ?? node);
   const isBox = (inner: Box): unknown =>
     around(
       inner,
@@ -137,7 +150,7 @@ function closer(page: Scan, box: Box): Box | undefined {
       (outer) =>
         outer.index > box.index && (/^(alert|tab|combobox)$/.test(outer.role) || isCalled(outer.element, "chip|tag")),
     );
-  for (const holder of [...wrappersOf(page, box), panelOfToast(box) ?? box]) {
+  for (const holder of [...wrappersOf(page, box), panelOfToast(page, box) ?? box]) {
     const title = linesOf(page, holder.from, holder.to)[0] ?? "";
     const found = allInside(holder, closes).filter(
       (inner) =>

@@ -532,7 +532,7 @@ export type Visibility = Exposure | Concealment;
 /**
  * A part of a widget that takes a click.
  */
-export type WidgetPart = "checkbox" | "expander" | "closer" | "remover" | "sorter" | "file_input";
+export type WidgetPart = "checkbox" | "checked_by_words" | "expander" | "closer" | "remover" | "sorter" | "file_input";
 
 /**
  * What a page is in the middle of.

@@ -19,6 +19,7 @@ const AROUND = 2;
 const NAMING_ATTRIBUTES = "aria-label title alt placeholder aria-placeholder data-placeholder label".split(" ");
 /** What may hold text that is not in the markup, or may lie over other rows. */
 const OPAQUE = "iframe,frame,object,embed,canvas,slot,dialog,[role*=dialog],[popover],[aria-labelledby]";
+const HEADINGS = "h1,h2,h3,h4,h5,h6,[role=heading]";
 /** What a label elsewhere may name, or may have its words as a value. */
 const FIELDS = "input,select,textarea,output,[contenteditable],[id]:is(button,[role])";
 
@@ -29,6 +30,8 @@ interface Need {
   /** All the words that it looks for, loosened. */
   words: string[];
   readsText: boolean;
+  /** Whether it has a scope that the next heading may end. */
+  goesByHeadings: boolean;
 }
 
 /** Gives the children of an element that a scan may leave out, if there are any. */
@@ -57,7 +60,12 @@ function needOf(query: Query): Need | undefined {
   if (!row && !isNamedByWords) return undefined;
   const sought = [isNamedByWords ? words : "", ...query.near_misses, ...scopes.map(([, own]) => own).filter(Boolean)];
   // An empty text is in every row, so words of nothing but punctuation keep them all.
-  return { row: row || undefined, words: sought.map(loosened), readsText: look === "text" };
+  return {
+    row: row || undefined,
+    words: sought.map(loosened),
+    readsText: look === "text",
+    goesByHeadings: scopes.some(([kind]) => kind !== "row"),
+  };
 }
 
 function prune(parent: Element, needs: Need[]): Set<Node> | undefined {
@@ -81,10 +89,13 @@ function prune(parent: Element, needs: Need[]): Set<Node> | undefined {
     ...rows.flatMap((_, at) => (spells(names[at] ? names[at] + texts[at] + names[at] : texts[at], words) ? at : [])),
   ];
   const wanted = needs.flatMap(({ row, words }) => {
-    const named = row ? rowsThatSpell(row) : [];
+    // A grid may draw the rest of the named row in another list.
+    const named = row && !isSpeltOutside(parent, row) ? rowsThatSpell(row) : [];
     return named.length ? named : [...words.flatMap(rowsThatSpell), ...rowsWith(FIELDS)];
   });
-  const kept = new Set([OPAQUE, ...drawn].flatMap(rowsWith));
+  const kept = new Set(
+    [OPAQUE, ...drawn, ...(needs.some((need) => need.goesByHeadings) ? [HEADINGS] : [])].flatMap(rowsWith),
+  );
   for (const at of new Set(wanted)) for (let near = at - AROUND; near <= at + AROUND; near++) kept.add(near);
   const counts = new Map<string, number>();
   builds.forEach((build) => counts.set(build, (counts.get(build) ?? 0) + 1));
@@ -108,6 +119,17 @@ function buildsOf(parent: Element): string[] | undefined {
     if (!element.firstChild) builds[builds.length - 1].empty++;
   }
   return builds.map(({ row, size, empty }) => `${row.localName} ${row.getAttribute("class")} ${size} ${empty}`);
+}
+
+/** Whether the words stand anywhere in the page outside a list. */
+function isSpeltOutside(list: Element, words: string): boolean {
+  for (let inner = list; inner.parentElement; inner = inner.parentElement) {
+    const others = [...inner.parentElement.childNodes].filter(
+      (other) => other !== inner && !/^(HEAD|SCRIPT)$/.test(other.nodeName),
+    );
+    if (others.some((other) => loosened(other.textContent ?? "").includes(words))) return true;
+  }
+  return false;
 }
 
 /** Whether the letters of the words are in a text in their order. What lies between them may be hidden. */
@@ -137,8 +159,9 @@ function selectorsThatDraw(parent: Element): string[] | undefined {
   const selectors: string[] = [];
   const read = (rules: CSSRuleList, isNested: boolean): void => {
     for (const rule of rules) {
-      const { selectorText, style, cssRules, styleSheet } = rule as CSSStyleRule & CSSImportRule;
-      const draws = /"[^"]*[\p{L}\p{N}]|attr\(|var\(/u.test(style?.content ?? "");
+      const { selectorText, cssRules, styleSheet } = rule as CSSStyleRule & CSSImportRule;
+      const mayDraw = !selectorText || /:(before|after|marker)/.test(selectorText);
+      const draws = mayDraw && /"[^"]*[\p{L}\p{N}]|attr\(|var\(/u.test((rule as CSSStyleRule).style?.content ?? "");
       if (draws)
         selectors.push(
           isNested || !selectorText

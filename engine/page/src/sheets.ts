@@ -22,6 +22,10 @@ export function trackSheets(): void {
     afterCall(CSSStyleSheet.prototype, name, (_, sheet: CSSStyleSheet) => forget(sheet));
   for (const name of ["insertRule", "deleteRule"] as const)
     afterCall(CSSGroupingRule.prototype, name, (_, rule: CSSRule) => forget(rule.parentStyleSheet));
+  // A script that asks for a rule's style may be about to change it.
+  const style = Object.getOwnPropertyDescriptor(CSSStyleRule.prototype, "style")!;
+  afterCall(style, "get", (_, rule: CSSRule) => forget(rule.parentStyleSheet));
+  Object.defineProperty(CSSStyleRule.prototype, "style", style);
 }
 
 /** Makes the addresses in some CSS whole, since a snapshot is opened from another place than its page. */

@@ -2,13 +2,19 @@
 
 import { isFilled } from "./looks";
 import { allInside, type Box, firstInside, type Scan } from "./scan";
+import { wordsOf } from "./text";
 import { isField } from "./widget";
 
 export function markDrawnSwitches(page: Scan): void {
   for (const box of page.boxes) {
     const knob = (box.role === "clickable" || box.role === "button") && isPill(box) && knobOf(box);
     const holder = box.parent?.element.localName === "label" ? box.parent : box;
-    if (knob && !box.element.hasAttribute("aria-pressed") && !firstInside(holder, isField))
+    if (
+      knob &&
+      /^(on|off|yes|no|)$/i.test(wordsOf(page, box)) &&
+      !box.element.hasAttribute("aria-pressed") &&
+      !firstInside(holder, isField)
+    )
       Object.assign(box, { role: "switch", knob });
   }
 }
@@ -25,6 +31,10 @@ function knobOf(pill: Box): Box | undefined {
     !box.glyph &&
     Math.abs(box.rect.width - box.rect.height) < 2 &&
     box.rect.height >= pill.rect.height * 0.55 &&
+    box.rect.height <= pill.rect.height + 10 &&
+    Math.min(Math.abs(box.rect.left - pill.rect.left), Math.abs(box.rect.right - pill.rect.right)) <=
+      pill.rect.width / 3 &&
+    (isFilled(box) || getComputedStyle(box.element, "::before").content !== "none") &&
     !box.element.textContent?.trim() &&
     (box.style.position === "absolute" || box.style.transform !== "none");
   const knobs = isFilled(pill) ? allInside(pill, isKnob) : [];

@@ -70,10 +70,10 @@ function hookScheduler(
   });
   for (const name of clear) {
     hook(window as Window, name, (native, _, [id]: unknown[]) => {
-      const entry = pending.get(id);
+      const entry = pending.get(Number(id));
       cancelledIn = window.event;
       drop(entry?.task);
-      pending.delete(id);
+      pending.delete(Number(id));
       return native.call(window, entry?.scheduled ?? id);
     });
   }
@@ -101,9 +101,9 @@ function hookIntervals(): void {
   });
   for (const name of ["clearInterval", "clearTimeout"] as const) {
     hook(window, name, (native, _, [id]: unknown[]) => {
-      const task = running.get(id);
+      const task = running.get(Number(id));
       if (task) finish(task);
-      running.delete(id);
+      running.delete(Number(id));
       return native.call(window, id);
     });
   }

@@ -86,8 +86,12 @@ function defaultOf(element: Element, name: string): string {
   return "";
 }
 
+const documentLabels = document.getElementsByTagName("label");
+
 /** Returns the labels of an element, which may be a custom element that takes part in forms. */
 export function labelsOf(element: Element): HTMLLabelElement[] {
+  // The browser goes through the whole document to find an element's labels, even if it has none.
+  if (!documentLabels.length && element.getRootNode() === document) return [];
   const isCustomField = (element.constructor as { formAssociated?: boolean }).formAssociated;
   const labels = isCustomField ? internals.get(element)?.labels : (element as HTMLInputElement).labels;
   return labels instanceof NodeList ? ([...labels] as HTMLLabelElement[]) : [];

@@ -129,8 +129,9 @@ fn add_tab(page_state: &mut PageState, state: &BrowserState, tab: &str) {
         work.writing = true;
     }
     work.fetching |= !state.downloading.is_empty();
-    work.may_change_unseen |= state.tabs.len() > 1 || state.network.open().next().is_some();
-    work.can_run_ahead &= state.tabs.len() == 1 && !work.fetching;
+    let keeps_real_time = state.tabs.len() > 1 || state.network.open().next().is_some();
+    work.may_change_unseen |= keeps_real_time;
+    work.can_run_ahead &= !keeps_real_time && !work.fetching;
     for observation in &mut page_state.observations {
         observation.http_status = state.tab(tab).and_then(|tab| tab.http_status);
         observation.downloads.clone_from(&state.downloads);

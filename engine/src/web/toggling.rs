@@ -7,7 +7,7 @@ use super::pointing::{click, click_part, move_to};
 use super::pressing::{chord, press_in, strike};
 use crate::surface::{Chosen, Execution, Quiescence, Result, Tried, tried};
 use reprise_domain::failure::{Failure, FailureKind};
-use reprise_domain::matching::{Element, Family, Query, Want, locate};
+use reprise_domain::matching::{Element, Query, Want, locate};
 use reprise_language::roles::AriaRole;
 use reprise_language::sentence::{ElementKind, Gesture};
 
@@ -106,11 +106,10 @@ pub async fn set_expanded(
     Ok(Ok(()))
 }
 
-/// Whether the element is or has a checkbox, and has no arrow to click instead.
+/// Whether a click on the element would check it, and it has no arrow to click instead.
 async fn has_only_a_checkbox(web: &WebSurface<'_>, Chosen { element, frame, .. }: Chosen<'_>) -> Result<bool> {
     let page = web.tab.page(&frame.frame);
-    let has_checkbox =
-        element.family() == Family::Toggled || page.part_of(element.node, WidgetPart::Checkbox, "").await?.is_some();
+    let has_checkbox = page.part_of(element.node, WidgetPart::CheckedByWords, "").await?.is_some();
     Ok(has_checkbox && page.part_of(element.node, WidgetPart::Expander, "").await?.is_none())
 }
 

@@ -30,7 +30,8 @@ pub async fn run(reprise: &Reprise, options: DjangoOptions) -> Result<()> {
     let project = BenchProject { folder: workspace.join("reprise"), base_url: admin.url(), tests: TESTS };
     django_admin::copy_project(&project.folder)?;
 
-    let comparison = Comparison { reprise, playwright: &playwright, project: &project, rounds: options.rounds };
+    let comparison =
+        Comparison { reprise, playwright: &playwright, project: &project, rounds: options.rounds, broken: 0 };
     let table = comparison.run().await?;
     println!("The Django admin. {table}");
     admin.stop().await

@@ -19,6 +19,10 @@ pub struct SpeedOptions {
     #[arg(long, default_value = "5")]
     rounds: NonZeroU32,
 
+    /// Break every fourth test, and time the red run
+    #[arg(long)]
+    broken: bool,
+
     /// Write the generated projects to this folder and keep them
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
@@ -30,11 +34,13 @@ pub async fn run(reprise: &Reprise, options: SpeedOptions) -> Result<()> {
     let shop = Server::start(reprise_shop::app()).await?;
     let project = BenchProject { folder: workspace.join("reprise"), base_url: shop.url(), tests: TESTS };
 
-    let tests = suite::generate(TESTS);
+    let mut tests = suite::generate(TESTS);
+    let broken = if options.broken { TESTS / 4 } else { 0 };
+    tests.iter_mut().step_by(4).take(broken).for_each(suite::BenchTest::break_last_step);
     suite::write_reprise_project(&tests, &project.folder)?;
     suite::write_playwright_specs(&tests, playwright.suite_folder())?;
 
-    let comparison = Comparison { reprise, playwright: &playwright, project: &project, rounds: options.rounds };
+    let comparison = Comparison { reprise, playwright: &playwright, project: &project, rounds: options.rounds, broken };
     let table = comparison.run().await?;
     println!("The demo shop, {} steps a test. {table}", suite::STEPS);
     Ok(())

@@ -20,6 +20,11 @@ pub struct BenchTest {
 }
 
 impl BenchTest {
+    /// Makes the last step look for a text that the shop never shows.
+    pub fn break_last_step(&mut self) {
+        self.steps[STEPS - 1] = BenchStep::See("Thank you for your patience".to_owned());
+    }
+
     fn id(&self) -> String {
         format!("{}-{:03}", self.flow, self.number)
     }

@@ -21,6 +21,8 @@ const LEFT_OUT: &[&str] = &[
     "upgrade::",
     "trust::",
     "back_ends::",
+    "evidence::",
+    "isolation::nothing_passes",
     "team::",
     // How a page is read does not depend on how its job travels. The groups that stay bring files, keep recordings, or
     // depend on the runner.
@@ -32,6 +34,7 @@ const LEFT_OUT: &[&str] = &[
     "conformance::failures",
     "conformance::forms",
     "conformance::frames",
+    "conformance::long_lists",
     "conformance::navigation",
     "conformance::phrasings",
     "conformance::pointer",

@@ -81,6 +81,8 @@ pub enum Caret {
 #[serde(rename_all = "snake_case")]
 pub enum WidgetPart {
     Checkbox,
+    /// The checkbox that a click on its words would check.
+    CheckedByWords,
     Expander,
     Closer,
     Remover,
