@@ -65,3 +65,12 @@
     </script>
   steps: [I see "Crash fixed", I see "Crash fixed" in the "March" section]
   expect: {status: failed, step: 2}
+
+- name: a row that has changed since the last look is read again
+  page: |
+    <button onclick="list.children[200].firstChild.firstChild.data = 'Sold out'">Sell</button>
+    <button onclick="const row = list.children[100]; row.remove(); setTimeout(() => (row.firstChild.textContent = 'Recalled', list.children[100].before(row)), 50)">Recall</button>
+    <div id="list"></div>
+    <script>list.innerHTML = Array.from({ length: 400 }, (_, n) => `<p><b>${n}</b></p>`).join("")</script>
+  steps: [I click "Sell", I see "Sold out", I click "Recall", I do not see "Recalled"]
+  expect: {status: failed, step: 4}

@@ -1,6 +1,7 @@
 // Wakes a waiting step when the page changes, rather than after a sleep.
 
 import { now, realNow } from "./clock";
+import { forgetAround, forgetInside } from "./memo";
 
 export const listen = EventTarget.prototype.addEventListener;
 
@@ -34,7 +35,12 @@ const observer = new MutationObserver(note);
 
 function note(records: MutationRecord[]): void {
   if (!records.length) return;
-  for (const record of records) if (record.attributeName === "style") restyled.set(record.target, now());
+  for (const { attributeName, target, addedNodes } of records) {
+    if (attributeName === "style") restyled.set(target, now());
+    forgetAround(target);
+    // A row may have been changed while it was out of the page, where no change is seen.
+    addedNodes.forEach(forgetInside);
+  }
   contentChanged();
 }
 

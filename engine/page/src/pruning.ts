@@ -4,12 +4,11 @@
 // A row is left out only if many others are built just like it, and if nothing in its markup could spell the words.
 // Whenever that cannot be told from the markup, the row is scanned.
 
+import { LONG_LIST, RowMemo } from "./memo";
 import type { Query } from "./protocol";
 import { loosened } from "./text";
 import { shadowOf } from "./tree";
 
-/** A shorter list is scanned whole. */
-const LONG_LIST = 300;
 /** A row is scanned unless at least this many are built like it. */
 const ALIKE = 50;
 /** So many rows are scanned at each end of a list, and around each row that may have the words. */
@@ -22,6 +21,8 @@ const OPAQUE = "iframe,frame,object,embed,canvas,slot,dialog,[role*=dialog],[pop
 const HEADINGS = "h1,h2,h3,h4,h5,h6,[role=heading]";
 /** What a label elsewhere may name, or may have its words as a value. */
 const FIELDS = "input,select,textarea,output,[contenteditable],[id]:is(button,[role])";
+
+const NOTABLE = [OPAQUE, FIELDS, HEADINGS, ...NAMING_ATTRIBUTES.map((name) => `[${name}]`)].join();
 
 /** What one query needs of a list. */
 interface Need {
@@ -68,57 +69,78 @@ function needOf(query: Query): Need | undefined {
   };
 }
 
-function prune(parent: Element, needs: Need[]): Set<Node> | undefined {
-  const rows = [...parent.children];
-  const drawn = needs.some((need) => need.readsText) ? selectorsThatDraw(parent) : [];
-  const builds = drawn && buildsOf(parent);
-  if (!builds) return undefined;
-  const positions = new Map(rows.map((row, at) => [row, at]));
-  const rowOf = (inner: Element | null): number | undefined => {
-    while (inner && inner.parentNode !== parent) inner = inner.parentElement;
-    return positions.get(inner!);
+/** What a row's markup says. */
+interface Row {
+  /** All that could spell a name in it, loosened, and its text alone. */
+  letters: string;
+  text: string;
+  /** Its tag, its classes, and how many of its elements there are and are empty. */
+  build: string;
+  /** Whether it has a component, whose words are not in the markup. */
+  hasComponent: boolean;
+  isOpaque: boolean;
+  hasField: boolean;
+  hasHeading: boolean;
+}
+
+const index = new RowMemo<Row>();
+
+function readRow(row: Element): Row {
+  const text = loosened(row.textContent);
+  const read = { hasComponent: false, isOpaque: false, hasField: false, hasHeading: false };
+  let [names, size, empty] = ["", 0, 0];
+  const visit = (element: Element): void => {
+    size++;
+    if (!element.firstChild) empty++;
+    read.hasComponent ||= !!shadowOf(element) || element.localName.includes("-");
+    if (element.matches(NOTABLE)) {
+      read.isOpaque ||= element.matches(OPAQUE);
+      read.hasField ||= element.matches(FIELDS);
+      read.hasHeading ||= element.matches(HEADINGS);
+      if (element.hasAttributes())
+        names += loosened(NAMING_ATTRIBUTES.map((name) => element.getAttribute(name) ?? "").join(""));
+    }
+    for (let child = element.firstElementChild; child; child = child.nextElementSibling) visit(child);
   };
-  const rowsWith = (selector: string): number[] => [...parent.querySelectorAll(selector)].map((inner) => rowOf(inner)!);
-  const texts = rows.map((row) => loosened(row.textContent));
-  const names = rows.map(() => "");
-  for (const named of parent.querySelectorAll(NAMING_ATTRIBUTES.map((name) => `[${name}]`).join()))
-    names[rowOf(named)!] += loosened(NAMING_ATTRIBUTES.map((name) => named.getAttribute(name) ?? "").join(""));
-  // An attribute may give a part of a name, as an image's text does in a link, so then the order is not known.
+  visit(row);
+  // An attribute may give a part of a name, as an image's text does in a link, so it may come on either side.
+  return {
+    ...read,
+    text,
+    letters: names + text + names,
+    build: `${row.localName} ${row.getAttribute("class")} ${size} ${empty}`,
+  };
+}
+
+function prune(parent: Element, needs: Need[]): Set<Node> | undefined {
+  const elements: Element[] = [];
+  for (let child = parent.firstElementChild; child; child = child.nextElementSibling) elements.push(child);
+  const rows = elements.map((element) => index.get(element) ?? index.set(element, readRow(element)));
+  const drawn = needs.some((need) => need.readsText) ? selectorsThatDraw(parent) : [];
+  if (!drawn || rows.some((row) => row.hasComponent)) return undefined;
+  const where = (test: (row: Row) => boolean): number[] => [...rows.keys()].filter((at) => test(rows[at]));
+  const texts = rows.map((row) => row.text);
   const rowsThatSpell = (words: string): number[] => [
     ...rowsThatRunOn(texts, words),
-    ...rows.flatMap((_, at) => (spells(names[at] ? names[at] + texts[at] + names[at] : texts[at], words) ? at : [])),
+    ...where((row) => spells(row.letters, words)),
   ];
   const wanted = needs.flatMap(({ row, words }) => {
     // A grid may draw the rest of the named row in another list.
     const named = row && !isSpeltOutside(parent, row) ? rowsThatSpell(row) : [];
-    return named.length ? named : [...words.flatMap(rowsThatSpell), ...rowsWith(FIELDS)];
+    return named.length ? named : [...words.flatMap(rowsThatSpell), ...where((each) => each.hasField)];
   });
-  const kept = new Set(
-    [OPAQUE, ...drawn, ...(needs.some((need) => need.goesByHeadings) ? [HEADINGS] : [])].flatMap(rowsWith),
-  );
+  const goesByHeadings = needs.some((need) => need.goesByHeadings);
+  const kept = new Set(where((row) => row.isOpaque || (goesByHeadings && row.hasHeading)));
   for (const at of new Set(wanted)) for (let near = at - AROUND; near <= at + AROUND; near++) kept.add(near);
   const counts = new Map<string, number>();
-  builds.forEach((build) => counts.set(build, (counts.get(build) ?? 0) + 1));
+  rows.forEach(({ build }) => counts.set(build, (counts.get(build) ?? 0) + 1));
   const isLeftOut = (_: Element, at: number): boolean =>
-    at >= AT_THE_ENDS && at < rows.length - AT_THE_ENDS && !kept.has(at) && counts.get(builds[at])! >= ALIKE;
-  return new Set(rows.filter(isLeftOut));
-}
-
-/**
- * Describes how each row is built: its tag, its classes, and how many of its elements there are and are empty. Returns
- * nothing for a list with components, whose words are not in its markup.
- */
-function buildsOf(parent: Element): string[] | undefined {
-  const builds: { row: Element; size: number; empty: number }[] = [];
-  const all = parent.querySelectorAll("*");
-  for (let at = 0; at < all.length; at++) {
-    const element = all[at];
-    if (shadowOf(element) || element.localName.includes("-")) return undefined;
-    if (element.parentNode === parent) builds.push({ row: element, size: 0, empty: 0 });
-    builds[builds.length - 1].size++;
-    if (!element.firstChild) builds[builds.length - 1].empty++;
-  }
-  return builds.map(({ row, size, empty }) => `${row.localName} ${row.getAttribute("class")} ${size} ${empty}`);
+    at >= AT_THE_ENDS && at < rows.length - AT_THE_ENDS && !kept.has(at) && counts.get(rows[at].build)! >= ALIKE;
+  const leftOut = new Set<Node>(elements.filter(isLeftOut));
+  for (const drawing of drawn.flatMap((selector) => [...parent.querySelectorAll(selector)]))
+    for (let outer: Element | null = drawing; outer && outer !== parent; outer = outer.parentElement)
+      leftOut.delete(outer);
+  return leftOut;
 }
 
 /** Whether the words stand anywhere in the page outside a list. */

@@ -5,7 +5,10 @@ import { afterCall } from "./hook";
 
 /** Sheets that are shorter together than this are written into the snapshot itself. */
 const LEAST_SHARED = 1000;
-const MOST_REMEMBERED = 200;
+const MOST_REMEMBERED = 500;
+/** A group has about this many sheets, but a sheet of more characters than `LARGE` is a group by itself. */
+const GROUP = 16;
+const LARGE = 20_000;
 
 interface Written {
   css: string;
@@ -58,9 +61,21 @@ function digestOf(text: string): number {
   return (high >>> 12) * 2 ** 32 + (low >>> 0);
 }
 
-/** Returns the HTML for sheets that follow one another. */
+/**
+ * Returns the HTML for sheets that follow one another. They are cut into groups at sheets that their own content picks,
+ * so a sheet that is added changes only its own group.
+ */
 export function htmlOfSheets(sheets: readonly CSSStyleSheet[]): string {
-  const parts = sheets.filter((sheet) => !sheet.disabled).map(write);
+  const groups: Written[][] = [[]];
+  for (const part of sheets.filter((sheet) => !sheet.disabled).map(write)) {
+    if (part.css.length > LARGE) groups.push([part], []);
+    else groups[groups.length - 1].push(part);
+    if (part.digest % GROUP === 0) groups.push([]);
+  }
+  return groups.map(htmlOfGroup).join("");
+}
+
+function htmlOfGroup(parts: Written[]): string {
   const isShort = parts.reduce((length, { css }) => length + css.length, 0) < LEAST_SHARED;
   // An import counts only at the start of its sheet.
   if (isShort || parts.slice(1).some(({ css }) => css.startsWith("@import")))

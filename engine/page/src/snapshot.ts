@@ -4,6 +4,7 @@ import { isScriptless, version, watch } from "./change";
 import { realNow } from "./clock";
 import { isSecret } from "./describe";
 import { elementOf, handleOf } from "./handles";
+import { LONG_LIST, RowMemo } from "./memo";
 import { isEditable } from "./roles";
 import { scan } from "./scan";
 import { htmlOfSheets, withWholeAddresses } from "./sheets";
@@ -16,10 +17,12 @@ const VOID = /^(area|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const DROPPED = /^(script|noscript|base|meta|object|embed)$/;
 const DROPPED_ATTRIBUTE = /^(on|srcdoc$|value$|checked$|selected$|srcset$|nonce$|integrity$)|[^\w:.-]/;
 const KEPT_WHEN_HIDDEN = /^(href|role|type|aria-label|title|alt|name)$/;
+const LIVE = /^(input|textarea|option|link)$/;
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", '"': "&quot;" };
 
 const escape = (text: string): string => text.replace(/[&<"]/g, (character) => ESCAPES[character]);
 let taken = -1;
+const writtenRows = new RowMemo<string>();
 
 export function hasChanged(): boolean {
   return isScriptless || taken !== version.content;
@@ -46,17 +49,30 @@ export function snapshot(always: boolean): Snapshot {
 
   const writeChildren = (parent: Node, isHidden: boolean): void => {
     const sheets: CSSStyleSheet[] = [];
+    const isLongList = !isHidden && (parent as ParentNode).childElementCount >= LONG_LIST;
     for (let node = parent.firstChild; node; node = node.nextSibling) {
       result.truncated ||= html.length > LONGEST;
       if (result.truncated) return;
       const tag = (node as Element).localName;
+      isLive ||= tag === "style";
       if (tag === "style") sheets.push(...[(node as HTMLStyleElement).sheet ?? []].flat());
       if (tag === "style" || (sheets.length && !tag && !node.nodeValue?.trim()) || DROPPED.test(tag)) continue;
       if (sheets.length) html += htmlOfSheets(sheets.splice(0));
       if (node.nodeType === 3) html += escape((node as Text).data);
-      else if (node.nodeType === 1) write(node as Element, isHidden);
+      else if (node.nodeType === 1) (isLongList ? writeRow : write)(node as Element, isHidden);
     }
     if (sheets.length) html += htmlOfSheets(sheets);
+  };
+  /** Whether the row being written has something that can change with no mutation of its own markup. */
+  let isLive = false;
+  const writeRow = (row: Element): void => {
+    const known = writtenRows.get(row);
+    if (known !== undefined) return void (html += known);
+    const [before, wasLive] = [html, isLive];
+    [html, isLive] = ["", false];
+    write(row, false);
+    if (!isLive && !result.truncated) writtenRows.set(row, html);
+    [html, isLive] = [before + html, wasLive || isLive];
   };
   /** What is inside a hidden element keeps its words and its links, and nothing that only draws it. */
   const write = (element: Element, isInHidden: boolean): void => {
@@ -86,10 +102,12 @@ export function snapshot(always: boolean): Snapshot {
       html += ` value="${isSecret(field) ? "•".repeat(field.value ? 8 : 0) : escape(field.value)}"${field.checked ? " checked" : ""}`;
     if (tag === "option" && (element as HTMLOptionElement).selected) html += " selected";
     html += ">";
+    isLive ||= LIVE.test(tag) || element.hasAttribute("contenteditable");
     if (VOID.test(tag)) return;
     const hidesContent =
       isHidden || (element.childElementCount > 0 && element instanceof HTMLElement && isUndisplayed(element));
     const shadow = shadowOf(element);
+    isLive ||= hidesContent || !!shadow || isFrame;
     if (shadow) {
       watch(shadow);
       html += '<template shadowrootmode="open">';

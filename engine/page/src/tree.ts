@@ -1,6 +1,7 @@
 // Walks the DOM as it is drawn: through shadow roots, open or closed, and through slots.
 
 import { afterCall } from "./hook";
+import { forgetAround } from "./memo";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
@@ -14,6 +15,7 @@ export function trackShadowRoots(): void {
 }
 
 export function adoptShadowRoot(root: ShadowRoot): void {
+  forgetAround(root.host);
   if (root.mode === "closed") closedRoots.set(root.host, root);
 }
 
