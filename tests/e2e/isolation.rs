@@ -87,7 +87,7 @@ fn application(shared_loads: Arc<AtomicU32>) -> Router {
         move |headers: HeaderMap| async move { headers.get(name).map(|value| value.as_bytes().to_vec()).unwrap_or_default() }
     };
     let page = async |Path(name): Path<String>| {
-        let (_, look, leave) = LEFTOVERS.into_iter().find(|(own, ..)| *own == name).unwrap();
+        let (_, look, leave) = LEFTOVERS.into_iter().find(|(own, ..)| *own == name).expect("a known kind");
         Html(PAGE.replace("LOOK", look).replace("LEAVE", leave))
     };
     let ask = async |headers: HeaderMap| match headers.contains_key(header::AUTHORIZATION) {
