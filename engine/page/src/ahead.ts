@@ -3,7 +3,7 @@
 import { afterQueuedTasks, later, takeVersion, version } from "./change";
 import { clock, now } from "./clock";
 import { firstExpected } from "./expected";
-import { lastScan } from "./scan";
+import { runningAnimations } from "./scan";
 import { isHeeded, progress, type Task, tasks } from "./work";
 
 /** A document's clocks are never more than this many milliseconds ahead. */
@@ -28,14 +28,7 @@ export function timerToRunAhead(): Task | undefined {
   const [next] = all.sort((one, other) => dueAt(one) - dueAt(other));
   if (!next?.reschedule || next.background || next.action !== progress.action) return;
   const left = dueAt(next) - now();
-  const isAnimated = [document, ...lastScan().shadowRoots].some((root) =>
-    root
-      .getAnimations()
-      .some(
-        (animation) =>
-          animation.playState === "running" && Number(animation.effect?.getComputedTiming().endTime) < Infinity,
-      ),
-  );
+  const isAnimated = runningAnimations().some(({ effect }) => Number(effect?.getComputedTiming().endTime) < Infinity);
   return left > SOON && clock.ahead + left <= FURTHEST_AHEAD && !isAnimated ? next : undefined;
 }
 

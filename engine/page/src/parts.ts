@@ -150,7 +150,7 @@ function closer(page: Scan, box: Box): Box | undefined {
       (outer) =>
         outer.index > box.index && (/^(alert|tab|combobox)$/.test(outer.role) || isCalled(outer.element, "chip|tag")),
     );
-  for (const holder of [...wrappersOf(page, box), panelOfToast(page, box) ?? box]) {
+  for (const holder of [wrappersOf(page, box), panelOfToast(page, box) ?? []].flat()) {
     const title = linesOf(page, holder.from, holder.to)[0] ?? "";
     const found = allInside(holder, closes).filter(
       (inner) =>

@@ -6,7 +6,7 @@ import { timerToRunAhead } from "./ahead";
 import { hasChannels, isWorkerSilent } from "./channels";
 import { expectReply, firstExpected } from "./expected";
 import type { Quiescence, Work } from "./protocol";
-import { lastScan } from "./scan";
+import { lastScan, runningAnimations } from "./scan";
 import { isHeeded, progress, type Task, tasks } from "./work";
 
 // These times are in milliseconds. `docs/waiting.md` explains each of them.
@@ -101,9 +101,9 @@ const watchedAnimations = new WeakSet<Animation>();
  * time is up.
  */
 function expectAnimations(): void {
-  for (const animation of [document, ...lastScan().shadowRoots].flatMap((root) => root.getAnimations())) {
+  for (const animation of runningAnimations()) {
     const left = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
-    if (animation.playState !== "running" || !(left <= SETTLING_TIMER) || watchedAnimations.has(animation)) continue;
+    if (!(left <= SETTLING_TIMER) || watchedAnimations.has(animation)) continue;
     watchedAnimations.add(animation);
     const done = expectReply("an animation", now() + Math.max(left, 0) + ACTION_TIMER);
     const end = (): void => (watchedAnimations.delete(animation), done());
@@ -162,10 +162,9 @@ export function state(quiescence: Quiescence, timeout: number): Work {
 
 /** Whether something that is not tracked may still change the page: an animation, a film, a hidden frame, a service worker. */
 function mayChangeUnseen(): boolean {
-  const { shadowRoots, boxes } = lastScan();
-  const shownFrames = boxes.filter((box) => box.role === "frame" && box.visible).length;
+  const shownFrames = lastScan().boxes.filter((box) => box.role === "frame" && box.visible).length;
   return (
-    [document, ...shadowRoots].some((root) => root.getAnimations().some(({ playState }) => playState === "running")) ||
+    runningAnimations().length > 0 ||
     [...document.querySelectorAll<HTMLMediaElement>("video,audio")].some((media) => !media.paused) ||
     !!document.querySelector("meta[http-equiv=refresh i]") ||
     window.length > shownFrames ||

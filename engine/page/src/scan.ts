@@ -105,6 +105,12 @@ export function lastScan(): Scan {
   return last ?? scan();
 }
 
+/** Returns the running animations of the document and of the shadow roots that the last scan found. */
+export function runningAnimations(): Animation[] {
+  const all = [document, ...lastScan().shadowRoots].flatMap((root) => root.getAnimations());
+  return all.filter(({ playState }) => playState === "running");
+}
+
 /**
  * Scans the page and keeps the result as the last scan. Reading the text that style sheets draw doubles the cost, so it
  * is done only if `withDrawnText` is set.

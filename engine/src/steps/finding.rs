@@ -166,8 +166,7 @@ impl Finder<'_> {
 
     /// The step's words may be harmless while another of the element's names is not.
     fn refuse_unconfirmed(&self, input: Input, element: &Element) -> Result<()> {
-        let is_click = matches!(input, Input::Toggle | Input::SetExpanded(_))
-            || matches!(input, Input::Sort { .. })
+        let is_click = matches!(input, Input::Toggle | Input::SetExpanded(_) | Input::Sort { .. })
             || matches!(input, Input::Point(gesture) if !matches!(gesture, Gesture::Hover | Gesture::Scroll));
         let Some(name) = element.names.iter().find(|name| self.is_wary && is_click && has_consequences(&name.text))
         else {

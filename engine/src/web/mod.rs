@@ -260,7 +260,10 @@ impl Surface for WebSurface<'_> {
             Input::Deselect(option) => choosing::deselect(self, option, chosen, run).await,
             Input::SetExpanded(expanded) => toggling::set_expanded(self, expanded, chosen, run).await,
             Input::Toggle => toggling::toggle(self, chosen, run).await,
-            Input::Sort { ascending } => pointing::click_header(self, ascending, chosen, run).await,
+            Input::Sort { ascending } => {
+                let order = if ascending { "ascending" } else { "descending" };
+                pointing::click_part(self, page::WidgetPart::Sorter, order, chosen, run).await
+            }
             Input::Close => toggling::close(self, chosen, run).await,
             Input::Scroll(stretch) => {
                 pointing::scroll(self, stretch, &chosen.frame.frame, chosen.element.node, run).await.map(Ok)

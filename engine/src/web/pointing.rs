@@ -76,28 +76,17 @@ pub async fn click(
     }
 }
 
-/// Clicks the part of a widget that has a certain job, or the widget itself if it has no such part.
+/// Clicks the part of a widget that has a certain job, or the widget itself if it has no such part. `words` say which,
+/// if it may have several.
 pub async fn click_part(
     web: &mut WebSurface<'_>,
     part: WidgetPart,
+    words: &str,
     chosen: Chosen<'_>,
     run: &mut Execution<'_>,
 ) -> Result<Tried<()>> {
-    let node = web.tab.page(&chosen.frame.frame).part_of(chosen.element.node, part, "").await?;
+    let node = web.tab.page(&chosen.frame.frame).part_of(chosen.element.node, part, words).await?;
     let element = Element { node: node.unwrap_or(chosen.element.node), ..chosen.element.clone() };
-    click(web, Gesture::Click, chosen.with(&element), run).await
-}
-
-/// Clicks a column's header, or its arrow for that order if only the arrows sort.
-pub async fn click_header(
-    web: &mut WebSurface<'_>,
-    ascending: bool,
-    chosen: Chosen<'_>,
-    run: &mut Execution<'_>,
-) -> Result<Tried<()>> {
-    let order = if ascending { "ascending" } else { "descending" };
-    let arrow = web.tab.page(&chosen.frame.frame).part_of(chosen.element.node, WidgetPart::Sorter, order).await?;
-    let element = Element { node: arrow.unwrap_or(chosen.element.node), ..chosen.element.clone() };
     click(web, Gesture::Click, chosen.with(&element), run).await
 }
 

@@ -30,7 +30,7 @@ pub async fn set_checked(
     run: &mut Execution<'_>,
 ) -> Result<Tried<()>> {
     if chosen.element.checked != Some(checked) {
-        tried!(click_part(web, WidgetPart::Checkbox, chosen, run).await);
+        tried!(click_part(web, WidgetPart::Checkbox, "", chosen, run).await);
     }
     let failure = unchanged(chosen, checked, ["checked", "unchecked"]);
     // A box that the click removed, as a finished task may be, has done its work.
@@ -77,7 +77,7 @@ pub async fn set_expanded(
         Some(state) if state == expanded => return Ok(Ok(())),
         // A click on the words of a node with a checkbox would check it, so such a node is left to its keys.
         Some(_) if element.role == AriaRole::TreeItem && has_only_a_checkbox(web, chosen).await? => {}
-        Some(_) => tried!(click_part(web, WidgetPart::Expander, chosen, run).await),
+        Some(_) => tried!(click_part(web, WidgetPart::Expander, "", chosen, run).await),
         None => return set_unmarked(web, expanded, chosen, run).await,
     }
     let failure = unchanged(chosen, expanded, ["expanded", "collapsed"]);
@@ -133,7 +133,7 @@ async fn set_unmarked(
     for _ in 0..2 {
         run.settle(web, Quiescence::Settled).await?;
         web.tab.page(&frame.frame).note_shown_text(element.node).await?;
-        tried!(click_part(web, WidgetPart::Expander, chosen, run).await);
+        tried!(click_part(web, WidgetPart::Expander, "", chosen, run).await);
         let has_opened = loop {
             run.settle(web, Quiescence::Settled).await?;
             match web.tab.page(&frame.frame).has_text_come(element.node).await? {
