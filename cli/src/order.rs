@@ -91,7 +91,7 @@ impl<'a> RunOrder<'a> {
             let ended = follower.follow().await?;
             follower.conclude(ended, reports, judge).await
         } else {
-            let slots = self.workers.map_or_else(settings::usual_slots, u32::from).min(tests);
+            let slots = settings::local_slots(self.workers).up_to(tests);
             let stop = Stop::default();
             let abilities = Abilities { browsers: browsers.into_iter().collect(), ..Abilities::default() };
             let node = reprise_runner::Settings {

@@ -193,6 +193,10 @@ impl FailedRequests {
         Some(Failure::new(FailureKind::FailedWrite, message).comparing("a write that succeeds", what))
     }
 
+    pub fn has_a_write(&self) -> bool {
+        self.failed.iter().any(|(sent, _)| sent.is_write())
+    }
+
     /// Returns a failure for the first request whose content a tab's page is still missing. `overdue` are the reads
     /// that the last action set off and that are still open. They count too, unless they look like long polls.
     pub fn failed_read(&self, tab: &str, overdue: &[&Sent], exemptions: &Exemptions) -> Option<Failure> {

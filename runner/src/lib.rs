@@ -6,7 +6,7 @@ mod node;
 mod session;
 mod worker;
 
-pub use node::{Settings, Stop, run};
+pub use node::{Settings, Slots, Stop, run};
 pub use reprise_engine::{Driver, Launch};
 pub use session::{SessionEnded, hold_session};
 pub use worker::{Browsers, Worker};

@@ -145,55 +145,9 @@
     - I see "Done"
   expect: {status: passed, hits: [POST save]}
 
-- name: timers that are run ahead keep their order, and see the clocks move
-  page: |
-    <button onclick="
-      const [wall, steady] = [Date.now(), performance.now()];
-      const isLate = () => Date.now() - wall >= 890 && new Date() - wall >= 890 && performance.now() - steady >= 890;
-      setTimeout(() => (order.append('A'), setTimeout(() => order.append('C'), 700)), 400);
-      setTimeout(() => order.append(isLate() ? 'B' : 'early'), 900);
-    ">Go</button><p>Order: <span id="order"></span></p>
-  steps: [I click "Go", 'I see "Order: ABC"']
-  expect: {status: passed}
-
-- name: a debounce that goes by the clock is not outrun
-  page: |
-    <button onclick="
-      const due = Date.now() + 1500;
-      const check = () => (Date.now() >= due ? say('Saving failed') : setTimeout(check, due - Date.now()));
-      setTimeout(check, 1500);
-    ">Save</button>
-  steps: [I click "Save", I do not see "Saving failed"]
-  expect: {status: failed, step: 2}
-
-- name: a timer that is cancelled after others were run ahead stays cancelled
-  page: |
-    <button onclick="
-      const late = setTimeout(() => say('Too late'), 900);
-      setTimeout(() => clearTimeout(late), 300);
-    ">Go</button>
-  steps: [I click "Go", I do not see "Too late"]
-  expect: {status: passed}
-
 - name: a step waits for what an animation that no script watches brings up
   page: |
     <style>@keyframes show { to { visibility: visible } }</style>
     <p style="visibility: hidden; animation: show 1ms 2500ms forwards">Welcome back</p>
   steps: [I see "Welcome back"]
-  expect: {status: passed}
-
-- name: a timer is not run ahead of an interval
-  page: |
-    <button onclick="setTimeout(() => {}, 1800); setInterval(() => say('Import failed'), 2000)">Import</button>
-  steps: [I click "Import", {then: I do not see "Import failed", timeout: 2500ms}]
-  expect: {status: failed, step: 2}
-
-- name: an animation that is started by the clock starts on time after a timer was run ahead
-  page: |
-    <button onclick="setTimeout(() => {
-      const fade = note.animate({ opacity: [0, 1] }, { duration: 50, fill: 'both' });
-      fade.startTime = performance.now();
-      say(fade.currentTime > -100 ? 'On time' : 'Late');
-    }, 900)">Go</button><p id="note">Note</p>
-  steps: [I click "Go", I see "On time"]
   expect: {status: passed}

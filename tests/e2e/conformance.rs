@@ -40,6 +40,7 @@ groups!(
     healing,
     isolation,
     long_lists,
+    running_ahead,
     navigation,
     phrasings,
     pointer,

@@ -5,14 +5,14 @@
 use axum::Router;
 use axum::extract::Path;
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{Html, IntoResponse};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use reprise_tests::{Backend, Project, Server};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Its name, an expression that is true if it is there, and a statement that leaves it.
-const LEFTOVERS: [(&str, &str, &str); 17] = [
+const LEFTOVERS: [(&str, &str, &str); 20] = [
     ("cookie", "document.cookie", "document.cookie = 'a=1; max-age=600'"),
     ("server-cookie", "await read('/cookie')", "await read('/set-cookie')"),
     ("local", "localStorage.length", "localStorage.a = 1"),
@@ -49,6 +49,9 @@ const LEFTOVERS: [(&str, &str, &str); 17] = [
         "",
     ),
     ("private-reply", "(await read('/private')) != (await read('/count'))", ""),
+    ("private-redirect", "(await read('/moved')) != (await read('/count'))", ""),
+    ("private-reply-forced", "(await read('/private', { cache: 'force-cache' })) != (await read('/count'))", ""),
+    ("private-page", "(await inFrame('/private-page', '127.0.0.1')) != (await read('/count'))", ""),
     ("credentials", "await read('/basic/check')", "await signIn()"),
     ("history", "history.length != 2", "history.pushState(0, '', '#a')"),
     ("window-name", "window.name", "window.name = 'a'"),
@@ -59,16 +62,16 @@ const LEFTOVERS: [(&str, &str, &str); 17] = [
 const PAGE: &str = r#"<!doctype html><link rel="icon" href="data:,"><script src="/shared.js"></script>
 <button onmouseover="window.wasHovered ??= !window.hasLooked" onclick="this.textContent = 'Clicked'">Click</button>
 <script type="module">
-  const read = async (path) => (await fetch(path)).text();
+  const read = async (path, options) => (await fetch(path, options)).text();
   const signIn = () => new Promise((done) => {
     const request = new XMLHttpRequest();
     request.open("GET", "/basic/ask", true, "ann", "secret");
     request.onloadend = done;
     request.send();
   });
-  const inFrame = (path) => new Promise((done) => {
+  const inFrame = (path, host = "localhost") => new Promise((done) => {
     onmessage = (told) => done(told.data);
-    document.body.append(Object.assign(document.createElement("iframe"), { src: location.origin.replace("127.0.0.1", "localhost") + path }));
+    document.body.append(Object.assign(document.createElement("iframe"), { src: location.origin.replace("127.0.0.1", host) + path }));
   });
   const isThere = LOOK;
   LEAVE;
@@ -94,9 +97,12 @@ fn application(shared_loads: Arc<AtomicU32>) -> Router {
         true => StatusCode::OK.into_response(),
         false => (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Basic")]).into_response(),
     };
-    // `/private` and `/count` give the same number, unless the first comes from the cache.
+    // These give the same number as `/count`, unless they come from the cache.
     let counter = Arc::new(AtomicU32::new(0));
-    let seen = counter.clone();
+    let private = |reply: fn(u32) -> Response| {
+        let counter = counter.clone();
+        get(async move || ([(header::CACHE_CONTROL, "private, max-age=600")], reply(counter.load(Ordering::Relaxed))))
+    };
     Router::new()
         .route("/page/{name}", get(page))
         .route("/frame", get(Html(FRAME)))
@@ -110,12 +116,13 @@ fn application(shared_loads: Arc<AtomicU32>) -> Router {
         )
         .route("/cookie", get(echo("cookie")))
         .route("/set-cookie", get([(header::SET_COOKIE, "b=1; HttpOnly; Max-Age=600")]))
+        .route("/private", private(|count| count.to_string().into_response()))
+        .route("/moved", private(|count| Redirect::permanent(&format!("/say/{count}")).into_response()))
         .route(
-            "/private",
-            get(async move || {
-                ([(header::CACHE_CONTROL, "private, max-age=600")], seen.load(Ordering::Relaxed).to_string())
-            }),
+            "/private-page",
+            private(|count| Html(format!("<script>parent.postMessage({count})</script>")).into_response()),
         )
+        .route("/say/{text}", get(async |Path(text): Path<String>| text))
         .route("/count", get(async move || counter.fetch_add(1, Ordering::Relaxed).to_string()))
         .route("/basic/ask", get(ask))
         .route("/basic/check", get(echo("authorization")))
@@ -146,7 +153,7 @@ fn nothing_passes_from_one_attempt_to_the_next() {
     assert!(failed.is_empty(), "{failed:#?}");
     let contexts = shared_loads.load(Ordering::Relaxed);
     assert!(
-        (13..=25).contains(&contexts),
-        "51 attempts had {contexts} contexts, and only 15 leave what cannot be reset"
+        (10..=20).contains(&contexts),
+        "60 attempts had {contexts} contexts, and only 12 leave what cannot be reset"
     );
 }

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::body::to_bytes;
@@ -21,6 +21,7 @@ const SHELL: &str = include_str!("shell.html");
 const ICON: &str =
     r#"<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"><rect width="16" height="16"/></svg>"#;
 const STRICT_POLICY: &str = "default-src 'self'; require-trusted-types-for 'script'; trusted-types 'none'";
+const JOB: Duration = Duration::from_millis(600);
 const MAX_BODY: usize = 1 << 20;
 
 /// The same pages on two origins that differ in host and port, so that frames from the second are out of process.
@@ -47,6 +48,8 @@ struct Content {
     hits: Vec<Hit>,
     /// How often each address with `fail` has been asked for.
     tries: HashMap<String, u32>,
+    /// When each job was first asked about.
+    jobs: HashMap<String, Instant>,
 }
 
 /// Query parameters that change the answer of any address.
@@ -140,6 +143,9 @@ async fn answer(State(content): State<Arc<Mutex<Content>>>, request: Request) ->
         document("<h1>Done</h1>")
     } else if path.ends_with("/never") {
         std::future::pending::<Response>().await
+    } else if path.ends_with("/job") {
+        let has_ended = lock(&content).jobs.entry(path.clone()).or_insert_with(Instant::now).elapsed() >= JOB;
+        if has_ended { "The job has ended" } else { "The job is running" }.into_response()
     } else if path.ends_with("/echo") {
         echo(&headers, &query, &body)
     } else if path.ends_with("/icon.svg") {

@@ -50,7 +50,7 @@ pub struct Ui {
     /// A loopback address; with port 0, any free one
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:7358", env = "REPRISE_LISTEN")]
     pub listen: std::net::SocketAddr,
-    /// How many tests run at once [default: one for each core, up to 8]
+    /// How many tests run at once [default: one for each core, and more while cores are idle]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), env = "REPRISE_WORKERS")]
     pub workers: Option<u16>,
     /// Only print the address, and open no browser

@@ -191,7 +191,7 @@ pub struct RunArguments {
     /// The browser, in place of the environment's
     #[arg(long, value_parser = browser_name(), env = "REPRISE_BROWSER")]
     pub browser: Option<BrowserName>,
-    /// How many tests run at once [default: one for each core, up to 8]
+    /// How many tests run at once [default: one for each core, and more while cores are idle]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), env = "REPRISE_WORKERS")]
     pub workers: Option<u16>,
     /// Which steps keep a picture

@@ -11,7 +11,7 @@ use reprise_language::secret::Secret;
 use reprise_language::settings::{BrowserName, parse_label};
 use reprise_model::EgressPolicy;
 use reprise_proto::Link;
-use reprise_runner::{Driver, Launch};
+use reprise_runner::{Driver, Launch, Slots};
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
@@ -91,8 +91,9 @@ fn parse_url(text: &str, schemes: &[&str]) -> Result<Url, Mistake> {
     Url::parse(text).ok().filter(|url| schemes.contains(&url.scheme())).ok_or_else(help).map_err(Into::into)
 }
 
-pub fn usual_slots() -> u32 {
-    std::thread::available_parallelism().map_or(1, usize::from).min(8) as u32
+/// The slots of a run on this machine.
+pub fn local_slots(workers: Option<u16>) -> Slots {
+    workers.map_or_else(Slots::measured, |count| Slots::exactly(count.into()))
 }
 
 pub fn machine_name() -> String {
@@ -136,7 +137,7 @@ impl NodeArguments {
     /// Checks a runner's options. `least` is the fewest slots allowed, and a missing browser is a fault only if there
     /// are slots.
     pub fn check(&self, least: u32, faults: &mut BadSettings) -> NodeSettings {
-        let slots = faults.number("SLOTS", self.slots.as_ref(), least..=1000).unwrap_or_else(usual_slots);
+        let slots = faults.number("SLOTS", self.slots.as_ref(), least..=1000).unwrap_or(Slots::measured().least);
         let own = faults
             .read("WEBDRIVER_CAPABILITIES", self.webdriver_capabilities.as_ref(), capabilities)
             .unwrap_or_default();
@@ -180,7 +181,7 @@ impl NodeArguments {
                 egress_policy: egress_policy.clone(),
                 files: reprise_engine::Files::Within(self.sqlite_folder.clone()),
             },
-            runner: reprise_runner::Settings { name, slots, abilities, egress_policy },
+            runner: reprise_runner::Settings { name, slots: Slots::exactly(slots), abilities, egress_policy },
         }
     }
 }

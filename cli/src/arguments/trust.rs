@@ -22,7 +22,7 @@ pub struct RunningArguments {
     /// The browser, in place of the environment's
     #[arg(long, value_parser = super::browser_name(), env = "REPRISE_BROWSER")]
     pub browser: Option<super::BrowserName>,
-    /// How many tests run at once [default: one for each core, up to 8]
+    /// How many tests run at once [default: one for each core, and more while cores are idle]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), env = "REPRISE_WORKERS")]
     pub workers: Option<u16>,
     /// Print the report as JSON

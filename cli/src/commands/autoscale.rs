@@ -42,7 +42,7 @@ pub async fn autoscale(arguments: Autoscale, remote: &Remote) -> Result<Exit, Co
             reap(&mut runners)?;
             wishes.push_back((
                 Instant::now(),
-                (status.ready + status.running).div_ceil(node.runner.slots).clamp(min, max),
+                (status.ready + status.running).div_ceil(node.runner.slots.least).clamp(min, max),
             ));
             wishes.retain(|(at, _)| at.elapsed() <= cooldown.max(LOOK_EVERY / 2));
             let wanted = wishes.iter().map(|(_, wish)| *wish).max().unwrap_or(min) as usize;

@@ -9,6 +9,7 @@ use crate::signals::Interrupts;
 use reprise_coordinator::server::ServerSettings;
 use reprise_language::files::{parse_age, parse_duration};
 use reprise_proto::Link;
+use reprise_runner::Slots;
 use std::time::Duration;
 
 pub async fn serve(arguments: Serve) -> Result<Exit, CommandError> {
@@ -16,7 +17,7 @@ pub async fn serve(arguments: Serve) -> Result<Exit, CommandError> {
     let mut node = arguments.node.check(0, &mut faults);
     if arguments.node.slots.is_none() && node.runner.abilities.browsers.is_empty() {
         faults.failures.drain(..).for_each(|why| to_stderr(&warning(&format!("no runner is started inside: {why}"))));
-        node.runner.slots = 0;
+        node.runner.slots = Slots::exactly(0);
     }
     let listener = Listener::bind(&arguments, &mut faults).await;
     let urls: Vec<url::Url> =
@@ -40,7 +41,7 @@ pub async fn serve(arguments: Serve) -> Result<Exit, CommandError> {
     to_stdout(&format!("Listening on {}", listener.url()));
     let routes = coordinator.routes(reprise_coordinator::WebSettings::new(urls, listener.url().starts_with("https")));
     let work = async {
-        if node.runner.slots == 0 {
+        if node.runner.slots.most == 0 {
             interrupts.next().await;
             return Ok(Exit::Success);
         }

@@ -1,7 +1,7 @@
 //! `reprise ui`: the web app on the project in this folder.
 
 use crate::arguments::Ui;
-use crate::arguments::settings::{NodeSettings, usual_slots};
+use crate::arguments::settings::{NodeSettings, local_slots};
 use crate::connection::{embed, pipe};
 use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
@@ -37,7 +37,7 @@ pub async fn ui(arguments: Ui) -> Result<Exit, CommandError> {
     let interrupts = Interrupts::listen()?;
     let launch = folder.launch();
     let abilities = Abilities { browsers: BrowserName::ALL.iter().copied().collect(), ..Abilities::default() };
-    let slots = arguments.workers.map_or_else(usual_slots, u32::from);
+    let slots = local_slots(arguments.workers);
     let runner = Settings { name: "local".to_owned(), slots, abilities, egress_policy: launch.egress_policy.clone() };
     to_stdout(&format!("Listening on {}", listener.url()));
     if !arguments.no_open && std::io::stdout().is_terminal() {

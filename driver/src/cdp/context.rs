@@ -2,7 +2,7 @@
 
 use super::connection::CdpConnection;
 use super::messages::*;
-use super::reset::Residue;
+use super::residue::{RENEWABLE, Residue};
 use crate::activity::Activity;
 use crate::error::{Error, Result};
 use crate::frame::Frame;
@@ -120,8 +120,10 @@ impl BrowserContext {
             self.set_up_documents(target);
         }
         let rules = lock(&self.interceptor.rules);
-        if target.kind.has_own_interception() && !rules.is_empty() {
-            connection.tell(session, enable_fetch(&rules));
+        if target.kind.has_own_interception()
+            && let Some(enable) = enable_fetch(&rules, &lock(&self.residue))
+        {
+            connection.tell(session, enable);
         }
         lock(&self.tables).targets.insert(session.clone(), target.clone());
         drop(rules);
@@ -165,15 +167,19 @@ impl BrowserContext {
     }
 }
 
-/// The command that holds back every request, and also the replies that the rules may change.
-pub fn enable_fetch(rules: &InterceptRules) -> EnableFetch {
+/// The command that holds back the requests and replies that the rules may change, or that the cache must not answer.
+pub fn enable_fetch(rules: &InterceptRules, residue: &Residue) -> Option<EnableFetch> {
+    let at = |request_stage| move |resource_type| RequestPattern::OfType { resource_type, request_stage };
     let mut patterns = Vec::new();
     if rules.responder.as_ref().is_some_and(|responder| responder.changes_replies()) {
-        let replies = |resource_type| RequestPattern::Replies { resource_type, request_stage: "Response" };
-        patterns.extend(["Document", "XHR", "Fetch"].map(replies));
+        patterns.extend(["Document", "XHR", "Fetch"].map(at("Response")));
     }
-    patterns.push(RequestPattern::Requests { url_pattern: "*" });
-    EnableFetch { patterns }
+    if !rules.is_empty() {
+        patterns.push(RequestPattern::Requests { url_pattern: "*" });
+    } else if residue.has_stale_replies() {
+        patterns.extend(RENEWABLE.map(at("Request")));
+    }
+    (!patterns.is_empty()).then_some(EnableFetch { patterns })
 }
 
 impl TargetKind {

@@ -9,8 +9,14 @@ use std::sync::Arc;
 
 pub fn rule_on(context: &BrowserContext, session: &str, PausedRequest { request_id, request, .. }: PausedRequest) {
     let entries = |headers: Headers| headers.into_iter().map(|(name, value)| HeaderEntry { name, value }).collect();
-    match context.interceptor.rule_on(&request.method, &request.url, request.headers.into_iter().collect()) {
-        Interception::Send(headers) => {
+    let own_headers = Headers::from_iter(request.headers);
+    match context.interceptor.rule_on(&request.method, &request.url, own_headers.clone()) {
+        Interception::Send(mut headers) => {
+            if lock(&context.residue).is_stale(&request.url) {
+                let headers = headers.get_or_insert(own_headers);
+                headers.retain(|(name, _)| !name.eq_ignore_ascii_case("pragma"));
+                headers.push(("Pragma".to_owned(), "no-cache".to_owned()));
+            }
             context.connection.tell(session, ContinuePausedRequest { request_id, headers: headers.map(entries) });
         }
         Interception::Answer(reply) => {

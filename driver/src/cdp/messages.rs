@@ -193,7 +193,7 @@ pub struct CdpCookie {
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub enum RequestPattern {
     Requests { url_pattern: &'static str },
-    Replies { resource_type: &'static str, request_stage: &'static str },
+    OfType { resource_type: &'static str, request_stage: &'static str },
 }
 
 impl EmulateNetwork {

@@ -6,6 +6,7 @@ mod events;
 mod interception;
 mod messages;
 mod reset;
+mod residue;
 mod session;
 
 use crate::error::{Error, Result};

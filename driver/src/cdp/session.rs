@@ -195,9 +195,9 @@ impl Session for Arc<BrowserContext> {
         *lock(&self.interceptor.rules) = rules.clone();
         let targets = Vec::from_iter(lock(&self.tables).targets.values().cloned());
         let targets = targets.iter().filter(|target| target.kind.has_own_interception());
-        let answers = Vec::from_iter(targets.map(|target| match rules.is_empty() {
-            true => self.connection.send(&target.session, DisableFetch {}).left_future(),
-            false => self.connection.send(&target.session, enable_fetch(&rules)).right_future(),
+        let answers = Vec::from_iter(targets.map(|target| match enable_fetch(&rules, &lock(&self.residue)) {
+            None => self.connection.send(&target.session, DisableFetch {}).left_future(),
+            Some(enable) => self.connection.send(&target.session, enable).right_future(),
         }));
         // A frame or a worker may end at any moment.
         let results = join_all(answers).await;

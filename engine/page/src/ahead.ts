@@ -1,48 +1,69 @@
-// Runs a timer ahead of its time, when that timer is all that a step is waiting for and only the page can tell.
+// Runs the page's timers and animations ahead of their time, when they are all that a step is waiting for.
 
-import { afterQueuedTasks, later, takeVersion, version } from "./change";
+import { afterPaint, afterQueuedTasks, contentChanged, later, takeVersion, version } from "./change";
 import { clock, now } from "./clock";
-import { firstExpected } from "./expected";
+import { stillExpected } from "./expected";
+import { isTiedToServer, noteContactBeforeLoading, shiftClocks } from "./lead";
 import { runningAnimations } from "./scan";
-import { isHeeded, progress, type Task, tasks } from "./work";
+import { dueAt, tasks } from "./work";
 
-/** A document's clocks are never more than this many milliseconds ahead. */
+// These times are in milliseconds.
+/** A document's clocks are never further ahead than this. */
 const FURTHEST_AHEAD = 10_000;
-/** A timer that is due within this many milliseconds is left to run by itself. */
-const SOON = 20;
+/** What is due this soon is left to happen by itself. */
+const SOON = 8;
+/** An animation may show something in its middle alone, so the page is looked at this often while one runs. */
+const ANIMATION_STRIDE = 100;
+/** While a server may push news, a timer that is longer than this may be a limit on the wait for that news. */
+const SHORTEST_WATCHDOG = 1000;
 
-function dueAt({ started, tickedAt, delay }: Task): number {
-  return (tickedAt ?? started) + delay;
+/** How many milliseconds an animation has to run. One that follows a scroll bar, or never ends, has infinitely many. */
+export function timeLeft({ effect, currentTime, playbackRate, timeline }: Animation): number {
+  if (!(timeline instanceof DocumentTimeline)) return Infinity;
+  const end = playbackRate < 0 ? 0 : Number(effect?.getComputedTiming().endTime);
+  const left = (end - Number(currentTime)) / playbackRate;
+  return Number.isFinite(left) ? left : Infinity;
 }
 
 /**
- * Returns the timer that may be run now, if one may. It must be the next thing that the page would do. Nothing may be
- * going on that keeps real time: a request since the action, a message, an interval, an animation or another document.
+ * Returns how far the clocks may jump on their way to the end of a timer or an animation of this `length`, if they may.
+ * Nothing may be going on that keeps real time: a request, a message, a loop of frames or another document.
  */
-export function timerToRunAhead(): Task | undefined {
+export function jumpTowards(length: number): number | undefined {
   const isAlone = window === top && !window.length && !document.querySelector("meta[http-equiv=refresh i]");
-  if (!isAlone || progress.action === 0 || progress.lastActionThatSent === progress.action || firstExpected()) return;
-  const all = [...tasks];
-  const isFarOff = (task: Task): boolean => task.kind === "interval" && task.delay > FURTHEST_AHEAD && !isHeeded(task);
-  if (all.some((task) => task.kind !== "timer" && !isFarOff(task))) return;
-  const [next] = all.sort((one, other) => dueAt(one) - dueAt(other));
-  if (!next?.reschedule || next.background || next.action !== progress.action) return;
-  const left = dueAt(next) - now();
-  const isAnimated = runningAnimations().some(({ effect }) => Number(effect?.getComputedTiming().endTime) < Infinity);
-  return left > SOON && clock.ahead + left <= FURTHEST_AHEAD && !isAnimated ? next : undefined;
+  const mayJump = stillExpected().every(
+    ({ nature }) => nature === "animation" || (nature === "news" && length <= SHORTEST_WATCHDOG),
+  );
+  if (!isAlone || !mayJump || isTiedToServer()) return;
+  const jump = untilNextEvent();
+  return jump > SOON && clock.ahead + jump <= FURTHEST_AHEAD ? jump : undefined;
+}
+
+/** The time until the next timer, tick or stride of an animation. It is 0 while work goes on that cannot be moved. */
+function untilNextEvent(): number {
+  const timers = [...tasks].map((task) => (task.reschedule ? dueAt(task) - now() : 0));
+  const ends = runningAnimations().map(timeLeft).filter(Number.isFinite);
+  const strides = ends.map((left) => Math.min(left, ANIMATION_STRIDE));
+  return Math.ceil([...timers, ...strides].reduce((first, time) => Math.min(first, time), Infinity));
 }
 
 /**
- * Moves the clocks to the next timer. Every other timer comes as much sooner, so they all keep their order. Nothing
- * happens if the page has changed since its version `seen`, which must be looked at first.
+ * Moves the clocks to the next event, by `longest` at most. Nothing happens if the page has changed since its version
+ * `seen`, which must be looked at first. `wasOpened` says that the test opened this page, and no form or link led to it.
  */
-export async function runAhead(seen: number): Promise<void> {
+export async function runAhead(seen: number, longest: number, wasOpened: boolean): Promise<void> {
   takeVersion();
-  const next = seen === version.any && timerToRunAhead();
-  if (!next) return;
-  clock.ahead += Math.ceil(dueAt(next) - now());
-  const timers = [...tasks].filter((task) => task.reschedule).sort((one, other) => dueAt(one) - dueAt(other));
-  timers.forEach((timer) => timer.reschedule!(Math.max(0, dueAt(timer) - now())));
+  const jump = Math.min(longest, untilNextEvent());
+  if (seen !== version.any || jump <= 0) return;
+  if (!wasOpened) noteContactBeforeLoading();
+  const animations = runningAnimations().filter((animation) => timeLeft(animation) < Infinity);
+  const endsAnAnimation = animations.some((animation) => timeLeft(animation) <= jump);
+  for (const animation of animations)
+    animation.currentTime =
+      Number(animation.currentTime) + Math.min(jump, timeLeft(animation)) * animation.playbackRate;
+  if (animations.length) contentChanged();
+  shiftClocks(jump);
   await new Promise((resolve) => later(resolve, 0));
-  await afterQueuedTasks();
+  // The page is told of an animation's end with the next frame.
+  await (endsAnAnimation ? afterPaint() : afterQueuedTasks());
 }

@@ -9,18 +9,23 @@ export interface Expected {
   label: string;
   /** The time, on the clock of `now`, at which the reply stops being waited for. */
   until: number;
+  /** For an exchange of messages, the latest moment to which `until` can move. */
+  bound?: number;
+  /**
+   * `news` is what a server may add when it owes no answer. A `stream` is a connection through which it may push that.
+   * An `animation` goes by the page's clocks, where all else takes real time.
+   */
+  nature?: "news" | "stream" | "animation";
 }
 
 export const expected = new Set<Expected>();
 /** How many sockets, event sources and streamed replies are open, through which a server can send data unasked. */
 export const pushes = { open: 0 };
 
-/**
- * Expects a reply, and returns the function to call when it is complete. With `isPush`, the server may push more data
- * through it until then.
- */
-export function expectReply(label: string, until: number, isPush = false): () => void {
-  const reply = { label, until };
+/** Expects a reply, and returns the function to call when it is complete. */
+export function expectReply(label: string, until: number, nature?: Expected["nature"]): () => void {
+  const reply = { label, until, nature };
+  const isPush = nature === "stream";
   let isOpen = true;
   if (until > now()) expected.add(reply);
   if (isPush) pushes.open++;
@@ -40,9 +45,15 @@ export function boundFromNow(milliseconds: number): number {
   return cause?.background ? (cause.heededUntil ?? 0) : now() + milliseconds;
 }
 
-export function firstExpected(): Expected | undefined {
-  for (const reply of expected) {
-    if (reply.until > now()) return reply;
-    expected.delete(reply);
+export function stillExpected(): Expected[] {
+  for (const reply of expected) if (reply.until <= now()) expected.delete(reply);
+  return [...expected];
+}
+
+/** Keeps every wait for a reply as long in real time, when the clocks move by so many milliseconds. */
+export function postponeExpected(by: number): void {
+  for (const reply of stillExpected()) {
+    reply.until += by;
+    reply.bound &&= reply.bound + by;
   }
 }

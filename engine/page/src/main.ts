@@ -2,10 +2,10 @@
 
 import { runAhead } from "./ahead";
 import { aim, aimThrough, guardInput, landed, rowBox, stoppedInput } from "./aim";
-import { loaded, state, trackLoading } from "./quiescence";
+import { loaded, nextChange, state, trackLoading } from "./quiescence";
 import { beginReading } from "./budget";
 import { trackCanvases } from "./canvas";
-import { afterPaint, afterQueuedTasks, changed } from "./change";
+import { afterPaint, afterQueuedTasks } from "./change";
 import { trackChannels } from "./channels";
 import { isolateClipboard, paste, pasteUnrecorded, setClipboard } from "./clipboard";
 import { trackClocks } from "./clock";
@@ -69,7 +69,7 @@ const methods: PageCalls = {
   arrive,
   blot,
   boxes,
-  changed,
+  changed: nextChange,
   choose,
   endSweep,
   examineElement,

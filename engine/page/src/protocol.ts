@@ -559,9 +559,13 @@ writing: boolean, loading: boolean,
  */
 leaving: boolean, 
 /**
- * What it is busy with is a timer that can be run ahead of its time.
+ * How far its clocks can jump to run its next timer now, if that is what it is busy with or all that it has left.
  */
-can_run_ahead: boolean, 
+jump_ms?: number, 
+/**
+ * How far its clocks are ahead of real time.
+ */
+lead_ms: number, 
 /**
  * Even if it is idle, it may be changed by something whose end cannot be known, such as another tab.
  */
@@ -581,8 +585,8 @@ export interface PageCalls {
   observe: (queries: Array<Query>, quiescence: Quiescence, timeout: number) => MaybeAsync<FrameReport>;
   /** Waits up to `limit` milliseconds for the page to differ from its version `seen`. */
   changed: (seen: number, limit: number) => MaybeAsync<void>;
-  /** Runs the next timer now, unless the page has changed since its version `seen`. */
-  runAhead: (seen: number) => MaybeAsync<void>;
+  /** Moves the clocks to the next timer, by `longest` at most, unless the page has changed since its version `seen`. */
+  runAhead: (seen: number, longest: number, wasOpened: boolean) => MaybeAsync<void>;
   /** Ends an action: waits up to `limit` milliseconds for the document to load, and takes its snapshot if it has. */
   arrive: (limit: number, always: boolean) => MaybeAsync<Arrival>;
   afterPaint: () => MaybeAsync<void>;

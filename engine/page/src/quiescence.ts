@@ -1,10 +1,10 @@
 // Decides whether the page has done enough of its work for a step to go on.
 
 import { changed, contentChanged, isScriptless, listen, version, wake } from "./change";
-import { now } from "./clock";
-import { timerToRunAhead } from "./ahead";
+import { clock, now } from "./clock";
+import { jumpTowards, timeLeft } from "./ahead";
 import { hasChannels, isWorkerSilent } from "./channels";
-import { expectReply, firstExpected } from "./expected";
+import { expectReply, pushes, stillExpected } from "./expected";
 import type { Quiescence, Work } from "./protocol";
 import { lastScan, runningAnimations } from "./scan";
 import { isHeeded, progress, type Task, tasks } from "./work";
@@ -69,6 +69,18 @@ function holdsUp(task: Task, quiescence: Quiescence, timeout: number): boolean {
 }
 
 /**
+ * Returns the length of the timer or the animation that a step is waiting for, if it is waiting for one. A step that
+ * nothing holds up is still looking for something, which a short one of either may bring.
+ */
+function lengthOfAwaited(blocker: Task | undefined, isBusy: boolean): number | undefined {
+  if (blocker) return blocker.kind === "timer" && !blocker.background ? blocker.delay : undefined;
+  const mayBringIt = (task: Task): boolean =>
+    !isBusy && task.kind === "timer" && task.action === progress.action && !task.background;
+  const lengths = [...[...tasks].filter(mayBringIt).map(({ delay }) => delay), ...runningAnimations().map(timeLeft)];
+  return lengths.find((length) => length <= (pushes.open ? ACTION_TIMER : SETTLING_TIMER));
+}
+
+/**
  * Whether to wait for an interval that was already running. It may pick up what an action has left for it, so it is
  * given one tick. A fast interval that is neither a clock nor a poll is watching for something, and is given as long as
  * a timer.
@@ -102,10 +114,10 @@ const watchedAnimations = new WeakSet<Animation>();
  */
 function expectAnimations(): void {
   for (const animation of runningAnimations()) {
-    const left = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
-    if (!(left <= SETTLING_TIMER) || watchedAnimations.has(animation)) continue;
+    const left = timeLeft(animation);
+    if (left > SETTLING_TIMER || watchedAnimations.has(animation)) continue;
     watchedAnimations.add(animation);
-    const done = expectReply("an animation", now() + Math.max(left, 0) + ACTION_TIMER);
+    const done = expectReply("an animation", now() + Math.max(left, 0) + ACTION_TIMER, "animation");
     const end = (): void => (watchedAnimations.delete(animation), done());
     animation.finished.then(end, end);
   }
@@ -142,16 +154,21 @@ export function state(quiescence: Quiescence, timeout: number): Work {
     !task.background &&
     (task.action > 0 || now() - task.started < LONG_POLL);
   const blocker = all.find(isOwed) ?? all.find((task) => holdsUp(task, quiescence, timeout));
+  const busy =
+    (loading ? "the page to load" : undefined) ??
+    blocker?.label ??
+    (isSettling ? stillExpected()[0]?.label : undefined) ??
+    (quiescence === "finished" && isWorkerSilent() ? "a worker" : undefined) ??
+    (quiescence === "idle" && hasChannels() ? "a message" : undefined);
+  // The timers of a page's loading are hurried only to find something, and never to judge that it is absent.
+  const keepsRealTime = loading || (isSettling && (blocker ?? progress).action === 0);
+  const awaited = keepsRealTime ? undefined : lengthOfAwaited(blocker, !!busy);
   return {
     version: version.any,
-    can_run_ahead: !loading && blocker?.kind === "timer" && !!timerToRunAhead(),
+    jump_ms: awaited === undefined ? undefined : jumpTowards(awaited),
+    lead_ms: clock.ahead,
     may_change_unseen: quiescence === "idle" && mayChangeUnseen(),
-    busy:
-      (loading ? "the page to load" : undefined) ??
-      blocker?.label ??
-      (isSettling ? firstExpected()?.label : undefined) ??
-      (quiescence === "finished" && isWorkerSilent() ? "a worker" : undefined) ??
-      (quiescence === "idle" && hasChannels() ? "a message" : undefined),
+    busy,
     fetching: loading || all.some(isFetch),
     writing: all.some(isOwed),
     loading,
@@ -170,6 +187,11 @@ function mayChangeUnseen(): boolean {
     window.length > shownFrames ||
     (origin !== "null" && !!navigator.serviceWorker?.controller)
   );
+}
+
+/** Waits up to `limit` milliseconds for the page to differ from its version `seen`, or for a wait for a reply to end. */
+export function nextChange(seen: number, limit: number): Promise<void> | void {
+  return changed(seen, Math.min(limit, ...stillExpected().map(({ until }) => until - now() + 1)));
 }
 
 /** Waits until `done`, for at most `limit` milliseconds. */

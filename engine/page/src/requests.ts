@@ -6,6 +6,7 @@ import { now } from "./clock";
 import { boundFromNow, expectReply } from "./expected";
 import { afterCall, hook } from "./hook";
 import { noteRequest } from "./keys";
+import { beforeLeaving, beforeSending } from "./lead";
 import { tellOfRequest } from "./notes";
 import { quotesTypedText } from "./typed";
 import { causeNow, drop, enter, eventSources, finish, progress, start, type Task, tasks } from "./work";
@@ -85,12 +86,10 @@ function hookFetch(): void {
   hook(window, "fetch", (native, _, args: unknown[]) => {
     const [input, options] = args as [Request, RequestInit | undefined];
     const isUnread = options?.keepalive || options?.mode === "no-cors";
-    const task = startRequest(
-      String(options?.method ?? input?.method ?? "GET"),
-      String(input?.url ?? input),
-      options?.body,
-      isUnread,
-    );
+    const method = String(options?.method ?? input?.method ?? "GET");
+    const address = String(input?.url ?? input);
+    beforeSending(method, address);
+    const task = startRequest(method, address, options?.body, isUnread);
     return track<Response>(task, native.apply(window, args)).then(
       (response) => (answered.set(response, task), response),
     );
@@ -134,7 +133,7 @@ function hookStreams(requestOf: (response: Response) => Task | undefined): void 
   const expectEnd = (request: Task): (() => void) => {
     const bound = request.started + (request.action ? ACTION_STREAM : START_UP_STREAM);
     const until = request.background ? (request.heededUntil ?? 0) : bound;
-    return expectReply(`the rest of the reply to ${request.label}`, until, true);
+    return expectReply(`the rest of the reply to ${request.label}`, until, "stream");
   };
   const untilSettled = (end: Promise<unknown>, request: Task): void => {
     const done = expectEnd(request);
@@ -161,10 +160,12 @@ function hookXhr(): void {
     opened.set(request, args);
     return native.apply(request, args);
   });
-  afterCall(XMLHttpRequest.prototype, "send", (_, request: XMLHttpRequest, [body]: unknown[]) => {
-    const [method, address] = opened.get(request) ?? [];
+  hook(XMLHttpRequest.prototype, "send", (native, request: XMLHttpRequest, args) => {
+    const [method = "", address = ""] = (opened.get(request) ?? []).map(String);
+    beforeSending(method, address);
+    native.apply(request, args);
     if (request.readyState !== 1) return;
-    const task = startRequest(String(method), String(address), body);
+    const task = startRequest(method, address, args[0]);
     eventSources.set(request, task);
     const finishOnce = (): unknown => request.readyState === 4 && tasks.has(task) && finishRequest(task);
     listen.call(request, "readystatechange", finishOnce, true);
@@ -174,6 +175,7 @@ function hookXhr(): void {
 /** Covers the moment between the page deciding to leave and the browser saying that it is leaving. */
 function hookLeaving(): void {
   const leaving = (): void => {
+    beforeLeaving();
     const task = start("leave", "", "a navigation");
     task.background = false;
     later(() => drop(task), 300);

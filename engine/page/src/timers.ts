@@ -1,6 +1,6 @@
 // Wraps the page's timers, animation frames and intervals, so that `work.ts` knows of each.
 
-import { takeVersion } from "./change";
+import { later, takeVersion } from "./change";
 import { clock, now } from "./clock";
 import { type Callback, hook, sourceOf } from "./hook";
 import { causeNow, drop, enter, finish, progress, start, type Task, tasks } from "./work";
@@ -18,6 +18,12 @@ const NAVIGATES = /location|history|navigat|redirect|router|\.(reload|submit)\(|
 const SENDS = /fetch\(|save|send|submit|persist|flush|mutat|\.(post|put|patch)\(/i;
 const STOPS_AN_INTERVAL = /clear(Interval|Timeout)/;
 
+/** A task, and the id under which it is scheduled now. The page still knows it by its first id. */
+interface Scheduled {
+  task: Task;
+  scheduled: unknown;
+}
+
 const cancelTimeout = clearTimeout.bind(window);
 
 export function trackTimers(): void {
@@ -33,8 +39,7 @@ function hookScheduler(
   clear: (keyof Window)[],
   delayOf: (argument: unknown) => number,
 ): void {
-  /** Each task by the id that the page knows, with the id under which it is scheduled now. */
-  const pending = new Map<unknown, { task: Task; scheduled: unknown }>();
+  const pending = new Map<unknown, Scheduled>();
   /** The event during which the page last cancelled a task. */
   let cancelledIn: Event | undefined;
   hook(window as Window, set, (native, _, [callback, ...rest]: unknown[]) => {
@@ -80,31 +85,38 @@ function hookScheduler(
 }
 
 function hookIntervals(): void {
-  const running = new Map<unknown, Task>();
+  const running = new Map<unknown, Scheduled>();
   hook(window, "setInterval", (native, _, [callback, ...rest]: unknown[]) => {
-    const source = typeof callback === "function" ? sourceOf(callback) : String(callback);
-    const task = intervalTask(source, Number(rest[0]) || 0);
-    const tick = function (this: unknown, ...args: unknown[]): unknown {
+    const isCode = typeof callback !== "function";
+    const task = intervalTask(isCode ? String(callback) : sourceOf(callback), Number(rest[0]) || 0);
+    const tick = (): unknown => {
       enter(task);
       const before = [takeVersion(), tasks.size].join();
+      task.tickedAt = now();
       try {
-        return (callback as Callback).apply(this, args);
+        return (callback as Callback).apply(window, rest.slice(1));
       } finally {
-        task.tickedAt = now();
         task.isSilent &&= before === [takeVersion(), tasks.size].join();
       }
     };
-    const id = native.call(window, typeof callback === "function" ? tick : callback, ...rest);
-    running.set(id, task);
+    const repeat = (): unknown => native.call(window, isCode ? callback : tick, ...rest);
+    const id = repeat();
+    const entry = { task, scheduled: id };
+    if (!isCode)
+      task.reschedule = (left) => {
+        cancelTimeout(entry.scheduled as number);
+        entry.scheduled = later(() => ((entry.scheduled = repeat()), tick()), left);
+      };
+    running.set(id, entry);
     tasks.add(task);
     return id;
   });
   for (const name of ["clearInterval", "clearTimeout"] as const) {
     hook(window, name, (native, _, [id]: unknown[]) => {
-      const task = running.get(Number(id));
-      if (task) finish(task);
+      const entry = running.get(Number(id));
+      if (entry) finish(Object.assign(entry.task, { reschedule: undefined }));
       running.delete(Number(id));
-      return native.call(window, id);
+      return native.call(window, entry?.scheduled ?? id);
     });
   }
 }

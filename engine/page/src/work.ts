@@ -27,7 +27,7 @@ export interface Task {
   mayNavigate?: boolean;
   /** Whether the task is a timer whose code may send a write. */
   maySend?: boolean;
-  /** For a timeout: sets it to run after another delay. */
+  /** For a timeout or an interval: sets it to run next after another delay. */
   reschedule?: (delay: number) => void;
   /** Whether the timer replaced one that the same code had just cancelled, as a debounce's does. */
   isDebounce?: boolean;
@@ -42,8 +42,6 @@ export const progress = {
   /** The time, on the clock of `now`, at which the last action began, or the document did if there was no action. */
   actedAt: now(),
   writes: 0,
-  /** The last action during which the page sent anything to a server or a worker. */
-  lastActionThatSent: 0,
   /** The time, on the same clock, at which a task that was being waited for last ended. */
   workEndedAt: 0,
 };
@@ -129,7 +127,6 @@ export function start(kind: Task["kind"], key: string, label: string, delay = 0)
     if (kind === "frame" && task.background) task.heededUntil = chain.since + FRAME_LOOP;
   }
   tasks.add(task);
-  if (kind === "read" || kind === "write") progress.lastActionThatSent = progress.action;
   if (kind === "write" && !task.background) progress.writes++;
   return task;
 }
@@ -138,6 +135,11 @@ export function drop(task: Task | undefined): void {
   if (!task || !tasks.delete(task) || !isHeeded(task)) return;
   progress.workEndedAt = now();
   wake();
+}
+
+/** When a timer or an interval is next to run, on the clock of `now`. */
+export function dueAt({ started, tickedAt, delay }: Task): number {
+  return (tickedAt ?? started) + delay;
 }
 
 /** Whether a task is still waited for: it is not in the background, or its `heededUntil` has not passed. */

@@ -2,7 +2,7 @@
 
 use super::progress::AttemptProgress;
 use crate::direct::StepContext;
-use crate::surface::{Deadline, Quiescence, Result, Surface};
+use crate::surface::{Deadline, Pace, Quiescence, Result, Surface};
 use reprise_domain::failure::Failure;
 use reprise_domain::job::StepReport;
 use reprise_domain::recording::RecordedStep;
@@ -39,7 +39,8 @@ async fn perform_beside(
     surface.set_timeout(timeout);
     if progress.steps[index].sentence.direct().is_some_and(|direct| direct.gives().is_some()) {
         // The last action's writes must have landed before anything is asked about them.
-        Deadline::new(timeout).settle(surface, &[], Quiescence::Written).await?;
+        let pace = Pace::of(progress.steps[index], progress.job);
+        Deadline::at_pace(timeout, pace).settle(surface, &[], Quiescence::Written).await?;
         progress.back_end_client.cookies = surface.cookies().await?;
     }
     *report = perform(progress, index).await;

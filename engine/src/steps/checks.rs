@@ -161,7 +161,7 @@ async fn watch(
             (_, _, earlier) => glimpse = earlier,
         }
         // What should be absent must not be got rid of by running ahead the timer that takes it down.
-        let work = &Work { can_run_ahead: work.can_run_ahead && (judged.is_ok() || !may_be_outwaited), ..work.clone() };
+        let work = &Work { jump_ms: work.jump_ms.filter(|_| judged.is_ok() || !may_be_outwaited), ..work.clone() };
         if !run.deadline.wait(surface, work).await? {
             return Ok((page, work.busy.as_ref().map_or(judged, |what| Err(Failure::timed_out(what)))));
         }

@@ -55,6 +55,8 @@ pub struct Deadline {
     pace: Pace,
     /// Since when the page has been idle, and its version then.
     idle_since: Option<(Instant, u64)>,
+    /// The count of navigations at the last look, and how far that page's clocks were ahead.
+    lead: Option<(u64, Duration)>,
     is_over: bool,
     looks: u32,
     last_look_took: Duration,
@@ -71,6 +73,7 @@ impl Deadline {
             limit,
             pace: Pace::RealTime,
             idle_since: None,
+            lead: None,
             is_over: false,
             looks: 0,
             last_look_took: Duration::ZERO,
@@ -81,9 +84,9 @@ impl Deadline {
         Self { pace, ..Self::new(timeout) }
     }
 
-    /// Gives the step its whole time again. An optional step has found its element by now, and is like any other.
+    /// Gives the step its whole time again. An optional step has found its element by now, and no longer gives up early.
     pub fn restart(&mut self) {
-        *self = Self::at_pace(self.timeout, if self.pace == Pace::Optional { Pace::WholeTimeout } else { self.pace });
+        *self = Self::at_pace(self.timeout, if self.pace == Pace::Optional { Pace::RealTime } else { self.pace });
     }
 
     pub fn timeout(&self) -> Duration {
@@ -113,9 +116,20 @@ impl Deadline {
             if let Some(page_state) = surface.observe(queries, quiescence).await? {
                 self.looks += 1;
                 self.last_look_took = started.elapsed();
+                self.keep_time_with(&page_state);
                 return Ok(page_state);
             }
             self.wait_for_page(surface).await?;
+        }
+    }
+
+    /// Time that the page's clocks have jumped over counts against the step, so that it ends as it would in real time.
+    fn keep_time_with(&mut self, page_state: &PageState) {
+        let lead = Duration::from_millis(page_state.work.lead_ms);
+        if let Some((navigations, earlier)) = self.lead.replace((page_state.navigations, lead))
+            && navigations == page_state.navigations
+        {
+            self.ends_at = self.ends_at + earlier - lead;
         }
     }
 
@@ -140,12 +154,13 @@ impl Deadline {
         }
         // If the page turns out to be idle, one more look follows, in case the last of its work ended just now.
         self.is_over = work.busy.is_none() && self.is_hopeless(surface).await?;
-        let runs_ahead = work.can_run_ahead && matches!(self.pace, Pace::Quick | Pace::WholeTimeout);
+        let is_in_time = |jump: &u64| work.busy.is_some() || now + Duration::from_millis(*jump) < self.ends_at;
+        let jump_ms = work.jump_ms.filter(|_| matches!(self.pace, Pace::Quick | Pace::WholeTimeout)).filter(is_in_time);
         // A page that never stops changing must not be left with no time to run.
-        if self.looks > 4 && !runs_ahead {
+        if self.looks > 4 && jump_ms.is_none() {
             tokio::time::sleep(self.last_look_took.max(Duration::from_millis(10))).await;
         }
-        surface.wait_for_change(&Work { can_run_ahead: runs_ahead, ..work.clone() }).await?;
+        surface.wait_for_change(&Work { jump_ms, ..work.clone() }).await?;
         Ok(true)
     }
 

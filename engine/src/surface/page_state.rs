@@ -76,8 +76,10 @@ pub struct Work {
     pub loading: bool,
     /// The page has begun to go to another.
     pub leaving: bool,
-    /// What it is busy with is a timer that can be run ahead of its time.
-    pub can_run_ahead: bool,
+    /// How far its clocks can jump to run its next timer now, if that is what it is busy with or all that it has left.
+    pub jump_ms: Option<u64>,
+    /// How far its clocks are ahead of real time.
+    pub lead_ms: u64,
     /// Even if it is idle, it may be changed by something whose end cannot be known, such as another tab.
     pub may_change_unseen: bool,
     /// How many writes the page has sent.

@@ -43,8 +43,8 @@ pub async fn wait_for_document(tab: &Tab<'_>, limit: Duration) -> Result<()> {
 /// Ends when the document changes, or when a script that it was waiting for arrives.
 pub async fn wait_for_change(tab: &Tab<'_>, work: &Work) -> Result<()> {
     let top = &tab.top();
-    if work.can_run_ahead {
-        return unless_gone(tab.page(top).run_ahead(work.version).await).map(drop);
+    if let Some(jump) = work.jump_ms {
+        return unless_gone(tab.page(top).run_ahead(work.version, jump, tab.was_opened).await).map(drop);
     }
     let code_arrived = tab.state(|state| state.loading_code(top)).map(|url| {
         tab.session.activity().until(move |state| (state.loading_code(top).as_ref() != Some(&url)).then_some(()))
@@ -131,7 +131,8 @@ fn add_tab(page_state: &mut PageState, state: &BrowserState, tab: &str) {
     work.fetching |= !state.downloading.is_empty();
     let keeps_real_time = state.tabs.len() > 1 || state.network.open().next().is_some();
     work.may_change_unseen |= keeps_real_time;
-    work.can_run_ahead &= !keeps_real_time && !work.fetching;
+    // A page that has had a write refused may be backing off, to give the server time.
+    work.jump_ms.take_if(|_| keeps_real_time || work.fetching || state.network.failed.has_a_write());
     for observation in &mut page_state.observations {
         observation.http_status = state.tab(tab).and_then(|tab| tab.http_status);
         observation.downloads.clone_from(&state.downloads);

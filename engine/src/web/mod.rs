@@ -114,6 +114,7 @@ impl<'s> WebSurface<'s> {
         if before.is_none_or(|before| before.is_check() || before.verb() == Verb::Open) {
             self.first_unchecked_action = run.index;
         }
+        self.tab.was_opened = false;
         self.camera.note_change();
         run.has_sent_input = true;
     }

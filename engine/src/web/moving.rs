@@ -53,6 +53,7 @@ pub async fn open(web: &mut WebSurface<'_>, address: Option<&str>, run: &mut Exe
         run.settle(web, Quiescence::Written).await?;
     }
     web.begin_input(run);
+    web.tab.was_opened = url.is_some();
     load(&web.tab, &run.deadline, url.as_ref()).await
 }
 

@@ -10,7 +10,7 @@ use reprise_domain::scheduling::Abilities;
 use reprise_language::secret::Secret;
 use reprise_language::settings::BrowserName;
 use reprise_proto::Link;
-use reprise_runner::{Settings, Stop, Worker};
+use reprise_runner::{Settings, Slots, Stop, Worker};
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -52,7 +52,12 @@ pub async fn run(
     let token = Secret::new(std::env::var("REPRISE_TOKEN").context("REPRISE_TOKEN is not set")?);
     let link = Link::remote(&server, Some(&token), None).map_err(|why| anyhow!(why))?;
     let abilities = Abilities { browsers: [BrowserName::Chromium].into(), ..Abilities::default() };
-    let settings = Settings { name, slots, abilities, egress_policy: reprise_model::EgressPolicy::default() };
+    let settings = Settings {
+        name,
+        slots: Slots::exactly(slots),
+        abilities,
+        egress_policy: reprise_model::EgressPolicy::default(),
+    };
     let acts = File::options().create(true).append(true).open(acts)?;
     Ok(reprise_runner::run(link, settings, Stop::default(), |_| Simulation { acts, slowness, snapshots }).await?)
 }

@@ -73,6 +73,9 @@ impl Node {
         match self.judge(outcome, &lease) {
             Ok(outcome) => {
                 span.record("status", outcome.status.as_str());
+                if outcome.status == Status::Failed {
+                    self.slots.note_failure();
+                }
                 for step in held_back {
                     send(Reported::Step(step)).await;
                 }

@@ -3,6 +3,9 @@
 mod attempt;
 mod intake;
 mod reporter;
+mod slots;
+
+pub use slots::Slots;
 
 use crate::kafka;
 use crate::leases::Leases;
@@ -11,6 +14,7 @@ use futures::StreamExt;
 use reprise_domain::scheduling::Abilities;
 use reprise_model::Models;
 use reprise_proto::{Link, VERSION, v1, wire_abilities};
+use slots::OpenSlots;
 use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,7 +32,7 @@ const BACKLOG: usize = 64;
 
 pub struct Settings {
     pub name: String,
-    pub slots: u32,
+    pub slots: Slots,
     pub abilities: Abilities,
     pub egress_policy: reprise_model::EgressPolicy,
 }
@@ -49,6 +53,7 @@ struct Node {
     settings: Settings,
     stop: Stop,
     leases: Leases,
+    slots: OpenSlots,
     models: Arc<Models>,
     /// The time until which the node takes no work, because a browser failed to start.
     resting_until: Cell<Instant>,
@@ -69,7 +74,7 @@ pub async fn run<W: Worker>(
         tracing::info!(
             "{} has joined with {}",
             settings.name,
-            reprise_language::text::count(settings.slots as usize, "slot")
+            reprise_language::text::count(settings.slots.least as usize, "slot")
         );
     }
     let models = Models::new(settings.egress_policy.clone(), welcome.redis_url.as_deref());
@@ -78,7 +83,8 @@ pub async fn run<W: Worker>(
     let resting_until = Cell::new(Instant::now());
     let introduction = v1::Node { lease_ms: welcome.lease_ms, ..introduction };
     let worker = worker(models.clone());
-    let node = Node { link, introduction, settings, stop, leases, models, resting_until };
+    let slots = OpenSlots::new(settings.slots);
+    let node = Node { link, introduction, settings, stop, leases, slots, models, resting_until };
     let worked = node.work(&worker, kafka::Consumers::new(welcome.kafka)).await;
     worker.close().await;
     if node.link.is_remote() {
@@ -90,10 +96,10 @@ pub async fn run<W: Worker>(
 
 impl Node {
     async fn work(&self, worker: &impl Worker, consumers: kafka::Consumers) -> Result<(), Status> {
-        let (jobs, taken) = mpsc::channel(self.settings.slots as usize + 1);
+        let (jobs, taken) = mpsc::channel(self.settings.slots.most as usize + 1);
         let (reports, reported) = mpsc::channel(BACKLOG);
         let attempts = ReceiverStream::new(taken)
-            .for_each_concurrent(self.settings.slots as usize, |job| self.attempt(worker, job, &reports));
+            .for_each_concurrent(self.settings.slots.most as usize, |job| self.attempt(worker, job, &reports));
         let drained = async {
             self.stop.drain.cancelled().await;
             self.leases.until_none().await;
@@ -106,6 +112,7 @@ impl Node {
             refusal = self.poll(&consumers, &jobs) => Err(refusal),
             refusal = self.claim(&consumers, &jobs) => Err(refusal),
             refusal = self.report(reported) => Err(refusal),
+            never = self.slots.follow_load(|| self.leases.listed().0.len()) => match never {},
             () = attempts => Ok(()),
             () = drained => Ok(()),
             () = out_of_time => Ok(()),
@@ -114,7 +121,7 @@ impl Node {
 
     fn describe(&self) -> v1::Node {
         let takes_work = !self.stop.drain.is_cancelled() && self.resting_until.get() <= Instant::now();
-        v1::Node { slots: if takes_work { self.settings.slots } else { 0 }, ..self.introduction.clone() }
+        v1::Node { slots: if takes_work { self.slots.count() } else { 0 }, ..self.introduction.clone() }
     }
 
     fn poll_request(&self) -> v1::PollRequest {
@@ -128,7 +135,7 @@ fn introduce(settings: &Settings) -> v1::Node {
     let id = format!("{:016x}", fastrand::u64(..));
     let name = settings.name.clone();
     let version = VERSION.to_owned();
-    v1::Node { id, name, version, slots: settings.slots, browsers, labels, lease_ms: 0 }
+    v1::Node { id, name, version, slots: settings.slots.least, browsers, labels, lease_ms: 0 }
 }
 
 /// Returns a retry policy that repeats a call until the server is back, and logs a warning only the first time.

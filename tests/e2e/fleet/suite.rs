@@ -38,6 +38,7 @@ const LEFT_OUT: &[&str] = &[
     "conformance::navigation",
     "conformance::phrasings",
     "conformance::pointer",
+    "conformance::running_ahead",
     "conformance::scopes",
     "conformance::seeing",
     "conformance::text",

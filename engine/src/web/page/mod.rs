@@ -53,8 +53,8 @@ page_calls! {
     fn observe(queries: &[Query], quiescence: Quiescence, timeout: u64) -> FrameReport;
     /// Waits up to `limit` milliseconds for the page to differ from its version `seen`.
     fn changed(seen: u64, limit: u64) -> ();
-    /// Runs the next timer now, unless the page has changed since its version `seen`.
-    fn run_ahead(seen: u64) -> ();
+    /// Moves the clocks to the next timer, by `longest` at most, unless the page has changed since its version `seen`.
+    fn run_ahead(seen: u64, longest: u64, was_opened: bool) -> ();
     /// Ends an action: waits up to `limit` milliseconds for the document to load, and takes its snapshot if it has.
     fn arrive(limit: u64, always: bool) -> Arrival;
     fn after_paint() -> ();
