@@ -63,6 +63,9 @@ bench:
 	target/release/reprise-loadtest speed
 	target/release/reprise-loadtest speed --broken --rounds 3
 	target/release/reprise-loadtest django
+	target/release/reprise-loadtest jupyterlab --workers 1
+	target/release/reprise-loadtest kinds
+	target/release/reprise-loadtest scale
 	target/release/reprise-loadtest footprint
 	target/release/reprise-loadtest heal
 	cd loadtest/playwright && npm run oracle -- --reprise ../../target/release/reprise --pages 2000 --late 200 --seed 2027

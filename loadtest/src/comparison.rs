@@ -11,6 +11,7 @@ pub struct Comparison<'a> {
     pub playwright: &'a Playwright,
     pub project: &'a BenchProject,
     pub rounds: NonZeroU32,
+    pub workers: NonZeroU32,
     /// How many of the tests must fail.
     pub broken: usize,
 }
@@ -35,8 +36,9 @@ impl Comparison<'_> {
     pub async fn run(&self) -> Result<String> {
         let tests = self.project.tests;
         let rounds = self.rounds;
+        let workers = reprise_language::text::count(self.workers.get() as usize, "worker");
         let mut lines = vec![
-            format!("Wall time of {tests} tests on 2 workers: the median of {rounds} (min–max).\n"),
+            format!("Wall time of {tests} tests on {workers}: the median of {rounds} (min–max).\n"),
             "| Mode | Reprise | Playwright Test | Ratio of medians |".to_owned(),
             "|---|---|---|---|".to_owned(),
         ];
@@ -48,18 +50,30 @@ impl Comparison<'_> {
         Ok(lines.join("\n"))
     }
 
+    /// Times the same actions from a bare protocol script.
+    pub async fn floor(&self, suite: &str) -> Result<Timings> {
+        let mut timings = Timings::default();
+        for _ in 0..self.rounds.get() {
+            timings.push(self.playwright.time_floor(suite, self.project, self.workers).await?);
+        }
+        Ok(timings)
+    }
+
     /// The tools alternate so that a change in the machine's load falls on both.
     async fn measure(&self, mode: &EvidenceMode) -> Result<(Timings, Timings)> {
+        let workers = self.workers.to_string();
+        let [reprise_flags, playwright_flags] =
+            [mode.reprise_flags, mode.playwright_flags].map(|own| [own, &["--workers", &workers]].concat());
         // Reprise writes its recordings here and Playwright fills its cache of compiled specs.
         eprintln!("{}: warming up", mode.name);
-        self.reprise.time_with_failures(self.project, mode.reprise_flags, self.broken).await?;
-        self.playwright.time(self.project, mode.playwright_flags, self.broken).await?;
+        self.reprise.time_with_failures(self.project, &reprise_flags, self.broken).await?;
+        self.playwright.time(self.project, &playwright_flags, self.broken).await?;
 
         let mut reprise = Timings::default();
         let mut playwright = Timings::default();
         for round in 1..=self.rounds.get() {
-            let ours = self.reprise.time_with_failures(self.project, mode.reprise_flags, self.broken).await?;
-            let theirs = self.playwright.time(self.project, mode.playwright_flags, self.broken).await?;
+            let ours = self.reprise.time_with_failures(self.project, &reprise_flags, self.broken).await?;
+            let theirs = self.playwright.time(self.project, &playwright_flags, self.broken).await?;
             eprintln!("{}: round {round}: Reprise {ours:.2?}, Playwright {theirs:.2?}", mode.name);
             reprise.push(ours);
             playwright.push(theirs);

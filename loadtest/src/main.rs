@@ -1,9 +1,9 @@
 //! Benchmarks of the `reprise` binary. Results go to standard output as Markdown, progress to standard error.
 
 mod agent;
+mod application;
 mod commands;
 mod comparison;
-mod django_admin;
 mod faults;
 mod fixtures;
 mod fleet;
@@ -14,8 +14,10 @@ mod playwright;
 mod process;
 mod reprise;
 mod resources;
+mod scale;
 mod suite;
 mod timings;
+mod web;
 
 use anyhow::{Result, bail};
 use clap::Parser;

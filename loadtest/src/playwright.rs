@@ -6,6 +6,7 @@ use crate::reprise::BenchProject;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::fs;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tokio::process::Command;
@@ -43,6 +44,42 @@ impl Playwright {
 
     /// The wall time of a run in which the counterpart of every test of `project` passed, but for so many `failures`.
     pub async fn time(&self, project: &BenchProject, flags: &[&str], failures: usize) -> Result<Duration> {
+        Ok(self.run(project, flags, failures).await?.0)
+    }
+
+    /// The time of each test of a run in which all passed, by its title.
+    pub async fn time_each(&self, project: &BenchProject, flags: &[&str]) -> Result<Vec<(String, Duration)>> {
+        let (_, report) = self.run(project, flags, 0).await?;
+        let specs = report.suites.into_iter().flat_map(|suite| suite.specs);
+        Ok(specs
+            .map(|Spec { title, tests: [SpecTest { results: [result] }] }| {
+                (title, Duration::from_millis(result.duration))
+            })
+            .collect())
+    }
+
+    /// The wall time of `floor/`, which does what the suite does with neither tool.
+    pub async fn time_floor(&self, suite: &str, project: &BenchProject, workers: NonZeroU32) -> Result<Duration> {
+        let mut compile = Command::new("npx");
+        compile.args(["tsc", "--project", "floor", "--noCheck"]).current_dir(SOURCES);
+        let compiled = RunningProcess::start(&mut compile)?.finish().await?;
+        ensure!(compiled.status.success(), "the floor does not compile:\n{}", compiled.stdout);
+
+        let mut command = Command::new("node");
+        command.args(["floor/.build/floor/main.js", suite]).current_dir(SOURCES);
+        command.env("BASE_URL", &project.base_url).env("CHROMIUM", &self.browser).env("WORKERS", workers.to_string());
+        let run = RunningProcess::start(&mut command)?.finish().await?;
+        let passed = serde_json::from_str::<serde_json::Value>(&run.stdout).unwrap_or_default()["passed"].take();
+        ensure!(passed == project.tests, "the floor passed {passed} flows of {}:\n{}", project.tests, run.stderr);
+        Ok(run.wall_time)
+    }
+
+    async fn run(
+        &self,
+        project: &BenchProject,
+        flags: &[&str],
+        failures: usize,
+    ) -> Result<(Duration, PlaywrightReport)> {
         // Playwright would otherwise delete the last run's traces on the clock.
         let results = self.suite_folder.join("test-results");
         if results.exists() {
@@ -70,9 +107,10 @@ impl Playwright {
         );
 
         let report = fs::read_to_string(&report).context("Playwright wrote no report")?;
-        let passed = serde_json::from_str::<PlaywrightReport>(&report)?.stats.expected;
+        let report: PlaywrightReport = serde_json::from_str(&report)?;
+        let passed = report.stats.expected;
         ensure!(passed + failures == project.tests, "Playwright passed {passed} tests of {}", project.tests);
-        Ok(run.wall_time)
+        Ok((run.wall_time, report))
     }
 }
 
@@ -91,6 +129,28 @@ async fn install(sources: &Path) -> Result<()> {
 #[derive(Deserialize)]
 struct PlaywrightReport {
     stats: Stats,
+    suites: Vec<Suite>,
+}
+
+#[derive(Deserialize)]
+struct Suite {
+    specs: Vec<Spec>,
+}
+
+#[derive(Deserialize)]
+struct Spec {
+    title: String,
+    tests: [SpecTest; 1],
+}
+
+#[derive(Deserialize)]
+struct SpecTest {
+    results: [SpecResult; 1],
+}
+
+#[derive(Deserialize)]
+struct SpecResult {
+    duration: u64,
 }
 
 #[derive(Deserialize)]

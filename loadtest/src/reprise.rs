@@ -78,9 +78,18 @@ impl Reprise {
         Ok(report)
     }
 
-    /// With no reruns, which would add to a time and give a heal or a model a second try.
+    /// The time of each test of a run in which all passed, by its id.
+    pub async fn time_each(&self, project: &BenchProject, flags: &[&str]) -> Result<Vec<(String, Duration)>> {
+        let finished = self.start(project, flags)?.finish().await?;
+        project.ensure_passed(&finished)?;
+        let time = |test: TestJson| (test.id, Duration::from_millis(test.attempts[0].duration_ms.unwrap_or_default()));
+        Ok(RunJson::read(&finished)?.tests.into_iter().map(time).collect())
+    }
+
+    /// Starts a run on 2 workers, unless the flags say otherwise. It has no reruns, which would add to a time and give a
+    /// heal or a model a second try.
     pub fn start(&self, project: &BenchProject, flags: &[&str]) -> Result<RunningProcess> {
-        RunningProcess::start(self.command(project).args(["--workers", "2", "--no-reruns"]).args(flags))
+        RunningProcess::start(self.command(project).env("REPRISE_WORKERS", "2").arg("--no-reruns").args(flags))
     }
 
     pub fn command(&self, project: &BenchProject) -> Command {
@@ -141,6 +150,7 @@ pub struct TestJson {
 
 #[derive(Deserialize)]
 struct AttemptJson {
+    duration_ms: Option<u64>,
     steps: Vec<StepJson>,
 }
 

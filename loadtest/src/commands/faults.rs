@@ -1,6 +1,6 @@
 //! How often the review names the right cause of an injected fault, beside retrying every failure twice.
 
-use crate::django_admin::DjangoAdmin;
+use crate::application::{DJANGO, RunningApplication};
 use crate::faults::{Catalogue, FaultApp, FaultReport, FaultTrial, SharedApps};
 use crate::folder::BenchFolder;
 use crate::reprise::Reprise;
@@ -40,9 +40,13 @@ pub async fn run(reprise: &Reprise, options: FaultsOptions) -> Result<()> {
     ensure!(!scenarios.is_empty(), "no scenario has {only:?} in its name");
 
     let needs_django = scenarios.iter().any(|scenario| scenario.app == FaultApp::Django);
-    let admin = if needs_django { Some(DjangoAdmin::start("old").await?) } else { None };
-    let shared =
-        &SharedApps::new(reprise, &catalogue, BenchFolder::new(options.keep)?, admin.as_ref().map(DjangoAdmin::url))?;
+    let admin = if needs_django { Some(RunningApplication::start(DJANGO).await?) } else { None };
+    let shared = &SharedApps::new(
+        reprise,
+        &catalogue,
+        BenchFolder::new(options.keep)?,
+        admin.as_ref().map(RunningApplication::url),
+    )?;
     let with_baseline = !options.no_baseline;
 
     let plays = scenarios.into_iter().map(|scenario| async move {

@@ -1,6 +1,6 @@
 //! How often Reprise heals a changed page, refuses, or acts on the wrong element, beside two plain locators.
 
-use crate::django_admin::DjangoAdmin;
+use crate::application::{RunningApplication, UPGRADED_DJANGO};
 use crate::folder::BenchFolder;
 use crate::heal::{Half, HealReport, HealSite, LocatorBaseline, PageVersion, Scripts, fixtures, record, replay};
 use crate::reprise::Reprise;
@@ -45,7 +45,7 @@ pub async fn run(reprise: &Reprise, options: HealOptions) -> Result<()> {
     ensure!(!folder.exists(), "{} exists; remove it or keep this run elsewhere", folder.display());
     let scripts = Scripts::compile(&folder, reprise.browser()).await?;
 
-    let admin = DjangoAdmin::start("new").await?;
+    let admin = RunningApplication::start(UPGRADED_DJANGO).await?;
     let only = options.only.unwrap_or_default();
     let generated = scripts.generate(options.half, options.seed, &only, &admin.url()).await?;
     admin.stop().await?;

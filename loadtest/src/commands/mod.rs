@@ -1,17 +1,20 @@
 //! The subcommands, one module each.
 
 mod agent;
-mod django;
 mod faults;
 mod footprint;
 mod heal;
+mod kinds;
 mod load;
 mod pages;
+mod real;
 mod review;
+mod scale;
 mod schedule;
 mod speed;
 mod trust;
 
+use crate::application::{DJANGO, JUPYTERLAB};
 use crate::reprise::Reprise;
 use anyhow::Result;
 use clap::Subcommand;
@@ -20,8 +23,14 @@ use clap::Subcommand;
 pub enum Benchmark {
     /// Time 40 tests of the demo shop in Reprise and in Playwright Test
     Speed(speed::SpeedOptions),
-    /// Time the Django admin suite in Reprise and in Playwright Test
-    Django(django::DjangoOptions),
+    /// Time the Django admin suite in Reprise and in Playwright Test, and its floor
+    Django(real::RealOptions),
+    /// Time the JupyterLab suite in Reprise and in Playwright Test, and its floor
+    Jupyterlab(real::RealOptions),
+    /// Time very large pages, and pages that wait, in Reprise and in Playwright Test
+    Kinds,
+    /// Time each command, page and tool on a project, and on one with ten times the tests
+    Scale(scale::ScaleOptions),
     /// Measure the time of one trivial test, and Reprise's own peak memory
     Footprint,
     /// Count how often Reprise heals a changed page, refuses, or acts on the wrong element
@@ -49,7 +58,10 @@ impl Benchmark {
     pub async fn run(self, reprise: &Reprise) -> Result<()> {
         match self {
             Self::Speed(options) => speed::run(reprise, options).await,
-            Self::Django(options) => django::run(reprise, options).await,
+            Self::Django(options) => real::run(reprise, DJANGO, options).await,
+            Self::Jupyterlab(options) => real::run(reprise, JUPYTERLAB, options).await,
+            Self::Kinds => kinds::run(reprise).await,
+            Self::Scale(options) => scale::run(reprise, options).await,
             Self::Footprint => footprint::run(reprise).await,
             Self::Heal(options) => heal::run(reprise, options).await,
             Self::Agent(options) => agent::run(reprise, options).await,

@@ -4,9 +4,9 @@ use crate::fleet::client;
 use crate::fleet::stage::{FleetStage, Layout};
 use crate::fleet::workload::{NOWHERE, SimulatedTest, submission};
 use crate::reprise::Reprise;
-use anyhow::{Context, Result, ensure};
+use crate::web::WebSession;
+use anyhow::Result;
 use futures::{StreamExt, TryStreamExt, stream};
-use reqwest::header::{CONTENT_TYPE, COOKIE, SET_COOKIE};
 use std::time::Duration;
 use tokio::time::Instant;
 
@@ -29,13 +29,7 @@ pub async fn run(reprise: &Reprise, options: PagesOptions) -> Result<()> {
     let layout = Layout { nodes: vec![1; 2], slots: 100, embedded: options.embedded, ..Layout::default() };
     let stage = FleetStage::start(reprise, layout, None).await?;
     let large = tokio::time::timeout(Duration::from_secs(1200), fill(&stage, &options)).await??;
-    let url = stage.url();
-    let web = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
-    let web = web.build()?;
-    let form = web.post(format!("{url}/sign-in")).header(CONTENT_TYPE, "application/x-www-form-urlencoded");
-    let signed_in = form.body(format!("token={}", stage.token)).send().await?;
-    let cookie = signed_in.headers().get(SET_COOKIE).context("the token was refused")?;
-
+    let web = WebSession::sign_in(stage.url(), &stage.token).await?;
     let lists = ["/", &format!("/?page={}", options.runs / 40), "/?standing=broken", "/?q=no-such-branch"];
     let others = ["/todos", "/heals", "/lessons", "/fleet", "/settings"];
     let of_the_run = ["", "/tests", "/tests?q=t49", "/timeline", "/chat", "/replay?test=t0-fails", "/replay?test=t1"];
@@ -47,9 +41,7 @@ pub async fn run(reprise: &Reprise, options: PagesOptions) -> Result<()> {
         let mut size = 0;
         for _ in 0..REQUESTS {
             let began = Instant::now();
-            let answer = web.get(format!("{url}{path}")).header(COOKIE, cookie).send().await?;
-            ensure!(answer.status().is_success(), "{path} answered {}", answer.status());
-            size = answer.bytes().await?.len();
+            size = web.get(&path).await?;
             times.push(began.elapsed().as_millis());
         }
         times.sort_unstable();

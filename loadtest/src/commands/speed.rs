@@ -12,6 +12,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 const TESTS: usize = 40;
+const WORKERS: NonZeroU32 = NonZeroU32::new(2).unwrap();
 
 #[derive(Args)]
 pub struct SpeedOptions {
@@ -40,7 +41,14 @@ pub async fn run(reprise: &Reprise, options: SpeedOptions) -> Result<()> {
     suite::write_reprise_project(&tests, &project.folder)?;
     suite::write_playwright_specs(&tests, playwright.suite_folder())?;
 
-    let comparison = Comparison { reprise, playwright: &playwright, project: &project, rounds: options.rounds, broken };
+    let comparison = Comparison {
+        reprise,
+        playwright: &playwright,
+        project: &project,
+        rounds: options.rounds,
+        workers: WORKERS,
+        broken,
+    };
     let table = comparison.run().await?;
     println!("The demo shop, {} steps a test. {table}", suite::STEPS);
     Ok(())

@@ -1,6 +1,6 @@
 //! What it costs to test the tests, and what that finds in a real suite.
 
-use crate::django_admin::{self, DjangoAdmin};
+use crate::application::{DJANGO, RunningApplication};
 use crate::folder::{self, BenchFolder};
 use crate::loopback::Server;
 use crate::process::{Finished, RunningProcess};
@@ -42,9 +42,9 @@ pub async fn run(reprise: &Reprise) -> Result<()> {
     suite::write_reprise_project(&suite::generate(forty.tests), &forty.folder)?;
     println!("The shop. {}", sensitivity(reprise, &forty).await?);
 
-    let admin = DjangoAdmin::start("old").await?;
+    let admin = RunningApplication::start(DJANGO).await?;
     let real = BenchProject { folder: workspace.join("django"), base_url: admin.url(), tests: 19 };
-    django_admin::copy_project(&real.folder)?;
+    DJANGO.copy_project(&real.folder)?;
     println!("The Django admin. {}", sensitivity(reprise, &real).await?);
     for report in [&["strength"][..], &["sensitivity", "show"]] {
         println!("{}", ask(reprise, &real, report).await?.stdout);
