@@ -2,6 +2,7 @@
 //! particular tests, every test runs.
 
 use crate::change_sets::files;
+use crate::lineage::Lineage;
 use crate::quality::analysis::AttemptAnalysis;
 use crate::vocabulary::split_identifier;
 use reprise_language::files::project::{FileKind, kind_of};
@@ -56,19 +57,16 @@ pub fn pick(
             picked.entry(id).or_insert(why);
         }
     }
-    let by_id = BTreeMap::from_iter(tests.iter().map(|test| (&test.id, test)));
     let edited = BTreeSet::from_iter(
         marks
             .iter()
             .filter(|marks| changed.iter().any(|file| marks.made_of(file).is_some()))
             .map(|marks| &marks.test.id),
     );
+    for (id, needed) in Lineage::downstream(tests).follow(edited) {
+        picked.entry(id.clone()).or_insert_with(|| format!("it needs `{needed}`, which has changed"));
+    }
     for test in tests {
-        if let Some(needed) =
-            files::lineage(test, |id| by_id.get(id).copied()).into_keys().find(|id| edited.contains(id))
-        {
-            picked.entry(test.id.clone()).or_insert_with(|| format!("it needs `{needed}`, which has changed"));
-        }
         let always = match analyses.contains_key(&test.id) {
             _ if test.about.tags.iter().any(|tag| text::same(tag, "critical")) => "it is tagged critical",
             false if test.skip.is_none() => "it has not passed as it is now written, so what it uses is not known",
@@ -76,10 +74,8 @@ pub fn pick(
         };
         picked.entry(test.id.clone()).or_insert_with(|| always.to_owned());
     }
-    for id in Vec::from_iter(picked.keys().cloned()) {
-        for needed in files::lineage(by_id[&id], |id| by_id.get(id).copied()).into_keys() {
-            picked.entry(needed.clone()).or_insert_with(|| format!("`{id}` needs it"));
-        }
+    for (needed, id) in Lineage::upstream(tests).follow(&Vec::from_iter(picked.keys().cloned())) {
+        picked.entry(needed.clone()).or_insert_with(|| format!("`{id}` needs it"));
     }
     if picked.is_empty() { Err(Undecidable("no test was picked".to_owned())) } else { Ok(picked) }
 }

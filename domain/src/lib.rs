@@ -15,6 +15,7 @@ pub mod failure;
 pub mod fetched;
 pub mod healing;
 pub mod job;
+pub mod lineage;
 pub mod matching;
 pub mod notifications;
 pub mod quality;

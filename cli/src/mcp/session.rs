@@ -2,10 +2,11 @@
 
 use super::proposals::path_of;
 use super::{Agent, Reply, ToolError, pictured, reply};
-use reprise_domain::change_sets::files::{ProjectFiles, lineage};
+use reprise_domain::change_sets::files::ProjectFiles;
 use reprise_domain::change_sets::set::MAIN_BRANCHES;
 use reprise_domain::consequence::consequential;
 use reprise_domain::failure::FailureDetail;
+use reprise_domain::lineage::Lineage;
 use reprise_domain::results::StepResult;
 use reprise_domain::submission::Submission;
 use reprise_engine::{Engine, SessionReply, SessionRequest};
@@ -243,11 +244,8 @@ impl Agent {
         proposed.put(&path, Some(text.clone().into_bytes()));
         // The tests that need this test are run too, as part of verifying it.
         let tests = proposed.read().0.tests;
-        let paths = tests
-            .values()
-            .filter(|test| lineage(test, |id| tests.get(id)).contains_key(&own.id))
-            .map(|test| test.about.file.clone())
-            .collect();
+        let downstream = Lineage::downstream(tests.values());
+        let paths = downstream.reach([&own.id]).into_iter().map(|id| tests[id].about.file.clone()).collect();
         let selection = Selection { paths, ..Selection::default() };
         let mut steps = self.unreviewed_steps(&proposed, &selection).await?;
         steps.extend(draft.grave_in(&own.steps, 0).map(|(_, step)| step));

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::jobs::{SealedInput, write_inputs};
 use crate::projects::{NewRecordings, Projects};
 use crate::results::write_listing;
-use reprise_domain::change_sets::files::{Versions, edition};
+use reprise_domain::change_sets::files::{Editions, Versions};
 use reprise_domain::quality::outline::Outline;
 use reprise_domain::results::{Attempt, Run, Status, StepResult, Trace};
 use reprise_domain::review::Links;
@@ -49,7 +49,7 @@ impl NewRun {
         key: Option<String>,
         digest: String,
     ) -> Result<Self> {
-        let find = |id: &TestId| tests.binary_search_by(|test| test.id.cmp(id)).ok().map(|at| &tests[at]);
+        let editions = versions.map(|versions| Editions::new(tests, versions));
         let row = |test| {
             let test: &Test = test;
             let links = Links {
@@ -57,7 +57,7 @@ impl NewRun {
                 needs: test.needs.clone(),
                 never_rerun: test.never_rerun,
                 digest: outlines.get(&test.id).map(|outline| outline.digest.clone()).unwrap_or_default(),
-                edition: versions.map(|versions| edition(test, find, versions)),
+                edition: editions.as_ref().map(|editions| editions.of(&test.id)),
             };
             let about = to_json(&test.about)?;
             let links = to_json(&links)?;

@@ -1,5 +1,6 @@
 //! All of a project's files by their paths, and the versions by which they are told apart.
 
+use crate::lineage::Lineage;
 use crate::quality::outline::{digest, digest_of};
 use crate::recording;
 use crate::submission::Submission;
@@ -45,27 +46,32 @@ pub fn parts(test: &Test) -> BTreeSet<String> {
         .collect()
 }
 
-/// Returns the test and all the tests that it needs, directly or indirectly.
-pub fn lineage<'t>(test: &'t Test, find: impl Fn(&TestId) -> Option<&'t Test>) -> BTreeMap<&'t TestId, &'t Test> {
-    let mut all = BTreeMap::new();
-    let mut queue = vec![test];
-    while let Some(test) = queue.pop() {
-        if all.insert(&test.id, test).is_none() {
-            queue.extend(test.upstream().filter_map(&find));
-        }
-    }
-    all
+/// Gives digests of the exact versions of tests, together with the tests that they need.
+pub struct Editions<'t> {
+    upstream: Lineage,
+    /// For each test, the versions of its files and its own digest.
+    own: BTreeMap<&'t TestId, (Vec<&'t str>, String)>,
+    config: Vec<&'t str>,
 }
 
-/// Returns a digest of the exact version of a test, and of the tests that it needs. Lessons files are left out, because
-/// a test's own digest already covers its lessons.
-pub fn edition<'t>(test: &'t Test, find: impl Fn(&TestId) -> Option<&'t Test>, versions: &Versions) -> String {
-    let tests = lineage(test, find);
-    let own =
-        tests.values().flat_map(|test| parts(test)).filter(|path| !matches!(kind_of(path), Some(FileKind::Lessons(_))));
-    let files =
-        own.chain(["reprise.yaml", "reprise.yml"].map(str::to_owned)).filter_map(|path| versions.get(&path).cloned());
-    digest_of(Vec::from_iter(files.chain(tests.values().map(|test| digest(test)))).iter().map(String::as_bytes))
+impl<'t> Editions<'t> {
+    pub fn new(tests: impl IntoIterator<Item = &'t Test> + Clone, versions: &'t Versions) -> Self {
+        let version = |path: &str| versions.get(path).map(String::as_str);
+        // Lessons files are left out, because a test's own digest already covers its lessons.
+        let counts = |path: &&String| !matches!(kind_of(path), Some(FileKind::Lessons(_)));
+        let files = |test| parts(test).iter().filter(counts).filter_map(|path| version(path)).collect();
+        Self {
+            upstream: Lineage::upstream(tests.clone()),
+            own: tests.into_iter().map(|test| (&test.id, (files(test), digest(test)))).collect(),
+            config: ["reprise.yaml", "reprise.yml"].into_iter().filter_map(version).collect(),
+        }
+    }
+
+    pub fn of(&self, test: &TestId) -> String {
+        let tests = Vec::from_iter(self.upstream.reach([test]).into_iter().map(|id| &self.own[id]));
+        let files = tests.iter().flat_map(|(files, _)| files).chain(&self.config).copied();
+        digest_of(files.chain(tests.iter().map(|(_, digest)| digest.as_str())).map(str::as_bytes))
+    }
 }
 
 impl ProjectFiles {

@@ -1,16 +1,16 @@
 //! A change set as a reviewer reads it: each file's diff, what it does to checks, and whether a browser has verified
 //! it.
 
-use super::files::{self, ProjectFiles};
+use super::files::{self, Editions, ProjectFiles};
 use super::set::{Author, ChangeSet, ChangeSetState, Proposal, ProposalDecision, REMOVAL};
 use crate::access::{Right, TokenRole};
+use crate::lineage::Lineage;
 use crate::quality::history::{CheckChange, changes};
 use crate::quality::outline::Outline;
 use crate::recording::{self, Recording};
 use crate::workspace::Edit;
 use reprise_language::files::project::{FileKind, Project, kind_of};
 use reprise_language::ids::{RunId, TestId};
-use reprise_language::test::Test;
 use reprise_language::text::some;
 use reprise_language::worded;
 use serde::{Deserialize, Serialize};
@@ -67,7 +67,7 @@ struct Side {
     files: ProjectFiles,
     project: Project,
     users: BTreeMap<String, BTreeSet<TestId>>,
-    lineages: BTreeMap<TestId, BTreeSet<TestId>>,
+    downstream: Lineage,
 }
 
 impl Side {
@@ -79,9 +79,8 @@ impl Side {
                 users.entry(path).or_default().insert(test.id.clone());
             }
         }
-        let lineage = |test| files::lineage(test, |id| project.tests.get(id)).into_keys().cloned().collect();
-        let lineages = project.tests.iter().map(|(id, test)| (id.clone(), lineage(test))).collect();
-        Self { files, project, users, lineages }
+        let downstream = Lineage::downstream(project.tests.values());
+        Self { files, project, users, downstream }
     }
 
     fn outline(&self, id: &TestId) -> Option<Outline> {
@@ -95,13 +94,12 @@ impl Side {
     }
 
     /// Returns the tests that must pass to verify a file: those that it is part of, and those that need them.
-    fn to_verify(&self, path: &str) -> Vec<&Test> {
-        let is_config = kind_of(path) == Some(FileKind::Config);
-        let all = self.project.tests.values().filter(|test| test.skip.is_none());
-        all.filter(|test| {
-            is_config || self.users.get(path).is_some_and(|users| !users.is_disjoint(&self.lineages[&test.id]))
-        })
-        .collect()
+    fn to_verify(&self, path: &str) -> impl Iterator<Item = &TestId> {
+        let ids = match kind_of(path) {
+            Some(FileKind::Config) => self.project.tests.keys().collect(),
+            _ => self.downstream.reach(self.users.get(path).into_iter().flatten()),
+        };
+        ids.into_iter().filter(|id| self.project.tests[*id].skip.is_none())
     }
 }
 
@@ -126,6 +124,9 @@ impl Overview {
         let with_rejected =
             set.proposals.values().any(Proposal::is_rejected).then(|| Side::new(set.with(main, |_| true)));
         let versions = live.files.versions();
+        let editions = Editions::new(live.project.tests.values(), &versions);
+        let current = passes.iter().filter(|((id, edition), _)| editions.of(id) == *edition);
+        let verified = BTreeMap::from_iter(current.map(|((id, _), run)| (id, run)));
         let shown = |(path, proposal): (&String, &Proposal)| {
             let (after, state) = match (&with_rejected, &proposal.decision) {
                 (Some(all), Some(ProposalDecision { accepted: false, .. })) => (all, ProposalState::Rejected),
@@ -133,17 +134,9 @@ impl Overview {
                     (&live, if decision.is_some() { ProposalState::Accepted } else { ProposalState::Proposed })
                 }
             };
-            let pass = |test| {
-                let test: &Test = test;
-                (
-                    test.id.clone(),
-                    passes
-                        .get(&(test.id.clone(), files::edition(test, |id| live.project.tests.get(id), &versions)))
-                        .cloned(),
-                )
-            };
+            let pass = |id: &TestId| (id.clone(), verified.get(id).map(|run| (*run).clone()));
             let tests: BTreeMap<_, _> =
-                live.to_verify(path).into_iter().filter(|_| state != ProposalState::Rejected).map(pass).collect();
+                live.to_verify(path).filter(|_| state != ProposalState::Rejected).map(pass).collect();
             let old = main.0.get(path).cloned();
             let new = proposal.content();
             let checks = compare(&before, after, &[path]);

@@ -5,7 +5,7 @@ use crate::edit_error::EditError;
 use crate::quality::outline::digest_of;
 use crate::recording::{self, Recording};
 use crate::workspace::Edit;
-use reprise_language::files::project::kind_of;
+use reprise_language::files::project::{FileKind, kind_of};
 use reprise_language::problem::{Problem, suggest};
 use reprise_language::text::some;
 use reprise_language::{limits, worded};
@@ -224,17 +224,14 @@ impl ChangeSet {
     /// Finds a proposal by its path or its test's id. `seen` is the version that the person has read, if that is known,
     /// and it is an error if the proposal has changed since.
     fn proposal(&mut self, name: &str, seen: Option<&str>) -> Result<(String, &mut Proposal), EditError> {
-        let help = suggest(name, self.proposals.keys());
-        let is_named = |path: &String| {
-            path == name || kind_of(path) == Some(reprise_language::files::project::FileKind::Test(name.to_owned()))
-        };
-        let (path, proposal) = self
-            .proposals
-            .iter_mut()
-            .find(|(path, _)| is_named(path))
-            .ok_or_else(|| EditError::NotFound(format!("nothing is proposed for `{name}`: {help}")))?;
+        let is_named = |path: &&String| kind_of(path) == Some(FileKind::Test(name.to_owned()));
+        let path =
+            self.proposals.get_key_value(name).map(|(path, _)| path).or_else(|| self.proposals.keys().find(is_named));
+        let missing = || format!("nothing is proposed for `{name}`: {}", suggest(name, self.proposals.keys()));
+        let path = path.cloned().ok_or_else(|| EditError::NotFound(missing()))?;
+        let proposal = self.proposals.entry(path.clone()).or_default();
         match seen.is_none_or(|seen| seen == proposal.version.as_deref().unwrap_or(REMOVAL)) {
-            true => Ok((path.clone(), proposal)),
+            true => Ok((path, proposal)),
             false => {
                 Err(EditError::Outdated(format!("{path} has been proposed anew since it was shown: read it again")))
             }
@@ -251,14 +248,18 @@ impl ChangeSet {
     ) -> Result<(), EditError> {
         let tests = self.overlay(main).read().0.tests;
         let recorded = self.recordings.versions();
-        let made_of = Vec::from_iter(tests.values().map(|test| (recording::path(&test.id), files::parts(test))));
+        // For each file, the versions of the recordings of the tests that it is part of.
+        let mut recordings = BTreeMap::<String, Versions>::new();
+        for test in tests.values() {
+            let Some((own, version)) = recorded.get_key_value(&recording::path(&test.id)) else { continue };
+            for path in files::parts(test) {
+                recordings.entry(path).or_default().insert(own.clone(), version.clone());
+            }
+        }
         for (name, seen) in which {
             let (path, proposal) = self.proposal(name, *seen)?;
-            let own = made_of
-                .iter()
-                .filter(|(_, parts)| parts.contains(&path))
-                .filter_map(|(own, _)| Some((own.clone(), recorded.get(own)?.clone())));
-            proposal.decision = Some(ProposalDecision { recordings: own.collect(), ..decision.clone() });
+            let recordings = recordings.get(&path).cloned().unwrap_or_default();
+            proposal.decision = Some(ProposalDecision { recordings, ..decision.clone() });
         }
         Ok(())
     }

@@ -1,13 +1,13 @@
 //! Which steps of a proposal may pay, delete or send without a person having read them.
 
-use super::files::{ProjectFiles, lineage};
+use super::files::ProjectFiles;
 use crate::consequence::consequential;
+use crate::lineage::Lineage;
 use reprise_language::lessons::Guidance;
 use reprise_language::problem::Mistake;
 use reprise_language::sentence::Sentence;
 use reprise_language::suite::Selection;
 use reprise_language::test::Test;
-use std::collections::BTreeMap;
 
 /// Describes each consequential step of the chosen tests, and of those that they need, that main lacks in this form.
 pub fn unreviewed_steps(
@@ -19,10 +19,10 @@ pub fn unreviewed_steps(
     let (project, _) = proposed.read();
     let config = project.config.clone().unwrap_or_default();
     let chosen = selection.filter(&config, project.tests.iter().map(|(id, test)| (id, &test.about)))?;
-    let with_upstream = chosen.into_iter().flat_map(|id| lineage(&project.tests[id], |id| project.tests.get(id)));
+    let upstream = Lineage::upstream(project.tests.values());
 
     let mut steps = Vec::new();
-    for test in BTreeMap::from_iter(with_upstream).into_values().filter(|test| test.skip.is_none()) {
+    for test in upstream.reach(chosen).into_iter().map(|id| &project.tests[id]).filter(|test| test.skip.is_none()) {
         let on_main = main.tests.get(&test.id);
         if on_main.is_some_and(|reviewed| does_the_same(reviewed, test)) {
             continue;

@@ -303,12 +303,14 @@ impl Linker<'_> {
         let mut finished = BTreeSet::new();
         for start in tests.keys() {
             let mut path = vec![start];
+            let mut depths = HashMap::from([(start, 0)]);
             while let Some(&id) = path.last() {
                 let Some(next) = tests[id].upstream().find(|next| !finished.contains(next)) else {
                     finished.extend(path.pop());
                     continue;
                 };
-                let Some(first) = path.iter().position(|&seen| seen == next) else {
+                let Some(&first) = depths.get(next) else {
+                    depths.insert(next, path.len());
                     path.push(next);
                     continue;
                 };

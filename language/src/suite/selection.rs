@@ -110,7 +110,7 @@ impl Shard {
     }
 }
 
-pub(super) fn with_upstream<'t>(mut queue: Vec<&'t TestId>, tests: &'t Tests) -> BTreeSet<&'t TestId> {
+fn with_upstream<'t>(mut queue: Vec<&'t TestId>, tests: &'t Tests) -> BTreeSet<&'t TestId> {
     let mut all = BTreeSet::new();
     while let Some(id) = queue.pop() {
         if all.insert(id) && tests[id].skip.is_none() {

@@ -1,15 +1,15 @@
 //! Checks that everything the chosen tests use will be there: placeholders, secrets, files and addresses.
 
 use super::environment::{Environment, unset_secret};
-use super::selection::with_upstream;
 use super::{RecordedPlan, Surroundings};
 use crate::files::project::{self, Project};
 use crate::files::{Named, config};
+use crate::ids::TestId;
 use crate::placeholder::{self, Placeholder, Values};
 use crate::problem::{Mistake, Problem, suggest};
 use crate::sentence::{Action, Direct, Sending, Sentence};
 use crate::test::{Step, Test};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// Reports each placeholder, address or file that the tests use but cannot have. Also rewrites the path of each
 /// uploaded file and script to start from the project root.
@@ -27,12 +27,16 @@ pub(super) fn check(
         unique: String::new(),
     };
     let mut usage = UsageChecker { environment, declared, values, outside, problems };
+    let mut inherited = InheritedNames { project, found: HashSet::new() };
     for test in tests.iter_mut().filter(|test| test.skip.is_none()) {
-        let upstream = with_upstream(test.upstream().collect(), &project.tests);
-        let inherited = upstream.iter().flat_map(|id| &project.tests[id].steps).filter_map(remembers);
-        let mut known: BTreeSet<String> = environment.variables.keys().cloned().chain(inherited).collect();
+        let mut known: BTreeSet<String> = environment.variables.keys().cloned().collect();
         for step in test.steps.iter_mut().chain(&mut test.after) {
             for name in placeholder::names(&step.templates()) {
+                if let Ok(Placeholder::Variable(variable)) = placeholder::parse(&name)
+                    && !known.contains(variable)
+                {
+                    known.extend(inherited.up_to(variable, &test.id));
+                }
                 usage.placeholder(step, &name, &known);
             }
             usage.address(step);
@@ -100,6 +104,33 @@ fn remembers(step: &Step) -> Option<String> {
     match &step.sentence {
         Sentence::Act(Action::Remember(_, name)) | Sentence::Direct(Direct::Remember(_, name)) => Some(name.clone()),
         _ => None,
+    }
+}
+
+/// The names that tests remember for the tests that need them.
+struct InheritedNames<'p> {
+    project: &'p Project,
+    /// The tests that are known to inherit a name, so that a long chain is not climbed from each of its links.
+    found: HashSet<(String, TestId)>,
+}
+
+impl InheritedNames<'_> {
+    /// Returns `wanted` if the test inherits it, and otherwise all that it does inherit, for a suggestion.
+    fn up_to(&mut self, wanted: &str, test: &TestId) -> Vec<String> {
+        let mut names = Vec::new();
+        let mut seen = HashSet::new();
+        let mut queue = Vec::from_iter(self.project.tests[test].upstream());
+        while let Some(id) = queue.pop() {
+            let needed = &self.project.tests[id];
+            let own = Vec::from_iter(needed.steps.iter().filter_map(remembers));
+            if own.iter().any(|name| name == wanted) || self.found.contains(&(wanted.to_owned(), id.clone())) {
+                self.found.insert((wanted.to_owned(), test.clone()));
+                return vec![wanted.to_owned()];
+            }
+            names.extend(own);
+            queue.extend(needed.upstream().filter(|next| needed.skip.is_none() && seen.insert(*next)));
+        }
+        names
     }
 }
 

@@ -70,7 +70,7 @@ async fn time_team_work(watch: &mut Stopwatch<'_>, edit: impl Fn() -> Result<()>
     watch.red_command("`run --stored --branch`", "run --stored --branch SHOP-1").await?;
     watch.command("`changes show`", "changes show SHOP-1").await?;
     watch.tool("MCP `read_change_set`", "read_change_set", json!({"branch": "SHOP-1"})).await?;
-    watch.page("web: the change set", "/changes?project=team&key=SHOP-1").await?;
+    watch.page("web: the change set", "/changes?project=team&branch=SHOP-1").await?;
     watch.page("web: the review", "/runs/last").await?;
     watch.page("web: the run's tests", "/runs/last/tests").await?;
     watch.page("web: the timeline", "/runs/last/timeline").await?;
