@@ -12,6 +12,7 @@ use reprise_language::settings::{BrowserName, BrowserSettings};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{Mutex, OnceCell};
+use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 const TO_OPEN: Duration = Duration::from_secs(60);
@@ -28,9 +29,12 @@ pub struct BrowserPool {
 struct PooledBrowser {
     kind: BrowserKind,
     browser: OnceCell<Result<Box<dyn Browser>>>,
-    /// The sessions that have been used and reset.
-    warm: Mutex<Vec<(SessionKind, Box<dyn Session>)>>,
+    /// The sessions that have been used, oldest first.
+    warm: Mutex<Vec<(SessionKind, Resetting)>>,
 }
+
+/// A session that is being reset while other attempts run. If that cannot be done, it is closed.
+type Resetting = JoinHandle<Result<Option<Box<dyn Session>>>>;
 
 /// What two attempts must have in common for one to get the other's session.
 #[derive(Clone, PartialEq)]
@@ -146,9 +150,9 @@ impl BrowserPool {
     /// Keeps the session for another attempt if it can be reset, and otherwise closes it.
     pub async fn recycle(&self, lease: SessionLease) {
         if let Some(kind) = lease.kind.clone()
-            && matches!(timeout(TO_RESET, lease.session.reset()).await, Ok(Ok(true)))
+            && matches!(timeout(TO_RESET, lease.session.freeze()).await, Ok(Ok(true)))
         {
-            lease.slot.warm.lock().await.push((kind, lease.session));
+            lease.slot.warm.lock().await.push((kind, tokio::spawn(reset(lease.session))));
         } else {
             self.release(lease).await;
         }
@@ -174,8 +178,13 @@ impl PooledBrowser {
         let Some(at) = warm.iter().position(|(own, _)| Some(own) == kind).or((!warm.is_empty()).then_some(0)) else {
             return Ok(None);
         };
-        let (own, session) = warm.remove(at);
+        // With one session more than there are attempts, none has to wait for a reset.
+        if warm.len() == 1 && !warm[at].1.is_finished() {
+            return Ok(None);
+        }
+        let (own, resetting) = warm.remove(at);
         drop(warm);
+        let Some(session) = resetting.await.map_err(|_| Error::Lost)?? else { return Ok(None) };
         let is_sound = session.activity().read(|state| !state.lost && state.tabs.iter().any(|tab| !tab.crashed));
         if is_sound && Some(&own) == kind { Ok(Some(session)) } else { session.close().await.map(|()| None) }
     }
@@ -184,5 +193,12 @@ impl PooledBrowser {
         if let Some(Ok(browser)) = self.browser.get() {
             browser.close().await;
         }
+    }
+}
+
+async fn reset(session: Box<dyn Session>) -> Result<Option<Box<dyn Session>>> {
+    match timeout(TO_RESET, session.reset()).await {
+        Ok(Ok(true)) => Ok(Some(session)),
+        _ => timeout(TO_CLOSE, session.close()).await.unwrap_or(Err(Error::Lost)).map(|()| None),
     }
 }

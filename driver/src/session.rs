@@ -57,7 +57,11 @@ pub trait Session: Send + Sync {
     fn can_change_replies(&self) -> bool {
         false
     }
-    /// Makes the session as it was when it was new. `false` if that cannot be done, and it must then be closed.
+    /// Stops the page for good. `false` if the session cannot be reset, and it must then be closed.
+    async fn freeze(&self) -> Result<bool> {
+        Ok(false)
+    }
+    /// Makes a frozen session as it was when it was new. `false` if that cannot be done, and it must then be closed.
     async fn reset(&self) -> Result<bool> {
         Ok(false)
     }

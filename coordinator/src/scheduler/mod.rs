@@ -46,8 +46,6 @@ use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use transaction::{ScheduleCache, ScheduleTransaction};
 
-/// On a server, the commands that come within this time share one commit.
-const PACE: Duration = Duration::from_millis(15);
 const AFTER_A_FAILURE: Duration = Duration::from_millis(200);
 /// A transaction is abandoned after this long, in case the database has stopped answering.
 const LONGEST_TRANSACTION: Duration = Duration::from_secs(120);
@@ -214,7 +212,7 @@ impl Scheduler {
             due = Instant::now() + cache.rest();
             match stored {
                 Err(_) => sleep(AFTER_A_FAILURE).await,
-                Ok(()) if self.host.is_server() => sleep_until(began + PACE).await,
+                Ok(()) if self.host.is_server() && !cache.pace().is_zero() => sleep_until(began + cache.pace()).await,
                 Ok(()) => {}
             }
         }

@@ -13,6 +13,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+const LONGEST_PACE_MS: u64 = 15;
+
 /// How often a server that has nothing to write still updates the table `clock`, to show that it is up.
 const TICK_MS: i64 = 1000;
 /// If no coordinator has updated the clock for longer than this, the gap counts as an outage.
@@ -144,6 +146,13 @@ impl ScheduleTransaction {
 }
 
 impl ScheduleCache {
+    /// Returns the time within which commands share one commit. Each attempt waits for it twice, so it is long only when
+    /// there are enough attempts for the saving to count.
+    pub(super) fn pace(&self) -> Duration {
+        let attempts: usize = self.schedule.nodes().values().map(|attempts| attempts.len()).sum();
+        Duration::from_millis((attempts as u64 / 2).min(LONGEST_PACE_MS))
+    }
+
     /// Returns how long the next transaction may wait if no command comes. The wait is bounded because other processes
     /// do not always announce their writes.
     pub(super) fn rest(&self) -> Duration {

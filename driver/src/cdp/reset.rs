@@ -14,28 +14,35 @@ use crate::locking::lock;
 use crate::session::Session;
 use std::sync::Arc;
 
-/// Clears the context, or says that it cannot be.
-pub async fn reset(context: &Arc<BrowserContext>) -> Result<bool> {
-    let is_plain = |state: &BrowserState| {
-        let [tab] = &state.tabs[..] else { return None };
-        let is_quiet = state.network.open().next().is_none() && !state.is_navigating(&Frame::top(&tab.id));
-        let is_sound =
-            !tab.crashed && state.dialog.is_none() && !state.network.is_offline && state.downloading.is_empty();
-        (is_quiet && is_sound).then(|| tab.id.clone())
-    };
+/// The context's one tab, if it has no other and nothing is going on in it.
+fn plain_tab(state: &BrowserState) -> Option<String> {
+    let [tab] = &state.tabs[..] else { return None };
+    let is_quiet = state.network.open().next().is_none() && !state.is_navigating(&Frame::top(&tab.id));
+    let is_sound = !tab.crashed && state.dialog.is_none() && !state.network.is_offline && state.downloading.is_empty();
+    (is_quiet && is_sound).then(|| tab.id.clone())
+}
+
+/// Stops the page for good, or says that the context cannot be cleared.
+pub async fn freeze(context: &Arc<BrowserContext>) -> Result<bool> {
     // A worker would go on running while its page's scripts are off.
     let has_no_worker = lock(&context.tables).targets.len() == 1;
     let Some(tab) =
-        context.activity.read(is_plain).filter(|_| has_no_worker && lock(&context.residue).can_be_cleared())
+        context.activity.read(plain_tab).filter(|_| has_no_worker && lock(&context.residue).can_be_cleared())
     else {
         return Ok(false);
     };
     // With its scripts off, the page can neither store nor send anything as it is left.
     context.send(&tab, DisableScripts { value: true }).await?;
+    Ok(true)
+}
+
+/// Clears a frozen context, or says that it cannot be.
+pub async fn reset(context: &Arc<BrowserContext>) -> Result<bool> {
+    let Some(tab) = context.activity.read(plain_tab) else { return Ok(false) };
     let top = Frame::top(&tab);
     let forget = "sessionStorage.clear(); window.name = ''; location.origin";
     let Ok(Some(origin)) = context.evaluate(&top, forget).await else { return Ok(false) };
-    if context.activity.read(is_plain).is_none() || !lock(&context.residue).is_all_of(&origin) {
+    if context.activity.read(plain_tab).is_none() || !lock(&context.residue).is_all_of(&origin) {
         return Ok(false);
     }
     let outside = Point { x: -1.0, y: -1.0 };

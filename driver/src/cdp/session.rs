@@ -204,6 +204,10 @@ impl Session for Arc<BrowserContext> {
         results.into_iter().filter(|result| !matches!(result, Err(Error::Gone))).try_for_each(|result| result.map(drop))
     }
 
+    async fn freeze(&self) -> Result<bool> {
+        super::reset::freeze(self).await
+    }
+
     async fn reset(&self) -> Result<bool> {
         super::reset::reset(self).await
     }

@@ -4,7 +4,7 @@
 import { listen } from "./change";
 import { now } from "./clock";
 import { boundFromNow, expected, type Expected, expectReply, pushes } from "./expected";
-import { afterCall, afterConstruction, hook } from "./hook";
+import { afterAccess, afterCall, afterConstruction, hook } from "./hook";
 import { beforeSending } from "./lead";
 import { tellOfRequest } from "./notes";
 import { causeNow, progress } from "./work";
@@ -91,12 +91,10 @@ function trackWindowMessages(): void {
   const hearFrom = (event: Event): void =>
     (event as MessageEvent).source === window ? expectOwnMessage() : hear(frames);
   listen.call(window, "message", hearFrom, true);
-  const property = Object.getOwnPropertyDescriptor(HTMLIFrameElement.prototype, "contentWindow")!;
-  afterCall(property, "get", (_, frame: HTMLIFrameElement) => {
+  afterAccess(HTMLIFrameElement.prototype, "contentWindow", "get", (_, frame: HTMLIFrameElement) => {
     // Only hidden frames count here, since the work of a visible frame is watched in the frame itself.
     if (!frame.checkVisibility() || frame.offsetHeight <= 1) ask(frames, SILENCE);
   });
-  Object.defineProperty(HTMLIFrameElement.prototype, "contentWindow", property);
 }
 
 /**

@@ -1,6 +1,6 @@
 // The page's clocks. They jump forward when a timer is run ahead of its time, so that its code sees the delay pass.
 
-import { hook } from "./hook";
+import { hook, hookProperty } from "./hook";
 
 export const realNow = performance.now.bind(performance);
 /** How many milliseconds this document's clocks are ahead of the real ones. */
@@ -32,9 +32,9 @@ export function trackClocks(): void {
 
 /** Shifts a property that is a time on the clock of `performance.now`, whenever it is a number. */
 function shiftProperty(prototype: object, name: string): void {
-  const property = Object.getOwnPropertyDescriptor(prototype, name)!;
   const shift = (time: unknown, by: number): unknown => (typeof time === "number" ? time + by : time);
-  hook(property, "get", (native, self) => shift(native.call(self), clock.ahead));
-  hook(property, "set", (native, self, [time]) => native.call(self, shift(time, -clock.ahead)));
-  Object.defineProperty(prototype, name, property);
+  hookProperty(prototype, name, (property) => {
+    hook(property, "get", (native, self) => shift(native.call(self), clock.ahead));
+    hook(property, "set", (native, self, [time]) => native.call(self, shift(time, -clock.ahead)));
+  });
 }

@@ -4,7 +4,7 @@ import { beginInput, stoppedInput } from "./aim";
 import { afterEcho } from "./quiescence";
 import { afterPaint, afterQueuedTasks, contentChanged, listen, takeVersion } from "./change";
 import { now } from "./clock";
-import { afterCall } from "./hook";
+import { afterAccess } from "./hook";
 import { checkedState, fieldValues, isExpanded, isSecret, refused, secretFields, valuesOfList } from "./describe";
 import { elementOf, handleOf } from "./handles";
 import type { Caret, Obstacle, ReadBack, Segment, ToggleState, TrackPlace, Typing } from "./protocol";
@@ -34,9 +34,7 @@ const SLOW_ECHO = 30;
 
 export function trackFields(): void {
   for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement]) {
-    const value = Object.getOwnPropertyDescriptor(prototype, "value")!;
-    afterCall(value, "set", () => rewrites++);
-    Object.defineProperty(prototype, "value", value);
+    afterAccess(prototype, "value", "set", () => rewrites++);
   }
   const noteSelection = (event: Event): void => {
     const field = sourceOf(event) as HTMLInputElement;

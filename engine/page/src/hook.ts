@@ -24,6 +24,23 @@ export function afterCall<T extends object>(
   });
 }
 
+/** Lets `change` hook the `get` and the `set` of a property. */
+export function hookProperty(owner: object, name: string, change: (accessors: PropertyDescriptor) => void): void {
+  const accessors = Object.getOwnPropertyDescriptor(owner, name)!;
+  change(accessors);
+  Object.defineProperty(owner, name, accessors);
+}
+
+/** Calls `then` after each read, or each write, of a property. */
+export function afterAccess(
+  owner: object,
+  name: string,
+  access: "get" | "set",
+  then: (value: never, self: never) => void,
+): void {
+  hookProperty(owner, name, (accessors) => afterCall(accessors, access, then));
+}
+
 /** Calls `then` with each new instance of a global class, if this browser has the class. */
 export function afterConstruction(name: string, then: (instance: never) => void): void {
   const construct = (target: never, args: unknown[], subclass: never): object => {

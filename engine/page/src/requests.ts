@@ -4,7 +4,7 @@ import { expectPush } from "./channels";
 import { afterQueuedTasks, later, listen } from "./change";
 import { now } from "./clock";
 import { boundFromNow, expectReply } from "./expected";
-import { afterCall, hook } from "./hook";
+import { afterAccess, afterCall, hook } from "./hook";
 import { noteRequest } from "./keys";
 import { beforeLeaving, beforeSending } from "./lead";
 import { tellOfRequest } from "./notes";
@@ -117,12 +117,10 @@ function hookFetch(): void {
 /** Follows a reply's body through whatever the page pipes it into, up to its end. */
 function hookStreams(requestOf: (response: Response) => Task | undefined): void {
   const bodies = new WeakMap<ReadableStream, Task>();
-  const property = Object.getOwnPropertyDescriptor(Response.prototype, "body")!;
-  afterCall(property, "get", (body: ReadableStream | null, response: Response) => {
+  afterAccess(Response.prototype, "body", "get", (body: ReadableStream | null, response: Response) => {
     const request = requestOf(response);
     if (body && request) bodies.set(body, request);
   });
-  Object.defineProperty(Response.prototype, "body", property);
 
   const streams = ReadableStream.prototype as ReadableStream & AsyncIterable<unknown> & { values: unknown };
   const whenOfAReply = <T>(name: keyof typeof streams, then: (result: T, request: Task) => void): void =>

@@ -107,7 +107,7 @@ export function lastScan(): Scan {
 
 /** Returns the running animations of the document and of the shadow roots that the last scan found. */
 export function runningAnimations(): Animation[] {
-  const all = [document, ...lastScan().shadowRoots].flatMap((root) => root.getAnimations());
+  const all = [document, ...(last?.shadowRoots ?? [])].flatMap((root) => root.getAnimations());
   return all.filter(({ playState }) => playState === "running");
 }
 

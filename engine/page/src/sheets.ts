@@ -1,7 +1,7 @@
 // Writes a document's own style sheets for a snapshot. They are most of a large application's markup and seldom change,
 // so a long run of them is only named in the snapshot, and is stored once for the whole run.
 
-import { afterCall } from "./hook";
+import { afterAccess, afterCall } from "./hook";
 
 /** Sheets that are shorter together than this are written into the snapshot itself. */
 const LEAST_SHARED = 1000;
@@ -26,9 +26,7 @@ export function trackSheets(): void {
   for (const name of ["insertRule", "deleteRule"] as const)
     afterCall(CSSGroupingRule.prototype, name, (_, rule: CSSRule) => forget(rule.parentStyleSheet));
   // A script that asks for a rule's style may be about to change it.
-  const style = Object.getOwnPropertyDescriptor(CSSStyleRule.prototype, "style")!;
-  afterCall(style, "get", (_, rule: CSSRule) => forget(rule.parentStyleSheet));
-  Object.defineProperty(CSSStyleRule.prototype, "style", style);
+  afterAccess(CSSStyleRule.prototype, "style", "get", (_, rule: CSSRule) => forget(rule.parentStyleSheet));
 }
 
 /** Makes the addresses in some CSS whole, since a snapshot is opened from another place than its page. */

@@ -15,7 +15,7 @@ import type { Snapshot } from "./protocol";
 const LONGEST = 4 << 20;
 const VOID = /^(area|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const DROPPED = /^(script|noscript|base|meta|object|embed)$/;
-const DROPPED_ATTRIBUTE = /^(on|srcdoc$|value$|checked$|selected$|srcset$|nonce$|integrity$)|[^\w:.-]/;
+const DROPPED_ATTRIBUTE = /^(on|srcdoc$|value$|checked$|selected$|srcset$|nonce$|integrity$|xmlns$)|[^\w:.-]/;
 const KEPT_WHEN_HIDDEN = /^(href|role|type|aria-label|title|alt|name)$/;
 const LIVE = /^(input|textarea|option|link)$/;
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", '"': "&quot;" };
@@ -30,6 +30,11 @@ export function hasChanged(): boolean {
 
 function isUndisplayed(element: Element): boolean {
   return element.localName !== "head" && !element.checkVisibility() && getComputedStyle(element).display === "none";
+}
+
+function isIndentation(text: Text): boolean {
+  const parent = text.parentElement ?? (text.parentNode as ShadowRoot).host;
+  return /^[\n\t ]{2,}$/.test(text.data) && /^(normal|nowrap|)$/.test(getComputedStyle(parent).whiteSpace);
 }
 
 /** Returns an attribute's value with the address of anything that it loads made whole. */
@@ -58,11 +63,13 @@ export function snapshot(always: boolean): Snapshot {
       if (tag === "style") sheets.push(...[(node as HTMLStyleElement).sheet ?? []].flat());
       if (tag === "style" || (sheets.length && !tag && !node.nodeValue?.trim()) || DROPPED.test(tag)) continue;
       if (sheets.length) html += htmlOfSheets(sheets.splice(0));
-      if (node.nodeType === 3) html += escape((node as Text).data);
+      if (node.nodeType === 3) html += shadowDepth && isIndentation(node as Text) ? "\n" : escape((node as Text).data);
       else if (node.nodeType === 1) (isLongList ? writeRow : write)(node as Element, isHidden);
     }
     if (sheets.length) html += htmlOfSheets(sheets);
   };
+  /** A component's template is repeated for each of its uses, so its indentation is worth leaving out. */
+  let shadowDepth = 0;
   /** Whether the row being written has something that can change with no mutation of its own markup. */
   let isLive = false;
   const writeRow = (row: Element): void => {
@@ -111,7 +118,9 @@ export function snapshot(always: boolean): Snapshot {
     if (shadow) {
       watch(shadow);
       html += '<template shadowrootmode="open">';
+      shadowDepth++;
       writeChildren(shadow, hidesContent);
+      shadowDepth--;
       if (!hidesContent) html += htmlOfSheets(shadow.adoptedStyleSheets);
       html += "</template>";
     }
