@@ -8,12 +8,12 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Lineage(BTreeMap<TestId, Vec<TestId>>);
 
 impl Lineage {
-    /// Lineage each test to those that it needs.
+    /// Links each test to those that it needs.
     pub fn upstream<'t>(tests: impl IntoIterator<Item = &'t Test>) -> Self {
         Self(tests.into_iter().map(|test| (test.id.clone(), test.upstream().cloned().collect())).collect())
     }
 
-    /// Lineage each test to those that need it.
+    /// Links each test to those that need it.
     pub fn downstream<'t>(tests: impl IntoIterator<Item = &'t Test>) -> Self {
         let tests = Vec::from_iter(tests);
         let mut links = BTreeMap::from_iter(tests.iter().map(|test| (test.id.clone(), Vec::new())));

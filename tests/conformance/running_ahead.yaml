@@ -122,3 +122,58 @@
     <p>Order: <span id="order"></span></p>
   steps: [I click "Go", 'I see "Order: AB"']
   expect: {status: passed}
+
+- name: a server has had its time when the next action asks it
+  page: |
+    <button onclick="fetch('job', {method: 'POST'}).then(() => setTimeout(() => (ask.hidden = false), 900))">Start</button>
+    <button id="ask" hidden onclick="fetch('job').then(async (reply) => say(await reply.text()))">Ask</button>
+  steps: [I click "Start", I click "Ask", I do not see "The job has ended"]
+  expect: {status: failed, step: 3}
+
+- name: a server has had its time when a later action's timer asks it
+  page: |
+    <button onclick="fetch('job', {method: 'POST'})">Start</button>
+    <button onclick="setTimeout(async () => say(await (await fetch('job')).text()), 900)">Ask</button>
+  steps: [I click "Start", I click "Ask", I do not see "The job has ended"]
+  expect: {status: failed, step: 3}
+
+- name: a server has had its time when the page is loaded again
+  page: |
+    <button onclick="fetch('job', {method: 'POST'}).then(() => setTimeout(() => (sessionStorage.isStarted = 1), 900))">Start</button>
+    <script>if (sessionStorage.isStarted) fetch("job").then(async (reply) => say(await reply.text()))</script>
+  steps: [I click "Start", I reload the page, I see "The job has ended"]
+  expect: {status: passed}
+
+- name: a server has had its time when a link opens another tab
+  page: |
+    <button onclick="fetch('job', {method: 'POST'}).then(() => setTimeout(() => (result.hidden = false), 900))">Start</button>
+    <a id="result" hidden target="_blank" href="job">Result</a>
+  steps: [I click "Start", I click "Result", I switch to the new tab, I see "The job has ended"]
+  expect: {status: passed}
+
+- name: a request's own time limit does not run out while the page is held
+  page: |
+    <button onclick="setTimeout(() => fetch('echo', {signal: AbortSignal.timeout(800)}).then(
+      () => say('Answered'), () => say('Too slow')), 1000)">Ask</button>
+  steps: [I click "Ask", I see "Answered"]
+  expect: {status: passed}
+
+- name: an animation does not go on while the page is held
+  page: |
+    <button onclick="
+      const fade = note.animate({ opacity: [1, 0.5] }, 1800);
+      setTimeout(() => fetch('echo').then(() => requestAnimationFrame(() => say(fade.playState))), 1000)
+    ">Go</button><p id="note">Note</p>
+  steps: [I click "Go", I see "running"]
+  expect: {status: passed}
+
+- name: a timer does not overtake what the server pushes
+  page: |
+    <script>const socket = new WebSocket("$MAIN/socket/saves".replace("http", "ws"))</script>
+    <button onclick="
+      socket.send('Save');
+      const hope = setTimeout(() => say('Saved'), 900);
+      socket.onmessage = ({ data }) => data == 'Save' && clearTimeout(hope);
+    ">Save</button>
+  steps: [I click "Save", {then: I see "Saved", timeout: 1500ms}]
+  expect: {status: failed, step: 2}

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Its name, an expression that is true if it is there, and a statement that leaves it.
-const LEFTOVERS: [(&str, &str, &str); 20] = [
+const LEFTOVERS: [(&str, &str, &str); 24] = [
     ("cookie", "document.cookie", "document.cookie = 'a=1; max-age=600'"),
     ("server-cookie", "await read('/cookie')", "await read('/set-cookie')"),
     ("local", "localStorage.length", "localStorage.a = 1"),
@@ -52,6 +52,22 @@ const LEFTOVERS: [(&str, &str, &str); 20] = [
     ("private-redirect", "(await read('/moved')) != (await read('/count'))", ""),
     ("private-reply-forced", "(await read('/private', { cache: 'force-cache' })) != (await read('/count'))", ""),
     ("private-page", "(await inFrame('/private-page', '127.0.0.1')) != (await read('/count'))", ""),
+    (
+        "private-reply-preloaded",
+        "await preload('/private?a'), (await read('/private?a')) != (await read('/count'))",
+        "",
+    ),
+    (
+        "private-reply-after-a-write",
+        "await read('/private?b', { method: 'POST' }), (await read('/private?b')) != (await read('/count'))",
+        "",
+    ),
+    (
+        "private-reply-in-two-entries",
+        "await read('/private-page?c'), (await inFrame('/private-page?c', '127.0.0.1')) != (await read('/count'))",
+        "",
+    ),
+    ("private-reply-with-fragment", "(await read('/private?d#e')) != (await read('/count'))", ""),
     ("credentials", "await read('/basic/check')", "await signIn()"),
     ("history", "history.length != 2", "history.pushState(0, '', '#a')"),
     ("window-name", "window.name", "window.name = 'a'"),
@@ -63,6 +79,8 @@ const PAGE: &str = r#"<!doctype html><link rel="icon" href="data:,"><script src=
 <button onmouseover="window.wasHovered ??= !window.hasLooked" onclick="this.textContent = 'Clicked'">Click</button>
 <script type="module">
   const read = async (path, options) => (await fetch(path, options)).text();
+  const preload = (href) => new Promise((onload) =>
+    document.head.append(Object.assign(document.createElement("link"), { rel: "preload", as: "fetch", crossOrigin: "", href, onload })));
   const signIn = () => new Promise((done) => {
     const request = new XMLHttpRequest();
     request.open("GET", "/basic/ask", true, "ann", "secret");
@@ -73,7 +91,7 @@ const PAGE: &str = r#"<!doctype html><link rel="icon" href="data:,"><script src=
     onmessage = (told) => done(told.data);
     document.body.append(Object.assign(document.createElement("iframe"), { src: location.origin.replace("127.0.0.1", host) + path }));
   });
-  const isThere = LOOK;
+  const isThere = (LOOK);
   LEAVE;
   await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
   window.hasLooked = true;
@@ -116,7 +134,11 @@ fn application(shared_loads: Arc<AtomicU32>) -> Router {
         )
         .route("/cookie", get(echo("cookie")))
         .route("/set-cookie", get([(header::SET_COOKIE, "b=1; HttpOnly; Max-Age=600")]))
-        .route("/private", private(|count| count.to_string().into_response()))
+        .route(
+            "/private",
+            private(|count| count.to_string().into_response())
+                .post((StatusCode::UNPROCESSABLE_ENTITY, [(header::CACHE_CONTROL, "private, max-age=600")])),
+        )
         .route("/moved", private(|count| Redirect::permanent(&format!("/say/{count}")).into_response()))
         .route(
             "/private-page",
@@ -153,7 +175,7 @@ fn nothing_passes_from_one_attempt_to_the_next() {
     assert!(failed.is_empty(), "{failed:#?}");
     let contexts = shared_loads.load(Ordering::Relaxed);
     assert!(
-        (10..=20).contains(&contexts),
-        "60 attempts had {contexts} contexts, and only 12 leave what cannot be reset"
+        (10..=24).contains(&contexts),
+        "72 attempts had {contexts} contexts, though few of them leave what cannot be reset"
     );
 }

@@ -171,7 +171,7 @@ async fn answer(State(content): State<Arc<Mutex<Content>>>, request: Request) ->
     controls.apply(response)
 }
 
-/// Records the handshake as a hit, and sends the socket its name.
+/// Records the handshake as a hit, and sends the socket its name. It answers one message with the same, after a job's time.
 async fn socket(
     State(content): State<Arc<Mutex<Content>>>,
     Path(name): Path<String>,
@@ -181,8 +181,11 @@ async fn socket(
     let hit = Hit { folder: String::new(), method: "GET".to_owned(), name: name.clone(), body: String::new(), headers };
     lock(&content).hits.push(hit);
     upgrade.on_upgrade(async |mut socket| {
-        if socket.send(Message::text(name)).await.is_ok() {
-            socket.recv().await;
+        if socket.send(Message::text(name)).await.is_ok()
+            && let Some(Ok(message)) = socket.recv().await
+        {
+            tokio::time::sleep(JOB).await;
+            drop(socket.send(message).await);
         }
     })
 }

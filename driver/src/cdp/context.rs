@@ -2,7 +2,7 @@
 
 use super::connection::CdpConnection;
 use super::messages::*;
-use super::residue::{RENEWABLE, Residue};
+use super::residue::Residue;
 use crate::activity::Activity;
 use crate::error::{Error, Result};
 use crate::frame::Frame;
@@ -169,15 +169,18 @@ impl BrowserContext {
 
 /// The command that holds back the requests and replies that the rules may change, or that the cache must not answer.
 pub fn enable_fetch(rules: &InterceptRules, residue: &Residue) -> Option<EnableFetch> {
-    let at = |request_stage| move |resource_type| RequestPattern::OfType { resource_type, request_stage };
+    let replies = |resource_type| RequestPattern::OfType { resource_type, request_stage: "Response" };
     let mut patterns = Vec::new();
     if rules.responder.as_ref().is_some_and(|responder| responder.changes_replies()) {
-        patterns.extend(["Document", "XHR", "Fetch"].map(at("Response")));
+        patterns.extend(["Document", "XHR", "Fetch"].map(replies));
     }
     if !rules.is_empty() {
-        patterns.push(RequestPattern::Requests { url_pattern: "*" });
-    } else if residue.has_stale_replies() {
-        patterns.extend(RENEWABLE.map(at("Request")));
+        patterns.push(RequestPattern::Requests { url_pattern: "*".to_owned() });
+    } else {
+        // The wildcard at the end is for a fragment.
+        let literal = |url: &str| url.replace('\\', r"\\").replace('*', r"\*").replace('?', r"\?");
+        patterns
+            .extend(residue.stale_addresses().map(|url| RequestPattern::Requests { url_pattern: literal(url) + "*" }));
     }
     (!patterns.is_empty()).then_some(EnableFetch { patterns })
 }

@@ -167,14 +167,14 @@ fn handle(context: &Arc<BrowserContext>, target: &DebugTarget, event: CdpEvent) 
         }
         CdpEvent::RequestSent(sent) => activity.update(|state| {
             if let Some(redirect) = &sent.redirect_response {
-                lock(&context.residue).note_reply(&sent.r#type, redirect);
+                lock(&context.residue).note_reply(&sent.request_id, &sent.r#type, redirect);
                 state.request_answered(&sent.request_id, redirect.status);
                 state.request_ended(&sent.request_id, None);
             }
             state.request_sent(&sent.request_id, &frame(sent.frame_id.clone()), outgoing(&sent));
         }),
         CdpEvent::ResponseReceived(event) => {
-            lock(&context.residue).note_reply(&event.r#type, &event.response);
+            lock(&context.residue).note_reply(&event.request_id, &event.r#type, &event.response);
             activity.update(|state| state.request_answered(&event.request_id, event.response.status))
         }
         CdpEvent::LoadingEnded(event) => {

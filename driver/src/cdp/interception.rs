@@ -7,12 +7,14 @@ use crate::locking::lock;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::sync::Arc;
 
-pub fn rule_on(context: &BrowserContext, session: &str, PausedRequest { request_id, request, .. }: PausedRequest) {
+pub fn rule_on(context: &BrowserContext, session: &str, paused: PausedRequest) {
+    let is_stale = lock(&context.residue).begin_renewal(&paused);
+    let PausedRequest { request_id, request, .. } = paused;
     let entries = |headers: Headers| headers.into_iter().map(|(name, value)| HeaderEntry { name, value }).collect();
     let own_headers = Headers::from_iter(request.headers);
     match context.interceptor.rule_on(&request.method, &request.url, own_headers.clone()) {
         Interception::Send(mut headers) => {
-            if lock(&context.residue).is_stale(&request.url) {
+            if is_stale {
                 let headers = headers.get_or_insert(own_headers);
                 headers.retain(|(name, _)| !name.eq_ignore_ascii_case("pragma"));
                 headers.push(("Pragma".to_owned(), "no-cache".to_owned()));

@@ -161,7 +161,8 @@ objects! {
     ReceivedResponse { request_id: String, r#type: String, response: CdpResponse }
     EndedLoading { request_id: String, error_text: Option<String> }
     PausedRequest {
-        request_id: String, request: CdpRequest, response_status_code: Option<u16>,
+        request_id: String, network_id: String, frame_id: String, resource_type: String, request: CdpRequest,
+        response_status_code: Option<u16>,
         response_error_reason: Option<String>, response_headers: Vec<HeaderEntry>,
     }
     ResponseBody { body: String }
@@ -192,7 +193,7 @@ pub struct CdpCookie {
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub enum RequestPattern {
-    Requests { url_pattern: &'static str },
+    Requests { url_pattern: String },
     OfType { resource_type: &'static str, request_stage: &'static str },
 }
 

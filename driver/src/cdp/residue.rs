@@ -1,14 +1,17 @@
 //! What the attempts in a context have left in it, and whether that can be kept from the next attempt.
 
 use super::context::TargetKind;
-use super::messages::CdpResponse;
-use std::collections::{BTreeSet, HashSet};
+use super::messages::{CdpResponse, PausedRequest};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// A renderer is replaced after this many attempts, in case it leaks memory.
 const MOST_ATTEMPTS: u32 = 50;
 
+/// Each stale address is a pattern that the browser tries on every request.
+const MOST_STALE: usize = 1000;
+
 /// The kinds of request whose replies only the HTTP cache keeps, so that they can be made to go past it.
-pub const RENEWABLE: [&str; 3] = ["Document", "XHR", "Fetch"];
+const RENEWABLE: [&str; 3] = ["Document", "XHR", "Fetch"];
 
 #[derive(Default)]
 pub struct Residue {
@@ -18,10 +21,21 @@ pub struct Residue {
     origins: BTreeSet<String>,
     /// The addresses whose replies to this attempt may be in the cache, and are not for others.
     cached: HashSet<String>,
-    /// The same for earlier attempts, apart from those that this one has asked for again.
+    /// The same for earlier attempts.
     stale: HashSet<String>,
+    /// The stale entries that open requests are going past, by the ids of those requests.
+    renewing: HashMap<String, CacheKey>,
+    /// The stale entries that this attempt's own replies have replaced.
+    renewed: HashSet<CacheKey>,
     /// It holds something that cannot be cleared.
     is_lasting: bool,
+}
+
+/// The cache keeps a frame's document apart from other replies for the same address.
+#[derive(PartialEq, Eq, Hash)]
+struct CacheKey {
+    url: String,
+    frame: Option<String>,
 }
 
 /// How the browser may remember a reply in a way that a later attempt could notice.
@@ -43,7 +57,8 @@ impl Residue {
         self.origins.extend(origin.starts_with("http").then(|| origin.to_owned()));
     }
 
-    pub fn note_reply(&mut self, resource_type: &str, reply: &CdpResponse) {
+    pub fn note_reply(&mut self, request_id: &str, resource_type: &str, reply: &CdpResponse) {
+        self.renewed.extend(self.renewing.remove(request_id));
         match memory_of(resource_type, reply) {
             Memory::None => {}
             Memory::Cached => self.cached.extend(reply.url.split('#').next().map(str::to_owned)),
@@ -51,17 +66,24 @@ impl Residue {
         }
     }
 
-    pub fn has_stale_replies(&self) -> bool {
-        !self.stale.is_empty()
+    pub fn stale_addresses(&self) -> impl Iterator<Item = &str> {
+        self.stale.iter().map(String::as_str)
     }
 
-    /// Whether a request for this address must go past the cache. It must, until this attempt has a reply of its own there.
-    pub fn is_stale(&self, url: &str) -> bool {
-        self.stale.contains(url) && !self.cached.contains(url)
+    /// Notes a request, and says whether it must go past the cache. It must, until this attempt has a reply of its own there.
+    pub fn begin_renewal(&mut self, paused: &PausedRequest) -> bool {
+        let frame = (paused.resource_type == "Document").then(|| paused.frame_id.clone());
+        let key = CacheKey { url: paused.request.url.clone(), frame };
+        let is_stale = paused.request.method == "GET" && self.stale.contains(&key.url) && !self.renewed.contains(&key);
+        if is_stale {
+            self.renewing.insert(paused.network_id.clone(), key);
+        }
+        is_stale
     }
 
     pub fn can_be_cleared(&self) -> bool {
-        !self.is_lasting && self.origins.len() <= 1 && self.attempts < MOST_ATTEMPTS
+        let is_worn = self.attempts >= MOST_ATTEMPTS || self.stale.len() + self.cached.len() > MOST_STALE;
+        !self.is_lasting && self.origins.len() <= 1 && !is_worn
     }
 
     /// Whether all of it belongs to this origin. A request to another cannot be given a header without a preflight.
@@ -73,6 +95,8 @@ impl Residue {
     /// Notes that the context has been cleared, and says whether it is fit for another attempt.
     pub fn end_attempt(&mut self) -> bool {
         self.origins.clear();
+        self.renewing.clear();
+        self.renewed.clear();
         self.stale.extend(self.cached.drain());
         self.attempts += 1;
         !self.is_lasting
@@ -98,12 +122,16 @@ fn memory_of(resource_type: &str, CdpResponse { status, url, headers }: &CdpResp
     let is_cached = !says("no-store") && (goes_by_date || (may_be_fresh && !is_always_checked));
     let is_shared =
         matches!(resource_type, "Script" | "Stylesheet" | "Font" | "Image") && !says("private") && *status < 300;
-    match () {
-        _ if !url.starts_with("http") => Memory::None,
-        _ if has_credentials || sets_a_policy => Memory::Lasting,
-        _ if !is_cached || is_shared => Memory::None,
-        _ if RENEWABLE.contains(&resource_type) => Memory::Cached,
-        _ => Memory::Lasting,
+    if !url.starts_with("http") {
+        Memory::None
+    } else if has_credentials || sets_a_policy {
+        Memory::Lasting
+    } else if !is_cached || is_shared {
+        Memory::None
+    } else if RENEWABLE.contains(&resource_type) {
+        Memory::Cached
+    } else {
+        Memory::Lasting
     }
 }
 
@@ -112,7 +140,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_reply_memory_of_unless_it_is_checked_each_time_or_is_a_shared_file() {
+    fn a_reply_is_remembered_unless_it_is_checked_each_time_or_is_a_shared_file() {
         for (resource_type, status, headers, expected) in [
             ("Document", 200, "", Memory::None),
             ("Fetch", 200, "etag: a", Memory::None),

@@ -2,20 +2,18 @@
 
 import { afterPaint, afterQueuedTasks, contentChanged, later, takeVersion, version } from "./change";
 import { clock, now } from "./clock";
-import { stillExpected } from "./expected";
-import { isTiedToServer, noteContactBeforeLoading, shiftClocks } from "./lead";
+import { pushes, stillExpected } from "./expected";
+import { isTiedToServer, shiftClocks } from "./lead";
 import { runningAnimations } from "./scan";
 import { dueAt, tasks } from "./work";
 
 // These times are in milliseconds.
 /** A document's clocks are never further ahead than this. */
-const FURTHEST_AHEAD = 10_000;
+const FURTHEST_AHEAD = 5000;
 /** What is due this soon is left to happen by itself. */
 const SOON = 8;
 /** An animation may show something in its middle alone, so the page is looked at this often while one runs. */
 const ANIMATION_STRIDE = 100;
-/** While a server may push news, a timer that is longer than this may be a limit on the wait for that news. */
-const SHORTEST_WATCHDOG = 1000;
 
 /** How many milliseconds an animation has to run. One that follows a scroll bar, or never ends, has infinitely many. */
 export function timeLeft({ effect, currentTime, playbackRate, timeline }: Animation): number {
@@ -26,15 +24,13 @@ export function timeLeft({ effect, currentTime, playbackRate, timeline }: Animat
 }
 
 /**
- * Returns how far the clocks may jump on their way to the end of a timer or an animation of this `length`, if they may.
- * Nothing may be going on that keeps real time: a request, a message, a loop of frames or another document.
+ * Returns how far the clocks may jump, if they may. Nothing may be going on that keeps real time: a request, a message, a
+ * connection through which a server can push, a loop of frames or another document.
  */
-export function jumpTowards(length: number): number | undefined {
+export function possibleJump(): number | undefined {
   const isAlone = window === top && !window.length && !document.querySelector("meta[http-equiv=refresh i]");
-  const mayJump = stillExpected().every(
-    ({ nature }) => nature === "animation" || (nature === "news" && length <= SHORTEST_WATCHDOG),
-  );
-  if (!isAlone || !mayJump || isTiedToServer()) return;
+  const mayHear = pushes.open > 0 || stillExpected().some(({ nature }) => nature !== "animation");
+  if (!isAlone || mayHear || isTiedToServer()) return;
   const jump = untilNextEvent();
   return jump > SOON && clock.ahead + jump <= FURTHEST_AHEAD ? jump : undefined;
 }
@@ -49,13 +45,12 @@ function untilNextEvent(): number {
 
 /**
  * Moves the clocks to the next event, by `longest` at most. Nothing happens if the page has changed since its version
- * `seen`, which must be looked at first. `wasOpened` says that the test opened this page, and no form or link led to it.
+ * `seen`, which must be looked at first.
  */
-export async function runAhead(seen: number, longest: number, wasOpened: boolean): Promise<void> {
+export async function runAhead(seen: number, longest: number): Promise<void> {
   takeVersion();
   const jump = Math.min(longest, untilNextEvent());
   if (seen !== version.any || jump <= 0) return;
-  if (!wasOpened) noteContactBeforeLoading();
   const animations = runningAnimations().filter((animation) => timeLeft(animation) < Infinity);
   const endsAnAnimation = animations.some((animation) => timeLeft(animation) <= jump);
   for (const animation of animations)

@@ -4,8 +4,7 @@
 import { listen } from "./change";
 import { now } from "./clock";
 import { boundFromNow, expected, type Expected, expectReply, pushes } from "./expected";
-import { afterAccess, afterCall, afterConstruction, hook } from "./hook";
-import { beforeSending } from "./lead";
+import { afterAccess, afterCall, afterConstruction } from "./hook";
 import { tellOfRequest } from "./notes";
 import { causeNow, progress } from "./work";
 
@@ -17,9 +16,8 @@ const SILENCE = 2000;
 const NEXT_SLICE = 30;
 
 interface Channel extends Expected {
+  /** The latest moment up to which the current exchange is waited for. */
   bound: number;
-  /** Whether the other end is a server. */
-  isRemote?: boolean;
   /** The action during which the page last sent a message on the channel. */
   askedIn?: number;
 }
@@ -28,7 +26,7 @@ const channels = new WeakMap<object, Channel>();
 /** The other end of each port that the page has made. */
 const twins = new WeakMap<object, MessagePort>();
 /** Stands for the messages that the server may still push after a write. */
-const push: Channel = { label: "the server's news of a write", until: 0, bound: 0, isRemote: true };
+const push: Channel = { label: "the server's news of a write", until: 0, bound: 0 };
 const own: Expected = { label: "a message to itself", until: 0 };
 const closedByPage = new WeakSet<WebSocket>();
 const closers = new WeakMap<EventSource, () => void>();
@@ -61,11 +59,7 @@ export function trackChannels(): void {
   afterConstruction("BroadcastChannel", (channel: BroadcastChannel) => adopt(channel, newChannel("a broadcast")));
   afterConstruction("MessageChannel", ({ port1, port2 }: MessageChannel) => twins.set(port1, port2).set(port2, port1));
 
-  hook(WebSocket.prototype, "send", (native, socket: WebSocket, args) => {
-    beforeSending("GET", socket.url);
-    native.apply(socket, args);
-    ask(channels.get(socket));
-  });
+  afterCall(WebSocket.prototype, "send", (_, socket) => ask(channels.get(socket)));
   for (const { prototype } of [Worker, MessagePort, BroadcastChannel])
     afterCall(prototype as MessagePort, "postMessage", (_, sender, args) => post(channels.get(sender), args));
   trackWindowMessages();
@@ -126,7 +120,6 @@ function open(target: EventTarget, label: string): Channel {
 /** Counts a connection to the server as open until an event ends it. Returns the function that ends it sooner. */
 function closeOn(target: EventTarget, channel: Channel, type: string, isOver: () => boolean): () => void {
   const done = expectReply(channel.label, 0, "stream");
-  channel.isRemote = true;
   const close = (): void => {
     channel.bound = 0;
     channel.until = Math.min(channel.until, now() + 50);
@@ -138,7 +131,6 @@ function closeOn(target: EventTarget, channel: Channel, type: string, isOver: ()
 
 function ask(channel: Channel | undefined, longest = EXCHANGE): void {
   if (!channel) return;
-  channel.nature = undefined;
   const bound = boundFromNow(progress.action ? longest : START_UP_EXCHANGE);
   // What the page says in reply to a message is part of the same exchange, or a chatty pair would never be done.
   const isReply = window.event?.type === "message" && channel.askedIn === progress.action;
@@ -168,7 +160,6 @@ export function isWorkerSilent(): boolean {
 function hear(channel: Channel): void {
   unanswered.delete(channel);
   for (const each of [channel, push]) {
-    each.nature = each.isRemote ? "news" : undefined;
     each.until = Math.min(each.bound, now() + SILENCE);
     if (each.until > now()) expected.add(each);
   }

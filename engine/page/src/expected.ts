@@ -9,13 +9,8 @@ export interface Expected {
   label: string;
   /** The time, on the clock of `now`, at which the reply stops being waited for. */
   until: number;
-  /** For an exchange of messages, the latest moment to which `until` can move. */
-  bound?: number;
-  /**
-   * `news` is what a server may add when it owes no answer. A `stream` is a connection through which it may push that.
-   * An `animation` goes by the page's clocks, where all else takes real time.
-   */
-  nature?: "news" | "stream" | "animation";
+  /** A server may push data through a `stream`. An `animation` goes by the page's clocks, where all else takes real time. */
+  nature?: "stream" | "animation";
 }
 
 export const expected = new Set<Expected>();
@@ -48,12 +43,4 @@ export function boundFromNow(milliseconds: number): number {
 export function stillExpected(): Expected[] {
   for (const reply of expected) if (reply.until <= now()) expected.delete(reply);
   return [...expected];
-}
-
-/** Keeps every wait for a reply as long in real time, when the clocks move by so many milliseconds. */
-export function postponeExpected(by: number): void {
-  for (const reply of stillExpected()) {
-    reply.until += by;
-    reply.bound &&= reply.bound + by;
-  }
 }

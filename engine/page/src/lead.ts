@@ -1,30 +1,34 @@
-// The lead of the page's clocks over real time. A server keeps real time, so before the page asks it something, the page
-// is held until the server has had as long as it would have had.
+// The lead of the page's clocks over real time. A server keeps real time, so before anything is sent to it, the page is
+// held until the server has had as long as it would have had.
 
+import { listen } from "./change";
 import { clock, now, realNow } from "./clock";
-import { postponeExpected } from "./expected";
+import { hook } from "./hook";
+import { runningAnimations } from "./scan";
 import { causeNow, dueAt, progress, tasks } from "./work";
 
-/** These methods say what is to be, and their answers do not depend on how long the server has had. */
-const ASKS_NOTHING = /^(put|patch|delete)$/i;
-const ONLY_READS = /^(get|head|options)$/i;
-
-/** The lead when each action first sent anything, and when it first sent each request. */
-const leadAtFirstContact = new Map<number, number>();
-const leadAtFirstRequest = new Map<string, number>();
 let lastActionHeld: number | undefined;
+
+/** Gives the lead back before whatever sends something, and before the start of a time limit that cannot be moved. */
+export function trackLead(): void {
+  const holdBefore = <T extends object>(owner: T, name: keyof T): void =>
+    hook(owner, name, (native, self, args) => (giveBackLead(), native.apply(self, args)));
+  holdBefore(window, "fetch");
+  holdBefore(window, "open");
+  holdBefore(XMLHttpRequest.prototype, "send");
+  holdBefore(WebSocket.prototype, "send");
+  holdBefore(Worker.prototype, "postMessage");
+  holdBefore(Navigator.prototype, "sendBeacon");
+  holdBefore(AbortSignal, "timeout");
+  const isLinkToATab = (node: EventTarget): boolean => node instanceof HTMLAnchorElement && !!node.target;
+  listen.call(window, "click", (event) => event.composedPath().some(isLinkToATab) && giveBackLead(), true);
+}
 
 /** Moves the clocks by so many milliseconds. Every timer moves with them, so all keep their order. */
 export function shiftClocks(by: number): void {
-  postponeExpected(by);
   clock.ahead += by;
   const timers = [...tasks].filter((task) => task.reschedule).sort((one, other) => dueAt(one) - dueAt(other));
   timers.forEach((timer) => timer.reschedule!(Math.max(0, dueAt(timer) - now())));
-}
-
-/** Notes that the server may be at work on something that the page's loading will ask about. */
-export function noteContactBeforeLoading(): void {
-  leadAtFirstContact.set(0, 0);
 }
 
 /** Whether the last action's timers have turned out to be waiting for the server, so that running more ahead is no use. */
@@ -33,38 +37,17 @@ export function isTiedToServer(): boolean {
 }
 
 /**
- * Must be called just before the page sends anything. After `POST /import`, a timer of a second that is run at once would
- * send `GET /status` a second early, so this gives that second back.
+ * Must be called just before anything is sent. After `POST /import`, a timer of a second that is run at once would send
+ * `GET /status` a second early, so this stops the page and its clocks for that second. Nothing but a busy loop stops all
+ * of a page.
  */
-export function beforeSending(method: string, address: string): void {
-  const cause = causeNow();
-  const action = cause?.action ?? progress.action;
-  const isPoll = !!cause?.background || (action === 0 && progress.action > 0);
-  // Cursors and cache busters differ from one poll to the next.
-  const request = `${action} ${method} ${address.replace(/\d+/g, "")}`;
-  const earlier = [
-    leadAtFirstContact.get(progress.action),
-    ...(isPoll ? [] : [leadAtFirstContact.get(action), leadAtFirstRequest.get(request)]),
-  ];
-  if (!ASKS_NOTHING.test(method)) giveBackLead(Math.min(...earlier.map((lead) => lead ?? Infinity)));
-  if (isPoll) return;
-  if (leadAtFirstRequest.size < 2000 && !leadAtFirstRequest.has(request)) leadAtFirstRequest.set(request, clock.ahead);
-  // A page that is being opened reads many things, and none of those reads starts work that another waits for.
-  const mayStartWork = action > 0 || !ONLY_READS.test(method);
-  if (mayStartWork && !leadAtFirstContact.has(action)) leadAtFirstContact.set(action, clock.ahead);
-}
-
-/** Must be called just before the page goes to another, which may be the same one again. */
-export function beforeLeaving(): void {
-  if (progress.action === 0) noteContactBeforeLoading();
-  beforeSending("GET", "");
-}
-
-/** Stops the page and its clocks until they are only `lead` ahead. Nothing but a busy loop stops all of a page. */
-function giveBackLead(lead: number): void {
-  const excess = clock.ahead - lead;
-  if (excess <= 0) return;
-  for (const end = realNow() + excess; realNow() < end;);
-  shiftClocks(-excess);
-  lastActionHeld = progress.action;
+export function giveBackLead(): void {
+  const lead = clock.ahead;
+  if (!lead) return;
+  const started = runningAnimations().filter(({ pending, timeline }) => !pending && timeline === document.timeline);
+  for (const end = realNow() + lead; realNow() < end;);
+  for (const animation of started)
+    animation.currentTime = Number(animation.currentTime) - lead * animation.playbackRate;
+  shiftClocks(-lead);
+  if (causeNow()) lastActionHeld = progress.action;
 }

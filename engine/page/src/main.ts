@@ -9,6 +9,7 @@ import { afterPaint, afterQueuedTasks } from "./change";
 import { trackChannels } from "./channels";
 import { isolateClipboard, paste, pasteUnrecorded, setClipboard } from "./clipboard";
 import { trackClocks } from "./clock";
+import { giveBackLead, trackLead } from "./lead";
 import { finishDrag, trackDrags } from "./drag";
 import {
   afterKey,
@@ -73,6 +74,7 @@ const methods: PageCalls = {
   choose,
   endSweep,
   examineElement,
+  giveBackLead,
   examineText,
   examineThrough,
   expectChooser,
@@ -140,6 +142,7 @@ trackClocks();
 trackTimers();
 trackRequests();
 trackChannels();
+trackLead();
 trackBrowserJobs();
 trackListeners();
 trackShadowRoots();

@@ -586,7 +586,9 @@ export interface PageCalls {
   /** Waits up to `limit` milliseconds for the page to differ from its version `seen`. */
   changed: (seen: number, limit: number) => MaybeAsync<void>;
   /** Moves the clocks to the next timer, by `longest` at most, unless the page has changed since its version `seen`. */
-  runAhead: (seen: number, longest: number, wasOpened: boolean) => MaybeAsync<void>;
+  runAhead: (seen: number, longest: number) => MaybeAsync<void>;
+  /** Stops the page until real time has caught up with its clocks. */
+  giveBackLead: () => MaybeAsync<void>;
   /** Ends an action: waits up to `limit` milliseconds for the document to load, and takes its snapshot if it has. */
   arrive: (limit: number, always: boolean) => MaybeAsync<Arrival>;
   afterPaint: () => MaybeAsync<void>;

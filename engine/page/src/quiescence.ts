@@ -2,9 +2,9 @@
 
 import { changed, contentChanged, isScriptless, listen, version, wake } from "./change";
 import { clock, now } from "./clock";
-import { jumpTowards, timeLeft } from "./ahead";
+import { possibleJump, timeLeft } from "./ahead";
 import { hasChannels, isWorkerSilent } from "./channels";
-import { expectReply, pushes, stillExpected } from "./expected";
+import { expectReply, stillExpected } from "./expected";
 import type { Quiescence, Work } from "./protocol";
 import { lastScan, runningAnimations } from "./scan";
 import { isHeeded, progress, type Task, tasks } from "./work";
@@ -69,15 +69,15 @@ function holdsUp(task: Task, quiescence: Quiescence, timeout: number): boolean {
 }
 
 /**
- * Returns the length of the timer or the animation that a step is waiting for, if it is waiting for one. A step that
- * nothing holds up is still looking for something, which a short one of either may bring.
+ * Whether a step is waiting for a timer or an animation. A step that nothing holds up is still looking for something,
+ * which a short one of either may bring.
  */
-function lengthOfAwaited(blocker: Task | undefined, isBusy: boolean): number | undefined {
-  if (blocker) return blocker.kind === "timer" && !blocker.background ? blocker.delay : undefined;
+function awaitsTheClock(blocker: Task | undefined, isBusy: boolean): boolean {
+  if (blocker) return blocker.kind === "timer" && !blocker.background;
   const mayBringIt = (task: Task): boolean =>
     !isBusy && task.kind === "timer" && task.action === progress.action && !task.background;
   const lengths = [...[...tasks].filter(mayBringIt).map(({ delay }) => delay), ...runningAnimations().map(timeLeft)];
-  return lengths.find((length) => length <= (pushes.open ? ACTION_TIMER : SETTLING_TIMER));
+  return lengths.some((length) => length <= SETTLING_TIMER);
 }
 
 /**
@@ -162,10 +162,9 @@ export function state(quiescence: Quiescence, timeout: number): Work {
     (quiescence === "idle" && hasChannels() ? "a message" : undefined);
   // The timers of a page's loading are hurried only to find something, and never to judge that it is absent.
   const keepsRealTime = loading || (isSettling && (blocker ?? progress).action === 0);
-  const awaited = keepsRealTime ? undefined : lengthOfAwaited(blocker, !!busy);
   return {
     version: version.any,
-    jump_ms: awaited === undefined ? undefined : jumpTowards(awaited),
+    jump_ms: !keepsRealTime && awaitsTheClock(blocker, !!busy) ? possibleJump() : undefined,
     lead_ms: clock.ahead,
     may_change_unseen: quiescence === "idle" && mayChangeUnseen(),
     busy,

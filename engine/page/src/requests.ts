@@ -6,7 +6,7 @@ import { now } from "./clock";
 import { boundFromNow, expectReply } from "./expected";
 import { afterAccess, afterCall, hook } from "./hook";
 import { noteRequest } from "./keys";
-import { beforeLeaving, beforeSending } from "./lead";
+import { giveBackLead } from "./lead";
 import { tellOfRequest } from "./notes";
 import { quotesTypedText } from "./typed";
 import { causeNow, drop, enter, eventSources, finish, progress, start, type Task, tasks } from "./work";
@@ -88,7 +88,6 @@ function hookFetch(): void {
     const isUnread = options?.keepalive || options?.mode === "no-cors";
     const method = String(options?.method ?? input?.method ?? "GET");
     const address = String(input?.url ?? input);
-    beforeSending(method, address);
     const task = startRequest(method, address, options?.body, isUnread);
     return track<Response>(task, native.apply(window, args)).then(
       (response) => (answered.set(response, task), response),
@@ -158,12 +157,10 @@ function hookXhr(): void {
     opened.set(request, args);
     return native.apply(request, args);
   });
-  hook(XMLHttpRequest.prototype, "send", (native, request: XMLHttpRequest, args) => {
-    const [method = "", address = ""] = (opened.get(request) ?? []).map(String);
-    beforeSending(method, address);
-    native.apply(request, args);
+  afterCall(XMLHttpRequest.prototype, "send", (_, request: XMLHttpRequest, [body]: unknown[]) => {
+    const [method, address] = opened.get(request) ?? [];
     if (request.readyState !== 1) return;
-    const task = startRequest(method, address, args[0]);
+    const task = startRequest(String(method), String(address), body);
     eventSources.set(request, task);
     const finishOnce = (): unknown => request.readyState === 4 && tasks.has(task) && finishRequest(task);
     listen.call(request, "readystatechange", finishOnce, true);
@@ -173,7 +170,7 @@ function hookXhr(): void {
 /** Covers the moment between the page deciding to leave and the browser saying that it is leaving. */
 function hookLeaving(): void {
   const leaving = (): void => {
-    beforeLeaving();
+    giveBackLead();
     const task = start("leave", "", "a navigation");
     task.background = false;
     later(() => drop(task), 300);

@@ -41,6 +41,7 @@ async fn perform_beside(
         // The last action's writes must have landed before anything is asked about them.
         let pace = Pace::of(progress.steps[index], progress.job);
         Deadline::at_pace(timeout, pace).settle(surface, &[], Quiescence::Written).await?;
+        surface.give_back_lead().await?;
         progress.back_end_client.cookies = surface.cookies().await?;
     }
     *report = perform(progress, index).await;

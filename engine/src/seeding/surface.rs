@@ -136,6 +136,10 @@ impl<S: Surface> Surface for SeededSurface<S> {
         self.inner.wait_for_change(work).await
     }
 
+    async fn give_back_lead(&mut self) -> Result<()> {
+        self.inner.give_back_lead().await
+    }
+
     async fn judge_closely(
         &mut self,
         check: &ObservedCheck<'_>,

@@ -26,7 +26,7 @@ const GRACE: Duration = Duration::from_millis(200);
 pub enum Pace {
     /// Every timer and the whole timeout are waited out, as in a rerun.
     RealTime,
-    /// Timers may be run ahead, but the whole timeout is waited out, since the step has asked for it.
+    /// Timers may be run ahead, but the step does not give up before its timeout, which it has asked for.
     WholeTimeout,
     /// Timers may be run ahead, and the step gives up shortly after nothing could change the page any more.
     Quick,

@@ -44,6 +44,9 @@ pub trait Surface: Send + Sync {
     /// Waits a moment, or less if the page differs from the one whose work this was.
     async fn wait_for_change(&mut self, work: &Work) -> Result<()>;
 
+    /// Waits out the time that timers were run ahead by. A server must have had it before a step asks it anything.
+    async fn give_back_lead(&mut self) -> Result<()>;
+
     /// Judges a check with all that one look cannot tell: what is concealed, is not drawn or has failed to arrive. What
     /// it finds is added to `page`. Gives `None` if the page has to be observed again first.
     async fn judge_closely(

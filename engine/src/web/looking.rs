@@ -40,11 +40,18 @@ pub async fn wait_for_document(tab: &Tab<'_>, limit: Duration) -> Result<()> {
     Ok(())
 }
 
+pub async fn give_back_lead(tab: &mut Tab<'_>) -> Result<()> {
+    if std::mem::take(&mut tab.may_have_lead) {
+        unless_gone(tab.page(&tab.top()).give_back_lead().await)?;
+    }
+    Ok(())
+}
+
 /// Ends when the document changes, or when a script that it was waiting for arrives.
 pub async fn wait_for_change(tab: &Tab<'_>, work: &Work) -> Result<()> {
     let top = &tab.top();
     if let Some(jump) = work.jump_ms {
-        return unless_gone(tab.page(top).run_ahead(work.version, jump, tab.was_opened).await).map(drop);
+        return unless_gone(tab.page(top).run_ahead(work.version, jump).await).map(drop);
     }
     let code_arrived = tab.state(|state| state.loading_code(top)).map(|url| {
         tab.session.activity().until(move |state| (state.loading_code(top).as_ref() != Some(&url)).then_some(()))

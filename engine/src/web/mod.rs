@@ -114,7 +114,6 @@ impl<'s> WebSurface<'s> {
         if before.is_none_or(|before| before.is_check() || before.verb() == Verb::Open) {
             self.first_unchecked_action = run.index;
         }
-        self.tab.was_opened = false;
         self.camera.note_change();
         run.has_sent_input = true;
     }
@@ -166,7 +165,12 @@ impl Surface for WebSurface<'_> {
     }
 
     async fn wait_for_change(&mut self, work: &Work) -> Result<()> {
+        self.tab.may_have_lead |= work.jump_ms.is_some();
         looking::wait_for_change(&self.tab, work).await
+    }
+
+    async fn give_back_lead(&mut self) -> Result<()> {
+        looking::give_back_lead(&mut self.tab).await
     }
 
     async fn judge_closely(

@@ -4,7 +4,7 @@ use super::WebSurface;
 use super::page::Arrival;
 use super::sign_in::EMPTY_PAGE;
 use super::tab::Tab;
-use crate::surface::{Deadline, Execution, Halt, Quiescence, Result, Work, unless_gone};
+use crate::surface::{Deadline, Execution, Halt, Quiescence, Result, Surface, Work, unless_gone};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_driver::activity::{BrowserState, Dialog};
 use std::time::Duration;
@@ -51,9 +51,9 @@ pub async fn open(web: &mut WebSurface<'_>, address: Option<&str>, run: &mut Exe
     run.coming_checks.clear();
     if web.tab.state(|state| state.tab(&web.tab.id).is_none_or(|tab| tab.has_page)) {
         run.settle(web, Quiescence::Written).await?;
+        web.give_back_lead().await?;
     }
     web.begin_input(run);
-    web.tab.was_opened = url.is_some();
     load(&web.tab, &run.deadline, url.as_ref()).await
 }
 
@@ -68,6 +68,7 @@ pub async fn load(tab: &Tab<'_>, deadline: &Deadline, url: Option<&Url>) -> Resu
 /// Goes through the history, backwards for a negative number.
 pub async fn travel(web: &mut WebSurface<'_>, steps: i8, run: &mut Execution<'_>) -> Result<()> {
     run.settle(web, Quiescence::Written).await?;
+    web.give_back_lead().await?;
     web.begin_input(run);
     let tab = &web.tab;
     let nowhere = || Failure::new(FailureKind::Navigation, "the history has no page that way");

@@ -22,8 +22,8 @@ pub struct Tab<'s> {
     pub timeout: Duration,
     /// What this attempt has last copied, in any of its tabs, by media type.
     pub clipboard: HashMap<String, String>,
-    /// The last action opened an address.
-    pub was_opened: bool,
+    /// The page's clocks may be ahead of real time.
+    pub may_have_lead: bool,
 }
 
 impl<'s> Tab<'s> {
@@ -36,7 +36,7 @@ impl<'s> Tab<'s> {
             cancel,
             timeout: Duration::ZERO,
             clipboard: HashMap::new(),
-            was_opened: false,
+            may_have_lead: false,
         }
     }
 

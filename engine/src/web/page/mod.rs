@@ -54,7 +54,9 @@ page_calls! {
     /// Waits up to `limit` milliseconds for the page to differ from its version `seen`.
     fn changed(seen: u64, limit: u64) -> ();
     /// Moves the clocks to the next timer, by `longest` at most, unless the page has changed since its version `seen`.
-    fn run_ahead(seen: u64, longest: u64, was_opened: bool) -> ();
+    fn run_ahead(seen: u64, longest: u64) -> ();
+    /// Stops the page until real time has caught up with its clocks.
+    fn give_back_lead() -> ();
     /// Ends an action: waits up to `limit` milliseconds for the document to load, and takes its snapshot if it has.
     fn arrive(limit: u64, always: bool) -> Arrival;
     fn after_paint() -> ();
