@@ -90,7 +90,7 @@ impl Client {
 
     /// Returns a reference to one of the project's branches. An empty `branch` means main.
     pub fn branch(&self, branch: &str) -> v1::BranchRef {
-        v1::BranchRef { project: self.project.clone().unwrap_or_default(), branch: branch.to_owned() }
+        v1::BranchRef { project: self.project.clone().unwrap_or_default(), branch: branch.to_owned(), version: None }
     }
 
     /// Fetches the files that the coordinator keeps, with the branch's proposals applied.

@@ -63,7 +63,7 @@ async fn observe(command: TopCommand, remote: &Remote) -> Result<Exit, CommandEr
     };
     let outcome = execute(command, remote).await;
     telemetry.flush().await;
-    outcome
+    outcome.and_then(|exit| report::check_output().map(|()| exit))
 }
 
 async fn execute(command: TopCommand, remote: &Remote) -> Result<Exit, CommandError> {

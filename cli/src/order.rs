@@ -69,12 +69,13 @@ impl<'a> RunOrder<'a> {
             None => (BrowserName::ALL.to_vec(), u32::MAX),
         };
         reports.map(report::prepare_files).transpose()?;
-        let interrupts = self.is_attended.then(Interrupts::listen).transpose()?;
         let mut own = None;
         let connection = match self.connection {
             Some(connection) => connection,
             None => own.insert(Client::open(remote, folder).await?),
         };
+        // Until now Ctrl-C has ended the process, since there was no run to cancel.
+        let interrupts = self.is_attended.then(Interrupts::listen).transpose()?;
         let key = if remote.is_set() { format!("{:032x}", fastrand::u128(..)) } else { String::new() };
         let request = v1::SubmitRequest { idempotency_key: key, ..submission.into() };
         let run = connection.call(async |wire| wire.runs().submit(request.clone()).await).await?;

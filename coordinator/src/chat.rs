@@ -57,7 +57,11 @@ impl Chat {
         let limits = Limits { retries: declared.model.limits.retries.min(1), ..declared.model.limits.clone() };
         let model = Model { limits, ..declared.model };
         let Some(variable) = &declared.key else { return Ok(Ok(model)) };
-        Ok(match self.projects.store.variable(project, &variable.name).await? {
+        let key = match self.projects.store.variable(project, &variable.name, Some(&model.url)).await {
+            Err(Error::Invalid(refusal)) => return Ok(Err(refusal.into())),
+            key => key?,
+        };
+        Ok(match key {
             Some(key) => Ok(Model { key: Some(key), ..model }),
             None if self.projects.store.is_folder() => {
                 Err(format!("its key {} is not in the environment of `reprise ui`", variable.name).into())

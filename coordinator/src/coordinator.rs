@@ -44,6 +44,12 @@ impl Coordinator {
         Ok(Self(services))
     }
 
+    /// Reads all of the history in a data folder, and fails if it is damaged or cannot be written.
+    pub async fn check_history(&self) -> Result<()> {
+        self.0.db.check_file().await?;
+        self.0.db.agree("checked", String::new()).await.map(drop)
+    }
+
     /// Stores `given` as an admin token, unless it is already known. If none is given and no token exists yet, creates
     /// an admin token and returns its text.
     pub async fn first_token(&self, given: Option<&Secret>) -> Result<Option<Secret>> {
@@ -55,9 +61,11 @@ impl Coordinator {
         api::trusting_routes(&self.0)
     }
 
-    /// Returns the routes of the web app alone, which `reprise ui` serves for a local project.
-    pub fn ui_routes(&self) -> Routes {
-        web::routes(&self.0, WebSettings::new(Vec::new(), false)).into()
+    /// Returns the routes of the web app alone, which `reprise ui` serves for a local project, and the token
+    /// without which they answer nothing.
+    pub fn ui_routes(&self) -> (Routes, Secret) {
+        let token = vault::random_secret();
+        (web::routes(&self.0, WebSettings::local(token.clone())).into(), token)
     }
 
     /// Returns all the routes that a server offers to the network.

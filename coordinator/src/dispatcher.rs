@@ -73,7 +73,9 @@ impl Dispatcher {
         if failing_since.is_none() {
             tracing::warn!("{error}");
         }
-        if failing_since.get_or_insert_with(Instant::now).elapsed() < LONGEST_OUTAGE {
+        // A folder on this machine is not away for a moment, as a server's store may be.
+        let patience = if self.scheduler.host().is_server() { LONGEST_OUTAGE } else { Duration::ZERO };
+        if failing_since.get_or_insert_with(Instant::now).elapsed() < patience {
             return Err(error);
         }
         reports.values_mut().flatten().try_for_each(go_without_files).map(|()| false)

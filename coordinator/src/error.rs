@@ -6,6 +6,7 @@ use reprise_domain::edit_error::EditError;
 use reprise_language::ids::RunId;
 use reprise_language::problem::Mistake;
 use reprise_language::suite::Refusal;
+use sqlx::error::DatabaseError;
 use tonic::{Code, Status};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -30,6 +31,12 @@ pub enum Error {
     Forbidden(String),
     #[error("the history could not be used: {0}")]
     Database(String),
+    /// Only an SQLite file can be damaged in this way.
+    #[error(
+        "the history is damaged ({0}), and has been left as it is. It is the file history.db, or on a server server.db. \
+         Put a backup in its place, or move it away with its -wal and -shm files to start a new history"
+    )]
+    Damaged(String),
     #[error("the history holds something that this Reprise cannot read: {0}")]
     Unreadable(String),
     #[error("the evidence could not be stored or read: {0}")]
@@ -43,7 +50,7 @@ pub enum Error {
 
 impl Error {
     pub fn changed(path: &str) -> Self {
-        Self::Exists(format!("{path} has changed meanwhile, so nothing was saved; try again"))
+        Self::Outdated(format!("{path} has changed meanwhile, so nothing was saved; try again"))
     }
 
     pub fn no_run(id: &RunId) -> Self {
@@ -65,7 +72,7 @@ impl From<Error> for Status {
             Error::Outdated(_) => Code::Aborted,
             Error::Unauthenticated(_) => Code::Unauthenticated,
             Error::Forbidden(_) => Code::PermissionDenied,
-            Error::Unreadable(_) | Error::File(_) => Code::FailedPrecondition,
+            Error::Damaged(_) | Error::Unreadable(_) | Error::File(_) => Code::FailedPrecondition,
             Error::Database(_) | Error::Evidence(_) | Error::Folder(_) => Code::Unavailable,
         };
         let message = error.to_string();
@@ -103,6 +110,26 @@ impl From<EditError> for Error {
     }
 }
 
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        const CORRUPT: u8 = 11;
+        const FULL: u8 = 13;
+        const NOT_A_DATABASE: u8 = 26;
+        const IO: u8 = 10;
+        let sqlite = error.as_database_error().and_then(|error| error.try_downcast_ref::<sqlx::sqlite::SqliteError>());
+        let Some(sqlite) = sqlite else { return Self::Database(error.to_string()) };
+        // The lowest byte of an extended result code is its primary code.
+        match sqlite.code().and_then(|code| code.parse::<u32>().ok()).map(|code| code as u8) {
+            Some(CORRUPT | NOT_A_DATABASE) => Self::Damaged(sqlite.message().to_owned()),
+            Some(FULL | IO) => Self::Database(format!(
+                "{}. If the disk that has history.db, or a server's server.db, is full, make room and try again",
+                sqlite.message()
+            )),
+            _ => Self::Database(error.to_string()),
+        }
+    }
+}
+
 macro_rules! causes {
     ($($cause:ty => $variant:ident,)*) => {
         $(impl From<$cause> for Error {
@@ -116,7 +143,6 @@ macro_rules! causes {
 causes! {
     Mistake => Invalid,
     Refusal => Invalid,
-    sqlx::Error => Database,
     serde_json::Error => Unreadable,
     object_store::Error => Evidence,
     std::io::Error => Folder,

@@ -88,11 +88,12 @@ pub fn key(attempt: &AttemptId, step: u32, extension: &str) -> String {
     format!("{PREFIX}{}-{step}.{extension}", attempt.as_str().replace('.', "/"))
 }
 
-/// Returns the key of a style sheet, which all of a run's snapshots share. A snapshot that is opened as a file imports
+/// Returns the key of a style sheet, an image or a font, which all of a run's snapshots share. A snapshot that is opened as a file imports
 /// the page's own sheets by their names.
 pub fn sheet_key(run: &RunId, address: &str) -> String {
     let digest = crate::vault::hash(address.as_bytes());
-    format!("{PREFIX}{run}/{SHEETS}/{}.css", if styles::is_own(address) { address } else { &digest[..24] })
+    let extension = if address.starts_with(styles::FILE) { "txt" } else { "css" };
+    format!("{PREFIX}{run}/{SHEETS}/{}.{extension}", if styles::is_own(address) { address } else { &digest[..24] })
 }
 
 pub fn run_of(key: &str) -> RunId {

@@ -26,6 +26,7 @@ mod retention;
 mod review;
 mod runs;
 mod scheduler;
+mod sent_forms;
 pub mod server;
 mod services;
 #[cfg(test)]

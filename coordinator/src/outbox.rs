@@ -2,9 +2,11 @@
 //! and `integrations/delivery.rs` sends it.
 
 use crate::clock::now;
-use crate::db::{Database, all, execute, values};
+use crate::db::{Database, all, execute, to_json, values};
 use crate::error::Result;
+use crate::names::{random_name, run_id_prefix};
 use reprise_domain::results::{Run, Verdict};
+use reprise_domain::schedule::Schedule;
 use reprise_language::ids::RunId;
 use sqlx::AnyConnection;
 
@@ -29,7 +31,7 @@ pub async fn add_status(connection: &mut AnyConnection, run: &Run, target: &Stat
     };
     let branch = run.context.branch.clone().unwrap_or_default();
     let row = values![id, &run.id, &run.project, branch, run.context.key(), due_at, error];
-    execute(connection, "INSERT INTO outbox VALUES ($1, $2, $3, $4, $5, $6, 0, 0, $7)", row).await.map(drop)
+    execute(connection, "INSERT INTO outbox VALUES ($1, $2, $3, $4, $5, $6, 0, 0, $7, NULL)", row).await.map(drop)
 }
 
 /// Queues the messages for a run that has ended: its commit's new status, and one on each connection that notifies.
@@ -46,6 +48,15 @@ pub async fn add_ending(connection: &mut AnyConnection, run: &Run) -> Result<()>
     let sql = "INSERT INTO outbox (connection_id, run_id, project, branch, name, due_at, generation, tries) \
                SELECT id, $1, project, '', '', $2, 0, 0 FROM connections WHERE project = $3 AND repository = '' AND only_failures + $4 < 2";
     execute(connection, sql, values![&run.id, now(), &run.project, is_clean]).await.map(drop)
+}
+
+/// Queues a message on each connection that notifies, about a schedule that could not start its run.
+pub async fn add_failed_start(connection: &mut AnyConnection, schedule: &Schedule) -> Result<()> {
+    // The rows sort among those of runs by their time.
+    let id = format!("{}-{}", run_id_prefix(now()), random_name(10));
+    let sql = "INSERT INTO outbox (connection_id, run_id, project, branch, name, due_at, generation, tries, schedule) \
+               SELECT id, $1, project, '', '', $2, 0, 0, $4 FROM connections WHERE project = $3 AND repository = ''";
+    execute(connection, sql, values![id, now(), &schedule.project, to_json(schedule)?]).await.map(drop)
 }
 
 /// Queues again the status of the latest commit of each of a change set's branches.

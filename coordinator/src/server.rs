@@ -151,6 +151,7 @@ impl Reached {
             egress_policy: settings.egress_policy,
             public_url: settings.public_url,
         });
+        services.secrets.bind_migrated(&services.projects).await.map_err(|error| BadSetting(error.to_string()))?;
         tokio::spawn(services.retention.clone().keep_clearing(settings.keep_evidence));
         tokio::spawn(services.delivery.clone().keep_sending());
         tokio::spawn(services.schedules.clone().keep_starting());

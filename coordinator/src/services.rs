@@ -17,6 +17,7 @@ use crate::retention::Retention;
 use crate::review::Reviewer;
 use crate::runs::{Runs, Watches};
 use crate::scheduler::{Host, Metrics, Scheduler, SchedulerParts};
+use crate::sent_forms::SentForms;
 use crate::triggers::{MergeHooks, Schedules};
 use crate::vault::Vault;
 use crate::workers::Workers;
@@ -48,6 +49,7 @@ pub struct Services {
     pub results: Arc<Results>,
     pub listings: Listings,
     pub todos: Todos,
+    pub sent_forms: SentForms,
     pub secrets: Arc<Secrets>,
     pub projects: Arc<Projects>,
     pub change_sets: Arc<ChangeSets>,
@@ -148,6 +150,7 @@ pub fn assemble(foundation: Foundation) -> Arc<Services> {
     let runs = Arc::new(Runs {
         scheduler: scheduler.clone(),
         projects: projects.clone(),
+        secrets: secrets.clone(),
         change_sets: change_sets.clone(),
         pull_requests,
         notes,
@@ -159,6 +162,7 @@ pub fn assemble(foundation: Foundation) -> Arc<Services> {
     Arc::new(Services {
         listings: Listings::new(db.clone()),
         todos: Todos::new(db.clone()),
+        sent_forms: SentForms { db: db.clone() },
         watches: Arc::new(Watches { scheduler: scheduler.clone(), results: results.clone(), auth: auth.clone() }),
         chat: Chat { db: db.clone(), results: results.clone(), projects: projects.clone(), runs: runs.clone(), models },
         schedules: Arc::new(Schedules { db: db.clone(), projects: projects.clone(), runs: runs.clone() }),

@@ -16,4 +16,12 @@ pub struct Schedule {
     pub last_run: Option<RunId>,
     /// The reason why the schedule's last run could not start.
     pub error: Option<String>,
+    /// The reason why its run could not start now. It is worked out for each list.
+    pub obstacle: Option<String>,
+}
+
+impl Schedule {
+    pub fn warning(&self) -> Option<String> {
+        self.obstacle.as_ref().map(|why| format!("the schedule {} cannot start: {why}", self.name))
+    }
 }

@@ -5,6 +5,7 @@ use reprise_language::files::project::{self, Sources};
 use reprise_language::ids::TestId;
 use reprise_language::problem::{Mistake, Place};
 use reprise_language::secret::Secret;
+use reprise_language::suite::origins::Binding;
 use reprise_language::suite::{RecordedPlan, Refusal, SuiteOptions, Surroundings};
 use reprise_language::test::Test;
 use std::collections::BTreeMap;
@@ -17,6 +18,8 @@ pub struct Submission {
     pub recordings: BTreeMap<TestId, String>,
     /// The environment variables that the project's secrets name.
     pub variables: BTreeMap<String, Secret>,
+    /// Where those of the variables that a server has added may go. No client sends these.
+    pub bindings: BTreeMap<String, Binding>,
     pub options: SuiteOptions,
 }
 
@@ -64,6 +67,10 @@ impl Surroundings for Submission {
 
     fn variable(&self, name: &str) -> Option<Secret> {
         self.variables.get(name).cloned()
+    }
+
+    fn binding(&self, variable: &str) -> Option<Binding> {
+        self.bindings.get(variable).cloned()
     }
 
     fn asset(&self, path: &str) -> Result<(), Mistake> {

@@ -7,11 +7,22 @@ use reprise_language::credentials::is_credential;
 use reprise_language::placeholder::{self, Placeholder, Values};
 use reprise_language::secret::{Mask, Secret};
 use reprise_language::sentence::{Action, Direct, Sentence};
+use reprise_language::suite::Environment;
+use reprise_language::suite::origins::{Binding, bindings_in};
 use std::collections::BTreeMap;
+use url::Url;
+
+/// A shorter secret may be in a remembered value by chance.
+const SHORTEST_TRACED: usize = 6;
 
 pub struct Filler {
     pub mask: Mask,
+    /// Of the secrets that a server stores, these have only those that may go to the `destination`.
     values: Values,
+    secrets: BTreeMap<String, Secret>,
+    bindings: BTreeMap<String, Binding>,
+    /// Where the text that is filled in now is going, if it leaves this process.
+    destination: Option<Url>,
     /// The placeholders filled so far, with their values.
     filled: BTreeMap<String, String>,
     /// `{{today}}` is the browser's today.
@@ -35,15 +46,58 @@ impl Filler {
             mask: Mask::new(environment.secrets.values().chain(&environment.hidden).chain(key).chain(tokens)),
             filled: BTreeMap::from([("unique".to_owned(), unique.clone())]),
             values: Values { variables: environment.variables.clone(), secrets: environment.secrets.clone(), unique },
+            secrets: environment.secrets.clone(),
+            bindings: environment.bindings.clone(),
+            destination: None,
             zone: zone.unwrap_or_else(jiff::tz::TimeZone::system),
             now: ZonedDateTime::default(),
         }
+    }
+
+    /// Whether the attempt has a secret that may go only to certain origins.
+    pub fn has_bound_secrets(&self) -> bool {
+        !self.bindings.is_empty()
+    }
+
+    pub fn destination(&self) -> Option<&Url> {
+        self.destination.as_ref()
+    }
+
+    /// Says where text is going from now on. A stored secret that may not go there is not filled into anything.
+    pub fn send_to(&mut self, destination: Option<Url>) {
+        let may_go = |name: &String| {
+            self.bindings.get(name).zip(destination.as_ref()).is_none_or(|(binding, url)| binding.check(url).is_ok())
+        };
+        self.values.secrets = self.secrets.clone();
+        self.values.secrets.retain(|name, _| may_go(name));
+        self.destination = destination;
+    }
+
+    /// Returns where an address leads once it is filled in, so that it can be made the destination.
+    pub fn resolve(&mut self, address: &str, environment: &Environment) -> Result<Url, Failure> {
+        self.send_to(None);
+        let address = self.values.fill_address(address, &self.now).map_err(unusable)?;
+        environment.address(&address).map_err(unusable)
+    }
+
+    /// Fails if `text` has a stored secret that may not go to `url`, by its name or inside a remembered value.
+    pub fn check_for(&self, text: &str, url: &Url) -> Result<(), Failure> {
+        let names = placeholder::names(text);
+        let is_remembered = |name: &String| {
+            let mut values = names.iter().filter_map(|name| self.values.variables.get(name));
+            let secret = self.secrets.get(name).map(Secret::expose).filter(|secret| secret.len() >= SHORTEST_TRACED);
+            secret.is_some_and(|secret| values.any(|value| value.contains(secret)))
+        };
+        let remembered = self.bindings.iter().filter(|(name, _)| is_remembered(name)).map(|(_, binding)| binding);
+        let mut all = bindings_in(text, &self.bindings).into_iter().chain(remembered);
+        all.try_for_each(|binding| binding.check(url)).map_err(unusable)
     }
 
     /// Fixes the values of the placeholders in `text` for the action that is about to be carried out.
     pub fn prepare(&mut self, text: &str, remembered: &BTreeMap<String, Secret>) -> Result<(), Failure> {
         self.now = jiff::Timestamp::now().to_zoned_datetime(self.zone.clone());
         self.values.variables.extend(remembered.iter().map(|(name, value)| (name.clone(), value.expose().to_owned())));
+        self.destination.iter().try_for_each(|url| self.check_for(text, url))?;
         for name in placeholder::names(text) {
             let value = self.values.value(&name, &self.now).map_err(unusable)?;
             if matches!(placeholder::parse(&name), Ok(Placeholder::Totp(_))) {

@@ -17,5 +17,4 @@ jobs:
           server: ${{ vars.REPRISE_SERVER }}
           token: ${{ secrets.REPRISE_TOKEN }}
           base-url: https://staging.example.com
-          affected: ${{ github.event_name == 'pull_request' }}
           args: --fail-on-heal

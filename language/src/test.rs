@@ -29,6 +29,11 @@ pub struct Test {
 }
 
 impl Test {
+    /// Returns how a lesson names each of the test's steps and clean-up steps.
+    pub fn anchors(&self) -> Vec<crate::lessons::Anchor> {
+        crate::lessons::Anchor::all(self.steps.iter().chain(&self.after).map(|step| &step.text))
+    }
+
     /// Returns the tests that must pass before this one starts.
     pub fn upstream(&self) -> impl Iterator<Item = &TestId> {
         self.login.iter().chain(&self.needs)
@@ -65,6 +70,9 @@ pub struct Step {
     pub text: String,
     /// The sentence with its `with` arguments put in. It tells two uses of one shared step apart.
     pub bound: String,
+    /// The `with` arguments, which a lesson's sentences may use too.
+    #[serde(skip)]
+    pub arguments: std::collections::BTreeMap<String, String>,
     pub sentence: Sentence,
     pub place: Place,
     pub is_under_then: bool,

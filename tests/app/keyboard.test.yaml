@@ -2,6 +2,7 @@ name: A replay works from the keyboard
 tags: [local]
 needs: [mark]
 steps:
+  - use: enter
   - I open "/runs/last/replay?test=total"
   - I press "Tab"
   - I see the "Skip to the content" link

@@ -2,7 +2,7 @@ name: A mark changes the next run
 tags: [local]
 needs: [repair]
 steps:
-  - I open "/"
+  - use: enter
   - I click "Run totals"
   - {then: I see "1 failed", timeout: 90s}
   - I click the link containing "Replay total"

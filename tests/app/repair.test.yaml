@@ -1,7 +1,7 @@
 name: A red run is traced to its cause, repaired, and green next time
 tags: [local]
 steps:
-  - I open "/"
+  - use: enter
   - I click "Run saving"
   - {then: I see "1 failed", timeout: 90s}
   - I click the link containing "Replay save"

@@ -27,6 +27,7 @@ mod check;
 mod clashes;
 mod commands;
 mod conformance;
+mod damage;
 mod environments;
 mod evidence;
 mod exit_codes;

@@ -110,5 +110,8 @@ fn assert_server_opens(fixture: &Path, data: &Project, settings: &[(&str, &str)]
     reprise(&["runs", "fetch", "last"]).env("REPRISE_TOKEN", token.trim()).output().assert_exit(0);
     assert!(!files_under(&project.path(".reprise/evidence")).is_empty());
     reprise(&["changes", "merge", "SHOP-7"]).output().assert_exit(0);
-    assert_replays(reprise(&["run", "--stored"]), &site());
+    reprise(&["secrets", "list", "--origins"]).output().assert_mentions("http://127.0.0.1");
+    let site = site();
+    reprise(&["secrets", "allow", "DOOR_PASSWORD", &site.url()]).output().assert_exit(0);
+    assert_replays(reprise(&["run", "--stored"]), &site);
 }

@@ -7,6 +7,8 @@ pub struct App {
     pub url: String,
     /// As a request sends it, or empty.
     pub cookie: String,
+    /// The token in the address that `reprise ui` has printed.
+    pub token: String,
     _ui: Option<Running>,
 }
 
@@ -21,14 +23,21 @@ impl App {
 
     pub fn start(ui: Invocation) -> Self {
         let mut ui = ui.args(&["--listen", "127.0.0.1:0", "--workers", "1"]).listening();
-        let url = ui.so_far().stdout.split_whitespace().last().expect("it prints its address").to_owned();
-        Self { url: url.trim_end_matches('/').to_owned(), cookie: String::new(), _ui: Some(ui) }
+        let address = ui.so_far().stdout.split_whitespace().last().expect("it prints its address").to_owned();
+        let (url, token) = address.split_once("/?token=").expect("the address has a token");
+        let cookie = between(&get(&address, &["--include"]).1, "set-cookie: ", ";").expect("the token is taken");
+        Self { url: url.to_owned(), token: token.to_owned(), cookie, _ui: Some(ui) }
     }
 
     /// Has no cookie if the token is refused.
     pub fn signed_in(url: &str, token: &str) -> Self {
         let (_, head) = get(&format!("{url}/sign-in"), &["--include", "--data-urlencode", &format!("token={token}")]);
-        Self { url: url.to_owned(), cookie: between(&head, "set-cookie: ", ";").unwrap_or_default(), _ui: None }
+        Self {
+            url: url.to_owned(),
+            token: String::new(),
+            cookie: between(&head, "set-cookie: ", ";").unwrap_or_default(),
+            _ui: None,
+        }
     }
 
     /// `options` are curl's.

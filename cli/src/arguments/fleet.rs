@@ -181,6 +181,9 @@ pub enum Tokens {
     Revoke {
         /// Its id or its name
         token: String,
+        /// Even if it is the last admin token
+        #[arg(long)]
+        force: bool,
     },
 }
 
@@ -189,7 +192,19 @@ pub enum SecretsCommand {
     /// Store the value of an environment variable that reprise.yaml names, from standard input
     Set { name: String },
     /// List the names of the stored secrets
-    List,
+    List {
+        /// With the origins that each may be typed or sent to
+        #[arg(long)]
+        origins: bool,
+    },
+    /// Let a stored secret be typed or sent to an origin
+    Allow {
+        name: String,
+        /// Such as https://shop.example.com, or a pattern such as 'https://pr-*.example.com'
+        origin: String,
+    },
+    /// Take an origin away from a stored secret
+    Disallow { name: String, origin: String },
     /// Remove a stored secret
     Delete { name: String },
 }

@@ -15,6 +15,9 @@ pub enum TestsCommand {
         /// Replace main's files with this folder's, with no review
         #[arg(long, group = "where")]
         main: bool,
+        /// Undo the changes to main that this folder has not seen
+        #[arg(long, conflicts_with = "branch")]
+        force: bool,
         /// Print the change set as JSON
         #[arg(long, conflicts_with = "main")]
         json: bool,
@@ -27,6 +30,20 @@ pub enum TestsCommand {
         /// Overwrite a file that has changed both here and there
         #[arg(long)]
         force: bool,
+    },
+    /// List main's revisions, newest first
+    Revisions {
+        /// Only those before this one
+        #[arg(long, value_name = "NUMBER")]
+        before: Option<u32>,
+        /// Print the list as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Make main as a revision left it, in a new revision
+    Restore {
+        /// Its number, from `reprise tests revisions`
+        revision: u32,
     },
     /// List the tests that are kept
     List {
@@ -56,9 +73,9 @@ pub enum Changes {
     /// Settle a conflict with main for the proposal, which must then be accepted again
     Keep(Proposals),
     /// Apply what has been accepted, and drop the rest
-    Merge(Set),
+    Merge(Ending),
     /// End a change set, and apply nothing
-    Close(Set),
+    Close(Ending),
 }
 
 #[derive(Args)]
@@ -68,6 +85,15 @@ pub struct Set {
     /// Print the change set as JSON
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Ending {
+    #[command(flatten)]
+    pub set: Set,
+    /// Only if the change set still has this version, which `changes show` prints
+    #[arg(long, value_name = "VERSION")]
+    pub seen: Option<String>,
 }
 
 #[derive(Args)]

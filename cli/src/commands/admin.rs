@@ -51,8 +51,8 @@ pub async fn tokens(command: Tokens, remote: &Remote) -> Result<Exit, CommandErr
                 v1::Token { name, role: role.parse::<TokenRole>()?.to_wire(), projects, ..v1::Token::default() };
             to_stdout(&server.call(async |wire| wire.tokens().create(token.clone()).await).await?.token);
         }
-        Tokens::Revoke { token } => {
-            server.call(async |wire| wire.tokens().revoke(v1::TokenRef { id: token.clone() }).await).await?;
+        Tokens::Revoke { token, force } => {
+            server.call(async |wire| wire.tokens().revoke(v1::TokenRef { id: token.clone(), force }).await).await?;
             to_stdout(&plain(&format!("The token {token} is revoked.")));
         }
         Tokens::List { json } => {
@@ -88,14 +88,31 @@ pub async fn secrets(command: SecretsCommand, remote: &Remote) -> Result<Exit, C
             to_stdout(&plain(&format!("{name} is stored for {project}.")));
         }
         SecretsCommand::Delete { name } => {
+            report::confirm(&format!("Delete the secret {name}? Its value cannot be brought back."))?;
             server.call(async |wire| wire.projects().delete_secret(named(&name)).await).await?;
             to_stdout(&plain(&format!("{name} is deleted.")));
+            super::connections::warn_of_blocked_schedules(&server, &project).await;
         }
-        SecretsCommand::List => {
+        SecretsCommand::Allow { name, origin } => {
+            let request = v1::SecretOrigin { secret: Some(named(&name)), origin };
+            server.call(async |wire| wire.projects().allow_origin(request.clone()).await).await?;
+            to_stdout(&plain(&format!("{name} may go to {}.", request.origin)));
+        }
+        SecretsCommand::Disallow { name, origin } => {
+            let request = v1::SecretOrigin { secret: Some(named(&name)), origin };
+            server.call(async |wire| wire.projects().disallow_origin(request.clone()).await).await?;
+            to_stdout(&plain(&format!("{} is taken from the origins of {name}.", request.origin)));
+            super::connections::warn_of_blocked_schedules(&server, &project).await;
+        }
+        SecretsCommand::List { origins } => {
             let kept = server
                 .call(async |wire| wire.projects().list_secrets(v1::ProjectRef { project: project.clone() }).await)
                 .await?;
-            kept.names.iter().for_each(|name| to_stdout(&plain(name)));
+            for name in &kept.names {
+                to_stdout(&plain(name));
+                let own = kept.origins.iter().filter(|allowed| origins && allowed.secret == Some(named(name)));
+                own.for_each(|allowed| to_stdout(&format!("  {}", plain(&allowed.origin))));
+            }
         }
     }
     Ok(Exit::Success)

@@ -1,6 +1,6 @@
 //! `reprise changes` and `reprise propose-fixes`.
 
-use crate::arguments::{Changes, Proposals, ProposeFixes, Remote, Set};
+use crate::arguments::{Changes, Ending, Proposals, ProposeFixes, Remote, Set};
 use crate::connection::Client;
 use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
@@ -15,11 +15,18 @@ use reprise_proto::{Convert, v1};
 pub async fn changes(command: Changes, remote: &Remote) -> Result<Exit, CommandError> {
     let connection = Client::existing(remote, &Folder::find(&[])?).await?;
     let named = |set: &Set| connection.branch(&set.branch);
+    let as_seen = |Ending { set, seen }: &Ending| v1::BranchRef { version: seen.clone(), ..named(set) };
     let (overview, set) = match &command {
         Changes::List { json } => return list(&connection, *json).await,
         Changes::Show(set) => (connection.read(async |wire| wire.changes().get(named(set)).await).await?, set),
-        Changes::Merge(set) => (connection.read(async |wire| wire.changes().merge(named(set)).await).await?, set),
-        Changes::Close(set) => (connection.read(async |wire| wire.changes().close(named(set)).await).await?, set),
+        Changes::Merge(ending) => {
+            let merged = connection.read(async |wire| wire.changes().merge(as_seen(ending)).await).await?;
+            super::connections::warn_of_blocked_schedules(&connection, &connection.project_ref().project).await;
+            (merged, &ending.set)
+        }
+        Changes::Close(ending) => {
+            (connection.read(async |wire| wire.changes().close(as_seen(ending)).await).await?, &ending.set)
+        }
         Changes::Accept(which) => (decide(&connection, Decision::Accept, which).await?, &which.set),
         Changes::Reject(which) => (decide(&connection, Decision::Reject, which).await?, &which.set),
         Changes::Keep(which) => (decide(&connection, Decision::Keep, which).await?, &which.set),

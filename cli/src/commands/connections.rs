@@ -7,6 +7,7 @@ use crate::folder::Folder;
 use crate::report::{self, plain, time, to_stdout};
 use reprise_domain::notifications::connection::{ConnectionKind, ConnectionStatus};
 use reprise_domain::schedule::Schedule;
+use reprise_proto::Wire;
 use reprise_proto::{Convert, v1};
 
 pub async fn connections(command: ConnectionsCommand, remote: &Remote) -> Result<Exit, CommandError> {
@@ -62,12 +63,22 @@ pub async fn schedules(command: SchedulesCommand, remote: &Remote) -> Result<Exi
             describe_schedule(&server.read(async |wire| wire.connections().add_schedule(request.clone()).await).await?)
         }
         SchedulesCommand::Remove { name } => {
+            report::confirm(&format!("Remove the schedule {name}?"))?;
             server.call(async |wire| wire.connections().remove_schedule(named(&server, &name)).await).await?;
             plain(&format!("{name} is removed."))
         }
     };
     to_stdout(&said);
     Ok(Exit::Success)
+}
+
+/// Prints a warning for each of the project's schedules that could not start now. The change that comes before this has
+/// been made, so a failure to ask is no error.
+pub async fn warn_of_blocked_schedules(server: &Client, project: &str) {
+    let list =
+        async |wire: Wire| wire.connections().list_schedules(v1::ProjectRef { project: project.to_owned() }).await;
+    let schedules: Vec<Schedule> = server.read(list).await.unwrap_or_default();
+    schedules.iter().filter_map(Schedule::warning).for_each(|warning| report::to_stderr(&report::warning(&warning)));
 }
 
 fn named(server: &Client, name: &str) -> v1::SetupRef {
@@ -89,6 +100,7 @@ fn describe_schedule(schedule: &Schedule) -> String {
         ("environment", schedule.environment.as_deref()),
         ("last run", schedule.last_run.as_ref().map(|run| run.as_str())),
         ("did not start", schedule.error.as_deref()),
+        ("cannot start", schedule.obstacle.as_deref()),
     ];
     with_details(&format!("{name:<16} {cron} in {zone}, next at {}", time(*due_at)), &details)
 }

@@ -1,6 +1,8 @@
-//! `reprise doctor`: says which browsers and drivers are missing on this machine.
+//! `reprise doctor`: says which browsers and drivers are missing on this machine, and whether the history is sound.
 
+use crate::connection::embed;
 use crate::exit::{CommandError, Exit};
+use crate::folder::Folder;
 use crate::report;
 use console::style;
 use reprise_engine::programs::{self, Program};
@@ -22,7 +24,27 @@ pub async fn doctor() -> Exit {
             Err(why) => format!("{} {} ({purpose})\n        {why}", style("missing").red(), program.name),
         });
     }
-    if versions[0].is_ok() { Exit::Success } else { Exit::Unable }
+    let has_sound_history = match Folder::find(&[]) {
+        Ok(folder) if folder.data().is_dir() => report_history(&folder).await,
+        _ => true,
+    };
+    if versions[0].is_ok() && has_sound_history { Exit::Success } else { Exit::Unable }
+}
+
+/// Prints the state of the project's history, and returns whether it is sound.
+async fn report_history(folder: &Folder) -> bool {
+    let check = async {
+        let coordinator = embed(folder).await?;
+        let checked = coordinator.check_history().await;
+        coordinator.close().await;
+        Ok::<_, CommandError>(checked?)
+    };
+    let checked = check.await;
+    report::to_stdout(&match &checked {
+        Ok(()) => format!("{} the history in {}", style("ok     ").green(), folder.data().display()),
+        Err(error) => format!("{} the history\n        {}", style("broken ").red(), error.message()),
+    });
+    checked.is_ok()
 }
 
 /// Returns a program's version and path. It runs the program, because one that is installed may still not start, for

@@ -49,7 +49,8 @@ pub async fn history(run: &str, as_json: bool, remote: &Remote) -> Result<Exit, 
 }
 
 fn describe(receipt: &Receipt, is_replaced: bool) -> String {
-    let Receipt { id, test, step, text, mark, by, at, outcome, summary, .. } = receipt;
+    let Receipt { id, test, step, text, mark, by, at, summary, .. } = receipt;
+    let outcome = receipt.outcome_in_words();
     let head = match id.as_str() {
         "" => "Preview, with nothing changed".to_owned(),
         id => format!("Mark {id}, by {by} at {:.0}{}", time(*at), if is_replaced { ", since replaced" } else { "" }),
@@ -105,13 +106,14 @@ pub async fn lessons(command: Lessons, remote: &Remote) -> Result<Exit, CommandE
 }
 
 fn describe_lesson(
-    LearnedLesson { test, lesson, effect, passes, confirmations, superseded_by }: &LearnedLesson,
+    LearnedLesson { test, lesson, effect, passes, confirmations, superseded_by, has_lapsed }: &LearnedLesson,
 ) -> String {
     let superseded = superseded_by.as_ref().map(|later| format!(" It is superseded by {later}.")).unwrap_or_default();
+    let lapsed = if *has_lapsed { " It has lapsed, since its test no longer has that step." } else { "" };
     let note = if lesson.note.is_empty() { String::new() } else { format!(": {}", lesson.note) };
     let lines = [
         format!("{}  {} for {test}: {}", lesson.id, lesson.kind.as_str(), lesson.step),
-        format!("{effect}.{superseded}"),
+        format!("{effect}.{superseded}{lapsed}"),
         format!("By {}{note}", lesson.by),
         format!("Confirmed by {} and {}.", count(*passes as usize, "run"), count(*confirmations as usize, "mark")),
     ];

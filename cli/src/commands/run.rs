@@ -8,14 +8,14 @@ use crate::follower::Follower;
 use crate::order::RunOrder;
 use crate::report;
 use reprise_domain::results::Run;
-use reprise_language::suite::SuiteOptions;
+use reprise_language::suite::{Context, SuiteOptions};
 use reprise_runner::Launch;
 use tokio::time::Instant;
 
 pub async fn run(arguments: arguments::RunArguments, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&arguments.choice.filter.paths)?;
     let began = Instant::now();
-    let context = crate::origin::context(&arguments.origin)?;
+    let context = Context { gated: arguments.gate_regressions, ..crate::origin::context(&arguments.origin)? };
     let asks_provider = remote.is_set() && context.repository.is_some() && context.pr.is_some();
     let options = SuiteOptions {
         browser: arguments.browser,

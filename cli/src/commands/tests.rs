@@ -1,5 +1,7 @@
 //! `reprise tests`: moves a project's files between a folder and a server.
 
+use super::admin::project;
+use super::connections::warn_of_blocked_schedules;
 use crate::arguments::{Remote, TestsCommand};
 use crate::connection::Client;
 use crate::exit::{CommandError, Exit};
@@ -9,6 +11,7 @@ use reprise_domain::change_sets::files::{self, ProjectFiles, Versions};
 use reprise_domain::change_sets::listing::{ListedTest, list_tests};
 use reprise_domain::change_sets::overview::Overview;
 use reprise_domain::change_sets::pull::{Offered, PullPlan};
+use reprise_domain::change_sets::revisions::Revision;
 use reprise_domain::change_sets::set::Known;
 use reprise_language::files::project::is_plain_path;
 use reprise_language::suite::change_set_key;
@@ -32,8 +35,27 @@ const NOTE: &str = "pulled.json";
 pub async fn tests(command: TestsCommand, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
     match command {
-        TestsCommand::Push { branch, json, .. } => {
-            push(&folder, &Client::to_server(remote, &folder)?, branch, json).await
+        TestsCommand::Push { branch: Some(branch), json, .. } => {
+            push_branch(&folder, &Client::to_server(remote, &folder)?, branch, json).await
+        }
+        TestsCommand::Push { force, .. } => push_main(&folder, &Client::to_server(remote, &folder)?, force).await,
+        TestsCommand::Revisions { before, json } => {
+            let server = Client::to_server(remote, &folder)?;
+            let request =
+                v1::RevisionRef { project: project(&server, &folder).unwrap_or_default(), number: before.unwrap_or(0) };
+            let all: Vec<Revision> =
+                server.read(async |wire| wire.projects().list_revisions(request.clone()).await).await?;
+            Ok(report::list(&all, json, "Main has no revision.", describe_revision))
+        }
+        TestsCommand::Restore { revision } => {
+            let server = Client::to_server(remote, &folder)?;
+            let request = v1::RevisionRef { project: project(&server, &folder).unwrap_or_default(), number: revision };
+            server.call(async |wire| wire.projects().restore(request.clone()).await).await?;
+            to_stdout(&format!(
+                "Main is as revision {revision} left it. `reprise tests pull` brings that into a folder."
+            ));
+            warn_of_blocked_schedules(&server, &request.project).await;
+            Ok(Exit::Success)
         }
         TestsCommand::Pull { branch, force } => {
             pull(&folder, &Client::to_server(remote, &folder)?, &branch.unwrap_or_default(), force).await
@@ -52,17 +74,35 @@ pub async fn tests(command: TestsCommand, remote: &Remote) -> Result<Exit, Comma
     }
 }
 
-async fn push(folder: &Folder, server: &Client, branch: Option<String>, as_json: bool) -> Result<Exit, CommandError> {
+fn describe_revision(revision: &Revision) -> String {
+    let Revision { number, at, author, kind, .. } = revision;
+    plain(&format!("{number:>4}  {:.0}  {} by {author}: {}", report::time(*at), kind.as_str(), revision.some_paths()))
+}
+
+/// Returns all of the folder's files with their versions, and how many tests it has.
+fn gather(folder: &Folder, server: &Client) -> Result<(v1::ProjectFiles, Versions, usize), CommandError> {
     let (tests, own) = folder.everything()?;
-    let project = super::admin::project(server, folder)?;
     let versions = ProjectFiles::from(own.clone()).versions();
     let v1::SubmitRequest { sources, assets, recordings, .. } = own.into();
-    let files = v1::ProjectFiles { project: project.clone(), sources, assets, recordings };
-    let Some(branch) = branch else {
-        server.call(async |wire| wire.projects().push(files.clone()).await).await?;
-        to_stdout(&plain(&format!("The server now keeps {} for {project}.", count(tests, "test"))));
-        return write_note(folder, project, Known { bases: versions, ..Known::default() }).map(|()| Exit::Success);
-    };
+    let project = project(server, folder)?;
+    Ok((v1::ProjectFiles { project, sources, assets, recordings, ..Default::default() }, versions, tests))
+}
+
+async fn push_main(folder: &Folder, server: &Client, force: bool) -> Result<Exit, CommandError> {
+    let (files, versions, tests) = gather(folder, server)?;
+    let project = files.project.clone();
+    let Known { bases, seen } = if force { Known::default() } else { read_note(folder, &project)? };
+    let proposed = seen.into_iter().map(|(path, (_, version))| (path, version)).collect();
+    let request = v1::ProjectFiles { bases, proposed, force, ..files };
+    server.call(async |wire| wire.projects().push(request.clone()).await).await?;
+    to_stdout(&plain(&format!("The server now keeps {} for {project}.", count(tests, "test"))));
+    warn_of_blocked_schedules(server, &project).await;
+    write_note(folder, project, Known { bases: versions, ..Known::default() }).map(|()| Exit::Success)
+}
+
+async fn push_branch(folder: &Folder, server: &Client, branch: String, as_json: bool) -> Result<Exit, CommandError> {
+    let (files, versions, _) = gather(folder, server)?;
+    let project = files.project.clone();
     let mut known = read_note(folder, &project)?;
     let seen = known
         .seen

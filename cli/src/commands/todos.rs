@@ -27,8 +27,9 @@ pub async fn todos(command: TodosCommand, remote: &Remote) -> Result<Exit, Comma
             }
             let line = |todo: &Todo| {
                 let seen = count(todo.occurrences as usize, "occurrence");
+                let project = if remote.is_set() { format!("{} on ", todo.project) } else { String::new() };
                 plain(&format!(
-                    "{:>3}  {} ({}, {seen}, last in run {})",
+                    "{:>3}  {} ({project}{}, {seen}, last in run {})",
                     todo.id, todo.summary, todo.environment, todo.last_run
                 ))
             };

@@ -67,7 +67,8 @@ impl Checkout for Folder {
         }
     }
 
-    fn submission(&self, sources: Sources, options: SuiteOptions) -> Result<Submission, Error> {
+    fn submission(&self, sources: Sources, mut options: SuiteOptions) -> Result<Submission, Error> {
+        options.context.commit = options.context.commit.or_else(|| crate::origin::checked_out_commit(self));
         self.gather_from((sources, Vec::new()), options, &[])
             .map(|(_, submission)| submission)
             .map_err(|error| Error::Invalid(error.message()))

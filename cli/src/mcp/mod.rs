@@ -15,14 +15,21 @@ use base64::prelude::*;
 use reprise_language::problem::Mistake;
 use reprise_language::suite::SuiteOptions;
 use rmcp::handler::server::router::tool::ToolRouter;
-use rmcp::model::{CallToolResult, ContentBlock, Implementation, IntoContents, ServerCapabilities, ServerConfig};
-use rmcp::{ServerHandler, ServiceExt, tool_handler};
+use rmcp::handler::server::tool::{IntoCallToolResult, ToolCallContext};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ErrorCode, Implementation,
+    InputRequiredResult, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt, tool_handler};
 use serde::Serialize;
 use serde_json::Value;
 use std::sync::Arc;
 use tokio::sync::Mutex;
 
 const SKILL: &str = include_str!("../../../integrations/skill/SKILL.md");
+/// Marks an error that carries a question. It never leaves this process.
+const NEEDS_INPUT: ErrorCode = ErrorCode(1);
 
 struct Agent {
     folder: Folder,
@@ -38,8 +45,13 @@ struct Agent {
     tools: ToolRouter<Self>,
 }
 
-/// A tool's error, in words that the agent can read and act on.
-struct ToolError(String);
+/// Why a tool has not done its work.
+enum ToolError {
+    /// The words are for the agent to read and act on.
+    Refused(String),
+    /// The client is to ask its user, and call again.
+    NeedsInput(Box<InputRequiredResult>),
+}
 
 type Reply = Result<CallToolResult, ToolError>;
 
@@ -88,6 +100,19 @@ pub async fn serve(Mcp { env, base_url, skill }: Mcp, remote: &Remote) -> Result
 
 #[tool_handler(router = self.tools)]
 impl ServerHandler for Agent {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        match self.tools.call(ToolCallContext::new(self, request, context)).await {
+            Err(ErrorData { code: NEEDS_INPUT, data: Some(question), .. }) => serde_json::from_value(question)
+                .map(CallToolResponse::InputRequired)
+                .map_err(|error| ErrorData::internal_error(error.to_string(), None)),
+            answer => answer,
+        }
+    }
+
     fn get_info(&self) -> ServerConfig {
         let tools = ServerCapabilities::builder().enable_tools().build();
         let instructions = SKILL.rsplit("---\n").next().unwrap_or_default();
@@ -107,33 +132,37 @@ fn pictured(value: Value, picture: Option<Vec<u8>>) -> Reply {
     Ok(CallToolResult::success([ContentBlock::text(value.to_string())].into_iter().chain(picture).collect()))
 }
 
-impl IntoContents for ToolError {
-    fn into_contents(self) -> Vec<ContentBlock> {
-        vec![ContentBlock::text(self.0)]
+impl IntoCallToolResult for ToolError {
+    fn into_call_tool_result(self) -> Result<CallToolResponse, ErrorData> {
+        match self {
+            Self::Refused(why) => Ok(CallToolResult::error(vec![ContentBlock::text(why)]).into()),
+            // The router takes only a finished result from a tool's error, so `call_tool` unpacks this one.
+            Self::NeedsInput(question) => Err(ErrorData::new(NEEDS_INPUT, "", Some(serde_json::json!(question)))),
+        }
     }
 }
 
 impl From<CommandError> for ToolError {
     fn from(failure: CommandError) -> Self {
-        Self(failure.message())
+        Self::Refused(failure.message())
     }
 }
 
 impl From<String> for ToolError {
     fn from(why: String) -> Self {
-        Self(why)
+        Self::Refused(why)
     }
 }
 
 impl From<&str> for ToolError {
     fn from(why: &str) -> Self {
-        Self(why.to_owned())
+        Self::Refused(why.to_owned())
     }
 }
 
 impl From<Mistake> for ToolError {
     fn from(mistake: Mistake) -> Self {
-        Self(mistake.into())
+        Self::Refused(mistake.into())
     }
 }
 

@@ -1,5 +1,6 @@
 //! The tools that read a run, correct its verdict, and manage what was learned.
 
+use super::confirmation::CallingClient;
 use super::{Agent, Reply, ToolError, pictured, reply};
 use reprise_domain::change_sets::overview::Overview;
 use reprise_domain::corrections::records::{LearnedLesson, MarkRecord};
@@ -11,7 +12,7 @@ use reprise_proto::v1::evidence_ref::{OfStep, What};
 use reprise_proto::v1::forgotten::Outcome;
 use reprise_proto::{Convert, v1};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{Peer, RoleServer, schemars, tool, tool_router};
+use rmcp::{schemars, tool, tool_router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -147,7 +148,7 @@ impl Agent {
     #[tool(
         description = "Mark a step's result as wrong, or its bug as real. Preview it first. Its fix is a proposal, on the run's branch or else on `repairs`."
     )]
-    async fn apply_mark(&self, Parameters(marking): Parameters<Marking>, client: Peer<RoleServer>) -> Reply {
+    async fn apply_mark(&self, Parameters(marking): Parameters<Marking>, client: CallingClient) -> Reply {
         let Marking { run, test, step, kind, corrected_expectation, corrected_action, confirmation, .. } = &marking;
         let what = format!(
             "mark step {step} of {test} in run {run} {kind}, to say {}",
@@ -176,7 +177,7 @@ impl Agent {
     async fn forget_lesson(
         &self,
         Parameters(OfLesson { id, confirmation }): Parameters<OfLesson>,
-        client: Peer<RoleServer>,
+        client: CallingClient,
     ) -> Reply {
         let propose = self.confirm_unless_proposed(&client, format!("forget the lesson {id}"), confirmation).await?;
         let lesson = v1::LessonRef { project: self.connection.branch("").project, id, propose };
@@ -193,7 +194,7 @@ impl Agent {
     /// server that does not keep the tests, a lesson applies to every run at once with no review.
     async fn confirm_unless_proposed(
         &self,
-        client: &Peer<RoleServer>,
+        client: &CallingClient,
         what: String,
         code: Option<String>,
     ) -> Result<bool, ToolError> {

@@ -1,5 +1,6 @@
 //! A browser on this machine in which an agent tries sentences one after another, and keeps those that worked.
 
+use super::confirmation::CallingClient;
 use super::proposals::path_of;
 use super::{Agent, Reply, ToolError, pictured, reply};
 use reprise_domain::change_sets::files::ProjectFiles;
@@ -17,7 +18,7 @@ use reprise_language::sentence::Direct;
 use reprise_language::suite::{self, RecordedPlan, Selection, Suite, SuiteOptions};
 use reprise_language::test::Test;
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{Peer, RoleServer, schemars, tool, tool_router};
+use rmcp::{schemars, tool, tool_router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -88,7 +89,7 @@ impl Agent {
     async fn start_session(
         &self,
         Parameters(Starting { test, branch, name, role, confirmation }): Parameters<Starting>,
-        client: Peer<RoleServer>,
+        client: CallingClient,
     ) -> Reply {
         let mut open = self.session.lock().await;
         if branch.is_empty() || MAIN_BRANCHES.contains(&branch.as_str()) {
@@ -151,7 +152,7 @@ impl Agent {
     async fn try_steps(
         &self,
         Parameters(Trying { steps, confirmation }): Parameters<Trying>,
-        client: Peer<RoleServer>,
+        client: CallingClient,
     ) -> Reply {
         let mut open = self.session.lock().await;
         let draft = &open.as_ref().ok_or(NO_SESSION)?.draft;
@@ -222,7 +223,7 @@ impl Agent {
     async fn keep_session(
         &self,
         Parameters(Keeping { note, confirmation }): Parameters<Keeping>,
-        client: Peer<RoleServer>,
+        client: CallingClient,
     ) -> Reply {
         let mut open = self.session.lock().await;
         let draft = &open.as_ref().ok_or(NO_SESSION)?.draft;

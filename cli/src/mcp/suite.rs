@@ -1,5 +1,6 @@
 //! The tools that list, read and run tests.
 
+use super::confirmation::CallingClient;
 use super::{Agent, Reply, ToolError, reply};
 use crate::exit::Exit;
 use crate::order::RunOrder;
@@ -11,7 +12,7 @@ use reprise_language::files::project::{FileKind, kind_of};
 use reprise_language::problem::suggest;
 use reprise_language::suite::{Context, Selection, SuiteOptions};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{Peer, RoleServer, schemars, tool, tool_router};
+use rmcp::{schemars, tool, tool_router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -87,7 +88,7 @@ impl Agent {
     async fn run_tests(
         &self,
         Parameters(RunParameters { tests, plan, tags, branch, confirmation }): Parameters<RunParameters>,
-        client: Peer<RoleServer>,
+        client: CallingClient,
     ) -> Reply {
         let selection = Selection { paths: tests, plan, tags, ..Selection::default() };
         let branch = branch.unwrap_or_default();

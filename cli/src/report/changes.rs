@@ -20,6 +20,9 @@ pub fn text(set: &Overview, with_diffs: bool) -> String {
         return "Nothing differs from main.".to_owned();
     }
     let mut lines = vec![style(plain(&format!("Change set {} is {}", set.key, set.state.as_str()))).bold().to_string()];
+    if with_diffs && set.ended_at.is_none() {
+        lines[0] += &format!(", at version {}", plain(&set.version));
+    }
     for proposal in &set.proposals {
         let version = if with_diffs { format!("@{}", proposal.version) } else { String::new() };
         lines.push(plain(&format!(

@@ -14,7 +14,8 @@ pub fn document(run: &Run, folder: &Folder) -> Result<String, CommandError> {
         .add_test_cases(run.tests.iter().map(|test| case(test, folder)));
     let mut report = Report::new(run.id.as_str());
     report.set_time(Duration::from_millis(run.duration_ms())).add_test_suite(suite);
-    report.to_string().map_err(CommandError::unable)
+    // The library leaves out control characters, but not these two, which XML does not allow either.
+    Ok(report.to_string().map_err(CommandError::unable)?.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
 }
 
 fn case(test: &TestResult, folder: &Folder) -> TestCase {

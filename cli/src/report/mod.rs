@@ -14,12 +14,13 @@ pub use reprise_language::text::{duration, plain};
 use crate::arguments::Reports;
 use crate::connection::Client;
 use crate::exit::{CommandError, Exit};
-use crate::folder::Folder;
+use crate::folder::{Folder, write_atomically};
 use reprise_domain::results::{Run, Status};
 use serde::Serialize;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 
 /// Creates empty report files, to find out before the run that a report cannot be written. This also empties an earlier
 /// run's report, which CI must never take for this one's.
@@ -44,13 +45,11 @@ pub async fn publish(run: &Run, reports: &Reports, connection: &Client, folder: 
     } else {
         to_stdout(&terminal::summary(run, folder));
     }
-    if let Some(path) = &reports.junit {
-        save(path, &junit::document(run, folder)?)?;
-    }
+    let junit = reports.junit.iter().try_for_each(|path| save(path, &junit::document(run, folder)?));
     if let Some(path) = &reports.html {
         save(path, &html::document(run, connection).await?)?;
     }
-    Ok(())
+    junit
 }
 
 /// Downloads from a server the files that reports point to. A failure is only a warning, since the result matters more.
@@ -62,18 +61,47 @@ pub async fn bring_shown(run: &Run, connection: &Client, folder: &Folder) {
     }
 }
 
+/// Writes a file whole or not at all. A device or a pipe, such as `/dev/stdout`, cannot be replaced and is written to.
 fn write(path: &Path, content: &str) -> io::Result<()> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    fs::write(path, content)
+    match fs::metadata(path) {
+        Ok(existing) if !existing.is_file() => fs::write(path, content),
+        _ => write_atomically(&path.canonicalize().unwrap_or_else(|_| path.to_owned()), content.as_bytes()),
+    }
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> String {
     format!("{} cannot be written: {error}", path.display())
 }
 
-// A failure to write is ignored, because a closed pipe, as in `reprise runs list | head -1`, is no error.
+/// Why some output has been lost, if any has.
+static LOST_OUTPUT: OnceLock<String> = OnceLock::new();
+
+/// Prints a line. A failure is kept for [`check_output`], so that the command can still finish its work.
 pub fn to_stdout(text: &str) {
-    let _ = writeln!(io::stdout(), "{text}");
+    // A closed pipe, as in `reprise runs list | head -1`, is no error.
+    if let Err(error) = writeln!(io::stdout(), "{text}")
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        LOST_OUTPUT.get_or_init(|| format!("the output cannot be written: {error}"));
+    }
+}
+
+/// Fails if anything that was printed has been lost.
+pub fn check_output() -> Result<(), CommandError> {
+    LOST_OUTPUT.get().map_or(Ok(()), |why| Err(CommandError::unable(why)))
+}
+
+/// Asks a question if there is a person at the terminal to answer it, and fails unless the answer is yes.
+pub fn confirm(question: &str) -> Result<(), CommandError> {
+    if !io::stdin().is_terminal() {
+        return Ok(());
+    }
+    to_stderr(&format!("{} [y/N]", plain(question)));
+    let answer = io::stdin().lines().next().transpose().map_err(CommandError::unable)?.unwrap_or_default();
+    match answer.trim().to_lowercase().as_str() {
+        "y" | "yes" => Ok(()),
+        _ => Err(CommandError::Usage("nothing was done".to_owned())),
+    }
 }
 
 /// Prints the items as JSON, or else each as `describe` words it.

@@ -1,6 +1,6 @@
 // A replay's keys, its Play button, and pointing to an element in a picture.
 
-import { load, show } from "./page";
+import { keepInput, load, show } from "./page";
 
 const FRAME_MS = 900;
 
@@ -26,7 +26,7 @@ export function startReplay(): void {
     pause();
     if (link.dataset.element) return point(link.dataset.element);
     tab = link.dataset.tab ?? tab;
-    void go((link as HTMLAnchorElement).href);
+    void go((link as HTMLAnchorElement).href, !!link.dataset.tab);
   });
   document.addEventListener("change", ({ target }) => {
     if (target instanceof HTMLSelectElement && target.name === "element") point(target.value);
@@ -45,7 +45,7 @@ export function startReplay(): void {
   });
 }
 
-async function go(href: string): Promise<void> {
+async function go(href: string, isSameStep = false): Promise<void> {
   const [address, turn] = [new URL(href), ++latest];
   if (tab) address.searchParams.set("tab", tab);
   for (const link of all(".film a, .steps a"))
@@ -55,6 +55,7 @@ async function go(href: string): Promise<void> {
   if (turn !== latest) return;
   if (!fresh) return location.assign(address);
   history.replaceState(null, "", address);
+  if (isSameStep) keepInput(fresh);
   show(fresh);
 }
 

@@ -37,7 +37,7 @@ impl v1::changes_server::Changes for Api {
     async fn pull(&self, request: Request<v1::PullRequest>) -> RpcResult<v1::PulledFiles> {
         let caller = caller(&request, Right::Read)?;
         let v1::PullRequest { branch, only_sources } = request.into_inner();
-        let v1::BranchRef { project, branch } = branch.unwrap_or_default();
+        let v1::BranchRef { project, branch, .. } = branch.unwrap_or_default();
         let Pulled { files, bases } = self.0.change_sets.pull(&caller, &project, &branch, only_sources).await?;
         Ok(Response::new(v1::PulledFiles { files: files.0, bases }))
     }
@@ -65,12 +65,12 @@ impl v1::changes_server::Changes for Api {
 
     async fn merge(&self, request: Request<v1::BranchRef>) -> RpcResult<v1::ChangeSet> {
         let branch = self.branch(&caller(&request, Right::Write)?, request.get_ref()).await?;
-        respond(self.0.change_sets.end(&branch, ChangeSetState::Merged).await?)
+        respond(self.0.change_sets.end(&branch, ChangeSetState::Merged, request.get_ref().version.as_deref()).await?)
     }
 
     async fn close(&self, request: Request<v1::BranchRef>) -> RpcResult<v1::ChangeSet> {
         let branch = self.branch(&caller(&request, Right::Write)?, request.get_ref()).await?;
-        respond(self.0.change_sets.end(&branch, ChangeSetState::Closed).await?)
+        respond(self.0.change_sets.end(&branch, ChangeSetState::Closed, request.get_ref().version.as_deref()).await?)
     }
 }
 

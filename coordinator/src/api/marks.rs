@@ -15,7 +15,8 @@ impl v1::marks_server::Marks for Api {
         let v1::MarkRequest { run, test, step, kind, note, expectation, action, preview, propose } =
             request.into_inner();
         let mark = Mark { kind: Convert::from_wire(kind)?, note, expectation, action };
-        let request = MarkRequest { run: run.into(), test, step, mark, is_preview: preview, proposes: propose };
+        let request =
+            MarkRequest { run: run.into(), test, step, mark, is_preview: preview, proposes: propose, seen: None };
         respond(self.0.corrections.mark(&caller, request).await?)
     }
 

@@ -28,6 +28,7 @@ impl v1::tokens_server::Tokens for Api {
     }
 
     async fn revoke(&self, request: Request<v1::TokenRef>) -> RpcResult<v1::Empty> {
-        respond(self.0.auth.revoke_token(&caller(&request, Right::Administer)?, &request.get_ref().id).await?)
+        let v1::TokenRef { id, force } = request.get_ref();
+        respond(self.0.auth.revoke_token(&caller(&request, Right::Administer)?, id, *force).await?)
     }
 }

@@ -18,6 +18,13 @@ impl Token {
     pub(super) fn new(id: String, name: &str, role: TokenRole, scope: ProjectScope) -> Self {
         Self { id, name: name.to_owned(), role, scope, created_at: now(), revoked_at: None }
     }
+
+    /// Whether this is the only one of `all` that is a live admin token for every project.
+    pub fn is_the_last_admin(&self, all: &[Self]) -> bool {
+        let rules_all =
+            |token: &&Self| token.revoked_at.is_none() && token.role == TokenRole::Admin && token.scope.is_all();
+        all.iter().filter(rules_all).map(|token| &token.id).eq([&self.id])
+    }
 }
 
 #[derive(Clone)]

@@ -107,15 +107,20 @@ impl Auth {
         Ok(self.add(&admin("first".to_owned()), &text, true).await?.then_some(text))
     }
 
-    /// Revokes the token whose id or name is `which`.
-    pub async fn revoke_token(&self, caller: &Caller, which: &str) -> Result<()> {
-        let mut named = self.tokens(caller).await?;
-        named.retain(|token| token.revoked_at.is_none() && (token.id == which || token.name == which));
-        let token = match &named[..] {
+    /// Revokes the token whose id or name is `which`. The last admin token for all projects takes `force`.
+    pub async fn revoke_token(&self, caller: &Caller, which: &str, force: bool) -> Result<()> {
+        let mut live = self.tokens(caller).await?;
+        live.retain(|token| token.revoked_at.is_none());
+        let token = match Vec::from_iter(live.iter().filter(|token| token.id == which || token.name == which))[..] {
             [] => return Err(Error::NotFound(format!("there is no live token `{which}`"))),
             [token] => token,
             _ => return Err(Error::Invalid(format!("several tokens are named `{which}`: give the id of one"))),
         };
+        if !force && token.is_the_last_admin(&live) {
+            return Err(Error::Invalid(format!(
+                "`{which}` is the last admin token, so nobody could make another. Make one first, or add --force"
+            )));
+        }
         execute(&self.db.pool, "UPDATE tokens SET revoked_at = $1 WHERE id = $2", values![now(), &token.id]).await?;
         self.recent().clear();
         Ok(())

@@ -2,19 +2,20 @@
 
 mod tables;
 
-pub use tables::{BranchRecordings, add_passes, keep_branch_recordings};
+pub use tables::{BranchRecordings, add_verifications, keep_branch_recordings};
 
 use crate::auth::Caller;
 use crate::clock::now;
 use crate::db::{Database, Transaction};
 use crate::error::{Error, Result};
 use crate::names::{check_name, check_path};
-use crate::projects::{Projects, put_asset};
+use crate::projects::Projects;
 use crate::workers::Workers;
 use reprise_domain::access::Right;
 use reprise_domain::change_sets::files::{self, ProjectFiles, Versions};
 use reprise_domain::change_sets::fixes::Fixes;
 use reprise_domain::change_sets::overview::{ChangeSetSummary, Overview};
+use reprise_domain::change_sets::revisions::RevisionKind;
 use reprise_domain::change_sets::set::{
     Author, ChangeSet, ChangeSetState, Decision, Known, MAIN_BRANCHES, ProposalDecision,
 };
@@ -96,8 +97,9 @@ impl ChangeSets {
         if set.id.is_empty() {
             return tables::ended(&self.db, &branch.project, branch.key()).await?.ok_or_else(|| branch.lacks_a_set());
         }
-        let passes = tables::passes(&mut *self.db.connection().await?, &branch.project, branch.key()).await?;
-        self.workers.run(move || Ok(Overview::of(&set, &main, &passes))).await
+        let verifications =
+            tables::verifications(&mut *self.db.connection().await?, &branch.project, branch.key()).await?;
+        self.workers.run(move || Ok(Overview::of(&set, &main, &verifications))).await
     }
 
     /// Returns the branch's files, to be edited and then proposed.
@@ -211,36 +213,29 @@ impl ChangeSets {
     }
 
     /// Merges or closes the change set. Main is read and written under one lock, so the second of two merges sees what
-    /// the first has done.
-    pub async fn end(&self, branch: &Branch, state: ChangeSetState) -> Result<Overview> {
+    /// the first has done. `seen` is the version of the change set that the caller has read, if they say.
+    pub async fn end(&self, branch: &Branch, state: ChangeSetState, seen: Option<&str>) -> Result<Overview> {
         let project = &branch.project;
         let mut transaction = self.db.lock().await?;
         let (main, set) = self.read_on(&mut transaction, project, branch.key()).await?;
         if set.id.is_empty() {
             return Err(branch.lacks_a_set());
+        } else if seen.is_some_and(|seen| seen != set.version()) {
+            return Err(Error::Outdated(format!(
+                "the change set {} has changed since it was shown: read it again",
+                set.key
+            )));
         }
         let merged = if state == ChangeSetState::Merged { set.merged(&main)? } else { main.clone() };
-        let passes = tables::passes(&mut transaction, project, branch.key()).await?;
-        let overview = Overview::of(&set, &main, &passes).ended(state, &branch.by, now());
+        let verifications = tables::verifications(&mut transaction, project, branch.key()).await?;
+        let overview = Overview::of(&set, &main, &verifications).ended(state, &branch.by, now());
 
-        let mut edits = Vec::new();
-        for path in BTreeSet::from_iter(main.0.keys().chain(merged.0.keys())) {
-            let [before, after] = [&main, &merged].map(|side| side.0.get(path));
-            if before == after {
-                continue;
-            } else if files::is_text(path) {
-                let [before, after] = [before, after].map(|content| content.map(|content| files::text(content)));
-                edits.push(Edit { path: path.clone(), before, after });
-            } else {
-                put_asset(&mut transaction, project, path, after.cloned()).await?;
-            }
-        }
         tables::end(&mut transaction, project, &overview).await?;
 
         let accepted = set.proposals.values().filter(|proposal| proposal.is_accepted());
         let authors = BTreeSet::from_iter(accepted.map(|proposal| proposal.author.by.as_str()));
         let by = format!("{}, in {}, merged by {}", some(authors.into_iter()), set.key, branch.by);
-        self.projects.save(transaction, project, &edits, &by).await?;
+        self.projects.replace(transaction, project, [&main, &merged], RevisionKind::Merge, &by).await?;
         Ok(overview)
     }
 
@@ -267,8 +262,8 @@ impl ChangeSets {
         work(&mut set, &main)?;
         set.proposals.keys().try_for_each(|path| check_path(path))?;
         tables::write(&mut transaction, &branch.project, &before, &mut set).await?;
-        let passes = tables::passes(&mut transaction, &branch.project, branch.key()).await?;
+        let verifications = tables::verifications(&mut transaction, &branch.project, branch.key()).await?;
         transaction.commit().await?;
-        self.workers.run(move || Ok(Overview::of(&set, &main, &passes))).await
+        self.workers.run(move || Ok(Overview::of(&set, &main, &verifications))).await
     }
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::names::random_name;
 use crate::outbox;
 use reprise_domain::change_sets::files::ProjectFiles;
-use reprise_domain::change_sets::overview::{ChangeSetSummary, Overview, Passes};
+use reprise_domain::change_sets::overview::{ChangeSetSummary, Overview, RunsByEdition, Verifications};
 use reprise_domain::change_sets::set::{ChangeSet, ChangeSetState, Proposal};
 use reprise_domain::recording;
 use reprise_domain::results::Run;
@@ -96,27 +96,41 @@ pub async fn end(connection: &mut AnyConnection, project: &str, overview: &Overv
         values![overview.state.as_str(), to_json(overview)?, overview.ended_at, &overview.id],
     )
     .await?;
-    for table in ["branch_recordings", "passes"] {
+    for table in ["branch_recordings", "passes", "failed_verifications"] {
         let sql = format!("DELETE FROM {table} WHERE project = $1 AND name = $2");
         execute(&mut *connection, &sql, values![project, &overview.key]).await?;
     }
     outbox::restate(connection, project, &overview.key).await
 }
 
-/// Returns the passes of tests on the branch whose evidence is still kept.
-pub async fn passes(connection: &mut AnyConnection, project: &str, key: &str) -> Result<Passes> {
-    let sql = "SELECT test_id, edition, run_id FROM passes WHERE project = $1 AND name = $2 AND EXISTS ( \
-               SELECT 1 FROM attempts WHERE attempts.run_id = passes.run_id AND attempts.test_id = passes.test_id AND pruned = 0)";
-    let rows: Vec<PassRow> = all(connection, sql, values![project, key]).await?;
+/// Returns the passes and failures of tests on the branch whose evidence is still kept.
+pub async fn verifications(connection: &mut AnyConnection, project: &str, key: &str) -> Result<Verifications> {
+    let passes = runs_in(connection, "passes", project, key).await?;
+    Ok(Verifications { passes, failures: runs_in(connection, "failed_verifications", project, key).await? })
+}
+
+async fn runs_in(connection: &mut AnyConnection, table: &str, project: &str, key: &str) -> Result<RunsByEdition> {
+    let sql = format!(
+        "SELECT test_id, edition, run_id FROM {table} own WHERE project = $1 AND name = $2 AND EXISTS ( \
+         SELECT 1 FROM attempts WHERE attempts.run_id = own.run_id AND attempts.test_id = own.test_id AND pruned = 0)"
+    );
+    let rows: Vec<PassRow> = all(connection, &sql, values![project, key]).await?;
     Ok(rows.into_iter().map(|row| ((row.test_id, row.edition), row.run_id)).collect())
 }
 
-/// Notes that a run of a branch has passed these editions of its tests, which verifies their proposals.
-pub async fn add_passes(db: &Database, run: &Run, editions: Vec<(&TestId, &String)>) -> Result<()> {
+/// Notes which editions of its tests a run of a branch has passed, which verifies their proposals, and which it has failed.
+pub async fn add_verifications(db: &Database, run: &Run, [passed, failed]: [Vec<(&TestId, &String)>; 2]) -> Result<()> {
+    if passed.is_empty() && failed.is_empty() {
+        return Ok(());
+    }
     let row = |(test, edition): (&TestId, &String)| values![&run.project, run.context.key(), test, edition, &run.id];
-    let rows = editions.into_iter().map(row).collect();
     let conflict = "ON CONFLICT (project, name, test_id, edition) DO UPDATE SET run_id = excluded.run_id";
-    insert(&mut *db.connection().await?, "passes", rows, conflict).await
+    let connection = &mut *db.connection().await?;
+    insert(connection, "passes", passed.into_iter().map(row).collect(), conflict).await?;
+    insert(connection, "failed_verifications", failed.into_iter().map(row).collect(), conflict).await?;
+    let sql = "DELETE FROM failed_verifications WHERE project = $1 AND name = $2 AND (test_id, edition) IN ( \
+               SELECT test_id, edition FROM passes WHERE project = $1 AND name = $2 AND run_id = $3)";
+    execute(connection, sql, values![&run.project, run.context.key(), &run.id]).await.map(drop)
 }
 
 pub async fn keep_branch_recordings(connection: &mut AnyConnection, recordings: BranchRecordings) -> Result<()> {

@@ -43,6 +43,8 @@ pub struct MarkRequest {
     pub is_preview: bool,
     /// Whether to propose the fix in a change set even in a local project, where it would otherwise be applied.
     pub proposes: bool,
+    /// What the caller has seen the step say by now, if it has been edited since the run.
+    pub seen: Option<String>,
 }
 
 /// The step of a stored attempt that a correction is about.
@@ -51,6 +53,16 @@ pub struct CorrectedStep<'r> {
     pub test: &'r TestResult,
     pub attempt: &'r Attempt,
     pub step: &'r StepResult,
+    /// What the caller has seen it say by now, if it has been edited since the run.
+    pub seen: Option<String>,
+}
+
+/// What the files in which a step would be fixed have for it now.
+#[derive(Default)]
+pub struct StepToday {
+    /// Its sentence, if that has been edited since the run.
+    pub edited_to: Option<String>,
+    pub lessons: Vec<Lesson>,
 }
 
 /// The files that a fix is made in: those of a branch, where it is a proposal, or else main's.
@@ -73,7 +85,7 @@ impl FixPlace {
 
 impl Corrections {
     pub async fn mark(&self, caller: &Caller, request: MarkRequest) -> Result<Receipt> {
-        let MarkRequest { run, test, step: number, mark, is_preview, proposes } = request;
+        let MarkRequest { run, test, step: number, mark, is_preview, proposes, seen } = request;
         self.results.check_scope(&run, &caller.token.scope).await?;
         let test = self.results.named_test(&run, &test).await?;
         let run = self.results.head(&run).await?;
@@ -82,17 +94,20 @@ impl Corrections {
         }
         refuse_seeded(&run)?;
         let (attempt, step) = mark.find(&test, number)?;
-        let at = CorrectedStep { run: &run, test: &test, attempt, step };
 
         let mut standing =
             self.marks(&run.id).await?.into_iter().filter(|record| !record.replaced).map(|record| record.receipt);
         let earlier = standing.find(|earlier| earlier.test == test.id && earlier.step == number);
-        if let Some(earlier) = earlier.as_ref().filter(|earlier| mark.repeats(&earlier.mark)) {
+        let seen = seen.or_else(|| earlier.as_ref()?.wording(step));
+        let at = CorrectedStep { run: &run, test: &test, attempt, step, seen };
+        let mut place = self.place_for_fix(caller, &at, proposes).await?;
+        let subject = self.subject(caller, &at, &place);
+        if let Some(earlier) = earlier.as_ref().filter(|earlier| mark.repeats(&earlier.mark))
+            && earlier.holds(&subject, &place.workspace)?
+        {
             return Ok(earlier.clone());
         }
-
-        let mut place = self.place_for_fix(caller, &at, proposes).await?;
-        let mut receipt = mark.apply(&self.subject(caller, &at, &place), &mut place.workspace)?;
+        let mut receipt = mark.apply(&subject, &mut place.workspace)?;
         receipt.summary += &place.note();
         receipt.replaces = earlier.map(|earlier| earlier.id);
         receipt.at = now();
@@ -117,6 +132,13 @@ impl Corrections {
         Ok(done)
     }
 
+    pub async fn today(&self, caller: &Caller, at: CorrectedStep<'_>) -> Result<StepToday> {
+        let place = self.place_for_fix(caller, &at, false).await?;
+        let mut subject = self.subject(caller, &at, &place);
+        subject.seen = subject.edited_to(&place.workspace);
+        Ok(StepToday { lessons: subject.known(&place.workspace)?, edited_to: subject.seen })
+    }
+
     /// Returns a run's marks, oldest first.
     pub async fn marks(&self, run: &RunId) -> Result<Vec<MarkRecord>> {
         tables::marks(&self.db, run).await
@@ -133,7 +155,9 @@ impl Corrections {
         let named = (!self.projects.store.is_folder()).then(|| project.to_owned());
         let confirmations = tables::confirmations(&self.db, &named.into_iter().collect()).await?;
         let mut learned = Vec::new();
-        for (test, lessons) in self.projects.workspace(project).await?.lessons()? {
+        let workspace = self.projects.workspace(project).await?;
+        let lapsed = workspace.lapsed_lessons()?;
+        for (test, lessons) in workspace.lessons()? {
             for lesson in &lessons {
                 let confirmed = confirmations.get(&lesson.id);
                 learned.push(LearnedLesson {
@@ -142,6 +166,7 @@ impl Corrections {
                     lesson: lesson.clone(),
                     passes: confirmed.map_or(0, |confirmed| confirmed.passes),
                     confirmations: confirmed.map_or(0, |confirmed| confirmed.marks),
+                    has_lapsed: lapsed.contains(&lesson.id),
                     superseded_by: lesson.successor(&lessons).map(|later| later.id.clone()),
                 });
             }
@@ -181,15 +206,19 @@ impl Corrections {
     /// Chooses where a fix is made. A fix to a test that a server stores is a proposal, on the run's branch or else on
     /// the `repairs` branch.
     async fn place_for_fix(&self, caller: &Caller, at: &CorrectedStep<'_>, proposes: bool) -> Result<FixPlace> {
-        let Run { project, context, .. } = at.run;
+        let Run { project, context, environment, .. } = at.run;
+        let place = |branch, mut workspace: Workspace| {
+            workspace.environment = Some(environment.clone());
+            FixPlace { branch, workspace }
+        };
         if proposes || !self.projects.store.is_folder() || (context.stored && context.side_branch().is_some()) {
             let branch = self.change_sets.branch(caller, project, context.side_branch().unwrap_or(REPAIRS)).await?;
             let workspace = self.change_sets.workspace(&branch).await?;
             if workspace.files().contains_key(&at.test.about.file) {
-                return Ok(FixPlace { branch: Some(branch), workspace });
+                return Ok(place(Some(branch), workspace));
             }
         }
-        Ok(FixPlace { branch: None, workspace: self.projects.workspace(project).await? })
+        Ok(place(None, self.projects.workspace(project).await?))
     }
 
     async fn save(
@@ -211,7 +240,7 @@ impl Corrections {
     }
 
     fn subject<'r>(&self, caller: &'r Caller, at: &CorrectedStep<'r>, place: &FixPlace) -> MarkedStep<'r> {
-        let CorrectedStep { run, test, attempt, step } = *at;
+        let CorrectedStep { run, test, attempt, step, .. } = *at;
         MarkedStep {
             run: &run.id,
             by: &caller.token.name,
@@ -219,6 +248,7 @@ impl Corrections {
             attempt,
             step,
             cause: run.review.as_ref().and_then(|review| review.diagnosis(&test.id)?.cause),
+            seen: at.seen.clone(),
             is_local: self.projects.store.is_folder() || (place.branch.is_some() && run.context.stored),
         }
     }

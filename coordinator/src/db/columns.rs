@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use reprise_domain::access::{ProjectScope, TokenRole};
 use reprise_domain::change_sets::overview::Overview;
+use reprise_domain::change_sets::revisions::RevisionKind;
 use reprise_domain::change_sets::set::{ChangeSetState, Proposal};
 use reprise_domain::corrections::Receipt;
 use reprise_domain::corrections::example::Example;
@@ -86,7 +87,7 @@ columns! {
     u32, u64, usize = |number: i64| Ok(number.max(0) as Self);
     bool = |number: i64| Ok(number != 0);
     AttemptId, NodeId, RunId, TestId = |id: String| Ok(id.into());
-    BrowserName, ChangeSetState, RunState, Status, TokenRole, Way = |word: String| {
+    BrowserName, ChangeSetState, RevisionKind, RunState, Status, TokenRole, Way = |word: String| {
         Self::from_word(&word).ok_or_else(|| Error::Unreadable(format!("the word `{word}`")))
     };
     About, CheckChange, Context, Evidence, Example, Exchange, Flag, JournalChange, Links, Outline, Overview, ProjectScope,

@@ -17,7 +17,8 @@ use std::time::Duration;
 
 /// Each migration script, with the schema version that it produces. They run once each, in order, and a released script
 /// is never edited.
-const MIGRATIONS: [(i64, &str); 1] = [(3, include_str!("../../migrations/3.sql"))];
+const MIGRATIONS: [(i64, &str); 2] =
+    [(3, include_str!("../../migrations/3.sql")), (4, include_str!("../../migrations/4.sql"))];
 
 pub type Transaction = sqlx::Transaction<'static, Any>;
 
@@ -67,14 +68,14 @@ impl Database {
         // The idle timeout stops a frozen coordinator from keeping the journal's lock from the others. Sequential scans
         // are off because every query has an index, which the planner would ignore while a table is small.
         let set_up = "SET idle_in_transaction_session_timeout = '10s'; SET enable_seqscan = off; SET jit = off";
-        sqlx::any::install_default_drivers();
-        // Connect once directly, because a pool reports only that it timed out, and not why.
-        AnyConnection::connect(url).await?.close().await?;
         Self::open(url, AnyPoolOptions::new().max_connections(10).acquire_timeout(Duration::from_secs(5)), set_up).await
     }
 
     async fn open(url: &str, options: AnyPoolOptions, set_up: &'static str) -> Result<Self> {
         sqlx::any::install_default_drivers();
+        // Connect once directly, because a pool tries again until it times out, and then does not say why.
+        let mut trial = AnyConnection::connect(url).await?;
+        sqlx::raw_sql(set_up).execute(&mut trial).await?;
         let options = options.test_before_acquire(false).after_connect(move |connection, _| {
             Box::pin(async move { sqlx::raw_sql(set_up).execute(connection).await.map(drop) })
         });
@@ -84,6 +85,7 @@ impl Database {
             #[cfg(test)]
             paused_clock: std::sync::Arc::new(crate::clock::now().into()),
         };
+        trial.close().await?;
         database.migrate().await?;
         Ok(database)
     }
@@ -147,6 +149,14 @@ impl Database {
     /// Takes a connection from the pool, for calling functions that can also be called inside a transaction.
     pub async fn connection(&self) -> Result<sqlx::pool::PoolConnection<Any>> {
         Ok(self.pool.acquire().await?)
+    }
+
+    /// Reads every page of an SQLite file, and fails if any is damaged.
+    pub async fn check_file(&self) -> Result<()> {
+        match first::<String>(&self.pool, "PRAGMA quick_check(1)", values![]).await? {
+            Some(finding) if finding != "ok" => Err(Error::Damaged(finding)),
+            _ => Ok(()),
+        }
     }
 
     pub async fn close(&self) {

@@ -95,6 +95,12 @@ fn transport(connection: &Connection) -> SendOutcome<AsyncSmtpTransport<Tokio1Ex
     }
     let unreadable =
         |_| SendError::lasting("write the address like smtps://user:password@host, or smtp://host:587?tls=required");
+    // The path names the client in its greeting. Some relays refuse the library's default, `[127.0.0.1]`.
+    if url.path().len() <= 1
+        && let Ok(sender) = connection.from.parse::<Mailbox>()
+    {
+        url.set_path(sender.email.domain());
+    }
     Ok(AsyncSmtpTransport::<Tokio1Executor>::from_url(url.as_str())
         .map_err(unreadable)?
         .timeout(Some(http::TIMEOUT))

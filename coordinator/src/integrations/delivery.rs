@@ -13,8 +13,10 @@ use crate::vault;
 use reprise_domain::notifications::message::{self, Message};
 use reprise_domain::notifications::status::{CommitState, CommitStatus};
 use reprise_domain::results::{Run, RunState};
+use reprise_domain::schedule::Schedule;
 use reprise_language::ids::RunId;
 use reprise_language::text::markdown;
+use serde_json::json;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -41,9 +43,11 @@ struct OutboxRow {
     due_at: i64,
     tries: i64,
     generation: i64,
+    /// The schedule that could not start, if the row is about that and not about a run.
+    schedule: Option<Schedule>,
 }
 
-rows!(OutboxRow { run_id, due_at, tries, generation });
+rows!(OutboxRow { run_id, due_at, tries, generation, schedule });
 
 impl Delivery {
     pub async fn keep_sending(self: Arc<Self>) {
@@ -86,12 +90,12 @@ impl Delivery {
     /// Sends a connection's next message, and returns how many milliseconds to wait before calling its service again.
     async fn deliver_next(&self, id: &str) -> Result<i64> {
         // A message that keeps failing does not hold up the others.
-        let sql = "SELECT run_id, due_at, tries, generation FROM outbox WHERE connection_id = $1 AND due_at IS NOT NULL \
+        let sql = "SELECT run_id, due_at, tries, generation, schedule FROM outbox WHERE connection_id = $1 AND due_at IS NOT NULL \
                    ORDER BY tries > 3, due_at LIMIT 1";
         let Some(row) = first::<OutboxRow>(&self.db.pool, sql, values![id]).await? else { return Ok(0) };
         let Some(connection) = self.connections.by_id(id).await? else { return Ok(0) };
         let pause = connection.settings.kind.pause().as_millis() as i64;
-        let trouble = match self.deliver(&connection, &row.run_id).await {
+        let trouble = match self.deliver(&connection, &row).await {
             Ok(Ok(())) => return self.settle(id, &row, None, true).await.map(|()| pause),
             Ok(Err(trouble)) => trouble,
             Err(error @ Error::Database(_)) => return Err(error),
@@ -115,18 +119,23 @@ impl Delivery {
             .map(drop)
     }
 
-    async fn deliver(&self, connection: &SavedConnection, run: &RunId) -> Result<SendOutcome<()>> {
+    async fn deliver(&self, connection: &SavedConnection, row: &OutboxRow) -> Result<SendOutcome<()>> {
         if connection.settings.kind.is_provider() {
-            return self.report(connection, &self.results.head(run).await?).await;
+            return self.report(connection, &self.results.head(&row.run_id).await?).await;
         }
-        let link = self.connections.link(run);
-        let run = self.results.run(run).await?;
-        let ended_at = jiff::Timestamp::from_millisecond(run.finished_at.unwrap_or_default()).unwrap_or_default();
-        let data = message::document(&run, link.clone());
-        let event = serde_json::json!({"type": "run.finished", "timestamp": ended_at.to_string(), "data": data});
-        let id = vault::hash(format!("{} {}", connection.id, run.id).as_bytes());
-        let policy = &self.connections.egress_policy;
-        Ok(channels::send(&connection.settings, policy, &id[..32], &Message::of(&run, link), event).await)
+        let (message, kind, at, data) = match &row.schedule {
+            Some(schedule) => (Message::of_failed_start(schedule), "schedule.failed", schedule.due_at, json!(schedule)),
+            None => {
+                let link = self.connections.link(&row.run_id);
+                let run = self.results.run(&row.run_id).await?;
+                let data = message::document(&run, link.clone());
+                (Message::of(&run, link), "run.finished", run.finished_at.unwrap_or_default(), data)
+            }
+        };
+        let timestamp = jiff::Timestamp::from_millisecond(at).unwrap_or_default().to_string();
+        let event = json!({"type": kind, "timestamp": timestamp, "data": data});
+        let id = vault::hash(format!("{} {}", connection.id, row.run_id).as_bytes());
+        Ok(channels::send(&connection.settings, &self.connections.egress_policy, &id[..32], &message, event).await)
     }
 
     /// Posts the status of the run's commit as it stands now, and the comment on its pull request.

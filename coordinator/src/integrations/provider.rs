@@ -115,6 +115,8 @@ impl<'c> Provider<'c> {
             CommitState::Pending => {
                 ("pending", self.either(description, "Waiting for the tests, or for a review of proposed ones"))
             }
+            // GitLab counts a status as a job of the pipeline, so a failed one would overrule the gate.
+            CommitState::Excused => (self.either("failure", "skipped"), description),
             CommitState::Failure => (self.either("failure", "failed"), description),
         };
         // GitHub refuses four-byte characters. The limit is lowered by three because `shorten` may add that many

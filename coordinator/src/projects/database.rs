@@ -18,6 +18,7 @@ use reprise_language::secret::Secret;
 use reprise_language::suite::SuiteOptions;
 use sqlx::{Any, AnyConnection, Executor};
 use std::sync::Arc;
+use url::Url;
 
 // The following constants are the values of the column `kind` in the table `files`.
 const SOURCE: &str = "source";
@@ -121,7 +122,10 @@ impl ProjectStore for DatabaseStore {
         insert(transaction, "files", recordings.into_iter().map(row).collect(), REPLACE).await
     }
 
-    async fn variable(&self, project: &str, name: &str) -> Result<Option<Secret>> {
+    async fn variable(&self, project: &str, name: &str, sent_to: Option<&Url>) -> Result<Option<Secret>> {
+        if let Some((binding, url)) = self.secrets.bindings(project).await?.get(name).zip(sent_to) {
+            binding.check(url)?;
+        }
         Ok(self.secrets.open(project).await?.remove(name))
     }
 
@@ -136,8 +140,10 @@ impl ProjectStore for DatabaseStore {
     }
 
     async fn add_kept(&self, project: &str, submission: &mut Submission) -> Result<()> {
+        let mut bindings = self.secrets.bindings(project).await?;
         for (name, value) in self.secrets.open(project).await? {
             if submission.variables.get(&name).is_none_or(|given| given.expose().is_empty()) {
+                submission.bindings.insert(name.clone(), bindings.remove(&name).unwrap_or_default());
                 submission.variables.insert(name, value);
             }
         }
@@ -165,7 +171,7 @@ pub(super) async fn replace_files(transaction: &mut Transaction, project: &str, 
 }
 
 /// Writes a file that steps upload or run, or removes it if `content` is `None`.
-pub async fn put_asset(
+pub(super) async fn put_asset(
     transaction: &mut Transaction,
     project: &str,
     path: &str,

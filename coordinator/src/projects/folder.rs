@@ -13,6 +13,7 @@ use reprise_language::ids::TestId;
 use reprise_language::secret::Secret;
 use reprise_language::suite::SuiteOptions;
 use sqlx::AnyConnection;
+use url::Url;
 
 /// Access to a project's folder on disk, implemented by the command that embeds the coordinator.
 pub trait Checkout: Send + Sync {
@@ -77,7 +78,7 @@ impl ProjectStore for FolderStore {
         Ok(())
     }
 
-    async fn variable(&self, _: &str, name: &str) -> Result<Option<Secret>> {
+    async fn variable(&self, _: &str, name: &str, _: Option<&Url>) -> Result<Option<Secret>> {
         Ok(std::env::var(name).ok().filter(|value| !value.is_empty()).map(Secret::new))
     }
 

@@ -2,10 +2,11 @@
 
 mod database;
 mod folder;
+mod revisions;
 mod secrets;
 mod store;
 
-pub use database::{DatabaseStore, put_asset};
+pub use database::DatabaseStore;
 pub use folder::{Checkout, FolderStore};
 pub use secrets::Secrets;
 pub use store::{NewRecordings, ProjectEntry, ProjectStore};
@@ -13,10 +14,12 @@ pub use store::{NewRecordings, ProjectEntry, ProjectStore};
 use crate::auth::Caller;
 use crate::check_log::{CheckLog, read_outlines};
 use crate::db::{Database, Transaction};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::names::{check_name, check_path};
 use crate::workers::Workers;
 use reprise_domain::access::ProjectScope;
+use reprise_domain::change_sets::files::{self, ProjectFiles};
+use reprise_domain::change_sets::revisions::{Revision, RevisionKind, SeenFiles};
 use reprise_domain::edit_error::EditError;
 use reprise_domain::submission::Submission;
 use reprise_domain::workspace::{Edit, Workspace};
@@ -65,12 +68,57 @@ impl Projects {
     /// Stores the edits and commits the transaction, which must hold the database's lock.
     pub async fn save(&self, mut transaction: Transaction, project: &str, edits: &[Edit], by: &str) -> Result<()> {
         self.store.apply(&mut transaction, project, edits).await?;
-        transaction.commit().await?;
-        if edits.is_empty() { Ok(()) } else { self.note_checks(project, by).await }
+        let replaced = edits.iter().map(|edit| (edit.path.clone(), edit.before.clone().map(String::into_bytes)));
+        self.commit(transaction, project, RevisionKind::Edit, by, replaced.collect()).await
     }
 
-    /// Replaces the files that a server keeps for the project, unless there is a mistake in the new ones.
-    pub async fn push(&self, caller: &Caller, project: &str, files: Submission) -> Result<()> {
+    /// Turns `main` into `next` and commits the transaction, under whose lock `main` must have been read.
+    pub async fn replace(
+        &self,
+        mut transaction: Transaction,
+        project: &str,
+        [main, next]: [&ProjectFiles; 2],
+        kind: RevisionKind,
+        by: &str,
+    ) -> Result<()> {
+        let mut edits = Vec::new();
+        for path in main.differences(next) {
+            let [before, after] = [main, next].map(|side| side.0.get(path));
+            if files::is_text(path) {
+                let [before, after] = [before, after].map(|content| content.map(|content| files::text(content)));
+                edits.push(Edit { path: path.to_owned(), before, after });
+            } else {
+                database::put_asset(&mut transaction, project, path, after.cloned()).await?;
+            }
+        }
+        self.store.apply(&mut transaction, project, &edits).await?;
+        self.commit(transaction, project, kind, by, replaced(main, next)).await
+    }
+
+    /// Returns up to `limit` of main's revisions whose numbers are less than `before`, newest first.
+    pub async fn revisions(&self, project: &str, before: u32, limit: u32) -> Result<Vec<Revision>> {
+        revisions::list(&mut *self.db.connection().await?, project, before, limit).await
+    }
+
+    /// Makes main as it was after revision `number`, in a new revision. `seen` is the latest revision that the caller
+    /// knows of, if they say.
+    pub async fn restore(&self, caller: &Caller, project: &str, number: u32, seen: Option<u32>) -> Result<()> {
+        let mut transaction = self.db.lock().await?;
+        let latest = revisions::latest(&mut transaction, project).await?;
+        if seen.is_some_and(|seen| seen != latest) {
+            return Err(Error::Outdated("main has a newer revision than was shown: read the list again".to_owned()));
+        }
+        let main = self.store.main(&mut transaction, project).await?;
+        let earlier = revisions::main_at(&mut transaction, project, main.clone(), number).await?;
+        if number > latest || earlier.0.is_empty() {
+            return Err(Error::NotFound(format!("main has no revision {number}")));
+        }
+        self.replace(transaction, project, [&main, &earlier], RevisionKind::Restore, &caller.token.name).await
+    }
+
+    /// Replaces the files that a server keeps for the project, unless there is a mistake in the new ones or they would
+    /// undo a change that their folder has not `seen`. With `None`, any change is undone.
+    pub async fn push(&self, caller: &Caller, project: &str, files: Submission, seen: Option<SeenFiles>) -> Result<()> {
         check_name("project", project)?;
         caller.check_project(project)?;
         let recordings = files.recordings.keys().map(TestId::as_str);
@@ -91,9 +139,36 @@ impl Projects {
         let files = self.workers.run(check).await?;
         // The lock keeps the files of two concurrent pushes from being mixed.
         let mut transaction = self.db.lock().await?;
+        let by = &caller.token.name;
+        let main = self.store.main(&mut transaction, project).await?;
         database::replace_files(&mut transaction, project, files).await?;
+        let pushed = self.store.main(&mut transaction, project).await?;
+        if let Some(mut seen) = seen {
+            // A new checkout, as in CI, is taken to have seen what its token last pushed.
+            if seen.bases.is_empty()
+                && let Some(number) = revisions::last_push_by(&mut transaction, project, by).await?
+            {
+                seen.bases = revisions::main_at(&mut transaction, project, main.clone(), number).await?.versions();
+            }
+            refuse_to_undo(&seen.undone(&main, &pushed))?;
+        }
+        self.commit(transaction, project, RevisionKind::Push, by, replaced(&main, &pushed)).await
+    }
+
+    async fn commit(
+        &self,
+        mut transaction: Transaction,
+        project: &str,
+        kind: RevisionKind,
+        by: &str,
+        replaced: Vec<revisions::Replaced>,
+    ) -> Result<()> {
+        let has_changed = !replaced.is_empty();
+        if !self.store.is_folder() {
+            revisions::add(&mut transaction, project, kind, by, replaced).await?;
+        }
         transaction.commit().await?;
-        self.note_checks(project, &caller.token.name).await
+        if has_changed { self.note_checks(project, by).await } else { Ok(()) }
     }
 
     /// Records how the project's checks have changed. Nothing is recorded while any of its files has a mistake.
@@ -104,4 +179,19 @@ impl Projects {
             Err(_) => Ok(()),
         }
     }
+}
+
+fn replaced(main: &ProjectFiles, next: &ProjectFiles) -> Vec<revisions::Replaced> {
+    main.differences(next).map(|path| (path.to_owned(), main.0.get(path).cloned())).collect()
+}
+
+fn refuse_to_undo(changes: &[String]) -> Result<()> {
+    if changes.is_empty() {
+        return Ok(());
+    }
+    Err(Error::Outdated(format!(
+        "nothing was pushed, since main has changes that this folder has not seen. \
+         Bring them in with `reprise tests pull`, or undo them by pushing with --force:\n  {}",
+        changes.join("\n  ")
+    )))
 }

@@ -14,6 +14,7 @@ use reprise_language::secret::Secret;
 use reprise_language::suite::SuiteOptions;
 use sqlx::AnyConnection;
 use std::collections::BTreeMap;
+use url::Url;
 
 pub const HOW_TO_STORE: &str = "run in a project's folder, or store its files with `reprise tests push --main`";
 
@@ -54,8 +55,9 @@ pub trait ProjectStore: Send + Sync {
 
     async fn keep_recordings(&self, transaction: &mut Transaction, recordings: NewRecordings) -> Result<()>;
 
-    /// Returns the value of an environment variable that `reprise.yaml` names.
-    async fn variable(&self, project: &str, name: &str) -> Result<Option<Secret>>;
+    /// Returns the value of an environment variable that `reprise.yaml` names. It fails for a stored secret that
+    /// may not be `sent_to` that address.
+    async fn variable(&self, project: &str, name: &str, sent_to: Option<&Url>) -> Result<Option<Secret>>;
 
     /// Builds a submission from files that this store keeps.
     fn submission(&self, project: &str, files: ProjectFiles, options: SuiteOptions) -> Result<Submission>;

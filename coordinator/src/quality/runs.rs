@@ -1,7 +1,7 @@
 //! Reads what is known about a run's tests as the run begins, and records what it has shown about them as it ends.
 
 use super::tables::{self, TestVersions};
-use crate::change_sets::add_passes;
+use crate::change_sets::add_verifications;
 use crate::check_log::{CheckLog, Outlines, SeenTests};
 use crate::clock::now;
 use crate::db::Database;
@@ -77,9 +77,11 @@ impl RunNotes {
     pub async fn note_results(&self, run: &Run, review: &mut Review) -> Result<()> {
         let links = self.results.links(&run.id).await?;
         review.weak = self.note_versions(run, &links).await?;
-        let clean = run.tests.iter().filter(|test| test.status == Status::Passed && !test.is_healed());
-        let editions = clean.filter_map(|test| Some((&test.id, links.get(&test.id)?.edition.as_ref()?))).collect();
-        add_passes(&self.db, run, editions).await?;
+        let editions = [Status::Passed, Status::Failed].map(|status| {
+            let tests = run.tests.iter().filter(|test| test.status == status && !test.is_healed());
+            tests.filter_map(|test| Some((&test.id, links.get(&test.id)?.edition.as_ref()?))).collect()
+        });
+        add_verifications(&self.db, run, editions).await?;
         review.quarantined = self.quarantined_in(run).await?;
         self.check_log.note_heals(&run.project, heals_in(run)).await
     }

@@ -5,6 +5,8 @@ use crate::error::Result;
 use reprise_domain::access::ProjectScope;
 use reprise_domain::results::{Run, Status};
 use reprise_language::ids::{RunId, TestId};
+use reprise_language::test::About;
+use reprise_language::text::fold;
 use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
 use std::collections::BTreeMap;
@@ -140,10 +142,20 @@ impl Listings {
 
     /// Returns one page of the ids of a run's matching tests, with those that did not pass first.
     pub async fn test_ids(&self, run: &RunId, status: &str, words: &str, skip: u32, limit: u32) -> Result<Vec<TestId>> {
-        let sql = "SELECT test_id FROM tests WHERE run_id = $1 AND $2 IN ('', status) AND LOWER(about) LIKE $3 ESCAPE '!' \
-                   ORDER BY CASE status WHEN 'failed' THEN 0 WHEN 'passed' THEN 3 WHEN 'skipped' THEN 4 WHEN 'pending' THEN 2 ELSE 1 END, test_id \
-                   LIMIT $4 OFFSET $5";
-        all(&self.db.pool, sql, values![run, status, containing(words), limit, skip]).await
+        const MATCHING: &str = "FROM tests WHERE run_id = $1 AND $2 IN ('', status) \
+            ORDER BY CASE status WHEN 'failed' THEN 0 WHEN 'passed' THEN 3 WHEN 'skipped' THEN 4 WHEN 'pending' THEN 2 ELSE 1 END, test_id";
+        let words = fold(words);
+        if words.is_empty() {
+            let sql = format!("SELECT test_id {MATCHING} LIMIT $3 OFFSET $4");
+            return all(&self.db.pool, &sql, values![run, status, limit, skip]).await;
+        }
+        // SQLite knows the letter case of ASCII only, so the words are looked for here.
+        let tests: Vec<(TestId, About)> =
+            all(&self.db.pool, &format!("SELECT test_id, about {MATCHING}"), values![run, status]).await?;
+        let has_words = |(_, about): &(TestId, About)| {
+            [&about.name, &about.file].into_iter().chain(&about.tags).any(|text| fold(text).contains(&words))
+        };
+        Ok(tests.into_iter().filter(has_words).map(|(id, _)| id).skip(skip as usize).take(limit as usize).collect())
     }
 
     /// Returns a run's attempts in the order in which they started. With `only_notable`, it returns only the reruns and

@@ -12,7 +12,7 @@ pub struct Todos {
     db: Database,
 }
 
-rows!(Todo { id, environment, summary, occurrences, last_run });
+rows!(Todo { id, project, environment, summary, occurrences, last_run });
 
 impl Todos {
     pub fn new(db: Database) -> Self {

@@ -9,7 +9,7 @@ use crate::integrations::PullRequests;
 use crate::jobs::Jobs;
 use crate::names::{check_name, check_path, random_name, run_id_prefix};
 use crate::outbox::StatusTarget;
-use crate::projects::Projects;
+use crate::projects::{Projects, Secrets};
 use crate::quality::RunNotes;
 use crate::results::TestHistory;
 use crate::scheduler::{NewRun, Opening, Scheduler};
@@ -22,6 +22,7 @@ use reprise_domain::recording::Recording;
 use reprise_domain::results::Run;
 use reprise_domain::scheduling::{PlannedTest, Pool, RunPlan};
 use reprise_domain::submission::Submission;
+use reprise_language::files::config;
 use reprise_language::ids::{RunId, TestId};
 use reprise_language::suite::{self, Context, Selection, Suite, SuiteOptions};
 use reprise_language::text::count;
@@ -37,6 +38,7 @@ const BYTES_UNDER_THE_LOCK: usize = 2 << 20;
 pub struct Runs {
     pub scheduler: Arc<Scheduler>,
     pub projects: Arc<Projects>,
+    pub secrets: Arc<Secrets>,
     pub change_sets: Arc<ChangeSets>,
     pub pull_requests: Arc<PullRequests>,
     pub notes: Arc<RunNotes>,
@@ -92,6 +94,10 @@ impl Runs {
         let is_stored = submission.sources.is_empty();
         let project = self.projects.store.claim(caller, &mut submission).await?;
         let status = self.status_target(&project, &mut submission.options.context).await?;
+        if let Some(text) = submission.config().filter(|_| self.scheduler.host().is_server()) {
+            let config = config::read("reprise.yaml", text, &mut Vec::new()).unwrap_or_default();
+            self.secrets.bind_new(caller, &project, &config).await?;
+        }
         let proposed = self.add_stored_files(&project, &mut submission).await?;
         let changed = self.changed_files(&project, &mut submission.options, proposed.as_deref()).await?;
         let Prepared { mut suite, submission, recordings, warnings, outlines } =
@@ -132,6 +138,19 @@ impl Runs {
             self.jobs.store_ahead(inputs.split_off(1)).await?;
         }
         self.scheduler.open_run(Opening { run, plan, inputs, status, warnings }).await
+    }
+
+    /// Returns why a run of main's tests with these options could not start now, if it could not.
+    pub async fn obstacle(&self, project: &str, options: SuiteOptions) -> Result<Option<String>> {
+        let mut submission = Submission { options, ..Submission::default() };
+        let prepared = async {
+            self.add_stored_files(project, &mut submission).await?;
+            self.workers.run(|| prepare(submission)).await
+        };
+        match prepared.await {
+            Err(Error::Invalid(why) | Error::NotFound(why)) => Ok(Some(why)),
+            prepared => prepared.map(|_| None),
+        }
     }
 
     /// Returns where the run's commit status goes, or `None` if it asks for no status. A sensitivity run gets none,
@@ -247,7 +266,7 @@ fn head_of(suite: &Suite, options: &SuiteOptions, is_stored: bool, started_at: i
         context: Context {
             purpose: suite.purpose.clone(),
             plan: options.selection.plan.clone(),
-            gated: suite.review.gate_regressions,
+            gated: suite.review.gate_regressions || options.context.gated,
             stored: is_stored,
             shard: options.selection.shard.map(|shard| format!("{}/{}", shard.index, shard.count)),
             affected: None,

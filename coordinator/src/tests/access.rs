@@ -15,7 +15,7 @@ async fn revoking_a_token_ends_its_calls_and_its_sessions() {
     let session = auth.begin_session(&caller).await.unwrap();
     assert!(auth.resume_session(session.expose()).await.unwrap().is_some());
 
-    auth.revoke_token(&server.admin, "ci").await.unwrap();
+    auth.revoke_token(&server.admin, "ci", false).await.unwrap();
 
     assert!(matches!(auth.reconfirm(&caller).await, Err(Error::Unauthenticated(_))));
     assert!(auth.resume_session(session.expose()).await.unwrap().is_none());
@@ -30,7 +30,7 @@ async fn a_token_reaches_no_further_than_its_projects() {
     let stranger = auth.identify(token.text.expose()).await.unwrap();
 
     let widened = auth.create_token(&stranger, "all", TokenRole::Member, ProjectScope::default()).await;
-    let pushed = server.services.projects.push(&stranger, "shop", project(&[("a.test.yaml", STEPS)])).await;
+    let pushed = server.services.projects.push(&stranger, "shop", project(&[("a.test.yaml", STEPS)]), None).await;
     let seen = server.services.results.check_scope(&run, &stranger.token.scope).await;
 
     assert!(matches!(

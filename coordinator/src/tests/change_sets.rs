@@ -8,7 +8,7 @@ const FILE: &str = "home.test.yaml";
 
 async fn with_a_stored_test() -> Server {
     let server = Server::start().await;
-    server.services.projects.push(&server.admin, "shop", project(&[(FILE, STEPS)])).await.unwrap();
+    server.services.projects.push(&server.admin, "shop", project(&[(FILE, STEPS)]), None).await.unwrap();
     server
 }
 
@@ -31,10 +31,10 @@ async fn a_proposal_reaches_main_only_once_it_is_accepted_and_merged() {
     let sets = &server.services.change_sets;
     let branch = propose(&server, "rename", "Catalogue").await;
 
-    assert!(sets.end(&branch, ChangeSetState::Merged).await.is_err());
+    assert!(sets.end(&branch, ChangeSetState::Merged, None).await.is_err());
     sets.decide(&branch, Decision::Accept, &[(FILE, None)]).await.unwrap();
     assert_eq!(on_main(&server).await, STEPS);
-    sets.end(&branch, ChangeSetState::Merged).await.unwrap();
+    sets.end(&branch, ChangeSetState::Merged, None).await.unwrap();
     assert!(on_main(&server).await.contains("Catalogue"));
 }
 
@@ -48,9 +48,9 @@ async fn the_second_of_two_merges_of_one_file_is_refused() {
         sets.decide(branch, Decision::Accept, &[(FILE, None)]).await.unwrap();
     }
 
-    sets.end(&first, ChangeSetState::Merged).await.unwrap();
+    sets.end(&first, ChangeSetState::Merged, None).await.unwrap();
 
-    assert!(matches!(sets.end(&second, ChangeSetState::Merged).await, Err(Error::Outdated(_))));
+    assert!(matches!(sets.end(&second, ChangeSetState::Merged, None).await, Err(Error::Outdated(_))));
     assert!(on_main(&server).await.contains("Catalogue"));
 }
 
@@ -71,4 +71,30 @@ async fn a_pass_on_the_branch_verifies_only_the_version_that_it_ran() {
 
     propose(&server, "rename", "Goods").await;
     assert!(!is_verified().await);
+}
+
+#[tokio::test]
+async fn a_failure_shows_beside_an_earlier_pass_until_the_next_pass() {
+    let server = with_a_stored_test().await;
+    let branch = propose(&server, "rename", "Catalogue").await;
+
+    for (status, failures) in [(Status::Passed, 0), (Status::Failed, 1), (Status::Passed, 0)] {
+        server.run_stored(Some("rename"), status).await;
+        let proposal = server.services.change_sets.overview(&branch).await.unwrap().proposals.remove(0);
+        assert_eq!((proposal.verified, proposal.failures.len()), (true, failures));
+    }
+}
+
+#[tokio::test]
+async fn a_merge_or_a_close_is_of_the_change_set_that_was_shown() {
+    let server = with_a_stored_test().await;
+    let sets = &server.services.change_sets;
+    let branch = propose(&server, "rename", "Catalogue").await;
+    let shown = sets.decide(&branch, Decision::Accept, &[(FILE, None)]).await.unwrap().version;
+    let later = sets.propose_file(&branch, "new.test.yaml".into(), Some(STEPS.into()), String::new()).await.unwrap();
+
+    assert!(matches!(sets.end(&branch, ChangeSetState::Merged, Some(&shown)).await, Err(Error::Outdated(_))));
+    sets.end(&branch, ChangeSetState::Closed, Some(&later.version)).await.unwrap();
+    propose(&server, "rename", "Catalogue").await;
+    assert!(matches!(sets.end(&branch, ChangeSetState::Closed, Some(&later.version)).await, Err(Error::Outdated(_))));
 }

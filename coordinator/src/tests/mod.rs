@@ -3,22 +3,29 @@
 mod access;
 mod change_sets;
 mod leases;
+mod repairs;
 mod runs;
+mod two_people;
 
 use crate::auth::Caller;
+use crate::corrections::{CorrectedStep, MarkRequest};
 use crate::db::Database;
+use crate::error::Result;
 use crate::evidence::EvidenceStore;
 use crate::runs::SubmitRequest;
 use crate::scheduler::{Host, KnownNode, Metrics, NodePoll, NodeProfile};
 use crate::services::{Foundation, Services, assemble};
 use crate::vault::{self, Vault};
-use reprise_domain::job::{AttemptOutcome, Job};
-use reprise_domain::results::{Run, RunState, Status};
+use reprise_domain::corrections::{Mark, MarkKind, Receipt, Repair};
+use reprise_domain::job::{AttemptOutcome, Job, StepReport};
+use reprise_domain::results::{Run, RunState, Status, StepResult};
 use reprise_domain::scheduling::Abilities;
 use reprise_domain::submission::Submission;
 use reprise_language::ids::{AttemptId, RunId};
 use reprise_language::settings::BrowserName;
-use reprise_proto::Reported;
+use reprise_language::suite::SuiteOptions;
+use reprise_language::test::Step;
+use reprise_proto::{Reported, ReportedStep};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -69,6 +76,39 @@ impl Server {
         self.services.dispatcher.report(runner.into(), reports.into()).await.unwrap();
     }
 
+    /// Runs the one stored test, whose steps all pass, and gives the run with the steps that its job had.
+    async fn run_stored(&self, branch: Option<&str>, status: Status) -> (Run, Vec<Step>) {
+        let mut options = SuiteOptions { no_reruns: true, ..SuiteOptions::default() };
+        options.context.branch = branch.map(str::to_owned);
+        let run = self.services.runs.start(&self.admin, "shop", options, None).await.unwrap();
+        let job = self.take("one").await;
+        let report = |(number, Step { text, place, .. }): (u32, Step)| {
+            let result = StepResult { number, text, place, status: Status::Passed, ..StepResult::default() };
+            Reported::Step(ReportedStep::new(StepReport { result, ..StepReport::default() }, None).into())
+        };
+        let reports = [(job.attempt.clone(), (1..).zip(job.test.steps.clone()).map(report).collect())];
+        self.services.dispatcher.report("one".into(), reports.into()).await.unwrap();
+        self.end("one", &job.attempt, AttemptOutcome { status, ..passed() }).await;
+        (self.ended(&run).await, job.test.steps)
+    }
+
+    /// `seen` is what the person has been shown that the step says by now.
+    async fn repair(&self, run: &Run, step: usize, repair: Repair, seen: Option<&str>) -> Result<String> {
+        let test = &run.tests[0];
+        let attempt = &test.attempts[0];
+        let at = CorrectedStep { run, test, attempt, step: &attempt.steps[step - 1], seen: seen.map(str::to_owned) };
+        self.services.corrections.repair(&self.admin, at, repair).await
+    }
+
+    /// Marks a step as a false pass that should have expected this.
+    async fn mark(&self, run: &Run, step: u32, expectation: &str) -> Result<Receipt> {
+        let mark = Mark { kind: MarkKind::FalsePass, expectation: Some(expectation.to_owned()), ..Mark::default() };
+        let run = run.id.clone();
+        let request =
+            MarkRequest { run, test: String::new(), step, mark, is_preview: false, proposes: false, seen: None };
+        self.services.corrections.mark(&self.admin, request).await
+    }
+
     /// Moves the clock in one jump, and lets the scheduler see the new time.
     async fn jump(&self, milliseconds: i64) {
         self.services.db.paused_clock.fetch_add(milliseconds, Ordering::Relaxed);
@@ -112,4 +152,13 @@ fn project(files: &[(&str, &str)]) -> Submission {
 
 fn passed() -> AttemptOutcome {
     AttemptOutcome { status: Status::Passed, reason: None, ..AttemptOutcome::unverifiable("") }
+}
+
+/// Returns a recording in which `I click "OLD"` has healed to a button with the new name.
+fn healed(old: &str, new: &str) -> String {
+    format!(
+        "version: 1\nsteps:\n- step: I click \"{old}\"\n  action: click\n  elements:\n  - {{role: button, names: [{old}], tag: button}}\n  \
+         heals:\n  - {{element: 0, words: '\"{new}\"', score: 1.0, margin: 0.6, by: rules, round: 1, \
+         to: {{role: button, names: [{new}], tag: button}}}}\n"
+    )
 }

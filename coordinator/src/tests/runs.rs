@@ -78,7 +78,7 @@ async fn a_stored_secret_fills_in_for_one_that_a_run_leaves_out() {
     let config = CONFIG.replace("base_url", "secrets: {password: {env: PASSWORD}}, base_url");
     let test = format!("{STEPS}  - I type \"{{{{secret.password}}}}\" into the \"Password\" field\n");
     let files = project(&[("reprise.yaml", &config), ("a.test.yaml", &test)]);
-    server.services.secrets.set("shop", "PASSWORD", "plum-kettle".to_owned()).await.unwrap();
+    server.services.secrets.set("shop", "PASSWORD", "plum-kettle".to_owned(), &Default::default()).await.unwrap();
 
     server.submit(files.clone()).await;
     assert_eq!(server.take("one").await.environment.secrets["password"].expose(), "plum-kettle");

@@ -6,6 +6,7 @@ use crate::clock::now;
 use crate::db::{Database, Value, all, execute, to_json, values};
 use crate::error::{Error, Result};
 use crate::names::check_name;
+use crate::outbox;
 use crate::projects::Projects;
 use crate::runs::{IdempotencyKey, Runs};
 use jiff::Timestamp;
@@ -48,11 +49,16 @@ impl Schedules {
         let sql = "INSERT INTO schedules VALUES ($1, $2, $3, $4) ON CONFLICT (project, name) DO UPDATE SET due_at = $3, schedule = $4";
         execute(&self.db.pool, sql, values![&schedule.project, &schedule.name, schedule.due_at, to_json(&schedule)?])
             .await?;
-        Ok(schedule)
+        Ok(Schedule { obstacle: self.runs.obstacle(&schedule.project, options_of(&schedule)).await?, ..schedule })
     }
 
+    /// Returns the project's schedules, each with anything that would keep it from starting now.
     pub async fn list(&self, project: &str) -> Result<Vec<Schedule>> {
-        self.matching("project = $1 ORDER BY name", values![project]).await
+        let mut schedules = self.matching("project = $1 ORDER BY name", values![project]).await?;
+        for schedule in &mut schedules {
+            schedule.obstacle = self.runs.obstacle(project, options_of(schedule)).await?;
+        }
+        Ok(schedules)
     }
 
     pub async fn remove(&self, project: &str, name: &str) -> Result<()> {
@@ -78,8 +84,7 @@ impl Schedules {
     /// just one run.
     async fn fire(&self, mut schedule: Schedule) -> Result<()> {
         let due_at = schedule.due_at;
-        let selection = Selection { plan: schedule.plan.clone(), ..Selection::default() };
-        let options = SuiteOptions { selection, environment: schedule.environment.clone(), ..SuiteOptions::default() };
+        let options = options_of(&schedule);
         let key = format!("schedule {} {due_at}", crate::vault::hash(schedule.name.as_bytes()));
         let caller = Caller::named(&format!("the schedule {}", schedule.name));
         let started = self
@@ -97,7 +102,11 @@ impl Schedules {
         // This changes nothing if the schedule has been moved on, replaced or removed meanwhile.
         let sql = "UPDATE schedules SET due_at = $3, schedule = $4 WHERE project = $1 AND name = $2 AND due_at = $5";
         let values = values![&schedule.project, &schedule.name, schedule.due_at, to_json(&schedule)?, due_at];
-        execute(&self.db.pool, sql, values).await.map(drop)
+        let mut transaction = self.db.begin().await?;
+        if execute(&mut *transaction, sql, values).await? > 0 && schedule.error.is_some() {
+            outbox::add_failed_start(&mut transaction, &Schedule { due_at, ..schedule }).await?;
+        }
+        Ok(transaction.commit().await?)
     }
 
     async fn matching(&self, condition: &str, values: Vec<Value>) -> Result<Vec<Schedule>> {
@@ -105,6 +114,11 @@ impl Schedules {
         let rows: Vec<(i64, Schedule)> = all(&self.db.pool, &sql, values).await?;
         Ok(rows.into_iter().map(|(due_at, schedule)| Schedule { due_at, ..schedule }).collect())
     }
+}
+
+fn options_of(schedule: &Schedule) -> SuiteOptions {
+    let selection = Selection { plan: schedule.plan.clone(), ..Selection::default() };
+    SuiteOptions { selection, environment: schedule.environment.clone(), ..SuiteOptions::default() }
 }
 
 /// Returns the schedule's next time after `after`, in its time zone. A time that a daylight saving change skips comes

@@ -1,14 +1,12 @@
 //! The pages that list a project's change sets and review one of them.
 
-use super::{PageFrame, PageResult, Visit, render, show};
+use super::{PageFrame, PageResult, Visit, go_to, redirect, render, show};
 use crate::change_sets::Branch;
 use crate::error::{Error, Result};
 use askama::Template;
-use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
 use reprise_domain::change_sets::overview::{ChangeSetSummary, Overview, ProposalState};
 use reprise_domain::change_sets::set::{ChangeSetState, Decision};
-use reprise_language::ids::RunId;
 use reprise_language::suite::{Selection, SuiteOptions};
 
 #[derive(Template)]
@@ -61,31 +59,34 @@ pub async fn page(visit: Visit) -> PageResult {
         return render(&page.frame, &page);
     }
     let branch = services.change_sets.branch(&visit.caller, &project, visit.asked("branch")).await?;
-    let mut started = None;
-    let notice = visit.act(Right::Write, act(&visit, &branch, &mut started)).await;
-    if let Some(run) = started {
-        return Ok(Redirect::to(&format!("/runs/{run}")).into_response());
+    let notice = visit.act(Right::Write, act(&visit, &branch)).await;
+    if let Some(elsewhere) = redirect(&notice) {
+        return elsewhere;
     }
     let set = services.change_sets.overview(&branch).await?.for_role(visit.caller.token.role);
-    let page = ChangeSetPage { frame: visit.frame("changes", format!("Change set {}", set.key), notice), project, set };
+    let mut frame = visit.frame("changes", format!("Change set {}", set.key), notice);
+    if visit.sent("do") == "merge" {
+        visit.warn_of_schedules(&project, &mut frame).await?;
+    }
+    let page = ChangeSetPage { frame, project, set };
     render(&page.frame, &page)
 }
 
-async fn act(visit: &Visit, branch: &Branch, started: &mut Option<RunId>) -> Result<String> {
+async fn act(visit: &Visit, branch: &Branch) -> Result<String> {
     let services = &visit.services;
     let path = visit.sent("path");
     let (decision, done) = match visit.sent("do") {
         "merge" => {
             return services
                 .change_sets
-                .end(branch, ChangeSetState::Merged)
+                .end(branch, ChangeSetState::Merged, Some(visit.sent("version")))
                 .await
                 .map(|_| "What was accepted is now on main.".to_owned());
         }
         "close" => {
             return services
                 .change_sets
-                .end(branch, ChangeSetState::Closed)
+                .end(branch, ChangeSetState::Closed, Some(visit.sent("version")))
                 .await
                 .map(|_| "The change set is closed, and main is as it was.".to_owned());
         }
@@ -108,8 +109,8 @@ async fn act(visit: &Visit, branch: &Branch, started: &mut Option<RunId>) -> Res
                 ..SuiteOptions::default()
             };
             options.context.branch = Some(branch.name.clone());
-            *started = Some(services.runs.start(&visit.caller, &branch.project, options, None).await?);
-            return Ok(String::new());
+            let run = services.runs.start(&visit.caller, &branch.project, options, None).await?;
+            return Ok(go_to(&format!("/runs/{run}")));
         }
         "accept" => (Decision::Accept, "is accepted. It reaches main with the merge"),
         "reject" => (Decision::Reject, "is rejected"),

@@ -34,7 +34,7 @@ pub async fn page(Path(id): Path<String>, visit: Visit) -> PageResult {
     let mut reruns = services.listings.spans(&head.run.id, true).await?;
     reruns.retain(|span| span.hypothesis.is_some());
     let page = ChatPage {
-        frame: visit.frame("runs", head.title(), notice),
+        frame: head.frame(&visit, notice),
         visit: &visit,
         model: services.chat.model(&head.run.project).await?.map(|model| model.name),
         exchanges: services.chat.exchanges(&head.run.id).await?,

@@ -25,6 +25,16 @@ impl ConnectionsPage<'_> {
     fn kept(&self, kind: &str, name: &str) -> &str {
         if self.visit.sent("kind") == kind { self.visit.kept(&self.frame, name) } else { "" }
     }
+
+    /// Returns the name that was typed into a refused form, or else one that no connection has, such as `webhook-2`.
+    fn name_for(&self, kind: &str) -> String {
+        let numbered = (2..).map(|number| format!("{kind}-{number}"));
+        let is_free = |name: &String| self.connections.iter().all(|connection| connection.name != *name);
+        match self.kept(kind, "name") {
+            "" => [kind.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default(),
+            typed => typed.to_owned(),
+        }
+    }
 }
 
 pub async fn page(visit: Visit) -> PageResult {
@@ -35,7 +45,22 @@ pub async fn page(visit: Visit) -> PageResult {
     }
     let project = services.projects.store.resolve(&visit.caller, &project.unwrap_or_default()).await?;
     let name = visit.sent("name");
+    if matches!(visit.sent("do"), "unschedule" | "remove")
+        && let Some(question) = visit.ask_first(&format!("Remove {name}?"))
+    {
+        return question;
+    }
     let work = async {
+        let is_taken = match visit.sent("do") {
+            "schedule" => services.schedules.list(&project).await?.iter().any(|known| known.name == name),
+            "connect" => services.connections.list(&project).await?.iter().any(|known| known.name == name),
+            _ => false,
+        };
+        if is_taken && visit.sent("replace").is_empty() {
+            return Err(Error::Exists(format!(
+                "there is a `{name}` already. Give another name, or choose to replace it"
+            )));
+        }
         let done = match visit.sent("do") {
             "schedule" => services.schedules.add(schedule(&visit, &project)).await.map(|_| "is scheduled"),
             "unschedule" => services.schedules.remove(&project, name).await.map(|()| "is removed"),

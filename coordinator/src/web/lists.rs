@@ -1,5 +1,6 @@
 //! The pages for todos, pending heals, lessons and the fleet.
 
+use super::show::Paging;
 use super::{PageFrame, PageResult, Visit, render, show};
 use crate::projects::ProjectEntry;
 use crate::results::{ListFilter, Listing};
@@ -43,6 +44,7 @@ struct HealsPage {
     projects: Vec<String>,
     project: String,
     heals: Vec<PendingHeal>,
+    paging: Paging,
     /// The project's latest run that has ended.
     latest: Option<Listing>,
     /// Whether the coordinator has the project's tests and recordings.
@@ -56,7 +58,9 @@ pub async fn heals(visit: Visit) -> PageResult {
     let test = TestId::from(visit.sent("test"));
     let step = visit.sent("step").parse().unwrap_or(0);
     let accepts = visit.sent("do") == "accept";
+    let seen = visit.sent("version").to_owned();
     let decide = move |workspace: &mut Workspace| {
+        workspace.check_heal(&test, step, &seen)?;
         let done = match accepts {
             true => workspace
                 .accept_heal(&test, step)?
@@ -72,15 +76,8 @@ pub async fn heals(visit: Visit) -> PageResult {
         "Pending heals",
         visit.act(Right::Write, services.projects.edit(&visit.caller, &project, decide)).await,
     );
-    let heals = services
-        .projects
-        .workspace(&project)
-        .await?
-        .healed()
-        .into_iter()
-        .flat_map(Recorded::pending_heals)
-        .take(MOST_ROWS)
-        .collect();
+    let pending = services.projects.workspace(&project).await?.healed().into_iter().flat_map(Recorded::pending_heals);
+    let (heals, paging) = Paging::cut(pending, visit.number("page"), "/heals", &[("project", &project)]);
     let scope = visit.caller.narrowed(Some(project.clone()).filter(|name| !name.is_empty()))?;
     let latest = services
         .listings
@@ -89,7 +86,7 @@ pub async fn heals(visit: Visit) -> PageResult {
         .into_iter()
         .find(|run| run.standing != "running");
     let is_at_hand = services.projects.has_tests(&project).await?;
-    let page = HealsPage { is_at_hand, frame, projects, project, heals, latest };
+    let page = HealsPage { is_at_hand, frame, projects, project, heals, paging, latest };
     render(&page.frame, &page)
 }
 

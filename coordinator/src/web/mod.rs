@@ -6,33 +6,43 @@ mod connections;
 mod files;
 mod lists;
 mod replay;
+mod resend;
+mod revisions;
 mod run;
 mod runs;
 mod session;
 mod settings;
 mod show;
+mod tokens;
 mod trust;
 
 pub use session::WebSettings;
 
 use crate::auth::Caller;
 use crate::error::Error;
+use crate::names::random_name;
 use crate::services::Services;
+use crate::vault;
 use askama::Template;
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, FromRequestParts};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::middleware::from_fn_with_state;
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use reprise_domain::access::Right;
+use reprise_domain::schedule::Schedule;
+use reprise_language::problem::suggest;
 use reprise_language::suite::{Selection, SuiteOptions};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 /// The limit on a form's size, which allows for a file of 1 MiB with every byte percent-encoded.
 const LONGEST_FORM: usize = 4 << 20;
+
+/// Starts the outcome of a form that leads to another page. No message starts with a new line.
+const GO_TO: &str = "\n";
 
 #[derive(Clone)]
 struct App {
@@ -56,11 +66,22 @@ struct PageFrame {
     title: String,
     section: &'static str,
     csrf: String,
+    /// A random word that the page's forms carry, by which one that is sent again is known.
+    once: String,
+    /// The project that has been chosen, which the links to other sections keep.
+    project: String,
     /// On a server, the name and the role of the signed-in visitor's token.
     user: Option<String>,
     can_write: bool,
     /// The outcome of a submitted form: whether it succeeded, and the message to show.
     notice: Option<(bool, String)>,
+    warnings: Vec<String>,
+}
+
+impl PageFrame {
+    fn link(&self, path: &str) -> String {
+        show::address(path, &[("project", &self.project)])
+    }
 }
 
 type PageResult = Result<Response, ErrorResponse>;
@@ -97,7 +118,8 @@ pub fn routes(services: &Arc<Services>, site: WebSettings) -> Router {
         .route("/fleet", get(lists::fleet))
         .route("/settings", get(settings::project).post(settings::project))
         .route("/settings/file", get(settings::file).post(settings::file))
-        .route("/settings/tokens", get(settings::tokens).post(settings::tokens))
+        .route("/settings/revisions", get(revisions::page).post(revisions::page))
+        .route("/settings/tokens", get(tokens::page).post(tokens::page))
         .route("/sign-out", post(session::sign_out))
         .route_layer(from_fn_with_state(app.clone(), session::admit))
         .route("/sign-in", get(session::sign_in_page).post(session::sign_in))
@@ -105,6 +127,7 @@ pub fn routes(services: &Arc<Services>, site: WebSettings) -> Router {
         .route("/app.js", asset("text/javascript; charset=utf-8", include_str!("../../assets/app.js")))
         .route("/icon.svg", asset("image/svg+xml", include_str!("../../assets/icon.svg")))
         .route("/{*anything}", get(async || ErrorResponse(Error::NotFound("there is no such page".to_owned()))))
+        .route_layer(from_fn_with_state(app.clone(), session::require_local_token))
         .route_layer(from_fn_with_state(app.clone(), session::guard))
         .layer(DefaultBodyLimit::max(LONGEST_FORM))
         .with_state(app)
@@ -170,13 +193,19 @@ impl Visit {
             .into_iter()
             .map(|entry| entry.name)
             .collect();
-        let chosen = Some(self.asked("project").to_owned()).filter(|name| !name.is_empty()).or(all.first().cloned());
-        chosen.iter().try_for_each(|project| self.caller.check_project(project))?;
-        Ok((all, chosen))
+        let asked = self.asked("project");
+        if asked.is_empty() || !self.is_server() {
+            return Ok((all.clone(), all.into_iter().next()));
+        }
+        self.caller.check_project(asked)?;
+        match all.iter().any(|name| name == asked) {
+            true => Ok((all, Some(asked.to_owned()))),
+            false => Err(Error::NotFound(format!("there is no project `{asked}`: {}", suggest(asked, &all)))),
+        }
     }
 
     /// Does `work` if a form was sent, and returns the notice to show. A refusal is shown on the form's own page, so
-    /// that nothing typed is lost.
+    /// that nothing typed is lost. A form that is sent again gets its first notice, and `work` is not done.
     async fn act(
         &self,
         right: Right,
@@ -185,10 +214,40 @@ impl Visit {
         if self.form.is_empty() {
             return None;
         }
-        Some(match async { self.may(right).map(|()| work)?.await }.await {
+        let forms = &self.services.sent_forms;
+        let once = async {
+            self.may(right)?;
+            let Some(digest) = self.digest() else { return work.await };
+            if let Some(earlier) = forms.claim(&digest).await? {
+                return Ok(earlier);
+            }
+            let outcome = work.await;
+            // The work is done whether or not that can be noted.
+            let _ = forms.settle(&digest, outcome.as_ref().ok().cloned()).await;
+            outcome
+        };
+        Some(match once.await {
             Ok(done) => (true, done),
             Err(error) => (false, error.to_string()),
         })
+    }
+
+    /// Returns a digest of the form that was sent, unless it may be sent any number of times.
+    fn digest(&self) -> Option<String> {
+        // A secret is left out, since its digest could be tried against guesses.
+        let is_secret = |name: &str| matches!(name, "csrf" | "value" | "token" | "url" | resend::TOKEN);
+        let fields = BTreeMap::from_iter(self.form.iter().filter(|(name, _)| !is_secret(name)));
+        let sent = serde_json::json!([self.caller.token.id, fields, BTreeMap::from_iter(&self.query)]);
+        (self.filled("once").is_some() && self.sent("do") != "preview")
+            .then(|| vault::hash(sent.to_string().as_bytes()))
+    }
+
+    /// Adds a warning for each of the project's schedules that cannot start, if the form has changed something.
+    async fn warn_of_schedules(&self, project: &str, frame: &mut PageFrame) -> crate::error::Result<()> {
+        if matches!(frame.notice, Some((true, _))) && self.is_server() {
+            frame.warnings.extend(self.services.schedules.list(project).await?.iter().filter_map(Schedule::warning));
+        }
+        Ok(())
     }
 
     fn frame(&self, section: &'static str, title: impl Into<String>, notice: Option<(bool, String)>) -> PageFrame {
@@ -198,11 +257,24 @@ impl Visit {
             title: title.into(),
             section,
             csrf: self.csrf.clone(),
+            once: random_name(16),
+            project: self.asked("project").to_owned(),
+            warnings: Vec::new(),
             user,
             can_write: token.role.has(Right::Write),
             notice,
         }
     }
+}
+
+/// Returns a redirect if a form's work has given an address of this app in place of a message.
+fn redirect(notice: &Option<(bool, String)>) -> Option<PageResult> {
+    let (_, address) = notice.as_ref().filter(|(is_done, text)| *is_done && text.starts_with(GO_TO))?;
+    Some(Ok(Redirect::to(&address[GO_TO.len()..]).into_response()))
+}
+
+fn go_to(address: &str) -> String {
+    format!("{GO_TO}{address}")
 }
 
 fn render(frame: &PageFrame, page: &impl Template) -> PageResult {

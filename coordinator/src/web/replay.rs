@@ -1,16 +1,20 @@
 //! The page that shows one test of a run a step at a time, with the forms that repair a step and mark it.
 
 use super::{PageFrame, PageResult, Visit, files, render, show};
-use crate::corrections::{CorrectedStep, MarkRequest};
+use crate::corrections::{CorrectedStep, MarkRequest, StepToday};
 use crate::error::{Error, Result};
 use askama::Template;
 use axum::extract::Path;
 use reprise_domain::access::Right;
 use reprise_domain::corrections::records::MarkRecord;
 use reprise_domain::corrections::{Mark, MarkKind, Receipt, Repair};
-use reprise_domain::results::{Attempt, ChosenBy, Diagnosis, Evidence, Run, RunState, Status, StepResult, TestResult};
+use reprise_domain::results::{
+    Attempt, ChosenBy, Diagnosis, Evidence, Request, Run, RunState, Status, StepResult, TestResult,
+};
 use reprise_language::ids::RunId;
 
+/// How many steps before a failure are searched for a server error.
+const MOST_SEARCHED: usize = 30;
 const TABS: [&str; 4] = ["console", "network", "page", "locator"];
 
 #[derive(Template)]
@@ -25,6 +29,7 @@ struct ReplayPage<'r> {
     /// The receipt of a mark that was just made or previewed.
     receipt: Option<Receipt>,
     marks: Vec<MarkRecord>,
+    today: StepToday,
 }
 
 struct ShownStep<'r> {
@@ -36,6 +41,8 @@ struct ShownStep<'r> {
     tab: &'static str,
     /// The lines of the tested page's text, if the `page` tab is open.
     text: Vec<String>,
+    /// If the step failed, the latest request before it that got a server error, with the number of its step.
+    earlier_error: Option<(u32, Request)>,
 }
 
 pub async fn page(Path(id): Path<String>, visit: Visit) -> PageResult {
@@ -49,7 +56,7 @@ pub async fn page(Path(id): Path<String>, visit: Visit) -> PageResult {
     let work = async {
         let at = at.as_ref().ok_or_else(|| Error::Invalid("the test has no such step".to_owned()))?;
         if !matches!(visit.sent("do"), "preview" | "mark") {
-            let step = CorrectedStep { run: &run, test: &test, attempt: at.attempt, step: at.step };
+            let step = at.corrected(&run, &test, visit.filled("says"));
             let done = services.corrections.repair(&visit.caller, step, repair(&visit, at)?).await?;
             return Ok(format!("Saved for the next run. {done}"));
         }
@@ -68,6 +75,7 @@ pub async fn page(Path(id): Path<String>, visit: Visit) -> PageResult {
             mark,
             is_preview: visit.sent("do") == "preview",
             proposes: false,
+            seen: visit.filled("says"),
         };
         let made = receipt.insert(services.corrections.mark(&visit.caller, request).await?);
         Ok(if made.id.is_empty() { "This is a preview. Nothing has changed yet." } else { "The mark stands." }
@@ -75,9 +83,17 @@ pub async fn page(Path(id): Path<String>, visit: Visit) -> PageResult {
     };
     let frame =
         visit.frame("runs", format!("{}: run {}", test.about.name, run.id), visit.act(Right::Write, work).await);
+    let frame = PageFrame { project: run.project.clone(), ..frame };
+    let today = match at.as_ref().filter(|_| frame.can_write) {
+        // A run can be replayed though its project's files cannot be read now.
+        Some(at) => {
+            services.corrections.today(&visit.caller, at.corrected(&run, &test, None)).await.unwrap_or_default()
+        }
+        None => StepToday::default(),
+    };
     let mut marks = services.corrections.marks(&run.id).await?;
     marks.retain(|mark| mark.receipt.test == test.id);
-    let page = ReplayPage { frame, visit: &visit, run: &run, test: &test, at, receipt, marks };
+    let page = ReplayPage { frame, visit: &visit, run: &run, test: &test, at, receipt, marks, today };
     render(&page.frame, &page)
 }
 
@@ -102,7 +118,7 @@ fn repair(visit: &Visit, at: &ShownStep) -> Result<Repair> {
 
 impl<'r> ShownStep<'r> {
     /// Reads the step that the query asks for. The default is the attempt that decided the test's result, at its failed
-    /// or healed step, or else at its first step.
+    /// or healed step, or else at its first step. An attempt that is running is shown at its latest step.
     async fn read(visit: &Visit, test: &'r TestResult) -> Result<Option<Self>> {
         let decisive = test
             .attempts
@@ -115,7 +131,8 @@ impl<'r> ShownStep<'r> {
         let notable = || {
             attempt.failed_step().or(attempt.steps.iter().find(|step| step.failure.is_some() || !step.heals.is_empty()))
         };
-        let Some(step) = asked.or_else(notable).or(attempt.steps.first()) else { return Ok(None) };
+        let usual = if attempt.finished_at.is_none() { attempt.steps.last() } else { attempt.steps.first() };
+        let Some(step) = asked.or_else(notable).or(usual) else { return Ok(None) };
         let evidence = visit.services.results.evidence(&attempt.id, step.number).await?;
         let tab = TABS.into_iter().find(|tab| *tab == visit.asked("tab")).unwrap_or(if evidence.choices.is_empty() {
             "network"
@@ -126,7 +143,21 @@ impl<'r> ShownStep<'r> {
             Some(key) => files::text_of(&visit.services.evidence.get(key).await.unwrap_or_default()),
             None => Vec::new(),
         };
-        Ok(Some(Self { number, attempt, step, evidence, tab, text }))
+        let mut earlier_error = None;
+        let before =
+            attempt.steps.iter().rev().filter(|earlier| step.failure.is_some() && earlier.number < step.number);
+        for earlier in before.take(MOST_SEARCHED) {
+            let requests = visit.services.results.evidence(&attempt.id, earlier.number).await?.requests;
+            if let Some(request) = requests.into_iter().rfind(|request| request.status >= Some(500)) {
+                earlier_error = Some((earlier.number, request));
+                break;
+            }
+        }
+        Ok(Some(Self { number, attempt, step, evidence, tab, text, earlier_error }))
+    }
+
+    fn corrected(&self, run: &'r Run, test: &'r TestResult, seen: Option<String>) -> CorrectedStep<'r> {
+        CorrectedStep { run, test, attempt: self.attempt, step: self.step, seen }
     }
 
     /// If the shown step failed, returns the latest passed step before it that has a snapshot or a picture.

@@ -1,14 +1,13 @@
 //! The pages of one run: its review, its tests, and its attempts on a timeline.
 
 use super::show::{self, Paging};
-use super::{PageFrame, PageResult, Visit, render};
+use super::{PageFrame, PageResult, Visit, go_to, redirect, render};
 use crate::clock::now;
 use crate::error::Result;
 use crate::results::{AttemptSpan, SincePrevious};
 use crate::scheduler::RunActivity;
 use askama::Template;
 use axum::extract::Path;
-use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
 use reprise_domain::change_sets::fixes::Fixes;
 use reprise_domain::results::{Finding, Run, RunState, Section, Status, StepResult, TestResult};
@@ -79,8 +78,9 @@ impl RunHeader {
         show::address("/trust", &[("project", &self.run.project), ("report", topic)])
     }
 
-    pub fn title(&self) -> String {
-        format!("{}: run {}", show::label(self.run.standing()), self.run.id)
+    pub(super) fn frame(&self, visit: &Visit, notice: Option<(bool, String)>) -> PageFrame {
+        let title = format!("{}: run {}", show::label(self.run.standing()), self.run.id);
+        PageFrame { project: self.run.project.clone(), ..visit.frame("runs", title, notice) }
     }
 }
 
@@ -108,13 +108,14 @@ struct ShownFinding {
 
 pub async fn review(Path(id): Path<String>, visit: Visit) -> PageResult {
     let services = &visit.services;
-    let mut proposed = None;
     let act = async {
         let Run { id: run, project, .. } = RunHeader::read(&visit, &id, "").await?.run;
         if visit.sent("do") == "fix" {
             let Fixes { change_set, left, .. } =
                 services.change_sets.propose_fixes(&visit.caller, services.results.run(&run).await?, None).await?;
-            proposed = change_set.map(|set| show::address("/changes", &[("project", &project), ("branch", &set.key)]));
+            if let Some(set) = change_set {
+                return Ok(go_to(&show::address("/changes", &[("project", &project), ("branch", &set.key)])));
+            }
             return Ok(left
                 .iter()
                 .fold("Nothing could be drafted.".to_owned(), |text, (test, why)| format!("{text}\n{test}: {why}")));
@@ -123,8 +124,8 @@ pub async fn review(Path(id): Path<String>, visit: Visit) -> PageResult {
     };
     let notice = visit.act(Right::Write, act).await;
     let head = RunHeader::read(&visit, &id, "review").await?;
-    if let Some(address) = proposed {
-        return Ok(Redirect::to(&address).into_response());
+    if let Some(elsewhere) = redirect(&notice) {
+        return elsewhere;
     }
     let run = &head.run;
     let page = visit.number("page").unwrap_or(1).max(1);
@@ -148,9 +149,10 @@ pub async fn review(Path(id): Path<String>, visit: Visit) -> PageResult {
     }
     let spans = services.listings.spans(&run.id, true).await?;
     let (running, reruns): (Vec<_>, Vec<_>) = spans.into_iter().partition(|span| span.hypothesis.is_none());
-    let since = services.listings.since_previous(run).await?;
+    // A sensitivity run's failures are intended.
+    let since = if run.context.seeded { None } else { services.listings.since_previous(run).await? };
     let page = ReviewPage {
-        frame: visit.frame("runs", head.title(), notice),
+        frame: head.frame(&visit, notice),
         now: if head.is_open() { Some(doing(&visit, &head).await?) } else { None },
         noted: noted.iter().filter_map(|id| tests.get(id).cloned()).collect(),
         sections: sections.into_iter().collect(),
@@ -201,7 +203,7 @@ pub async fn tests(Path(id): Path<String>, visit: Visit) -> PageResult {
     let paging = Paging::of(&mut ids, (page, TESTS), &format!("/runs/{}/tests", head.run.id), &query);
     let mut found = visit.services.results.whole_tests(&head.run.id, &Vec::from_iter(&ids)).await?;
     let tests = ids.iter().filter_map(|id| found.remove(id)).collect();
-    let page = TestsPage { frame: visit.frame("runs", head.title(), None), visit: &visit, head, tests, paging };
+    let page = TestsPage { frame: head.frame(&visit, None), visit: &visit, head, tests, paging };
     render(&page.frame, &page)
 }
 
@@ -226,6 +228,8 @@ struct Lanes {
 /// One attempt's bar on the timeline. `left` and `width` are percentages of the run's length.
 struct TimelineBar {
     span: AttemptSpan,
+    /// Its number among its test's attempts that have a result, counted from 1.
+    number: usize,
     lane: usize,
     left: f64,
     width: f64,
@@ -248,7 +252,10 @@ pub async fn timeline(Path(id): Path<String>, visit: Visit) -> PageResult {
     let end = head.run.finished_at.unwrap_or_else(now);
     let share = |milliseconds: i64| milliseconds as f64 * 100.0 / (end - start).max(1) as f64;
     let mut runners = BTreeMap::<String, Lanes>::new();
+    let mut counts = BTreeMap::<TestId, usize>::new();
     for span in visit.services.listings.spans(&head.run.id, false).await? {
+        let count = counts.entry(span.test.clone()).or_default();
+        *count += usize::from(!span.is_lost);
         let own = runners.entry(span.runner.clone()).or_default();
         let ended = span.finished_at.unwrap_or(end);
         let lane = own.ends.iter().position(|free| *free <= span.started_at).unwrap_or(own.ends.len());
@@ -256,6 +263,7 @@ pub async fn timeline(Path(id): Path<String>, visit: Visit) -> PageResult {
         own.ends[lane] = ended;
         let length = (ended - span.started_at).max(0);
         own.bars.push(TimelineBar {
+            number: *count,
             lane,
             left: share(span.started_at - start),
             width: share(length).max(0.15),
@@ -267,11 +275,7 @@ pub async fn timeline(Path(id): Path<String>, visit: Visit) -> PageResult {
         .into_iter()
         .map(|(name, lanes)| Lanes { name: if name.is_empty() { "local".to_owned() } else { name }, ..lanes })
         .collect();
-    let page = TimelinePage {
-        frame: visit.frame("runs", head.title(), None),
-        head,
-        runners,
-        length_ms: (end - start).max(0).unsigned_abs(),
-    };
+    let page =
+        TimelinePage { frame: head.frame(&visit, None), head, runners, length_ms: (end - start).max(0).unsigned_abs() };
     render(&page.frame, &page)
 }

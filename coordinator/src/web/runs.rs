@@ -1,13 +1,15 @@
 //! The page that lists runs, with their trend and the plans that can be started.
 
 use super::show::{self, Paging};
-use super::{PageFrame, PageResult, Visit, render};
+use super::{PageFrame, PageResult, Visit, go_to, redirect, render};
+use crate::error::Error;
 use crate::projects::ProjectEntry;
 use crate::results::{ListFilter, Listing, RunPage};
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
 use reprise_domain::results::Status;
+use reprise_language::problem::suggest;
 use std::collections::BTreeSet;
 
 const PAGE: u32 = 40;
@@ -23,6 +25,8 @@ struct RunsPage<'v> {
     projects: BTreeSet<String>,
     environments: BTreeSet<String>,
     starters: Vec<Starter>,
+    /// The other projects that can be run, once they have been chosen.
+    others: Vec<String>,
     runs: Vec<Listing>,
     paging: Paging,
     trend: Trend,
@@ -51,14 +55,13 @@ struct TrendBar {
 
 pub async fn list(visit: Visit) -> PageResult {
     let services = &visit.services;
-    let mut started = None;
     let start = async {
-        started = Some(services.runs.start(&visit.caller, visit.sent("project"), visit.options(), None).await?);
-        Ok(String::new())
+        let run = services.runs.start(&visit.caller, visit.sent("project"), visit.options(), None).await?;
+        Ok(go_to(&format!("/runs/{run}")))
     };
     let notice = visit.act(Right::Write, start).await;
-    if let Some(run) = started {
-        return Ok(Redirect::to(&format!("/runs/{run}")).into_response());
+    if let Some(elsewhere) = redirect(&notice) {
+        return elsewhere;
     }
     let query = ["project", "environment", "standing", "q"].map(|name| (name, visit.asked(name)));
     let [project, environment, standing, words] = query.map(|(_, value)| value.to_owned());
@@ -70,9 +73,17 @@ pub async fn list(visit: Visit) -> PageResult {
     };
     let page = visit.number("page").unwrap_or(1).clamp(1, 1_000_000);
     let mut runs = services.listings.page(&filter, (page - 1) * PAGE, PAGE + 1).await?;
-    let (projects, environments) = services.listings.places(&visit.caller.token.scope).await?.into_iter().unzip();
+    let (mut projects, environments): (BTreeSet<String>, _) =
+        services.listings.places(&visit.caller.token.scope).await?.into_iter().unzip();
     let mut at_hand = services.projects.store.list(&visit.caller.token.scope).await?;
+    projects.extend(at_hand.iter().map(|entry| entry.name.clone()));
+    if !project.is_empty() && !projects.contains(&project) {
+        return Err(
+            Error::NotFound(format!("there is no project `{project}`: {}", suggest(&project, &projects))).into()
+        );
+    }
     at_hand.retain(|entry| entry.has_tests && (project.is_empty() || entry.name == project));
+    let others = at_hand.iter().skip(MOST_PROJECTS).map(|entry| entry.name.clone()).collect();
     let mut starters = Vec::new();
     for ProjectEntry { name: project, .. } in at_hand.into_iter().take(MOST_PROJECTS) {
         let config = services.projects.config(&project).await?;
@@ -91,6 +102,7 @@ pub async fn list(visit: Visit) -> PageResult {
         projects,
         environments,
         starters,
+        others,
         runs,
     };
     render(&page.frame, &page)
@@ -122,7 +134,7 @@ impl Trend {
 pub async fn last(uri: axum::http::Uri, visit: Visit) -> PageResult {
     let newest = RunPage { scope: visit.caller.token.scope.clone(), after: None, size: 1 };
     let run = visit.services.results.latest_runs(newest).await?.pop();
-    let run = run.ok_or_else(|| crate::error::Error::NotFound("nothing has run yet".to_owned()))?;
+    let run = run.ok_or_else(|| Error::NotFound("nothing has run yet".to_owned()))?;
     let address = uri.path_and_query().map_or("", |address| address.as_str());
     Ok(Redirect::to(&address.replacen("last", run.id.as_str(), 1)).into_response())
 }

@@ -1,6 +1,6 @@
 //! Who may see the app, and from where: the Host check, the checks against forged forms, and signing in.
 
-use super::{App, ErrorResponse, LONGEST_FORM, PageFrame, PageResult, Visit, render};
+use super::{App, ErrorResponse, LONGEST_FORM, PageFrame, PageResult, Visit, render, resend};
 use crate::auth::{Caller, SESSION_SECONDS};
 use crate::error::Error;
 use crate::vault;
@@ -13,6 +13,7 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use reprise_domain::access::Right;
+use reprise_language::secret::Secret;
 use std::collections::HashMap;
 use url::{Host, Url};
 
@@ -26,8 +27,8 @@ pub struct WebSettings {
     /// them.
     urls: Vec<Url>,
     has_tls: bool,
-    /// A random secret that stands in for the session in a local web app, where nobody signs in.
-    secret: String,
+    /// For a local web app, where nobody signs in, the token that every request must bring.
+    local_token: Option<Secret>,
 }
 
 #[derive(Template)]
@@ -38,7 +39,11 @@ struct SignIn {
 
 impl WebSettings {
     pub fn new(urls: Vec<Url>, has_tls: bool) -> Self {
-        Self { urls, has_tls, secret: vault::random_secret().expose().to_owned() }
+        Self { urls, has_tls, local_token: None }
+    }
+
+    pub fn local(token: Secret) -> Self {
+        Self { local_token: Some(token), ..Self::new(Vec::new(), false) }
     }
 
     fn cookie(&self, value: &str, seconds: i64) -> String {
@@ -90,35 +95,88 @@ pub(super) async fn guard(State(app): State<App>, request: Request, next: Next) 
     response
 }
 
+/// Keeps the machine's other users out of a local web app. Its address has a token, which is exchanged for a cookie.
+pub(super) async fn require_local_token(State(app): State<App>, request: Request, next: Next) -> Response {
+    let Some(token) = app.site.local_token.as_ref().map(Secret::expose) else { return next.run(request).await };
+    let is_right = |sent: &str| verify_slices_are_equal(sent.as_bytes(), token.as_bytes()).is_ok();
+    // A host's cookies go to all its ports, so each app has a cookie of its own.
+    let port = text(request.headers(), "host").rsplit_once(':').and_then(|(_, port)| port.parse::<u16>().ok());
+    let name = format!("reprise_ui_{}", port.unwrap_or(80));
+    let mut query = fields(request.uri().query().unwrap_or_default().as_bytes());
+    if query.remove("token").is_some_and(|sent| is_right(&sent)) {
+        let rest = Vec::from_iter(query.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+        let address =
+            super::show::address(&format!("/{}", request.uri().path().trim_start_matches(['/', '\\'])), &rest);
+        let cookie = format!("{name}={token}; Path=/; HttpOnly; SameSite=Lax");
+        return ([(header::SET_COOKIE, cookie)], Redirect::to(&address)).into_response();
+    } else if is_right(cookie(request.headers(), &name)) {
+        return next.run(request).await;
+    }
+    (StatusCode::UNAUTHORIZED, "Open the address that `reprise ui` has printed, with its token.\n").into_response()
+}
+
 /// Requires a signed-in visitor, checks a form's CSRF token, and makes the request's `Visit`.
 pub(super) async fn admit(State(app): State<App>, request: Request, next: Next) -> PageResult {
     let (mut parts, body) = request.into_parts();
-    let (caller, session) = match app.services.scheduler.host().is_server() {
-        false => (Some(Caller::inside()), app.site.secret.as_str()),
-        true => (app.services.auth.resume_session(session(&parts.headers)).await?, session(&parts.headers)),
+    let mut form = HashMap::new();
+    if parts.method == Method::POST {
+        let body = axum::body::to_bytes(body, LONGEST_FORM).await;
+        form = fields(&body.map_err(|_| Error::Invalid("the form is over 4 MiB".to_owned()))?);
+    }
+    let auth = &app.services.auth;
+    let mut new_cookie = None;
+    let (caller, session) = match (&app.site.local_token, form.remove(resend::TOKEN)) {
+        (Some(token), _) => (Some(Caller::inside()), token.expose().to_owned()),
+        (None, Some(token)) => match identify(&app, &token).await {
+            Ok(caller) => {
+                let session = auth.begin_session(&caller).await?.expose().to_owned();
+                new_cookie = Some([(header::SET_COOKIE, app.site.cookie(&session, SESSION_SECONDS))]);
+                (Some(caller), session)
+            }
+            Err(refusal) => return resend::after_signing_in(&form, Some(refusal.to_string())),
+        },
+        (None, None) => {
+            let session = cookie(&parts.headers, COOKIE);
+            (auth.resume_session(session).await?, session.to_owned())
+        }
     };
+    let can_be_kept = !form.is_empty() && !resend::has_a_secret(&form) && parts.uri.path() != "/sign-out";
     let Some(caller) = caller else {
-        let back = parts.uri.path_and_query().map_or("/", |back| back.as_str());
+        if can_be_kept {
+            return resend::after_signing_in(&form, None);
+        }
+        let back =
+            parts.uri.path_and_query().filter(|back| back.path() != "/sign-out").map_or("/", |back| back.as_str());
         return Ok(Redirect::to(&super::show::address("/sign-in", &[("next", back)])).into_response());
     };
     let csrf = vault::hash(format!("csrf\n{session}").as_bytes());
-    let fields = |bytes: &[u8]| url::form_urlencoded::parse(bytes).into_owned().collect::<HashMap<_, _>>();
-    let query = fields(parts.uri.query().unwrap_or_default().as_bytes());
-    let mut form = HashMap::new();
-    if parts.method == Method::POST {
-        form = fields(
-            &axum::body::to_bytes(body, LONGEST_FORM)
-                .await
-                .map_err(|_| Error::Invalid("the form is over 4 MiB".to_owned()))?,
-        );
-        let is_own =
-            form.get("csrf").is_some_and(|sent| verify_slices_are_equal(sent.as_bytes(), csrf.as_bytes()).is_ok());
-        is_own.then_some(()).ok_or_else(|| {
-            Error::Forbidden("the form is out of date: go back, reload the page and send it again".to_owned())
-        })?;
+    let is_own = form.get("csrf").is_some_and(|sent| verify_slices_are_equal(sent.as_bytes(), csrf.as_bytes()).is_ok());
+    if parts.method == Method::POST && !is_own && new_cookie.is_none() {
+        let why = "the form is out of date: go back, reload the page and send it again";
+        return if can_be_kept {
+            resend::in_a_new_session(&form, csrf)
+        } else {
+            Err(Error::Forbidden(why.into()).into())
+        };
     }
+    let query = fields(parts.uri.query().unwrap_or_default().as_bytes());
+    let is_form = parts.method == Method::POST;
     parts.extensions.insert(Visit { services: app.services, caller, csrf, query, form });
-    Ok(next.run(Request::from_parts(parts, Body::empty())).await)
+    let page = next.run(Request::from_parts(parts, Body::empty()));
+    // A form's work goes on if the browser drops the request, as it does on a double click.
+    let page = match is_form {
+        true => tokio::spawn(page).await.map_err(|error| Error::Unreadable(error.to_string()))?,
+        false => page.await,
+    };
+    Ok((new_cookie, page).into_response())
+}
+
+async fn identify(app: &App, token: &str) -> crate::error::Result<Caller> {
+    app.services.auth.identify(token).await?.needs(Right::Read)
+}
+
+fn fields(bytes: &[u8]) -> HashMap<String, String> {
+    url::form_urlencoded::parse(bytes).into_owned().collect()
 }
 
 pub(super) async fn sign_in_page(State(app): State<App>) -> PageResult {
@@ -140,13 +198,7 @@ pub(super) async fn sign_in(
     axum::extract::Query(query): axum::extract::Query<HashMap<String, String>>,
     Form(form): Form<HashMap<String, String>>,
 ) -> PageResult {
-    let caller = app
-        .services
-        .auth
-        .identify(form.get("token").map_or("", String::as_str))
-        .await
-        .and_then(|caller| caller.needs(Right::Read));
-    let session = match caller {
+    let session = match identify(&app, form.get("token").map_or("", String::as_str)).await {
         Ok(caller) => app.services.auth.begin_session(&caller).await?,
         Err(error) => return page(Some(error)),
     };
@@ -158,14 +210,14 @@ pub(super) async fn sign_in(
 }
 
 pub(super) async fn sign_out(State(app): State<App>, headers: HeaderMap) -> PageResult {
-    app.services.auth.end_session(session(&headers)).await?;
+    app.services.auth.end_session(cookie(&headers, COOKIE)).await?;
     Ok(([(header::SET_COOKIE, app.site.cookie("", 0))], Redirect::to("/sign-in")).into_response())
 }
 
-fn session(headers: &HeaderMap) -> &str {
+fn cookie<'h>(headers: &'h HeaderMap, name: &str) -> &'h str {
     let mut cookies =
         headers.get_all(header::COOKIE).iter().filter_map(|line| line.to_str().ok()).flat_map(|line| line.split(';'));
-    cookies.find_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('=')).unwrap_or_default()
+    cookies.find_map(|cookie| cookie.trim().strip_prefix(name)?.strip_prefix('=')).unwrap_or_default()
 }
 
 fn text<'h>(headers: &'h HeaderMap, name: &str) -> &'h str {

@@ -1,7 +1,7 @@
-//! The settings pages: a project's environments, plans, shared steps and secrets, the editor for one file, and tokens.
+//! The settings pages: a project's environments, plans, shared steps and secrets, and the editor for one file.
 
+use super::show::Paging;
 use super::{PageFrame, PageResult, Visit, render, show};
-use crate::auth::Token;
 use crate::error::{Error, Result};
 use crate::vault;
 use askama::Template;
@@ -11,10 +11,9 @@ use reprise_domain::edit_error::EditError;
 use reprise_domain::workspace::Workspace;
 use reprise_language::files::config::Config;
 use reprise_language::files::project::{FileKind, kind_of};
+use reprise_language::suite::origins::Binding;
 use serde_json::json;
 use std::collections::BTreeMap;
-
-const MOST_TESTS: usize = 200;
 
 #[derive(Template)]
 #[template(path = "settings.html")]
@@ -29,6 +28,9 @@ struct SettingsPage<'v> {
     config_path: Option<String>,
     shared: Vec<String>,
     tests: Vec<String>,
+    paging: Paging,
+    /// Where each stored secret may go.
+    bindings: BTreeMap<String, Binding>,
     /// Each secret's variable that `reprise.yaml` names or the server stores, with whether it has a value.
     secrets: BTreeMap<String, bool>,
     is_server: bool,
@@ -50,6 +52,12 @@ pub async fn project(visit: Visit) -> PageResult {
     let services = &visit.services;
     let project = chosen.clone().unwrap_or_default();
     let right = if matches!(visit.sent("do"), "environment" | "plan") { Right::Write } else { Right::Administer };
+    if visit.sent("do") == "delete_secret"
+        && let Some(question) =
+            visit.ask_first(&format!("Delete {}? Its value cannot be brought back.", visit.sent("name")))
+    {
+        return question;
+    }
     let notice = visit.act(right, change(&visit, &project)).await;
     if visit.sent("do") == "project" && matches!(notice, Some((true, _))) {
         return Ok(Redirect::to(&show::address("/settings", &[("project", visit.sent("project"))])).into_response());
@@ -59,19 +67,26 @@ pub async fn project(visit: Visit) -> PageResult {
     let paths = |is_wanted: fn(FileKind) -> bool| {
         workspace.files().keys().filter(move |path| kind_of(path).is_some_and(is_wanted)).cloned()
     };
-    let stored = services.secrets.names(&project).await?.into_iter().map(|name| (name, true));
+    let bindings = services.secrets.bindings(&project).await?;
+    let stored = bindings.keys().map(|name| (name.clone(), true));
     let mut secrets: BTreeMap<String, bool> =
         config.variables().map(|name| (name.to_owned(), false)).chain(stored).collect();
     for (name, is_set) in secrets.iter_mut().filter(|_| !visit.is_server()) {
-        *is_set = services.projects.store.variable(&project, name).await?.is_some();
+        *is_set = services.projects.store.variable(&project, name, None).await?.is_some();
     }
     let has_files = !visit.is_server() || paths(|kind| !matches!(kind, FileKind::Lessons(_))).next().is_some();
+    let tests = paths(|kind| matches!(kind, FileKind::Test(_)));
+    let (tests, paging) = Paging::cut(tests, visit.number("page"), "/settings", &[("project", &project)]);
+    let mut frame = visit.frame("settings", "Settings", notice);
+    visit.warn_of_schedules(&project, &mut frame).await?;
     let page = SettingsPage {
-        frame: visit.frame("settings", "Settings", notice),
+        frame,
+        tests,
+        paging,
+        bindings,
         config: chosen.map(|_| config),
         config_path: has_files.then(|| workspace.config_path().to_owned()),
         shared: paths(|kind| matches!(kind, FileKind::Shared(_))).collect(),
-        tests: paths(|kind| matches!(kind, FileKind::Test(_))).take(MOST_TESTS).collect(),
         is_server: visit.is_server(),
         is_admin: visit.may(Right::Administer).is_ok(),
         visit: &visit,
@@ -95,7 +110,14 @@ async fn change(visit: &Visit, project: &str) -> Result<String> {
     };
     match visit.sent("do") {
         "environment" => {
-            add("environments", field("environment")?, vec![("base_url", json!(visit.sent("base_url")))]).await
+            let name = field("environment")?;
+            let added = add("environments", name.clone(), vec![("base_url", json!(visit.sent("base_url")))]).await?;
+            Ok(match services.projects.config(project).await?.lacking_in(&name).join(", ") {
+                lacking if lacking.is_empty() => added,
+                lacking => {
+                    format!("{added} It lacks {lacking}, which other environments have. Add those in reprise.yaml.")
+                }
+            })
         }
         "plan" => {
             let tags: Vec<&str> = visit.sent("tags").split(',').map(str::trim).filter(|tag| !tag.is_empty()).collect();
@@ -106,9 +128,17 @@ async fn change(visit: &Visit, project: &str) -> Result<String> {
             let value = visit.form.get("value").cloned().unwrap_or_default();
             services
                 .secrets
-                .set(project, &field("secret")?, value)
+                .set(project, &field("secret")?, value, &services.projects.config(project).await?)
                 .await
                 .map(|()| format!("{} is stored.", visit.sent("secret")))
+        }
+        "allow" => {
+            services.secrets.allow(project, visit.sent("name"), visit.sent("origin")).await?;
+            Ok(format!("The secret {} may go to {}.", visit.sent("name"), visit.sent("origin")))
+        }
+        "disallow" => {
+            services.secrets.disallow(project, visit.sent("name"), visit.sent("origin")).await?;
+            Ok(format!("The secret {} no longer has the origin {}.", visit.sent("name"), visit.sent("origin")))
         }
         "delete_secret" => services
             .secrets
@@ -173,45 +203,8 @@ pub async fn file(visit: Visit) -> PageResult {
     let is_refused = matches!(notice, Some((false, _)));
     let version = if is_refused { visit.sent("version").to_owned() } else { version(stored.as_ref()) };
     let text = typed.filter(|_| is_refused).or(stored).unwrap_or_else(|| "steps:\n  - I open \"/\"\n".to_owned());
-    let page = FilePage { frame: visit.frame("settings", path, notice), project, path, text, version, exists };
-    render(&page.frame, &page)
-}
-
-#[derive(Template)]
-#[template(path = "tokens.html")]
-struct TokensPage {
-    frame: PageFrame,
-    tokens: Vec<Token>,
-    made: Option<String>,
-}
-
-pub async fn tokens(visit: Visit) -> PageResult {
-    let services = &visit.services;
-    let mut made = None;
-    visit.may(Right::Administer)?;
-    visit.is_server().then_some(()).ok_or_else(|| Error::NotFound("only a server has tokens".to_owned()))?;
-    let work = async {
-        if visit.sent("do") == "revoke" {
-            return services
-                .auth
-                .revoke_token(&visit.caller, visit.sent("id"))
-                .await
-                .map(|()| "The token is revoked.".to_owned());
-        }
-        let projects = visit
-            .sent("projects")
-            .split(',')
-            .map(|name| name.trim().to_owned())
-            .filter(|name| !name.is_empty())
-            .collect();
-        let token = services
-            .auth
-            .create_token(&visit.caller, visit.sent("name"), visit.sent("role").parse()?, projects)
-            .await?;
-        made = Some(token.text.expose().to_owned());
-        Ok("The token is made. Copy it now: it is not shown again.".to_owned())
-    };
-    let frame = visit.frame("settings", "Tokens", visit.act(Right::Administer, work).await);
-    let page = TokensPage { frame, tokens: services.auth.tokens(&visit.caller).await?, made };
+    let mut frame = visit.frame("settings", path, notice);
+    visit.warn_of_schedules(&project, &mut frame).await?;
+    let page = FilePage { frame, project, path, text, version, exists };
     render(&page.frame, &page)
 }

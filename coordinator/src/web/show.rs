@@ -47,6 +47,20 @@ pub struct Paging {
 }
 
 impl Paging {
+    /// Returns one page of a whole list, by default the first, with the links to its neighbours.
+    pub fn cut<T>(
+        all: impl Iterator<Item = T>,
+        page: Option<u32>,
+        path: &str,
+        query: &[(&str, &str)],
+    ) -> (Vec<T>, Self) {
+        const SIZE: u32 = 200;
+        let page = page.unwrap_or(1).clamp(1, 1_000_000);
+        let mut items = Vec::from_iter(all.skip(((page - 1) * SIZE) as usize).take(SIZE as usize + 1));
+        let paging = Self::of(&mut items, (page, SIZE), path, query);
+        (items, paging)
+    }
+
     /// Cuts `items` to one page and links to its neighbours. The caller reads one item more than a page holds, which
     /// shows whether there is a next page.
     pub fn of<T>(items: &mut Vec<T>, (page, size): (u32, u32), path: &str, query: &[(&str, &str)]) -> Self {

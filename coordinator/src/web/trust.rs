@@ -1,17 +1,15 @@
 //! The Trust page: the scorecard, and the reports behind its tiles.
 
-use super::{PageFrame, PageResult, Visit, render, show};
+use super::{PageFrame, PageResult, Visit, go_to, redirect, render, show};
 use crate::error::{Error, Result};
 use crate::quality::{SuiteHistory, SuiteQuery, Upkeep};
 use askama::Template;
-use axum::response::{IntoResponse, Redirect};
 use reprise_domain::access::Right;
 use reprise_domain::quality::Topic;
 use reprise_domain::quality::report::QualityReport;
 use reprise_domain::quality::scorecard::Tile;
 use reprise_domain::quality::sensitivity::TriageDecision;
 use reprise_domain::quality::view::{Offer, ReportItem, ReportView};
-use reprise_language::ids::RunId;
 use reprise_language::suite::{Selection, SuiteOptions};
 
 const MOST_ITEMS: usize = 300;
@@ -65,10 +63,9 @@ pub async fn page(visit: Visit) -> PageResult {
     let services = &visit.services;
     let project = project.unwrap_or_default();
     let topic = Topic::from_word(visit.asked("report")).unwrap_or_default();
-    let mut started = None;
-    let notice = visit.act(Right::Write, act(&visit, &project, &mut started)).await;
-    if let Some(run) = started {
-        return Ok(Redirect::to(&format!("/runs/{run}")).into_response());
+    let notice = visit.act(Right::Write, act(&visit, &project)).await;
+    if let Some(elsewhere) = redirect(&notice) {
+        return elsewhere;
     }
     let made = async {
         Ok(match services.quality.report(suite_history(&visit, &project).await?, topic, None).await? {
@@ -112,7 +109,7 @@ async fn suite_history(visit: &Visit, project: &str) -> Result<SuiteHistory> {
         .await
 }
 
-async fn act(visit: &Visit, project: &str, started: &mut Option<RunId>) -> Result<String> {
+async fn act(visit: &Visit, project: &str) -> Result<String> {
     let services = &visit.services;
     let test = visit.sent("test").to_owned();
     let suite_history = suite_history(visit, project).await?;
@@ -121,8 +118,7 @@ async fn act(visit: &Visit, project: &str, started: &mut Option<RunId>) -> Resul
             let mut options = SuiteOptions { selection: selection(visit), ..SuiteOptions::default() };
             options.context.seeded = run == "seed";
             options.context.maintains = run == "maintain";
-            *started = Some(services.runs.start(&visit.caller, project, options, None).await?);
-            return Ok(String::new());
+            return Ok(go_to(&format!("/runs/{}", services.runs.start(&visit.caller, project, options, None).await?)));
         }
         "triage" => {
             return services

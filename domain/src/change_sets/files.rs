@@ -97,6 +97,12 @@ impl ProjectFiles {
         self.0.iter().map(|(path, content)| (path.clone(), version(path, content))).collect()
     }
 
+    /// Returns the paths of the files that are not the same in both.
+    pub fn differences<'f>(&'f self, other: &'f Self) -> impl Iterator<Item = &'f str> {
+        let paths = BTreeSet::from_iter(self.0.keys().chain(other.0.keys()));
+        paths.into_iter().filter(|path| self.0.get(*path) != other.0.get(*path)).map(String::as_str)
+    }
+
     pub fn put(&mut self, path: &str, content: Option<Vec<u8>>) {
         match content {
             Some(content) => self.0.insert(path.to_owned(), content),

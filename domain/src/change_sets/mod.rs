@@ -5,6 +5,7 @@ pub mod fixes;
 pub mod listing;
 pub mod overview;
 pub mod pull;
+pub mod revisions;
 pub mod set;
 pub mod unreviewed;
 

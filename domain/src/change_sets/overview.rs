@@ -21,6 +21,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Overview {
     pub id: String,
     pub key: String,
+    /// It changes with each proposal and each decision.
+    pub version: String,
     pub state: ChangeSetState,
     pub ended_by: Option<String>,
     pub ended_at: Option<i64>,
@@ -53,14 +55,24 @@ pub struct ProposalView {
     pub verified: bool,
     /// The tests that the file is part of, each with the run in which it passed as proposed, if there is one.
     pub tests: BTreeMap<TestId, Option<RunId>>,
+    /// Those of the tests whose latest run with the file as proposed has failed, each with that run.
+    pub failures: BTreeMap<TestId, RunId>,
     pub conflict: bool,
     pub weakens: bool,
     pub checks: Vec<CheckChange>,
     pub diff: Vec<String>,
 }
 
-/// The run in which each test has passed, keyed by the test's id and its [`files::edition`].
-pub type Passes = BTreeMap<(TestId, String), RunId>;
+/// A run of each test, keyed by the test's id and its edition.
+pub type RunsByEdition = BTreeMap<(TestId, String), RunId>;
+
+/// What a branch's runs have shown of its tests.
+#[derive(Default)]
+pub struct Verifications {
+    pub passes: RunsByEdition,
+    /// The failures that no pass has followed.
+    pub failures: RunsByEdition,
+}
 
 /// One side of a comparison: a project's files and tests, with an index of the tests that each file is part of.
 struct Side {
@@ -118,15 +130,17 @@ fn compare(before: &Side, after: &Side, paths: &[&str]) -> Vec<CheckChange> {
 }
 
 impl Overview {
-    pub fn of(set: &ChangeSet, main: &ProjectFiles, passes: &Passes) -> Self {
+    pub fn of(set: &ChangeSet, main: &ProjectFiles, verifications: &Verifications) -> Self {
         let before = Side::new(main.clone());
         let live = Side::new(set.overlay(main));
         let with_rejected =
             set.proposals.values().any(Proposal::is_rejected).then(|| Side::new(set.with(main, |_| true)));
         let versions = live.files.versions();
         let editions = Editions::new(live.project.tests.values(), &versions);
-        let current = passes.iter().filter(|((id, edition), _)| editions.of(id) == *edition);
-        let verified = BTreeMap::from_iter(current.map(|((id, _), run)| (id, run)));
+        let [verified, failed] = [&verifications.passes, &verifications.failures].map(|runs| {
+            let current = runs.iter().filter(|((id, edition), _)| editions.of(id) == *edition);
+            BTreeMap::from_iter(current.map(|((id, _), run)| (id, run)))
+        });
         let shown = |(path, proposal): (&String, &Proposal)| {
             let (after, state) = match (&with_rejected, &proposal.decision) {
                 (Some(all), Some(ProposalDecision { accepted: false, .. })) => (all, ProposalState::Rejected),
@@ -163,6 +177,7 @@ impl Overview {
                 author: proposal.author.clone(),
                 decision: proposal.decision.clone(),
                 verified: !tests.is_empty() && tests.values().all(Option::is_some),
+                failures: tests.keys().filter_map(|id| Some((id.clone(), (*failed.get(id)?).clone()))).collect(),
                 conflict: state != ProposalState::Rejected && proposal.conflicts(path, main),
                 weakens: checks.iter().any(|change| change.weakened),
                 diff: Edit { path: path.clone(), before, after }.diff(),
@@ -174,6 +189,7 @@ impl Overview {
         Self {
             id: set.id.clone(),
             key: set.key.clone(),
+            version: set.version(),
             proposals: set.proposals.iter().map(shown).collect(),
             ..Self::default()
         }
@@ -206,13 +222,16 @@ impl ProposalView {
     /// Describes whether a run in a browser has verified the proposal, or which tests still have to pass.
     pub fn verification(&self) -> String {
         let untried = Vec::from_iter(self.tests.iter().filter(|(_, run)| run.is_none()).map(|(test, _)| test.as_str()));
-        match self.tests.values().flatten().max() {
+        let failures = self.failures.iter().map(|(test, run)| format!("; {test} failed in its latest run, {run}"));
+        let failures = String::from_iter(failures.take(3));
+        let standing = match self.tests.values().flatten().max() {
             Some(run) if self.verified => format!("verified in a browser by run {run}"),
             _ if untried.is_empty() => "not verified: no test runs with it".to_owned(),
             _ => {
                 format!("not verified: it needs a pass of {}, as proposed and with no heal", some(untried.into_iter()))
             }
-        }
+        };
+        standing + &failures
     }
 }
 

@@ -4,7 +4,7 @@ use super::files::{self, ProjectFiles, Versions};
 use crate::edit_error::EditError;
 use crate::quality::outline::digest_of;
 use crate::recording::{self, Recording};
-use crate::workspace::Edit;
+use crate::workspace::{Edit, Workspace};
 use reprise_language::files::project::{FileKind, kind_of};
 use reprise_language::problem::{Problem, suggest};
 use reprise_language::text::some;
@@ -113,6 +113,15 @@ impl ChangeSet {
             all.flat_map(|(path, proposal)| [path.as_str(), proposal.version.as_deref().unwrap_or_default()]),
         );
         (!all.is_empty()).then(|| digest_of(all.into_iter().map(str::as_bytes)))
+    }
+
+    /// Returns a digest of all that a reviewer sees: which change set this is, its proposals, and the decisions on them.
+    pub fn version(&self) -> String {
+        let parts = self.proposals.iter().flat_map(|(path, proposal)| {
+            let decision = proposal.decision.as_ref().map_or("", |said| if said.accepted { "yes" } else { "no" });
+            [path.as_str(), proposal.version.as_deref().unwrap_or(REMOVAL), decision]
+        });
+        digest_of([self.id.as_str()].into_iter().chain(parts).map(str::as_bytes))
     }
 
     pub fn awaiting(&self) -> usize {
@@ -321,6 +330,8 @@ impl ChangeSet {
                 .map_or(true, |recording| recording.steps.iter().any(|entry| entry.is_healed()));
             merged.0.extend((!has_heals).then(|| (path.clone(), self.recordings.0[path].clone())));
         }
+        let [before, after] = [main, &merged].map(|files| Workspace::new(files.texts()));
+        after.check_against(&before).map_err(|why| format!("what has been accepted would break main:\n{why}"))?;
         let gone = main.read().0.tests.into_keys().filter(|id| !tests.contains_key(id));
         gone.for_each(|id| merged.put(&recording::path(&id), None));
         Ok(merged)

@@ -92,6 +92,35 @@ pub struct FileDiff {
     pub diff: Vec<String>,
 }
 
+impl Receipt {
+    /// Returns the sentence that the mark wrote into its step, if it did.
+    pub fn wording(&self, step: &StepResult) -> Option<String> {
+        let is_edit = self.outcome == MarkOutcome::Applied && self.lesson.is_none();
+        match self.mark.correction(step).ok().filter(|_| is_edit)? {
+            Some(Correction::Instead(sentence)) => Some(sentence.trim().to_owned()),
+            _ => matching_check(step),
+        }
+    }
+
+    /// Whether the mark's fix is still in the files. Its lesson may have been forgotten, or its change set closed.
+    pub fn holds(&self, subject: &MarkedStep, workspace: &Workspace) -> Result<bool, EditError> {
+        Ok(match (&self.lesson, self.wording(subject.step)) {
+            (Some(own), _) => workspace.lessons()?.values().flatten().any(|lesson| lesson.id == own.id),
+            (None, Some(sentence)) => subject.edited_to(workspace) == Some(sentence),
+            (None, None) => true,
+        })
+    }
+
+    /// Returns the outcome in words. A preview has applied nothing.
+    pub fn outcome_in_words(&self) -> String {
+        match self.outcome {
+            MarkOutcome::NoChange => "no change".to_owned(),
+            outcome if self.id.is_empty() => format!("would be {}", outcome.as_str()),
+            outcome => outcome.as_str().to_owned(),
+        }
+    }
+}
+
 impl Mark {
     /// Returns whether this mark says the same as an earlier one, ignoring their notes.
     pub fn repeats(&self, earlier: &Self) -> bool {
@@ -197,12 +226,11 @@ impl Mark {
             lesson.seconds = correction.is_none().then_some(HINT_SECONDS);
         } else {
             receipt.checked.extend([NO_RECORD, NO_PROCEDURE].map(str::to_owned));
-            let is_typed = correction.is_some();
             let is_as_written = known.iter().all(|known| known.instead.is_none());
             let matching = matching_check(step).filter(|_| self.kind == MarkKind::FalseFail && is_as_written);
             match correction.or(matching.map(Correction::Instead)) {
                 Some(Correction::Instead(sentence)) => {
-                    return subject.reword((&sentence, is_typed), &self.note, workspace, &mut receipt.lesson).map(Some);
+                    return subject.reword(&sentence, &self.note, workspace, &mut receipt.lesson).map(Some);
                 }
                 Some(Correction::First(_)) => lesson.kind = LessonKind::Hint,
                 None => {
@@ -211,8 +239,7 @@ impl Mark {
                 }
             }
         }
-        let lesson = receipt.lesson.insert(lesson.named(&subject.test.id));
-        workspace.teach(&subject.test.id, lesson)?;
+        let lesson = receipt.lesson.insert(subject.teach(lesson, workspace)?);
         Ok(Some(format!("A {} is added. {}.", lesson.kind.as_str(), lesson.effect())))
     }
 

@@ -27,6 +27,8 @@ pub struct LearnedLesson {
     /// The number of marks that have confirmed the lesson.
     pub confirmations: i64,
     pub superseded_by: Option<String>,
+    /// Whether its test no longer has its step.
+    pub has_lapsed: bool,
 }
 
 /// A marked step, judged again by the current rules.

@@ -27,10 +27,10 @@ impl Repair {
     pub fn apply(self, subject: &MarkedStep, workspace: &mut Workspace) -> Result<String, EditError> {
         let bare = subject.lesson("");
         let lesson = match self {
-            Self::Edit(sentence) if sentence.trim() == subject.step.text => {
+            Self::Edit(sentence) if sentence.trim() == subject.seen.as_ref().unwrap_or(&subject.step.text) => {
                 return Err("the step says that already".into());
             }
-            Self::Edit(sentence) => return subject.reword((&sentence, true), "", workspace, &mut None),
+            Self::Edit(sentence) => return subject.reword(&sentence, "", workspace, &mut None),
             Self::Pin(target, _) | Self::Locate(target, _) if target >= Self::targets(&subject.step.text) => {
                 return Err("this step acts on no such element; edit its sentence instead".into());
             }
@@ -58,9 +58,12 @@ impl Repair {
                 Lesson { kind: LessonKind::Accepted, failure: Some(failure), ..subject.lesson(&note) }
             }
         };
-        let lesson = lesson.named(&subject.test.id);
-        workspace.teach(&subject.test.id, &lesson)?;
-        Ok(format!("{}.", lesson.effect()))
+        let is_replaced = |old: &Lesson| {
+            matches!(old.kind, LessonKind::Pin | LessonKind::Wait)
+                && (old.kind, old.target) == (lesson.kind, lesson.target)
+        };
+        let replaced = subject.forget(is_replaced, workspace)?;
+        Ok(format!("{}.{replaced}", subject.teach(lesson, workspace)?.effect()))
     }
 
     /// Returns the number of elements that a sentence acts on.

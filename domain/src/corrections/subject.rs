@@ -5,7 +5,7 @@ use crate::failure::FailureKind;
 use crate::results::{Attempt, Cause, LearnedInput, StepResult, TestResult};
 use crate::workspace::Workspace;
 use reprise_language::ids::RunId;
-use reprise_language::lessons::{Lesson, LessonKind};
+use reprise_language::lessons::{Anchor, Lesson, LessonKind};
 use reprise_language::test::Step;
 use reprise_language::text;
 
@@ -21,6 +21,8 @@ pub struct MarkedStep<'r> {
     /// Whether the workspace has the files that the run was made from. A server's copy does not, because a run that
     /// brings its own files ignores it.
     pub is_local: bool,
+    /// What the person knows the step to say by now, if it has been edited since the run.
+    pub seen: Option<String>,
 }
 
 impl MarkedStep<'_> {
@@ -55,78 +57,107 @@ impl MarkedStep<'_> {
         })
     }
 
-    /// Returns the attempt's steps that have the same sentence as this one, including this one.
-    fn twins(&self) -> impl Iterator<Item = &StepResult> {
-        self.attempt.steps.iter().filter(|other| text::same(&other.text, &self.step.text))
+    /// Returns a lesson that has no step and no instruction yet.
+    pub(super) fn lesson(&self, note: &str) -> Lesson {
+        Lesson { note: note.trim().to_owned(), by: self.by.to_owned(), run: self.run.to_string(), ..Lesson::default() }
     }
 
-    /// Returns a lesson that identifies this step but has no instruction yet.
-    pub(super) fn lesson(&self, note: &str) -> Lesson {
-        let repeat = self.twins().filter(|other| other.number < self.step.number).count() as u32;
-        let step = self.step.text.clone();
-        let by = self.by.to_owned();
-        let run = self.run.to_string();
-        let twins = self.twins().count() as u32 - 1;
-        let note = note.trim().to_owned();
-        Lesson { repeat, twins, note, step, by, run, ..Lesson::default() }
+    /// Attaches a lesson to the step as it is now, and adds it to the workspace.
+    pub(super) fn teach(&self, lesson: Lesson, workspace: &mut Workspace) -> Result<Lesson, EditError> {
+        let anchor = if self.is_local { self.today(workspace)?.1 } else { self.anchor() };
+        let lesson = lesson.at(anchor).named(&self.test.id);
+        workspace.teach(&self.test.id, &lesson).map(|()| lesson)
     }
 
     /// Returns the workspace's lessons about this step.
-    pub(super) fn known(&self, workspace: &Workspace) -> Result<Vec<Lesson>, EditError> {
-        let own = self.lesson("");
+    pub fn known(&self, workspace: &Workspace) -> Result<Vec<Lesson>, EditError> {
+        let today = self.today(workspace).ok().filter(|_| self.is_local);
+        let anchor = today.map_or_else(|| self.anchor(), |(_, anchor)| anchor);
         let mut all = workspace.lessons()?.remove(&self.test.id).unwrap_or_default();
-        all.retain(|lesson| text::same(&lesson.step, &own.step) && lesson.repeat == own.repeat);
+        all.retain(|lesson| lesson.is_about(&anchor));
         Ok(all)
     }
 
-    /// Changes the step's sentence by editing its file or, on a server, by adding a lesson to the same effect. Only a
-    /// sentence that a person has typed may replace an edit made since the run.
+    /// Forgets those of the step's lessons that a new one replaces, and returns a sentence that says so.
+    pub(super) fn forget(
+        &self,
+        is_replaced: impl Fn(&Lesson) -> bool,
+        workspace: &mut Workspace,
+    ) -> Result<String, EditError> {
+        let known = self.known(workspace)?;
+        let forget = |old: Lesson| {
+            workspace.forget(&old.id).map(|_| format!(" This replaces the {} {}.", old.kind.as_str(), old.id))
+        };
+        known.into_iter().filter(is_replaced).map(forget).collect()
+    }
+
+    /// Changes the step's sentence by editing its file or, on a server, by adding a lesson to the same effect.
     pub(super) fn reword(
         &self,
-        (sentence, is_typed): (&str, bool),
+        sentence: &str,
         note: &str,
         workspace: &mut Workspace,
         taught: &mut Option<Lesson>,
     ) -> Result<String, EditError> {
+        let sentence = sentence.trim();
+        // A pin would outrank the new words.
+        let is_pin = |lesson: &Lesson| lesson.kind == LessonKind::Pin;
         if self.is_local {
-            let step = self.today(workspace, is_typed).ok_or_else(|| {
-                EditError::Outdated("the test no longer has that step: it has changed since this run".into())
-            })?;
-            workspace.reword(&step, sentence)?;
-            return Ok(format!("{} now says: {}", step.place, sentence.trim()));
+            let (step, _) = self.today(workspace)?;
+            let mut forgotten = String::new();
+            if step.text != sentence {
+                forgotten = self.forget(is_pin, workspace)?;
+                workspace.reword(&step, sentence)?;
+            }
+            return Ok(format!("{} now says: {sentence}{}", step.place, forgotten.replace(" This", "\nThis")));
         }
         let kind = if self.step.failure.is_some() { LessonKind::Fact } else { LessonKind::Caution };
-        let supersedes = self
-            .known(workspace)?
-            .into_iter()
-            .filter(|known| known.kind == LessonKind::Pin)
-            .map(|pin| pin.id)
-            .collect();
-        let lesson = Lesson { kind, instead: Some(sentence.trim().to_owned()), supersedes, ..self.lesson(note) };
-        let lesson = taught.insert(lesson.named(&self.test.id));
-        workspace.teach(&self.test.id, lesson)?;
+        let supersedes = self.known(workspace)?.into_iter().filter(is_pin).map(|pin| pin.id).collect();
+        let lesson = Lesson { kind, instead: Some(sentence.to_owned()), supersedes, ..self.lesson(note) };
+        let lesson = taught.insert(self.teach(lesson, workspace)?);
         let kind = kind.as_str();
         let file = &self.step.place.file;
         Ok(format!("A {kind} stands in for the edit until you make it in {file}. {}.", lesson.effect()))
     }
 
-    /// Finds the step in the current test: as the only one with its sentence, or else in its old place. With
-    /// `may_differ`, the step in the old place may have another sentence.
-    fn today(&self, workspace: &Workspace, may_differ: bool) -> Option<Step> {
+    /// Returns the sentence that has taken the step's place since the run, if one has.
+    pub fn edited_to(&self, workspace: &Workspace) -> Option<String> {
+        let (step, _) = self.find(workspace).filter(|_| self.is_local)?;
+        Some(step.text).filter(|text| !text::same(text, &self.step.text))
+    }
+
+    /// Returns how a lesson names the step as it was in its run.
+    fn anchor(&self) -> Anchor {
+        let index = self.attempt.steps.iter().position(|step| step.number == self.step.number).unwrap_or(0);
+        Anchor::all(self.attempt.steps.iter().map(|step| &step.text)).swap_remove(index)
+    }
+
+    /// Returns the step as it is now, unless it says something that the person has not seen.
+    fn today(&self, workspace: &Workspace) -> Result<(Step, Anchor), EditError> {
+        let why = match self.find(workspace) {
+            Some(found) if text::same(&found.0.text, &self.step.text) || self.seen.as_ref() == Some(&found.0.text) => {
+                return Ok(found);
+            }
+            Some((step, _)) => {
+                format!("the test has changed since this run, and {} now says: {}", step.place, step.text)
+            }
+            None => "the test no longer has that step: it has changed since this run".to_owned(),
+        };
+        Err(EditError::Outdated(why))
+    }
+
+    /// Finds the step in the current test: as the only one with its sentence, or else whatever is in its old place.
+    fn find(&self, workspace: &Workspace) -> Option<(Step, Anchor)> {
         let test = workspace.read_some(|id| *id == self.test.id).tests.remove(&self.test.id)?;
-        let steps = Vec::from_iter(test.steps.into_iter().chain(test.after));
-        let says_the_same = |step: &&Step| text::same(&step.text, &self.step.text);
-        let is_in_place = |step: &&Step| {
+        let anchors = test.anchors();
+        let steps = Vec::from_iter(test.steps.into_iter().chain(test.after).zip(anchors));
+        let is_in_place = |(step, _): &&(Step, Anchor)| {
             (&step.place.file, step.place.line) == (&self.step.place.file, self.step.place.line)
                 && steps.len() == self.attempt.steps.len()
         };
-        match Vec::from_iter(steps.iter().filter(says_the_same))[..] {
-            [only] if self.twins().count() == 1 => Some(only.clone()),
-            _ => steps
-                .get(self.step.number as usize - 1)
-                .filter(is_in_place)
-                .filter(|step| may_differ || says_the_same(step))
-                .cloned(),
+        match Vec::from_iter(steps.iter().filter(|(step, _)| text::same(&step.text, &self.step.text)))[..] {
+            [only] if self.anchor().twins == 0 => Some(only.clone()),
+            _ => steps.get(self.step.number as usize - 1).filter(is_in_place).cloned(),
         }
     }
 }

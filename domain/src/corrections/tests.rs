@@ -45,6 +45,7 @@ fn mark(row: Row) -> (Receipt, Workspace) {
         cause: row.cause,
         by: "ada",
         is_local: true,
+        seen: None,
     };
     let mut workspace = Workspace::new(
         [("t.test.yaml".to_owned(), format!("steps:\n  - I reload the page\n  - {CHECK} # in dollars\n"))].into(),

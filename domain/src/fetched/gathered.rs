@@ -21,6 +21,14 @@ pub struct Gathered {
     pub mail: Option<Mail>,
 }
 
+/// A request as its step wrote it, without the environment's headers and the cookies.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct HttpRequest {
+    pub method: String,
+    pub headers: Vec<(String, String)>,
+    pub body: String,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct HttpReply {
     pub status: u16,

@@ -5,7 +5,7 @@ mod gathered;
 pub mod mail;
 
 pub use claim::{ClaimEvidence, Reading, judge_claim};
-pub use gathered::{Gathered, HttpReply, Rows};
+pub use gathered::{Gathered, HttpReply, HttpRequest, Rows};
 
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 //! it cannot mention anyone, link or format.
 
 use crate::results::{Run, Status};
+use crate::schedule::Schedule;
 use reprise_language::text::{count, markdown, plain, shorten, some, unlinked};
 use serde_json::{Value, json};
 
@@ -64,6 +65,11 @@ impl Message {
                 .chain(review.findings.len().checked_sub(room + 1).map(|more| format!("And {} more.", more + 1))),
         );
         Self::new(&format!("{} on {}. {}", run.project, run.environment, run.title()), &lines, link)
+    }
+
+    pub fn of_failed_start(Schedule { project, name, error, .. }: &Schedule) -> Self {
+        let lines = Vec::from_iter(error.iter().flat_map(|why| why.lines()).take(MOST_LINES).map(str::to_owned));
+        Self::new(&format!("{project}. The schedule {name} could not start, so no test has run"), &lines, None)
     }
 
     pub fn new(title: &str, lines: &[String], link: Option<String>) -> Self {

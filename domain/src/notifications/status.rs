@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CommitState {
     Success,
+    /// Every failure is one that an earlier commit had, and the regression gate excuses it.
+    Excused,
     Pending,
     Failure,
 }
@@ -40,6 +42,10 @@ impl<'r> CommitStatus<'r> {
             latest.values().all(|run| run.state != RunState::Running && run.count(crate::results::Status::Passed) == 0);
         let judge = |run: &'r Run| match (run.state, &run.review) {
             (RunState::Running, _) => (CommitState::Pending, "Running the tests, and reviewing them".to_owned()),
+            _ if !run.passed() && run.context.gated && run.has_no_regressions() => missing_shard(run).map_or_else(
+                || (CommitState::Excused, run.title()),
+                |shard| (CommitState::Pending, format!("Waiting for shard {shard}")),
+            ),
             _ if !run.passed()
                 || has_only_skipped
                 || run.review.as_ref().is_none_or(|review| review.verdict == Verdict::Broken) =>
@@ -63,11 +69,13 @@ impl<'r> CommitStatus<'r> {
             .values()
             .map(|run| (judge(run), *run))
             .max_by_key(|((state, _), run)| (*state, run.review.as_ref().map(|review| review.verdict)))?;
+        let affected = run.context.affected.as_ref().map(|tests| format!("Ran {tests}. ")).unwrap_or_default();
+        let description = affected + &description;
         // No decision on a proposal can fix a bug, so a broken run is shown as a failure even while proposals await
         // review.
         let is_broken = run.review.as_ref().is_some_and(|review| review.verdict == Verdict::Broken);
         let (state, description) = match set.map_or(0, ChangeSet::awaiting) {
-            awaiting @ 1.. if !is_broken => {
+            awaiting @ 1.. if !is_broken || state == CommitState::Excused => {
                 (CommitState::Pending, format!("{} to review. {description}", count(awaiting, "proposal")))
             }
             _ => (state, description),

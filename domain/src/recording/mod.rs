@@ -169,6 +169,7 @@ mod tests {
         Step {
             guidance: None,
             signs_in: false,
+            arguments: Default::default(),
             text: text.into(),
             bound: text.into(),
             sentence,

@@ -22,6 +22,9 @@ pub struct Evidence {
     pub heals: Vec<HealEvidence>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub controls: Vec<Control>,
+    /// The request that the step sent by itself, with no browser.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sent: Option<Box<crate::fetched::HttpRequest>>,
     /// The reply, the rows or the email that the step fetched.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fetched: Option<Box<crate::fetched::Gathered>>,

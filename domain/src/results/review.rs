@@ -106,6 +106,7 @@ pub struct Regressed {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Todo {
     pub id: i64,
+    pub project: String,
     pub environment: String,
     pub summary: String,
     pub occurrences: u32,

@@ -71,7 +71,7 @@ pub fn conclude(run: &Run, cases: &[Case], opinions: &[Diagnosis]) -> Review {
     };
     let mut review = Review {
         verdict,
-        headline: headline(&findings, cases),
+        headline: headline(&findings, cases, is_cancelled),
         summary: summary(run, verdict, cases),
         findings,
         diagnoses,
@@ -222,18 +222,24 @@ fn section_of(cause: Option<Cause>) -> Section {
     cause.map_or(Section::Issues, |cause| cause.policy().section)
 }
 
-fn headline(findings: &[Finding], cases: &[Case]) -> String {
+fn headline(findings: &[Finding], cases: &[Case], is_cancelled: bool) -> String {
     let among = |keep: &dyn Fn(&Finding) -> bool| findings.iter().filter(|finding| keep(finding)).collect::<Vec<_>>();
     let tests =
         |section| among(&|finding| finding.section == section).iter().map(|finding| finding.tests.len()).sum::<usize>();
     let is_issue = |finding: &Finding, is_clear: bool| {
         finding.section == Section::Issues && finding.diagnosis.cause.is_some() == is_clear
     };
+    let is_cut_short = |finding: &Finding| {
+        let Diagnosis { cause, key, .. } = &finding.diagnosis;
+        is_cancelled && finding.section == Section::Setup && (cause.is_none() || key == "cancelled")
+    };
+    let cut_short = among(&is_cut_short).iter().map(|finding| finding.tests.len()).sum::<usize>();
     let parts = [
         (among(&|finding| is_issue(finding, true) && !finding.intermittent).len(), "issue", " to fix"),
         (among(&|finding| finding.intermittent).len(), "intermittent issue", ""),
         (among(&|finding| is_issue(finding, false)).len(), "unexplained failure", ""),
-        (tests(Section::Setup), "test", " blocked by setup"),
+        (tests(Section::Setup) - cut_short, "test", " blocked by setup"),
+        (cut_short, "test", " cancelled"),
         (tests(Section::TestsToUpdate), "test", " to update"),
         (tests(Section::Flaky), "flaky test", ""),
     ];

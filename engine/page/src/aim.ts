@@ -9,6 +9,7 @@ import { nameOf } from "./names";
 import type { Landing, Needs, Obstacle, Point } from "./protocol";
 import { isControl, isDisabled, roleOf, TOGGLED } from "./roles";
 import { rowOf } from "./areas";
+import { noteActionOn } from "./scenery";
 import { isLeftOpen } from "./options";
 import { hasWords, wordsOf } from "./text";
 import { endOfOwnText, standInFor } from "./widget";
@@ -34,6 +35,7 @@ export async function aim(handle: number, needs: Needs): Promise<Point | Obstacl
   endTyping();
   const element = elementOf(handle);
   if (!element) return { obstacle: "gone" };
+  noteActionOn(element);
   if (mayRedirect() && !isNews(element)) return { obstacle: "leaving" };
   if (needs.enabled && isDisabled(element)) return { obstacle: "disabled" };
   if (!needs.dropping && (await isMoving(element))) return { obstacle: "moving" };

@@ -7,6 +7,7 @@ import { elementOf, handleOf } from "./handles";
 import { LONG_LIST, RowMemo } from "./memo";
 import { isEditable } from "./roles";
 import { scan } from "./scan";
+import { marksOfFiles, pictureOf, scenery, stateOf } from "./scenery";
 import { htmlOfSheets, withWholeAddresses } from "./sheets";
 import { read } from "./text";
 import { shadowOf } from "./tree";
@@ -17,7 +18,7 @@ const VOID = /^(area|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const DROPPED = /^(script|noscript|base|meta|object|embed)$/;
 const DROPPED_ATTRIBUTE = /^(on|srcdoc$|value$|checked$|selected$|srcset$|nonce$|integrity$|xmlns$)|[^\w:.-]/;
 const KEPT_WHEN_HIDDEN = /^(href|role|type|aria-label|title|alt|name)$/;
-const LIVE = /^(input|textarea|option|link)$/;
+const LIVE = /^(input|textarea|option|link|canvas)$/;
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", '"': "&quot;" };
 
 const escape = (text: string): string => text.replace(/[&<"]/g, (character) => ESCAPES[character]);
@@ -25,7 +26,7 @@ let taken = -1;
 const writtenRows = new RowMemo<string>();
 
 export function hasChanged(): boolean {
-  return isScriptless || taken !== version.content;
+  return isScriptless || scenery.hasMoved || taken !== version.content;
 }
 
 function isUndisplayed(element: Element): boolean {
@@ -73,7 +74,7 @@ export function snapshot(always: boolean): Snapshot {
   /** Whether the row being written has something that can change with no mutation of its own markup. */
   let isLive = false;
   const writeRow = (row: Element): void => {
-    const known = writtenRows.get(row);
+    const known = row.contains(scenery.actedOn ?? null) ? undefined : writtenRows.get(row);
     if (known !== undefined) return void (html += known);
     const [before, wasLive] = [html, isLive];
     [html, isLive] = ["", false];
@@ -108,8 +109,9 @@ export function snapshot(always: boolean): Snapshot {
     if (tag === "input" && field.type !== "hidden")
       html += ` value="${isSecret(field) ? "•".repeat(field.value ? 8 : 0) : escape(field.value)}"${field.checked ? " checked" : ""}`;
     if (tag === "option" && (element as HTMLOptionElement).selected) html += " selected";
-    html += ">";
-    isLive ||= LIVE.test(tag) || element.hasAttribute("contenteditable");
+    const state = isHidden ? "" : stateOf(element);
+    html += `${state}>`;
+    isLive ||= !!state || LIVE.test(tag) || element.hasAttribute("contenteditable");
     if (VOID.test(tag)) return;
     const hidesContent =
       isHidden || (element.childElementCount > 0 && element instanceof HTMLElement && isUndisplayed(element));
@@ -127,11 +129,13 @@ export function snapshot(always: boolean): Snapshot {
     if (isEditable(element) && isSecret(element)) html += "••••••••";
     else if (tag === "textarea") html += escape(field.value);
     else if (!isFrame) writeChildren(element, hidesContent);
+    if (tag === "canvas" && !isHidden) html += pictureOf(element as HTMLCanvasElement, escape);
     html += `</${tag}>`;
   };
 
   writeChildren(document, false);
-  html += htmlOfSheets(document.adoptedStyleSheets ?? []);
+  html += htmlOfSheets(document.adoptedStyleSheets ?? []) + marksOfFiles();
+  scenery.hasMoved = false;
   // A frame's changes are not seen from here, so a page with frames is always taken again.
   taken = result.frames.length ? -1 : version.content;
   return { ...result, html };

@@ -6,6 +6,7 @@
 mod aftermath;
 mod agent;
 pub mod conversation;
+mod destination;
 mod direct;
 mod guided;
 mod on_screen;

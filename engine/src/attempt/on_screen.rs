@@ -1,7 +1,7 @@
 //! One step on the surface, from its first sentence to its masked report.
 
 use super::progress::AttemptProgress;
-use super::{aftermath, agent, guided};
+use super::{aftermath, agent, destination, guided};
 use crate::steps::model::ModelClient;
 use crate::steps::{self, Finder, HealAllowance};
 use crate::surface::{Deadline, Execution, Pace, Quiescence, StepLog, Surface};
@@ -94,6 +94,7 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
     async fn perform_step(&mut self) -> Result<RecordedStep, Failure> {
         let step = self.step;
         let recorded = self.progress.entries[self.index].clone();
+        destination::choose(self, if step.guidance.is_some() { "" } else { &step.bound }, &step.sentence).await?;
         self.begin().await?;
         guided::lead_in(self).await?;
         let entry = match &step.sentence {
@@ -142,6 +143,9 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
     ) -> Result<RecordedStep, Failure> {
         let step = self.step;
         let is_own = text == step.bound;
+        if !is_own || step.guidance.is_some() {
+            destination::choose(self, text, sentence).await?;
+        }
         self.progress.filler.prepare(text, &self.progress.memory.remembered)?;
         let sentence = match self.progress.filler.sentence(sentence)? {
             Sentence::Act(Action::OpenLink(which)) if is_own => {

@@ -4,10 +4,12 @@ use super::error::{root_cause, too_large};
 use super::{BackEndClient, cookies};
 use crate::trust;
 use reprise_domain::failure::{Failure, FailureKind};
-use reprise_domain::fetched::HttpReply;
+use reprise_domain::fetched::{HttpReply, HttpRequest};
 use reprise_domain::results::{Evidence, Request, RequestKind};
+use reprise_language::credentials::is_credential;
 use reprise_language::limits::FETCHED_BYTES;
 use reprise_language::problem::Mistake;
+use reprise_language::secret::MASK;
 use reprise_language::sentence::{Body, Sending};
 use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
 use std::collections::HashMap;
@@ -35,6 +37,7 @@ impl BackEndClient<'_> {
         };
         let error = reply.as_ref().err().filter(|error| !error.is_timeout()).map(root_cause);
         evidence.url = url.to_string();
+        evidence.sent = Some(Box::new(as_evidence(sending)));
         evidence.requests.push(Request {
             method: sending.method.clone(),
             url: url.to_string(),
@@ -94,6 +97,15 @@ impl BackEndClient<'_> {
             None => request,
         })
     }
+}
+
+/// Leaves out a long body, and the value of any header that may be a credential, whether or not it was declared one.
+fn as_evidence(Sending { method, headers, body, .. }: &Sending) -> HttpRequest {
+    let shown =
+        |(name, value): &(String, String)| (name.clone(), if is_credential(name) { MASK } else { value }.to_owned());
+    let body = body.as_ref().and_then(|body| body.encode().ok()).map(|(text, _)| text);
+    let body = body.filter(|text| text.len() <= super::KEPT_BYTES).unwrap_or_default();
+    HttpRequest { method: method.clone(), headers: headers.iter().map(shown).collect(), body }
 }
 
 /// `None` if the reply is too large.

@@ -23,11 +23,13 @@ use reprise_language::credentials::is_credential;
 use reprise_language::problem::Mistake;
 use reprise_language::secret::Secret;
 use reprise_language::sentence::{Claim, Direct, FetchSource, Field, MailLink, Relation, Sentence};
+use reprise_language::suite::{Location, TestDatabase};
 use reprise_language::test::Step;
 use std::collections::BTreeMap;
 use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
+use url::Url;
 
 /// How long a request, a query or an email may take, unless its step says.
 const LONGEST: Duration = Duration::from_secs(30);
@@ -123,9 +125,11 @@ impl<'a> BackEndClient<'a> {
         let mut evidence = Evidence::default();
         let started = Instant::now();
         let cancel = shared.cancel;
+        let page = shared.filler.destination().cloned();
         let work = Box::pin(self.perform(step, following, result.number as usize - 1, &mut shared, &mut evidence));
         let outcome = cancel.run_until_cancelled(work).await;
         let outcome = outcome.unwrap_or_else(|| Err(Failure::cancelled()));
+        shared.filler.send_to(page);
         let mask = &mut shared.filler.mask;
         for credential in
             evidence.fetched.as_deref().into_iter().chain(self.seeded.unchanged()).flat_map(Gathered::credentials)
@@ -169,6 +173,11 @@ impl<'a> BackEndClient<'a> {
         StepContext { filler, remembered, .. }: &mut StepContext<'_>,
         evidence: &mut Evidence,
     ) -> Result<Option<String>, Failure> {
+        if filler.has_bound_secrets() {
+            filler.prepare("", remembered)?;
+            let destination = self.destination(step, filler)?;
+            filler.send_to(destination);
+        }
         filler.prepare(&step.templates(), remembered)?;
         let Sentence::Direct(direct) = filler.sentence(&step.sentence)? else {
             return Err(Failure::new(FailureKind::Step, "this step needs a browser"));
@@ -204,6 +213,20 @@ impl<'a> BackEndClient<'a> {
         evidence.fetched = Some(Box::new(fetched.clone()));
         self.keep(direct, fetched, !is_seeded);
         Ok(is_unread.then(|| "rows not checked".to_owned()))
+    }
+
+    /// Returns where the step's text goes, or `None` if it stays on this machine.
+    fn destination(&self, step: &Step, filler: &mut Filler) -> Result<Option<Url>, Failure> {
+        let environment = &self.job.environment;
+        Ok(match step.sentence.direct() {
+            Some(Direct::Send(sending)) => Some(filler.resolve(&sending.address, environment)?),
+            Some(Direct::Query { database: Some(name), .. }) => match environment.databases.get(name) {
+                Some(TestDatabase { location: Location::Postgres(address), .. }) => address.expose().parse().ok(),
+                _ => None,
+            },
+            Some(Direct::AwaitMail { .. }) => environment.mailbox.as_ref().map(|mailbox| mailbox.url.clone()),
+            _ => None,
+        })
     }
 
     async fn fetch(

@@ -136,6 +136,10 @@ impl<S: Surface> Surface for SeededSurface<S> {
         self.inner.wait_for_change(work).await
     }
 
+    async fn origin(&mut self, frame: Option<&FramePath>) -> Result<url::Url> {
+        self.inner.origin(frame).await
+    }
+
     async fn give_back_lead(&mut self) -> Result<()> {
         self.inner.give_back_lead().await
     }

@@ -153,6 +153,9 @@ impl Camera {
     ) -> Result<Option<String>> {
         let Some(html) = snapshot.html else { return Ok(None) };
         let mut html = mask.text(&html).into_owned();
+        if html.contains(MASK) {
+            html = styles::without_canvases(&html);
+        }
         for name in styles::wanted(&html).into_iter().filter(|name| styles::is_own(name)) {
             if !self.known_sheets.contains(&name)
                 && let Some(css) = unless_gone(tab.page(frame).shared_sheet(&name).await)?.flatten()

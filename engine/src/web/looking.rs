@@ -9,6 +9,7 @@ use reprise_driver::Frame;
 use reprise_driver::activity::BrowserState;
 use std::time::Duration;
 use tokio::time::Instant;
+use url::Url;
 
 const DEEPEST_FRAME: usize = 8;
 /// Styles and frames can change what is visible without waking the top document.
@@ -38,6 +39,21 @@ pub async fn wait_for_document(tab: &Tab<'_>, limit: Duration) -> Result<()> {
         tokio::time::sleep(Duration::from_millis(2)).await;
     }
     Ok(())
+}
+
+/// A frame that has no address of its own, as an editor's may not, has the origin of the one around it.
+pub async fn origin(tab: &Tab<'_>, frame: Option<&FramePath>) -> Result<Url> {
+    let top = tab.top();
+    let mut frames = vec![frame.map_or(top, |path| path.frame.clone())];
+    frames.extend(frame.into_iter().flat_map(|path| &path.hosts).rev().map(|(host, _)| host.clone()));
+    for frame in &frames {
+        // No script can redefine `location`.
+        let address = tab.guard(tab.session.evaluate(frame, "location.href")).await?;
+        if let Some(url) = address.and_then(|address| Url::parse(&address).ok()).filter(|url| url.scheme() != "about") {
+            return Ok(url);
+        }
+    }
+    Ok(Url::parse("about:blank").expect("a constant address"))
 }
 
 pub async fn give_back_lead(tab: &mut Tab<'_>) -> Result<()> {

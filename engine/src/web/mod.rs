@@ -169,6 +169,10 @@ impl Surface for WebSurface<'_> {
         looking::wait_for_change(&self.tab, work).await
     }
 
+    async fn origin(&mut self, frame: Option<&FramePath>) -> Result<url::Url> {
+        looking::origin(&self.tab, frame).await
+    }
+
     async fn give_back_lead(&mut self) -> Result<()> {
         looking::give_back_lead(&mut self.tab).await
     }
@@ -254,6 +258,10 @@ impl Surface for WebSurface<'_> {
     }
 
     async fn act_on(&mut self, input: Input<'_>, chosen: Chosen<'_>, run: &mut Execution<'_>) -> Result<Tried<()>> {
+        // The element may be in another site's frame, or the page may have moved on since the step began.
+        if run.filler.has_bound_secrets() && run.text.contains("{{") {
+            run.filler.check_for(run.text, &self.origin(Some(chosen.frame)).await?)?;
+        }
         match input {
             Input::Point(gesture) => pointing::point(self, gesture, chosen, run).await,
             Input::Type(text) if chosen.element.segmented => segments::type_into(self, text, chosen, run).await,

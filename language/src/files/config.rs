@@ -79,6 +79,16 @@ impl Setting {
 }
 
 impl Config {
+    /// Returns the placeholders that other environments define and this one does not.
+    pub fn lacking_in(&self, environment: &str) -> Vec<String> {
+        let placeholders = |declared: &DeclaredEnvironment| {
+            let secrets = declared.secrets.keys().map(|name| format!("secret.{name}"));
+            BTreeSet::from_iter(declared.variables.keys().cloned().chain(secrets))
+        };
+        let all = BTreeSet::from_iter(self.environments.values().flat_map(placeholders));
+        all.difference(&self.environments.get(environment).map(placeholders).unwrap_or_default()).cloned().collect()
+    }
+
     /// Returns the names of all the environment variables that `reprise.yaml` refers to.
     pub fn variables(&self) -> impl Iterator<Item = &str> {
         let own = self.environments.values().flat_map(|environment| {

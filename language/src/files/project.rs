@@ -203,6 +203,7 @@ impl Linker<'_> {
                         text: text.clone(),
                         is_under_then,
                         bound,
+                        arguments: caller.arguments.clone(),
                         sentence,
                         place,
                         optional,

@@ -3,7 +3,7 @@
 use crate::ids::TestId;
 use crate::lessons::{Lesson, LessonKind, Pin, parse_locator};
 use crate::test::{Step, Test};
-use crate::{sentence, text};
+use crate::{placeholder, sentence, text};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -15,27 +15,14 @@ pub fn apply(tests: &mut BTreeMap<TestId, Test>, lessons: &BTreeMap<TestId, Vec<
         by_sentence.entry(text::fold(&lesson.step)).or_default().push((test, lesson));
     }
     for test in tests.values_mut().filter(|_| !by_sentence.is_empty()) {
-        let mut repeats = BTreeMap::<String, u32>::new();
-        let mut twins = BTreeMap::<String, u32>::new();
-        for step in test.steps.iter().chain(&test.after) {
-            twins.entry(text::fold(&step.text)).and_modify(|twins| *twins += 1).or_default();
-        }
-        for step in test.steps.iter_mut().chain(&mut test.after) {
-            let sentence = text::fold(&step.text);
-            let repeat = *repeats.entry(sentence.clone()).and_modify(|repeat| *repeat += 1).or_default();
-            for (owner, lesson) in by_sentence.get(&sentence).into_iter().flatten() {
-                // If a step with the same sentence has been added or removed since the lesson was made, there is no
-                // telling which step was meant. Only a rule-out then applies, and to all of them.
-                let is_meant = if lesson.twins == twins[&sentence] {
-                    lesson.repeat == repeat
-                } else {
-                    lesson.kind == LessonKind::RuleOut
-                };
-                if **owner == test.id && is_meant && lesson.successor(&lessons[*owner]).is_none() {
+        let anchors = test.anchors();
+        for (step, anchor) in test.steps.iter_mut().chain(&mut test.after).zip(anchors) {
+            for (owner, lesson) in by_sentence.get(&text::fold(&step.text)).into_iter().flatten() {
+                if **owner == test.id && lesson.is_about(&anchor) && lesson.successor(&lessons[*owner]).is_none() {
                     teach(step, lesson);
                 }
                 // A heal or a plan that was found wrong stays forbidden, even if its lesson has been superseded.
-                if !lesson.never_heal_to.is_empty() || lesson.wrong_plan.is_some() {
+                if lesson.forbids() {
                     let guidance = step.guidance.get_or_insert_default();
                     guidance.never_heal_to.extend(lesson.never_heal_to.iter().cloned());
                     guidance.wrong_plans.extend(lesson.wrong_plan.clone());
@@ -47,8 +34,10 @@ pub fn apply(tests: &mut BTreeMap<TestId, Test>, lessons: &BTreeMap<TestId, Vec<
 
 fn teach(step: &mut Step, lesson: &Lesson) {
     let parse = if step.sentence.direct().is_some() { sentence::parse } else { sentence::parse_for_page };
+    let bind = |text: &str| placeholder::bind(text, &step.arguments);
     let parsed = |text: &Option<String>| {
-        text.as_ref().and_then(|text| Some((text.clone(), parse(text).or_else(|_| sentence::parse(text)).ok()?)))
+        let text = text.as_ref()?;
+        Some((bind(text), parse(text).or_else(|_| sentence::parse(text)).ok()?.map_text(bind)))
     };
     let guidance = step.guidance.get_or_insert_default();
     guidance.lessons.push(lesson.id.clone());
@@ -59,7 +48,8 @@ fn teach(step: &mut Step, lesson: &Lesson) {
     }
     guidance.first.extend(parsed(&lesson.first));
     guidance.wait = guidance.wait.max(lesson.seconds.map(|seconds| Duration::from_secs(seconds.into())));
-    let locator = lesson.locator.as_ref().and_then(|locator| parse_locator(locator).ok()).map(Pin::Locator);
+    let locator = lesson.locator.as_ref().and_then(|locator| parse_locator(locator).ok());
+    let locator = locator.map(|target| Pin::Locator(target.map_text(bind)));
     match (lesson.kind, lesson.element.clone()) {
         (LessonKind::RuleOut, element) => {
             guidance.ruled_out.extend(element.map(|element| (element, lesson.namesakes.clone())))

@@ -1,25 +1,29 @@
 //! What people have taught Reprise about a test's steps, by repairing them or by marking a verdict wrong.
 
+mod anchor;
 pub mod file;
 mod guidance;
 mod pointer;
 
+pub use anchor::Anchor;
 pub use guidance::{Guidance, Pin};
 pub use pointer::Pointer;
 
 use crate::problem::Mistake;
-use crate::sentence::{self, Action, Sentence, Target};
+use crate::sentence::{self, Action, Sentence, Target, TargetName};
 use crate::text::quoted;
 use crate::worded;
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use sha1::Digest;
+use std::sync::LazyLock;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lesson {
     pub id: String,
     pub kind: LessonKind,
-    /// The step's sentence as the test file has it. A lesson no longer applies once its step is reworded.
+    /// The step's sentence as the test file has it. A lesson lapses if its step is reworded by hand.
     pub step: String,
     /// The number of earlier steps in the test that have the same sentence.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -104,6 +108,11 @@ impl Lesson {
         later.find(|later| self.can_be_superseded() && later.supersedes.contains(&self.id))
     }
 
+    /// Returns whether the lesson forbids a heal or a plan, which it does to every step with its sentence in any test.
+    pub fn forbids(&self) -> bool {
+        !self.never_heal_to.is_empty() || self.wrong_plan.is_some()
+    }
+
     /// Checks that the lesson's sentences, locator and wait are valid.
     pub fn check(&self) -> Result<(), Mistake> {
         for text in self.instead.iter().chain(&self.first) {
@@ -163,6 +172,23 @@ pub fn parse_locator(text: &str) -> Result<Target, Mistake> {
     }
 }
 
+/// Fails if a locator has a CSS selector that no browser could read. It checks the selector's shape, and not its names.
+pub fn check_selector(locator: &str) -> Result<(), Mistake> {
+    static GROUP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"\\.|"[^"]*"|'[^']*'|\[[^\[\]"']+\]|\([^()"']*\)"#).expect("a constant pattern"));
+    static FAULT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"[\[\]()"'{}!@%;=?<]|[#.]([^\p{L}_-]|$)|[>+~,:]\s*$|^\s*(,|$)|[>+~,]\s*[+~,]"#)
+            .expect("a constant pattern")
+    });
+    let TargetName::Css(selector) = parse_locator(locator)?.name else { return Ok(()) };
+    let mut bare = selector.clone();
+    while GROUP.is_match(&bare) {
+        bare = GROUP.replace_all(&bare, "_").into_owned();
+    }
+    let is_sound = !FAULT.is_match(&bare) || selector.contains("{{");
+    is_sound.then_some(()).ok_or_else(|| format!("{} is not a CSS selector", quoted(&selector)).into())
+}
+
 /// Returns a short digest of `text`. Lessons use it for their own ids, and to identify plans and failures.
 pub fn digest(text: &str) -> String {
     data_encoding::HEXLOWER.encode(&sha1::Sha1::digest(text)[..5])
@@ -170,4 +196,14 @@ pub fn digest(text: &str) -> String {
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+#[test]
+fn a_selector_that_is_cut_short_or_garbled_is_refused() {
+    for good in ["#save", ".row:not(.old) > a[href$='.pdf']", r"#a\:b", "[data-id='1']", r#"the "Save" button"#] {
+        assert!(check_selector(good).is_ok(), "{good}");
+    }
+    for bad in ["#", "##save", "[name='a", ".row >", "#1st", ".a,,.b", "[[", "#save!"] {
+        assert!(check_selector(bad).is_err(), "{bad}");
+    }
 }

@@ -225,10 +225,14 @@ impl Target {
         [&[Scope { kind, words, containing, ordinal: self.ordinal, anchor: None }], &self.scopes[..]].concat()
     }
 
-    /// Returns the target as a sentence would word it, after applying `change` to each of its texts.
-    pub fn written(mut self, change: impl Fn(&str) -> String) -> String {
+    pub fn map_text(mut self, change: impl Fn(&str) -> String) -> Self {
         self.texts().for_each(|text| *text = change(text));
-        self.to_string()
+        self
+    }
+
+    /// Returns the target as a sentence would word it, after applying `change` to each of its texts.
+    pub fn written(self, change: impl Fn(&str) -> String) -> String {
+        self.map_text(change).to_string()
     }
 
     pub(super) fn texts(&mut self) -> impl Iterator<Item = &mut String> {

@@ -117,6 +117,7 @@ fn add_database(
     let location = match (Url::parse(&text), text.strip_prefix("sqlite:")) {
         (_, Some(path)) => Location::Sqlite(path.strip_prefix("//").unwrap_or(path).to_owned()),
         (Ok(url), _) if matches!(url.scheme(), "postgres" | "postgresql") => {
+            environment.check_address(&declared.url, &url, outside)?;
             let password =
                 url.password().map(|password| percent_encoding::percent_decode_str(password).decode_utf8_lossy());
             let in_query = url.query_pairs().find(|(key, _)| key == "password").map(|(_, value)| value);
@@ -145,30 +146,40 @@ fn add_mailbox(
             let help = format!("start it with {}://, and give any password under `password`", schemes.join(":// or "));
             declared.url.named().place.problem("this is not a mailbox's address", help)
         })?;
-    let part = |setting| read(setting, environment, outside, false).map(Secret::new);
+    environment.check_address(&declared.url, &url, outside)?;
+    let part = |setting, sent_to: &Url| {
+        environment.check_destination(setting, sent_to, outside)?;
+        read(setting, environment, outside, false).map(Secret::new)
+    };
     let mut hidden = Vec::new();
-    let mut private = |setting| part(setting).inspect(|secret| hidden.push(secret.clone()));
+    let mut private = |setting, sent_to: &Url| part(setting, sent_to).inspect(|secret| hidden.push(secret.clone()));
     let login = match &declared.login {
         None => None,
-        Some((user, DeclaredPassword::Plain(password))) => Some((part(user)?, MailPassword::Plain(private(password)?))),
+        Some((user, DeclaredPassword::Plain(password))) => {
+            Some((part(user, &url)?, MailPassword::Plain(private(password, &url)?)))
+        }
         Some((user, DeclaredPassword::Token(token))) => {
-            Some((part(user)?, MailPassword::Token { token: private(token)? }))
+            Some((part(user, &url)?, MailPassword::Token { token: private(token, &url)? }))
         }
         Some((user, DeclaredPassword::Granted { token_url, fields })) => {
             let is_private = |url: &Url| {
                 url.scheme() == "https" || matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
             };
-            let url = Url::parse(part(token_url)?.expose()).ok().filter(is_private);
-            let token_url = url.ok_or_else(|| {
+            let endpoint = Url::parse(&read(token_url, environment, outside, false)?).ok().filter(is_private);
+            let endpoint = endpoint.ok_or_else(|| {
                 token_url.named().place.problem("this is not a token endpoint's address", "start it with https://")
             })?;
+            environment.check_address(token_url, &endpoint, outside)?;
             let mut values = Vec::new();
             for (name, setting) in fields {
-                let value =
-                    if matches!(name.as_str(), "client_id" | "scope") { part(setting)? } else { private(setting)? };
+                let value = if matches!(name.as_str(), "client_id" | "scope") {
+                    part(setting, &endpoint)?
+                } else {
+                    private(setting, &endpoint)?
+                };
                 values.push((name.clone(), value));
             }
-            Some((part(user)?, MailPassword::Granted(OAuth { token_url, fields: values })))
+            Some((part(user, &url)?, MailPassword::Granted(OAuth { token_url: endpoint, fields: values })))
         }
     };
     environment.hidden.extend(hidden);

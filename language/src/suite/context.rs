@@ -16,7 +16,7 @@ pub struct Context {
     /// The purpose that `reprise.yaml` gives for the run's plan.
     pub purpose: Option<String>,
     pub plan: Option<String>,
-    /// Whether `gate_regressions` is set in `reprise.yaml`, which excuses the failures that an earlier commit also had.
+    /// Whether the regression gate is on, which excuses the failures that an earlier commit also had.
     #[serde(default)]
     pub gated: bool,
     /// Whether this is a sensitivity run, in which each test is given a defect and nothing is learned from the results.

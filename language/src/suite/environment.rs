@@ -1,5 +1,6 @@
 //! The environment that a run uses, with its secrets looked up.
 
+use super::origins::Binding;
 use super::{Refusal, SuiteOptions, Surroundings};
 use crate::files::Named;
 use crate::files::config::{self, Config, Setting};
@@ -20,6 +21,9 @@ pub struct Environment {
     pub ready_url: Option<Url>,
     pub variables: BTreeMap<String, String>,
     pub secrets: BTreeMap<String, Secret>,
+    /// Where those of the secrets that a server stores may go, by the secrets' names.
+    #[serde(default)]
+    pub bindings: BTreeMap<String, Binding>,
     pub browser: BrowserSettings,
     /// Extra request headers, which are sent to the origin of `base_url` and to no other.
     pub headers: Vec<(String, Secret)>,
@@ -146,6 +150,7 @@ pub(super) fn resolve(
         ..Environment::default()
     };
     for (name, variable) in &declared.secrets {
+        environment.bindings.extend(outside.binding(&variable.name).map(|binding| (name.clone(), binding)));
         match look_up(&variable.name) {
             Some(value) if value.expose().len() > Secret::MAX_BYTES => {
                 problems.push(variable.place.problem(format!("the secret `{name}` is over the limit of 16 KiB"), ""));
@@ -166,6 +171,8 @@ pub(super) fn resolve(
         environment.ready_url = environment.address(&ready.name).map_err(invalid).ok();
     }
     let mut read = |setting: &Setting| {
+        let mut base_url = environment.base_url.iter();
+        problems.extend(base_url.find_map(|url| environment.check_destination(setting, url, outside).err()));
         let value = environment.setting(setting, outside, false).and_then(single_line);
         let value = value.map_err(|help| problems.push(unusable(&setting.named().place, help.to_string()))).ok()?;
         if matches!(setting, Setting::FromEnv(_)) {
@@ -195,8 +202,9 @@ pub(super) fn model(config: &Config, tier: Tier, outside: &dyn Surroundings) -> 
     };
     let declared = declared.ok_or("no `model` is set in reprise.yaml")?;
     let look_up = |variable: &Named| {
+        outside.binding(&variable.name).map_or(Ok(()), |binding| binding.check(&declared.model.url))?;
         let key = outside.variable(&variable.name).filter(|key| !key.expose().is_empty());
-        key.ok_or_else(|| format!("the model's key is not in {}", variable.name))
+        key.ok_or_else(|| Mistake::from(format!("the model's key is not in {}", variable.name)))
     };
     Ok(Model { key: declared.key.as_ref().map(look_up).transpose()?, ..declared.model.clone() })
 }

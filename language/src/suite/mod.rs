@@ -3,12 +3,15 @@
 mod back_ends;
 mod context;
 mod environment;
+mod mistakes;
+pub mod origins;
 mod selection;
 mod usage;
 
 pub use back_ends::{Location, MailPassword, Mailbox, OAuth, TestDatabase};
 pub use context::{Context, change_set_key};
 pub use environment::Environment;
+pub use mistakes::mistakes;
 pub use selection::{Selection, Shard};
 pub use usage::all_assets;
 
@@ -72,6 +75,10 @@ pub struct Refusal {
 /// What a suite needs from outside its YAML files.
 pub trait Surroundings {
     fn variable(&self, name: &str) -> Option<Secret>;
+    /// Returns where a variable's value may go, if it is a secret that a server stores.
+    fn binding(&self, _variable: &str) -> Option<origins::Binding> {
+        None
+    }
     /// Checks that a path from the project root can be uploaded or run. The error says why it cannot.
     fn asset(&self, path: &str) -> Result<(), Mistake>;
     /// Returns what the test's recording holds for each of its steps and clean-up steps, or an empty list if there is

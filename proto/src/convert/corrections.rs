@@ -18,7 +18,7 @@ messages! {
         target, never_heal_to, wrong_plan, failure,
     }
     Pointer = Pointer { role, name, row, section, test_id, field, link, landmark, id, before }
-    LearnedLesson = LearnedLesson { test, lesson, effect, passes, confirmations, superseded_by }
+    LearnedLesson = LearnedLesson { test, lesson, effect, passes, confirmations, superseded_by, has_lapsed }
     JudgedExample = JudgedExample { mark, run, test, step, label, outcome, agrees, agreed_then, rules_say }
 }
 

@@ -6,6 +6,7 @@ use super::Convert;
 use crate::v1;
 use reprise_domain::access::TokenRole;
 use reprise_domain::change_sets::overview::{FileChange, ProposalState};
+use reprise_domain::change_sets::revisions::RevisionKind;
 use reprise_domain::change_sets::set::{ChangeSetState, Decision};
 use reprise_domain::corrections::{MarkKind, MarkOutcome};
 use reprise_domain::defects::DefectKind;
@@ -58,6 +59,7 @@ fn value_name(prefix: &str, word: &str) -> String {
 }
 
 enums! {
+    RevisionKind = RevisionKind as "REVISION_KIND",
     BrowserName = Browser as "BROWSER",
     Catch = Catch as "CATCH",
     Cause = Cause as "CAUSE",

@@ -24,7 +24,7 @@ messages! {
     Attempt = Attempt { id, status, reason, started_at, finished_at, steps, hypothesis, alone, runner, way, ready_at }
     Heal = Heal { from, to, score, margin, by }
     Failure = Failure { kind, detail, message, expected, actual, nearest, note, sentences, signature }
-    Todo = Todo { id, environment, summary, occurrences, last_run }
+    Todo = Todo { id, project, environment, summary, occurrences, last_run }
     Review = Review { verdict, headline, summary, findings, diagnoses, regressions, excused, quarantined, weak, usage }
     Finding = Finding { section, diagnosis, tests, intermittent, shown_at }
     Diagnosis = Diagnosis { test, cause, detail, confidence, summary, evidence, suggestion, instead, key }

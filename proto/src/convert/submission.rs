@@ -10,7 +10,7 @@ use reprise_language::suite::{Selection, Shard, SuiteOptions};
 use tonic::Status;
 
 impl From<Submission> for v1::SubmitRequest {
-    fn from(Submission { sources, assets, recordings, variables, options }: Submission) -> Self {
+    fn from(Submission { sources, assets, recordings, variables, options, bindings: _ }: Submission) -> Self {
         let Selection { paths, plan, tags, exclude_tags, shard } = options.selection;
         Self {
             sources,
@@ -66,6 +66,7 @@ impl TryFrom<v1::SubmitRequest> for Submission {
         } = options.unwrap_or_default();
         let shard = shard.map(|shard| shard.parse::<Shard>()).transpose().map_err(Status::invalid_argument)?;
         Ok(Self {
+            bindings: Default::default(),
             sources,
             assets,
             recordings: recordings.into_iter().map(|(test, text)| (test.into(), text)).collect(),

@@ -31,6 +31,18 @@ fn another_site_can_neither_read_the_app_nor_send_its_forms() {
 }
 
 #[test]
+fn a_local_app_answers_nothing_without_its_token() {
+    let (_site, project) = subject();
+    let app = App::on(&project);
+
+    for path in ["/", "/?token=guessed", "/app.js", "/sign-in", "/evidence/any", "/nowhere"] {
+        assert_eq!(get(&format!("{}{path}", app.url), &[]).0, 401, "{path}");
+    }
+    let (_, head) = get(&format!("{}/todos?token={}", app.url, app.token), &["--include"]);
+    assert!(head.contains("HttpOnly") && head.contains("location: /todos\r"), "{head}");
+}
+
+#[test]
 fn a_session_has_its_tokens_role_and_projects_and_ends_with_it() {
     let (_site, project) = subject();
     let team = Team::embedded(&[("REPRISE_SLOTS", "1")]);

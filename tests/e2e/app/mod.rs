@@ -2,6 +2,7 @@
 
 mod guards;
 mod repairs;
+mod replay;
 mod stories;
 
 use reprise_tests::{Project, Site};

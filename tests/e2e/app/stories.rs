@@ -15,10 +15,10 @@ const AUDIT: &str = r#";
     if (document.documentElement.scrollWidth > innerWidth) faults.push("the page scrolls sideways");
     if (faults.length) throw new Error(faults.join("; "));"#;
 
-fn run(stories: &Project, site: &Site, url: &str, args: &[&str], count: usize) {
+fn run(stories: &Project, site: &Site, (url, token): (&str, &str), args: &[&str], count: usize) {
     stories.write("reprise.yaml", &stories.read("reprise.yaml").replace("SITE_URL", &site.url()));
     let run = stories.prepare_run(Backend::Chromium, args).args(&["--base-url", url]);
-    run.env("APP_TOKEN", ADMIN_TOKEN).output().report().assert_all_passed(count);
+    run.env("APP_TOKEN", token).output().report().assert_all_passed(count);
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn a_repair_and_a_mark_each_turn_a_red_run_green_and_axe_finds_nothing_on_the_wa
     let stories = Project::copy_of("tests/app");
     let app = App::on(&project);
 
-    run(&stories, &site, &app.url, &["--tag", "local"], 3);
+    run(&stories, &site, (&app.url, &app.token), &["--tag", "local"], 3);
 
     assert_eq!(site.hit_lines(), ["POST order"]);
     project.replace("total.test.yaml", r#"shows "13" # with delivery"#, r#"shows "14""#);
@@ -41,8 +41,8 @@ fn a_repair_and_a_mark_each_turn_a_red_run_green_and_axe_finds_nothing_on_the_wa
     let paths =
         lists.map(str::to_owned).into_iter().chain(reports).chain(of_a_run.map(|page| format!("runs/last{page}")));
     let visit = |path| format!("  - I open \"/{path}\"\n  - I see \"Lessons\"\n  - I run the script \"axe.js\"\n");
-    stories.write("axe.test.yaml", &format!("steps:\n{}", String::from_iter(paths.map(visit))));
-    run(&stories, &site, &app.url, &["axe"], 1);
+    stories.write("axe.test.yaml", &format!("steps:\n  - use: enter\n{}", String::from_iter(paths.map(visit))));
+    run(&stories, &site, (&app.url, &app.token), &["axe"], 1);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_team_signs_in_sets_up_and_starts_a_plan_on_postgresql() {
     let team = Team::on_services(&[("REPRISE_SLOTS", "1")]);
     team.sign_in(project.reprise(&["tests", "push", "--main"])).output().assert_exit(0);
 
-    run(&Project::copy_of("tests/app"), &site, &team.url, &["--tag", "server"], 1);
+    run(&Project::copy_of("tests/app"), &site, (&team.url, ADMIN_TOKEN), &["--tag", "server"], 1);
 
     let app = App::signed_in(&team.url, ADMIN_TOKEN);
     for path in [

@@ -14,6 +14,7 @@ const LEFT_OUT: &[&str] = &[
     "app::",
     "marks::",
     "check::",
+    "damage::",
     "grid::",
     "lifecycle::",
     "oracle::",

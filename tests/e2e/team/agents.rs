@@ -2,6 +2,8 @@
 
 use reprise_tests::{Agent, Backend, Behaviour, Features, Project, Site};
 use serde_json::json;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
 
 const PASSWORD: &str = "meadow-lantern-58";
 
@@ -90,6 +92,42 @@ fn where_the_client_can_ask_its_person_only_that_answer_counts() {
         );
         assert_eq!(site.hits().len(), hits, "{answer:#}");
     }
+}
+
+/// The SDK that the other tests use does not speak this version yet.
+#[test]
+fn on_protocol_2026_07_28_the_person_is_asked_through_an_input_required_result() {
+    let (site, project) = account();
+    let mut server =
+        project.reprise(&["mcp"]).into_command().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = server.stdin.take().unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
+    let mut call = |mut params: serde_json::Value| {
+        params["_meta"] = json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientInfo": {"name": "suite", "version": "1"},
+            "io.modelcontextprotocol/clientCapabilities": {"elicitation": {"form": {}}},
+        });
+        writeln!(input, "{}", json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})).unwrap();
+        serde_json::from_str::<serde_json::Value>(&lines.next().unwrap().unwrap()).unwrap()["result"].take()
+    };
+    call(json!({"name": "start_session", "arguments": {"test": "leave", "branch": "work"}}));
+    let steps = json!([r#"I open "/""#, r#"I click "Delete account""#]);
+
+    for (allow, hits) in [(false, 0), (true, 1)] {
+        let question = call(json!({"name": "try_steps", "arguments": {"steps": steps}}));
+        assert_eq!(question["inputRequests"]["consent"]["method"], "elicitation/create", "{question:#}");
+        let by_itself =
+            call(json!({"name": "try_steps", "arguments": {"steps": steps, "confirmation": question["requestState"]}}));
+        let answers = json!({"consent": {"action": "accept", "content": {"allow": allow}}});
+        let state = &by_itself["requestState"];
+        call(
+            json!({"name": "try_steps", "arguments": {"steps": steps}, "requestState": state, "inputResponses": answers}),
+        );
+        assert_eq!(site.hits().len(), hits);
+    }
+    drop(input);
+    server.wait().unwrap();
 }
 
 #[test]

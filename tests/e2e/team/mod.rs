@@ -3,8 +3,11 @@
 mod agents;
 mod change_sets;
 mod fixes;
+mod forms;
+mod main_line;
 mod notifications;
 mod providers;
+mod stored_secrets;
 mod story;
 
 use reprise_tests::team::Team;

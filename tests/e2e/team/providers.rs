@@ -241,3 +241,24 @@ fn a_run_is_started_and_read_with_plain_json() {
         read()["passed"] == true && read()["verdict"] == "verified" && read()["tests"].as_array().unwrap().len() == 1
     );
 }
+
+#[test]
+fn a_failure_that_the_gate_excuses_does_not_fail_gitlab_s_pipeline() {
+    let site = Site::start();
+    let gitlab = GitLab::start();
+    let team = Team::embedded(&[("REPRISE_SLOTS", "1")]);
+    let desk = Desk::with_tests(&team, &site, &["cart", "search"]);
+    desk.connect(&["gitlab", "--repository", GitLab::REPOSITORY], &[&gitlab.url(), GitLab::TOKEN, SECRET]);
+    gitlab.open(pull(1));
+    gitlab.add_pipeline(1);
+    site.page("/cart", "<p>out of order");
+    desk.reprise(&["run", "--commit", "earlier", "--branch", "main"]).output().assert_exit(1);
+
+    let run = desk.reprise(&["run", "--mr", "7", "--gate-regressions", "--affected"]);
+    run.env("CI_COMMIT_SHA", HEAD).env("CI_PIPELINE_ID", "1").output().assert_exit(0);
+
+    team.until("the status is posted", || gitlab.state_in_pipeline(1).is_some_and(|state| state != "pending"));
+    let status = gitlab.statuses(HEAD).pop().unwrap();
+    assert_eq!(status.state, "skipped");
+    assert!(status.description.starts_with("Ran every test"), "{}", status.description);
+}

@@ -1,0 +1,2 @@
+steps:
+  - I open "/?token={{secret.token}}"
