@@ -80,8 +80,17 @@ impl Filler {
         environment.address(&address).map_err(unusable)
     }
 
-    /// Fails if `text` has a stored secret that may not go to `url`, by its name or inside a remembered value.
+    /// Fails if `text` has a stored secret that may not go to `url`.
     pub fn check_for(&self, text: &str, url: &Url) -> Result<(), Failure> {
+        self.bindings_in(text).into_iter().try_for_each(|binding| binding.check(url)).map_err(unusable)
+    }
+
+    pub fn has_a_bound_secret_in(&self, text: &str) -> bool {
+        !self.bindings_in(text).is_empty()
+    }
+
+    /// Returns the bindings of the stored secrets that `text` has, by their names or inside a remembered value.
+    fn bindings_in(&self, text: &str) -> Vec<&Binding> {
         let names = placeholder::names(text);
         let is_remembered = |name: &String| {
             let mut values = names.iter().filter_map(|name| self.values.variables.get(name));
@@ -89,8 +98,7 @@ impl Filler {
             secret.is_some_and(|secret| values.any(|value| value.contains(secret)))
         };
         let remembered = self.bindings.iter().filter(|(name, _)| is_remembered(name)).map(|(_, binding)| binding);
-        let mut all = bindings_in(text, &self.bindings).into_iter().chain(remembered);
-        all.try_for_each(|binding| binding.check(url)).map_err(unusable)
+        bindings_in(text, &self.bindings).into_iter().chain(remembered).collect()
     }
 
     /// Fixes the values of the placeholders in `text` for the action that is about to be carried out.

@@ -48,7 +48,7 @@ fn a_report_is_well_formed_and_lost_output_exits_3() {
 #[test]
 fn a_snapshot_that_cannot_be_stored_does_not_end_the_run() {
     let (_site, project) = subject();
-    project.test("page", "", &[r#"I open "/""#, r#"the URL contains "127""#]);
+    project.test("page", "", &[r#"I open "/""#, r#"I do not see "Error""#]);
     project.write(".reprise/evidence", "a file is in the folder's place");
 
     project.run(Backend::Chromium, &[]).report().assert_all_passed(2);

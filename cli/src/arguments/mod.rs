@@ -69,7 +69,7 @@ pub enum TopCommand {
     ///
     /// An accepted heal's new words are written into its step, and a rejected heal is never made again.
     #[command(subcommand)]
-    Heals(Pending),
+    Heals(Pending<HealChoice>),
     /// Review the checks that a model made of free-form sentences, and see how checks have changed
     #[command(subcommand)]
     Checks(Checks),
@@ -372,7 +372,7 @@ pub struct Show {
 }
 
 #[derive(Subcommand)]
-pub enum Pending {
+pub enum Pending<Choice: Args = Which> {
     /// List those that wait for a decision
     List {
         /// Print the list as JSON
@@ -380,9 +380,9 @@ pub enum Pending {
         json: bool,
     },
     /// Agree with them, in this folder's files
-    Accept(Which),
+    Accept(Choice),
     /// Discard them
-    Reject(Which),
+    Reject(Choice),
 }
 
 #[derive(Args)]
@@ -397,6 +397,15 @@ pub struct Which {
     /// Those of every test
     #[arg(long, group = "whose")]
     pub all: bool,
+}
+
+#[derive(Args)]
+pub struct HealChoice {
+    #[command(flatten)]
+    pub which: Which,
+    /// Only the heal with this version, which `heals list` prints
+    #[arg(long, value_name = "VERSION")]
+    pub seen: Option<String>,
 }
 
 fn tier() -> impl TypedValueParser<Value = Tier> {

@@ -1,6 +1,6 @@
 //! `reprise heals`: lists, accepts and rejects pending heals.
 
-use crate::arguments::{Pending, Remote, Which};
+use crate::arguments::{HealChoice, Pending, Remote};
 use crate::connection::Client;
 use crate::exit::{CommandError, Exit};
 use crate::folder::Folder;
@@ -9,12 +9,12 @@ use crate::report::{evidence_path, plain, to_stderr, to_stdout, warning};
 use reprise_domain::workspace::{PendingHeal, Recorded};
 use serde_json::{Value, json};
 
-pub async fn heals(command: Pending, remote: &Remote) -> Result<Exit, CommandError> {
+pub async fn heals(command: Pending<HealChoice>, remote: &Remote) -> Result<Exit, CommandError> {
     let folder = Folder::find(&[])?;
     match command {
         Pending::List { json } => list(&folder, json, remote).await,
-        Pending::Accept(which) => decide(&folder, &which, true),
-        Pending::Reject(which) => decide(&folder, &which, false),
+        Pending::Accept(which) => decide(&folder, which, true),
+        Pending::Reject(which) => decide(&folder, which, false),
     }
 }
 
@@ -36,11 +36,14 @@ async fn list(folder: &Folder, as_json: bool, remote: &Remote) -> Result<Exit, C
             Some(format!("{test}, step {step} at {place}: {}", heal.text)),
             Some(format!("  {from} is now {to} (score {score:.2}, margin {margin:.2}, by {})", by.as_str())),
             heal.would_say.as_ref().map(|reworded| format!("  would say:  {reworded}")),
+            Some(format!("  version:    {}", heal.version())),
             picture.as_ref().map(|picture| format!("  screenshot: {picture}")),
         ];
         text.extend(lines.iter().flatten().map(|line| format!("{}\n", plain(line))));
-        rows.push(json!(heal));
-        rows.last_mut().into_iter().for_each(|row| row["screenshot"] = json!(picture));
+        let mut row = json!(heal);
+        row["screenshot"] = json!(picture);
+        row["version"] = json!(heal.version());
+        rows.push(row);
     }
     to_stdout(&match (as_json, rows.is_empty()) {
         (true, _) => format!("{:#}", Value::from(rows)),
@@ -50,10 +53,16 @@ async fn list(folder: &Folder, as_json: bool, remote: &Remote) -> Result<Exit, C
     Ok(Exit::Success)
 }
 
-fn decide(folder: &Folder, which: &Which, accepts: bool) -> Result<Exit, CommandError> {
-    let (mut workspace, tests) = recorded::read(folder, Some(which))?;
+fn decide(folder: &Folder, HealChoice { which, seen }: HealChoice, accepts: bool) -> Result<Exit, CommandError> {
+    let (mut workspace, tests) = recorded::read(folder, Some(&which))?;
     let mut chosen: Vec<PendingHeal> = tests.into_iter().flat_map(Recorded::pending_heals).collect();
     chosen.retain(|heal| which.step.is_none_or(|step| step == heal.step));
+    if let Some(seen) = seen {
+        chosen.retain(|heal| heal.version() == seen);
+        if chosen.is_empty() {
+            return Err(CommandError::Usage("that heal has changed, or been decided, since it was listed".to_owned()));
+        }
+    }
     chosen.dedup_by(|a, b| (&a.test, a.step) == (&b.test, b.step));
     let mut said = Vec::new();
     let mut refused = 0;

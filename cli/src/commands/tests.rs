@@ -41,10 +41,7 @@ pub async fn tests(command: TestsCommand, remote: &Remote) -> Result<Exit, Comma
         TestsCommand::Push { force, .. } => push_main(&folder, &Client::to_server(remote, &folder)?, force).await,
         TestsCommand::Revisions { before, json } => {
             let server = Client::to_server(remote, &folder)?;
-            let request =
-                v1::RevisionRef { project: project(&server, &folder).unwrap_or_default(), number: before.unwrap_or(0) };
-            let all: Vec<Revision> =
-                server.read(async |wire| wire.projects().list_revisions(request.clone()).await).await?;
+            let all = revisions(&server, &project(&server, &folder).unwrap_or_default(), before.unwrap_or(0)).await?;
             Ok(report::list(&all, json, "Main has no revision.", describe_revision))
         }
         TestsCommand::Restore { revision } => {
@@ -74,6 +71,11 @@ pub async fn tests(command: TestsCommand, remote: &Remote) -> Result<Exit, Comma
     }
 }
 
+async fn revisions(server: &Client, project: &str, before: u32) -> Result<Vec<Revision>, CommandError> {
+    let request = v1::RevisionRef { project: project.to_owned(), number: before };
+    server.read(async |wire| wire.projects().list_revisions(request.clone()).await).await
+}
+
 fn describe_revision(revision: &Revision) -> String {
     let Revision { number, at, author, kind, .. } = revision;
     plain(&format!("{number:>4}  {:.0}  {} by {author}: {}", report::time(*at), kind.as_str(), revision.some_paths()))
@@ -94,8 +96,17 @@ async fn push_main(folder: &Folder, server: &Client, force: bool) -> Result<Exit
     let Known { bases, seen } = if force { Known::default() } else { read_note(folder, &project)? };
     let proposed = seen.into_iter().map(|(path, (_, version))| (path, version)).collect();
     let request = v1::ProjectFiles { bases, proposed, force, ..files };
+    let before = revisions(server, &project, 0).await?.first().map_or(0, |latest| latest.number);
     server.call(async |wire| wire.projects().push(request.clone()).await).await?;
     to_stdout(&plain(&format!("The server now keeps {} for {project}.", count(tests, "test"))));
+    if let Some(own) = revisions(server, &project, 0).await?.first().filter(|own| before > 0 && own.number > before) {
+        let undo = format!("`reprise tests restore {before}` undoes that");
+        to_stdout(&plain(&format!(
+            "Revision {} has added, changed or removed {}. {undo}.",
+            own.number,
+            own.some_paths()
+        )));
+    }
     warn_of_blocked_schedules(server, &project).await;
     write_note(folder, project, Known { bases: versions, ..Known::default() }).map(|()| Exit::Success)
 }

@@ -116,3 +116,14 @@ async fn a_new_wait_replaces_the_old_one_and_follows_an_accepted_heal() {
     projects.edit(&server.admin, "shop", |workspace| workspace.write("buying.steps.yaml", by_hand)).await.unwrap();
     assert!(corrections.lessons("shop").await.unwrap()[0].has_lapsed);
 }
+
+#[tokio::test]
+async fn a_pin_does_not_follow_words_that_may_name_another_element() {
+    let (server, run) = after_a_run().await;
+    server.repair(&run, 2, Repair::Locate(0, "#order".into()), None).await.unwrap();
+
+    let done = server.repair(&run, 2, Repair::Edit(r#"I click "Draft""#.into()), None).await.unwrap();
+
+    assert!(done.contains("lapse"), "{done}");
+    assert_eq!(next_steps(&server).await[1].guidance, None);
+}

@@ -234,10 +234,8 @@ impl Visit {
 
     /// Returns a digest of the form that was sent, unless it may be sent any number of times.
     fn digest(&self) -> Option<String> {
-        // A secret is left out, since its digest could be tried against guesses.
-        let is_secret = |name: &str| matches!(name, "csrf" | "value" | "token" | "url" | resend::TOKEN);
-        let fields = BTreeMap::from_iter(self.form.iter().filter(|(name, _)| !is_secret(name)));
-        let sent = serde_json::json!([self.caller.token.id, fields, BTreeMap::from_iter(&self.query)]);
+        // The session's own token keeps a stored digest from being tried against guesses at a secret in the form.
+        let sent = serde_json::json!([self.csrf, BTreeMap::from_iter(&self.form), BTreeMap::from_iter(&self.query)]);
         (self.filled("once").is_some() && self.sent("do") != "preview")
             .then(|| vault::hash(sent.to_string().as_bytes()))
     }

@@ -189,6 +189,11 @@ impl ReplayPage<'_> {
         format!("{}&attempt={attempt}&step={step}", show::replay(&self.run.id, &self.test.id))
     }
 
+    /// Returns a step's picture, unless its snapshot has been asked for. That is sharper, and its text can be copied.
+    fn picture_of<'s>(&self, step: &'s StepResult) -> Option<&'s String> {
+        step.picture.as_ref().filter(|_| step.snapshot.is_none() || self.visit.asked("view") != "snapshot")
+    }
+
     fn diagnosis(&self) -> Option<&Diagnosis> {
         self.run.review.as_ref()?.diagnosis(&self.test.id)
     }

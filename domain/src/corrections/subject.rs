@@ -3,7 +3,7 @@
 use crate::edit_error::EditError;
 use crate::failure::FailureKind;
 use crate::results::{Attempt, Cause, LearnedInput, StepResult, TestResult};
-use crate::workspace::Workspace;
+use crate::workspace::{RewordedTarget, Workspace};
 use reprise_language::ids::RunId;
 use reprise_language::lessons::{Anchor, Lesson, LessonKind};
 use reprise_language::test::Step;
@@ -100,17 +100,17 @@ impl MarkedStep<'_> {
         taught: &mut Option<Lesson>,
     ) -> Result<String, EditError> {
         let sentence = sentence.trim();
-        // A pin would outrank the new words.
-        let is_pin = |lesson: &Lesson| lesson.kind == LessonKind::Pin;
         if self.is_local {
             let (step, _) = self.today(workspace)?;
-            let mut forgotten = String::new();
-            if step.text != sentence {
-                forgotten = self.forget(is_pin, workspace)?;
-                workspace.reword(&step, sentence)?;
-            }
-            return Ok(format!("{} now says: {sentence}{}", step.place, forgotten.replace(" This", "\nThis")));
+            let earlier = workspace.lapsed_lessons()?;
+            workspace.reword(&step, sentence, RewordedTarget::MayDiffer)?;
+            let lapsed = Vec::from_iter(workspace.lapsed_lessons()?.into_iter().filter(|id| !earlier.contains(id)));
+            let note =
+                lapsed.first().map(|_| format!("\nThese lessons of the old words lapse: {}.", lapsed.join(", ")));
+            return Ok(format!("{} now says: {sentence}{}", step.place, note.unwrap_or_default()));
         }
+        // A pin would outrank the new words.
+        let is_pin = |lesson: &Lesson| lesson.kind == LessonKind::Pin;
         let kind = if self.step.failure.is_some() { LessonKind::Fact } else { LessonKind::Caution };
         let supersedes = self.known(workspace)?.into_iter().filter(is_pin).map(|pin| pin.id).collect();
         let lesson = Lesson { kind, instead: Some(sentence.to_owned()), supersedes, ..self.lesson(note) };

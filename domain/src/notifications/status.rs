@@ -42,10 +42,12 @@ impl<'r> CommitStatus<'r> {
             latest.values().all(|run| run.state != RunState::Running && run.count(crate::results::Status::Passed) == 0);
         let judge = |run: &'r Run| match (run.state, &run.review) {
             (RunState::Running, _) => (CommitState::Pending, "Running the tests, and reviewing them".to_owned()),
-            _ if !run.passed() && run.context.gated && run.has_no_regressions() => missing_shard(run).map_or_else(
-                || (CommitState::Excused, run.title()),
-                |shard| (CommitState::Pending, format!("Waiting for shard {shard}")),
-            ),
+            _ if !run.passed() && run.error.is_none() && run.context.gated && run.has_no_regressions() => {
+                missing_shard(run).map_or_else(
+                    || (CommitState::Excused, run.title()),
+                    |shard| (CommitState::Pending, format!("Waiting for shard {shard}")),
+                )
+            }
             _ if !run.passed()
                 || has_only_skipped
                 || run.review.as_ref().is_none_or(|review| review.verdict == Verdict::Broken) =>
@@ -75,9 +77,11 @@ impl<'r> CommitStatus<'r> {
         // review.
         let is_broken = run.review.as_ref().is_some_and(|review| review.verdict == Verdict::Broken);
         let (state, description) = match set.map_or(0, ChangeSet::awaiting) {
-            awaiting @ 1.. if !is_broken || state == CommitState::Excused => {
+            awaiting @ 1.. if !is_broken => {
                 (CommitState::Pending, format!("{} to review. {description}", count(awaiting, "proposal")))
             }
+            // The gate excuses the failures, and not the lack of a review.
+            1.. if state == CommitState::Excused => (CommitState::Failure, description),
             _ => (state, description),
         };
         Some(Self { state, description, run, runs: latest.into_values().collect() })

@@ -1,6 +1,6 @@
 //! The decisions that people make on the heals and the models' checks in a project's recordings.
 
-use super::{Recorded, Workspace};
+use super::{Recorded, RewordedTarget, Workspace};
 use crate::edit_error::EditError;
 use crate::recording::RecordedStep;
 use reprise_language::ids::TestId;
@@ -53,7 +53,7 @@ impl Workspace {
         let accepted = accepted?;
         let is_edited = accepted.step != step.text;
         if is_edited {
-            self.reword(&step, &accepted.step)?;
+            self.reword(&step, &accepted.step, RewordedTarget::Same)?;
         }
         // A shared step is one line in its file, but has an entry in the recording of every test that uses it. Entries
         // that did not heal in the same way are dropped, to be recorded again.

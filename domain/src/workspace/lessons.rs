@@ -7,6 +7,13 @@ use reprise_language::ids::TestId;
 use reprise_language::lessons::{self, Lesson, LessonKind};
 use std::collections::BTreeMap;
 
+/// Whether a step's new words name the element that its old words did.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RewordedTarget {
+    Same,
+    MayDiffer,
+}
+
 impl Workspace {
     /// Returns the lessons of every test. A lessons file that cannot be read is an error, and is never skipped.
     pub fn lessons(&self) -> Result<BTreeMap<TestId, Vec<Lesson>>, EditError> {
@@ -56,8 +63,9 @@ impl Workspace {
     }
 
     /// Keeps each lesson with its step, after sentences have been reworded in what was `before`. A lesson that replaces
-    /// the old sentence or accepts its failure stays behind, since it says nothing of the new one.
-    pub(super) fn move_lessons(&mut self, before: &Self) -> Result<(), EditError> {
+    /// the old sentence or accepts its failure stays behind, since it says nothing of the new one. So does a pin, unless
+    /// the new words name the same element.
+    pub(super) fn move_lessons(&mut self, before: &Self, target: RewordedTarget) -> Result<(), EditError> {
         let all = self.lessons()?;
         let [old, new] = [before, self].map(|side| side.read_some(|id| all.contains_key(id)).tests);
         for (id, lessons) in all {
@@ -70,7 +78,9 @@ impl Workspace {
             }
             // Every lesson is added again, so that they keep their order.
             for lesson in lessons {
-                let is_of_the_words = lesson.instead.is_some() || lesson.kind == LessonKind::Accepted;
+                let is_of_the_words = lesson.instead.is_some()
+                    || lesson.kind == LessonKind::Accepted
+                    || (lesson.kind == LessonKind::Pin && target == RewordedTarget::MayDiffer);
                 let follows = |at: &usize| !is_of_the_words || old[*at].step == new[*at].step;
                 let mut moved = match old.iter().position(|anchor| lesson.is_about(anchor)).filter(follows) {
                     Some(at) if lesson.twins == old[at].twins => lesson.clone().at(new[at].clone()),

@@ -4,6 +4,7 @@ mod heals;
 mod lessons;
 
 pub use heals::PendingHeal;
+pub use lessons::RewordedTarget;
 
 use crate::edit_error::EditError;
 use crate::recording::{self, RecordedStep, Recording};
@@ -153,7 +154,7 @@ impl Workspace {
     }
 
     /// Changes a step's sentence in its file. Its lessons follow it.
-    pub fn reword(&mut self, step: &Step, new: &str) -> Result<(), EditError> {
+    pub fn reword(&mut self, step: &Step, new: &str, target: RewordedTarget) -> Result<(), EditError> {
         let path = &step.place.file;
         let edited =
             self.files.get(path).and_then(|source| replace_sentence(source, &step.place, &step.text, new.trim()));
@@ -161,7 +162,7 @@ impl Workspace {
         self.change(|next| {
             let before = next.clone();
             next.set(path, Some(edited));
-            next.move_lessons(&before)
+            next.move_lessons(&before, target)
         })
     }
 
@@ -174,7 +175,7 @@ impl Workspace {
             .filter(|step| step.text == says || step.text == new)
             .ok_or_else(|| EditError::Outdated("the test has changed since that run".into()))?;
         if step.text != new {
-            self.reword(&step, new)?;
+            self.reword(&step, new, RewordedTarget::MayDiffer)?;
         }
         Ok(format!("{} now says: {new}", step.place))
     }

@@ -19,10 +19,10 @@ pub async fn choose(this: &mut ScreenStep<'_, '_>, text: &str, sentence: &Senten
         return Ok(());
     }
     let mut deadline = Deadline::at_pace(this.timeout, Pace::of(this.step, job));
-    // No script runs while a dialog is open, so the page is the one that the last step was on.
+    // No script runs while a dialog is open, so the destination stays. The surface refuses if the page has moved on.
     while !matches!(sentence, Sentence::Act(Action::AnswerDialog { .. })) {
         let page_state = deadline.look(this.surface, &[], Quiescence::Written).await?;
-        let Some(mut url) = unless_gone(this.surface.origin(None).await)? else { continue };
+        let Some(mut url) = unless_gone(this.surface.origin().await)? else { continue };
         // A cookie that is set before any page is open is for the application.
         if matches!(sentence, Sentence::Act(Action::SetCookie { .. })) && !url.has_host() {
             url = job.environment.base_url.clone().unwrap_or(url);

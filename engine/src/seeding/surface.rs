@@ -136,8 +136,8 @@ impl<S: Surface> Surface for SeededSurface<S> {
         self.inner.wait_for_change(work).await
     }
 
-    async fn origin(&mut self, frame: Option<&FramePath>) -> Result<url::Url> {
-        self.inner.origin(frame).await
+    async fn origin(&mut self) -> Result<url::Url> {
+        self.inner.origin().await
     }
 
     async fn give_back_lead(&mut self) -> Result<()> {

@@ -44,8 +44,8 @@ pub trait Surface: Send + Sync {
     /// Waits a moment, or less if the page differs from the one whose work this was.
     async fn wait_for_change(&mut self, work: &Work) -> Result<()>;
 
-    /// Returns the origin of a frame, or with `None` of the page, in a way that the page cannot falsify.
-    async fn origin(&mut self, frame: Option<&FramePath>) -> Result<url::Url>;
+    /// Returns the origin of the page, in a way that the page cannot falsify.
+    async fn origin(&mut self) -> Result<url::Url>;
 
     /// Waits out the time that timers were run ahead by. A server must have had it before a step asks it anything.
     async fn give_back_lead(&mut self) -> Result<()>;

@@ -88,7 +88,9 @@ pub async fn set_cookie(web: &mut WebSurface<'_>, name: &str, value: &str, run: 
         value: value.to_owned(),
         domain: host.to_owned(),
         path: "/".to_owned(),
-        secure: false,
+        // A secret that is bound to an https origin must not also go out in the clear.
+        secure: run.filler.has_a_bound_secret_in(run.text)
+            && page.as_ref().is_some_and(|page| page.scheme() == "https"),
         http_only: false,
         same_site: None,
         expires: None,

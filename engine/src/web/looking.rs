@@ -2,6 +2,7 @@
 
 use super::page::FrameReport;
 use super::tab::Tab;
+use crate::surface::Execution;
 use crate::surface::{FramePath, Halt, PageState, Quiescence, Result, Work, unless_gone};
 use futures::future::OptionFuture;
 use reprise_domain::matching::{Position, Query};
@@ -54,6 +55,15 @@ pub async fn origin(tab: &Tab<'_>, frame: Option<&FramePath>) -> Result<Url> {
         }
     }
     Ok(Url::parse("about:blank").expect("a constant address"))
+}
+
+/// Fails if the sentence has a stored secret that may not go to this frame. It may be another site's, or the page may
+/// have moved on since the step began.
+pub async fn check_secrets_for(tab: &Tab<'_>, frame: &FramePath, run: &Execution<'_>) -> Result<()> {
+    if run.filler.has_a_bound_secret_in(run.text) {
+        run.filler.check_for(run.text, &origin(tab, Some(frame)).await?)?;
+    }
+    Ok(())
 }
 
 pub async fn give_back_lead(tab: &mut Tab<'_>) -> Result<()> {

@@ -169,8 +169,9 @@ impl Surface for WebSurface<'_> {
         looking::wait_for_change(&self.tab, work).await
     }
 
-    async fn origin(&mut self, frame: Option<&FramePath>) -> Result<url::Url> {
-        looking::origin(&self.tab, frame).await
+    async fn origin(&mut self) -> Result<url::Url> {
+        self.tab.origin_read_at = Some(self.tab.state(|state| self.tab.navigations(state)));
+        looking::origin(&self.tab, None).await
     }
 
     async fn give_back_lead(&mut self) -> Result<()> {
@@ -258,10 +259,7 @@ impl Surface for WebSurface<'_> {
     }
 
     async fn act_on(&mut self, input: Input<'_>, chosen: Chosen<'_>, run: &mut Execution<'_>) -> Result<Tried<()>> {
-        // The element may be in another site's frame, or the page may have moved on since the step began.
-        if run.filler.has_bound_secrets() && run.text.contains("{{") {
-            run.filler.check_for(run.text, &self.origin(Some(chosen.frame)).await?)?;
-        }
+        looking::check_secrets_for(&self.tab, chosen.frame, run).await?;
         match input {
             Input::Point(gesture) => pointing::point(self, gesture, chosen, run).await,
             Input::Type(text) if chosen.element.segmented => segments::type_into(self, text, chosen, run).await,

@@ -136,6 +136,15 @@ pub async fn answer_dialog(
             return Err(Failure::new(FailureKind::NotFound, "no alert, confirm or prompt dialog has opened").into());
         }
     };
+    let tab = &web.tab;
+    let is_on_known_page = dialog.frame == tab.top()
+        && !tab.is_navigating()
+        && tab.origin_read_at == Some(tab.state(|state| tab.navigations(state)));
+    if !is_on_known_page && run.filler.has_a_bound_secret_in(run.text) {
+        let why =
+            "a stored secret is not given to a dialog from a frame, or from a page that no step has looked at yet";
+        return Err(Failure::new(FailureKind::Step, why).into());
+    }
     web.begin_input(run);
     answer(&web.tab, &dialog, accept, text).await?;
     if dialog.kind == Dialog::LEAVING && !accept {

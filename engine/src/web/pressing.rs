@@ -4,6 +4,7 @@ use super::WebSurface;
 use super::aiming::{aim, blocked};
 use super::page::Needs;
 use super::tab::Tab;
+use crate::surface::FramePath;
 use crate::surface::{Chosen, Execution, Quiescence, Result, Surface, Tried, tried};
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::matching::{Element, Family, Observation, Query, Want, locate};
@@ -16,16 +17,18 @@ use reprise_language::sentence::{self, Target};
 pub async fn press(web: &mut WebSurface<'_>, name: &str, run: &mut Execution<'_>) -> Result<()> {
     let keys = chord(name)?;
     wait_until_ready_for(web, name, run).await?;
-    send(web, &focused_frame(&web.tab).await?, &keys, run).await
+    send(web, &focused_frame(&web.tab, run).await?, &keys, run).await
 }
 
-/// Begins an action in the frame that has the focus.
-pub async fn focused_frame(tab: &Tab<'_>) -> Result<Frame> {
-    let mut frame = tab.top();
-    while let Some(handle) = tab.page(&frame).begin_keys().await? {
-        frame = tab.page(&frame).frame_in(handle).await?;
+/// Begins an action in the frame that has the focus. It fails if the sentence has a secret that may not go there.
+pub async fn focused_frame(tab: &Tab<'_>, run: &Execution<'_>) -> Result<Frame> {
+    let mut path = FramePath { frame: tab.top(), hosts: Vec::new() };
+    while let Some(handle) = tab.page(&path.frame).begin_keys().await? {
+        let inner = tab.page(&path.frame).frame_in(handle).await?;
+        path.hosts.push((std::mem::replace(&mut path.frame, inner), handle));
     }
-    Ok(frame)
+    super::looking::check_secrets_for(tab, &path, run).await?;
+    Ok(path.frame)
 }
 
 /// Gives an element the focus, and presses a key or a chord in it.

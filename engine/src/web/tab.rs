@@ -24,6 +24,8 @@ pub struct Tab<'s> {
     pub clipboard: HashMap<String, String>,
     /// The page's clocks may be ahead of real time.
     pub may_have_lead: bool,
+    /// The count of navigations when the page's origin was last read.
+    pub origin_read_at: Option<u64>,
 }
 
 impl<'s> Tab<'s> {
@@ -37,6 +39,7 @@ impl<'s> Tab<'s> {
             timeout: Duration::ZERO,
             clipboard: HashMap::new(),
             may_have_lead: false,
+            origin_read_at: None,
         }
     }
 

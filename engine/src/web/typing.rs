@@ -73,7 +73,7 @@ pub async fn insert(
 /// Types or pastes wherever the focus is.
 pub async fn insert_at_focus(web: &mut WebSurface<'_>, insertion: &Insertion, run: &mut Execution<'_>) -> Result<()> {
     run.settle(web, Quiescence::Actable).await?;
-    let frame = focused_frame(&web.tab).await?;
+    let frame = focused_frame(&web.tab, run).await?;
     let target = Target {
         name: TargetName::Unquoted("focused".to_owned()),
         kind: Some(ElementKind::Field),

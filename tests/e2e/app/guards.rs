@@ -108,7 +108,9 @@ fn text_stays_text_and_a_snapshot_has_its_styles_but_no_script_or_secret() {
     let frames: Vec<&str> = film.split(r#"src=""#).skip(1).filter_map(|rest| rest.split('"').next()).collect();
     assert_eq!(frames.len(), 3, "{film}");
     let snapshot = app.ask(frames[1], &["--include"]);
-    snapshot.assert_shows("content-security-policy: sandbox; default-src 'none'").assert_shows("rgb(1, 2, 3)");
+    snapshot
+        .assert_shows("content-security-policy: sandbox allow-same-origin; default-src 'none'")
+        .assert_shows("rgb(1, 2, 3)");
     for banned in [SECRET, "<script", "oninput", "javascript:"] {
         assert!(!snapshot.1.contains(banned), "{banned} is in {}", snapshot.1);
     }

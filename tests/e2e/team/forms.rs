@@ -44,7 +44,13 @@ fn a_refused_form_keeps_its_choices_and_a_removal_is_asked_about_first() {
     let connections = |fields: &[&str]| app.send("/settings/connections", fields);
     let schedule = ["do=schedule", "name=night", "cron=0 6 * * *", "plan=smoke"];
     let url = format!("url={}/hit/told", site.url());
-    let webhook = ["do=connect", "kind=webhook", "name=webhook", &url, "secret=a signing secret of some length"];
+    let webhook = [
+        "do=connect",
+        "kind=webhook",
+        "name=webhook",
+        &url,
+        "secret=whsec_YSBzaWduaW5nIHNlY3JldCBvZiBzb21lIGxlbmd0aA==",
+    ];
 
     connections(&[&schedule[..], &["zone=Paris"]].concat()).assert_status(422).assert_shows("<option selected>smoke");
     connections(&webhook).assert_status(200).assert_shows(r#"value="webhook-2""#);

@@ -43,7 +43,7 @@ fn a_new_checkout_may_replace_only_what_its_own_token_has_pushed() {
     let push = || desk.reprise(&["tests", "push", "--main"]);
 
     push().env("REPRISE_TOKEN", team.token("member", &[])).output().assert_exit(2).assert_mentions("a.test.yaml");
-    push().output().assert_exit(0);
+    push().output().assert_exit(0).assert_mentions("a.test.yaml. `reprise tests restore 1` undoes that");
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn the_edit_that_breaks_a_schedule_warns_and_the_schedule_notifies() {
     desk.ok(&["schedules", "add", "night", "0 0 29 2 *", "--plan", "nightly"]);
     desk.connect(
         &["webhook", "--only-failures"],
-        &[&format!("{}/hit/told", site.url()), "", "a signing secret of some length"],
+        &[&format!("{}/hit/told", site.url()), "", "whsec_YSBzaWduaW5nIHNlY3JldCBvZiBzb21lIGxlbmd0aA=="],
     );
 
     desk.project.replace("reprise.yaml", "nightly", "daily");

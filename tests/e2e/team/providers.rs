@@ -260,5 +260,5 @@ fn a_failure_that_the_gate_excuses_does_not_fail_gitlab_s_pipeline() {
     team.until("the status is posted", || gitlab.state_in_pipeline(1).is_some_and(|state| state != "pending"));
     let status = gitlab.statuses(HEAD).pop().unwrap();
     assert_eq!(status.state, "skipped");
-    assert!(status.description.starts_with("Ran every test"), "{}", status.description);
+    assert!(status.description.starts_with("Ran 1 of 2 tests"), "{}", status.description);
 }

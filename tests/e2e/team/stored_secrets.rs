@@ -33,9 +33,10 @@ fn a_member_cannot_have_a_stored_secret_typed_or_sent_elsewhere() {
     site.take_hits();
 
     let remember = r#"I remember the "Shown" as "copy""#;
-    let attempts: [(&str, &[&str]); 6] = [
+    let attempts: [(&str, &[&str]); 7] = [
         ("typed", &[&leave, typing, ready]),
         ("framed", &[r#"I open "/framed/""#, typing, ready]),
+        ("focused", &[r#"I open "/framed/""#, r#"I click the "Key" field"#, r#"I type "{{secret.key}}""#, ready]),
         ("sought", &[&leave, r#"I do not see "{{secret.key}}""#]),
         ("opened", &[&format!(r#"I open "{other}/hit/{{{{secret.key}}}}""#), ready]),
         (
@@ -50,9 +51,14 @@ fn a_member_cannot_have_a_stored_secret_typed_or_sent_elsewhere() {
     for (id, _) in attempts {
         assert!(report.test(id).summary().contains(&command), "{id}: {}", report.test(id).summary());
     }
+    site.page("/leading/", r#"<a href="$OTHER/asking/">Go</a>"#);
+    site.page("/asking/", "<script>hit('key', prompt())</script>");
+    let answer = r#"I accept the dialog with "{{secret.key}}""#;
+    desk.project.test("asked", "", &[r#"I open "/leading/""#, r#"I click "Go""#, answer, ready]);
+    assert!(run(&["asked"]).report().test("asked").summary().contains("is not given to a dialog"));
     desk.project.replace("reprise.yaml", "timeout: 1s", "headers: {X-Key: {env: KEY}}");
     run(&["own", "--base-url", &other]).assert_exit(2).assert_mentions(&command);
-    assert_eq!(site.hit_lines(), [""; 0]);
+    assert!(!site.hit_lines().concat().contains(SECRET), "{:?}", site.hit_lines());
 
     as_member(&["secrets", "allow", "KEY", &other]).assert_exit(3);
     desk.ok(&["secrets", "allow", "KEY", "http://localhost:*"]);
