@@ -49,7 +49,7 @@ pub fn context(given: &Origin) -> Result<Context, CommandError> {
 
 /// Returns the files that have changed since the branch left its base, committed or not, or `None` if git cannot tell.
 pub fn changed_files(folder: &Folder, context: &Context) -> Option<Vec<String>> {
-    let git = |args: &[&str]| git(folder, args);
+    let git = |args: &[&str]| folder.git(args);
     let names = context.base_branch.as_deref().map_or(vec!["main", "master"], |base| vec![base]);
     let base = names
         .iter()
@@ -61,15 +61,6 @@ pub fn changed_files(folder: &Folder, context: &Context) -> Option<Vec<String>> 
     ]
     .concat();
     Some(changed.split_terminator('\0').map(str::to_owned).collect())
-}
-
-pub fn checked_out_commit(folder: &Folder) -> Option<String> {
-    git(folder, &["rev-parse", "--verify", "HEAD"]).map(|commit| commit.trim().to_owned())
-}
-
-fn git(folder: &Folder, args: &[&str]) -> Option<String> {
-    let output = std::process::Command::new("git").args(args).current_dir(&folder.root).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 fn variable(name: &&str) -> Option<String> {

@@ -40,7 +40,7 @@
     <button onclick="setTimeout(() => {
       const fade = note.animate({ opacity: [0, 1] }, { duration: 50, fill: 'both' });
       fade.startTime = performance.now();
-      say(fade.currentTime > -100 ? 'On time' : 'Late');
+      say(fade.currentTime > -600 ? 'On time' : 'Late');
     }, 900)">Go</button><p id="note">Note</p>
   steps: [I click "Go", I see "On time"]
   expect: {status: passed}

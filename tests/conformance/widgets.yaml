@@ -79,7 +79,7 @@
 
 - name: a field that keeps being replaced is not sent
   page: |
-    <div id="form" oninput="setTimeout(() => form.innerHTML += '', 300)"><label>Town <input id="town"></label></div>
+    <div id="form" oninput="setTimeout(() => form.innerHTML += '', 900)"><label>Town <input id="town"></label></div>
     <button onclick="hit('send', town.value)">Send</button>
   steps: [I type "Turku" into "Town", I click "Send"]
   expect: {status: failed, step: 2, error: [keeps losing]}

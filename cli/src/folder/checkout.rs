@@ -68,7 +68,8 @@ impl Checkout for Folder {
     }
 
     fn submission(&self, sources: Sources, mut options: SuiteOptions) -> Result<Submission, Error> {
-        options.context.commit = options.context.commit.or_else(|| crate::origin::checked_out_commit(self));
+        let checked_out = || self.git(&["rev-parse", "--verify", "HEAD"]).map(|commit| commit.trim().to_owned());
+        options.context.commit = options.context.commit.or_else(checked_out);
         self.gather_from((sources, Vec::new()), options, &[])
             .map(|(_, submission)| submission)
             .map_err(|error| Error::Invalid(error.message()))

@@ -36,6 +36,12 @@ impl Folder {
         Ok(Self { root: root.unwrap_or(&current).to_owned() })
     }
 
+    /// Runs git in the folder, and returns its output if it succeeds.
+    pub fn git(&self, args: &[&str]) -> Option<String> {
+        let output = std::process::Command::new("git").args(args).current_dir(&self.root).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
     pub fn data(&self) -> PathBuf {
         self.root.join(".reprise")
     }

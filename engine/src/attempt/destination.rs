@@ -18,9 +18,12 @@ pub async fn choose(this: &mut ScreenStep<'_, '_>, text: &str, sentence: &Senten
         filler.send_to(Some(url));
         return Ok(());
     }
-    let mut deadline = Deadline::at_pace(this.timeout, Pace::of(this.step, job));
     // No script runs while a dialog is open, so the destination stays. The surface refuses if the page has moved on.
-    while !matches!(sentence, Sentence::Act(Action::AnswerDialog { .. })) {
+    if matches!(sentence, Sentence::Act(Action::AnswerDialog { .. })) {
+        return Ok(());
+    }
+    let mut deadline = Deadline::at_pace(this.timeout, Pace::of(this.step, job));
+    loop {
         let page_state = deadline.look(this.surface, &[], Quiescence::Written).await?;
         let Some(mut url) = unless_gone(this.surface.origin().await)? else { continue };
         // A cookie that is set before any page is open is for the application.
@@ -30,8 +33,7 @@ pub async fn choose(this: &mut ScreenStep<'_, '_>, text: &str, sentence: &Senten
         let is_refused = filler.check_for(text, &url).is_err();
         filler.send_to(Some(url));
         if !is_refused || !deadline.wait(this.surface, &page_state.work).await? {
-            break;
+            return Ok(());
         }
     }
-    Ok(())
 }

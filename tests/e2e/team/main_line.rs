@@ -51,7 +51,7 @@ fn the_edit_that_breaks_a_schedule_warns_and_the_schedule_notifies() {
     let site = Site::start();
     let team = Team::on_services(&[]);
     let desk = Desk::with_tests(&team, &site, &["a"]);
-    desk.project.write("reprise.yaml", &(desk.project.read("reprise.yaml") + "plans: {nightly: {}}\n"));
+    desk.project.write("reprise.yaml", &(desk.project.read("reprise.yaml") + "plans:\n  nightly: {}\n"));
     desk.ok(&["tests", "push", "--main"]);
     desk.ok(&["schedules", "add", "night", "0 0 29 2 *", "--plan", "nightly"]);
     desk.connect(

@@ -89,6 +89,7 @@ fn a_branch_s_fix_is_proposed_verified_accepted_and_merged() {
     let merging = app.page(page).between("do\" value=\"verify", "Merge into main");
     let version = merging.split_once(r#"name="version" value=""#).unwrap().1.split_once('"').unwrap().0;
     app.send(page, &["do=merge", &format!("version={version}")]).assert_status(200).assert_shows("Merged by admin");
+    desk.ok(&["secrets", "allow", "SHOP_PASSWORD", &preview.url()]);
     desk.ok(&["run", "--stored", "--base-url", &preview.url(), "--json"]).report().assert_verdict("verified");
     team.until("the comment is up to date", || {
         github.comments(7).first().is_some_and(|comment| comment.contains("Verified") && !comment.contains("Pending"))
