@@ -13,7 +13,7 @@ test("20000-elements", async ({ page }) => {
   await page.getByLabel("Name").fill("Ann");
   for (const count of [1, 2]) {
     await button(page, "Add").click();
-    await see(page, `Count ${count}`);
+    await see(page, `Count ${String(count)}`);
   }
   await expect(page.getByText("Count 1")).toBeHidden();
 });
@@ -37,13 +37,13 @@ test("300-fields", async ({ page }) => {
 
 test("debounced-field", async ({ page }) => {
   await page.getByLabel("Note").pressSequentially(NOTE);
-  await see(page, `Length ${NOTE.length}`);
+  await see(page, `Length ${String(NOTE.length)}`);
 });
 
 test("saves-with-timers", async ({ page }) => {
   for (const count of [1, 2, 3]) {
     await button(page, "Save").click();
-    await see(page, `Saved ${count}`);
+    await see(page, `Saved ${String(count)}`);
   }
 });
 
