@@ -8,7 +8,9 @@ export function restoreOnLoad(frame: HTMLIFrameElement): void {
     const focused = document.activeElement as HTMLElement | null;
     if (frame.contentDocument) restore(frame.contentDocument, frame.hasAttribute("data-outline"));
     // A dialog takes the focus as it opens.
-    if (document.activeElement === frame && focused !== frame) (frame.blur(), focused?.focus({ preventScroll: true }));
+    if (document.activeElement !== frame || focused === frame) return;
+    frame.blur();
+    focused?.focus({ preventScroll: true });
   };
   frame.addEventListener("load", restoreFrame);
   if (frame.contentDocument?.readyState === "complete") restoreFrame();
