@@ -103,8 +103,12 @@ impl Secrets {
 
     async fn bind(&self, project: &str, config: &Config) -> Result<()> {
         let sql = "SELECT name FROM secrets WHERE project = $1 AND origins IS NULL";
-        for name in all::<String>(&self.db.pool, sql, values![project]).await? {
-            let stored = Submission { variables: self.open(project).await?, ..Submission::default() };
+        let unbound = all::<String>(&self.db.pool, sql, values![project]).await?;
+        if unbound.is_empty() {
+            return Ok(());
+        }
+        let stored = Submission { variables: self.open(project).await?, ..Submission::default() };
+        for name in unbound {
             let origins = first_origins(&name, config, &stored);
             if !origins.is_empty() {
                 let sql = "UPDATE secrets SET origins = $3 WHERE project = $1 AND name = $2 AND origins IS NULL";

@@ -119,7 +119,8 @@ pub(super) async fn require_local_token(State(app): State<App>, request: Request
 pub(super) async fn admit(State(app): State<App>, request: Request, next: Next) -> PageResult {
     let (mut parts, body) = request.into_parts();
     let mut form = HashMap::new();
-    if parts.method == Method::POST {
+    let is_form = parts.method == Method::POST;
+    if is_form {
         let body = axum::body::to_bytes(body, LONGEST_FORM).await;
         form = fields(&body.map_err(|_| Error::Invalid("the form is over 4 MiB".to_owned()))?);
     }
@@ -151,7 +152,7 @@ pub(super) async fn admit(State(app): State<App>, request: Request, next: Next) 
     };
     let csrf = vault::hash(format!("csrf\n{session}").as_bytes());
     let is_own = form.get("csrf").is_some_and(|sent| verify_slices_are_equal(sent.as_bytes(), csrf.as_bytes()).is_ok());
-    if parts.method == Method::POST && !is_own && new_cookie.is_none() {
+    if is_form && !is_own && new_cookie.is_none() {
         let why = "the form is out of date: go back, reload the page and send it again";
         return if can_be_kept {
             resend::in_a_new_session(&form, csrf)
@@ -160,7 +161,6 @@ pub(super) async fn admit(State(app): State<App>, request: Request, next: Next) 
         };
     }
     let query = fields(parts.uri.query().unwrap_or_default().as_bytes());
-    let is_form = parts.method == Method::POST;
     parts.extensions.insert(Visit { services: app.services, caller, csrf, query, form });
     let page = next.run(Request::from_parts(parts, Body::empty()));
     // A form's work goes on if the browser drops the request, as it does on a double click.

@@ -38,15 +38,16 @@ impl<'r> CommitStatus<'r> {
                 .map(|index| Some(format!("{index}/{count}")))
                 .find(|shard| !latest.contains_key(&(&run.context.slice, shard)))?
         };
+        let once_complete = |run: &'r Run, state| match missing_shard(run) {
+            Some(shard) => (CommitState::Pending, format!("Waiting for shard {shard}")),
+            None => (state, run.title()),
+        };
         let has_only_skipped =
             latest.values().all(|run| run.state != RunState::Running && run.count(crate::results::Status::Passed) == 0);
         let judge = |run: &'r Run| match (run.state, &run.review) {
             (RunState::Running, _) => (CommitState::Pending, "Running the tests, and reviewing them".to_owned()),
             _ if !run.passed() && run.error.is_none() && run.context.gated && run.has_no_regressions() => {
-                missing_shard(run).map_or_else(
-                    || (CommitState::Excused, run.title()),
-                    |shard| (CommitState::Pending, format!("Waiting for shard {shard}")),
-                )
+                once_complete(run, CommitState::Excused)
             }
             _ if !run.passed()
                 || has_only_skipped
@@ -62,10 +63,7 @@ impl<'r> CommitStatus<'r> {
             {
                 (CommitState::Pending, "The proposed tests have changed since this run: run it again".to_owned())
             }
-            _ => missing_shard(run).map_or_else(
-                || (CommitState::Success, run.title()),
-                |shard| (CommitState::Pending, format!("Waiting for shard {shard}")),
-            ),
+            _ => once_complete(run, CommitState::Success),
         };
         let ((state, description), run) = latest
             .values()
