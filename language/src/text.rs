@@ -5,7 +5,8 @@ use unicode_normalization::char::is_combining_mark;
 
 /// Normalises text for matching, which ignores case, white space, Unicode normal form and curly quotes.
 pub fn fold(text: &str) -> String {
-    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+    // Most text is ASCII with single spaces between its words, and needs only its case folded.
+    if text.split(' ').all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic())) {
         return text.to_ascii_lowercase();
     }
     normalise(text.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase))
@@ -46,7 +47,7 @@ pub fn fold_label(text: &str) -> String {
 
 /// Returns whether two texts are equal once both are folded by [`fold_label`].
 pub fn same(a: &str, b: &str) -> bool {
-    fold_label(a) == fold_label(b)
+    a == b || fold_label(a) == fold_label(b)
 }
 
 /// Whether `name` is `words` with an icon character before or after it, as in `🛒 Cart` or `Next »`.

@@ -2,7 +2,9 @@
 
 use super::{Element, Signals};
 use reprise_language::lessons::Pointer;
+use reprise_language::roles::AriaRole;
 use reprise_language::text;
+use std::collections::HashMap;
 
 /// For each of [`Pointer::marks`], in the same order, the signal of an element that it is compared with.
 const SIGNALS: [fn(&Signals) -> &String; 6] = [
@@ -14,27 +16,60 @@ const SIGNALS: [fn(&Signals) -> &String; 6] = [
     |signals| &signals.before,
 ];
 
-/// Describes an element so that it can be found again. Returns `None` if only its position tells it from another
-/// element on the page.
-pub fn pointer_to(element: &Element, page: &[Element]) -> Option<Pointer> {
+/// What a pointer says of its element before any mark: its role, and its folded name, row and section.
+#[derive(PartialEq, Eq, Hash)]
+struct Description(AriaRole, [String; 3]);
+
+impl Description {
+    fn of(pointer: &Pointer) -> Self {
+        // A section is also reported as a row while another section has a twin of the element, so such a row is ignored.
+        let row = if text::same(&pointer.row, &pointer.section) { String::new() } else { text::fold(&pointer.row) };
+        Self(pointer.role.clone(), [text::fold_label(&pointer.name), row, text::fold_label(&pointer.section)])
+    }
+}
+
+/// The elements of a page, grouped so that describing one looks only at those that could be taken for it.
+pub struct Lookalikes<'p>(HashMap<Description, Vec<&'p Element>>);
+
+impl<'p> Lookalikes<'p> {
+    pub fn on(page: &'p [Element]) -> Self {
+        let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+        for element in page {
+            if let Some(pointer) = unmarked_pointer(element) {
+                groups.entry(Description::of(&pointer)).or_default().push(element);
+            }
+        }
+        Self(groups)
+    }
+
+    /// Describes an element so that it can be found again. Returns `None` if only its position tells it from another
+    /// element on the page.
+    pub fn pointer_to(&self, element: &Element) -> Option<Pointer> {
+        let signals = element.signals.as_ref()?;
+        let mut pointer = unmarked_pointer(element)?;
+        let mut rivals = self.0.get(&Description::of(&pointer)).cloned().unwrap_or_default();
+        rivals.retain(|other| !is_same(element, other));
+        for (mark, signal) in pointer.marks_mut().into_iter().zip(SIGNALS) {
+            let count = rivals.len();
+            let is_alike = |theirs: &Signals| text::same(signal(theirs), signal(signals));
+            rivals.retain(|rival| rival.signals.as_ref().is_some_and(is_alike));
+            if rivals.len() < count {
+                *mark = Some(signal(signals).clone());
+            }
+        }
+        rivals.is_empty().then_some(pointer)
+    }
+}
+
+fn unmarked_pointer(element: &Element) -> Option<Pointer> {
     let signals = element.signals.as_ref()?;
-    let mut pointer = Pointer {
+    Some(Pointer {
         role: element.role.clone(),
         name: element.alias(),
         row: signals.row.clone(),
         section: signals.section.clone(),
         ..Pointer::default()
-    };
-    let mut rivals: Vec<&Element> =
-        page.iter().filter(|other| !is_same(element, other) && fits(&pointer, other)).collect();
-    for (mark, signal) in pointer.marks_mut().into_iter().zip(SIGNALS) {
-        let count = rivals.len();
-        rivals.retain(|rival| rival.signals.as_ref().is_some_and(|theirs| text::same(signal(theirs), signal(signals))));
-        if rivals.len() < count {
-            *mark = Some(signal(signals).clone());
-        }
-    }
-    rivals.is_empty().then_some(pointer)
+    })
 }
 
 /// Finds the one element that the pointer describes. Returns `None` if several match.
@@ -62,12 +97,8 @@ pub fn rule_out(pointer: &Pointer, namesakes: &[Pointer], page: &mut Vec<Element
 
 fn fits(pointer: &Pointer, element: &Element) -> bool {
     let Some(signals) = element.signals.as_ref().filter(|_| pointer.role == element.role) else { return false };
-    // A section is also reported as a row while another section has a twin of the element, so such a row is ignored.
-    let row = |row: &str| if text::same(row, &pointer.section) { String::new() } else { text::fold(row) };
-    let is_placed = row(&pointer.row) == row(&signals.row) && text::same(&pointer.section, &signals.section);
     let mut marks = pointer.marks().into_iter().zip(SIGNALS);
-    text::same(&pointer.name, &element.alias())
-        && is_placed
+    unmarked_pointer(element).is_some_and(|own| Description::of(&own) == Description::of(pointer))
         && marks.all(|(mark, signal)| mark.as_ref().is_none_or(|mark| text::same(mark, signal(signals))))
 }
 
@@ -94,7 +125,7 @@ mod tests {
         fn a_pointer_finds_its_element_or_with_that_gone_none(shapes in prop::collection::vec((0..2u8, 0..2u8, 0..3u8), 1..8)) {
             let page: Vec<Element> = (0..).zip(&shapes).map(|(at, shape)| button(at, *shape)).collect();
             for (element, shape) in page.iter().zip(&shapes) {
-                let pointer = pointer_to(element, &page);
+                let pointer = Lookalikes::on(&page).pointer_to(element);
                 prop_assert_eq!(pointer.is_some(), shapes.iter().filter(|other| *other == shape).count() == 1);
                 let Some(pointer) = pointer else { continue };
                 prop_assert_eq!(find(&pointer, page.iter().rev()), Some(element));

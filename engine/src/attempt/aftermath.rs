@@ -4,7 +4,8 @@ use super::on_screen::ScreenStep;
 use crate::surface::{Deadline, Halt, Quiescence, Result};
 use reprise_domain::failure::FailureKind;
 use reprise_domain::matching::judge::judge;
-use reprise_domain::matching::{Element, Look, Observation, Query, Want, locate, pointing};
+use reprise_domain::matching::pointing::Lookalikes;
+use reprise_domain::matching::{Element, Look, Observation, Query, Want, locate};
 use reprise_domain::results::Control;
 use reprise_language::roles::AriaRole;
 use reprise_language::sentence::{Action, Sentence};
@@ -96,8 +97,9 @@ pub async fn controls(this: &mut ScreenStep<'_, '_>) -> Result<Vec<Control>> {
         left + wide > 0 && top + high > 0 && left < width as i32 && top < height as i32
     };
     controls.sort_by_key(|(element, place)| (!is_pictured(*place), element.at.clone()));
+    let lookalikes = Lookalikes::on(page);
     let control = |(element, place)| {
-        let pointer = pointing::pointer_to(element, page)?.map_text(&|text| this.progress.filler.generalise(text));
+        let pointer = lookalikes.pointer_to(element)?.map_text(&|text| this.progress.filler.generalise(text));
         Some(Control { pointer, place: Some(place).filter(|place| is_pictured(*place)) })
     };
     Ok(controls.into_iter().take(MOST_CONTROLS).filter_map(control).collect())

@@ -24,9 +24,11 @@ impl Node {
             let ask = async |wire: Wire| {
                 let request = v1::PollRequest { partitions: consumers.partitions(), ..self.poll_request() };
                 asked.replace((Instant::now(), request.holding.clone()));
-                timeout(STUCK, wire.work().poll(request))
+                // A coordinator in this process has no connection to lose, so it is only busy, however long it takes.
+                let limit = if self.link.is_remote() { STUCK } else { Duration::MAX };
+                timeout(limit, wire.work().poll(request))
                     .await
-                    .unwrap_or_else(|_| Err(Status::unavailable("it is stuck")))
+                    .unwrap_or_else(|_| Err(Status::unavailable("a poll went unanswered")))
             };
             let was_draining = self.stop.drain.is_cancelled();
             let orders = tokio::select! {
