@@ -69,6 +69,10 @@ impl Surroundings for Submission {
         self.variables.get(name).cloned()
     }
 
+    fn how_to_set(&self, variable: &str) -> String {
+        format!("store it with `reprise secrets set {variable}`, or send {variable} with the run")
+    }
+
     fn binding(&self, variable: &str) -> Option<Binding> {
         self.bindings.get(variable).cloned()
     }

@@ -109,7 +109,7 @@ impl Sent {
     }
 
     /// Whether this request's success makes up for an earlier one.
-    fn makes_good(&self, earlier: &Self, ending: &Ending) -> bool {
+    pub fn makes_good(&self, earlier: &Self, ending: &Ending) -> bool {
         let query = |url: &Url| {
             let is_number = |text: &str| text.len() >= 10 && text.chars().all(|c| c.is_ascii_digit() || c == '.');
             let busts_caches = |part: &str| match part.split_once('=') {

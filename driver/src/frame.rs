@@ -17,6 +17,11 @@ impl Frame {
         Self { tab: tab.to_owned(), id: "worker".to_owned() }
     }
 
+    /// Whether `other` is known to go when this frame's document does.
+    pub fn takes_along(&self, other: &Self) -> bool {
+        self == other || (self.is_top() && self.tab == other.tab)
+    }
+
     pub fn is_top(&self) -> bool {
         self.tab == self.id
     }

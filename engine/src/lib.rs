@@ -91,7 +91,7 @@ impl Engine {
                 Ok(attempt) => attempt,
                 Err(failure) => return AttemptOutcome::unverifiable(failure.message),
             };
-            let (outcome, wanted_sheets, mask) = attempt.run(&reports).await;
+            let (outcome, wanted_sheets, mask) = attempt.run(reports).await;
             let mut sheets = self.sheets.gather(job, wanted_sheets).await;
             sheets.values_mut().for_each(|css| *css = mask.text(css).into_owned());
             AttemptOutcome { sheets, ..outcome }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::borrow::Cow;
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 /// Text that cannot be printed by accident.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +40,7 @@ pub const MASK: &str = "[secret]";
 #[derive(Clone, Debug, Default)]
 pub struct Mask {
     /// Each secret's length and pattern, longest first, so that a secret which contains another is hidden whole.
-    patterns: Vec<(usize, Regex)>,
+    patterns: Vec<(usize, Arc<Regex>)>,
     /// Credentials from the addresses that the browser has used, which a page may go on to show or log by themselves.
     learned: Vec<String>,
 }
@@ -68,7 +69,7 @@ impl Mask {
         let regex = RegexBuilder::new(&forms.join("|")).case_insensitive(true).size_limit(1 << 30).build();
         // If the pattern cannot be compiled, hide all text, since that is the safe way to fail.
         let regex = regex.or_else(|_| Regex::new("(?s).+")).expect("a constant pattern");
-        self.patterns.push((text.len(), regex));
+        self.patterns.push((text.len(), Arc::new(regex)));
         self.patterns.sort_by_key(|(length, _)| std::cmp::Reverse(*length));
     }
 

@@ -182,3 +182,33 @@ fn credentials_that_nobody_declared_are_masked_and_still_matched() {
         assert!(!text.contains("q81zz"), "a credential is in {place}");
     }
 }
+
+#[test]
+fn a_credential_in_an_address_that_the_page_takes_between_two_actions_is_masked() {
+    let site = Site::start();
+    site.page(
+        "/",
+        r#"<button onclick="fetch('echo?delay=200').then(show)">Make a key</button>
+        <script>
+          function show() {
+            const key = "KEY-" + "q81zz";
+            history.pushState(null, "", "/done?token=" + key);
+            document.body.innerHTML = `<p>${key}</p><button onclick="location = '/'">Done</button>`;
+          }
+        </script>"#,
+    );
+    let project = Project::new(&site);
+    project.test(
+        "key",
+        "",
+        &[r#"I open "/""#, r#"I click "Make a key""#, r#"I click "Done""#, r#"I see "Make a key""#],
+    );
+
+    project.run(Backend::Chromium, &[]).report().assert_all_passed(1);
+
+    let contents = project.contents();
+    assert!(contents.iter().any(|(_, text)| text.contains(">Done</button>")), "the page with the key has no snapshot");
+    for (place, text) in contents {
+        assert!(!text.contains("KEY-q81zz"), "the key is in {place}");
+    }
+}

@@ -160,11 +160,16 @@ impl<'r> ShownStep<'r> {
         CorrectedStep { run, test, attempt: self.attempt, step: self.step, seen }
     }
 
-    /// If the shown step failed, returns the latest passed step before it that has a snapshot or a picture.
+    /// If the shown step failed, returns the latest passed step before it that shows the page. An action that shares its
+    /// snapshot with the failed check shows nothing good.
     fn last_good(&self) -> Option<&'r StepResult> {
         let mut earlier =
             self.attempt.steps.iter().filter(|step| step.number < self.step.number && step.status == Status::Passed);
-        earlier.rfind(|step| step.snapshot.is_some() || step.picture.is_some()).filter(|_| self.step.failure.is_some())
+        let shows_another_page = |step: &&StepResult| match &step.snapshot {
+            Some(_) => step.snapshot != self.step.snapshot,
+            None => step.picture.is_some(),
+        };
+        earlier.rfind(shows_another_page).filter(|_| self.step.failure.is_some())
     }
 
     fn size(&self) -> (u32, u32) {

@@ -123,7 +123,12 @@ impl MarkedStep<'_> {
     /// Returns the sentence that has taken the step's place since the run, if one has.
     pub fn edited_to(&self, workspace: &Workspace) -> Option<String> {
         let (step, _) = self.find(workspace).filter(|_| self.is_local)?;
-        Some(step.text).filter(|text| !text::same(text, &self.step.text))
+        Some(step.text).filter(|text| !self.is_as_it_ran(text))
+    }
+
+    /// Letter case counts here, since it does in a text that is typed.
+    fn is_as_it_ran(&self, sentence: &str) -> bool {
+        text::fold_keeping_case(sentence) == text::fold_keeping_case(&self.step.text)
     }
 
     /// Returns how a lesson names the step as it was in its run.
@@ -135,7 +140,7 @@ impl MarkedStep<'_> {
     /// Returns the step as it is now, unless it says something that the person has not seen.
     fn today(&self, workspace: &Workspace) -> Result<(Step, Anchor), EditError> {
         let why = match self.find(workspace) {
-            Some(found) if text::same(&found.0.text, &self.step.text) || self.seen.as_ref() == Some(&found.0.text) => {
+            Some(found) if self.is_as_it_ran(&found.0.text) || self.seen.as_ref() == Some(&found.0.text) => {
                 return Ok(found);
             }
             Some((step, _)) => {

@@ -33,7 +33,11 @@ impl AttemptAnalysis {
             Self { version: VERSION, run, checks: strength::grade_checks(&trace.steps, steps), ..Self::default() };
         for (index, (step, (result, evidence))) in trace.steps.iter().zip(steps).enumerate() {
             if result.snapshot.is_some() && !step.path.is_empty() {
-                analysis.screens.insert(path_pattern(&step.path), result.snapshot.clone());
+                // An action's snapshot is taken later, when the page may have moved on to another path.
+                let screen = analysis.screens.entry(path_pattern(&step.path)).or_default();
+                if screen.is_none() || !step.is_action() {
+                    screen.clone_from(&result.snapshot);
+                }
             }
             let mut until_next_action =
                 trace.steps[index..].iter().enumerate().take_while(|(at, later)| *at == 0 || !later.is_action());

@@ -15,7 +15,7 @@ mod tracing;
 
 pub use findings::conclude;
 pub use reruns::{MOST_RERUNS, MOST_ROUNDS, Rerun, next_round};
-pub use tracing::trace_step;
+pub use tracing::{PageDigest, trace_step};
 
 use crate::results::Trace;
 use crate::results::{Attempt, Status, TestResult};

@@ -156,12 +156,9 @@ impl<'c> Symptoms<'c> {
     /// had it in the last pass or before the last action.
     pub fn page_says(&self, phrases: &str) -> Option<&'c str> {
         let before_the_action = &self.trace.steps[..self.last_action().unwrap_or(0)];
-        let earlier = self.case.past.last_pass.iter().flat_map(|pass| &pass.steps).chain(before_the_action);
+        let earlier = self.case.past.last_pass.iter().map(|pass| pass.steps.as_slice()).chain([before_the_action]);
         let page = path_pattern(&self.last.path);
-        let usual: Vec<&String> = earlier
-            .filter(|step| !step.phrases.is_empty() && path_pattern(&step.path) == page)
-            .flat_map(|step| &step.phrases)
-            .collect();
+        let usual = Vec::from_iter(earlier.flat_map(|steps| phrases_on(&page, steps)));
         let new: Vec<&str> = phrases.split('|').filter(|phrase| !usual.iter().any(|usual| usual == phrase)).collect();
         let page = self.trace.text.join("\n").to_lowercase();
         let new: Vec<&str> = new.into_iter().filter(|phrase| page.contains(phrase)).collect();
@@ -198,4 +195,16 @@ fn is_sign_in_path(path: &str) -> bool {
             .contains(&part.split('.').next().unwrap_or(part))
     };
     path.split('/').any(is_sign)
+}
+
+/// Returns the phrases that steps saw on a page. An action shares its snapshot with the check after it, by when the page
+/// may have moved on to another path.
+fn phrases_on<'t>(page: &str, steps: &'t [StepTrace]) -> Vec<&'t String> {
+    let is_there = |step: &StepTrace| path_pattern(&step.path) == page;
+    let leads_there = |index: usize| steps.get(index + 1).is_some_and(|next| !next.is_action() && is_there(next));
+    let with_phrases = steps.iter().enumerate().filter(|(_, step)| !step.phrases.is_empty());
+    with_phrases
+        .filter(|(index, step)| is_there(step) || leads_there(*index))
+        .flat_map(|(_, step)| &step.phrases)
+        .collect()
 }

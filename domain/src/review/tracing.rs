@@ -15,7 +15,7 @@ use url::Url;
 const MOST_CALLS: usize = 40;
 
 pub fn trace_step(step: &Step, report: &StepReport, environment: &Environment) -> StepTrace {
-    let StepReport { result, evidence, snapshot, .. } = report;
+    let StepReport { result, evidence, .. } = report;
     let words = step.sentence.strings();
     let is_telling = |request: &&Request| !request.stubbed && request.kind != RequestKind::Other;
     let call = |request: &Request| {
@@ -62,9 +62,6 @@ pub fn trace_step(step: &Step, report: &StepReport, environment: &Environment) -
             .collect(),
         words,
         calls,
-        changed_page: snapshot.is_some(),
-        phrases: snapshot.as_deref().map(crate::review::phrases::all_in).unwrap_or_default(),
-        texts: snapshot.as_deref().map(crate::review::phrases::digests).unwrap_or_default(),
         optional: step.optional,
         checks: step.sentence.is_check()
             || (matches!(step.sentence, Sentence::Free { .. }) && (step.is_under_then || !evidence.checks.is_empty())),
@@ -77,6 +74,24 @@ pub fn trace_step(step: &Step, report: &StepReport, environment: &Environment) -
                 seen.before.as_ref().is_some_and(|before| judge_claim(&seen.claim, before).is_ok())
             }),
         ..StepTrace::default()
+    }
+}
+
+/// What the review reads of a snapshot in which the page's content has changed.
+pub struct PageDigest {
+    phrases: Vec<String>,
+    texts: Vec<u16>,
+}
+
+impl PageDigest {
+    pub fn of(snapshot: &str) -> Self {
+        Self { phrases: super::phrases::all_in(snapshot), texts: super::phrases::digests(snapshot) }
+    }
+
+    pub fn add_to(self, step: &mut StepTrace) {
+        step.changed_page = true;
+        step.phrases = self.phrases;
+        step.texts = self.texts;
     }
 }
 

@@ -133,7 +133,7 @@ impl BrowserState {
 
     pub fn frame_closed(&mut self, frame: &Frame) {
         self.navigation_ended(frame);
-        self.abandon(|from, _| from == frame || (frame.is_top() && from.tab == frame.tab));
+        self.abandon(|from, _| frame.takes_along(from));
         self.tabs.retain(|tab| tab.id != frame.id);
         self.dialog.take_if(|dialog| dialog.frame.tab == frame.id);
     }
@@ -149,9 +149,8 @@ impl BrowserState {
     pub fn committed(&mut self, frame: &Frame) {
         self.navigation_started_at_least(frame);
         self.navigation_ended(frame);
-        self.abandon(|from, resource| {
-            resource != Resource::Document && (from == frame || (frame.is_top() && from.tab == frame.tab))
-        });
+        self.abandon(|from, resource| resource != Resource::Document && frame.takes_along(from));
+        self.network.document_replaced(frame);
         if let Some(tab) = self.tab_mut(&frame.id) {
             tab.http_status = tab.next_status.take();
             tab.navigating.clear();
@@ -349,4 +348,57 @@ fn keep<T>(list: &mut Vec<T>, item: T) -> bool {
 
 fn clip(text: &str) -> String {
     if text.len() <= LONGEST_TEXT { text.to_owned() } else { shorten(text, LONGEST_TEXT) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use network::RequestNote;
+    use reprise_domain::traffic::{Exemptions, WriteCause};
+    use reprise_language::suite::Environment;
+
+    const SAVE: &str = "http://shop.test/save";
+
+    /// Returns whether the test fails after the browser has told of these events, in one step.
+    fn fails_after(events: &str) -> bool {
+        let frame = Frame::top("tab");
+        let mut state = BrowserState::with_one_tab("tab", false);
+        let save = || Outgoing { method: "POST", url: SAVE, resource: Resource::Fetch, body: 1, text: None };
+        let (method, url) = ("POST".to_owned(), SAVE.parse().unwrap());
+        state.network.take_note(RequestNote::Write { method, url, cause: WriteCause::Action, files: String::new() });
+        for event in events.split(' ') {
+            match event {
+                "sent" => state.request_sent("first", &frame, save()),
+                "dropped" => state.request_ended("first", Some("NS_BINDING_ABORTED")),
+                "leaving" => state.navigation_started(&frame),
+                "left" => state.committed(&frame),
+                "resent" => state.request_sent("second", &frame, save()),
+                "other" => state.request_sent("second", &frame, Outgoing { body: 2, ..save() }),
+                "taken" => state.request_answered("second", 200),
+                other => panic!("{other} is no event"),
+            }
+        }
+        let environment = Environment { base_url: SAVE.parse().ok(), ..Environment::default() };
+        state.network.failed.failed_write(&Exemptions { environment: &environment, steps: &[], current: 0 }).is_some()
+    }
+
+    #[test]
+    fn a_write_that_its_page_walks_away_from_fails_in_whatever_order_that_is_told() {
+        for events in [
+            "sent leaving dropped left",
+            "sent dropped leaving left",
+            "sent leaving left dropped",
+            "sent dropped other taken leaving left",
+            "sent leaving left",
+        ] {
+            assert!(fails_after(events), "{events}");
+        }
+    }
+
+    #[test]
+    fn a_write_that_the_page_withdraws_at_once_is_no_failure() {
+        assert!(!fails_after("sent dropped"));
+        assert!(!fails_after("leaving left sent dropped"));
+        assert!(!fails_after("sent dropped resent taken leaving left"));
+    }
 }

@@ -97,12 +97,23 @@ pub struct Network {
     /// The methods and addresses that were last answered in place of the server. A service worker passes a request on as
     /// a new one, so ids would not do.
     stubbed: HashSet<(String, String)>,
+    /// The writes that were dropped at once during this step, with their frames.
+    dropped_writes: Vec<(Frame, Sent)>,
 }
 
 impl Network {
     pub fn begin_step(&mut self, index: usize) {
         self.step = index;
         self.is_typing = false;
+        self.dropped_writes.clear();
+    }
+
+    /// Firefox drops a page's requests as it begins to leave, and tells of the two in either order. So a write that is
+    /// dropped in the step in which its document goes was abandoned, and not withdrawn by the page.
+    pub fn document_replaced(&mut self, frame: &Frame) {
+        for (_, sent) in self.dropped_writes.extract_if(.., |(from, _)| frame.takes_along(from)) {
+            self.failed.record(sent, Ending::Abandoned);
+        }
     }
 
     pub fn step(&self) -> usize {
@@ -177,6 +188,8 @@ impl Network {
         if open.request.status.replace(status).is_none() && open.matters() {
             open.sent.files = take_upload(&mut self.uploads, &open.sent);
             self.failed.note_answer(&open.sent, self.step);
+            self.dropped_writes
+                .retain(|(_, dropped)| status >= 400 || !open.sent.makes_good(dropped, &Ending::GivenUp));
             self.failed.record(open.sent.clone(), Ending::Answered(status));
         }
         Some(open)
@@ -210,8 +223,14 @@ impl Network {
             }
             _ => None,
         };
-        if let Some(ending) = ending.filter(|_| open.matters() && !self.is_offline) {
-            self.failed.record(open.sent.clone(), ending);
+        let is_dropped_write = was_dropped_by_page && open.sent.is_write() && open.request.status.is_none();
+        match ending {
+            _ if !open.matters() || self.is_offline => {}
+            Some(ending) => self.failed.record(open.sent.clone(), ending),
+            None if is_dropped_write && error.is_some() && self.dropped_writes.len() < MOST_LOGGED => {
+                self.dropped_writes.push((open.frame.clone(), open.sent.clone()));
+            }
+            None => {}
         }
         Some(open)
     }

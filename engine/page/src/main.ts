@@ -5,7 +5,7 @@ import { aim, aimThrough, guardInput, landed, rowBox, stoppedInput } from "./aim
 import { loaded, nextChange, state, trackLoading } from "./quiescence";
 import { beginReading } from "./budget";
 import { trackCanvases } from "./canvas";
-import { afterPaint, afterQueuedTasks } from "./change";
+import { afterPaint, afterQueuedTasks, watch } from "./change";
 import { trackChannels } from "./channels";
 import { isolateClipboard, paste, pasteUnrecorded, setClipboard } from "./clipboard";
 import { trackScenery } from "./scenery";
@@ -46,24 +46,26 @@ import { trackRequests } from "./requests";
 import { hideOwnScrolling } from "./scrolling";
 import { examineElement, examineText, examineThrough } from "./seen";
 import { sharedSheet, trackSheets } from "./sheets";
-import { blot, boxes, outline, snapshot, texts } from "./snapshot";
+import { afterAnimations, blot, boxes, outline, snapshot, texts } from "./snapshot";
 import { restoreStorage, saveStorage } from "./storage";
 import { endSweep, sweepOn } from "./sweep";
 import { trackTimers } from "./timers";
 import { adoptShadowRoot, trackShadowRoots } from "./tree";
 import { beginAction } from "./work";
 
-/** Ends an action: waits a moment for a new document to load, and takes its snapshot if it has. */
-async function arrive(limit: number, always: boolean): Promise<Arrival> {
+/** Ends an action: waits a moment for a new document to load. */
+async function arrive(limit: number): Promise<Arrival> {
   await loaded(limit);
+  watch(document);
   const { loading, leaving, version } = state("written", 0);
-  return { version, url: address(), snapshot: loading || leaving ? undefined : snapshot(always) };
+  return { version, url: address(), has_arrived: !loading && !leaving };
 }
 
 const insertText = (text: string): boolean => document.execCommand("insertText", false, text);
 const travel = (steps: number): void => history.go(steps);
 
 const methods: PageCalls = {
+  afterAnimations,
   afterKey,
   afterQueuedTasks,
   aim,

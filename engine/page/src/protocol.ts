@@ -33,9 +33,9 @@ rings: Array<Ring>, order?: Order, }, "scope" | "names" | "weak" | "rings">;
 
 export type Arrival = { url: string, 
 /**
- * It is absent while the page is loading or leaving.
+ * The page is neither loading nor leaving.
  */
-snapshot?: Snapshot, version: number, };
+has_arrived: boolean, version: number, };
 
 /**
  * Where typing starts.
@@ -473,6 +473,10 @@ export type Snapshot = {
  */
 html?: string, 
 /**
+ * More has changed since the last snapshot than what is scrolled, focused or acted on.
+ */
+has_new_content: boolean, url: string, version: number, 
+/**
  * The handles of its frames, by which the HTML marks each of them.
  */
 frames: Array<number>, truncated: boolean, 
@@ -589,8 +593,8 @@ export interface PageCalls {
   runAhead: (seen: number, longest: number) => MaybeAsync<void>;
   /** Stops the page until real time has caught up with its clocks. */
   giveBackLead: () => MaybeAsync<void>;
-  /** Ends an action: waits up to `limit` milliseconds for the document to load, and takes its snapshot if it has. */
-  arrive: (limit: number, always: boolean) => MaybeAsync<Arrival>;
+  /** Ends an action: waits up to `limit` milliseconds for the document to load. */
+  arrive: (limit: number) => MaybeAsync<Arrival>;
   afterPaint: () => MaybeAsync<void>;
   afterQueuedTasks: () => MaybeAsync<void>;
   /** Goes through the history, backwards for a negative number. */
@@ -670,6 +674,8 @@ export interface PageCalls {
   sweepOn: (query: Query, isSeeking: boolean) => MaybeAsync<Swept>;
   /** Puts the lists back where they were, unless they are to `stay`. */
   endSweep: (stay: boolean) => MaybeAsync<void>;
+  /** Waits for the animations that end within `limit` milliseconds. */
+  afterAnimations: (limit: number) => MaybeAsync<void>;
   /** Unless `always` is set, a page that has not changed since its last snapshot gives no HTML. */
   snapshot: (always: boolean) => MaybeAsync<Snapshot>;
   /** Gives the text of the sheets that a snapshot has named and left out. */

@@ -1,13 +1,15 @@
 // Takes snapshots of the page as inert HTML, and hides secrets before a picture is taken.
 
-import { isScriptless, version, watch } from "./change";
+import { timeLeft } from "./ahead";
+import { afterPaint, isScriptless, later, version, watch } from "./change";
 import { realNow } from "./clock";
 import { isSecret } from "./describe";
 import { elementOf, handleOf } from "./handles";
 import { LONG_LIST, RowMemo } from "./memo";
+import { address } from "./observe";
 import { isEditable } from "./roles";
-import { scan } from "./scan";
-import { marksOfFiles, pictureOf, scenery, stateOf } from "./scenery";
+import { runningAnimations, scan } from "./scan";
+import { findPointerAndFocus, marksOfFiles, pictureOf, scenery, stateOf } from "./scenery";
 import { htmlOfSheets, withWholeAddresses } from "./sheets";
 import { read } from "./text";
 import { shadowOf } from "./tree";
@@ -25,8 +27,22 @@ const escape = (text: string): string => text.replace(/[&<"]/g, (character) => E
 let taken = -1;
 const writtenRows = new RowMemo<string>();
 
+function hasNewContent(): boolean {
+  return isScriptless || taken !== version.content;
+}
+
 export function hasChanged(): boolean {
-  return isScriptless || scenery.hasMoved || taken !== version.content;
+  return scenery.hasMoved || hasNewContent();
+}
+
+export async function afterAnimations(limit: number): Promise<void> {
+  const ending = runningAnimations().filter((animation) => timeLeft(animation) <= limit);
+  if (!ending.length) return;
+  const ended = Promise.allSettled(ending.map((animation) => animation.finished));
+  await Promise.race([ended, new Promise((resolve) => later(resolve, limit))]);
+  // An older frame of the film must not be taken for this state of the page.
+  version.at = realNow();
+  await afterPaint();
 }
 
 function isUndisplayed(element: Element): boolean {
@@ -48,8 +64,16 @@ function fromAnywhere(element: Element, name: string, value: string): string {
 
 export function snapshot(always: boolean): Snapshot {
   watch(document);
-  const result: Snapshot = { frames: [], truncated: false, age: realNow() - version.at };
+  const result: Snapshot = {
+    has_new_content: always || hasNewContent(),
+    url: address(),
+    version: version.any,
+    frames: [],
+    truncated: false,
+    age: realNow() - version.at,
+  };
   if (!hasChanged() && !always) return result;
+  findPointerAndFocus();
   const policy = `<meta http-equiv="Content-Security-Policy" content="script-src 'none'">`;
   let html = `${document.compatMode === "CSS1Compat" ? "<!doctype html>" : ""}<meta charset="utf-8">${policy}<link rel="canonical" href="${escape(document.baseURI)}">`;
 
@@ -74,7 +98,8 @@ export function snapshot(always: boolean): Snapshot {
   /** Whether the row being written has something that can change with no mutation of its own markup. */
   let isLive = false;
   const writeRow = (row: Element): void => {
-    const known = row.contains(scenery.actedOn ?? null) ? undefined : writtenRows.get(row);
+    const isMarked = row.contains(scenery.actedOn ?? null) || scenery.pseudoClasses.has(row);
+    const known = isMarked ? undefined : writtenRows.get(row);
     if (known !== undefined) return void (html += known);
     const [before, wasLive] = [html, isLive];
     [html, isLive] = ["", false];

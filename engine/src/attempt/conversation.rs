@@ -61,7 +61,7 @@ pub async fn hold<'a>(
                 break;
             }
             attempt.progress.is_wary = !is_confirmed;
-            let report = attempt.run_step(index, end).await;
+            let report = attempt.run_step(index, end).await.expect("a reporter with no sender holds no report");
             if step.sentence.direct().is_none() {
                 is_away = !attempt.progress.job.environment.allows(&report.evidence.url);
             }

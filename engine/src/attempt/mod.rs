@@ -52,9 +52,10 @@ impl<'a> RunningAttempt<'a> {
     }
 
     /// Runs the steps and then the clean-up. Also gives the style sheets of its snapshots, and the mask that they need.
-    pub async fn run(mut self, reports: &mpsc::Sender<StepReport>) -> (AttemptOutcome, AttemptSheets, Mask) {
+    pub async fn run(mut self, reports: mpsc::Sender<StepReport>) -> (AttemptOutcome, AttemptSheets, Mask) {
         let job = self.progress.job;
-        let mut failure = self.run_steps(0..job.test.steps.len(), reports).await;
+        self.progress.reporter.sender = Some(reports);
+        let mut failure = self.run_steps(0..job.test.steps.len()).await;
         let mut carry = Handoff { remembered: self.progress.memory.remembered.clone(), session: None };
         if job.keeps_session && failure.is_none() {
             match self.save_session().await {
@@ -67,7 +68,7 @@ impl<'a> RunningAttempt<'a> {
         }
         // Nothing that the clean-up confirms or doubts counts.
         let (status, reason) = self.progress.conclude(failure.as_ref());
-        self.clean_up(failure.map(|failure| failure.kind), reports).await;
+        self.clean_up(failure.map(|failure| failure.kind)).await;
         let recording = self.surface.and_then(|_| self.progress.recording(status));
         let recording = recording.filter(|new| Some(new) != job.recording.as_ref());
         let outcome = AttemptOutcome {
@@ -78,26 +79,29 @@ impl<'a> RunningAttempt<'a> {
             trace: self.progress.trace,
             ..AttemptOutcome::unverifiable("")
         };
-        (outcome, self.progress.sheets, self.progress.filler.mask)
+        (outcome, self.progress.reporter.sheets, self.progress.filler.mask)
     }
 
     /// Runs the steps up to the first that fails, and reports the rest as skipped.
-    async fn run_steps(&mut self, range: Range<usize>, reports: &mpsc::Sender<StepReport>) -> Option<Failure> {
+    async fn run_steps(&mut self, range: Range<usize>) -> Option<Failure> {
         let mut failure = None;
         for index in range.clone() {
             let report = match failure {
                 None => self.run_step(index, range.end).await,
-                Some(_) => StepReport { result: self.progress.result(index, Status::Skipped), ..StepReport::default() },
+                Some(_) => {
+                    Some(StepReport { result: self.progress.result(index, Status::Skipped), ..StepReport::default() })
+                }
             };
+            let Some(report) = report else { continue };
             failure = failure.or_else(|| report.result.failure.clone().filter(|_| report.result.accepted.is_none()));
-            // With no one left to hear, the attempt still goes on to its clean-up.
-            let _ = reports.send(report).await;
+            self.progress.reporter.send(report).await;
         }
         failure
     }
 
-    /// `end` is the index past the last step of the test, or of its clean-up.
-    async fn run_step(&mut self, index: usize, end: usize) -> StepReport {
+    /// `end` is the index past the last step of the test, or of its clean-up. Returns `None` if the step has passed and
+    /// the reporter holds its report.
+    async fn run_step(&mut self, index: usize, end: usize) -> Option<StepReport> {
         let step = self.progress.steps[index];
         let text = self.progress.filler.mask.text(&step.text).into_owned();
         let span = tracing::info_span!("step", number = index + 1, text, status = Empty, otel.status_code = Empty);
@@ -106,13 +110,14 @@ impl<'a> RunningAttempt<'a> {
                 Some(surface) if step.sentence.direct().is_none() => {
                     ScreenStep::new(&mut self.progress, surface.as_mut(), index, end).run().await
                 }
-                Some(surface) => direct::run_beside(surface.as_mut(), &mut self.progress, index).await,
-                None => direct::run_alone(&mut self.progress, index).await,
+                Some(surface) => Some(direct::run_beside(surface.as_mut(), &mut self.progress, index).await),
+                None => Some(direct::run_alone(&mut self.progress, index).await),
             }
         };
         let report = Box::pin(work).instrument(span.clone()).await;
-        span.record("status", report.result.status.as_str());
-        span.record("otel.status_code", report.result.failure.as_ref().map(|_| "error"));
+        let result = report.as_ref().map(|report| &report.result);
+        span.record("status", result.map_or(Status::Passed, |result| result.status).as_str());
+        span.record("otel.status_code", result.and_then(|result| result.failure.as_ref()).map(|_| "error"));
         report
     }
 
@@ -124,7 +129,7 @@ impl<'a> RunningAttempt<'a> {
     }
 
     /// A cancelled run still cleans up, for a while.
-    async fn clean_up(&mut self, failure: Option<FailureKind>, reports: &mpsc::Sender<StepReport>) {
+    async fn clean_up(&mut self, failure: Option<FailureKind>) {
         let steps = self.progress.job.test.steps.len()..self.progress.steps.len();
         if steps.is_empty() {
             return;
@@ -136,7 +141,7 @@ impl<'a> RunningAttempt<'a> {
                 // If this fails, the first clean-up step says why.
                 let _ = surface.recover(failure, out_of_time.clone()).await;
             }
-            self.run_steps(steps, reports).await;
+            self.run_steps(steps).await;
         };
         let give_up = async {
             run_cancelled.cancelled().await;

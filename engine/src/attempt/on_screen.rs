@@ -53,7 +53,8 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
         Self { step: progress.steps[index], progress, surface, index, end, timeout, log: StepLog::default() }
     }
 
-    pub async fn run(mut self) -> StepReport {
+    /// Carries out the step. Returns `None` if its report is held for the next step to send.
+    pub async fn run(mut self) -> Option<StepReport> {
         let started = Instant::now();
         let index = self.index;
         let mut result = self.progress.result(index, Status::Passed);
@@ -83,11 +84,27 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
         if had_sent_input {
             self.progress.back_end_client.note_action();
         }
-        let mut report = self.report(result).await;
+        let is_held = had_sent_input && result.failure.is_none() && self.may_hold_report();
+        let mut report = self.report(result, is_held).await;
         if !report.result.clean_up {
             self.trace(&mut report, had_sent_input).await;
         }
-        report
+        if !is_held {
+            return Some(report);
+        }
+        self.progress.reporter.hold(report);
+        None
+    }
+
+    /// Returns whether the next step waits for this page, and so can tell when it is ready to be captured.
+    fn may_hold_report(&self) -> bool {
+        let next = self.progress.steps[..self.end].get(self.index + 1);
+        let waits_for_this_page = next.is_some_and(|next| match &next.sentence {
+            Sentence::Check(_) => true,
+            Sentence::Act(action) => !matches!(action, Action::SwitchTab | Action::AnswerDialog { .. }),
+            Sentence::Free { .. } | Sentence::Direct(_) => false,
+        });
+        waits_for_this_page && self.progress.reporter.can_hold()
     }
 
     /// Gives what is to be recorded for the step.
@@ -118,7 +135,7 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
     }
 
     async fn begin(&mut self) -> Result<(), Failure> {
-        let AttemptProgress { job, steps, filler, memory, .. } = &mut *self.progress;
+        let AttemptProgress { job, steps, filler, memory, reporter, .. } = &mut *self.progress;
         filler.prepare("", &memory.remembered)?;
         let mut run = Execution {
             job,
@@ -132,6 +149,7 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
             expects_dialog: false,
             memory,
             log: &mut self.log,
+            reporter,
         };
         Ok(self.surface.begin_step(&mut run).await?)
     }
@@ -155,7 +173,8 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
         };
         let (coming_checks, expects_dialog) =
             self.look_ahead(if is_lead_in { self.index..self.index + 1 } else { self.index + 1..self.end });
-        let AttemptProgress { job, models, cancel, steps, filler, memory, heals, is_wary, .. } = &mut *self.progress;
+        let AttemptProgress { job, models, cancel, steps, filler, memory, heals, is_wary, reporter, .. } =
+            &mut *self.progress;
         let refill = |text: &str| filler.refill(text);
         let recorded = match &record {
             SentenceRecord::Replayed(entry) => Some(entry.clone().map_text(&refill)),
@@ -189,8 +208,10 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
             expects_dialog,
             memory,
             log: &mut self.log,
+            reporter,
         };
         let learned = Box::pin(steps::carry_out(&sentence, finder, self.surface, &mut run)).await?;
+        self.surface.teach_mask(&mut filler.mask);
         let learned = learned.map_text(&|text| filler.generalise(text));
         *heals += (self.log.heals.len() - healed_before) as u32;
         Ok(match record {
@@ -218,14 +239,16 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
         (checks, matches!(next_action, Some(Sentence::Act(Action::AnswerDialog { .. }))))
     }
 
-    /// Gathers the step's evidence. Everything in the report is masked here, whatever the surface.
-    async fn report(&mut self, mut result: StepResult) -> StepReport {
-        let StepLog { url, choices, checks, heals, heal_evidence, given, picture, note, usage, .. } =
+    /// Gathers the step's evidence. Everything in the report is masked here, whatever the surface. The page of a report
+    /// that `is_held` is captured later.
+    async fn report(&mut self, mut result: StepResult, is_held: bool) -> StepReport {
+        let StepLog { url, choices, checks, heals, heal_evidence, given, mut picture, note, usage, .. } =
             std::mem::take(&mut self.log);
         let failure = result.failure.as_ref().map(|failure| failure.kind);
         let mask = &mut self.progress.filler.mask;
         mask.learn_from(&url);
-        let capture = self.surface.capture(mask, failure, picture).await;
+        self.surface.teach_mask(mask);
+        let capture = if is_held { None } else { Some(self.surface.capture(mask, failure, picture.take()).await) };
         let activity = self.surface.take_evidence(self.index + 1 == self.end || failure.is_some());
         let unloaded =
             activity.requests.iter().rfind(|request| request.kind == RequestKind::Document && request.error.is_some());
@@ -238,24 +261,19 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
         result.failure = result.failure.map(|failure| mask.value(failure).unwrap_or_default());
         (result.note, result.heals, result.given) = mask.value((note, heals, given)).unwrap_or_default();
         result.usage = usage;
-        let mut evidence = Evidence { url, choices, checks, heals: heal_evidence, ..activity };
-        evidence.missing.extend(capture.missing);
+        let evidence = Evidence { url, choices, checks, heals: heal_evidence, ..activity };
         let mut evidence = mask
             .value(evidence)
             .unwrap_or_else(|| Evidence { missing: vec!["all of it".to_owned()], ..Evidence::default() });
         evidence.viewport = Some(self.progress.job.environment.browser.viewport);
-        if failure.is_some() && capture.picture.is_some() {
-            evidence.controls = aftermath::controls(self).await.unwrap_or_default();
+        let mut report = StepReport { result, evidence, picture, ..StepReport::default() };
+        if let Some(capture) = capture {
+            self.progress.reporter.complete(&mut report, capture).await;
         }
-        self.progress.sheets.add(capture.snapshot.as_deref().unwrap_or_default(), capture.sheets);
-        StepReport {
-            result,
-            evidence,
-            same_page: capture.is_same_page,
-            snapshot: capture.snapshot,
-            picture: capture.picture,
-            trace: None,
+        if failure.is_some() && report.picture.is_some() {
+            report.evidence.controls = aftermath::controls(self).await.unwrap_or_default();
         }
+        report
     }
 
     /// Adds the step to the attempt's trace, with what the page can say of a failure.

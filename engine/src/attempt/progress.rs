@@ -3,8 +3,7 @@
 use crate::direct::BackEndClient;
 use crate::filling::Filler;
 use crate::seeding::ActiveDefect;
-use crate::sheets::AttemptSheets;
-use crate::surface::{DEFAULT_TIMEOUT, StepMemory};
+use crate::surface::{DEFAULT_TIMEOUT, StepMemory, StepReporter};
 use reprise_domain::failure::Failure;
 use reprise_domain::job::Job;
 use reprise_domain::recording::{self, RecordedStep, Recording};
@@ -44,7 +43,7 @@ pub struct AttemptProgress<'a> {
     /// How many of its elements have been healed.
     pub heals: u32,
     pub trace: Trace,
-    pub sheets: AttemptSheets,
+    pub reporter: StepReporter,
     /// Checks that a model has just made and that failed, with their step's index.
     pub failed_check: Option<(usize, RecordedStep)>,
 }
@@ -64,7 +63,7 @@ impl<'a> AttemptProgress<'a> {
             has_confirmed: false,
             doubt: None,
             heals: 0,
-            sheets: AttemptSheets::default(),
+            reporter: StepReporter::new(job.all_pictures),
             failed_check: None,
             job,
             models,
@@ -104,6 +103,11 @@ impl<'a> AttemptProgress<'a> {
 
     pub fn add_to_trace(&mut self, step: StepTrace) {
         self.trace.steps.push(step);
+        for (index, digest) in self.reporter.digests.drain(..) {
+            if let Some(step) = self.trace.steps.get_mut(index) {
+                digest.add_to(step);
+            }
+        }
         self.trace.seeded = self.defect.as_deref().map(ActiveDefect::report);
     }
 

@@ -181,7 +181,11 @@ impl<S: Surface> Surface for SeededSurface<S> {
         self.inner.boxes(frame, elements).await
     }
 
-    async fn capture(&mut self, mask: &mut Mask, failure: Option<FailureKind>, picture: Option<Vec<u8>>) -> Capture {
+    fn teach_mask(&self, mask: &mut Mask) {
+        self.inner.teach_mask(mask);
+    }
+
+    async fn capture(&mut self, mask: &Mask, failure: Option<FailureKind>, picture: Option<Vec<u8>>) -> Capture {
         self.inner.capture(mask, failure, picture).await
     }
 

@@ -76,6 +76,9 @@ impl Finder<'_> {
             };
             let mut next = search.next(&clues);
             if let NextMove::Act(found, reason) = &next {
+                if run.report_last_action(surface, &page_state.work).await {
+                    continue;
+                }
                 match self.try_using(wanted, usage, (found, *reason), &page_state, surface, run).await? {
                     Ok(()) => return Ok(found.element.clone()),
                     Err(failure) => next = NextMove::Wait(failure),

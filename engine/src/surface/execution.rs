@@ -1,6 +1,6 @@
 //! One sentence while it is being carried out: its time, its looks at the page and what it leaves behind.
 
-use super::{Deadline, PageState, Quiescence, Result, Surface};
+use super::{Deadline, PageState, Quiescence, Result, StepReporter, Surface, Work};
 use crate::filling::Filler;
 use reprise_domain::failure::{Failure, FailureKind};
 use reprise_domain::job::Job;
@@ -32,6 +32,7 @@ pub struct Execution<'e> {
     pub expects_dialog: bool,
     pub memory: &'e mut StepMemory,
     pub log: &'e mut StepLog,
+    pub reporter: &'e mut StepReporter,
 }
 
 /// What earlier steps leave for later ones.
@@ -92,6 +93,9 @@ impl<'e> Execution<'e> {
         mut queries: Vec<Query>,
         quiescence: Quiescence,
     ) -> Result<PageState> {
+        if self.reporter.is_overdue() {
+            self.reporter.release(surface, &self.filler.mask, None).await;
+        }
         let own = queries.len();
         if !self.has_sent_input {
             queries.extend(self.coming_checks.iter().map(|(_, check)| query_before(check)));
@@ -106,11 +110,22 @@ impl<'e> Execution<'e> {
         Ok(page_state)
     }
 
+    /// Captures the page for the last action's report, now that it is ready for this one. Returns whether the look that
+    /// found `work` is out of date.
+    pub async fn report_last_action(&mut self, surface: &mut dyn Surface, work: &Work) -> bool {
+        self.reporter.release(surface, &self.filler.mask, Some(work.version)).await
+    }
+
     /// Waits for the last action's work to end.
     pub async fn settle(&mut self, surface: &mut dyn Surface, quiescence: Quiescence) -> Result<()> {
         loop {
             let work = self.look(surface, vec![Query::default()], quiescence).await?.work;
-            let Some(what) = &work.busy else { return Ok(()) };
+            let Some(what) = &work.busy else {
+                if self.report_last_action(surface, &work).await {
+                    continue;
+                }
+                return Ok(());
+            };
             if !self.deadline.wait(surface, &work).await? {
                 return Err(Failure::timed_out(what).into());
             }

@@ -8,11 +8,13 @@ mod deadline;
 mod execution;
 mod halt;
 mod page_state;
+mod reporter;
 
 pub use deadline::{DEFAULT_TIMEOUT, Deadline, Pace};
 pub use execution::{Execution, StepLog, StepMemory, with_nearest};
 pub use halt::{Halt, Result, unless_gone};
 pub use page_state::{FramePath, Frames, LostField, PageState, Quiescence, Work};
+pub use reporter::StepReporter;
 
 use async_trait::async_trait;
 use reprise_domain::failure::{Failure, FailureKind};
@@ -89,9 +91,11 @@ pub trait Surface: Send + Sync {
     /// Gives the left, top, width and height that each of one frame's elements has in a screenshot.
     async fn boxes(&mut self, frame: &FramePath, elements: &[&Element]) -> Result<Vec<[i32; 4]>>;
 
-    /// Takes a step's masked snapshot and picture, and teaches the mask the secrets in the addresses that it has seen.
-    /// `picture` is one that the step has taken already.
-    async fn capture(&mut self, mask: &mut Mask, failure: Option<FailureKind>, picture: Option<Vec<u8>>) -> Capture;
+    /// Teaches the mask the secrets in the addresses that the evidence has yet to take.
+    fn teach_mask(&self, mask: &mut Mask);
+
+    /// Takes a step's masked snapshot and picture. `picture` is one that the step has taken already.
+    async fn capture(&mut self, mask: &Mask, failure: Option<FailureKind>, picture: Option<Vec<u8>>) -> Capture;
 
     /// Gives the requests, console lines and errors since the last call, unmasked. With `is_last`, also the requests
     /// that are still open.
@@ -183,15 +187,27 @@ pub struct ObservedCheck<'c> {
 }
 
 /// A step's snapshot and picture.
+#[derive(Default)]
 pub struct Capture {
     pub snapshot: Option<String>,
     /// The page's own style sheets that the snapshot names and that no earlier one did, by their names.
     pub sheets: std::collections::BTreeMap<String, String>,
     /// There is no snapshot because the page is as it was in the last one.
     pub is_same_page: bool,
+    /// The snapshot differs from the last in its content, and not only in what is scrolled, focused or acted on.
+    pub has_new_content: bool,
+    pub is_truncated: bool,
     pub picture: Option<Vec<u8>>,
-    /// What should be here and could not be had, in words for the evidence.
-    pub missing: Vec<String>,
+    /// The page's version at the end of the capture, if that is known.
+    pub version: Option<u64>,
+}
+
+impl Capture {
+    /// Returns the capture of a further step that has seen the very same page.
+    fn same_page_again(&self) -> Self {
+        let is_same_page = self.is_same_page || self.snapshot.is_some();
+        Self { is_same_page, picture: self.picture.clone(), ..Self::default() }
+    }
 }
 
 /// The outcome of trying to act. An error says why it cannot be done yet, and means that nothing has reached the page.

@@ -10,12 +10,15 @@ use reprise_domain::styles;
 use reprise_driver::Frame;
 use reprise_driver::activity::FilmFrame;
 use reprise_language::secret::{MASK, Mask};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::time::Duration;
 
 /// How long a picture may lag behind the page before a screenshot is taken instead.
 const TO_PAINT: Duration = Duration::from_millis(100);
+/// How long a picture waits for animations, in the middle of which a dialog is only half there.
+const TO_ANIMATE_MS: u64 = 400;
 const DEEPEST_FRAME: usize = 4;
+const MOST_ADDRESSES: usize = 8;
 
 #[derive(Default)]
 pub struct Camera {
@@ -23,10 +26,10 @@ pub struct Camera {
     all_pictures: bool,
     /// The tab of the last snapshot that had HTML.
     seen_tab: String,
-    /// The snapshot that the step's action has brought back, which saves a call to the page.
-    kept: Snapshot,
-    /// As far as is known, the page has not changed since its last snapshot.
-    is_up_to_date: bool,
+    /// The last few addresses at which the page was seen. It may have left them before the step ends.
+    seen_addresses: VecDeque<String>,
+    /// The page's version at the last look, if that found it unchanged since its last snapshot.
+    unchanged_at: Option<u64>,
     /// The last snapshot that was reported held a secret.
     showed_a_secret: bool,
     /// The tab being filmed, and whether its back end can film.
@@ -41,27 +44,28 @@ impl Camera {
         Self { all_pictures, ..Self::default() }
     }
 
-    /// Whether the last snapshot is of this tab.
-    pub fn has_seen(&self, tab: &Tab<'_>) -> bool {
-        self.seen_tab == tab.id
-    }
-
-    /// Keeps a snapshot for the step's report. One that has no HTML says that the one before it still holds.
-    pub fn keep(&mut self, tab: &Tab<'_>, snapshot: Snapshot) {
-        self.kept.age = snapshot.age;
-        if snapshot.html.is_some() {
-            self.seen_tab.clone_from(&tab.id);
-            self.kept = snapshot;
-        }
-        self.is_up_to_date = true;
-    }
-
     pub fn note_look(&mut self, page_state: Option<&PageState>) {
-        self.is_up_to_date = page_state.is_some_and(|page_state| !page_state.changed);
+        self.unchanged_at = page_state.filter(|state| !state.changed).map(|state| state.work.version);
+        if let Some(page) = page_state.and_then(|state| state.observations.first()) {
+            self.note_address(&page.url);
+        }
+    }
+
+    fn note_address(&mut self, address: &str) {
+        if !self.seen_addresses.iter().any(|seen| seen == address) {
+            self.seen_addresses.truncate(MOST_ADDRESSES - 1);
+            self.seen_addresses.push_front(address.to_owned());
+        }
+    }
+
+    /// Has the mask learn the credentials in the addresses of the page and of its requests.
+    pub fn teach_mask(&self, tab: &Tab<'_>, mask: &mut Mask) {
+        self.seen_addresses.iter().for_each(|address| mask.learn_from(address));
+        tab.state(|state| state.addresses().for_each(|address| mask.learn_from(address)));
     }
 
     pub fn note_change(&mut self) {
-        self.is_up_to_date = false;
+        self.unchanged_at = None;
     }
 
     /// Films the tab if every step is to have a picture. Says whether it is being filmed.
@@ -81,17 +85,18 @@ impl Camera {
     ) -> Capture {
         let responds = !matches!(failure, Some(FailureKind::Hang | FailureKind::Browser | FailureKind::Cancelled))
             && !tab.is_navigating();
-        self.is_up_to_date &= failure.is_none() && self.has_seen(tab);
-        if !self.is_up_to_date
-            && responds
-            && let Ok(snapshot) = tab.page(&tab.top()).snapshot(!self.has_seen(tab)).await
-        {
-            self.keep(tab, snapshot);
-        }
-        let snapshot = std::mem::take(&mut self.kept);
-        let is_same_page = std::mem::take(&mut self.is_up_to_date) && snapshot.html.is_none();
-        let is_truncated = snapshot.truncated;
+        let wants_a_picture = self.all_pictures && failure.is_none() && taken.is_none();
+        let snapshot = if responds { self.snapshot(tab, failure.is_some(), wants_a_picture).await.ok() } else { None };
+        let is_same_page = snapshot.as_ref().is_some_and(|snapshot| snapshot.html.is_none());
+        let snapshot = snapshot.unwrap_or_default();
+        let Snapshot { truncated: is_truncated, has_new_content, version, .. } = snapshot;
+        // Frames and pictures take further calls, during which the page goes on.
+        let version = Some(version).filter(|_| snapshot.frames.is_empty() && !wants_a_picture);
         let changed_at = jiff::Timestamp::now().as_duration().as_secs_f64() - snapshot.age / 1000.0;
+        // The page may have come to a new address, with a secret in it, since the step last looked.
+        let mut mask = mask.clone();
+        self.teach_mask(tab, &mut mask);
+        let mask = &mask;
         let mut sheets = BTreeMap::new();
         let html = self.assemble(snapshot, (tab, &tab.top()), mask, &mut sheets, 0).await.ok().flatten();
         // A film frame may be from just before the secret went.
@@ -108,19 +113,27 @@ impl Camera {
         let picture = match (failure, taken) {
             _ if !responds => None,
             (Some(_), _) => screenshot(tab, mask).await.ok(),
-            (None, None) if self.all_pictures => {
-                self.picture(tab, mask, changed_at, has_secret || is_missing).await.ok()
-            }
+            (None, None) if wants_a_picture => self.picture(tab, mask, changed_at, has_secret || is_missing).await.ok(),
             (None, taken) => taken,
         };
-        let missing = [
-            (is_truncated, "the snapshot past 4 MiB"),
-            (is_missing, "the snapshot"),
-            (picture.is_none() && (failure.is_some() || self.all_pictures), "the picture"),
-        ];
-        let missing =
-            missing.into_iter().filter(|(is_missing, _)| *is_missing).map(|(_, what)| what.to_owned()).collect();
-        Capture { sheets, snapshot: html, is_same_page, picture, missing }
+        let version = version.filter(|_| !is_missing && sheets.is_empty());
+        Capture { sheets, snapshot: html, is_same_page, has_new_content, is_truncated, picture, version }
+    }
+
+    /// Asks the page for a snapshot, unless the last look has shown that the last one still holds.
+    async fn snapshot(&mut self, tab: &Tab<'_>, has_failed: bool, is_for_a_picture: bool) -> Result<Snapshot> {
+        let has_seen = self.seen_tab == tab.id;
+        if let Some(version) = self.unchanged_at.take().filter(|_| has_seen && !has_failed) {
+            return Ok(Snapshot { version, ..Snapshot::default() });
+        }
+        let top = tab.top();
+        if is_for_a_picture {
+            tab.page(&top).after_animations(TO_ANIMATE_MS).await?;
+        }
+        let snapshot = tab.page(&top).snapshot(!has_seen).await?;
+        self.seen_tab.clone_from(&tab.id);
+        self.note_address(&snapshot.url);
+        Ok(snapshot)
     }
 
     /// A frame that the browser has drawn since `changed_at`, unless the page has not changed or may show a secret.

@@ -332,8 +332,11 @@ impl Surface for WebSurface<'_> {
         Ok(boxes)
     }
 
-    async fn capture(&mut self, mask: &mut Mask, failure: Option<FailureKind>, picture: Option<Vec<u8>>) -> Capture {
-        self.tab.state(|state| state.addresses().for_each(|address| mask.learn_from(address)));
+    fn teach_mask(&self, mask: &mut Mask) {
+        self.camera.teach_mask(&self.tab, mask);
+    }
+
+    async fn capture(&mut self, mask: &Mask, failure: Option<FailureKind>, picture: Option<Vec<u8>>) -> Capture {
         self.camera.capture(&mut self.tab, mask, failure, picture).await
     }
 

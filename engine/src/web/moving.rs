@@ -23,13 +23,13 @@ pub async fn arrive(web: &mut WebSurface<'_>, run: &mut Execution<'_>) -> Result
         }
         let arrival = match tab.is_navigating() {
             true => None,
-            false => unless_gone(tab.page(&tab.top()).arrive(TO_LOAD_MS, !web.camera.has_seen(tab)).await)?,
+            false => unless_gone(tab.page(&tab.top()).arrive(TO_LOAD_MS).await)?,
         };
         match arrival.filter(|_| !tab.is_navigating()) {
             None => run.deadline.wait_for_page(web).await?,
-            Some(Arrival { url, snapshot: Some(snapshot), .. }) => {
+            Some(Arrival { url, has_arrived: true, .. }) => {
                 run.log.url = url;
-                web.camera.keep(tab, snapshot);
+                web.camera.note_change();
                 return Ok(());
             }
             Some(Arrival { version, .. }) => {

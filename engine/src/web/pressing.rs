@@ -61,6 +61,9 @@ async fn wait_until_ready_for(web: &mut WebSurface<'_>, key: &str, run: &mut Exe
         }
         let is_redirect_due = page_state.may_redirect && page_state.work.busy.is_none();
         let work = if is_redirect_due { page_state.work.awaiting_a_redirect() } else { page_state.work };
+        if work.busy.is_none() && run.report_last_action(web, &work).await {
+            continue;
+        }
         let Some(what) = &work.busy else { return require_a_key(&namesake, &page_state.observations[0], run) };
         if !run.deadline.wait(web, &work).await? {
             return Err(Failure::timed_out(what).into());

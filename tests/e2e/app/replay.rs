@@ -67,3 +67,65 @@ fn a_request_is_shown_with_its_reply_and_a_failure_leads_to_an_earlier_server_er
     app.page("/runs/last/replay?test=list").assert_shows("Step 1</a> got 500");
     app.page("/runs/last/timeline").assert_shows("test=list&amp;attempt=1");
 }
+
+#[test]
+fn an_action_is_shown_once_its_page_is_drawn_and_with_what_the_pointer_has_brought_up() {
+    let site = Site::start();
+    site.page(
+        "/",
+        r#"<style>.menu a { display: none } .menu:hover a { display: inline }</style><div id="app"></div>
+        <script>fetch("echo?delay=300").then(() => app.innerHTML = `<p class="menu"><b>File</b> <a href="/">Export</a></p>`)</script>"#,
+    );
+    let project = Project::new(&site);
+    project.test("menu", "", &[r#"I open "/""#, r#"I hover over "File""#, r#"I see "Export""#]);
+    project.run(Backend::Chromium, &[]).assert_exit(0);
+    let app = App::on(&project);
+
+    let viewer = Project::empty();
+    let open = |step: u8| format!(r#"I open "/runs/last/replay?test=menu&step={step}&token={}""#, app.token);
+    let link = |is_shown: bool| {
+        format!(
+            r#"const link = () => document.querySelector(".single iframe").contentDocument.querySelector(".menu a");
+            while (link()?.checkVisibility() !== {is_shown}) await new Promise((done) => setTimeout(done, 50));"#
+        )
+    };
+    viewer.write("hidden.js", &link(false));
+    viewer.write("shown.js", &link(true));
+    let steps =
+        [&open(1), r#"I run the script "hidden.js""#, &open(2), r#"I run the script "shown.js""#, r#"I see "Play""#];
+    viewer.test("look", "", &steps);
+    viewer.run(Backend::Chromium, &["--base-url", &app.url]).report().assert_all_passed(1);
+}
+
+#[test]
+fn a_live_replay_follows_its_run_to_the_end_and_a_page_says_when_the_server_is_gone() {
+    let site = Site::start();
+    site.page("/", "<script>setInterval(() => fetch('flag').then((reply) => reply.ok && say('Open')), 50)</script>");
+    let project = Project::new(&site);
+    project.test("gate", "", &[r#"I open "/""#, r#"{then: I see "Open", timeout: 120s}"#]);
+    project.test("endless", "", &[r#"I open "/""#, r#"{then: I see "Never", timeout: 120s}"#]);
+    let app = App::start(project.reprise(&["ui"]));
+    let _run = project.prepare_run(Backend::Chromium, &["--workers", "2"]).spawn();
+    while project.reprise(&["runs", "list", "--json"]).output().json()[0].is_null() {}
+
+    let viewer = Project::empty();
+    let open = |page: &str| format!(r#"I open "/runs/last{page}token={}""#, app.token);
+    let tell = |name: &str| format!(r#"I send a GET request to "{}/hit/{name}""#, site.url());
+    let steps = [
+        &open("/replay?test=gate&"),
+        r#"{then: I do not see "Passed", timeout: 1s}"#,
+        &tell("watching"),
+        r#"{then: I see "Passed", timeout: 60s}"#,
+        &open("?"),
+        &tell("seen"),
+        r#"{then: I see "The server does not answer", timeout: 60s}"#,
+    ];
+    viewer.test("look", "", &steps);
+    let mut viewing = viewer.prepare_run(Backend::Chromium, &["--base-url", &app.url]).spawn();
+    viewing.wait_until(|| site.hit_lines().len() == 1);
+    site.page("/flag", "open");
+    viewing.wait_until(|| site.hit_lines().len() == 2);
+    drop(app);
+
+    viewing.wait().report().assert_all_passed(1);
+}

@@ -32,11 +32,10 @@ pub struct FrameReport {
 }
 
 #[derive(Deserialize, TS)]
-#[ts(optional_fields)]
 pub struct Arrival {
     pub url: String,
-    /// It is absent while the page is loading or leaving.
-    pub snapshot: Option<Snapshot>,
+    /// The page is neither loading nor leaving.
+    pub has_arrived: bool,
     pub version: u64,
 }
 
@@ -45,6 +44,10 @@ pub struct Arrival {
 pub struct Snapshot {
     /// It is absent when nothing has changed since the last snapshot.
     pub html: Option<String>,
+    /// More has changed since the last snapshot than what is scrolled, focused or acted on.
+    pub has_new_content: bool,
+    pub url: String,
+    pub version: u64,
     /// The handles of its frames, by which the HTML marks each of them.
     pub frames: Vec<u64>,
     pub truncated: bool,

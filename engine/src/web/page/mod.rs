@@ -57,8 +57,8 @@ page_calls! {
     fn run_ahead(seen: u64, longest: u64) -> ();
     /// Stops the page until real time has caught up with its clocks.
     fn give_back_lead() -> ();
-    /// Ends an action: waits up to `limit` milliseconds for the document to load, and takes its snapshot if it has.
-    fn arrive(limit: u64, always: bool) -> Arrival;
+    /// Ends an action: waits up to `limit` milliseconds for the document to load.
+    fn arrive(limit: u64) -> Arrival;
     fn after_paint() -> ();
     fn after_queued_tasks() -> ();
     /// Goes through the history, backwards for a negative number.
@@ -144,6 +144,8 @@ page_calls! {
     /// Puts the lists back where they were, unless they are to `stay`.
     fn end_sweep(stay: bool) -> ();
 
+    /// Waits for the animations that end within `limit` milliseconds.
+    fn after_animations(limit: u64) -> ();
     /// Unless `always` is set, a page that has not changed since its last snapshot gives no HTML.
     fn snapshot(always: bool) -> Snapshot;
     /// Gives the text of the sheets that a snapshot has named and left out.
