@@ -1,7 +1,8 @@
 //! Damaged storage and output that cannot be written get a clear answer, and lose nothing.
 
-use reprise_tests::{Backend, Project, Site};
+use reprise_tests::{Backend, Project, Site, binary};
 use std::fs;
+use std::process::Command;
 
 fn subject() -> (Site, Project) {
     let site = Site::start();
@@ -52,4 +53,19 @@ fn a_snapshot_that_cannot_be_stored_does_not_end_the_run() {
     project.write(".reprise/evidence", "a file is in the folder's place");
 
     project.run(Backend::Chromium, &[]).report().assert_all_passed(2);
+}
+
+#[test]
+fn a_full_disk_is_named_with_its_file() {
+    let (_site, project) = subject();
+    fs::create_dir(project.path(".reprise")).unwrap();
+    // The command gets a file system of its own, which is too small for a history.
+    let script = r#"mount -t tmpfs -o size=32k tmpfs .reprise && exec "$0" run"#;
+    let mut run = Command::new("unshare");
+    run.args(["--map-root-user", "--mount", "sh", "-c", script]).arg(binary()).current_dir(project.root());
+
+    let output = run.output().unwrap();
+
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(3) && said.contains("history.db") && said.contains("full"), "{said}");
 }

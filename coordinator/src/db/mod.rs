@@ -73,15 +73,20 @@ impl Database {
 
     async fn open(url: &str, options: AnyPoolOptions, set_up: &'static str) -> Result<Self> {
         sqlx::any::install_default_drivers();
+        let is_postgres = !url.starts_with("sqlite:");
         // Connect once directly, because a pool tries again until it times out, and then does not say why.
         let mut trial = AnyConnection::connect(url).await?;
         sqlx::raw_sql(set_up).execute(&mut trial).await?;
+        if !is_postgres {
+            // A new file makes its write-ahead log when it is next read, and a full disk may first show there.
+            sqlx::raw_sql("PRAGMA schema_version").execute(&mut trial).await?;
+        }
         let options = options.test_before_acquire(false).after_connect(move |connection, _| {
             Box::pin(async move { sqlx::raw_sql(set_up).execute(connection).await.map(drop) })
         });
         let database = Self {
             pool: options.connect(url).await?,
-            is_postgres: !url.starts_with("sqlite:"),
+            is_postgres,
             #[cfg(test)]
             paused_clock: std::sync::Arc::new(crate::clock::now().into()),
         };
