@@ -44,6 +44,9 @@ pub enum TestsCommand {
     Restore {
         /// Its number, from `reprise tests revisions`
         revision: u32,
+        /// The newest revision that you have seen. Nothing is restored if main has a newer one
+        #[arg(long, value_name = "NUMBER")]
+        latest: Option<u32>,
     },
     /// List the tests that are kept
     List {

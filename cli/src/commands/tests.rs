@@ -44,15 +44,8 @@ pub async fn tests(command: TestsCommand, remote: &Remote) -> Result<Exit, Comma
             let all = revisions(&server, &project(&server, &folder).unwrap_or_default(), before.unwrap_or(0)).await?;
             Ok(report::list(&all, json, "Main has no revision.", describe_revision))
         }
-        TestsCommand::Restore { revision } => {
-            let server = Client::to_server(remote, &folder)?;
-            let request = v1::RevisionRef { project: project(&server, &folder).unwrap_or_default(), number: revision };
-            server.call(async |wire| wire.projects().restore(request.clone()).await).await?;
-            to_stdout(&format!(
-                "Main is as revision {revision} left it. `reprise tests pull` brings that into a folder."
-            ));
-            warn_of_blocked_schedules(&server, &request.project).await;
-            Ok(Exit::Success)
+        TestsCommand::Restore { revision, latest } => {
+            restore(&folder, &Client::to_server(remote, &folder)?, revision, latest).await
         }
         TestsCommand::Pull { branch, force } => {
             pull(&folder, &Client::to_server(remote, &folder)?, &branch.unwrap_or_default(), force).await
@@ -72,8 +65,33 @@ pub async fn tests(command: TestsCommand, remote: &Remote) -> Result<Exit, Comma
 }
 
 async fn revisions(server: &Client, project: &str, before: u32) -> Result<Vec<Revision>, CommandError> {
-    let request = v1::RevisionRef { project: project.to_owned(), number: before };
+    let request = v1::ListRevisionsRequest { project: project.to_owned(), before };
     server.read(async |wire| wire.projects().list_revisions(request.clone()).await).await
+}
+
+async fn latest_revision(server: &Client, project: &str) -> Result<u32, CommandError> {
+    Ok(revisions(server, project, 0).await?.first().map_or(0, |latest| latest.number))
+}
+
+/// Says what a command has changed in main, whose latest revision was `before`, and how to undo it. If someone
+/// else has made a revision meanwhile, it cannot tell which is its own.
+async fn tell_what_changed(server: &Client, project: &str, before: u32) -> Result<(), CommandError> {
+    if let Some(own) = revisions(server, project, 0).await?.first().filter(|own| before > 0 && own.number == before + 1)
+    {
+        let Revision { number, .. } = own;
+        let undo = format!("`reprise tests restore {before} --latest {number}` undoes that");
+        to_stdout(&plain(&format!("Revision {number} has added, changed or removed {}. {undo}.", own.some_paths())));
+    }
+    warn_of_blocked_schedules(server, project).await;
+    Ok(())
+}
+
+async fn restore(folder: &Folder, server: &Client, number: u32, latest: Option<u32>) -> Result<Exit, CommandError> {
+    let request = v1::RestoreRequest { project: project(server, folder).unwrap_or_default(), number, latest };
+    let before = latest_revision(server, &request.project).await?;
+    server.call(async |wire| wire.projects().restore(request.clone()).await).await?;
+    to_stdout(&format!("Main is as revision {number} left it. `reprise tests pull` brings that into a folder."));
+    tell_what_changed(server, &request.project, before).await.map(|()| Exit::Success)
 }
 
 fn describe_revision(revision: &Revision) -> String {
@@ -96,18 +114,10 @@ async fn push_main(folder: &Folder, server: &Client, force: bool) -> Result<Exit
     let Known { bases, seen } = if force { Known::default() } else { read_note(folder, &project)? };
     let proposed = seen.into_iter().map(|(path, (_, version))| (path, version)).collect();
     let request = v1::ProjectFiles { bases, proposed, force, ..files };
-    let before = revisions(server, &project, 0).await?.first().map_or(0, |latest| latest.number);
+    let before = latest_revision(server, &project).await?;
     server.call(async |wire| wire.projects().push(request.clone()).await).await?;
     to_stdout(&plain(&format!("The server now keeps {} for {project}.", count(tests, "test"))));
-    if let Some(own) = revisions(server, &project, 0).await?.first().filter(|own| before > 0 && own.number > before) {
-        let undo = format!("`reprise tests restore {before}` undoes that");
-        to_stdout(&plain(&format!(
-            "Revision {} has added, changed or removed {}. {undo}.",
-            own.number,
-            own.some_paths()
-        )));
-    }
-    warn_of_blocked_schedules(server, &project).await;
+    tell_what_changed(server, &project, before).await?;
     write_note(folder, project, Known { bases: versions, ..Known::default() }).map(|()| Exit::Success)
 }
 

@@ -19,17 +19,18 @@ impl v1::projects_server::Projects for Api {
         respond(self.0.secrets.bind_new(&caller, &project, &self.0.projects.config(&project).await?).await?)
     }
 
-    async fn list_revisions(&self, request: Request<v1::RevisionRef>) -> RpcResult<v1::RevisionList> {
-        let v1::RevisionRef { project, number } = request.get_ref();
+    async fn list_revisions(&self, request: Request<v1::ListRevisionsRequest>) -> RpcResult<v1::RevisionList> {
+        let v1::ListRevisionsRequest { project, before } = request.get_ref();
         let project = self.project(&caller(&request, Right::Read)?, project).await?;
-        let before = if *number == 0 { u32::MAX } else { *number };
+        let before = if *before == 0 { u32::MAX } else { *before };
         respond(self.0.projects.revisions(&project, before, MOST_REVISIONS).await?)
     }
 
-    async fn restore(&self, request: Request<v1::RevisionRef>) -> RpcResult<v1::Empty> {
+    async fn restore(&self, request: Request<v1::RestoreRequest>) -> RpcResult<v1::Empty> {
         let caller = caller(&request, Right::Write)?;
-        let project = self.project(&caller, &request.get_ref().project).await?;
-        respond(self.0.projects.restore(&caller, &project, request.get_ref().number, None).await?)
+        let v1::RestoreRequest { project, number, latest } = request.into_inner();
+        let project = self.project(&caller, &project).await?;
+        respond(self.0.projects.restore(&caller, &project, number, latest).await?)
     }
 
     async fn set_secret(&self, request: Request<v1::SetSecretRequest>) -> RpcResult<v1::Empty> {

@@ -106,7 +106,7 @@ impl Environment {
             Setting::FromEnv(Named { name, .. }) => outside
                 .variable(name)
                 .filter(|value| !value.expose().is_empty())
-                .ok_or_else(|| unset(name))
+                .ok_or_else(|| outside.how_to_set(name))
                 .map_err(Into::into),
             Setting::Text(text) => fill(&values, &text.name, &jiff::ZonedDateTime::default()).map(Secret::new),
         }
@@ -155,7 +155,9 @@ pub(super) fn resolve(
             Some(value) if value.expose().len() > Secret::MAX_BYTES => {
                 problems.push(variable.place.problem(format!("the secret `{name}` is over the limit of 16 KiB"), ""));
             }
-            None if options.every_secret && !variable.name.is_empty() => problems.push(unset_secret(name, variable)),
+            None if options.every_secret && !variable.name.is_empty() => {
+                problems.push(unset_secret(name, variable, outside))
+            }
             value => environment.secrets.extend(value.map(|value| (name.clone(), value))),
         }
     }
@@ -209,12 +211,8 @@ pub(super) fn model(config: &Config, tier: Tier, outside: &dyn Surroundings) -> 
     Ok(Model { key: declared.key.as_ref().map(look_up).transpose()?, ..declared.model.clone() })
 }
 
-pub(super) fn unset_secret(name: &str, variable: &Named) -> Problem {
-    variable.place.problem(format!("the secret `{name}` is not set"), unset(&variable.name))
-}
-
-fn unset(variable: &str) -> String {
-    format!("set the environment variable {variable}")
+pub(super) fn unset_secret(name: &str, variable: &Named, outside: &dyn Surroundings) -> Problem {
+    variable.place.problem(format!("the secret `{name}` is not set"), outside.how_to_set(&variable.name))
 }
 
 fn unusable(place: &Place, help: String) -> Problem {

@@ -75,6 +75,10 @@ pub struct Refusal {
 /// What a suite needs from outside its YAML files.
 pub trait Surroundings {
     fn variable(&self, name: &str) -> Option<Secret>;
+    /// Says how a person gives a value to a variable that has none.
+    fn how_to_set(&self, variable: &str) -> String {
+        format!("set the environment variable {variable}")
+    }
     /// Returns where a variable's value may go, if it is a secret that a server stores.
     fn binding(&self, _variable: &str) -> Option<origins::Binding> {
         None

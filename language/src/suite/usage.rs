@@ -161,7 +161,7 @@ impl UsageChecker<'_> {
                 None => Some(unknown()),
                 Some(variable) if variable.name.is_empty() => None,
                 Some(variable) if !self.environment.secrets.contains_key(secret) => {
-                    Some(unset_secret(secret, variable))
+                    Some(unset_secret(secret, variable, self.outside))
                 }
                 Some(_) => {
                     self.values.value(name, &jiff::ZonedDateTime::default()).err().map(|why| invalid(why.into()))

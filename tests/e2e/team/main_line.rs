@@ -43,7 +43,11 @@ fn a_new_checkout_may_replace_only_what_its_own_token_has_pushed() {
     let push = || desk.reprise(&["tests", "push", "--main"]);
 
     push().env("REPRISE_TOKEN", team.token("member", &[])).output().assert_exit(2).assert_mentions("a.test.yaml");
-    push().output().assert_exit(0).assert_mentions("a.test.yaml. `reprise tests restore 1` undoes that");
+    push().output().assert_exit(0).assert_mentions("a.test.yaml. `reprise tests restore 1 --latest 2` undoes that");
+
+    let restore = || desk.reprise(&["tests", "restore", "1", "--latest", "2"]).output();
+    restore().assert_exit(0).assert_mentions("Revision 3 has added, changed or removed a.test.yaml");
+    restore().assert_exit(2).assert_mentions("a newer revision");
 }
 
 #[test]
