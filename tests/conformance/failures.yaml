@@ -25,7 +25,7 @@
   expect: {status: failed, step: 2, error: [no answer]}
 
 - name: a write that the page walks away from counts
-  page: <button onclick="fetch('echo?status=500&delay=4000', {method:'POST'}); setTimeout(() => location = 'hit/next', 700)">Save</button>
+  page: <button onclick="fetch('echo?status=500&delay=4000', {method:'POST'}); setTimeout(() => location = 'hit/next', 100)">Save</button>
   steps: [I click "Save", I see "Done"]
   expect: {status: failed, step: 2, error: [no answer], hits: [GET next]}
 

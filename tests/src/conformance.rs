@@ -1,4 +1,4 @@
-//! Runs one file of `conformance/` as one project, and reports every case that did not go as it expects.
+//! Runs some files of `conformance/` as one project, and reports every case that did not go as it expects.
 //! The README of this crate describes the files.
 
 use std::collections::BTreeMap;
@@ -65,8 +65,8 @@ pub fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance")
 }
 
-pub fn run(group: &str, backend: Backend) {
-    let cases = load(group);
+pub fn run(groups: &[&str], backend: Backend) {
+    let cases = load(groups);
     if cases.is_empty() {
         return;
     }
@@ -82,16 +82,21 @@ pub fn run(group: &str, backend: Backend) {
     problems.extend(replayed.into_iter().map(|problem| format!("on replay, {problem}")));
     assert!(
         problems.is_empty(),
-        "{} mismatches in {group} on {backend:?}:\n\n{}\n",
+        "{} mismatches in {groups:?} on {backend:?}:\n\n{}\n",
         problems.len(),
         problems.join("\n\n")
     );
 }
 
-fn load(group: &str) -> Vec<Case> {
+fn read(group: &str) -> Vec<Case> {
     let text = fs::read_to_string(folder().join(format!("{group}.yaml"))).expect("the group has a file");
-    let mut cases: Vec<Case> = serde_saphyr::from_str(&text).unwrap_or_else(|error| panic!("{group}.yaml: {error}"));
+    let cases: Vec<Case> = serde_saphyr::from_str(&text).unwrap_or_else(|error| panic!("{group}.yaml: {error}"));
     assert!(!cases.is_empty(), "{group}.yaml has no case");
+    cases
+}
+
+fn load(groups: &[&str]) -> Vec<Case> {
+    let mut cases = Vec::from_iter(groups.iter().copied().flat_map(read));
     for (index, case) in cases.iter_mut().enumerate() {
         // Not the case's name, whose words would be in the URL for a check to find.
         case.folder = format!("c{}", index + 1);
@@ -130,7 +135,9 @@ fn replay(site: &Site, project: &Project, backend: Backend, cases: &[Case]) -> V
 }
 
 fn run_once(site: &Site, project: &Project, backend: Backend, cases: &[(&Case, &Expectation)]) -> Vec<String> {
-    let report = project.prepare_run(backend, &[]).env("FIXTURE_OTP", OTP_KEY).output().report();
+    let files = Vec::from_iter(cases.iter().map(|(case, _)| format!("{}.test.yaml", case.id())));
+    let files = Vec::from_iter(files.iter().map(String::as_str));
+    let report = project.prepare_run(backend, &files).env("FIXTURE_OTP", OTP_KEY).output().report();
     let hits = site.take_hits();
     let mut problems = Vec::new();
     for (case, expectation) in cases {

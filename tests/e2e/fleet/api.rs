@@ -103,6 +103,7 @@ fn a_timeout_leaves_the_run_going_and_it_can_be_watched_or_cancelled() {
         team.reprise(&["runs", "watch", &cancelled, "--json"]).output().assert_exit(1).json()["state"],
         "cancelled"
     );
+    team.reprise(&["runs", "show", &cancelled]).output().assert_mentions("1 test cancelled");
     assert_eq!(gated.posts("finished").len(), 1, "its clean-up did not run");
 
     let going = leave();

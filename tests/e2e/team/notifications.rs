@@ -75,6 +75,8 @@ fn each_channel_gets_one_message_a_run_though_its_coordinator_is_killed_after_th
             && !mail["messages"][0]["Bcc"].to_string().contains("spy"),
         "{mail:#}"
     );
+    let (_, raw) = get(&format!("{}/api/v1/message/latest/raw", mailpit.url()), &[]);
+    assert!(raw.contains("Received: from example.test "), "the greeting names the sender's domain: {raw}");
     let hit = site.hits().pop().unwrap();
     let signed =
         format!("{}.{}.{}", hit.header("webhook-id").unwrap(), hit.header("webhook-timestamp").unwrap(), hit.body);
