@@ -100,3 +100,12 @@
   steps:
     - I see "Payment accepted"
   expect: {status: failed, step: 1}
+
+- name: a frame whose document has no root element holds nothing
+  page: |
+    <p>Order 7</p>
+    <iframe srcdoc="<script>document.documentElement.remove()</script>"></iframe>
+  steps:
+    - I see "Order 7"
+    - I do not see "Refused"
+  expect: {status: passed}

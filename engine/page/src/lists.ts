@@ -72,6 +72,8 @@ export function boxOf(page: Scan, { scroller }: List): Box | undefined {
 
 /** Returns the scrollers whose scrolling the page listens for, since only those can change as they scroll. */
 function watchedScrollers(page: Scan): List[] {
+  // A document that has only begun to load has no root element.
+  if (!page.boxes.length) return [];
   const scrollers = [rootScroller(), ...page.scrollers.filter((box) => box.visible).map((box) => box.element)];
   const lists = scrollers.flatMap((scroller) => (["Y", "X"] as const).map((axis) => ({ scroller, axis })));
   return lists.filter((list) => {
