@@ -161,15 +161,13 @@ impl<'r> ShownStep<'r> {
     }
 
     /// If the shown step failed, returns the latest passed step before it that shows the page. An action that shares its
-    /// snapshot with the failed check shows nothing good.
+    /// snapshot with the failed step is the last choice, since the two would look the same.
     fn last_good(&self) -> Option<&'r StepResult> {
-        let mut earlier =
+        self.step.failure.as_ref()?;
+        let earlier =
             self.attempt.steps.iter().filter(|step| step.number < self.step.number && step.status == Status::Passed);
-        let shows_another_page = |step: &&StepResult| match &step.snapshot {
-            Some(_) => step.snapshot != self.step.snapshot,
-            None => step.picture.is_some(),
-        };
-        earlier.rfind(shows_another_page).filter(|_| self.step.failure.is_some())
+        let shown = earlier.filter(|step| step.snapshot.is_some() || step.picture.is_some());
+        shown.max_by_key(|step| (step.snapshot.is_none() || step.snapshot != self.step.snapshot, step.number))
     }
 
     fn size(&self) -> (u32, u32) {

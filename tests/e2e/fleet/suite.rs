@@ -38,7 +38,8 @@ const LEFT_OUT: &[&str] = &[
     "the_widget_gallery",
     "a_missing_browser_exits_3",
     "a_review_whose_process_died",
-    // Of a server's pictures, only those of failures and heals come unasked.
+    // Of a server's pictures and snapshots, only those of failures and heals come unasked.
+    "a_credential_in_an_address",
     "evidence_all_keeps_a_picture",
 ];
 
