@@ -26,47 +26,66 @@ await withBrowser(process.env.CHROMIUM ?? "", async (browser) => {
   const page = await browser.newPage({ viewport: { width: 1800, height: 1200 } });
   const blank = await browser.newPage();
   await page.goto(address);
-  const counts = { compared: 0, matched: 0 };
-  for (const { id, attempts } of tests)
+  const compare = (...pictures: Buffer[]): Promise<number> =>
+    blank.evaluate(difference, pictures.map((bytes) => bytes.toString("base64")));
+  const counts = { compared: 0, matched: 0, controls: 0, matchedControls: 0 };
+  for (const { id, attempts } of tests) {
+    let earlier: Buffer | undefined;
     for (const { number, screenshot, snapshot } of attempts.at(0)?.steps ?? []) {
       if (!screenshot || !snapshot) continue;
       const query = new URLSearchParams({ test: id, attempt: "1", step: String(number), view: "snapshot" });
       const drawn = await draw(page, `${origin}/runs/${run}/replay?${query.toString()}`);
       const taken = await (await page.request.get(origin + screenshot.replace(/^.*(?=\/evidence\/)/, ""))).body();
-      const share = await blank.evaluate(difference, [drawn, taken].map((bytes) => bytes.toString("base64")));
+      const share = await compare(drawn, taken);
       counts.compared++;
       if (share <= MOST_DIFFERENT) counts.matched++;
       else console.log(`${id}, step ${String(number)}: ${(share * 100).toFixed(0)}% differs`);
       const name = folder && share > MOST_DIFFERENT && path.join(folder, `${id.replace("/", "-")}-${String(number)}`);
       if (name) await Promise.all([writeFile(`${name}.png`, drawn), writeFile(`${name}.jpg`, taken)]);
+      // The picture of the step before shows how small a change the comparison can tell.
+      if (earlier && !earlier.equals(taken)) {
+        counts.controls++;
+        if ((await compare(drawn, earlier)) <= MOST_DIFFERENT) counts.matchedControls++;
+      }
+      earlier = taken;
     }
+  }
   console.log(`${String(counts.matched)} of ${String(counts.compared)} steps match.`);
+  console.log(`${String(counts.matchedControls)} of ${String(counts.controls)} also match the different picture before theirs.`);
 });
 
 /** Returns a picture of the replay's frame at its own size, without the outline that the replay adds. */
 async function draw(page: Page, replay: string): Promise<Buffer> {
-  await page.goto(replay, { waitUntil: "networkidle" });
+  await page.goto(replay);
   const frame = page.locator("#live .screen iframe").last();
-  await frame.evaluate((element: HTMLIFrameElement) => {
+  await frame.evaluate(async (element: HTMLIFrameElement) => {
     element.style.cssText = "position: fixed; z-index: 9; transform: none; background: white";
     const withShadows = (root: ParentNode): HTMLElement[] =>
       [...root.querySelectorAll<HTMLElement>("*")].flatMap((own) => [own, ...(own.shadowRoot ? withShadows(own.shadowRoot) : [])]);
     for (const own of withShadows(element.contentDocument as Document))
       if (own.hasAttribute("data-reprise-acted")) own.style.removeProperty("outline");
+    await element.contentDocument?.fonts.ready;
   });
   return frame.screenshot();
 }
 
-/** Runs in a browser. Both pictures are scaled to a width of 320 pixels, which evens out their compression. */
+/**
+ * Runs in a browser. A step's picture is smaller than its page, so the drawing is first scaled to the same size, as
+ * Chromium scaled that. Both then go to a width of 320 pixels, which evens out their compression.
+ */
 async function difference(pictures: string[]): Promise<number> {
-  const read = async (base64: string): Promise<Uint8ClampedArray> => {
-    const blob = await (await fetch(`data:;base64,${base64}`)).blob();
-    const image = await createImageBitmap(blob, { resizeWidth: 320, resizeHeight: 180, resizeQuality: "high" });
+  const decode = async (base64: string): Promise<ImageBitmap> =>
+    createImageBitmap(await (await fetch(`data:;base64,${base64}`)).blob());
+  const images = await Promise.all(pictures.map(decode));
+  const shrink = async (image: ImageBitmap): Promise<Uint8ClampedArray> => {
+    const { width, height } = images[1];
+    const alike = await createImageBitmap(image, { resizeWidth: width, resizeHeight: height, resizeQuality: "low" });
+    const small = await createImageBitmap(alike, { resizeWidth: 320, resizeHeight: 180, resizeQuality: "high" });
     const context = new OffscreenCanvas(320, 180).getContext("2d") as OffscreenCanvasRenderingContext2D;
-    context.drawImage(image, 0, 0);
+    context.drawImage(small, 0, 0);
     return context.getImageData(0, 0, 320, 180).data;
   };
-  const [drawn, taken] = await Promise.all(pictures.map(read));
+  const [drawn, taken] = await Promise.all(images.map(shrink));
   const grey = (data: Uint8ClampedArray): number[] =>
     Array.from({ length: data.length / 4 }, (_, at) => (data[at * 4] + data[at * 4 + 1] + data[at * 4 + 2]) / 3);
   const [ours, real] = [grey(drawn), grey(taken)];
