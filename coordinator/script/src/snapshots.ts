@@ -1,6 +1,8 @@
 // Puts back in a snapshot what its markup cannot say. No script of the tested page is in it, and none can run there.
 
 const OUTLINE = "3px solid #e8590c";
+/** The browser's own ring. The first layer gives way to every rule of the page. */
+const FOCUS_RING = "@layer { :focus-visible { outline: auto 1px -webkit-focus-ring-color } }";
 /** A colon after a backslash is part of a class's name. */
 const PSEUDO_CLASS = /(?<!\\):(hover|focus|focus-visible|focus-within)(?![\w-])/g;
 
@@ -27,6 +29,7 @@ function restore(snapshot: Document, isOutlined: boolean): void {
     dialog.showModal();
   }
   for (const popover of marked("popover")) popover.togglePopover(true);
+  snapshot.head?.prepend(Object.assign(snapshot.createElement("style"), { textContent: FOCUS_RING }));
   const roots = [snapshot, ...all.flatMap((element) => element.shadowRoot ?? [])];
   for (const sheet of roots.flatMap((root) => [...root.styleSheets])) followMarks(sheet.cssRules);
   // An animation would start again from its beginning, which is often an invisible one.

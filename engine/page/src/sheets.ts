@@ -9,6 +9,7 @@ const MOST_REMEMBERED = 500;
 /** A group has about this many sheets, but a sheet of more characters than `LARGE` is a group by itself. */
 const GROUP = 16;
 const LARGE = 20_000;
+const LOST_VALUE = / [a-z][a-z-]*: ;/;
 
 interface Written {
   css: string;
@@ -19,9 +20,15 @@ const written = new WeakMap<CSSStyleSheet, Written>();
 /** The text of each run of sheets that a snapshot has named. */
 const shared = new Map<string, Written[]>();
 
+/** The text that a script has given a sheet, or null once the sheet has been edited. */
+const sources = new WeakMap<CSSStyleSheet, string | null>();
+
 export function trackSheets(): void {
-  const forget = (sheet: CSSStyleSheet | null): unknown => sheet && written.delete(sheet);
-  for (const name of ["insertRule", "deleteRule", "addRule", "removeRule", "replace", "replaceSync"] as const)
+  const forget = (sheet: CSSStyleSheet | null, source: string | null = null): unknown =>
+    sheet && (written.delete(sheet), sources.set(sheet, source));
+  for (const name of ["replace", "replaceSync"] as const)
+    afterCall(CSSStyleSheet.prototype, name, (_, sheet: CSSStyleSheet, [css]: unknown[]) => forget(sheet, String(css)));
+  for (const name of ["insertRule", "deleteRule", "addRule", "removeRule"] as const)
     afterCall(CSSStyleSheet.prototype, name, (_, sheet: CSSStyleSheet) => forget(sheet));
   for (const name of ["insertRule", "deleteRule"] as const)
     afterCall(CSSGroupingRule.prototype, name, (_, rule: CSSRule) => forget(rule.parentStyleSheet));
@@ -38,11 +45,20 @@ export function withWholeAddresses(css: string): string {
   });
 }
 
-/** The parsed rules are read, since styling libraries insert rules that the element's text does not have. */
+/**
+ * The parsed rules are read, since styling libraries insert rules that the element's text does not have. But the
+ * browser writes `border: var(--line); border-top: none` with empty values, so such a sheet's source is preferred.
+ */
+function textOf(sheet: CSSStyleSheet): string {
+  const parsed = [...sheet.cssRules].map((rule) => rule.cssText).join("");
+  const source = sources.has(sheet) ? sources.get(sheet) : sheet.ownerNode?.textContent;
+  return (LOST_VALUE.test(parsed) && source) || parsed;
+}
+
 function write(sheet: CSSStyleSheet): Written {
   let own = written.get(sheet);
   if (!own) {
-    const rules = withWholeAddresses([...sheet.cssRules].map((rule) => rule.cssText).join(""));
+    const rules = withWholeAddresses(textOf(sheet));
     const css = (sheet.media.length ? `@media ${sheet.media.mediaText}{${rules}}` : rules).replaceAll("</", "<\\/");
     written.set(sheet, (own = { css, digest: digestOf(css) }));
   }

@@ -13,7 +13,7 @@ use tokio::sync::mpsc;
 use tokio::time::Instant;
 
 /// People watch a run as it goes, so a report that has been held for this long is sent with the next look at the page.
-const LONGEST_HOLD: Duration = Duration::from_secs(3);
+const LONGEST_HOLD: Duration = Duration::from_secs(10);
 /// If sending a report takes longer than this, as it does when the coordinator is away, the page is looked at again.
 const BRIEF_DELAY: Duration = Duration::from_millis(10);
 

@@ -5,6 +5,7 @@ use reprise_tests::{App, Backend, Project, Site};
 use std::process::Command;
 
 const PAGE: &str = r#"<img src="/icon.svg" alt="Logo"><canvas id="chart" width="40" height="20"></canvas>
+<style>#list { border: solid var(--thin, 2px); border-top-color: green }</style>
 <div id="list" style="height: 50px; overflow: auto"><p style="height: 500px">Rows</p></div>
 <button onclick="list.scrollTop = 200; box.showModal()">Open</button><dialog id="box">Inside</dialog>
 <script>chart.getContext("2d").fillRect(0, 0, 9, 9)</script>"#;
@@ -17,6 +18,7 @@ const lacking = () => {
     image: page.querySelector("img[alt=Logo]")?.naturalWidth == 16,
     canvas: page.querySelector("canvas img")?.naturalWidth == 40,
     scroll: page.getElementById("list")?.scrollTop == 200,
+    border: page.getElementById("list")?.clientLeft == 2,
     dialog: page.getElementById("box")?.matches(":modal"),
     outline: page.querySelector("button")?.style.outline,
   };
