@@ -14,6 +14,8 @@ const LOST_VALUE = / [a-z][a-z-]*: ;/;
 interface Written {
   css: string;
   digest: number;
+  /** The text is as its author wrote it. It may leave a comment or a block open, so no other sheet may follow it. */
+  isSource: boolean;
 }
 
 const written = new WeakMap<CSSStyleSheet, Written>();
@@ -39,7 +41,7 @@ export function trackSheets(): void {
 /** Makes the addresses in some CSS whole, since a snapshot is opened from another place than its page. */
 export function withWholeAddresses(css: string): string {
   if (!css.includes("url(")) return css;
-  return css.replace(/url\((["']?)(?!data:|#)([^"')]+)\1\)/g, (own, _, address: string) => {
+  return css.replace(/url\(\s*(["']?)(?!data:|#|\s)([^"')]+)\1\s*\)/g, (own, _, address: string) => {
     const whole = URL.parse(address, document.baseURI);
     return whole ? `url("${whole.href}")` : own;
   });
@@ -49,18 +51,15 @@ export function withWholeAddresses(css: string): string {
  * The parsed rules are read, since styling libraries insert rules that the element's text does not have. But the
  * browser writes `border: var(--line); border-top: none` with empty values, so such a sheet's source is preferred.
  */
-function textOf(sheet: CSSStyleSheet): string {
-  const parsed = [...sheet.cssRules].map((rule) => rule.cssText).join("");
-  const source = sources.has(sheet) ? sources.get(sheet) : sheet.ownerNode?.textContent;
-  return (LOST_VALUE.test(parsed) && source) || parsed;
-}
-
 function write(sheet: CSSStyleSheet): Written {
   let own = written.get(sheet);
   if (!own) {
-    const rules = withWholeAddresses(textOf(sheet));
+    const parsed = [...sheet.cssRules].map((rule) => rule.cssText).join("");
+    const lacksValues = LOST_VALUE.test(parsed) && !parsed.includes("@import");
+    const source = lacksValues && (sources.has(sheet) ? sources.get(sheet) : sheet.ownerNode?.textContent);
+    const rules = withWholeAddresses(source || parsed);
     const css = (sheet.media.length ? `@media ${sheet.media.mediaText}{${rules}}` : rules).replaceAll("</", "<\\/");
-    written.set(sheet, (own = { css, digest: digestOf(css) }));
+    written.set(sheet, (own = { css, digest: digestOf(css), isSource: !!source }));
   }
   return own;
 }
@@ -84,7 +83,7 @@ export function htmlOfSheets(sheets: readonly CSSStyleSheet[]): string {
   for (const part of sheets.filter((sheet) => !sheet.disabled).map(write)) {
     if (part.css.length > LARGE) groups.push([part], []);
     else groups[groups.length - 1].push(part);
-    if (part.digest % GROUP === 0) groups.push([]);
+    if (part.isSource || part.digest % GROUP === 0) groups.push([]);
   }
   return groups.map(htmlOfGroup).join("");
 }

@@ -247,8 +247,8 @@ impl<'s, 'a> ScreenStep<'s, 'a> {
         let failure = result.failure.as_ref().map(|failure| failure.kind);
         let mask = &mut self.progress.filler.mask;
         mask.learn_from(&url);
-        self.surface.teach_mask(mask);
         let capture = if is_held { None } else { Some(self.surface.capture(mask, failure, picture.take()).await) };
+        self.surface.teach_mask(mask);
         let activity = self.surface.take_evidence(self.index + 1 == self.end || failure.is_some());
         let unloaded =
             activity.requests.iter().rfind(|request| request.kind == RequestKind::Document && request.error.is_some());

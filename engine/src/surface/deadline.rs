@@ -89,6 +89,11 @@ impl Deadline {
         *self = Self::at_pace(self.timeout, if self.pace == Pace::Optional { Pace::RealTime } else { self.pace });
     }
 
+    pub fn extend(&mut self, by: Duration) {
+        self.ends_at += by;
+        self.limit += by;
+    }
+
     pub fn timeout(&self) -> Duration {
         self.timeout
     }

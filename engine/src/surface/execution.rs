@@ -14,6 +14,7 @@ use reprise_language::settings::model::Usage;
 use reprise_language::test::Step;
 use reprise_language::text;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use tokio::time::Instant;
 
 pub struct Execution<'e> {
     pub job: &'e Job,
@@ -94,7 +95,7 @@ impl<'e> Execution<'e> {
         quiescence: Quiescence,
     ) -> Result<PageState> {
         if self.reporter.is_overdue() {
-            self.reporter.release(surface, &self.filler.mask, None).await;
+            self.release_report(surface, None).await;
         }
         let own = queries.len();
         if !self.has_sent_input {
@@ -113,7 +114,15 @@ impl<'e> Execution<'e> {
     /// Captures the page for the last action's report, now that it is ready for this one. Returns whether the look that
     /// found `work` is out of date.
     pub async fn report_last_action(&mut self, surface: &mut dyn Surface, work: &Work) -> bool {
-        self.reporter.release(surface, &self.filler.mask, Some(work.version)).await
+        self.release_report(surface, Some(work.version)).await
+    }
+
+    /// Sending the last action's report may wait for the coordinator, which must not use up this step's time.
+    async fn release_report(&mut self, surface: &mut dyn Surface, seen: Option<u64>) -> bool {
+        let started = Instant::now();
+        let may_have_changed = self.reporter.release(surface, &self.filler.mask, seen).await;
+        self.deadline.extend(started.elapsed());
+        may_have_changed
     }
 
     /// Waits for the last action's work to end.

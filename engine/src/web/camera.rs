@@ -64,6 +64,13 @@ impl Camera {
         tab.state(|state| state.addresses().for_each(|address| mask.learn_from(address)));
     }
 
+    /// Returns the mask for a capture. The page may have come to an address with a secret in it since the step began.
+    pub fn taught(&self, tab: &Tab<'_>, mask: &Mask) -> Mask {
+        let mut mask = mask.clone();
+        self.teach_mask(tab, &mut mask);
+        mask
+    }
+
     pub fn note_change(&mut self) {
         self.unchanged_at = None;
     }
@@ -93,10 +100,7 @@ impl Camera {
         // Frames and pictures take further calls, during which the page goes on.
         let version = Some(version).filter(|_| snapshot.frames.is_empty() && !wants_a_picture);
         let changed_at = jiff::Timestamp::now().as_duration().as_secs_f64() - snapshot.age / 1000.0;
-        // The page may have come to a new address, with a secret in it, since the step last looked.
-        let mut mask = mask.clone();
-        self.teach_mask(tab, &mut mask);
-        let mask = &mask;
+        let mask = &self.taught(tab, mask);
         let mut sheets = BTreeMap::new();
         let html = self.assemble(snapshot, (tab, &tab.top()), mask, &mut sheets, 0).await.ok().flatten();
         // A film frame may be from just before the secret went.

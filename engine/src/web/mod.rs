@@ -310,6 +310,7 @@ impl Surface for WebSurface<'_> {
     }
 
     async fn screenshot(&mut self, mask: &Mask, outlined: Option<Chosen<'_>>) -> Result<Vec<u8>> {
+        let mask = &self.camera.taught(&self.tab, mask);
         let Some(Chosen { element, frame, .. }) = outlined else {
             return camera::screenshot(&mut self.tab, mask).await;
         };

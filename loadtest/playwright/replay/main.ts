@@ -31,13 +31,17 @@ await withBrowser(process.env.CHROMIUM ?? "", async (browser) => {
   const counts = { compared: 0, matched: 0, controls: 0, matchedControls: 0 };
   for (const { id, attempts } of tests) {
     let earlier: Buffer | undefined;
+    const seen = new Set<string>();
     for (const { number, screenshot, snapshot } of attempts.at(0)?.steps ?? []) {
-      if (!screenshot || !snapshot) continue;
+      // An action and its check may share a snapshot, which counts once. A picture with no snapshot is a mismatch.
+      if (!screenshot || (snapshot && seen.has(snapshot))) continue;
+      counts.compared++;
+      if (!snapshot) continue;
+      seen.add(snapshot);
       const query = new URLSearchParams({ test: id, attempt: "1", step: String(number), view: "snapshot" });
       const drawn = await draw(page, `${origin}/runs/${run}/replay?${query.toString()}`);
       const taken = await (await page.request.get(origin + screenshot.replace(/^.*(?=\/evidence\/)/, ""))).body();
       const share = await compare(drawn, taken);
-      counts.compared++;
       if (share <= MOST_DIFFERENT) counts.matched++;
       else console.log(`${id}, step ${String(number)}: ${(share * 100).toFixed(0)}% differs`);
       const name = folder && share > MOST_DIFFERENT && path.join(folder, `${id.replace("/", "-")}-${String(number)}`);
@@ -50,7 +54,7 @@ await withBrowser(process.env.CHROMIUM ?? "", async (browser) => {
       earlier = taken;
     }
   }
-  console.log(`${String(counts.matched)} of ${String(counts.compared)} steps match.`);
+  console.log(`${String(counts.matched)} of ${String(counts.compared)} snapshots match.`);
   console.log(`${String(counts.matchedControls)} of ${String(counts.controls)} also match the different picture before theirs.`);
 });
 
