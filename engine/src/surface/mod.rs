@@ -91,7 +91,7 @@ pub trait Surface: Send + Sync {
     /// Gives the left, top, width and height that each of one frame's elements has in a screenshot.
     async fn boxes(&mut self, frame: &FramePath, elements: &[&Element]) -> Result<Vec<[i32; 4]>>;
 
-    /// Teaches the mask the secrets in the addresses that the evidence has yet to take.
+    /// Teaches the mask the secrets in the page's recent addresses, and in those of requests that the evidence has yet to take.
     fn teach_mask(&self, mask: &mut Mask);
 
     /// Takes a step's masked snapshot and picture. `picture` is one that the step has taken already.
